@@ -1,0 +1,31 @@
+package org.bulkhead.common.flow;
+
+/** The priorities of table 0, highest first. No app picks a number of its own. */
+public enum Band {
+    /** Limits on ARP and neighbour-discovery floods. Must never match LLDP or BDDP. */
+    NEIGHBOUR_LIMIT(41000),
+    /** ONOS's own intercepts of ARP, LLDP and BDDP. */
+    INTERCEPT(40000),
+    /** An experiment's own flows. */
+    PROBE(35000),
+    /** An exact 5-tuple on the direct path, past a firewall. */
+    BYPASS(30000),
+    /** An exact 5-tuple with its input port and source MAC. */
+    CONNECTION(20000),
+    /** One device to one service, from any client port. */
+    STEERING(10000),
+    /** Stops new flows while established ones go on, so it is also below stock fwd's rules at 10. */
+    MITIGATION(7),
+    /** To the controller. Whatever matches nothing at all is dropped. */
+    PUNT(5);
+
+    private final int priority;
+
+    Band(int priority) {
+        this.priority = priority;
+    }
+
+    public int priority() {
+        return priority;
+    }
+}
