@@ -1,0 +1,5 @@
+import sys
+
+from bulkhead_lab.commands import main
+
+sys.exit(main())

@@ -1,0 +1,69 @@
+"""Runs Maven when, and only when, its outputs are older than their sources."""
+
+import fcntl
+import os
+import subprocess
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from bulkhead_lab import CHECKOUT, LabError
+from bulkhead_lab.waiting import progress
+
+APPS = CHECKOUT / "apps"
+CONTROLLER = CHECKOUT / "tools/controller"
+CONTROLLER_ARCHIVE = CONTROLLER / "distribution/target/bulkhead-controller.tar.gz"
+POM = CHECKOUT / "pom.xml"
+
+
+def stock_onos() -> Path | None:
+    """The distribution to run instead of the lab's own, if the user named one."""
+    home = os.environ.get("ONOS_HOME")
+    return Path(home) if home else None
+
+
+def refresh() -> None:
+    with POM.open() as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # labs of one checkout share its outputs
+        if not stock_onos() and is_stale([CONTROLLER_ARCHIVE], [POM, CONTROLLER]):
+            _maven("the controller and the apps", "-Plab")
+        elif _apps_are_stale():
+            _maven("the apps")
+
+
+def is_stale(outputs: Sequence[Path], sources: Sequence[Path]) -> bool:
+    if not all(output.exists() for output in outputs):
+        return True
+    built = min(output.stat().st_mtime for output in outputs)
+    return any(path.stat().st_mtime > built for source in sources for path in _walk(source))
+
+
+def _apps_are_stale() -> bool:
+    archives = [next(pom.parent.glob("target/*.oar"), None) for pom in APPS.glob("*/pom.xml")]
+    built = [archive for archive in archives if archive]
+    return built != archives or is_stale(built, [POM, CHECKOUT / "build", APPS])
+
+
+def _walk(path: Path) -> Iterator[Path]:
+    """Includes the directories under src, whose times tell of deleted files."""
+    if path.name == "target" or path.match("src/test"):
+        return
+    if path.is_file() or "src" in path.parts:
+        yield path
+    if path.is_dir():
+        for child in path.iterdir():
+            yield from _walk(child)
+
+
+def _maven(what: str, *options: str) -> None:
+    with progress(f"Building {what}"):
+        result = subprocess.run(
+            ["mvn", "--batch-mode", "--quiet", "-Dmaven.test.skip", *options, "package"],
+            cwd=CHECKOUT,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            check=False,
+        )
+    if result.returncode != 0:
+        raise LabError(f"the build failed:\n{result.stdout.strip()}")

@@ -1,0 +1,124 @@
+"""The ONOS process of a lab: its files, its life, its log and its shell."""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from bulkhead_lab import LabError, build
+from bulkhead_lab.node import RUN, Node
+from bulkhead_lab.waiting import WaitTimeoutError, wait_until
+
+USER, PASSWORD = "onos", "rocks"
+
+HOME = RUN / "onos"
+CONSOLE = RUN / "onos.log"
+SESSION = RUN / "onos.pid"
+ASKPASS = RUN / "askpass"
+JAVA_OPTS = (
+    "-Xmx2g",
+    "-XX:-UsePerfData",  # it would leave a file in the machine's /tmp
+    f"-Duser.home={HOME}",
+    "-Dds.lock.timeout.milliseconds=60000",  # or a slow start can lose core components
+)
+STOP_SECONDS = 60
+LOG_LINES = 40
+
+
+@dataclass(frozen=True)
+class Controller:
+    node: Node
+
+    def unpack(self) -> None:
+        """Makes the lab's private copy of the distribution."""
+        home = self.node.path(HOME)
+        if stock := build.stock_onos():
+            if not (stock / "bin/onos-service").is_file():
+                raise LabError(f"ONOS_HOME is {stock}, which has no bin/onos-service")
+            shutil.copytree(stock, home, ignore=_karaf_state, ignore_dangling_symlinks=True)
+        else:
+            home.mkdir()
+            archive = str(build.CONTROLLER_ARCHIVE)
+            self.node.check("tar", "-xf", archive, "-C", str(HOME), "--strip-components=1")
+        self.node.path(ASKPASS).write_text('#!/bin/sh\necho "$KARAF_PASSWORD"\n')
+        self.node.path(ASKPASS).chmod(0o755)
+
+    def start(self) -> None:
+        env = {
+            "ONOS_HOME": str(HOME),
+            "ONOS_IP": "127.0.0.1",
+            "ONOS_APPS": "drivers,openflow",
+            "JAVA_OPTS": " ".join([*JAVA_OPTS, os.environ.get("JAVA_OPTS", "")]).strip(),
+        }
+        self.node.path(SESSION).unlink(missing_ok=True)
+        script = f"echo $$ >{SESSION} && cd {HOME} && exec bin/onos-service server"
+        self.node.daemon("sh", "-c", script, log=CONSOLE, env=env)
+        wait_until(self.is_running, "the controller's process")
+
+    def stop(self, *, kill: bool = False) -> None:
+        if self.is_running():
+            self._signal("KILL" if kill else "TERM")
+        try:
+            wait_until(lambda: not self.is_running(), "the controller to stop", STOP_SECONDS)
+        except WaitTimeoutError as error:
+            raise LabError(f"{error}; `tools/lab restart --kill` does not ask") from None
+
+    def is_running(self) -> bool:
+        return self._signal("0")
+
+    def _signal(self, name: str) -> bool:
+        """Signals the start scripts and the JVM, which share a process group."""
+        return self.node.run("sh", "-c", f'kill -{name} "-$(cat {SESSION})"').returncode == 0
+
+    def cli(
+        self, words: Sequence[str], user: str = USER, password: str = PASSWORD, timeout: float = 120
+    ) -> subprocess.CompletedProcess[str]:
+        """Runs one Karaf command. A single word is taken as a whole command line."""
+        line = words[0] if len(words) == 1 else " ".join(map(_quote, words))
+        options = {
+            "UserKnownHostsFile": RUN / "known_hosts",
+            "StrictHostKeyChecking": "accept-new",
+            "HostKeyAlgorithms": "+ssh-rsa",  # all that the Karaf of older releases offers
+            "PreferredAuthentications": "password",
+            "NumberOfPasswordPrompts": 1,
+            "LogLevel": "ERROR",
+        }
+        return self.node.run(
+            *("ssh", "-F", "none", "-p", "8101", "-l", user),
+            *(f"-o{name}={value}" for name, value in options.items()),
+            *("--", "127.0.0.1", line),
+            env={
+                "SSH_ASKPASS": str(ASKPASS),
+                "SSH_ASKPASS_REQUIRE": "force",
+                "KARAF_PASSWORD": password,
+            },
+            timeout=timeout,
+        )
+
+    def log(self) -> str:
+        """Karaf's log or, if it did not get as far as writing one, its console."""
+        logs = self.node.path(HOME).glob("apache-karaf-*/data/log/karaf.log")
+        path = next(logs, self.node.path(CONSOLE))
+        return path.read_text(errors="replace") if path.exists() else ""
+
+    @contextmanager
+    def log_on_failure(self) -> Iterator[None]:
+        """The log goes when the lab does, so an error takes the end of it along."""
+        try:
+            yield
+        except LabError as error:
+            tail = "\n".join(self.log().splitlines()[-LOG_LINES:])
+            raise LabError(f"{error}\nThe controller's log ends:\n{tail}") from None
+
+
+def _karaf_state(directory: str, _names: list[str]) -> list[str]:
+    """What an earlier run left holds absolute paths, which lead back to the original."""
+    return ["data", "instances", "lock"] if Path(directory).match("apache-karaf-*") else []
+
+
+def _quote(word: str) -> str:
+    """Karaf's shell drops a backslash and takes the next character as it is."""
+    return "".join(c if c.isalnum() or c in "-_.:/,@" else f"\\{c}" for c in word) or "''"

@@ -1,0 +1,38 @@
+"""What `tools/lab status` reports."""
+
+from typing import Any
+
+from bulkhead_lab import campus, readiness, relay
+from bulkhead_lab.controller import PASSWORD, USER
+from bulkhead_lab.lab import Lab
+
+
+def describe(lab: Lab) -> dict[str, Any]:
+    return {
+        "name": lab.name,
+        "running": True,
+        "pid": lab.supervisor,
+        "controller": lab.controller.is_running(),
+        "ports": lab.ports,
+        "switches": readiness.available_switches(lab),
+        "links": ["-".join(trunk) for trunk in readiness.active_trunks(lab)],
+        "apps": readiness.active_apps(lab),
+        "hosts": {host.name: host.addresses for host in campus.HOSTS.values()}
+        | {campus.REMOTE: campus.REMOTE_ADDRESSES},
+    }
+
+
+def render(status: dict[str, Any]) -> str:
+    ports = status["ports"]
+    rows = [
+        ("Lab", f"{status['name']}, process {status['pid']}"),
+        ("Controller", "running" if status["controller"] else "stopped"),
+        ("Switches", f"{len(status['switches'])} of {len(campus.SWITCHES)} connected"),
+        ("Links", f"{len(status['links'])} of {len(campus.TRUNKS)} discovered"),
+        ("Apps", ", ".join(status["apps"]) or "none"),
+        ("Hosts", ", ".join(status["hosts"])),
+        ("REST", f"http://127.0.0.1:{ports['rest']}/onos/ ({USER}/{PASSWORD})"),
+        ("Shell", f"ssh -p {ports['ssh']} {USER}@127.0.0.1"),
+        *((f"Portal as {user}", f"https://127.0.0.1:{ports[user]}/") for user in relay.USERS),
+    ]
+    return "\n".join(f"{label:<19}{value}" for label, value in rows)
