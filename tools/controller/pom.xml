@@ -14,6 +14,7 @@
   <description>The lab's ONOS controller</description>
 
   <modules>
+    <module>providers</module>
     <module>distribution</module>
   </modules>
 </project>

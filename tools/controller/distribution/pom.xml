@@ -18,6 +18,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>org.bulkhead</groupId>
+      <artifactId>bulkhead-lab-providers</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.apache.karaf</groupId>
       <artifactId>apache-karaf</artifactId>
       <version>${karaf.version}</version>

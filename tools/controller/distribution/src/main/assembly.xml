@@ -25,6 +25,12 @@
   </fileSets>
   <dependencySets>
     <dependencySet>
+      <includes><include>org.bulkhead:bulkhead-lab-providers</include></includes>
+      <useProjectArtifact>false</useProjectArtifact>
+      <outputDirectory>apache-karaf-${karaf.version}/system</outputDirectory>
+      <outputFileNameMapping>${artifact.artifactId}.jar</outputFileNameMapping>
+    </dependencySet>
+    <dependencySet>
       <includes><include>org.apache.karaf:apache-karaf</include></includes>
       <useProjectArtifact>false</useProjectArtifact>
       <unpack>true</unpack>

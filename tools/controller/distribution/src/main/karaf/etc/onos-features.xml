@@ -128,6 +128,11 @@
     <bundle>mvn:org.onosproject/onos-protocols-openflow-ctl/2.5.6</bundle>
   </feature>
 
+  <feature name="bulkhead-lab-providers" version="2.5.0">
+    <feature>onos-openflow-base</feature>
+    <bundle>file:system/bulkhead-lab-providers.jar</bundle>
+  </feature>
+
   <!-- An app must name a feature, even one that only groups other apps. -->
   <feature name="onos-openflow" version="2.5.0"/>
 </features>

@@ -1,0 +1,63 @@
+package org.bulkhead.lab;
+
+import java.nio.ByteBuffer;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.onosproject.net.flow.CompletedBatchOperation;
+import org.onosproject.net.flow.FlowRule;
+import org.onosproject.net.flow.oldbatch.FlowRuleBatchEntry;
+import org.onosproject.net.flow.oldbatch.FlowRuleBatchOperation;
+import org.projectfloodlight.openflow.protocol.OFErrorMsg;
+
+/** A batch of rule changes on its way through one switch, and those of them that failed. */
+final class Batch {
+    /** A flow-mod's cookie follows the 8-byte header. Errors quote too little to parse the rest. */
+    private static final int COOKIE_OFFSET = 8;
+
+    private static final int TYPE_OFFSET = 1;
+    private static final int FLOW_MOD = 14;
+
+    private final FlowRuleBatchOperation operation;
+    private final Set<FlowRule> failed = ConcurrentHashMap.newKeySet();
+
+    Batch(FlowRuleBatchOperation operation) {
+        this.operation = operation;
+    }
+
+    long id() {
+        return operation.id();
+    }
+
+    /** The batch's flow-mods and its barrier all carry this transaction id. */
+    long xid() {
+        return Integer.toUnsignedLong((int) id());
+    }
+
+    void fail(FlowRule rule) {
+        failed.add(rule);
+    }
+
+    void failAll() {
+        rules().forEach(this::fail);
+    }
+
+    /** Fails the rule whose flow-mod the error quotes. */
+    void fail(OFErrorMsg error) {
+        ByteBuffer request = ByteBuffer.wrap(error.getData().getData());
+        if (request.limit() < COOKIE_OFFSET + Long.BYTES) {
+            failAll();
+        } else if (request.get(TYPE_OFFSET) == FLOW_MOD) {
+            long cookie = request.getLong(COOKIE_OFFSET);
+            rules().filter(rule -> rule.id().value() == cookie).forEach(this::fail);
+        }
+    }
+
+    CompletedBatchOperation result() {
+        return new CompletedBatchOperation(failed.isEmpty(), Set.copyOf(failed), operation.deviceId());
+    }
+
+    private Stream<FlowRule> rules() {
+        return operation.getOperations().stream().map(FlowRuleBatchEntry::target);
+    }
+}
