@@ -30,6 +30,7 @@
       org.onosproject.*;version="[2.5,3)",
       org.onlab.*;version="[2.5,3)",
       org.projectfloodlight.*;version="0",
+      org.apache.karaf.*;version="[4.2,5)",
       com.fasterxml.jackson.*;version="[2.10,3)"
     </onos.imports>
     <build.config>${maven.multiModuleProjectDirectory}/build</build.config>
@@ -67,15 +68,6 @@
       <dependency>
         <groupId>org.onosproject</groupId>
         <artifactId>onlab-rest</artifactId>
-        <version>${onos.version}</version>
-        <scope>provided</scope>
-        <exclusions>
-          <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
-        </exclusions>
-      </dependency>
-      <dependency>
-        <groupId>org.onosproject</groupId>
-        <artifactId>onos-cli</artifactId>
         <version>${onos.version}</version>
         <scope>provided</scope>
         <exclusions>
@@ -125,6 +117,12 @@
         <groupId>javax.ws.rs</groupId>
         <artifactId>javax.ws.rs-api</artifactId>
         <version>2.1</version>
+        <scope>provided</scope>
+      </dependency>
+      <dependency>
+        <groupId>javax.servlet</groupId>
+        <artifactId>javax.servlet-api</artifactId>
+        <version>3.1.0</version>
         <scope>provided</scope>
       </dependency>
       <dependency>

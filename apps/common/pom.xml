@@ -31,8 +31,8 @@
       <artifactId>onlab-rest</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.onosproject</groupId>
-      <artifactId>onos-cli</artifactId>
+      <groupId>javax.servlet</groupId>
+      <artifactId>javax.servlet-api</artifactId>
     </dependency>
     <dependency>
       <groupId>org.onosproject</groupId>

@@ -1,0 +1,106 @@
+package org.bulkhead.common.audit;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Streams;
+import com.google.common.util.concurrent.Futures;
+import com.google.common.util.concurrent.MoreExecutors;
+import com.google.common.util.concurrent.RateLimiter;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.onlab.util.Tools;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps the audit log in files beside Karaf's own log. */
+@Component(immediate = true, service = AuditLog.class)
+public final class AuditManager implements AuditLog {
+    private static final int FILE_BYTES = 8 << 20;
+    private static final int CHANGE_FILES = 32;
+    private static final int TRAFFIC_FILES = 4;
+    private static final Comparator<JsonNode> NEWEST_FIRST = Comparator.comparing(
+            event -> Instant.parse(event.get("time").asText()), Comparator.<Instant>reverseOrder());
+    private static final Logger log = LoggerFactory.getLogger(AuditManager.class);
+
+    private final Map<AuditEvent.Stream, Journal> journals = new EnumMap<>(AuditEvent.Stream.class);
+    private final Map<AuditEvent.Stream, Folder> folders = Map.of(
+            AuditEvent.Stream.ALERTS, new Folder(this::write), AuditEvent.Stream.DENIALS, new Folder(this::write));
+    private final RateLimiter complaints = RateLimiter.create(0.1);
+    private ScheduledExecutorService writer;
+
+    @Activate
+    void activate() throws IOException {
+        Path directory = Path.of(System.getProperty("karaf.data"), "log", "bulkhead-audit");
+        for (AuditEvent.Stream stream : AuditEvent.Stream.values()) {
+            int files = folders.containsKey(stream) ? TRAFFIC_FILES : CHANGE_FILES;
+            journals.put(stream, new Journal(directory, stream.toString(), FILE_BYTES, files));
+        }
+        writer = Executors.newSingleThreadScheduledExecutor(Tools.namedThreads("bulkhead-audit"));
+        writer.scheduleWithFixedDelay(this::advance, 1, 1, TimeUnit.SECONDS);
+    }
+
+    @Deactivate
+    void deactivate() {
+        synchronized (this) {
+            folders.values().forEach(Folder::endWindow);
+        }
+        MoreExecutors.shutdownAndAwaitTermination(writer, 10, TimeUnit.SECONDS);
+    }
+
+    @Override
+    public synchronized void record(AuditEvent event) {
+        Folder folder = folders.get(event.stream);
+        if (folder == null) {
+            write(event, 1);
+        } else {
+            folder.add(event, System.currentTimeMillis());
+        }
+    }
+
+    @Override
+    public void flush() {
+        Futures.getUnchecked(writer.submit(() -> {}));
+    }
+
+    @Override
+    public Stream<JsonNode> read(Set<AuditEvent.Stream> streams) {
+        flush();
+        List<Iterator<JsonNode>> each = streams.stream()
+                .map(stream -> journals.get(stream).newestFirst())
+                .collect(Collectors.toList());
+        return Streams.stream(Iterators.mergeSorted(each, NEWEST_FIRST));
+    }
+
+    private synchronized void advance() {
+        folders.values().forEach(folder -> folder.advance(System.currentTimeMillis()));
+    }
+
+    private void write(AuditEvent event, long count) {
+        long now = System.currentTimeMillis();
+        writer.execute(() -> {
+            JsonNode line = event.toJson(now, count);
+            try {
+                journals.get(event.stream).append(line);
+            } catch (IOException e) {
+                if (event.stream == AuditEvent.Stream.CHANGES || complaints.tryAcquire()) {
+                    log.error("The audit log cannot be written ({}). Lost: {}", e, line);
+                }
+            }
+        });
+    }
+}

@@ -1,0 +1,76 @@
+package org.bulkhead.common.audit;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ObjLongConsumer;
+
+/**
+ * Folds floods of events. The first of a kind is written at once, and its repeats as one line with a count when the
+ * window ends. An origin that keeps varying its events has the excess counted together.
+ */
+final class Folder {
+    static final long WINDOW_MILLIS = 60_000;
+    static final int KINDS_PER_ORIGIN = 100;
+    static final int KINDS_IN_ALL = 10_000;
+    private static final Actor MANY = new Actor("several", "several");
+
+    private final ObjLongConsumer<AuditEvent> out;
+    private final Map<Object, Repeats> seen = new LinkedHashMap<>();
+    private final Multiset<Object> kindsByOrigin = HashMultiset.create();
+    private long windowEnds;
+
+    Folder(ObjLongConsumer<AuditEvent> out) {
+        this.out = out;
+    }
+
+    void add(AuditEvent event, long now) {
+        advance(now);
+        Repeats repeats = seen.get(kind(event));
+        Object origin = List.of(event.type, event.actor.from);
+        if (repeats != null) {
+            repeats.count++;
+        } else if (seen.size() >= KINDS_IN_ALL) {
+            countAsExcess(event, MANY);
+        } else if (kindsByOrigin.count(origin) >= KINDS_PER_ORIGIN) {
+            countAsExcess(event, new Actor(MANY.name, event.actor.from));
+        } else {
+            kindsByOrigin.add(origin);
+            seen.put(kind(event), new Repeats(event));
+            out.accept(event, 1);
+        }
+    }
+
+    void advance(long now) {
+        if (now >= windowEnds) {
+            endWindow();
+            windowEnds = now + WINDOW_MILLIS;
+        }
+    }
+
+    void endWindow() {
+        seen.values().stream().filter(each -> each.count > 0).forEach(each -> out.accept(each.event, each.count));
+        seen.clear();
+        kindsByOrigin.clear();
+    }
+
+    private void countAsExcess(AuditEvent event, Actor actor) {
+        AuditEvent excess = new AuditEvent(event.stream, event.type, actor, "further events, too varied to list");
+        seen.computeIfAbsent(kind(excess), any -> new Repeats(excess)).count++;
+    }
+
+    private static Object kind(AuditEvent event) {
+        return List.of(event.type, event.actor.name, event.actor.from, event.message);
+    }
+
+    private static final class Repeats {
+        final AuditEvent event;
+        long count;
+
+        Repeats(AuditEvent event) {
+            this.event = event;
+        }
+    }
+}

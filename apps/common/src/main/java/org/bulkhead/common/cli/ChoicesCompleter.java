@@ -1,0 +1,20 @@
+package org.bulkhead.common.cli;
+
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.karaf.shell.api.console.CommandLine;
+import org.apache.karaf.shell.api.console.Completer;
+import org.apache.karaf.shell.api.console.Session;
+import org.apache.karaf.shell.support.completers.StringsCompleter;
+
+/** Completes an argument from whatever exists when Tab is pressed. */
+public abstract class ChoicesCompleter implements Completer {
+    protected abstract Stream<?> choices();
+
+    @Override
+    public final int complete(Session session, CommandLine line, List<String> candidates) {
+        List<String> choices = choices().map(Object::toString).collect(Collectors.toList());
+        return new StringsCompleter(choices).complete(session, line, candidates);
+    }
+}

@@ -1,0 +1,120 @@
+package org.bulkhead.common.flow;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.onosproject.net.DeviceId;
+import org.onosproject.net.flow.FlowRule;
+
+/**
+ * Gets an app's rules onto the switches and off them again, and counts them.
+ *
+ * <p>ONOS may reorder separate requests, which would let an addition overtake the removal that followed it, and it
+ * forgets a removal for a switch that is away. So each switch has one batch under way at a time, and a removal stays
+ * queued until the switch has confirmed it. A slow switch delays only its own rules.
+ *
+ * <p>Not thread-safe: all calls and callbacks belong on the app's event loop.
+ */
+public final class RuleInstaller {
+    /** Sends one batch to one switch, and later reports the rules that failed. */
+    public interface Southbound {
+        void send(List<FlowRule> rules, boolean add, Consumer<Set<FlowRule>> done);
+    }
+
+    /** Hears how a set of rules fared. A refusal may also follow success, as when a switch restarts smaller. */
+    public interface Listener {
+        void installed();
+
+        void refused(String reason);
+    }
+
+    private final Southbound southbound;
+    private final Map<DeviceId, SwitchTable> tables = new HashMap<>();
+    private final Set<SwitchTable> changed = new LinkedHashSet<>();
+    private int capacity = Integer.MAX_VALUE;
+
+    public RuleInstaller(Southbound southbound) {
+        this.southbound = southbound;
+    }
+
+    /** The most rules that the app may have on one switch. */
+    public void setCapacity(int rules) {
+        capacity = rules;
+    }
+
+    /** Why these rules do not fit, if they do not. One that replaces an installed rule needs no room. */
+    public Optional<String> lackOfRoom(Collection<FlowRule> rules, long now) {
+        Map<DeviceId, Long> needed = rules.stream()
+                .filter(rule -> !table(rule.deviceId()).wants(rule))
+                .collect(Collectors.groupingBy(FlowRule::deviceId, Collectors.counting()));
+        return needed.keySet().stream()
+                .filter(device -> count(device) + needed.get(device) > capacity(device, now))
+                .findFirst()
+                .map(device -> "the table of " + device + " is full");
+    }
+
+    /** Adds the rules, or replaces those with the same match. After a refusal the caller must remove them all. */
+    public void install(Collection<FlowRule> rules, Listener listener) {
+        Installation installation = new Installation(rules.size(), listener);
+        rules.forEach(rule -> changing(rule.deviceId()).add(rule, installation));
+    }
+
+    public void remove(Collection<FlowRule> rules) {
+        rules.forEach(rule -> changing(rule.deviceId()).remove(rule));
+    }
+
+    /** Sends what is due. Call it after each event, so that all of an event's changes share a batch. */
+    public void flush(long now) {
+        while (!changed.isEmpty()) {
+            SwitchTable table = changed.iterator().next();
+            changed.remove(table);
+            table.sendNext(southbound, now, () -> changed.add(table));
+        }
+    }
+
+    /** Gives up on batches that went unanswered. Call it several times a second. */
+    public void tick(long now) {
+        changed.addAll(tables.values());
+        new ArrayList<>(tables.values()).forEach(table -> table.checkDeadlines(now));
+    }
+
+    public void setConnected(DeviceId device, boolean connected) {
+        changing(device).setConnected(connected);
+    }
+
+    /** The switch sent an error about the rule with this cookie. */
+    public void rejected(DeviceId device, long cookie, boolean tableFull, long now) {
+        table(device).rejected(cookie, tableFull, now);
+    }
+
+    /** Whether a rule that a switch reports with this cookie should be there. */
+    public boolean wants(DeviceId device, long cookie) {
+        return table(device).wants(cookie);
+    }
+
+    public int count(DeviceId device) {
+        return table(device).size();
+    }
+
+    /** The configured capacity or, for a while after TABLE_FULL, what the switch proved to hold. */
+    public int capacity(DeviceId device, long now) {
+        return Math.min(capacity, table(device).provenCapacity(now));
+    }
+
+    private SwitchTable table(DeviceId device) {
+        return tables.computeIfAbsent(device, SwitchTable::new);
+    }
+
+    private SwitchTable changing(DeviceId device) {
+        SwitchTable table = table(device);
+        changed.add(table);
+        return table;
+    }
+}

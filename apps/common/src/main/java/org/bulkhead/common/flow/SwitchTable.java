@@ -1,0 +1,205 @@
+package org.bulkhead.common.flow;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Multimap;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.onosproject.net.DeviceId;
+import org.onosproject.net.flow.FlowRule;
+
+/** The rules that an app wants on one switch, and the changes that have yet to get there. */
+final class SwitchTable {
+    private static final int MAX_BATCH = 500;
+    private static final long DEADLINE_MILLIS = 5_000;
+    private static final long RETRY_MILLIS = 1_000;
+    private static final long FULL_MILLIS = 10_000;
+    /** ONOS reports a failure without its cause. The switch's own error, which has it, comes on another thread. */
+    private static final long CAUSE_MILLIS = 100;
+
+    private final DeviceId device;
+    /** By cookie, which is a 32-bit hash and so not unique. */
+    private final Multimap<Long, Wanted> wanted = ArrayListMultimap.create(16, 1);
+
+    private final Set<Wanted> toAdd = new LinkedHashSet<>();
+    private final Set<FlowRule> toRemove = new LinkedHashSet<>();
+    private final List<Wanted> failed = new ArrayList<>();
+    private boolean connected;
+    private Batch underWay;
+    private long lastSent;
+    private long notBefore;
+    private long failedSince;
+    private int heldWhenFull;
+    private long fullUntil;
+
+    SwitchTable(DeviceId device) {
+        this.device = device;
+    }
+
+    int size() {
+        return wanted.size();
+    }
+
+    boolean wants(long cookie) {
+        return wanted.containsKey(cookie);
+    }
+
+    boolean wants(FlowRule rule) {
+        return find(rule).isPresent();
+    }
+
+    int provenCapacity(long now) {
+        return now < fullUntil ? heldWhenFull : Integer.MAX_VALUE;
+    }
+
+    void add(FlowRule rule, Installation installation) {
+        Wanted entry = new Wanted(rule, installation);
+        entry.held = forget(rule).filter(replaced -> replaced.held).isPresent();
+        wanted.put(rule.id().value(), entry);
+        toRemove.remove(rule);
+        toAdd.add(entry);
+    }
+
+    void remove(FlowRule rule) {
+        forget(rule);
+        toRemove.add(rule);
+    }
+
+    void setConnected(boolean nowConnected) {
+        connected = nowConnected;
+        notBefore = 0;
+        if (!connected && underWay != null) {
+            finish(underWay, underWay.rules());
+        }
+    }
+
+    void sendNext(RuleInstaller.Southbound southbound, long now, Runnable whenDone) {
+        if (!connected) {
+            refuse(List.copyOf(toAdd), device + " is not connected");
+            return;
+        }
+        if (underWay != null || toAdd.isEmpty() && (toRemove.isEmpty() || now < notBefore)) {
+            return;
+        }
+        // Removals go first: they end access, and they make room.
+        boolean add = toRemove.isEmpty() || now < notBefore;
+        Batch batch = add ? new Batch(take(toAdd), List.of()) : new Batch(List.of(), take(toRemove));
+        underWay = batch;
+        lastSent = now;
+        southbound.send(List.copyOf(batch.rules()), add, failures -> {
+            finish(batch, failures);
+            whenDone.run();
+        });
+    }
+
+    void checkDeadlines(long now) {
+        if (underWay != null && now - lastSent > DEADLINE_MILLIS) {
+            finish(underWay, underWay.rules());
+        }
+        if (!failed.isEmpty() && failedSince == 0) {
+            failedSince = now;
+        } else if (!failed.isEmpty() && now - failedSince >= CAUSE_MILLIS) {
+            List<Wanted> unexplained = List.copyOf(failed);
+            failed.clear();
+            failedSince = 0;
+            refuse(unexplained, device + " did not confirm a rule");
+        }
+    }
+
+    void rejected(long cookie, boolean tableFull, long now) {
+        List<Wanted> entries = List.copyOf(wanted.get(cookie));
+        entries.forEach(entry -> entry.held = false);
+        if (tableFull && !entries.isEmpty() && now >= fullUntil) {
+            heldWhenFull =
+                    (int) wanted.values().stream().filter(entry -> entry.held).count();
+            fullUntil = now + FULL_MILLIS;
+        }
+        refuse(entries, tableFull ? "the table of " + device + " is full (TABLE_FULL)" : device + " rejected a rule");
+    }
+
+    private void finish(Batch batch, Set<FlowRule> failures) {
+        if (batch != underWay) {
+            return;
+        }
+        underWay = null;
+        for (FlowRule rule : batch.removals) {
+            if (failures.contains(rule) && !wants(rule)) {
+                toRemove.add(rule);
+                notBefore = lastSent + RETRY_MILLIS;
+            }
+        }
+        for (Wanted entry : batch.additions) {
+            if (failures.contains(entry.rule)) {
+                failed.add(entry);
+            } else if (isCurrent(entry)) {
+                entry.held = true;
+                entry.installation.confirmOne();
+            }
+        }
+    }
+
+    private void refuse(List<Wanted> entries, String reason) {
+        for (Wanted entry : entries) {
+            toAdd.remove(entry);
+            if (isCurrent(entry)) {
+                entry.installation.refuse(reason);
+            }
+        }
+    }
+
+    private boolean isCurrent(Wanted entry) {
+        return wanted.containsEntry(entry.rule.id().value(), entry);
+    }
+
+    private Optional<Wanted> find(FlowRule rule) {
+        return wanted.get(rule.id().value()).stream()
+                .filter(entry -> entry.rule.equals(rule))
+                .findFirst();
+    }
+
+    private Optional<Wanted> forget(FlowRule rule) {
+        Optional<Wanted> found = find(rule);
+        found.ifPresent(entry -> {
+            wanted.remove(rule.id().value(), entry);
+            toAdd.remove(entry);
+        });
+        return found;
+    }
+
+    private static <T> List<T> take(Set<T> queue) {
+        List<T> taken = queue.stream().limit(MAX_BATCH).collect(Collectors.toList());
+        taken.forEach(queue::remove);
+        return taken;
+    }
+
+    private static final class Wanted {
+        final FlowRule rule;
+        final Installation installation;
+        /** Whether the switch has confirmed a rule with this match. */
+        boolean held;
+
+        Wanted(FlowRule rule, Installation installation) {
+            this.rule = rule;
+            this.installation = installation;
+        }
+    }
+
+    private static final class Batch {
+        final List<Wanted> additions;
+        final List<FlowRule> removals;
+
+        Batch(List<Wanted> additions, List<FlowRule> removals) {
+            this.additions = additions;
+            this.removals = removals;
+        }
+
+        Set<FlowRule> rules() {
+            Set<FlowRule> rules = new LinkedHashSet<>(removals);
+            additions.forEach(entry -> rules.add(entry.rule));
+            return rules;
+        }
+    }
+}

@@ -1,0 +1,99 @@
+package org.bulkhead.common.json;
+
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.io.ByteStreams;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Instant;
+import java.util.function.Function;
+import org.bulkhead.common.Problem;
+import org.bulkhead.common.Text;
+
+/** Reads JSON within limits, and builds it. */
+public final class Json {
+    public static final int MAX_DEPTH = 16;
+    private static final int MAX_TOKENS = 5_000_000;
+    private static final int MAX_NUMBER_LENGTH = 32;
+    private static final ObjectMapper MAPPER = new ObjectMapper().enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION);
+
+    private Json() {}
+
+    /** Reads a user's document, in UTF-8 or UTF-16, with or without a byte order mark. */
+    public static JsonNode read(InputStream stream, int maxBytes) {
+        try {
+            byte[] bytes = ByteStreams.toByteArray(ByteStreams.limit(stream, maxBytes + 1L));
+            if (bytes.length > maxBytes) {
+                throw Problem.tooLarge("body: larger than the limit of " + maxBytes + " bytes");
+            }
+            checkLimits(bytes);
+            return MAPPER.readTree(bytes);
+        } catch (JsonProcessingException e) {
+            // The rest of Jackson's message describes its own internals.
+            String cause = e.getOriginalMessage().split("\\R| \\(start marker| \\(for |: enable ", 2)[0];
+            throw Problem.invalid(place(e.getLocation()), "not valid JSON: " + Text.printable(cause));
+        } catch (IOException e) {
+            throw Problem.invalid("body", "cannot be read: " + e.getMessage());
+        }
+    }
+
+    /** Reads what Bulkhead itself wrote. */
+    public static JsonNode parse(String text) throws JsonProcessingException {
+        return MAPPER.readTree(text);
+    }
+
+    public static ObjectNode object() {
+        return MAPPER.createObjectNode();
+    }
+
+    public static <T> ArrayNode array(Iterable<T> items, Function<? super T, ? extends JsonNode> encoder) {
+        ArrayNode array = MAPPER.createArrayNode();
+        items.forEach(item -> array.add(encoder.apply(item)));
+        return array;
+    }
+
+    public static ArrayNode strings(Iterable<?> items) {
+        return array(items, item -> MAPPER.getNodeFactory().textNode(item.toString()));
+    }
+
+    /** A time as every API shows it: ISO 8601, in UTC. */
+    public static String time(long epochMillis) {
+        return Instant.ofEpochMilli(epochMillis).toString();
+    }
+
+    /** Jackson builds a tree by recursion and without bounds, so the tokens are looked over first. */
+    private static void checkLimits(byte[] bytes) throws IOException {
+        try (JsonParser parser = MAPPER.getFactory().createParser(bytes)) {
+            int depth = 0;
+            int tokens = 0;
+            for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+                if (depth == 0 && tokens > 0) {
+                    throw Problem.invalid(place(parser.getTokenLocation()), "text after the end of the document");
+                }
+                depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
+                if (depth > MAX_DEPTH) {
+                    throw Problem.invalid(place(parser.getTokenLocation()), "nested deeper than " + MAX_DEPTH);
+                }
+                if (token.isNumeric() && parser.getTextLength() > MAX_NUMBER_LENGTH) {
+                    throw Problem.invalid(place(parser.getTokenLocation()), "the number is too long");
+                }
+                if (++tokens > MAX_TOKENS) {
+                    throw Problem.tooLarge("body: more than the limit of " + MAX_TOKENS + " JSON tokens");
+                }
+            }
+            if (tokens == 0) {
+                throw Problem.invalid("body", "empty, where a JSON document is expected");
+            }
+        }
+    }
+
+    private static String place(JsonLocation location) {
+        return location == null ? "body" : "body, line " + location.getLineNr() + " column " + location.getColumnNr();
+    }
+}

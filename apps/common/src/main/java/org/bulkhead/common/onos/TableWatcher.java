@@ -1,0 +1,128 @@
+package org.bulkhead.common.onos;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import org.bulkhead.common.flow.RuleInstaller;
+import org.bulkhead.common.flow.RuleReport;
+import org.onosproject.core.ApplicationId;
+import org.onosproject.net.DeviceId;
+import org.onosproject.openflow.controller.Dpid;
+import org.onosproject.openflow.controller.OpenFlowController;
+import org.onosproject.openflow.controller.OpenFlowEventListener;
+import org.onosproject.openflow.controller.OpenFlowSwitch;
+import org.projectfloodlight.openflow.protocol.OFFlowModFailedCode;
+import org.projectfloodlight.openflow.protocol.OFFlowStatsEntry;
+import org.projectfloodlight.openflow.protocol.OFFlowStatsReply;
+import org.projectfloodlight.openflow.protocol.OFMessage;
+import org.projectfloodlight.openflow.protocol.errormsg.OFFlowModFailedErrorMsg;
+import org.projectfloodlight.openflow.types.OFPort;
+import org.projectfloodlight.openflow.types.TableId;
+
+/**
+ * Listens to the switches directly, for what ONOS's flow service keeps to itself: why a rule was rejected, and what a
+ * table really holds. It deletes the app's strays, and polls when ONOS has paused its own polling under load.
+ */
+public final class TableWatcher implements OpenFlowEventListener {
+    /** A little longer than ONOS's own interval, so that no poll is added while ONOS is polling. */
+    private static final long SILENCE_MILLIS = 6_000;
+
+    private static final int COOKIE_AT = 8;
+    private static final int APP_SHIFT = 48;
+
+    private final OpenFlowController controller;
+    private final ApplicationId app;
+    private final RuleInstaller installer;
+    private final Executor loop;
+    private final BiConsumer<DeviceId, List<RuleReport>> reports;
+    private final Map<Long, Long> lastHeard = new ConcurrentHashMap<>();
+
+    public TableWatcher(
+            OpenFlowController controller,
+            ApplicationId app,
+            RuleInstaller installer,
+            Executor loop,
+            BiConsumer<DeviceId, List<RuleReport>> reports) {
+        this.controller = controller;
+        this.app = app;
+        this.installer = installer;
+        this.loop = loop;
+        this.reports = reports;
+    }
+
+    /** Call about once a second. */
+    public void pollSilentSwitches() {
+        long now = System.currentTimeMillis();
+        for (OpenFlowSwitch sw : controller.getMasterSwitches()) {
+            if (now - lastHeard.getOrDefault(sw.getId(), 0L) > SILENCE_MILLIS) {
+                lastHeard.put(sw.getId(), now);
+                // The whole table: ONOS reads every reply, and takes a rule that is not in it for lost.
+                sw.sendMsg(sw.factory()
+                        .buildFlowStatsRequest()
+                        .setMatch(sw.factory().matchWildcardAll())
+                        .setTableId(TableId.ALL)
+                        .setOutPort(OFPort.ANY)
+                        .build());
+            }
+        }
+    }
+
+    @Override
+    public void handleMessage(Dpid dpid, OFMessage message) {
+        if (message instanceof OFFlowStatsReply) {
+            lastHeard.put(dpid.value(), System.currentTimeMillis());
+            List<OFFlowStatsEntry> own = ((OFFlowStatsReply) message)
+                    .getEntries().stream()
+                            .filter(entry -> entry.getCookie().getValue() >>> APP_SHIFT == app.id())
+                            .collect(Collectors.toList());
+            loop.execute(() -> review(dpid, own));
+        } else if (message instanceof OFFlowModFailedErrorMsg) {
+            rejected(device(dpid), (OFFlowModFailedErrorMsg) message);
+        }
+    }
+
+    private void rejected(DeviceId device, OFFlowModFailedErrorMsg error) {
+        byte[] flowMod = error.getData().getData();
+        if (flowMod.length >= COOKIE_AT + Long.BYTES) {
+            long cookie = ByteBuffer.wrap(flowMod).getLong(COOKIE_AT);
+            boolean full = error.getCode() == OFFlowModFailedCode.TABLE_FULL;
+            loop.execute(() -> installer.rejected(device, cookie, full, System.currentTimeMillis()));
+        }
+    }
+
+    private void review(Dpid dpid, List<OFFlowStatsEntry> entries) {
+        DeviceId device = device(dpid);
+        List<RuleReport> wanted = new ArrayList<>();
+        for (OFFlowStatsEntry entry : entries) {
+            long cookie = entry.getCookie().getValue();
+            if (installer.wants(device, cookie)) {
+                long left = entry.getHardTimeout() - entry.getDurationSec();
+                wanted.add(new RuleReport(cookie, entry.getPacketCount().getValue(), left));
+            } else {
+                delete(controller.getSwitch(dpid), entry);
+            }
+        }
+        reports.accept(device, wanted);
+    }
+
+    /** ONOS leaves a rule alone that it is set to tolerate, or that it put back just as the app removed it. */
+    private static void delete(OpenFlowSwitch sw, OFFlowStatsEntry stray) {
+        if (sw != null) {
+            sw.sendMsg(sw.factory()
+                    .buildFlowDeleteStrict()
+                    .setTableId(stray.getTableId())
+                    .setPriority(stray.getPriority())
+                    .setMatch(stray.getMatch())
+                    .build());
+        }
+    }
+
+    private static DeviceId device(Dpid dpid) {
+        return DeviceId.deviceId(Dpid.uri(dpid));
+    }
+}

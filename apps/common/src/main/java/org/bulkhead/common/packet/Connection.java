@@ -1,0 +1,72 @@
+package org.bulkhead.common.packet;
+
+import java.util.Objects;
+import org.onlab.packet.IpAddress;
+
+/** A 5-tuple. The ports of an ICMP echo are 0. */
+public final class Connection {
+    public final Protocol protocol;
+    public final IpAddress source;
+    public final int sourcePort;
+    public final IpAddress destination;
+    public final int destinationPort;
+
+    public Connection(Protocol protocol, IpAddress source, int sourcePort, IpAddress destination, int destinationPort) {
+        this.protocol = protocol;
+        this.source = source;
+        this.sourcePort = sourcePort;
+        this.destination = destination;
+        this.destinationPort = destinationPort;
+    }
+
+    public Connection reverse() {
+        return new Connection(protocol, destination, destinationPort, source, sourcePort);
+    }
+
+    /** A hash that is the same in every JVM, unlike that of ONOS's addresses, so a path survives a restart. */
+    public int stableHash() {
+        int hash = (sourcePort << 16 | destinationPort) + protocol.ordinal();
+        for (IpAddress address : new IpAddress[] {source, destination}) {
+            for (byte octet : address.toOctets()) {
+                hash = (hash ^ octet) * 0x9e3779b1;
+                hash ^= hash >>> 15;
+            }
+        }
+        return hash;
+    }
+
+    /** Where it goes, such as {@code tcp 10.0.1.10:80}: what attempts from different source ports have in common. */
+    public String target() {
+        return protocol + " " + endpoint(destination, destinationPort);
+    }
+
+    @Override
+    public boolean equals(Object other) {
+        if (!(other instanceof Connection)) {
+            return false;
+        }
+        Connection that = (Connection) other;
+        return protocol == that.protocol
+                && sourcePort == that.sourcePort
+                && destinationPort == that.destinationPort
+                && Objects.equals(source, that.source)
+                && Objects.equals(destination, that.destination);
+    }
+
+    @Override
+    public int hashCode() {
+        return stableHash();
+    }
+
+    @Override
+    public String toString() {
+        return protocol + " " + endpoint(source, sourcePort) + " > " + endpoint(destination, destinationPort);
+    }
+
+    private String endpoint(IpAddress address, int port) {
+        if (!protocol.hasPorts()) {
+            return address.toString();
+        }
+        return (address.isIp4() ? address.toString() : "[" + address + "]") + ":" + port;
+    }
+}

@@ -1,0 +1,140 @@
+package org.bulkhead.common.packet;
+
+import java.nio.ByteBuffer;
+import org.onlab.packet.IpAddress;
+import org.onlab.packet.MacAddress;
+import org.onlab.packet.VlanId;
+
+/** Builds the few frames that the controller sends in its own or another's name. */
+public final class Frames {
+    /** A locally administered address that no device has. */
+    public static final MacAddress CONTROLLER_MAC = MacAddress.valueOf("02:42:55:4c:4b:00");
+
+    private static final IpAddress CONTROLLER_LINK_LOCAL = IpAddress.valueOf("fe80::42:55ff:fe4c:4b00");
+    private static final IpAddress NO_ADDRESS = IpAddress.valueOf(0);
+    private static final int HOP_LIMIT = 64;
+    private static final int ROUTER_FLAG = 0x80;
+    private static final int SOLICITED_AND_OVERRIDE = 0x60;
+
+    private Frames() {}
+
+    /** Answers an ARP request or a neighbour solicitation in the name of {@code owner}. */
+    public static byte[] neighbourAnswer(Frame question, MacAddress owner, boolean router) {
+        IpAddress wanted = question.destination;
+        byte[] packet = wanted.isIp4()
+                ? arp(Wire.ARP_REPLY, owner, wanted, question.sourceMac, question.source)
+                : discovery(
+                        Wire.NEIGHBOUR_ADVERTISEMENT,
+                        SOLICITED_AND_OVERRIDE | (router ? ROUTER_FLAG : 0),
+                        owner,
+                        wanted,
+                        question.source,
+                        wanted);
+        return frame(owner, question.sourceMac, question.vlan, wanted.isIp4() ? Wire.ARP : Wire.IPV6, packet);
+    }
+
+    /** Asks who has an address, without naming a device as the asker. {@code to} may be the broadcast address. */
+    public static byte[] neighbourProbe(IpAddress wanted, MacAddress to, VlanId vlan) {
+        if (wanted.isIp4()) {
+            byte[] request = arp(Wire.ARP_REQUEST, CONTROLLER_MAC, NO_ADDRESS, MacAddress.ZERO, wanted);
+            return frame(CONTROLLER_MAC, to, vlan, Wire.ARP, request);
+        }
+        byte[] group = IpAddress.valueOf("ff02::1:ff00:0").toOctets();
+        System.arraycopy(wanted.toOctets(), 13, group, 13, 3);
+        MacAddress groupMac = MacAddress.valueOf(new byte[] {0x33, 0x33, group[12], group[13], group[14], group[15]});
+        IpAddress solicitedNode = IpAddress.valueOf(IpAddress.Version.INET6, group);
+        byte[] solicitation =
+                discovery(Wire.NEIGHBOUR_SOLICITATION, 0, CONTROLLER_MAC, CONTROLLER_LINK_LOCAL, solicitedNode, wanted);
+        return frame(CONTROLLER_MAC, to.isBroadcast() ? groupMac : to, vlan, Wire.IPV6, solicitation);
+    }
+
+    /** Answers a TCP segment in the name of its destination, acknowledging all of it. */
+    public static byte[] tcpAnswer(Frame segment, int sequence, int flags, byte[] payload) {
+        Connection back = segment.connection.reverse();
+        int consumed = segment.payloadLength() + (segment.hasTcpFlag(Frame.SYN | Frame.FIN) ? 1 : 0);
+        ByteBuffer tcp = ByteBuffer.allocate(Wire.TCP_LENGTH + payload.length)
+                .putShort((short) back.sourcePort)
+                .putShort((short) back.destinationPort)
+                .putInt(sequence)
+                .putInt(segment.sequence + consumed)
+                .put((byte) (Wire.TCP_LENGTH / 4 << 4))
+                .put((byte) (flags | Frame.ACK))
+                .putShort((short) 0xffff)
+                .putInt(0)
+                .put(payload);
+        tcp.putShort(16, checksum(back.source, back.destination, Wire.TCP, tcp.array()));
+        byte[] packet = ip(back.source, back.destination, Wire.TCP, HOP_LIMIT, tcp.array());
+        int type = back.source.isIp4() ? Wire.IPV4 : Wire.IPV6;
+        return frame(CONTROLLER_MAC, segment.sourceMac, segment.vlan, type, packet);
+    }
+
+    /** The addresses and tag of a frame, with room for {@code rest} more bytes from the EtherType on. */
+    static ByteBuffer ethernet(MacAddress from, MacAddress to, VlanId vlan, int rest) {
+        boolean tagged = !vlan.equals(VlanId.NONE);
+        ByteBuffer frame = ByteBuffer.allocate(Wire.ETHERNET_LENGTH - 2 + (tagged ? Wire.VLAN_LENGTH : 0) + rest)
+                .put(to.toBytes())
+                .put(from.toBytes());
+        return tagged ? frame.putShort((short) Wire.VLAN).putShort(vlan.toShort()) : frame;
+    }
+
+    private static byte[] frame(MacAddress from, MacAddress to, VlanId vlan, int type, byte[] packet) {
+        return ethernet(from, to, vlan, 2 + packet.length)
+                .putShort((short) type)
+                .put(packet)
+                .array();
+    }
+
+    private static byte[] arp(int operation, MacAddress fromMac, IpAddress from, MacAddress toMac, IpAddress to) {
+        return ByteBuffer.allocate(28)
+                .putShort((short) 1)
+                .putShort((short) Wire.IPV4)
+                .put(new byte[] {6, 4})
+                .putShort((short) operation)
+                .put(fromMac.toBytes())
+                .put(from.toOctets())
+                .put(toMac.toBytes())
+                .put(to.toOctets())
+                .array();
+    }
+
+    private static byte[] discovery(
+            int type, int flags, MacAddress mac, IpAddress from, IpAddress to, IpAddress target) {
+        byte linkAddressOption = (byte) (type == Wire.NEIGHBOUR_SOLICITATION ? 1 : 2);
+        ByteBuffer icmp = ByteBuffer.allocate(32)
+                .putInt(type << 24)
+                .putInt(flags << 24)
+                .put(target.toOctets())
+                .put(new byte[] {linkAddressOption, 1})
+                .put(mac.toBytes());
+        icmp.putShort(2, checksum(from, to, Wire.ICMP6, icmp.array()));
+        return ip(from, to, Wire.ICMP6, Wire.ON_LINK, icmp.array());
+    }
+
+    private static byte[] ip(IpAddress from, IpAddress to, int protocol, int hopLimit, byte[] body) {
+        ByteBuffer packet = ByteBuffer.allocate((from.isIp4() ? Wire.IPV4_LENGTH : Wire.IPV6_LENGTH) + body.length);
+        if (from.isIp4()) {
+            packet.putInt(0x4500_0000 | packet.capacity()).putInt(0x4000).putInt(hopLimit << 24 | protocol << 16);
+            packet.put(from.toOctets()).put(to.toOctets()).putShort(10, fold(sum(packet.array())));
+        } else {
+            packet.putInt(0x6000_0000).putInt(body.length << 16 | protocol << 8 | hopLimit);
+            packet.put(from.toOctets()).put(to.toOctets());
+        }
+        return packet.put(body).array();
+    }
+
+    private static short checksum(IpAddress from, IpAddress to, int protocol, byte[] body) {
+        return fold(sum(from.toOctets()) + sum(to.toOctets()) + protocol + body.length + sum(body));
+    }
+
+    private static long sum(byte[] bytes) {
+        long sum = 0;
+        for (int i = 0; i < bytes.length; i++) {
+            sum += (bytes[i] & 0xff) << (i % 2 == 0 ? 8 : 0);
+        }
+        return sum;
+    }
+
+    private static short fold(long sum) {
+        return sum >> 16 == 0 ? (short) ~sum : fold((sum & 0xffff) + (sum >> 16));
+    }
+}

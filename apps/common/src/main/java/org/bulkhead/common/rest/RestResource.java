@@ -1,0 +1,69 @@
+package org.bulkhead.common.rest;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.InputStream;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import javax.servlet.http.HttpServletRequest;
+import javax.ws.rs.core.Context;
+import javax.ws.rs.core.Response;
+import javax.ws.rs.core.UriInfo;
+import org.bulkhead.common.Problem;
+import org.bulkhead.common.Text;
+import org.bulkhead.common.audit.Actor;
+import org.bulkhead.common.json.Input;
+import org.bulkhead.common.json.Json;
+import org.onlab.osgi.DefaultServiceDirectory;
+
+/** What every REST resource needs: who is asking, what they sent, and a way to answer. */
+public abstract class RestResource {
+    /** The limit for a body that describes one thing. */
+    public static final int MAX_BODY_BYTES = 1 << 20;
+
+    @Context
+    private HttpServletRequest request;
+
+    @Context
+    private UriInfo uri;
+
+    protected static <T> T service(Class<T> type) {
+        return DefaultServiceDirectory.getService(type);
+    }
+
+    protected Actor actor() {
+        return new Actor(request.getUserPrincipal().getName(), request.getRemoteAddr());
+    }
+
+    /** The query's parameters, in a map that the caller may take its own out of. */
+    protected Map<String, String> query() {
+        Map<String, String> query = new LinkedHashMap<>();
+        uri.getQueryParameters().forEach((name, values) -> {
+            if (values.size() > 1) {
+                throw Problem.invalid(Text.printable(name), "given more than once");
+            }
+            query.put(name, values.get(0));
+        });
+        return query;
+    }
+
+    /** The query as an object, for a route whose parameters are fields. */
+    protected Input queryFields() {
+        return Input.of(query());
+    }
+
+    protected static Input body(InputStream stream) {
+        return Input.of(Json.read(stream, MAX_BODY_BYTES));
+    }
+
+    protected static Response ok(JsonNode body) {
+        return json(200, body).build();
+    }
+
+    protected static Response.ResponseBuilder json(int status, JsonNode body) {
+        return Response.status(status)
+                .type("application/json; charset=utf-8")
+                .header("X-Content-Type-Options", "nosniff")
+                .header("Cache-Control", "no-store")
+                .entity(body.toString());
+    }
+}
