@@ -17,6 +17,8 @@
 
   <modules>
     <module>apps/common</module>
+    <module>apps/isolation/core</module>
+    <module>apps/isolation</module>
   </modules>
 
   <properties>

@@ -1,0 +1,89 @@
+package org.bulkhead.isolation.api;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.bulkhead.common.audit.Actor;
+import org.bulkhead.common.packet.Connection;
+import org.bulkhead.isolation.model.Binding;
+import org.bulkhead.isolation.model.BlockedAttempt;
+import org.bulkhead.isolation.model.Grant;
+import org.bulkhead.isolation.model.LiveConnection;
+import org.bulkhead.isolation.model.Observation;
+import org.bulkhead.isolation.model.PolicyChange;
+import org.bulkhead.isolation.model.Quarantine;
+import org.bulkhead.isolation.model.Status;
+import org.bulkhead.isolation.model.Trace;
+import org.bulkhead.isolation.policy.Policy;
+import org.onlab.packet.IpAddress;
+import org.onlab.packet.MacAddress;
+
+/**
+ * Isolation, as REST, the shell, the portal and other apps use it.
+ *
+ * <p>A change returns once it is stored, in force for the next packet and in the audit log. A refusal is a {@link
+ * org.bulkhead.common.Problem}. Calls may wait, so none belongs in a packet processor.
+ */
+public interface IsolationService {
+    Policy policy();
+
+    /**
+     * Replaces the policy by what {@code edit} makes of the present one, with no other change in between. Live
+     * connections are judged again, and the grants of services that are gone end.
+     */
+    PolicyChange changePolicy(UnaryOperator<Policy> edit, Actor actor);
+
+    /** What {@link #changePolicy} would do. */
+    PolicyChange dryRun(Policy candidate);
+
+    /** Grants a service to the device that holds the address now. It is up to the caller to check a user's rights. */
+    Grant grant(IpAddress address, String service, int seconds, Optional<String> user, Actor actor);
+
+    /** Makes a grant end that many seconds from now. */
+    Grant extend(String id, int seconds, Actor actor);
+
+    Grant revoke(String id, Actor actor);
+
+    List<Grant> grants();
+
+    Optional<Grant> findGrant(String id);
+
+    List<Grant> grantsOf(String binding);
+
+    List<Binding> bindings();
+
+    Optional<Binding> findBinding(String id);
+
+    /** The device that holds the address. An address behind a router has none. */
+    Optional<Binding> holderOf(IpAddress address);
+
+    /** Forgets a device, which ends its grants and frees its addresses. */
+    Binding unbind(String id, Actor actor);
+
+    List<LiveConnection> connections();
+
+    /** The connections that a device opened. */
+    List<LiveConnection> connectionsOf(String binding);
+
+    /** A device's most recent denials, newest first. */
+    List<BlockedAttempt> blockedAttemptsOf(String binding);
+
+    /** Explains a connection with the code that enforces, and sends nothing. */
+    Trace trace(Connection connection);
+
+    Quarantine quarantine(IpAddress address, String reason, Actor actor);
+
+    Quarantine release(MacAddress mac, Actor actor);
+
+    List<Quarantine> quarantines();
+
+    List<Observation> observations();
+
+    void clearObservations(Actor actor);
+
+    /** A policy document that would allow what audit mode observed. */
+    JsonNode proposal();
+
+    Status status();
+}

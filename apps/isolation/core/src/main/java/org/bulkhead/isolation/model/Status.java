@@ -1,0 +1,36 @@
+package org.bulkhead.isolation.model;
+
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import org.onosproject.net.DeviceId;
+
+/** How isolation is doing. */
+public final class Status {
+    /** Isolation's share of one switch's table. */
+    public static final class Table {
+        public final DeviceId device;
+        public final boolean connected;
+        public final int rules;
+        /** Absent while nobody has configured it and the switch has not been found full. */
+        public final OptionalInt capacity;
+
+        public Table(DeviceId device, boolean connected, int rules, OptionalInt capacity) {
+            this.device = device;
+            this.connected = connected;
+            this.rules = rules;
+            this.capacity = capacity;
+        }
+    }
+
+    public final Map<String, Long> counts;
+    public final List<Table> tables;
+    /** What undermines isolation right now. */
+    public final List<String> warnings;
+
+    public Status(Map<String, Long> counts, List<Table> tables, List<String> warnings) {
+        this.counts = counts;
+        this.tables = tables;
+        this.warnings = warnings;
+    }
+}

@@ -1,0 +1,232 @@
+package org.bulkhead.isolation.policy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.SetMultimap;
+import com.google.common.hash.Hashing;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.bulkhead.common.PrefixTable;
+import org.bulkhead.common.Problem;
+import org.bulkhead.common.Text;
+import org.bulkhead.common.json.Addresses;
+import org.bulkhead.common.json.Input;
+import org.bulkhead.common.json.Json;
+import org.bulkhead.common.packet.Connection;
+import org.bulkhead.isolation.model.Station;
+import org.onlab.packet.IpAddress;
+import org.onlab.packet.IpPrefix;
+import org.onlab.packet.MacAddress;
+import org.onosproject.net.ConnectPoint;
+
+/** The operator's description of the campus, checked and indexed. Immutable, so it is replaced in one step. */
+public final class Policy {
+    public static final int MAX_BYTES = 64 << 20;
+    public static final Policy EMPTY = read(Json.object());
+
+    public final List<IpPrefix> networks;
+    public final List<Service> services;
+    public final List<StandingRule> rules;
+    public final List<Pin> pins;
+    public final List<Router> routers;
+    public final List<IpAddress> dhcpServers;
+    /** Sources whose connections are let through and recorded instead of denied. */
+    public final List<IpPrefix> auditMode;
+    /** Where a denied plain-HTTP request is sent. */
+    public final Optional<URI> portal;
+    /** Equal for policies that mean the same, however they were spelt. */
+    public final String etag;
+
+    private final Map<String, Service> servicesByName;
+    private final PrefixTable<Service> servicesByAddress = new PrefixTable<>();
+    private final PrefixTable<StandingRule> rulesBySource = new PrefixTable<>();
+    private final PrefixTable<IpPrefix> audited = new PrefixTable<>();
+    private final PrefixTable<IpPrefix> networksByAddress = new PrefixTable<>();
+    private final Map<IpAddress, Router> routersByAddress = new HashMap<>();
+    private final SetMultimap<MacAddress, ConnectPoint> pinnedMacs = HashMultimap.create();
+    private final PrefixTable<Place> places;
+
+    Policy(
+            List<IpPrefix> networks,
+            List<Service> services,
+            List<StandingRule> rules,
+            List<Pin> pins,
+            List<Router> routers,
+            List<IpAddress> dhcpServers,
+            List<IpPrefix> auditMode,
+            Optional<URI> portal) {
+        this.networks = networks;
+        this.services = services;
+        this.rules = rules;
+        this.pins = pins;
+        this.routers = routers;
+        this.dhcpServers = dhcpServers;
+        this.auditMode = auditMode;
+        this.portal = portal;
+        servicesByName = byName("services", services, service -> service.name);
+        services.forEach(service -> service.addresses.forEach(prefix -> servicesByAddress.add(prefix, service)));
+        rules.forEach(rule -> rule.from.forEach(prefix -> rulesBySource.add(prefix, rule)));
+        routers.forEach(router -> router.addresses.forEach(address -> routersByAddress.put(address, router)));
+        auditMode.forEach(prefix -> audited.add(prefix, prefix));
+        networks.forEach(prefix -> networksByAddress.add(prefix, prefix));
+        places = indexPlaces();
+        checkReferences();
+        etag = Hashing.sha256()
+                .hashString(toJson().toString(), StandardCharsets.UTF_8)
+                .toString()
+                .substring(0, 20);
+    }
+
+    /** Throws a {@link Problem} that names the first field in error. */
+    public static Policy read(JsonNode document) {
+        return PolicyReader.policy(Input.of(document));
+    }
+
+    /** The canonical document, which the caller may edit and {@link #read} again. */
+    public ObjectNode toJson() {
+        return PolicyWriter.policy(this);
+    }
+
+    public Optional<Service> service(String name) {
+        return Optional.ofNullable(servicesByName.get(name));
+    }
+
+    public List<Service> servicesAt(IpAddress address) {
+        List<Service> found = servicesByAddress.covering(address);
+        if (!found.isEmpty()) {
+            Place place = placeOf(address);
+            found.removeIf(service -> !service.isAt(place));
+        }
+        return found;
+    }
+
+    /** The services that the connection is to, most specific address first. */
+    public List<Service> servicesFor(Connection connection) {
+        List<Service> found = servicesAt(connection.destination);
+        found.removeIf(service -> !service.accepts(connection.protocol, connection.destinationPort));
+        return found;
+    }
+
+    public List<StandingRule> rulesFrom(IpAddress source) {
+        return rulesBySource.covering(source);
+    }
+
+    public boolean isInAuditMode(IpAddress source) {
+        return audited.longestMatch(source).isPresent();
+    }
+
+    /** The longest prefix decides. A policy that lists no networks leaves all other addresses to first use. */
+    public Place placeOf(IpAddress address) {
+        return places.longestMatch(address).orElse(networks.isEmpty() ? Place.ANYWHERE : Place.NOWHERE);
+    }
+
+    public Optional<IpPrefix> networkOf(IpAddress address) {
+        return networksByAddress.longestMatch(address);
+    }
+
+    public Optional<Router> routerWith(IpAddress ownAddress) {
+        return Optional.ofNullable(routersByAddress.get(ownAddress));
+    }
+
+    public boolean isRouter(Station station) {
+        return routers.stream().anyMatch(router -> router.attachment.admits(station));
+    }
+
+    /** False if the station's MAC address is pinned to other ports. */
+    public boolean admitsMac(Station station) {
+        return !pinnedMacs.containsKey(station.mac) || pinnedMacs.containsEntry(station.mac, station.port);
+    }
+
+    List<Service> servicesCovering(IpPrefix prefix) {
+        return servicesByAddress.covering(prefix);
+    }
+
+    List<StandingRule> rulesCovering(IpPrefix prefix) {
+        return rulesBySource.covering(prefix);
+    }
+
+    private PrefixTable<Place> indexPlaces() {
+        Places all = new Places();
+        all.put("networks", networks, Place.ANYWHERE);
+        for (int i = 0; i < routers.size(); i++) {
+            Router router = routers.get(i);
+            all.put("routers[" + i + "].prefixes", router.prefixes, Place.behind(router));
+            pin(all, "routers[" + i + "]", Lists.transform(router.addresses, IpAddress::toIpPrefix), router.attachment);
+        }
+        for (int i = 0; i < pins.size(); i++) {
+            pin(all, "pins[" + i + "]", pins.get(i).addresses, pins.get(i).attachment);
+        }
+        for (int i = 0; i < services.size(); i++) {
+            Service service = services.get(i);
+            if (service.attachment.isPresent()) {
+                pin(all, "services[" + i + "]", service.addresses, service.attachment.get());
+            }
+        }
+        return all.toTable();
+    }
+
+    private void pin(Places all, String entry, List<IpPrefix> addresses, Attachment attachment) {
+        all.put(entry + ".addresses", addresses, Place.at(attachment));
+        attachment.mac.ifPresent(mac -> pinnedMacs.put(mac, attachment.port));
+    }
+
+    private void checkReferences() {
+        byName("rules", rules, rule -> rule.name);
+        for (int i = 0; i < rules.size(); i++) {
+            if (!servicesByName.containsKey(rules.get(i).service)) {
+                throw Problem.invalid(
+                        "rules[" + i + "].service", "no service is named " + Text.quoted(rules.get(i).service));
+            }
+        }
+        Map<String, Router> routersByName = byName("routers", routers, router -> router.name);
+        for (int i = 0; i < services.size(); i++) {
+            if (services.get(i).router.isPresent()) {
+                checkBehind("services[" + i + "]", services.get(i), routersByName);
+            }
+        }
+        for (int i = 0; i < dhcpServers.size(); i++) {
+            Place place = placeOf(dhcpServers.get(i));
+            if (!dhcpServers.get(i).isIp4() || place.attachment.isEmpty() || place.router.isPresent()) {
+                throw Problem.invalid(
+                        "dhcpServers[" + i + "]",
+                        dhcpServers.get(i) + " must be an IPv4 address to which a pin, a service or a router gives"
+                                + " an attachment; for a server behind a relay, name the relay");
+            }
+        }
+    }
+
+    private static void checkBehind(String entry, Service service, Map<String, Router> routersByName) {
+        Router router = routersByName.get(service.router.orElseThrow());
+        if (router == null) {
+            throw Problem.invalid(entry + ".router", "no router is named " + Text.quoted(service.router.get()));
+        }
+        for (IpPrefix prefix : service.addresses) {
+            if (router.prefixes.stream().noneMatch(routed -> routed.contains(prefix))) {
+                throw Problem.invalid(
+                        entry + ".addresses", Addresses.format(prefix) + " is not in the prefixes of " + router.name);
+            }
+        }
+    }
+
+    private static <T> Map<String, T> byName(String list, List<T> entries, Function<T, String> name) {
+        Set<String> seen = new HashSet<>();
+        for (int i = 0; i < entries.size(); i++) {
+            if (!seen.add(name.apply(entries.get(i)).toLowerCase(Locale.ROOT))) {
+                throw Problem.invalid(
+                        list + "[" + i + "].name", Text.quoted(name.apply(entries.get(i))) + " is used twice");
+            }
+        }
+        return entries.stream().collect(Collectors.toMap(name, entry -> entry));
+    }
+}

@@ -1,0 +1,112 @@
+package org.bulkhead.isolation.policy;
+
+import com.google.common.collect.Sets;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.bulkhead.common.json.Addresses;
+import org.onlab.packet.IpPrefix;
+
+/** Finds what is valid in a policy but probably not meant. */
+public final class PolicyReview {
+    private static final int MAX_WARNINGS = 200;
+    private static final int MAX_COMPARISONS = 5_000_000;
+
+    private final Policy policy;
+    private final Set<String> warnings = new LinkedHashSet<>();
+    private final Set<Set<Service>> reported = new HashSet<>();
+    private long comparisons;
+
+    private PolicyReview(Policy policy) {
+        this.policy = policy;
+    }
+
+    public static List<String> warnings(Policy policy) {
+        PolicyReview review = new PolicyReview(policy);
+        if (!policy.auditMode.isEmpty()) {
+            review.warnings.add("auditMode: nothing is denied to the sources in it");
+        }
+        policy.services.stream().takeWhile(any -> !review.isSpent()).forEach(review::check);
+        policy.rules.stream().takeWhile(any -> !review.isSpent()).forEach(review::check);
+        List<String> found = new ArrayList<>(review.warnings);
+        if (review.isSpent()) {
+            found.add("the review stopped here; there may be more to warn of");
+        }
+        return found;
+    }
+
+    private boolean isSpent() {
+        return warnings.size() >= MAX_WARNINGS || comparisons >= MAX_COMPARISONS;
+    }
+
+    private void check(Service service) {
+        for (IpPrefix prefix : service.addresses) {
+            Place place = policy.placeOf(prefix.address());
+            if (service.attachment.isEmpty() && service.router.isEmpty() && place.attachment.isEmpty()) {
+                warnings.add("service " + service.name + " has no attachment, so any device that takes "
+                        + Addresses.format(prefix) + " first becomes that service");
+            }
+            for (Service other : policy.servicesCovering(prefix)) {
+                comparisons += (long) service.ports.size() * other.ports.size() + 1;
+                if (!isSpent() && other != service && other.isAt(place) && shareTraffic(service, other)) {
+                    report(service, other);
+                }
+            }
+        }
+    }
+
+    private void report(Service service, Service other) {
+        if (!reported.add(Set.of(service, other))) {
+            return;
+        }
+        if (covers(other, service)) {
+            warnings.add(shadowed(service, other));
+        } else if (covers(service, other)) {
+            warnings.add(shadowed(other, service));
+        } else {
+            warnings.add("services " + service.name + " and " + other.name
+                    + " overlap: a grant for one opens part of the other");
+        }
+    }
+
+    private void check(StandingRule rule) {
+        for (IpPrefix source : rule.from) {
+            for (StandingRule other : policy.rulesCovering(source)) {
+                comparisons++;
+                if (!isSpent() && other != rule && other.service.equals(rule.service)) {
+                    warnings.add("rule " + rule.name + " is shadowed by rule " + other.name + " for "
+                            + Addresses.format(source));
+                }
+            }
+            if (Addresses.isSingle(source)
+                    && policy.placeOf(source.address()).attachment.isEmpty()) {
+                warnings.add("rule " + rule.name + " trusts " + source.address()
+                        + ", which is not pinned, so any device that takes it first gets that access");
+            }
+        }
+        if (policy.service(rule.service).orElseThrow().approvers.isPresent()) {
+            warnings.add("rule " + rule.name + " opens " + rule.service + " without the approval that it asks for");
+        }
+    }
+
+    private static String shadowed(Service narrow, Service wide) {
+        return "service " + narrow.name + " is shadowed by " + wide.name + ": a grant for " + wide.name
+                + " opens all of it";
+    }
+
+    private static boolean shareTraffic(Service one, Service other) {
+        return !Sets.intersection(one.protocols, other.protocols).isEmpty()
+                && (one.ports.isEmpty()
+                        || one.ports.stream()
+                                .anyMatch(range -> other.ports.stream().anyMatch(range::overlaps)));
+    }
+
+    private static boolean covers(Service wide, Service narrow) {
+        return wide.protocols.containsAll(narrow.protocols)
+                && narrow.ports.stream().allMatch(part -> wide.ports.stream().anyMatch(all -> all.contains(part)))
+                && narrow.addresses.stream()
+                        .allMatch(part -> wide.addresses.stream().anyMatch(all -> all.contains(part)));
+    }
+}
