@@ -9,14 +9,16 @@ import org.onosproject.net.flow.FlowRule;
 import org.onosproject.net.flow.oldbatch.FlowRuleBatchEntry;
 import org.onosproject.net.flow.oldbatch.FlowRuleBatchOperation;
 import org.projectfloodlight.openflow.protocol.OFErrorMsg;
+import org.projectfloodlight.openflow.protocol.OFErrorType;
 
 /** A batch of rule changes on its way through one switch, and those of them that failed. */
 final class Batch {
     /** A flow-mod's cookie follows the 8-byte header. Errors quote too little to parse the rest. */
     private static final int COOKIE_OFFSET = 8;
 
-    private static final int TYPE_OFFSET = 1;
-    private static final int FLOW_MOD = 14;
+    /** Stock ONOS overlooks all others, so a rule that names a missing meter seems to succeed. */
+    private static final Set<OFErrorType> RULE_ERRORS = Set.of(
+            OFErrorType.BAD_MATCH, OFErrorType.BAD_INSTRUCTION, OFErrorType.BAD_ACTION, OFErrorType.FLOW_MOD_FAILED);
 
     private final FlowRuleBatchOperation operation;
     private final Set<FlowRule> failed = ConcurrentHashMap.newKeySet();
@@ -44,10 +46,13 @@ final class Batch {
 
     /** Fails the rule whose flow-mod the error quotes. */
     void fail(OFErrorMsg error) {
+        if (!RULE_ERRORS.contains(error.getErrType())) {
+            return;
+        }
         ByteBuffer request = ByteBuffer.wrap(error.getData().getData());
         if (request.limit() < COOKIE_OFFSET + Long.BYTES) {
             failAll();
-        } else if (request.get(TYPE_OFFSET) == FLOW_MOD) {
+        } else {
             long cookie = request.getLong(COOKIE_OFFSET);
             rules().filter(rule -> rule.id().value() == cookie).forEach(this::fail);
         }

@@ -145,7 +145,6 @@ public final class LabFlowProvider extends AbstractProvider
             Optional.ofNullable(unconfirmed.asMap().remove(Map.entry(dpid, message.getXid())))
                     .ifPresent(this::complete);
         } else if (message instanceof OFErrorMsg) {
-            log.warn("{} refused a request: {}", device, message);
             Optional.ofNullable(unconfirmed.getIfPresent(Map.entry(dpid, message.getXid())))
                     .ifPresent(batch -> batch.fail((OFErrorMsg) message));
         } else if (message instanceof OFFlowRemoved) {
