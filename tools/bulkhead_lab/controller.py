@@ -1,6 +1,7 @@
 """The ONOS process of a lab: its files, its life, its log and its shell."""
 
 import os
+import re
 import shutil
 import subprocess
 from collections.abc import Iterator, Sequence
@@ -26,6 +27,7 @@ JAVA_OPTS = (
 )
 STOP_SECONDS = 60
 LOG_LINES = 40
+COLOUR = re.compile(r"\x1b\[[0-9;]*m")  # Karaf sends it even when there is no terminal
 
 
 @dataclass(frozen=True)
@@ -54,9 +56,10 @@ class Controller:
             "JAVA_OPTS": " ".join([*JAVA_OPTS, os.environ.get("JAVA_OPTS", "")]).strip(),
         }
         self.node.path(SESSION).unlink(missing_ok=True)
-        script = f"echo $$ >{SESSION} && cd {HOME} && exec bin/onos-service server"
+        record = f"echo $$ >{SESSION}.new && mv {SESSION}.new {SESSION}"
+        script = f"{record} && cd {HOME} && exec bin/onos-service server"
         self.node.daemon("sh", "-c", script, log=CONSOLE, env=env)
-        wait_until(self.is_running, "the controller's process")
+        wait_until(self.node.path(SESSION).exists, "the controller's process")
 
     def stop(self, *, kill: bool = False) -> None:
         if self.is_running():
@@ -86,7 +89,7 @@ class Controller:
             "NumberOfPasswordPrompts": 1,
             "LogLevel": "ERROR",
         }
-        return self.node.run(
+        result = self.node.run(
             *("ssh", "-F", "none", "-p", "8101", "-l", user),
             *(f"-o{name}={value}" for name, value in options.items()),
             *("--", "127.0.0.1", line),
@@ -97,6 +100,8 @@ class Controller:
             },
             timeout=timeout,
         )
+        result.stdout, result.stderr = COLOUR.sub("", result.stdout), COLOUR.sub("", result.stderr)
+        return result
 
     def log(self) -> str:
         """Karaf's log or, if it did not get as far as writing one, its console."""

@@ -1,12 +1,11 @@
 """Starts labs, and ties their lives to the caller's until they are set free."""
 
-import json
+import socket
 import subprocess
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from typing import IO
 
 from bulkhead_lab import CHECKOUT, LabError, build, install, machine, readiness, relay
 from bulkhead_lab.lab import Lab, find, register
@@ -21,11 +20,11 @@ DEBIAN_PYTHON = "/usr/bin/python3"
 class OwnedLab(Lab):
     """A lab that ends with the `with` block that started it, or with this process."""
 
-    lifeline: IO[bytes]
+    lifeline: socket.socket
 
     def keep(self) -> None:
         """Leaves the lab running until `tools/lab down`."""
-        self.lifeline.write(b"k")
+        self.lifeline.sendall(b"k")
         self.lifeline.close()
 
 
@@ -49,36 +48,41 @@ def launch(name: str, ports: str | None = None) -> Iterator[OwnedLab]:
 def launch_campus(name: str, ports: str | None = None) -> Iterator[OwnedLab]:
     """The hosts and the switches, as yet without a controller."""
     machine.prepare()
-    with tempfile.TemporaryFile("w+") as errors:
-        process = _start_supervisor(name, ports, errors)
-        assert process.stdin
-        assert process.stdout
+    lifeline, far_end = socket.socketpair()
+    with lifeline, tempfile.TemporaryFile("w+") as errors:
+        with far_end:
+            _hand_over_sockets(lifeline, name, ports)
+            process = subprocess.Popen(
+                [*UNSHARE, DEBIAN_PYTHON, "-m", "bulkhead_lab.supervisor"],
+                env=environment() | {"PYTHONPATH": str(CHECKOUT / "tools")},
+                cwd="/",
+                stdin=far_end.fileno(),
+                stdout=errors,
+                stderr=errors,
+                start_new_session=True,
+            )
         try:
-            with progress("Starting the campus"), process.stdout:
-                if not process.stdout.readline():
+            with progress("Starting the campus"):
+                if not _is_ready(lifeline):
                     errors.seek(0)
                     raise LabError(f"the campus did not start: {errors.read().strip()}")
-            yield OwnedLab(**vars(find(name)), lifeline=process.stdin)
+            yield OwnedLab(**vars(find(name)), lifeline=lifeline)
         finally:
-            if not process.stdin.closed:
-                process.stdin.close()
+            if lifeline.fileno() != -1:  # not kept
+                lifeline.close()
                 process.wait()
 
 
-def _start_supervisor(name: str, ports: str | None, errors: IO[str]) -> subprocess.Popen[bytes]:
-    with ExitStack() as sockets:
-        registration = sockets.enter_context(register(name)).fileno()
-        doors = {
-            door: sockets.enter_context(relay.listen(door, ports)).fileno() for door in relay.DOORS
-        }
-        supervisor = ("-m", "bulkhead_lab.supervisor", str(registration), json.dumps(doors))
-        return subprocess.Popen(
-            [*UNSHARE, DEBIAN_PYTHON, *supervisor],
-            env=environment() | {"PYTHONPATH": str(CHECKOUT / "tools")},
-            cwd="/",
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=errors,
-            pass_fds=[registration, *doors.values()],
-            start_new_session=True,
-        )
+def _hand_over_sockets(lifeline: socket.socket, name: str, ports: str | None) -> None:
+    """Sent rather than inherited, or `unshare` would hold the ports after the lab has ended."""
+    with ExitStack() as stack:
+        sockets = [stack.enter_context(register(name))]
+        sockets += [stack.enter_context(relay.listen(door, ports)) for door in relay.DOORS]
+        socket.send_fds(lifeline, [b"s"], [bound.fileno() for bound in sockets])
+
+
+def _is_ready(lifeline: socket.socket) -> bool:
+    try:
+        return bool(lifeline.recv(1))
+    except ConnectionError:
+        return False

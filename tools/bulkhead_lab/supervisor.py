@@ -1,6 +1,7 @@
 """Process 1 of a lab. When it ends, however it ends, the kernel removes all the rest.
 
-It is started by `launcher`, with sockets that were bound in the machine's network namespace.
+Standard input is a socket to the process that started it, the lifeline. Over it come the sockets
+that were bound in the machine's network namespace, and a byte goes back when the campus is ready.
 """
 
 import json
@@ -16,8 +17,11 @@ from bulkhead_lab import LabError, network, relay, services
 from bulkhead_lab.node import RUN
 
 
-def main(registration: socket.socket, doors: dict[str, socket.socket]) -> None:
-    threading.Thread(target=_follow_owner, daemon=True).start()
+def main(lifeline: socket.socket) -> None:
+    _, descriptors, *_ = socket.recv_fds(lifeline, 1, 1 + len(relay.DOORS))
+    registration, *listeners = map(_adopt, descriptors)
+    doors = dict(zip(relay.DOORS, listeners, strict=True))
+    threading.Thread(target=_follow_owner, args=(lifeline,), daemon=True).start()
     subprocess.run(["mount", "-t", "sysfs", "sysfs", "/sys"], check=True)
     subprocess.run(["mount", "-t", "tmpfs", "-o", "mode=755", "tmpfs", "/run"], check=True)
     RUN.mkdir()
@@ -36,20 +40,22 @@ def main(registration: socket.socket, doors: dict[str, socket.socket]) -> None:
         "ports": {name: listener.getsockname()[1] for name, listener in doors.items()},
     }
     registration.listen()  # callers learn the id of whichever process made this call
-    print("ready", flush=True)
+    lifeline.sendall(b"r")
     while True:
         caller, _ = registration.accept()
         with caller, suppress(OSError):
             caller.sendall(json.dumps(description).encode())
 
 
-def _follow_owner() -> None:
-    """Standard input closes when the owner dies. A byte before that sets the lab free."""
-    if not os.read(sys.stdin.fileno(), 1):
-        os._exit(0)
+def _follow_owner(lifeline: socket.socket) -> None:
+    """The lifeline closes when the owner dies. A byte before that sets the lab free."""
+    with suppress(ConnectionError):
+        if lifeline.recv(1):
+            return
+    os._exit(0)
 
 
-def _inherit(descriptor: int) -> socket.socket:
+def _adopt(descriptor: int) -> socket.socket:
     os.set_inheritable(descriptor, False)
     return socket.socket(fileno=descriptor)
 
@@ -58,9 +64,6 @@ if __name__ == "__main__":
     if os.getpid() != 1:
         sys.exit("the supervisor runs only in namespaces of its own: use `tools/lab up`")
     try:
-        main(
-            _inherit(int(sys.argv[1])),
-            {name: _inherit(fd) for name, fd in json.loads(sys.argv[2]).items()},
-        )
+        main(socket.socket(fileno=sys.stdin.fileno()))
     except LabError as error:
         sys.exit(str(error))
