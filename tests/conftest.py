@@ -1,0 +1,40 @@
+"""One lab serves all tests. It has its own name and ports, so it disturbs no other."""
+
+import os
+from collections.abc import Iterator
+
+import pytest
+
+from bulkhead_lab.launcher import launch
+from support import Testbed
+
+LOG_LINES = 200
+LOG = pytest.StashKey()
+
+
+@pytest.fixture(scope="session")
+def lab() -> Iterator[Testbed]:
+    with launch(f"test-{os.getpid()}", ports="free") as running:
+        yield Testbed(running)
+
+
+@pytest.fixture(autouse=True)
+def _reset_lab(request: pytest.FixtureRequest) -> Iterator[None]:
+    if "lab" not in request.fixturenames:
+        yield
+        return
+    lab = request.getfixturevalue("lab")
+    start = len(lab.log())
+    request.node.stash[LOG] = lambda: lab.log()[start:]
+    yield
+    lab.reset()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item: pytest.Item):
+    """Adds to a failure what the controller logged during the test."""
+    report = yield
+    if report.failed and LOG in item.stash:
+        lines = item.stash[LOG]().splitlines()[-LOG_LINES:]
+        report.sections.append(("Controller log", "\n".join(lines)))
+    return report
