@@ -127,4 +127,5 @@ def _add_management_link(fabric: Node, portal: Node) -> None:
         f"address add {campus.SWITCHES_ADDRESS}/30 dev mgmt0",
         "link set mgmt0 up",
     )
+    fabric.check("sysctl", "net.ipv4.conf.mgmt0.arp_ignore=0")
     portal.ip(f"address add {campus.CONTROLLER_ADDRESS}/30 dev mgmt0", "link set mgmt0 up")
