@@ -10,7 +10,7 @@ from scapy.layers.l2 import Dot1Q, Ether
 
 from bulkhead_lab import campus
 from bulkhead_lab.launcher import launch_campus
-from support import Testbed, wait_until
+from support import LabError, Testbed, wait_until
 
 
 @pytest.fixture(scope="module")
@@ -111,6 +111,21 @@ def test_a_download_stops_while_its_host_is_unplugged(flat):
     wait_until(lambda: not download.is_flowing(0.3), "the download to stop")
     flat.bob.plug_back()
     assert download.is_flowing(10)
+
+
+def test_a_host_moves_to_a_free_port_or_an_unplugged_hosts(flat):
+    flat.guest.plug("s3", 7)
+    assert flat.s3.ports()[7] == "to-guest"
+    assert 3 not in flat.s1.ports()
+
+    with pytest.raises(LabError, match="taken by to-mallory"):
+        flat.guest.plug("s1", 2)
+    flat.mallory.unplug()
+    flat.guest.plug("s1", 2)
+    assert flat.s1.ports()[2] == "to-guest"
+
+    flat.undo.close()
+    assert {2: "to-mallory", 3: "to-guest"}.items() <= flat.s1.ports().items()
 
 
 def test_a_spawned_command_is_killed_when_its_time_is_up(flat):

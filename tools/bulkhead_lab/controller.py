@@ -11,7 +11,7 @@ from pathlib import Path
 
 from bulkhead_lab import LabError, build
 from bulkhead_lab.node import RUN, Node
-from bulkhead_lab.waiting import WaitTimeoutError, wait_until
+from bulkhead_lab.waiting import WaitTimeoutError, say, wait_until
 
 USER, PASSWORD = "onos", "rocks"
 
@@ -111,12 +111,12 @@ class Controller:
 
     @contextmanager
     def log_on_failure(self) -> Iterator[None]:
-        """The log goes when the lab does, so an error takes the end of it along."""
+        """The log goes when the lab does, so its end is shown before the error."""
         try:
             yield
-        except LabError as error:
-            tail = "\n".join(self.log().splitlines()[-LOG_LINES:])
-            raise LabError(f"{error}\nThe controller's log ends:\n{tail}") from None
+        except LabError:
+            say("\n".join(["The controller's log ends:", *self.log().splitlines()[-LOG_LINES:]]))
+            raise
 
 
 def _karaf_state(directory: str, _names: list[str]) -> list[str]:

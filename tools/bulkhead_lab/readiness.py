@@ -65,7 +65,7 @@ def await_topology(lab: Lab) -> None:
 def await_isolation(lab: Lab) -> None:
     wait_until(
         lambda: lab.rest.poll("/onos/isolation/status") is not None,
-        "isolation to start",
+        "/onos/isolation/status to answer",
         SETTLE_SECONDS,
     )
 

@@ -36,7 +36,9 @@ class Response:
 
     def expect(self, *statuses: int) -> "Response":
         if self.status not in statuses:
-            raise LabError(f"{self.request} gave {self.status}: {self.text[:500]}")
+            is_page = self.headers.get_content_type() == "text/html"  # Jetty's, which adds nothing
+            detail = "" if is_page else f": {self.text[:500]}"
+            raise LabError(f"{self.request} gave {self.status}{detail}")
         return self
 
 
