@@ -52,8 +52,12 @@ public final class Addresses {
         return prefix.equals(prefix.address().toIpPrefix());
     }
 
+    public static boolean isMac(Input input) {
+        return MAC.matcher(input.text()).matches();
+    }
+
     public static MacAddress mac(Input input) {
-        if (!MAC.matcher(input.text()).matches()) {
+        if (!isMac(input)) {
             throw input.isNot("a MAC address such as 02:00:00:00:00:11");
         }
         long bits = Long.parseLong(input.text().replaceAll("[:.-]", ""), 16);

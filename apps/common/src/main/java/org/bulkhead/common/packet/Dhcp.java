@@ -17,7 +17,6 @@ public final class Dhcp {
     private static final int ACK = 5;
 
     public final boolean request;
-    public final int transaction;
     public final MacAddress client;
     /** The address that this message leases to the client, if it does. */
     public final Optional<IpAddress> lease;
@@ -25,7 +24,6 @@ public final class Dhcp {
     private Dhcp(Bytes message) {
         Bytes.require(message.i32(COOKIE_AT) == COOKIE && message.u8(1) == 1 && message.u8(2) == 6);
         request = message.u8(0) == 1;
-        transaction = message.i32(4);
         client = message.mac(28);
         IpAddress offered = message.ip4(16);
         boolean leases = type(message.from(COOKIE_AT + 4)) == ACK && !request && !offered.isZero();

@@ -18,6 +18,10 @@ public final class Station {
         this.mac = mac;
     }
 
+    public String macText() {
+        return Addresses.format(mac);
+    }
+
     @Override
     public boolean equals(Object other) {
         if (!(other instanceof Station)) {
@@ -34,6 +38,6 @@ public final class Station {
 
     @Override
     public String toString() {
-        return Addresses.format(mac) + " at " + port + (vlan.equals(VlanId.NONE) ? "" : " in VLAN " + vlan);
+        return macText() + " at " + port + (vlan.equals(VlanId.NONE) ? "" : " in VLAN " + vlan);
     }
 }

@@ -1,0 +1,213 @@
+package org.bulkhead.isolation;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.bulkhead.common.Problem;
+import org.bulkhead.common.audit.Actor;
+import org.bulkhead.common.audit.AuditEvent;
+import org.bulkhead.common.audit.AuditLog;
+import org.bulkhead.common.packet.Connection;
+import org.bulkhead.isolation.api.IsolationService;
+import org.bulkhead.isolation.engine.Queries;
+import org.bulkhead.isolation.model.Binding;
+import org.bulkhead.isolation.model.BlockedAttempt;
+import org.bulkhead.isolation.model.Grant;
+import org.bulkhead.isolation.model.LiveConnection;
+import org.bulkhead.isolation.model.Observation;
+import org.bulkhead.isolation.model.PolicyChange;
+import org.bulkhead.isolation.model.Quarantine;
+import org.bulkhead.isolation.model.Status;
+import org.bulkhead.isolation.model.Trace;
+import org.bulkhead.isolation.policy.Policy;
+import org.bulkhead.isolation.policy.PolicyDifference;
+import org.bulkhead.isolation.policy.PolicyReview;
+import org.bulkhead.isolation.policy.Proposal;
+import org.bulkhead.isolation.storage.Storage;
+import org.onlab.packet.IpAddress;
+import org.onlab.packet.MacAddress;
+
+/** Takes callers' requests to the engine, and does the slow parts, such as waiting for storage, on their threads. */
+final class Administration implements IsolationService {
+    private final EngineThread thread;
+    private final Storage storage;
+    private final AuditLog audit;
+    private final Supplier<List<String>> warnings;
+    private volatile Policy policy;
+
+    Administration(
+            EngineThread thread, Storage storage, AuditLog audit, Supplier<List<String>> warnings, Policy policy) {
+        this.thread = thread;
+        this.storage = storage;
+        this.audit = audit;
+        this.warnings = warnings;
+        this.policy = policy;
+    }
+
+    @Override
+    public Policy policy() {
+        return policy;
+    }
+
+    @Override
+    public synchronized PolicyChange changePolicy(UnaryOperator<Policy> edit, Actor actor) {
+        Policy before = policy;
+        Policy after = edit.apply(before);
+        List<String> review = PolicyReview.warnings(after);
+        storage.savePolicy(after);
+        audit.record(
+                AuditEvent.change("policy", actor, "changed the policy: " + PolicyDifference.between(before, after))
+                        .with("before", before.etag)
+                        .with("after", after.etag));
+        return change((engine, now) -> {
+            PolicyChange effect = engine.queries().effectOf(after, review, now);
+            policy = after;
+            engine.commands().applyPolicy(after, now);
+            return effect;
+        });
+    }
+
+    @Override
+    public PolicyChange dryRun(Policy candidate) {
+        List<String> review = PolicyReview.warnings(candidate);
+        return thread.call((engine, now) -> engine.queries().effectOf(candidate, review, now));
+    }
+
+    @Override
+    public Grant grant(IpAddress address, String service, int seconds, Optional<String> user, Actor actor) {
+        Grant grant =
+                thread.call((engine, now) -> engine.commands().grant(address, service, seconds, user, actor, now));
+        try {
+            settle();
+            return grant;
+        } catch (Problem e) {
+            // The caller will hear that it failed, so it must not stay in force.
+            thread.call((engine, now) -> engine.queries()
+                    .findGrant(grant.id)
+                    .map(made -> engine.commands().revoke(made.id, Actor.SYSTEM, now)));
+            throw e;
+        }
+    }
+
+    @Override
+    public Grant extend(String id, int seconds, Actor actor) {
+        return change((engine, now) -> engine.commands().extend(id, seconds, actor, now));
+    }
+
+    @Override
+    public Grant revoke(String id, Actor actor) {
+        return change((engine, now) -> engine.commands().revoke(id, actor, now));
+    }
+
+    @Override
+    public List<Grant> grants() {
+        return ask(Queries::grants);
+    }
+
+    @Override
+    public Optional<Grant> findGrant(String id) {
+        return ask(queries -> queries.findGrant(id));
+    }
+
+    @Override
+    public List<Grant> grantsOf(String binding) {
+        return ask(queries -> queries.grantsOf(binding));
+    }
+
+    @Override
+    public List<Binding> bindings() {
+        return ask(Queries::bindings);
+    }
+
+    @Override
+    public Optional<Binding> findBinding(String id) {
+        return ask(queries -> queries.findBinding(id));
+    }
+
+    @Override
+    public Optional<Binding> holderOf(IpAddress address) {
+        return ask(queries -> queries.holderOf(address));
+    }
+
+    @Override
+    public Binding unbind(String id, Actor actor) {
+        return change((engine, now) -> engine.commands().unbind(id, actor, now));
+    }
+
+    @Override
+    public List<LiveConnection> connections() {
+        return ask(Queries::connections);
+    }
+
+    @Override
+    public List<LiveConnection> connectionsOf(String binding) {
+        return ask(queries -> queries.connectionsOf(binding));
+    }
+
+    @Override
+    public List<BlockedAttempt> blockedAttemptsOf(String binding) {
+        return ask(queries -> queries.blockedAttemptsOf(binding));
+    }
+
+    @Override
+    public Trace trace(Connection connection) {
+        return thread.call((engine, now) -> engine.queries().trace(connection, now));
+    }
+
+    @Override
+    public Quarantine quarantine(IpAddress address, String reason, Actor actor) {
+        return change((engine, now) -> engine.commands().quarantine(address, reason, actor, now));
+    }
+
+    @Override
+    public Quarantine release(MacAddress mac, Actor actor) {
+        return change((engine, now) -> engine.commands().release(mac, actor));
+    }
+
+    @Override
+    public List<Quarantine> quarantines() {
+        return ask(Queries::quarantines);
+    }
+
+    @Override
+    public List<Observation> observations() {
+        return ask(Queries::observations);
+    }
+
+    @Override
+    public void clearObservations(Actor actor) {
+        change((engine, now) -> {
+            engine.commands().clearObservations(actor);
+            return null;
+        });
+    }
+
+    @Override
+    public JsonNode proposal() {
+        return Proposal.of(policy, observations(), ask(Queries::whereabouts));
+    }
+
+    @Override
+    public Status status() {
+        List<String> outside = warnings.get();
+        return thread.call((engine, now) -> engine.queries().status(thread.shed(), outside, now));
+    }
+
+    private <T> T ask(Function<Queries, T> query) {
+        return thread.call((engine, now) -> query.apply(engine.queries()));
+    }
+
+    private <T> T change(EngineThread.Call<T> command) {
+        T result = thread.call(command);
+        settle();
+        return result;
+    }
+
+    private void settle() {
+        storage.flush();
+        audit.flush();
+    }
+}

@@ -1,0 +1,140 @@
+package org.bulkhead.isolation;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import org.bulkhead.common.audit.Actor;
+import org.bulkhead.common.audit.AuditEvent;
+import org.bulkhead.common.audit.AuditLog;
+import org.onosproject.app.ApplicationService;
+import org.onosproject.app.ApplicationState;
+import org.onosproject.core.ApplicationId;
+import org.onosproject.core.CoreService;
+import org.onosproject.net.Device;
+import org.onosproject.net.PortNumber;
+import org.onosproject.net.flow.FlowRule;
+import org.onosproject.net.flow.FlowRuleEvent;
+import org.onosproject.net.flow.FlowRuleListener;
+import org.onosproject.net.flow.FlowRuleService;
+import org.onosproject.net.flow.instructions.Instruction;
+import org.onosproject.net.flow.instructions.Instructions;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Watches for other apps that would defeat default deny. The packet gate keeps new packets from fwd, and this removes
+ * the rules that it has already. Any other app's forwarding rules may be meant, so they are reported and left.
+ */
+final class RivalWatcher implements AutoCloseable {
+    private static final String FWD = "org.onosproject.fwd";
+    private static final Map<String, String> KNOWN = Map.of(
+            FWD,
+            "isolation keeps packets from it and removes its rules, but it will open the network if isolation stops",
+            "org.onosproject.proxyarp",
+            "isolation keeps packets from it, but it will flood ARP if isolation stops",
+            "org.onosproject.mobility",
+            "it deletes a device's rules whenever someone forges that device's MAC address");
+    private static final Logger log = LoggerFactory.getLogger(RivalWatcher.class);
+
+    private final FlowRuleService flows;
+    private final CoreService core;
+    private final ApplicationService apps;
+    private final AuditLog audit;
+    private final ApplicationId self;
+    private final Set<FlowRule> foreign = ConcurrentHashMap.newKeySet();
+    private final FlowRuleListener listener = this::onRule;
+    private volatile List<String> warnings = List.of();
+
+    RivalWatcher(FlowRuleService flows, CoreService core, ApplicationService apps, AuditLog audit, ApplicationId self) {
+        this.flows = flows;
+        this.core = core;
+        this.apps = apps;
+        this.audit = audit;
+        this.self = self;
+    }
+
+    void start(Iterable<Device> devices) {
+        flows.addListener(listener);
+        devices.forEach(device -> flows.getFlowEntries(device.id()).forEach(this::note));
+    }
+
+    List<String> warnings() {
+        return warnings;
+    }
+
+    /** Call about once a second. It reads ONOS's storage, so not on the engine's thread. */
+    void check() {
+        Map<String, List<FlowRule>> rulesByApp = new TreeMap<>();
+        Map<Short, String> names = new TreeMap<>();
+        for (FlowRule rule : foreign) {
+            String app = names.computeIfAbsent(rule.appId(), this::name);
+            rulesByApp.computeIfAbsent(app, any -> new ArrayList<>()).add(rule);
+        }
+        List<String> found = new ArrayList<>();
+        new TreeMap<>(KNOWN).forEach((app, harm) -> {
+            if (isActive(app)) {
+                found.add(app + " is active: " + harm + "; deactivate it");
+            }
+        });
+        rulesByApp.forEach((app, rules) -> {
+            if (app.equals(FWD)) {
+                flows.removeFlowRules(rules.toArray(new FlowRule[0]));
+                report("removed forwarding rules of " + FWD);
+            } else if (!app.startsWith("org.bulkhead.")) {
+                found.add(app + " has rules that forward traffic which isolation never sees; remove them");
+            }
+        });
+        found.stream().filter(warning -> !warnings.contains(warning)).forEach(this::report);
+        warnings = List.copyOf(found);
+    }
+
+    @Override
+    public void close() {
+        flows.removeListener(listener);
+    }
+
+    private void onRule(FlowRuleEvent event) {
+        switch (event.type()) {
+            case RULE_ADD_REQUESTED:
+            case RULE_ADDED:
+            case RULE_UPDATED:
+                note(event.subject());
+                break;
+            default:
+                foreign.remove(event.subject());
+        }
+    }
+
+    private void note(FlowRule rule) {
+        if (rule.appId() != self.id()
+                && rule.treatment().allInstructions().stream().anyMatch(RivalWatcher::forwards)) {
+            foreign.add(rule);
+        }
+    }
+
+    private static boolean forwards(Instruction instruction) {
+        return instruction.type() == Instruction.Type.GROUP
+                || instruction instanceof Instructions.OutputInstruction
+                        && !((Instructions.OutputInstruction) instruction)
+                                .port()
+                                .equals(PortNumber.CONTROLLER);
+    }
+
+    private String name(short app) {
+        ApplicationId id = core.getAppId(app);
+        return id == null ? "the app with id " + app : id.name();
+    }
+
+    private boolean isActive(String app) {
+        ApplicationId id = apps.getId(app);
+        return id != null && apps.getState(id) == ApplicationState.ACTIVE;
+    }
+
+    private void report(String warning) {
+        log.error("Default deny is at risk: {}", warning);
+        audit.record(new AuditEvent(AuditEvent.Stream.ALERTS, "rival", Actor.SYSTEM, warning));
+    }
+}

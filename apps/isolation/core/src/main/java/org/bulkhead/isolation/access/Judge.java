@@ -1,0 +1,90 @@
+package org.bulkhead.isolation.access;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.bulkhead.common.packet.Connection;
+import org.bulkhead.isolation.identity.Bindings;
+import org.bulkhead.isolation.model.Binding;
+import org.bulkhead.isolation.model.Verdict;
+import org.bulkhead.isolation.policy.Policy;
+import org.bulkhead.isolation.policy.Router;
+import org.bulkhead.isolation.policy.Service;
+import org.bulkhead.isolation.policy.StandingRule;
+import org.onlab.packet.IpAddress;
+
+/**
+ * Says who may reach what. The policy is an argument, so that a dry run is judged by the code that enforces. It takes
+ * a source address at its word: the registrar has checked the sender before.
+ */
+public final class Judge {
+    private final Bindings bindings;
+    private final Grants grants;
+    private final Quarantines quarantines;
+
+    public Judge(Bindings bindings, Grants grants, Quarantines quarantines) {
+        this.bindings = bindings;
+        this.grants = grants;
+        this.quarantines = quarantines;
+    }
+
+    public Verdict judge(Policy policy, Connection connection, long now) {
+        if (isInQuarantine(policy, connection.source) || isInQuarantine(policy, connection.destination)) {
+            return Verdict.byQuarantine();
+        }
+        List<Service> services = policy.servicesFor(connection);
+        for (StandingRule rule : policy.rulesFrom(connection.source)) {
+            if (services.stream().anyMatch(service -> service.name.equals(rule.service))) {
+                return Verdict.byRule(rule.name, rule.service);
+            }
+        }
+        return bindings.holderOf(connection.source).stream()
+                .flatMap(client ->
+                        services.stream().flatMap(service -> grants.longest(client.id, service.name, now).stream()))
+                .max(Comparator.comparingLong(grant -> grant.expires))
+                .map(Verdict::byGrant)
+                .orElseGet(() -> Verdict.byDefault(
+                        services.stream().findFirst().map(service -> service.name),
+                        policy.isInAuditMode(connection.source)));
+    }
+
+    /** Whether the device may use some service at the address, or needs it as its gateway to one. */
+    public boolean mayReach(Policy policy, Binding device, IpAddress address, long now) {
+        List<Service> services = policy.servicesAt(address);
+        Optional<Router> router = policy.routerWith(address);
+        return entitlements(policy, device, now)
+                .anyMatch(service -> services.contains(service)
+                        || router.isPresent() && leadsTo(policy, router.get(), address, service));
+    }
+
+    public boolean isInQuarantine(Binding device) {
+        return quarantines.holds(device.station.mac);
+    }
+
+    public boolean isInQuarantine(Policy policy, IpAddress address) {
+        return bindings.holderOf(policy.placeOf(address).nextHop(address))
+                .filter(this::isInQuarantine)
+                .isPresent();
+    }
+
+    private Stream<Service> entitlements(Policy policy, Binding device, long now) {
+        Stream<String> granted = grants.of(device.id).stream()
+                .filter(grant -> grant.expires > now)
+                .map(grant -> grant.service);
+        Stream<String> standing = device.addresses().stream()
+                .flatMap(address -> policy.rulesFrom(address).stream())
+                .map(rule -> rule.service);
+        return Stream.concat(granted, standing).flatMap(name -> policy.service(name).stream());
+    }
+
+    /** A device also hands its gateway what is for another network of the campus. */
+    private static boolean leadsTo(Policy policy, Router router, IpAddress gateway, Service service) {
+        if (service.router.isPresent()) {
+            return service.router.get().equals(router.name);
+        }
+        return service.addresses.stream()
+                .filter(prefix -> prefix.version() == gateway.version())
+                .anyMatch(prefix -> !policy.networkOf(prefix.address()).equals(policy.networkOf(gateway)));
+    }
+}

@@ -1,0 +1,30 @@
+package org.bulkhead.isolation.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.io.InputStream;
+import org.apache.karaf.shell.api.action.Argument;
+import org.apache.karaf.shell.api.action.Command;
+import org.apache.karaf.shell.api.action.Completion;
+import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.apache.karaf.shell.support.completers.FileCompleter;
+import org.bulkhead.common.Problem;
+import org.bulkhead.common.audit.Actor;
+import org.bulkhead.isolation.json.PolicyOperations;
+
+@Service
+@Command(scope = "isolation", name = "policy-load", description = "Replaces the policy by a file on the controller")
+public final class PolicyLoadCommand extends PolicyChangeCommand {
+    @Argument(index = 0, name = "file", description = "The JSON document", required = true)
+    @Completion(FileCompleter.class)
+    private String file;
+
+    @Override
+    protected JsonNode change(PolicyOperations policy, Actor actor) {
+        try (InputStream document = open(file)) {
+            return policy.replace(document, actor);
+        } catch (IOException e) {
+            throw Problem.invalid("file", "cannot be read: " + e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,23 @@
+package org.bulkhead.isolation.cli;
+
+import org.apache.karaf.shell.api.action.Argument;
+import org.apache.karaf.shell.api.action.Command;
+import org.apache.karaf.shell.api.action.Completion;
+import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.bulkhead.common.cli.ShellCommand;
+
+@Service
+@Command(
+        scope = "isolation",
+        name = "unbind",
+        description = "Forgets a device, which ends its grants and frees its addresses")
+public final class UnbindCommand extends ShellCommand {
+    @Argument(index = 0, name = "id", description = "The binding", required = true)
+    @Completion(BindingCompleter.class)
+    private String id;
+
+    @Override
+    protected void run() {
+        print(Isolation.operations().unbind(id, admin()), "Unbound " + id);
+    }
+}

@@ -1,0 +1,168 @@
+package org.bulkhead.isolation.engine;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.bulkhead.common.Problem;
+import org.bulkhead.common.Text;
+import org.bulkhead.common.audit.Actor;
+import org.bulkhead.common.audit.AuditEvent;
+import org.bulkhead.common.json.Addresses;
+import org.bulkhead.common.json.Json;
+import org.bulkhead.isolation.context.Context;
+import org.bulkhead.isolation.identity.Registrar;
+import org.bulkhead.isolation.model.Binding;
+import org.bulkhead.isolation.model.Grant;
+import org.bulkhead.isolation.model.Quarantine;
+import org.bulkhead.isolation.policy.Policy;
+import org.bulkhead.isolation.policy.PolicyReader;
+import org.onlab.packet.IpAddress;
+import org.onlab.packet.MacAddress;
+
+/** The changes that people make. Each is in the audit log, and has judged the connections it touches again. */
+public final class Commands {
+    private static final int MAX_GRANTS = 1_000_000;
+
+    private final Parts parts;
+    private final Context context;
+    private final Registrar registrar;
+    private final Paths paths;
+    private final Supplier<String> ids;
+
+    Commands(Parts parts, Registrar registrar, Paths paths, Supplier<String> ids) {
+        this.parts = parts;
+        this.context = parts.context;
+        this.registrar = registrar;
+        this.paths = paths;
+        this.ids = ids;
+    }
+
+    public void applyPolicy(Policy policy, long now) {
+        context.setPolicy(policy);
+        registrar.applyPolicy(now);
+        for (Grant grant : parts.grants.all()) {
+            // Or a service that is later given the same name would inherit them.
+            if (policy.service(grant.service).isEmpty()) {
+                end(grant, "revocation", Actor.SYSTEM, "ended with its service", now);
+            } else if (parts.bindings.find(grant.binding).isEmpty()) {
+                end(grant, "revocation", Actor.SYSTEM, "ended with its binding", now);
+            }
+        }
+        paths.reconsider(parts.connections.all(), now);
+    }
+
+    public Grant grant(IpAddress address, String service, int seconds, Optional<String> user, Actor actor, long now) {
+        long expires = expiry(seconds, now);
+        if (context.policy().service(service).isEmpty()) {
+            throw Problem.invalid("service", "no service is named " + Text.quoted(service));
+        }
+        Binding device = holderOf(address);
+        if (parts.grants.size() >= MAX_GRANTS) {
+            throw Problem.conflict("grants: the limit of " + MAX_GRANTS + " is reached");
+        }
+        Grant grant = new Grant(ids.get(), device.id, address, service, user, actor.name, now, expires);
+        return put(grant, "grant", actor, "was made", now);
+    }
+
+    public Grant extend(String id, int seconds, Actor actor, long now) {
+        return put(find(id).until(expiry(seconds, now)), "extension", actor, "was given a new end", now);
+    }
+
+    public Grant revoke(String id, Actor actor, long now) {
+        Grant grant = find(id);
+        end(grant, "revocation", actor, "was revoked", now);
+        return grant;
+    }
+
+    public Binding unbind(String id, Actor actor, long now) {
+        Binding binding =
+                parts.bindings.find(id).orElseThrow(() -> Problem.notFound("id: no binding is " + Text.quoted(id)));
+        context.audit(
+                AuditEvent.change("unbinding", actor, "unbound " + binding.station + " from " + binding.addresses())
+                        .with("binding", id));
+        parts.bindings.remove(id, now);
+        return binding;
+    }
+
+    public Quarantine quarantine(IpAddress address, String reason, Actor actor, long now) {
+        Binding device = holderOf(address);
+        Quarantine quarantine = new Quarantine(device.station.mac, address, reason, actor.name, now);
+        parts.quarantines.put(quarantine);
+        context.audit(AuditEvent.change("quarantine", actor, "quarantined " + address + ", " + device.station)
+                .with("binding", device.id)
+                .with("reason", reason));
+        parts.bindings.withMac(quarantine.mac).forEach(binding -> reconsider(binding.id, now));
+        return quarantine;
+    }
+
+    public Quarantine release(MacAddress mac, Actor actor) {
+        String name = Addresses.format(mac);
+        Quarantine ended = parts.quarantines
+                .remove(mac)
+                .orElseThrow(() -> Problem.notFound("mac: " + name + " is not in quarantine"));
+        context.audit(AuditEvent.change("release", actor, "released " + ended.address + ", " + name));
+        return ended;
+    }
+
+    public void clearObservations(Actor actor) {
+        parts.observations.clear();
+        context.audit(AuditEvent.change("observations", actor, "cleared what audit mode had observed"));
+    }
+
+    void expireGrants(long now) {
+        parts.grants.expired(now).forEach(grant -> end(grant, "expiry", Actor.SYSTEM, "expired", now));
+    }
+
+    void endGrantsOf(String binding, long now) {
+        List<Grant> orphans = parts.grants.of(binding);
+        orphans.forEach(grant -> end(grant, "revocation", Actor.SYSTEM, "ended with its binding", now));
+    }
+
+    private Grant put(Grant grant, String type, Actor actor, String fate, long now) {
+        parts.grants.put(grant);
+        record(grant, type, actor, fate);
+        reconsider(grant.binding, now);
+        return grant;
+    }
+
+    private void end(Grant grant, String type, Actor actor, String fate, long now) {
+        parts.grants.remove(grant);
+        record(grant, type, actor, fate);
+        reconsider(grant.binding, now);
+    }
+
+    private void record(Grant grant, String type, Actor actor, String fate) {
+        AuditEvent event = AuditEvent.change(
+                        type, actor, "a grant of " + grant.service + " to " + grant.address + " " + fate)
+                .with("grant", grant.id)
+                .with("binding", grant.binding)
+                .with("address", grant.address)
+                .with("service", grant.service)
+                .with("expires", Json.time(grant.expires));
+        context.audit(grant.user.map(user -> event.with("user", user)).orElse(event));
+    }
+
+    private void reconsider(String binding, long now) {
+        paths.reconsider(parts.connections.of(binding), now);
+    }
+
+    private Grant find(String id) {
+        return parts.grants.find(id).orElseThrow(() -> Problem.notFound("id: no grant is " + Text.quoted(id)));
+    }
+
+    /** An address alone is never enough, or whichever device took it next would get what was meant for this one. */
+    private Binding holderOf(IpAddress address) {
+        return parts.bindings
+                .holderOf(address)
+                .orElseThrow(() -> Problem.invalid(
+                        "address",
+                        "no device holds " + address + "; it must have sent a packet, or be pinned with its MAC"));
+    }
+
+    private static long expiry(int seconds, long now) {
+        if (seconds < 1 || seconds > PolicyReader.MAX_SECONDS) {
+            throw Problem.invalid("seconds", seconds + " is not from 1 to " + PolicyReader.MAX_SECONDS);
+        }
+        return now + seconds * 1000L;
+    }
+}

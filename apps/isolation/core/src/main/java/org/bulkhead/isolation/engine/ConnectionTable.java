@@ -1,0 +1,130 @@
+package org.bulkhead.isolation.engine;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.SetMultimap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.bulkhead.common.packet.Connection;
+import org.bulkhead.common.packet.Frame;
+import org.bulkhead.common.packet.Protocol;
+
+/** The connections that isolation knows, by 5-tuple and by device. */
+final class ConnectionTable {
+    private static final int MAX_DORMANT = 500_000;
+    /** A little more than the two hours after which TCP sends its first keep-alive. */
+    private static final long TCP_DORMANT_MILLIS = 7_500_000;
+
+    private static final long OTHER_DORMANT_MILLIS = 180_000;
+
+    private final Map<Connection, Tracked> byConnection = new LinkedHashMap<>();
+    private final SetMultimap<String, Tracked> byBinding = LinkedHashMultimap.create();
+    private final Set<Tracked> active = new LinkedHashSet<>();
+    private final Multiset<Object> activeByAccount = HashMultiset.create();
+    private final Set<Tracked> dormant = new LinkedHashSet<>();
+    private final SetMultimap<Object, Tracked> dormantByAccount = LinkedHashMultimap.create();
+
+    Optional<Tracked> find(Connection connection) {
+        return Optional.ofNullable(byConnection.get(connection));
+    }
+
+    /** The connection that a packet belongs to, in either direction. */
+    Optional<Tracked> carrying(Frame frame) {
+        Connection seen = frame.connection();
+        if (frame.kind() == Frame.Kind.ECHO_REPLY) {
+            return find(seen.reverse());
+        }
+        // Neither a ping nor a handshake is ever a reply, whatever addresses and ports it has.
+        boolean mayBeReply = seen.protocol != Protocol.ICMP && !frame.isTcpOpening();
+        return find(seen).or(() -> mayBeReply ? find(seen.reverse()) : Optional.empty());
+    }
+
+    List<Tracked> all() {
+        return List.copyOf(byConnection.values());
+    }
+
+    /** Those with rules, or with rules on their way. */
+    List<Tracked> active() {
+        return List.copyOf(active);
+    }
+
+    int activeCount() {
+        return active.size();
+    }
+
+    int activeCount(Object account) {
+        return activeByAccount.count(account);
+    }
+
+    /** Those with an end at the device. */
+    List<Tracked> of(String binding) {
+        return List.copyOf(byBinding.get(binding));
+    }
+
+    boolean involves(String binding) {
+        return byBinding.containsKey(binding);
+    }
+
+    Stream<Tracked> between(String one, String other) {
+        // A server may have a great many, so it is the other end's that are searched.
+        boolean fewer = byBinding.get(one).size() < byBinding.get(other).size();
+        String far = fewer ? other : one;
+        Predicate<Tracked> endsThere = tracked -> tracked.client.equals(far) || tracked.server.equals(far);
+        return byBinding.get(fewer ? one : other).stream().filter(endsThere);
+    }
+
+    /** Enters a connection, new or dormant, as one that is getting rules. */
+    void activate(Tracked tracked) {
+        byConnection.put(tracked.connection, tracked);
+        byBinding.put(tracked.client, tracked);
+        byBinding.put(tracked.server, tracked);
+        dormant.remove(tracked);
+        dormantByAccount.remove(tracked.account, tracked);
+        active.add(tracked);
+        activeByAccount.add(tracked.account);
+        tracked.state = Tracked.State.INSTALLING;
+    }
+
+    /** Keeps at most {@code perAccount}, so that no device can push out the others' dormant connections. */
+    void makeDormant(Tracked tracked, int perAccount) {
+        deactivate(tracked);
+        dormant.add(tracked);
+        Set<Tracked> own = dormantByAccount.get(tracked.account);
+        own.add(tracked);
+        if (own.size() > perAccount || dormant.size() > MAX_DORMANT) {
+            remove((own.size() > perAccount ? own : dormant).iterator().next());
+        }
+    }
+
+    void remove(Tracked tracked) {
+        deactivate(tracked);
+        byConnection.remove(tracked.connection, tracked);
+        byBinding.remove(tracked.client, tracked);
+        byBinding.remove(tracked.server, tracked);
+        dormant.remove(tracked);
+        dormantByAccount.remove(tracked.account, tracked);
+    }
+
+    void forgetTheLongDormant(long now) {
+        for (Tracked tracked : List.copyOf(dormant)) {
+            boolean tcp = tracked.connection.protocol == Protocol.TCP;
+            if (now - tracked.lastActive > (tcp ? TCP_DORMANT_MILLIS : OTHER_DORMANT_MILLIS)) {
+                remove(tracked);
+            }
+        }
+    }
+
+    private void deactivate(Tracked tracked) {
+        if (active.remove(tracked)) {
+            activeByAccount.remove(tracked.account);
+        }
+        tracked.state = Tracked.State.DORMANT;
+    }
+}

@@ -1,0 +1,132 @@
+package org.bulkhead.isolation.engine;
+
+import java.util.Optional;
+import org.bulkhead.common.packet.Frame;
+import org.bulkhead.common.packet.Frame.Kind;
+import org.bulkhead.isolation.identity.Registrar;
+import org.bulkhead.isolation.model.Binding;
+import org.bulkhead.isolation.model.Station;
+import org.onlab.packet.IpAddress;
+import org.onlab.packet.IpPrefix;
+import org.onosproject.net.ConnectPoint;
+
+/** Establishes who sent a frame, and hands it to the class for its kind. What no class takes is dropped. */
+final class Dispatcher {
+    private static final IpPrefix LINK_LOCAL_4 = IpPrefix.valueOf("169.254.0.0/16");
+    private static final IpPrefix LINK_LOCAL_6 = IpPrefix.valueOf("fe80::/10");
+    private static final IpAddress BROADCAST = IpAddress.valueOf("255.255.255.255");
+
+    private final Parts parts;
+    private final Registrar registrar;
+    private final Denials denials;
+    private final Locator locator;
+    private final Forwarder forwarder;
+    private final Neighbours neighbours;
+    private final RouterDiscovery routers;
+    private final DhcpRelay dhcp;
+    private final Fragments fragments;
+    private long malformed;
+
+    Dispatcher(Parts parts, Registrar registrar, Planner planner, Paths paths, Denials denials) {
+        this.parts = parts;
+        this.registrar = registrar;
+        this.denials = denials;
+        locator = new Locator(parts);
+        forwarder = new Forwarder(parts, planner, paths, locator, denials);
+        neighbours = new Neighbours(parts, locator, denials);
+        routers = new RouterDiscovery(parts);
+        dhcp = new DhcpRelay(parts.context, registrar);
+        fragments = new Fragments(parts, paths);
+    }
+
+    long malformed() {
+        return malformed;
+    }
+
+    void onFrame(ConnectPoint port, Frame frame, long now) {
+        if (frame.kind() == Kind.MALFORMED) {
+            malformed++;
+        } else if (parts.fabric.isTrunk(port, now)) {
+            if (frame.kind() == Kind.DATA || frame.kind() == Kind.ECHO_REPLY) {
+                forwarder.onStray(port, frame, now);
+            }
+        } else if (frame.source() != null
+                && !frame.source().isMulticast()
+                && !frame.source().equals(BROADCAST)) {
+            fromAccessPort(new Station(port, frame.vlan(), frame.sourceMac()), frame, now);
+        }
+    }
+
+    void tick(long now) {
+        locator.tick(now);
+        fragments.tick(now);
+    }
+
+    private void fromAccessPort(Station station, Frame frame, long now) {
+        IpAddress source = frame.source();
+        // A router's errors bear the addresses of whatever lies behind it.
+        boolean relayed =
+                frame.kind() == Kind.ICMP_ERROR && parts.context.policy().isRouter(station);
+        boolean claimsAddress = !source.isZero() && !isLinkLocal(source) && !relayed;
+        Optional<Binding> sender = registrar.admit(station, claimsAddress ? source : null, now);
+        if (sender.isEmpty()) {
+            return;
+        }
+        if (frame.kind() == Kind.DATA && DhcpRelay.isDhcp(frame)) {
+            dhcp.onMessage(sender.get(), frame, now);
+        } else if (!control(sender.get(), frame, now) && claimsAddress && isUnicast(frame)) {
+            data(sender.get(), frame, now);
+        }
+        if (claimsAddress) {
+            locator.found(source, (port, waiting) -> onFrame(port, waiting, now));
+        }
+    }
+
+    /** Returns whether the frame is about the network itself. */
+    private boolean control(Binding sender, Frame frame, long now) {
+        switch (frame.kind()) {
+            case NEIGHBOUR_QUESTION:
+                if (isLinkLocal(frame.destination())) {
+                    routers.onLinkLocalQuestion(sender, frame);
+                } else {
+                    neighbours.onQuestion(sender, frame, now);
+                }
+                return true;
+            case ROUTER_SOLICITATION:
+                routers.onSolicitation(sender, frame);
+                return true;
+            case ROUTER_ADVERTISEMENT:
+                routers.onAdvertisement(sender, frame);
+                return true;
+            case ICMP_ERROR:
+                forwarder.onError(sender, frame, now);
+                return true;
+            default:
+                return frame.kind() == Kind.NEIGHBOUR_ANSWER;
+        }
+    }
+
+    private void data(Binding sender, Frame frame, long now) {
+        if (frame.kind() == Kind.LATER_FRAGMENT) {
+            fragments.onLater(sender, frame, now);
+        } else if (frame.kind() == Kind.OTHER_IP) {
+            denials.denyOther(sender, frame, "only TCP, UDP and ping are carried");
+        } else {
+            forwarder.onPacket(sender, frame, now);
+            if (frame.isFragment()) {
+                fragments.onFirst(sender, frame, now);
+            }
+        }
+    }
+
+    /** Every desktop announces itself to the whole link. That is dropped, but not worth an entry in the log. */
+    private static boolean isUnicast(Frame frame) {
+        IpAddress to = frame.destination();
+        return !frame.destinationMac().isBroadcast() && !to.isMulticast() && !to.equals(BROADCAST) && !isLinkLocal(to);
+    }
+
+    /** Such addresses repeat from link to link, so they identify nobody. */
+    private static boolean isLinkLocal(IpAddress address) {
+        return (address.isIp4() ? LINK_LOCAL_4 : LINK_LOCAL_6).contains(address);
+    }
+}

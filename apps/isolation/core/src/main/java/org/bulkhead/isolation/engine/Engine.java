@@ -1,0 +1,138 @@
+package org.bulkhead.isolation.engine;
+
+import java.util.List;
+import java.util.function.Supplier;
+import org.bulkhead.common.flow.RuleInstaller;
+import org.bulkhead.common.flow.RuleReport;
+import org.bulkhead.common.packet.Frame;
+import org.bulkhead.isolation.context.Context;
+import org.bulkhead.isolation.context.Memory;
+import org.bulkhead.isolation.context.Settings;
+import org.bulkhead.isolation.identity.Registrar;
+import org.bulkhead.isolation.model.Binding;
+import org.bulkhead.isolation.path.PathRules;
+import org.bulkhead.isolation.path.RouteChooser;
+import org.onosproject.net.ConnectPoint;
+import org.onosproject.net.DeviceId;
+
+/**
+ * All of isolation's decisions, behind the events that prompt them. It holds no ONOS service, starts no thread and
+ * reads no clock. One thread at a time calls it, and flushes the installer afterwards.
+ */
+public final class Engine {
+    private static final long SWEEP_MILLIS = 1_000;
+    private static final long HOUSEKEEPING_MILLIS = 60_000;
+
+    private final Parts parts;
+    private final Registrar registrar;
+    private final Paths paths;
+    private final Denials denials;
+    private final Dispatcher dispatcher;
+    private final Commands commands;
+    private final Queries queries;
+    private long nextSweep;
+    private long nextHousekeeping;
+
+    public Engine(
+            Context context,
+            Memory memory,
+            RuleInstaller installer,
+            RouteChooser chooser,
+            PathRules pathRules,
+            Supplier<String> ids,
+            long now) {
+        parts = new Parts(context, installer, memory, this::bindingChanged, now);
+        registrar = new Registrar(context, parts.fabric, parts.bindings, parts.quarantines::holds, this::isInUse, ids);
+        Planner planner = new Planner(parts, chooser, pathRules);
+        paths = new Paths(parts, planner);
+        denials = new Denials(context);
+        dispatcher = new Dispatcher(parts, registrar, planner, paths, denials);
+        commands = new Commands(parts, registrar, paths, ids);
+        queries = new Queries(parts, planner, paths, denials, dispatcher);
+        // A crash may have come between storing a change and storing what followed from it.
+        commands.applyPolicy(context.policy(), now);
+        commands.expireGrants(now);
+    }
+
+    public Commands commands() {
+        return commands;
+    }
+
+    public Queries queries() {
+        return queries;
+    }
+
+    public void configure(Settings settings) {
+        parts.context.setSettings(settings);
+        parts.installer.setCapacity(settings.tableCapacity == 0 ? Integer.MAX_VALUE : settings.tableCapacity);
+    }
+
+    public void onFrame(ConnectPoint port, Frame frame, long now) {
+        dispatcher.onFrame(port, frame, now);
+    }
+
+    public void onSwitch(DeviceId device, boolean connected, long now) {
+        if (parts.fabric.setSwitch(device, connected, now)) {
+            parts.installer.setConnected(device, connected);
+            paths.rerouteTheBroken(now);
+        }
+    }
+
+    public void onPort(ConnectPoint port, boolean up, long now) {
+        if (parts.fabric.setPort(port, up, now)) {
+            if (!up) {
+                parts.bindings.portWentDown(port, now);
+            }
+            if (parts.fabric.isTrunk(port, now)) {
+                paths.rerouteTheBroken(now);
+            }
+        }
+    }
+
+    public void onLink(ConnectPoint from, ConnectPoint to, boolean present, long now) {
+        if (parts.fabric.setLink(from, to, present, now)) {
+            paths.rerouteTheBroken(now);
+        }
+    }
+
+    public void onReports(List<RuleReport> reports, long now) {
+        paths.onReports(reports, now);
+    }
+
+    /** Call about ten times a second. */
+    public void tick(long now) {
+        commands.expireGrants(now);
+        registrar.tick(now);
+        dispatcher.tick(now);
+        parts.installer.tick(now);
+        if (now >= nextSweep) {
+            nextSweep = now + SWEEP_MILLIS;
+            paths.sweep(now);
+        }
+        if (now >= nextHousekeeping) {
+            nextHousekeeping = now + HOUSEKEEPING_MILLIS;
+            parts.connections.forgetTheLongDormant(now);
+            parts.observations.saveCounts();
+            registrar.forgetTheLongGone(now);
+        }
+    }
+
+    /** Saves what is otherwise saved only now and then. */
+    public void stop() {
+        parts.observations.saveCounts();
+    }
+
+    private void bindingChanged(String binding, long now) {
+        if (parts.bindings.find(binding).isEmpty()) {
+            commands.endGrantsOf(binding, now);
+            denials.forget(binding);
+        }
+        paths.reconsider(parts.connections.of(binding), now);
+    }
+
+    private boolean isInUse(Binding binding) {
+        return !parts.grants.of(binding.id).isEmpty()
+                || parts.connections.involves(binding.id)
+                || parts.judge.isInQuarantine(binding);
+    }
+}

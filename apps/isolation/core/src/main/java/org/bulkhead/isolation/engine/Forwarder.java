@@ -1,0 +1,127 @@
+package org.bulkhead.isolation.engine;
+
+import java.util.Optional;
+import org.bulkhead.common.packet.Connection;
+import org.bulkhead.common.packet.Frame;
+import org.bulkhead.common.packet.Protocol;
+import org.bulkhead.isolation.context.Context;
+import org.bulkhead.isolation.model.Binding;
+import org.bulkhead.isolation.model.Route;
+import org.bulkhead.isolation.model.Verdict;
+import org.onosproject.net.ConnectPoint;
+
+/** Decides what becomes of a TCP, UDP or ICMP packet that no rule matched. */
+final class Forwarder {
+    private final Parts parts;
+    private final Context context;
+    private final ConnectionTable table;
+    private final Planner planner;
+    private final Paths paths;
+    private final Locator locator;
+    private final Denials denials;
+    private final PortalRedirect redirect;
+
+    Forwarder(Parts parts, Planner planner, Paths paths, Locator locator, Denials denials) {
+        this.parts = parts;
+        this.context = parts.context;
+        this.table = parts.connections;
+        this.planner = planner;
+        this.paths = paths;
+        this.locator = locator;
+        this.denials = denials;
+        this.redirect = new PortalRedirect(context);
+    }
+
+    /** A packet from an access port, whose sender holds its source address. */
+    void onPacket(Binding sender, Frame frame, long now) {
+        Optional<Tracked> known = table.carrying(frame);
+        if (known.isPresent() && sender.id.equals(endOf(known.get(), frame.connection()))) {
+            paths.carry(known.get(), frame, now);
+        } else if (frame.kind() == Frame.Kind.ECHO_REPLY) {
+            denials.denyOther(sender, frame, "it answers no ping");
+        } else if (!remind(sender, frame, now)) {
+            open(sender, frame, now);
+        }
+    }
+
+    /** A packet that got part of its way, and then found a rule missing. */
+    void onStray(ConnectPoint trunk, Frame frame, long now) {
+        table.carrying(frame).filter(tracked -> !tracked.isDormant()).ifPresent(tracked -> {
+            Route route = tracked.connection.equals(frame.connection()) ? tracked.route : tracked.route.reverse();
+            if (route.from.mac.equals(frame.sourceMac()) && route.hops.stream().anyMatch(hop -> hop.in.equals(trunk))) {
+                paths.carry(tracked, frame, now);
+            }
+        });
+    }
+
+    /**
+     * Passes an ICMP error to the sender of the packet that it quotes. It must come from where that packet went, but
+     * may bear the address of any router on the way.
+     */
+    void onError(Binding sender, Frame error, long now) {
+        Connection quoted = error.connection();
+        Optional<Tracked> there = error.quotesEchoReply() ? Optional.empty() : table.find(quoted);
+        boolean mayQuoteReply = quoted.protocol != Protocol.ICMP || error.quotesEchoReply();
+        there.or(() -> mayQuoteReply ? table.find(quoted.reverse()) : Optional.empty())
+                .filter(tracked -> sender.id.equals(endOf(tracked, quoted.reverse())))
+                .filter(tracked ->
+                        planner.review(context.policy(), tracked, now).isPresent())
+                .flatMap(tracked -> parts.bindings.find(endOf(tracked, quoted)))
+                .ifPresentOrElse(
+                        receiver -> context.deliver(error, receiver.station),
+                        () -> denials.denyOther(
+                                sender, error, "it is an ICMP error about no connection of its sender's"));
+    }
+
+    private void open(Binding client, Frame frame, long now) {
+        Connection connection = frame.connection();
+        Verdict verdict = parts.judge.judge(context.policy(), connection, now);
+        if (!verdict.allows()) {
+            if (verdict.basis == Verdict.Basis.QUARANTINE || !redirect.answer(client.station, frame)) {
+                denials.denyConnection(client, frame, verdict, now);
+            }
+            return;
+        }
+        Optional<Binding> server = locator.locate(connection.destination, client.station, frame, now);
+        if (server.isEmpty() || server.get().id.equals(client.id)) {
+            return;
+        }
+        // An earlier connection with these ports, from either end, would have the same rules.
+        table.find(connection).ifPresent(paths::end);
+        if (connection.protocol != Protocol.ICMP) {
+            table.find(connection.reverse()).ifPresent(paths::end);
+        }
+        if (verdict.basis == Verdict.Basis.AUDIT) {
+            denials.wouldDeny(client, frame, verdict);
+            // In the middle of a TCP stream there is no telling which end is the service.
+            if (connection.protocol != Protocol.TCP || frame.isTcpOpening()) {
+                parts.observations.note(connection, now);
+            }
+        }
+        paths.carry(planner.draft(connection, client, server.get(), now), frame, now);
+    }
+
+    /** After a restart, passes a service's segment on without rules. The device's answer then restores the path. */
+    private boolean remind(Binding sender, Frame segment, long now) {
+        if (!parts.isRecovering(now) || !segment.hasTcpFlag(Frame.ACK) || segment.hasTcpFlag(Frame.SYN)) {
+            return false;
+        }
+        Verdict.Basis basis =
+                parts.judge.judge(context.policy(), segment.connection().reverse(), now).basis;
+        if (basis != Verdict.Basis.GRANT && basis != Verdict.Basis.RULE
+                || parts.judge
+                        .judge(context.policy(), segment.connection(), now)
+                        .decidedBy
+                        .isPresent()) {
+            return false;
+        }
+        locator.locate(segment.destination(), sender.station, segment, now)
+                .ifPresent(device -> context.deliver(segment, device.station));
+        return true;
+    }
+
+    /** The binding from which packets with this 5-tuple come. */
+    private static String endOf(Tracked tracked, Connection direction) {
+        return direction.source.equals(tracked.connection.source) ? tracked.client : tracked.server;
+    }
+}

@@ -1,0 +1,105 @@
+package org.bulkhead.isolation.engine;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import org.bulkhead.common.packet.Frame;
+import org.bulkhead.common.packet.Frames;
+import org.bulkhead.isolation.context.Context;
+import org.bulkhead.isolation.model.Binding;
+import org.bulkhead.isolation.model.Station;
+import org.bulkhead.isolation.policy.Attachment;
+import org.bulkhead.isolation.policy.Place;
+import org.onlab.packet.IpAddress;
+import org.onlab.packet.MacAddress;
+import org.onosproject.net.ConnectPoint;
+
+/** Finds the device that a frame is for. One that has not been heard yet is asked for, and the frame waits. */
+final class Locator {
+    private static final long WAIT_MILLIS = 1_000;
+    private static final int WAITING_PER_PORT = 128;
+    private static final long SWEEP_INTERVAL_MILLIS = 100;
+
+    private final Parts parts;
+    private final Context context;
+    private final Map<IpAddress, Search> searches = new HashMap<>();
+    private final Multiset<ConnectPoint> waitingByPort = HashMultiset.create();
+    private long nextSweep;
+
+    Locator(Parts parts) {
+        this.parts = parts;
+        this.context = parts.context;
+    }
+
+    /** The device that takes frames for the address. If empty, the frame may come back through {@link #found}. */
+    Optional<Binding> locate(IpAddress destination, Station sender, Frame frame, long now) {
+        IpAddress address = context.policy().placeOf(destination).nextHop(destination);
+        Optional<Binding> holder = parts.bindings.holderOf(address);
+        if (holder.filter(parts.bindings::isPresent).isPresent()) {
+            return holder;
+        }
+        if (waitingByPort.count(sender.port) < WAITING_PER_PORT) {
+            Search search = searches.get(address);
+            if (search == null) {
+                search = new Search(now);
+                searches.put(address, search);
+                ask(address, holder, sender, frame, now);
+            }
+            search.waiting.add(Map.entry(sender.port, frame));
+            waitingByPort.add(sender.port);
+        }
+        return Optional.empty();
+    }
+
+    /** The holder of an address has been heard, so the frames that waited for it get another turn. */
+    void found(IpAddress address, BiConsumer<ConnectPoint, Frame> again) {
+        Search search = searches.remove(address);
+        if (search != null) {
+            stopWaiting(search);
+            search.waiting.forEach(entry -> again.accept(entry.getKey(), entry.getValue()));
+        }
+    }
+
+    void tick(long now) {
+        searches.values().removeIf(search -> {
+            boolean over = now - search.started >= WAIT_MILLIS;
+            if (over) {
+                stopWaiting(search);
+            }
+            return over;
+        });
+    }
+
+    private void ask(IpAddress address, Optional<Binding> holder, Station sender, Frame frame, long now) {
+        Place place = context.policy().placeOf(address);
+        Optional<Station> expected =
+                place.attachment.map(Attachment::station).or(() -> holder.map(known -> known.station));
+        if (expected.isPresent()) {
+            Station station = expected.get();
+            context.emit(station.port, Frames.neighbourProbe(address, station.mac, station.vlan));
+        } else if (!place.isNowhere() && context.policy().isInAuditMode(frame.source()) && now >= nextSweep) {
+            // Audit mode must not cut off a printer that never speaks first. The probe does not say who is asking.
+            nextSweep = now + SWEEP_INTERVAL_MILLIS;
+            byte[] probe = Frames.neighbourProbe(address, MacAddress.BROADCAST, sender.vlan);
+            parts.fabric.accessPorts(now).forEach(port -> context.emit(port, probe));
+        }
+    }
+
+    private void stopWaiting(Search search) {
+        search.waiting.forEach(entry -> waitingByPort.remove(entry.getKey()));
+    }
+
+    private static final class Search {
+        final long started;
+        final List<Map.Entry<ConnectPoint, Frame>> waiting = new ArrayList<>();
+
+        Search(long started) {
+            this.started = started;
+        }
+    }
+}

@@ -1,0 +1,45 @@
+package org.bulkhead.isolation.engine;
+
+import org.bulkhead.common.flow.RuleInstaller;
+import org.bulkhead.isolation.access.Grants;
+import org.bulkhead.isolation.access.Judge;
+import org.bulkhead.isolation.access.Quarantines;
+import org.bulkhead.isolation.context.Context;
+import org.bulkhead.isolation.context.Memory;
+import org.bulkhead.isolation.identity.Bindings;
+import org.bulkhead.isolation.path.Fabric;
+
+/** The tables that the engine's classes share. */
+final class Parts {
+    /**
+     * A restart forgets connections, and one whose service speaks next would hang. For as long as TCP may wait between
+     * retransmissions, a service may therefore remind a device that is allowed to use it.
+     */
+    private static final long RECOVERY_MILLIS = 120_000;
+
+    final Fabric fabric = new Fabric();
+    final ConnectionTable connections = new ConnectionTable();
+    final Context context;
+    final RuleInstaller installer;
+    final Bindings bindings;
+    final Grants grants;
+    final Quarantines quarantines;
+    final Observations observations;
+    final Judge judge;
+    private final long started;
+
+    Parts(Context context, RuleInstaller installer, Memory memory, Bindings.Listener listener, long now) {
+        this.context = context;
+        this.installer = installer;
+        bindings = new Bindings(memory.bindings(), listener, now);
+        grants = new Grants(memory.grants());
+        quarantines = new Quarantines(memory.quarantines());
+        observations = new Observations(memory.observations());
+        judge = new Judge(bindings, grants, quarantines);
+        started = now;
+    }
+
+    boolean isRecovering(long now) {
+        return now - started < RECOVERY_MILLIS;
+    }
+}

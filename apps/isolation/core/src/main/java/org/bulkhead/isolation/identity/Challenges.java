@@ -1,0 +1,113 @@
+package org.bulkhead.isolation.identity;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.bulkhead.common.packet.Frames;
+import org.bulkhead.isolation.context.Context;
+import org.bulkhead.isolation.model.Station;
+import org.onlab.packet.IpAddress;
+
+/**
+ * Settles a claim on what another device holds by asking that device, on its own port. If it answers, the claim was
+ * spoofing. If it stays silent, it is gone.
+ */
+final class Challenges {
+    /** Hears of a claim that the holder has proved false. */
+    interface Listener {
+        void spoofed(Station claimant, String what, long now);
+    }
+
+    private static final long SILENCE_MILLIS = 2_000;
+    private static final long PROBE_MILLIS = 500;
+    private static final long KEEP_MILLIS = 10_000;
+    private static final int MAX_CLAIMANTS = 16;
+
+    private final Context context;
+    private final Listener listener;
+    private final Map<List<Object>, Challenge> open = new HashMap<>();
+
+    Challenges(Context context, Listener listener) {
+        this.context = context;
+        this.listener = listener;
+    }
+
+    /** Whether the holder has failed to defend an address or, where that is null, its MAC address. */
+    boolean wentUnanswered(Device holder, IpAddress address, Station claimant, long now) {
+        List<Object> key = key(holder, address);
+        Challenge challenge = open.get(key);
+        if (challenge == null || challenge.answered && now - challenge.started >= SILENCE_MILLIS) {
+            challenge = new Challenge(holder, address, now);
+            open.put(key, challenge);
+            challenge.probe(now);
+        }
+        if (challenge.answered) {
+            listener.spoofed(claimant, challenge.what(), now);
+        } else if (now - challenge.started >= SILENCE_MILLIS) {
+            open.remove(key);
+            return true;
+        } else if (challenge.claimants.size() < MAX_CLAIMANTS) {
+            challenge.claimants.add(claimant);
+        }
+        return false;
+    }
+
+    /** Any frame defends a device's MAC address, but only a frame from an address defends that address. */
+    void heard(Device device, IpAddress address, long now) {
+        if (!open.isEmpty()) {
+            answer(open.get(key(device, null)), now);
+            answer(open.get(key(device, address)), now);
+        }
+    }
+
+    void tick(long now) {
+        open.values().removeIf(challenge -> now - challenge.started > KEEP_MILLIS);
+        for (Challenge challenge : open.values()) {
+            boolean running = !challenge.answered && now - challenge.started < SILENCE_MILLIS;
+            if (running && now - challenge.probed >= PROBE_MILLIS) {
+                challenge.probe(now);
+            }
+        }
+    }
+
+    private void answer(Challenge challenge, long now) {
+        if (challenge != null && !challenge.answered) {
+            challenge.answered = true;
+            challenge.claimants.forEach(claimant -> listener.spoofed(claimant, challenge.what(), now));
+        }
+    }
+
+    private static List<Object> key(Device holder, IpAddress address) {
+        return Arrays.asList(holder, address);
+    }
+
+    private final class Challenge {
+        final Device holder;
+        final IpAddress address;
+        final long started;
+        final Set<Station> claimants = new HashSet<>();
+        long probed;
+        boolean answered;
+
+        Challenge(Device holder, IpAddress address, long started) {
+            this.holder = holder;
+            this.address = address;
+            this.started = started;
+        }
+
+        void probe(long now) {
+            probed = now;
+            Station station = holder.station();
+            for (IpAddress asked : address == null ? holder.binding.addresses() : Set.of(address)) {
+                context.emit(station.port, Frames.neighbourProbe(asked, station.mac, station.vlan));
+            }
+        }
+
+        String what() {
+            return (address == null ? "the MAC address" : address + ", the address") + " of " + holder.station();
+        }
+    }
+}

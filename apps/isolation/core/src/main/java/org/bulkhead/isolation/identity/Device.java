@@ -1,0 +1,43 @@
+package org.bulkhead.isolation.identity;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.bulkhead.isolation.model.Binding;
+import org.bulkhead.isolation.model.Station;
+import org.onlab.packet.IpAddress;
+
+/** A binding, with what has lately been seen of its device. Only the binding is stored. */
+final class Device {
+    static final long NEVER = Long.MIN_VALUE / 2;
+
+    Binding binding;
+    long lastSeen;
+    /** When its port went down, unless it has been heard since. */
+    long unpluggedAt = NEVER;
+    /** When its MAC address was taken over at another port. */
+    long displacedAt = NEVER;
+    /** The addresses that were taken over in its absence, and when. */
+    final Map<IpAddress, Long> lost = new HashMap<>(0);
+    /** The address that DHCP last gave it. */
+    IpAddress leased;
+
+    Station movedFrom;
+    long movedAt = NEVER;
+
+    Device(Binding binding, long now) {
+        this.binding = binding;
+        this.lastSeen = now;
+    }
+
+    Station station() {
+        return binding.station;
+    }
+
+    boolean isUnplugged() {
+        return unpluggedAt != NEVER;
+    }
+
+    boolean isDisplaced() {
+        return displacedAt != NEVER;
+    }
+}

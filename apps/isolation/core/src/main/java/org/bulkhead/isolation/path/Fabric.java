@@ -1,0 +1,157 @@
+package org.bulkhead.isolation.path;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.bulkhead.isolation.model.Hop;
+import org.onosproject.net.ConnectPoint;
+import org.onosproject.net.DeviceId;
+
+/**
+ * The switches, ports and links that work right now. It is kept from raw events because ONOS's topology service
+ * gathers them for up to a second before it computes paths.
+ */
+public final class Fabric {
+    /** Until ONOS has probed a new switch's ports, its trunks look like access ports. */
+    private static final long DISCOVERY_MILLIS = 5_000;
+    /** Frames can still arrive over a link that ONOS has given up on. */
+    private static final long TRUNK_MEMORY_MILLIS = 10_000;
+
+    private final Set<DeviceId> switches = new HashSet<>();
+    private final Map<DeviceId, Long> connectedSince = new HashMap<>();
+    private final Map<ConnectPoint, Long> upSince = new HashMap<>();
+    /** For each port, the port whose probes it hears. */
+    private final Map<ConnectPoint, ConnectPoint> hears = new HashMap<>();
+
+    private final Map<ConnectPoint, Long> trunkUntil = new HashMap<>();
+    private final Map<DeviceId, Map<DeviceId, Integer>> distancesTo = new HashMap<>();
+    private ListMultimap<DeviceId, ConnectPoint> workingTrunks;
+
+    /** Returns whether this is news, as do the other setters. */
+    public boolean setSwitch(DeviceId device, boolean connected, long now) {
+        switches.add(device);
+        return noteChange(set(connectedSince, device, connected, now));
+    }
+
+    public boolean setPort(ConnectPoint port, boolean up, long now) {
+        boolean changed = set(upSince, port, up, now);
+        noteChange(changed && hears.containsKey(port));
+        return changed;
+    }
+
+    /** One direction of a link. */
+    public boolean setLink(ConnectPoint from, ConnectPoint to, boolean present, long now) {
+        if (present) {
+            return noteChange(!from.equals(hears.put(to, from)));
+        }
+        trunkUntil.put(to, now + TRUNK_MEMORY_MILLIS);
+        return noteChange(hears.remove(to, from));
+    }
+
+    /** All that have been connected at some time. */
+    public Set<DeviceId> switches() {
+        return switches;
+    }
+
+    public boolean isConnected(DeviceId device) {
+        return connectedSince.containsKey(device);
+    }
+
+    public boolean isUp(ConnectPoint port) {
+        return upSince.containsKey(port) && isConnected(port.deviceId());
+    }
+
+    public boolean cameUpAfter(ConnectPoint port, long time) {
+        return upSince.getOrDefault(port, Long.MIN_VALUE) >= time;
+    }
+
+    /** Only the port that heard a probe counts, so a host that forges one disables no port but its own. */
+    public boolean isTrunk(ConnectPoint port, long now) {
+        return hears.containsKey(port) || now < trunkUntil.getOrDefault(port, 0L);
+    }
+
+    public boolean isBeingDiscovered(DeviceId device, long now) {
+        return now - connectedSince.getOrDefault(device, now) < DISCOVERY_MILLIS;
+    }
+
+    public List<ConnectPoint> accessPorts(long now) {
+        return upSince.keySet().stream()
+                .filter(port -> isUp(port) && !isTrunk(port, now))
+                .collect(Collectors.toList());
+    }
+
+    /** The port at the other end of a working trunk. */
+    public ConnectPoint across(ConnectPoint trunk) {
+        return hears.get(trunk);
+    }
+
+    /** The trunks of a switch that begin a shortest path to another, in a fixed order. Empty if there is no path. */
+    public List<ConnectPoint> towards(DeviceId from, DeviceId to) {
+        Map<DeviceId, Integer> distances = distancesTo.computeIfAbsent(to, this::distances);
+        int closer = distances.getOrDefault(from, 0) - 1;
+        return trunks(from).stream()
+                .filter(trunk -> distances.getOrDefault(across(trunk).deviceId(), Integer.MAX_VALUE) == closer)
+                .collect(Collectors.toList());
+    }
+
+    public boolean isIntact(List<Hop> path) {
+        for (int i = 1; i < path.size(); i++) {
+            ConnectPoint out = path.get(i - 1).out;
+            if (!works(out) || !across(out).equals(path.get(i).in)) {
+                return false;
+            }
+        }
+        return isUp(path.get(0).in) && isUp(path.get(path.size() - 1).out);
+    }
+
+    /** Both ends must hear each other, which a host that replays a probe cannot bring about. */
+    private boolean works(ConnectPoint trunk) {
+        ConnectPoint peer = hears.get(trunk);
+        return peer != null && trunk.equals(hears.get(peer)) && isUp(trunk) && isUp(peer);
+    }
+
+    private List<ConnectPoint> trunks(DeviceId device) {
+        if (workingTrunks == null) {
+            workingTrunks = ArrayListMultimap.create();
+            hears.keySet().stream()
+                    .filter(this::works)
+                    .sorted(Comparator.comparingLong(trunk -> trunk.port().toLong()))
+                    .forEach(trunk -> workingTrunks.put(trunk.deviceId(), trunk));
+        }
+        return workingTrunks.get(device);
+    }
+
+    private Map<DeviceId, Integer> distances(DeviceId origin) {
+        Map<DeviceId, Integer> distances = new HashMap<>(Map.of(origin, 0));
+        Queue<DeviceId> frontier = new ArrayDeque<>(List.of(origin));
+        for (DeviceId device = frontier.poll(); device != null; device = frontier.poll()) {
+            for (ConnectPoint trunk : trunks(device)) {
+                DeviceId neighbour = across(trunk).deviceId();
+                if (distances.putIfAbsent(neighbour, distances.get(device) + 1) == null) {
+                    frontier.add(neighbour);
+                }
+            }
+        }
+        return distances;
+    }
+
+    private boolean noteChange(boolean changed) {
+        if (changed) {
+            workingTrunks = null;
+            distancesTo.clear();
+        }
+        return changed;
+    }
+
+    private static <K> boolean set(Map<K, Long> since, K key, boolean present, long now) {
+        return present ? since.putIfAbsent(key, now) == null : since.remove(key) != null;
+    }
+}

@@ -1,0 +1,10 @@
+package org.bulkhead.isolation.web;
+
+import org.bulkhead.common.rest.RestApplication;
+
+/** The routes under /onos/isolation. */
+public final class IsolationApplication extends RestApplication {
+    public IsolationApplication() {
+        super(PolicyResource.class, GrantsResource.class, NetworkResource.class);
+    }
+}
