@@ -1,9 +1,11 @@
 """One lab serves all tests. It has its own name and ports, so it disturbs no other."""
 
 import os
+import shutil
 from collections.abc import Iterator
 
 import pytest
+from playwright.sync_api import Browser, expect, sync_playwright
 
 from bulkhead_lab.launcher import launch
 from support import Testbed
@@ -16,6 +18,16 @@ LOG = pytest.StashKey()
 def lab() -> Iterator[Testbed]:
     with launch(f"test-{os.getpid()}", ports="free") as running:
         yield Testbed(running)
+
+
+@pytest.fixture(scope="session")
+def browser() -> Iterator[Browser]:
+    """Debian's Chromium. Give each test a context of its own, and close it."""
+    chromium = shutil.which("chromium")
+    assert chromium, "chromium is not on PATH; tools/test installs it"
+    expect.set_options(timeout=20_000)  # for a loaded machine
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=["--no-proxy-server"])
 
 
 @pytest.fixture(autouse=True)
