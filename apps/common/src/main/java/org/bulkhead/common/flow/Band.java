@@ -4,6 +4,10 @@ package org.bulkhead.common.flow;
 public enum Band {
     /** Limits on ARP and neighbour-discovery floods. Must never match LLDP or BDDP. */
     NEIGHBOUR_LIMIT(41000),
+    /** Known devices, past the limit below. */
+    NEIGHBOUR_KNOWN(40900),
+    /** A limit on ARP or neighbour discovery that names no source MAC. */
+    NEIGHBOUR_PORT_LIMIT(40800),
     /** ONOS's own intercepts of ARP, LLDP and BDDP. */
     INTERCEPT(40000),
     /** An experiment's own flows. */
@@ -14,8 +18,14 @@ public enum Band {
     CONNECTION(20000),
     /** One device to one service, from any client port. */
     STEERING(10000),
-    /** Stops new flows while established ones go on, so it is also below stock fwd's rules at 10. */
-    MITIGATION(7),
+    /** Allow-listed sources, past the mitigations. */
+    MITIGATION_ALLOWED(9),
+    /** Stops a device's new flows while established ones go on, so it is also below stock fwd's rules at 10. */
+    MITIGATION(8),
+    /** Known devices, past the mitigation below. */
+    MITIGATION_KNOWN(7),
+    /** A mitigation that names no source MAC. */
+    MITIGATION_PORT(6),
     /** To the controller. Whatever matches nothing at all is dropped. */
     PUNT(5);
 
