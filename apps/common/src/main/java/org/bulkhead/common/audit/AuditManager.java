@@ -2,6 +2,7 @@ package org.bulkhead.common.audit;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Iterators;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import com.google.common.util.concurrent.Futures;
 import com.google.common.util.concurrent.MoreExecutors;
@@ -9,6 +10,7 @@ import com.google.common.util.concurrent.RateLimiter;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.Iterator;
@@ -18,7 +20,6 @@ import java.util.Set;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.onlab.util.Tools;
 import org.osgi.service.component.annotations.Activate;
@@ -79,10 +80,14 @@ public final class AuditManager implements AuditLog {
 
     @Override
     public Stream<JsonNode> read(Set<AuditEvent.Stream> streams) {
+        List<Iterator<JsonNode>> each = new ArrayList<>();
+        synchronized (this) {
+            Maps.filterKeys(folders, streams::contains)
+                    .values()
+                    .forEach(folder -> each.add(folder.unwritten().iterator()));
+        }
         flush();
-        List<Iterator<JsonNode>> each = streams.stream()
-                .map(stream -> journals.get(stream).newestFirst())
-                .collect(Collectors.toList());
+        streams.forEach(stream -> each.add(journals.get(stream).newestFirst()));
         return Streams.stream(Iterators.mergeSorted(each, NEWEST_FIRST));
     }
 

@@ -1,11 +1,14 @@
 package org.bulkhead.common.audit;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ObjLongConsumer;
+import java.util.stream.Collectors;
 
 /**
  * Folds floods of events. The first of a kind is written at once, and its repeats as one line with a count when the
@@ -31,16 +34,25 @@ final class Folder {
         Repeats repeats = seen.get(kind(event));
         Object origin = List.of(event.type, event.actor.from);
         if (repeats != null) {
-            repeats.count++;
+            repeats.add(now);
         } else if (seen.size() >= KINDS_IN_ALL) {
-            countAsExcess(event, MANY);
+            countAsExcess(event, MANY, now);
         } else if (kindsByOrigin.count(origin) >= KINDS_PER_ORIGIN) {
-            countAsExcess(event, new Actor(MANY.name, event.actor.from));
+            countAsExcess(event, new Actor(MANY.name, event.actor.from), now);
         } else {
             kindsByOrigin.add(origin);
             seen.put(kind(event), new Repeats(event));
             out.accept(event, 1);
         }
+    }
+
+    /** The repeats that are not written yet, newest first, so that a search need not wait for the window's end. */
+    List<JsonNode> unwritten() {
+        return seen.values().stream()
+                .filter(each -> each.count > 0)
+                .sorted(Comparator.comparingLong(each -> -each.last))
+                .map(each -> each.event.toJson(each.last, each.count))
+                .collect(Collectors.toList());
     }
 
     void advance(long now) {
@@ -56,9 +68,9 @@ final class Folder {
         kindsByOrigin.clear();
     }
 
-    private void countAsExcess(AuditEvent event, Actor actor) {
+    private void countAsExcess(AuditEvent event, Actor actor, long now) {
         AuditEvent excess = new AuditEvent(event.stream, event.type, actor, "further events, too varied to list");
-        seen.computeIfAbsent(kind(excess), any -> new Repeats(excess)).count++;
+        seen.computeIfAbsent(kind(excess), any -> new Repeats(excess)).add(now);
     }
 
     private static Object kind(AuditEvent event) {
@@ -68,9 +80,15 @@ final class Folder {
     private static final class Repeats {
         final AuditEvent event;
         long count;
+        long last;
 
         Repeats(AuditEvent event) {
             this.event = event;
+        }
+
+        void add(long now) {
+            count++;
+            last = now;
         }
     }
 }

@@ -27,6 +27,7 @@ import org.onlab.util.SafeRecurringTask;
 import org.onlab.util.Tools;
 import org.onosproject.app.ApplicationService;
 import org.onosproject.cfg.ComponentConfigService;
+import org.onosproject.cluster.ClusterService;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.core.CoreService;
 import org.onosproject.net.ConnectPoint;
@@ -56,6 +57,9 @@ public final class IsolationManager {
 
     @Reference
     CoreService core;
+
+    @Reference
+    ClusterService cluster;
 
     @Reference
     ApplicationService apps;
@@ -124,6 +128,10 @@ public final class IsolationManager {
     }
 
     private void start(BundleContext bundle, Map<String, Object> properties) {
+        if (cluster.getNodes().size() > 1) {
+            // Each node would judge from its own memory, and go on honouring what another had revoked.
+            throw new IllegalStateException("it runs on a single ONOS node, and this is a cluster");
+        }
         ApplicationId app = core.registerApplication("org.bulkhead.isolation");
         // Rules that no connection of ours stands behind could never be revoked.
         flows.removeFlowRulesById(app);
@@ -131,7 +139,7 @@ public final class IsolationManager {
 
         Storage storage = new Storage(name -> Shelf.in(stores, name), executor("storage"));
         Policy policy = storage.loadPolicy();
-        PacketGate gate = new PacketGate(packets, app);
+        PacketGate gate = new PacketGate(packets);
         Context context = new Context(policy, effects(gate));
         thread = new EngineThread(
                 flows,
@@ -168,8 +176,11 @@ public final class IsolationManager {
         repeat(timer, tables::pollSilentSwitches, WATCH_MILLIS);
         repeat(executor("rivals"), rivals::check, WATCH_MILLIS);
 
+        Intercepts intercepts = new Intercepts(packets, flows, app);
         started.push(gate);
         gate.start(thread::offer);
+        started.push(intercepts);
+        intercepts.start();
         Administration service = new Administration(thread, storage, audit, rivals::warnings, policy);
         started.push(bundle.registerService(IsolationService.class, service, null)::unregister);
     }

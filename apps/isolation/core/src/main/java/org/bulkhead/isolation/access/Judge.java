@@ -63,7 +63,7 @@ public final class Judge {
     }
 
     public boolean isInQuarantine(Policy policy, IpAddress address) {
-        return bindings.holderOf(policy.placeOf(address).nextHop(address))
+        return bindings.holderOf(policy.nextHop(address))
                 .filter(this::isInQuarantine)
                 .isPresent();
     }

@@ -10,7 +10,17 @@ import org.bulkhead.common.cli.ListCommand;
 @Command(scope = "isolation", name = "connections", description = "Lists the live connections")
 public final class ConnectionsCommand extends ListCommand {
     public ConnectionsCommand() {
-        super("connections", "protocol", "source", "sourcePort", "destination", "port", "service", "basis", "path");
+        super(
+                "connections",
+                "protocol",
+                "source",
+                "sourcePort",
+                "destination",
+                "port",
+                "service",
+                "basis",
+                "until",
+                "packets");
     }
 
     @Override

@@ -1,5 +1,6 @@
 package org.bulkhead.isolation.context;
 
+import com.google.common.collect.ImmutableMap;
 import java.util.Map;
 import org.bulkhead.common.json.Input;
 
@@ -25,6 +26,20 @@ public final class Settings {
         tableCapacity = read(input.field("tableCapacity"), 0, Integer.MAX_VALUE, 0);
         moveSeconds = read(input.field("moveSeconds"), 0, 86_400, 300);
         devicesPerPort = read(input.field("devicesPerPort"), 1, 100_000, 256);
+    }
+
+    public Map<String, Integer> toMap() {
+        return ImmutableMap.of(
+                "idleSeconds",
+                idleSeconds,
+                "connectionQuota",
+                connectionQuota,
+                "tableCapacity",
+                tableCapacity,
+                "moveSeconds",
+                moveSeconds,
+                "devicesPerPort",
+                devicesPerPort);
     }
 
     private static int read(Input input, int min, int max, int otherwise) {

@@ -39,7 +39,7 @@ final class Forwarder {
             paths.carry(known.get(), frame, now);
         } else if (frame.kind() == Frame.Kind.ECHO_REPLY) {
             denials.denyOther(sender, frame, "it answers no ping");
-        } else if (!remind(sender, frame, now)) {
+        } else if (!remind(frame, now)) {
             open(sender, frame, now);
         }
     }
@@ -102,22 +102,21 @@ final class Forwarder {
     }
 
     /** After a restart, passes a service's segment on without rules. The device's answer then restores the path. */
-    private boolean remind(Binding sender, Frame segment, long now) {
-        if (!parts.isRecovering(now) || !segment.hasTcpFlag(Frame.ACK) || segment.hasTcpFlag(Frame.SYN)) {
+    private boolean remind(Frame segment, long now) {
+        if (!segment.hasTcpFlag(Frame.ACK) || segment.hasTcpFlag(Frame.SYN)) {
             return false;
         }
-        Verdict.Basis basis =
-                parts.judge.judge(context.policy(), segment.connection().reverse(), now).basis;
-        if (basis != Verdict.Basis.GRANT && basis != Verdict.Basis.RULE
-                || parts.judge
-                        .judge(context.policy(), segment.connection(), now)
-                        .decidedBy
-                        .isPresent()) {
-            return false;
-        }
-        locator.locate(segment.destination(), sender.station, segment, now)
-                .ifPresent(device -> context.deliver(segment, device.station));
-        return true;
+        Optional<Binding> client = parts.deviceFor(segment.destination())
+                .filter(device -> parts.isRecovering(device, now))
+                .filter(device ->
+                        isPermitted(segment.connection().reverse(), now) && !isPermitted(segment.connection(), now));
+        client.ifPresent(device -> context.deliver(segment, device.station));
+        return client.isPresent();
+    }
+
+    /** By a grant or a rule. Audit mode would let the segment through anyway. */
+    private boolean isPermitted(Connection connection, long now) {
+        return parts.judge.judge(context.policy(), connection, now).decidedBy.isPresent();
     }
 
     /** The binding from which packets with this 5-tuple come. */

@@ -64,8 +64,7 @@ final class Fragments {
      * live UDP connection between the same addresses: without a first fragment they add up to nothing.
      */
     private Optional<Tracked> liveBetween(Binding sender, Frame fragment) {
-        return parts.bindings
-                .holderOf(parts.context.policy().placeOf(fragment.destination()).nextHop(fragment.destination()))
+        return parts.deviceFor(fragment.destination())
                 .filter(receiver -> fragment.isUdp())
                 .flatMap(receiver -> parts.connections
                         .between(sender.id, receiver.id)

@@ -38,7 +38,7 @@ final class Locator {
 
     /** The device that takes frames for the address. If empty, the frame may come back through {@link #found}. */
     Optional<Binding> locate(IpAddress destination, Station sender, Frame frame, long now) {
-        IpAddress address = context.policy().placeOf(destination).nextHop(destination);
+        IpAddress address = context.policy().nextHop(destination);
         Optional<Binding> holder = parts.bindings.holderOf(address);
         if (holder.filter(parts.bindings::isPresent).isPresent()) {
             return holder;

@@ -59,7 +59,7 @@ final class Neighbours {
                                 .between(asker.id, owner.get().id)
                                 .findAny()
                                 .isPresent()
-                        || parts.isRecovering(now) && isUsedBy(policy, asker, owner.get(), now));
+                        || parts.isRecovering(owner.get(), now) && isUsedBy(policy, asker, owner.get(), now));
     }
 
     private boolean isUsedBy(Policy policy, Binding server, Binding device, long now) {

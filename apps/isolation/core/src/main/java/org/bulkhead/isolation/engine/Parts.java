@@ -1,5 +1,6 @@
 package org.bulkhead.isolation.engine;
 
+import java.util.Optional;
 import org.bulkhead.common.flow.RuleInstaller;
 import org.bulkhead.isolation.access.Grants;
 import org.bulkhead.isolation.access.Judge;
@@ -7,7 +8,9 @@ import org.bulkhead.isolation.access.Quarantines;
 import org.bulkhead.isolation.context.Context;
 import org.bulkhead.isolation.context.Memory;
 import org.bulkhead.isolation.identity.Bindings;
+import org.bulkhead.isolation.model.Binding;
 import org.bulkhead.isolation.path.Fabric;
+import org.onlab.packet.IpAddress;
 
 /** The tables that the engine's classes share. */
 final class Parts {
@@ -39,7 +42,13 @@ final class Parts {
         started = now;
     }
 
-    boolean isRecovering(long now) {
-        return now - started < RECOVERY_MILLIS;
+    /** The device on the campus that takes frames for an address: its holder, or the router that it is behind. */
+    Optional<Binding> deviceFor(IpAddress address) {
+        return bindings.holderOf(context.policy().nextHop(address));
+    }
+
+    /** Whether the device may have connections that a recent restart has forgotten. */
+    boolean isRecovering(Binding device, long now) {
+        return device.since < started && now - started < RECOVERY_MILLIS;
     }
 }

@@ -22,6 +22,7 @@ import org.onosproject.net.flow.FlowRule;
 
 /** Works out a connection's route and rules, or what is in their way, and changes nothing. Trace shows its result. */
 final class Planner {
+    private final Parts parts;
     private final Context context;
     private final Fabric fabric;
     private final Bindings bindings;
@@ -32,6 +33,7 @@ final class Planner {
     private final PathRules pathRules;
 
     Planner(Parts parts, RouteChooser chooser, PathRules pathRules) {
+        this.parts = parts;
         this.context = parts.context;
         this.fabric = parts.fabric;
         this.bindings = parts.bindings;
@@ -93,8 +95,8 @@ final class Planner {
         if (!verdict.allows()) {
             return new Trace(connection, verdict, Optional.empty(), Optional.empty(), List.of());
         }
-        Optional<Binding> client = deviceFor(connection.source);
-        Optional<Binding> server = deviceFor(connection.destination);
+        Optional<Binding> client = parts.deviceFor(connection.source);
+        Optional<Binding> server = parts.deviceFor(connection.destination);
         if (client.isEmpty() || server.isEmpty()) {
             IpAddress missing = client.isEmpty() ? connection.source : connection.destination;
             return obstructed(connection, verdict, "no device has been heard for " + missing);
@@ -103,10 +105,6 @@ final class Planner {
                 table.find(connection).orElseGet(() -> draft(connection, client.get(), server.get(), now)),
                 verdict,
                 now);
-    }
-
-    private Optional<Binding> deviceFor(IpAddress address) {
-        return bindings.holderOf(context.policy().placeOf(address).nextHop(address));
     }
 
     private boolean speaksFor(Policy policy, String id, IpAddress address) {

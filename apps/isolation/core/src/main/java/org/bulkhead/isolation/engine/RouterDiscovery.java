@@ -22,6 +22,9 @@ final class RouterDiscovery {
     }
 
     void onSolicitation(Binding sender, Frame frame) {
+        if (parts.judge.isInQuarantine(sender)) {
+            return;
+        }
         context.policy().routers.stream()
                 .map(router -> router.attachment)
                 .filter(attachment -> attachment.vlan.equals(sender.station.vlan))
@@ -31,6 +34,9 @@ final class RouterDiscovery {
     void onAdvertisement(Binding sender, Frame frame) {
         if (!context.policy().isRouter(sender.station)) {
             context.alert("spoofing", sender.station, "advertised itself as a router, which the policy does not list");
+            return;
+        }
+        if (parts.judge.isInQuarantine(sender)) {
             return;
         }
         advertised.keySet().removeIf(station -> parts.bindings.at(station).isEmpty());

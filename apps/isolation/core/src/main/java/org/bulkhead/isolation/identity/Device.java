@@ -9,6 +9,7 @@ import org.onlab.packet.IpAddress;
 /** A binding, with what has lately been seen of its device. Only the binding is stored. */
 final class Device {
     static final long NEVER = Long.MIN_VALUE / 2;
+    private static final int MAX_LOST = 128;
 
     Binding binding;
     long lastSeen;
@@ -31,6 +32,12 @@ final class Device {
 
     Station station() {
         return binding.station;
+    }
+
+    void noteLoss(IpAddress address, long now) {
+        if (lost.size() < MAX_LOST) {
+            lost.put(address, now);
+        }
     }
 
     boolean isUnplugged() {

@@ -199,7 +199,7 @@ public final class Registrar {
 
     private void displace(Device device, long now) {
         device.displacedAt = now;
-        device.binding.addresses().forEach(address -> device.lost.put(address, now));
+        device.binding.addresses().forEach(address -> device.noteLoss(address, now));
         bindings.update(device, new Binding(device.binding.id, device.station(), Map.of(), device.binding.since), now);
     }
 
@@ -212,7 +212,7 @@ public final class Registrar {
                 return false;
             }
             if (!takesBack) {
-                holder.lost.put(address, now);
+                holder.noteLoss(address, now);
             }
         }
         give(device, address, now);

@@ -96,6 +96,7 @@ final class Views {
     static ObjectNode status(Status status) {
         ObjectNode json = Json.object();
         status.counts.forEach(json::put);
+        status.settings.forEach(json.putObject("settings")::put);
         json.set(
                 "tables",
                 Json.array(

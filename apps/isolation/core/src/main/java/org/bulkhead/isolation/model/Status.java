@@ -24,12 +24,16 @@ public final class Status {
     }
 
     public final Map<String, Long> counts;
+    /** Those in force, which after a value out of range are not what ONOS shows. */
+    public final Map<String, Integer> settings;
+
     public final List<Table> tables;
     /** What undermines isolation right now. */
     public final List<String> warnings;
 
-    public Status(Map<String, Long> counts, List<Table> tables, List<String> warnings) {
+    public Status(Map<String, Long> counts, Map<String, Integer> settings, List<Table> tables, List<String> warnings) {
         this.counts = counts;
+        this.settings = settings;
         this.tables = tables;
         this.warnings = warnings;
     }

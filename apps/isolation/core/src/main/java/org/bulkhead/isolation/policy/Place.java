@@ -2,7 +2,6 @@ package org.bulkhead.isolation.policy;
 
 import java.util.Optional;
 import org.bulkhead.isolation.model.Station;
-import org.onlab.packet.IpAddress;
 
 /** Where the policy lets an address be. */
 public final class Place {
@@ -35,10 +34,5 @@ public final class Place {
 
     public boolean isNowhere() {
         return this == NOWHERE;
-    }
-
-    /** The address of the device on the campus that takes frames for this one. */
-    public IpAddress nextHop(IpAddress address) {
-        return router.map(gateway -> gateway.gatewayFor(address)).orElse(address);
     }
 }

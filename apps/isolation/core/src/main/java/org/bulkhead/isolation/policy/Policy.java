@@ -131,6 +131,11 @@ public final class Policy {
         return places.longestMatch(address).orElse(networks.isEmpty() ? Place.ANYWHERE : Place.NOWHERE);
     }
 
+    /** The address on the campus that takes frames for this one: itself, or that of the router it is behind. */
+    public IpAddress nextHop(IpAddress address) {
+        return placeOf(address).router.map(router -> router.gatewayFor(address)).orElse(address);
+    }
+
     public Optional<IpPrefix> networkOf(IpAddress address) {
         return networksByAddress.longestMatch(address);
     }

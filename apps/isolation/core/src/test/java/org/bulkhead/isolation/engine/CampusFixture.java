@@ -1,0 +1,47 @@
+package org.bulkhead.isolation.engine;
+
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.bulkhead.common.packet.Connection;
+import org.bulkhead.common.packet.Protocol;
+import org.bulkhead.isolation.context.Settings;
+import org.bulkhead.isolation.sim.Campus;
+import org.bulkhead.isolation.sim.Host;
+import org.bulkhead.isolation.sim.Packet;
+
+/** A campus with one service, and the words in which its tests speak. */
+abstract class CampusFixture {
+    static final String WEB = "{'name': 'web', 'addresses': '10.0.1.10', 'protocols': 'tcp', 'ports': 80,"
+            + " 'attachment': 'of:0000000000000004/2'}";
+
+    final Campus campus = new Campus("{'services': " + WEB + "}", 1);
+    final Host alice = campus.alice;
+    final Host mallory = campus.mallory;
+    final Host web = campus.web;
+
+    Connection toWeb(Host client, int port) {
+        return new Connection(Protocol.TCP, client.ip, port, web.ip, 80);
+    }
+
+    boolean reaches(Host client, int port) {
+        return campus.send(client, Packet.of(client, toWeb(client, port), false))
+                .equals(List.of(web));
+    }
+
+    boolean isAnswered(Host client, int port) {
+        return campus.send(web, Packet.of(web, toWeb(client, port).reverse(), true))
+                .equals(List.of(client));
+    }
+
+    void configure(String setting, int value) {
+        campus.engine.configure(new Settings(Map.of(setting, Integer.toString(value))));
+    }
+
+    List<String> events(String type) {
+        return campus.audit.stream()
+                .filter(event -> event.type.equals(type))
+                .map(event -> event.message)
+                .collect(Collectors.toList());
+    }
+}

@@ -1,0 +1,270 @@
+package org.bulkhead.isolation.sim;
+
+import java.io.ByteArrayInputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.bulkhead.common.audit.Actor;
+import org.bulkhead.common.audit.AuditEvent;
+import org.bulkhead.common.flow.RuleInstaller;
+import org.bulkhead.common.json.Json;
+import org.bulkhead.common.packet.Frame;
+import org.bulkhead.common.packet.Frames;
+import org.bulkhead.isolation.context.Context;
+import org.bulkhead.isolation.context.Effects;
+import org.bulkhead.isolation.engine.Engine;
+import org.bulkhead.isolation.model.Grant;
+import org.bulkhead.isolation.path.EqualCostChooser;
+import org.bulkhead.isolation.path.PathRules;
+import org.bulkhead.isolation.policy.Policy;
+import org.bulkhead.isolation.storage.Storage;
+import org.onlab.packet.IpAddress;
+import org.onlab.packet.MacAddress;
+import org.onlab.packet.VlanId;
+import org.onosproject.core.DefaultApplicationId;
+import org.onosproject.net.ConnectPoint;
+import org.onosproject.net.DeviceId;
+import org.onosproject.net.PortNumber;
+import org.onosproject.net.flow.FlowRule;
+
+/** The real engine on four simulated switches in a diamond. Switches answer in a random, seeded order. */
+public final class Campus implements Effects {
+    public static final Actor OPERATOR = new Actor("operator", "test");
+    public static final int[][] TRUNKS = {{1, 2}, {1, 3}, {2, 4}, {3, 4}};
+
+    public final List<Host> hosts = new ArrayList<>();
+    public final Host alice = host("alice", 0, 11, 1, 1, VlanId.NONE);
+    public final Host mallory = host("mallory", 0, 66, 1, 2, VlanId.NONE);
+    public final Host phone = host("phone", 0, 20, 1, 4, VlanId.vlanId((short) 20));
+    public final Host bob = host("bob", 0, 12, 2, 1, VlanId.NONE);
+    public final Host web = host("web", 1, 10, 4, 2, VlanId.NONE);
+    public final Host media = host("media", 1, 11, 4, 3, VlanId.vlanId((short) 30));
+    public final List<AuditEvent> audit = new ArrayList<>();
+    public Engine engine;
+    public long now = 1_000_000_000_000L;
+    public int packetIns;
+
+    private final Map<DeviceId, SimulatedSwitch> switches = new HashMap<>();
+    private final Map<ConnectPoint, ConnectPoint> cables = new HashMap<>();
+    private final List<Runnable> underWay = new ArrayList<>();
+    private final List<Host> receivers = new ArrayList<>();
+    private final Shelves shelves = new Shelves();
+    private final Random random;
+    private Storage storage = shelves.open();
+    private RuleInstaller installer;
+    private int ids;
+
+    public Campus(String policy, long seed) {
+        random = new Random(seed);
+        for (int n = 1; n <= 4; n++) {
+            switches.put(port(n, 0).deviceId(), new SimulatedSwitch());
+        }
+        for (int[] trunk : TRUNKS) {
+            cables.put(trunk(trunk[0], trunk[1]), trunk(trunk[1], trunk[0]));
+            cables.put(trunk(trunk[1], trunk[0]), trunk(trunk[0], trunk[1]));
+        }
+        storage.savePolicy(policy(policy));
+        restart();
+        hosts.forEach(this::announce);
+    }
+
+    /** JSON with single quotes, for legible tests. */
+    public static Policy policy(String json) {
+        byte[] bytes = json.replace('\'', '"').getBytes(StandardCharsets.UTF_8);
+        return Policy.read(Json.read(new ByteArrayInputStream(bytes), Policy.MAX_BYTES));
+    }
+
+    public static ConnectPoint port(int switchNumber, int port) {
+        return new ConnectPoint(
+                DeviceId.deviceId(String.format("of:%016x", switchNumber)), PortNumber.portNumber(port));
+    }
+
+    public SimulatedSwitch table(int switchNumber) {
+        return switches.get(port(switchNumber, 0).deviceId());
+    }
+
+    public int rules() {
+        return switches.values().stream().mapToInt(SimulatedSwitch::size).sum();
+    }
+
+    /** A new engine on the stored state. Returns when it has left its period of recovery. */
+    public void restart() {
+        storage.flush();
+        storage = shelves.open();
+        switches.values().forEach(SimulatedSwitch::wipe);
+        installer = new RuleInstaller((rules, add, done) -> underWay.add(() -> execute(rules, add, done)));
+        PathRules pathRules = new PathRules(new DefaultApplicationId(7, "isolation"));
+        Context context = new Context(storage.loadPolicy(), this);
+        engine = new Engine(context, storage, installer, new EqualCostChooser(), pathRules, () -> "id" + ++ids, now);
+        switches.keySet().forEach(device -> engine.onSwitch(device, true, now));
+        hosts.forEach(host -> engine.onPort(host.port, host.plugged, now));
+        cables.forEach((from, to) -> {
+            engine.onPort(from, true, now);
+            engine.onLink(from, to, true, now);
+        });
+        advance(125);
+    }
+
+    public void setPolicy(String json) {
+        storage.savePolicy(policy(json));
+        engine.commands().applyPolicy(policy(json), now);
+        settle();
+    }
+
+    public Grant grant(Host host, String service, int seconds) {
+        Grant grant = engine.commands().grant(host.ip, service, seconds, Optional.empty(), OPERATOR, now);
+        settle();
+        return grant;
+    }
+
+    public void revoke(Grant grant) {
+        engine.commands().revoke(grant.id, OPERATOR, now);
+        settle();
+    }
+
+    /** Where a packet ends up: each host that gets it, addressed to its MAC and with its tag, once for each copy. */
+    public List<Host> send(Host sender, Packet packet) {
+        receivers.clear();
+        enter(sender.port, packet, 0);
+        settle();
+        return List.copyOf(receivers);
+    }
+
+    /** Lets a packet into its switch, without waiting for what the controller does about it. */
+    public void inject(Host sender, Packet packet) {
+        enter(sender.port, packet, 0);
+        installer.flush(now);
+    }
+
+    public void announce(Host host) {
+        List.of(host.ip, host.ip6).forEach(address -> answer(host, address));
+        settle();
+    }
+
+    public void unplug(Host host) {
+        host.plugged = false;
+        engine.onPort(host.port, false, now);
+        settle();
+    }
+
+    public void plug(Host host, ConnectPoint port) {
+        host.port = port;
+        host.plugged = true;
+        engine.onPort(port, true, now);
+        announce(host);
+    }
+
+    public void setTrunk(int a, int b, boolean up) {
+        for (ConnectPoint[] ends : new ConnectPoint[][] {{trunk(a, b), trunk(b, a)}, {trunk(b, a), trunk(a, b)}}) {
+            cables.compute(ends[0], (same, old) -> up ? ends[1] : null);
+            engine.onPort(ends[0], up, now);
+            engine.onLink(ends[0], ends[1], up, now);
+        }
+        settle();
+    }
+
+    public void advance(int seconds) {
+        for (int second = 0; second < seconds; second++) {
+            now += 1000;
+            switches.values().forEach(table -> table.expire(now));
+            if (now % 5000 == 0) {
+                switches.values().forEach(table -> engine.onReports(table.report(now), now));
+            }
+            engine.tick(now);
+            settle();
+        }
+    }
+
+    public void settle() {
+        for (installer.flush(now); !underWay.isEmpty(); installer.flush(now)) {
+            underWay.remove(random.nextInt(underWay.size())).run();
+        }
+    }
+
+    @Override
+    public void emit(ConnectPoint port, byte[] bytes) {
+        Frame frame = Frame.parse(bytes);
+        hostAt(port).ifPresent(host -> {
+            host.fromController.add(frame);
+            if (frame.connection() != null) {
+                receive(host, frame.destinationMac(), frame.vlan());
+            } else if (frame.kind() == Frame.Kind.NEIGHBOUR_QUESTION
+                    && host.awake
+                    && List.of(host.ip, host.ip6).contains(frame.destination())) {
+                underWay.add(() -> answer(host, frame.destination()));
+            }
+        });
+    }
+
+    @Override
+    public void audit(AuditEvent event) {
+        audit.add(event);
+    }
+
+    private void answer(Host host, IpAddress address) {
+        Frame probe = Frame.parse(Frames.neighbourProbe(address, host.mac, host.vlan));
+        engine.onFrame(host.port, Frame.parse(Frames.neighbourAnswer(probe, host.mac, false)), now);
+    }
+
+    private void enter(ConnectPoint in, Packet packet, int hops) {
+        if (hops > switches.size()) {
+            throw new AssertionError(packet + " is in a loop");
+        }
+        Optional<Map.Entry<PortNumber, Packet>> result =
+                switches.get(in.deviceId()).forward(in.port(), packet);
+        if (result.isEmpty()) {
+            packetIns++;
+            engine.onFrame(in, Frame.parse(packet.bytes()), now);
+            return;
+        }
+        ConnectPoint out = new ConnectPoint(in.deviceId(), result.get().getKey());
+        Packet leaving = result.get().getValue();
+        if (cables.containsKey(out)) {
+            enter(cables.get(out), leaving, hops + 1);
+        }
+        hostAt(out).ifPresent(host -> receive(host, leaving.to, leaving.vlan));
+    }
+
+    private void receive(Host host, MacAddress to, VlanId vlan) {
+        if (!host.mac.equals(to) || !host.vlan.equals(vlan)) {
+            throw new AssertionError(host + " got a frame for " + to + " in VLAN " + vlan);
+        }
+        receivers.add(host);
+    }
+
+    private void execute(List<FlowRule> rules, boolean add, Consumer<Set<FlowRule>> done) {
+        Set<FlowRule> failed = new HashSet<>();
+        for (FlowRule rule : rules) {
+            if (!add) {
+                switches.get(rule.deviceId()).remove(rule);
+            } else if (!switches.get(rule.deviceId()).add(rule, now)) {
+                failed.add(rule);
+                underWay.add(() -> installer.rejected(rule.deviceId(), rule.id().value(), true, now));
+            }
+        }
+        underWay.add(() -> done.accept(failed));
+    }
+
+    private Optional<Host> hostAt(ConnectPoint port) {
+        return hosts.stream()
+                .filter(host -> host.plugged && host.port.equals(port))
+                .findFirst();
+    }
+
+    private static ConnectPoint trunk(int from, int to) {
+        return port(from, 20 + to);
+    }
+
+    private Host host(String name, int subnet, int number, int switchNumber, int port, VlanId vlan) {
+        Host host = new Host(name, subnet, number, port(switchNumber, port), vlan);
+        hosts.add(host);
+        return host;
+    }
+}
