@@ -9,6 +9,7 @@ from playwright.sync_api import Browser, expect, sync_playwright
 
 from bulkhead_lab.launcher import launch
 from support import Testbed
+from support.isolation import Isolation
 
 LOG_LINES = 200
 LOG = pytest.StashKey()
@@ -40,6 +41,14 @@ def _reset_lab(request: pytest.FixtureRequest) -> Iterator[None]:
     request.node.stash[LOG] = lambda: lab.log()[start:]
     yield
     lab.reset()
+
+
+@pytest.fixture
+def isolation(lab: Testbed, _reset_lab: None) -> Iterator[Isolation]:
+    used = Isolation(lab)
+    yield used
+    lab.reset()
+    used.reset()
 
 
 @pytest.hookimpl(wrapper=True)

@@ -15,8 +15,9 @@ ISOLATION = "org.bulkhead.isolation"
 POLICY = Path(__file__).with_name("policy.json")
 BOOT_SECONDS = 300
 SETTLE_SECONDS = 90
-# A DNS query for the address of `portal`: something that every device may send.
-QUERY = b"\0\1\1\0\0\1\0\0\0\0\0\0\6portal\0\0\1\0\1"
+ETH_P_ARP = 0x0806
+ARP_REQUEST = bytes.fromhex("0001 0800 06 04 0001")
+ADVERTISEMENT = bytes.fromhex("88 00 0000 20000000")  # the kernel fills in the checksum
 
 
 def active_apps(lab: Lab) -> list[str]:
@@ -88,12 +89,12 @@ def prepare_isolation(lab: Lab) -> None:
 
 
 def introduce_hosts(lab: Lab) -> None:
-    """Makes hosts speak until isolation has a binding for each address, and DNS works."""
+    """Makes hosts speak until isolation has a binding for each address, and a path."""
     unknown = {address: host for host in campus.HOSTS.values() for address in host.addresses}
 
     def all_known() -> bool:
         for address, host in unknown.items():
-            _speak(lab, host, address)
+            _announce(lab, host, address)
         for binding in (lab.rest.poll("/onos/isolation/bindings") or {}).get("bindings", []):
             for address in binding["addresses"]:
                 unknown.pop(str(ip_address(address)), None)
@@ -103,20 +104,25 @@ def introduce_hosts(lab: Lab) -> None:
         wait_until(all_known, "isolation to bind", SETTLE_SECONDS, interval=0.25)
     except WaitTimeoutError as error:
         raise LabError(f"{error} {', '.join(unknown)}") from None
-    wait_until(lambda: _gets_dns_answer(lab), "alice to get a DNS answer", SETTLE_SECONDS)
+    wait_until(lambda: _has_path_to_portal(lab), "a path to the portal", SETTLE_SECONDS)
 
 
-def _speak(lab: Lab, host: campus.Host, address: str) -> None:
-    peer = campus.ROUTER if host is campus.PORTAL else campus.PORTAL
-    family, target = (socket.AF_INET6, peer.ip6) if ":" in address else (socket.AF_INET, peer.ip)
-    with lab.node(host.name).socket(family, socket.SOCK_DGRAM) as sender, suppress(OSError):
-        sender.bind((address, 0))
-        sender.sendto(QUERY, (target, 53))
+def _announce(lab: Lab, host: campus.Host, address: str) -> None:
+    """A gratuitous ARP or an unsolicited advertisement, neither of which leaves a rule behind."""
+    node, packed = lab.node(host.name), ip_address(address).packed
+    with suppress(OSError):
+        if ":" in address:
+            with node.socket(socket.AF_INET6, socket.SOCK_RAW, socket.IPPROTO_ICMPV6) as raw:
+                raw.setsockopt(socket.SOL_SOCKET, socket.SO_BINDTODEVICE, b"eth0")
+                raw.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_MULTICAST_HOPS, 255)
+                raw.sendto(ADVERTISEMENT + packed, ("ff02::1", 0))
+        else:
+            mac = bytes.fromhex(host.mac.replace(":", ""))
+            with node.socket(socket.AF_PACKET, socket.SOCK_DGRAM) as raw:
+                frame = ARP_REQUEST + mac + packed + bytes(6) + packed
+                raw.sendto(frame, ("eth0", ETH_P_ARP, 0, 0, b"\xff" * 6))
 
 
-def _gets_dns_answer(lab: Lab) -> bool:
-    with lab.node("alice").socket(kind=socket.SOCK_DGRAM) as asker, suppress(OSError):
-        asker.settimeout(1)
-        asker.sendto(QUERY, (campus.PORTAL.ip, 53))
-        return bool(asker.recv(512))
-    return False
+def _has_path_to_portal(lab: Lab) -> bool:
+    query = f"source={campus.HOSTS['alice'].ip}&destination={campus.PORTAL.ip}&port=443"
+    return bool((lab.rest.poll(f"/onos/isolation/trace?{query}") or {}).get("path"))

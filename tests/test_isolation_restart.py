@@ -1,0 +1,70 @@
+"""What holds across a crash of the controller. Restarting is slow, so the tests share one."""
+
+import time
+from types import SimpleNamespace
+
+import pytest
+
+from support import wait_until
+from support.isolation import API, Isolation
+
+SERVICES = 12_000
+
+
+@pytest.fixture(scope="module")
+def crash(lab):
+    isolation = Isolation(lab)
+    many = [
+        {"name": f"s{n}", "addresses": f"10.0.{100 + n // 250}.{n % 250}", "protocols": "udp"}
+        | {"ports": 1 + n, "attachment": "of:0000000000000004/9"}
+        for n in range(SERVICES)
+    ]
+    isolation.edit_policy(services=isolation.get("policy")["services"] + many)
+    isolation.grant(lab.alice, "web")
+    lab.rest.post(f"{API}/quarantines", {"address": lab.mallory.ip}).expect(201)
+    revoked = isolation.grant(lab.phone, "web")
+    lasting = lab.alice.download(lab.web)
+    before = {route: isolation.get(route) for route in ("policy", "bindings", "quarantines")}
+    short = isolation.grant(lab.bob, "web", seconds=3)
+    expiring, expiry = lab.bob.download(lab.web), time.monotonic() + 3
+    isolation.revoke(revoked)
+
+    lab.restart(kill=True)
+
+    wait_until(lambda: time.monotonic() > expiry, "the short grant's end")
+    observed = SimpleNamespace(
+        isolation=isolation,
+        before=before,
+        after={route: isolation.get(route) for route in before},
+        short=short,
+        lasting_flows=lasting.is_flowing(90),
+        expiring_flows=expiring.is_flowing(),
+    )
+    yield observed
+    lab.reset()
+    isolation.reset()
+
+
+@pytest.mark.parametrize("route", ["policy", "bindings", "quarantines"])
+def test_stored_state_comes_back_whole(crash, route):
+    def entries(document):
+        return document if route == "policy" else sorted(map(str, document[route]))
+
+    assert entries(crash.after[route]) == entries(crash.before[route])
+
+
+def test_a_grant_holds_and_its_download_goes_on(lab, crash):
+    assert crash.lasting_flows
+    assert lab.alice.reaches(lab.web, timeout=10)
+
+
+def test_neither_an_expired_nor_a_revoked_grant_comes_back(lab, crash):
+    assert not crash.expiring_flows
+    assert [grant["address"] for grant in crash.isolation.list("grants")] == [lab.alice.ip]
+    assert not lab.bob.reaches(lab.web)
+    assert not lab.phone.reaches(lab.web)
+
+
+def test_the_audit_log_is_kept_and_blames_no_one_for_the_restart(lab, crash):
+    assert {"grant", "expiry"} == {e["type"] for e in crash.isolation.list("audit", q=crash.short)}
+    assert crash.isolation.events("spoofing") == []
