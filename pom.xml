@@ -19,6 +19,7 @@
     <module>apps/common</module>
     <module>apps/isolation/core</module>
     <module>apps/isolation</module>
+    <module>apps/console</module>
   </modules>
 
   <properties>

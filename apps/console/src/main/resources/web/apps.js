@@ -1,0 +1,10 @@
+/** @import { App } from "./lib/page.js" */
+
+/**
+ * The module of each ONOS app that has pages, in the menu's order. It is loaded once the app is
+ * active.
+ * @type {Record<string, () => Promise<{default: App}>>}
+ */
+export const APPS = {
+  "org.bulkhead.isolation": () => import("./isolation/index.js"),
+};

@@ -1,0 +1,140 @@
+/** @import { Page } from "../lib/page.js" */
+/** @import { List } from "../lib/rest.js" */
+/** @import { Binding, Quarantine } from "./api.js" */
+import { h } from "../lib/dom.js";
+import { ask, input } from "../lib/form.js";
+import { relative } from "../lib/format.js";
+import { badge, button, code, codeLines, twoLines } from "../lib/parts.js";
+import { allRows, request } from "../lib/rest.js";
+import { actions, listTable } from "../lib/table.js";
+import { portName } from "../map/topology.js";
+import { BASE, bindings, quarantines } from "./api.js";
+import { withSwitchNames } from "./cells.js";
+import { grant } from "./grants.js";
+
+/** @typedef {Binding & {quarantined: boolean}} Device */
+
+/** @type {Record<string, string>} */
+const ORIGINS = { "first-use": "first use", dhcp: "DHCP" };
+
+/** @type {List<Device>} */
+const devices = withSwitchNames({
+  name: "devices",
+  key: bindings.key,
+  async page(query) {
+    const [{ rows, more }, held] = await Promise.all([bindings.page(query), allRows(quarantines)]);
+    const macs = new Set(held.map(({ mac }) => mac));
+    return { rows: rows.map((row) => ({ ...row, quarantined: macs.has(row.mac) })), more };
+  },
+});
+
+/** @type {Page} */
+export const devicesPage = {
+  id: "devices",
+  title: "Devices",
+  summary: "Each device is bound to its port, MAC address and IP addresses.",
+  icon: "M5 5h14v11H5zM2 19h20",
+  render: (context) => [
+    listTable(context, {
+      source: devices,
+      columns: [
+        {
+          title: "Addresses",
+          cell: (row) => [codeLines(row.addresses), row.quarantined && badge("quarantined", "bad")],
+        },
+        { title: "MAC", cell: (row) => code(row.mac) },
+        {
+          title: "Port",
+          cell: (row) => twoLines(portName(row.attachment), row.vlan && `VLAN ${row.vlan}`),
+        },
+        { title: "Bound", cell: (row) => twoLines(relative(row.since), origins(row)) },
+        ...actions(context.admin, deviceButtons),
+      ],
+      whenEmpty: "No device has sent anything yet.",
+    }),
+    listTable(context, {
+      title: "In quarantine",
+      param: "held",
+      source: quarantines,
+      columns: [
+        { title: "Device", cell: (row) => twoLines(code(row.address), code(row.mac)) },
+        { title: "Reason", kind: "wide", cell: (row) => row.reason || "–" },
+        { title: "By", cell: (row) => row.by },
+        { title: "Since", cell: (row) => relative(row.since) },
+        ...actions(context.admin, (/** @type {Quarantine} */ row) =>
+          button("Release", () => release(row.mac, row.address)),
+        ),
+      ],
+      whenEmpty: "No device is in quarantine.",
+    }),
+  ],
+};
+
+/** @param {Device} device */
+function origins({ learntFrom }) {
+  const names = [...new Set(Object.values(learntFrom))].map((name) => ORIGINS[name] ?? name);
+  return names.length > 0 && `by ${names.join(", ")}`;
+}
+
+/** @param {Device} device */
+function deviceButtons({ id, mac, addresses: [address], quarantined }) {
+  const free = address && [
+    button("Grant", () => grant(address)),
+    button("Quarantine", () => quarantine(address), "danger"),
+  ];
+  return [
+    quarantined ? button("Release", () => release(mac, address ?? mac)) : free,
+    button("Unbind", () => unbind(id, address ?? mac), "danger"),
+  ];
+}
+
+/** @param {string} address */
+function quarantine(address) {
+  return ask({
+    title: `Quarantine ${address}?`,
+    body: [
+      h("p", {}, "Its connections are cut, and it reaches nothing but DHCP until it is released."),
+      input("Reason", { name: "reason" }, "Goes into the audit log."),
+    ],
+    confirm: "Quarantine",
+    danger: true,
+    async action({ reason }) {
+      const body = { address, reason: reason || undefined };
+      await request("POST", `${BASE}/quarantines`, { body });
+      return `${address} is in quarantine.`;
+    },
+  });
+}
+
+/**
+ * @param {string} mac
+ * @param {string} name
+ */
+function release(mac, name) {
+  return ask({
+    title: `Release ${name}?`,
+    body: h("p", {}, "The policy applies to it again, like to any other device."),
+    confirm: "Release",
+    async action() {
+      await request("DELETE", `${BASE}/quarantines/${encodeURIComponent(mac)}`);
+      return `Released ${name}.`;
+    },
+  });
+}
+
+/**
+ * @param {string} id
+ * @param {string} name
+ */
+function unbind(id, name) {
+  return ask({
+    title: `Unbind ${name}?`,
+    body: h("p", {}, "Its grants end, and its addresses go to the next device that uses them."),
+    confirm: "Unbind",
+    danger: true,
+    async action() {
+      await request("DELETE", `${BASE}/bindings/${id}`);
+      return `Unbound ${name}.`;
+    },
+  });
+}

@@ -1,0 +1,28 @@
+/** @import { App } from "../lib/page.js" */
+import { loadStatus } from "./api.js";
+import { auditLogPage } from "./audit-log.js";
+import { auditModePage } from "./audit-mode.js";
+import { connectionsPage } from "./connections.js";
+import { devicesPage } from "./devices.js";
+import { grantsPage } from "./grants.js";
+import { mapPage } from "./map.js";
+import { policyPage } from "./policy.js";
+import { switchesPage } from "./switches.js";
+import { tracePage } from "./trace.js";
+
+/** @type {App} */
+export default {
+  title: "Isolation",
+  pages: [
+    mapPage,
+    connectionsPage,
+    grantsPage,
+    devicesPage,
+    switchesPage,
+    tracePage,
+    policyPage,
+    auditModePage,
+    auditLogPage,
+  ],
+  warnings: async () => (await loadStatus()).warnings,
+};

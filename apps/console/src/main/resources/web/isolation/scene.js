@@ -1,0 +1,86 @@
+// Isolation's devices and paths, in the map's terms.
+
+/** @import { Device, Scene } from "../map/drawing.js" */
+/** @import { Binding, Decision, Policy } from "./api.js" */
+import { link } from "../lib/page.js";
+import { allRows } from "../lib/rest.js";
+import { loadTopology, portName, splitAttachment } from "../map/topology.js";
+import { bindings, loadPolicy, quarantines } from "./api.js";
+
+const BY_PORT = new Intl.Collator("en", { numeric: true });
+
+/** Returns a function that loads the scene. It reads the policy, which can be large, only once. */
+export function sceneLoader() {
+  /** @type {Map<string, string> | undefined} */
+  let names;
+
+  /**
+   * @param {Decision} [chosen] The connection whose path to draw.
+   * @returns {Promise<Scene>}
+   */
+  return async (chosen) => {
+    names ??= namesOfAddresses((await loadPolicy()).policy);
+    const known = names;
+    const [topology, bound, held] = await Promise.all([
+      loadTopology(),
+      allRows(bindings),
+      allRows(quarantines),
+    ]);
+    bound.sort((a, b) => BY_PORT.compare(`${a.attachment} ${a.mac}`, `${b.attachment} ${b.mac}`));
+    const heldMacs = new Set(held.map(({ mac }) => mac));
+    const devices = bound.map((binding) => deviceOf(binding, known, heldMacs.has(binding.mac)));
+
+    /**
+     * The device at one end of the path. An address behind a router ends at the router.
+     * @param {string} id
+     * @param {number} port
+     * @param {string} address
+     */
+    function end(id, port, address) {
+      const there = bound.filter(({ attachment }) => attachment === `${id}/${port}`);
+      const found = there.find(({ addresses }) => addresses.includes(address)) ?? there[0];
+      if (!found) {
+        devices.push({ key: address, switch: id, label: address });
+      }
+      return found?.id ?? address;
+    }
+
+    const [first, last] = [chosen?.path.at(0), chosen?.path.at(-1)];
+    const path = chosen &&
+      first &&
+      last && {
+        from: end(first.switch, first.in, chosen.source),
+        switches: chosen.path.map((hop) => hop.switch),
+        to: end(last.switch, last.out, chosen.destination),
+      };
+    return { topology, devices, path, devicesLink: (id) => link("devices", { q: `${id}/` }) };
+  };
+}
+
+/** @param {Policy} policy */
+function namesOfAddresses({ services, routers }) {
+  // Reversed, so that the first service at an address names it.
+  const named = [...routers, ...services].reverse();
+  return new Map(named.flatMap(({ name, addresses }) => addresses.map((a) => [a, name])));
+}
+
+/**
+ * @param {Binding} binding
+ * @param {Map<string, string>} names
+ * @param {boolean} quarantined
+ * @returns {Device}
+ */
+function deviceOf({ id, attachment, addresses, mac }, names, quarantined) {
+  const name = addresses.map((address) => names.get(address)).find(Boolean);
+  const address = addresses[0] ?? mac;
+  const role = name ? "server" : undefined;
+  return {
+    key: id,
+    switch: splitAttachment(attachment).id,
+    label: name ?? address,
+    detail: quarantined ? "quarantined" : name && address,
+    tooltip: [...addresses, mac, portName(attachment)].join("\n"),
+    kind: quarantined ? "quarantined" : role,
+    href: link("devices", { q: mac }),
+  };
+}

@@ -1,0 +1,113 @@
+// The shell: the menu of the active apps' pages, their warnings, and the page that the URL names.
+
+/** @import { App, Page } from "./lib/page.js" */
+import { APPS } from "./apps.js";
+import { byId, h, patch, svg } from "./lib/dom.js";
+import { repeat } from "./lib/live.js";
+import { currentRoute, link } from "./lib/page.js";
+import { empty, messageOf, notice } from "./lib/parts.js";
+import { get } from "./lib/rest.js";
+import { topologyPage } from "./map/page.js";
+
+const REFRESH_MS = 5000;
+
+/** @type {{user: string, admin: boolean} | undefined} */
+let session;
+/** @type {App[]} */
+let apps = [];
+/** @type {Page | undefined} */
+let shown;
+let visit = new AbortController();
+
+async function activeApps() {
+  /** @type {{applications: {name: string, state: string}[]}} */
+  const { applications } = await get("/onos/v1/applications");
+  const active = new Set(applications.filter((a) => a.state === "ACTIVE").map((a) => a.name));
+  const wanted = Object.entries(APPS).filter(([name]) => active.has(name));
+  const loaded = await Promise.all(wanted.map(async ([, load]) => (await load()).default));
+  const hasMap = loaded.some((app) => app.pages.some((page) => page.id === topologyPage.id));
+  return hasMap ? loaded : [{ title: "Network", pages: [topologyPage] }, ...loaded];
+}
+
+function wantedPage() {
+  const id = currentRoute().id || topologyPage.id;
+  return apps.flatMap((app) => app.pages).find((page) => page.id === id);
+}
+
+/** @param {Page} page */
+function menuItem(page) {
+  return h(
+    "a",
+    { key: page.id, href: link(page.id), "aria-current": page === shown && "page" },
+    svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: page.icon })),
+    page.title,
+  );
+}
+
+function showMenu() {
+  const groups = apps.map(({ title, pages }) =>
+    h("div", { key: title }, h("p", {}, title), pages.map(menuItem)),
+  );
+  patch(byId("nav"), groups);
+}
+
+function showPage() {
+  visit.abort();
+  visit = new AbortController();
+  shown = wantedPage();
+  const title = shown?.title ?? "No such page";
+  const context = {
+    admin: session?.admin ?? false,
+    params: currentRoute().params,
+    signal: visit.signal,
+  };
+  document.title = `${title} · Bulkhead`;
+  byId("page").replaceChildren(
+    h("hgroup", {}, h("h1", {}, title), shown && h("p", {}, shown.summary)),
+    ...(shown?.render(context) ?? [
+      empty("The address is wrong, or the app that this page belongs to is not active."),
+    ]),
+  );
+  showMenu();
+  document.querySelector("nav [aria-current]")?.scrollIntoView({ block: "nearest" });
+}
+
+/** @param {App} app */
+async function warningsOf(app) {
+  try {
+    return ((await app.warnings?.()) ?? []).map((text) => notice("bad", app.title, text));
+  } catch (error) {
+    return [notice("bad", `${app.title} gives no status`, messageOf(error))];
+  }
+}
+
+async function refresh() {
+  const first = apps.length === 0;
+  try {
+    session ??= await get("/onos/bulkhead/session");
+    apps = await activeApps();
+  } catch (error) {
+    patch(byId("warnings"), notice("bad", "Out of touch with ONOS", messageOf(error)));
+    if (first) {
+      patch(byId("page"), empty("The console keeps trying."));
+    }
+    return;
+  }
+  const role = session?.admin ? "operator" : "read only";
+  patch(byId("session"), [h("strong", {}, session?.user), h("span", {}, role)]);
+  if (first || wantedPage() !== shown) {
+    showPage();
+  }
+  showMenu();
+  patch(byId("warnings"), await Promise.all(apps.map(warningsOf)));
+}
+
+byId("skip").onclick = () => byId("page").focus();
+addEventListener("hashchange", () => {
+  if (apps.length > 0) {
+    showPage();
+    byId("page").focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }
+});
+repeat(refresh, REFRESH_MS);

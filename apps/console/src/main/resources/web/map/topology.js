@@ -1,0 +1,72 @@
+// The switches and links, as ONOS knows them.
+
+import { get } from "../lib/rest.js";
+
+/** @typedef {{id: string, name: string, available: boolean}} Switch */
+/** @typedef {{a: string, b: string, up: boolean}} Link `a` sorts before `b`. */
+/** @typedef {{switches: Switch[], links: Link[]}} Topology */
+/** @typedef {{id: string, available: boolean, annotations?: Record<string, string>}} OnosDevice */
+/** @typedef {{src: {device: string}, dst: {device: string}, state: string}} OnosLink */
+
+/** @type {Map<string, string>} */
+const names = new Map();
+/**
+ * ONOS forgets a link that fails. Keeping it shows the failure, and holds the map still.
+ * @type {Map<string, Link>}
+ */
+const seenLinks = new Map();
+
+/** @returns {Promise<Switch[]>} */
+export async function loadSwitches() {
+  /** @type {{devices: OnosDevice[]}} */
+  const { devices } = await get("/onos/v1/devices");
+  for (const { id, annotations = {} } of devices) {
+    const given = [annotations.name, annotations.datapathDescription];
+    names.set(id, given.find((name) => name && name !== id && name !== "None") ?? shortId(id));
+  }
+  return devices
+    .map(({ id, available }) => ({ id, available, name: switchName(id) }))
+    .sort((a, b) => (a.id < b.id ? -1 : 1));
+}
+
+/** @returns {Promise<Topology>} */
+export async function loadTopology() {
+  /** @type {[Switch[], {links: OnosLink[]}]} */
+  const [switches, { links }] = await Promise.all([loadSwitches(), get("/onos/v1/links")]);
+  for (const link of seenLinks.values()) {
+    link.up = false;
+  }
+  for (const { src, dst, state } of links) {
+    const [a = "", b = ""] = [src.device, dst.device].sort();
+    const up = state === "ACTIVE" || Boolean(seenLinks.get(`${a} ${b}`)?.up);
+    seenLinks.set(`${a} ${b}`, { a, b, up });
+  }
+  const ids = new Set(switches.map(({ id }) => id));
+  const known = [...seenLinks.values()].filter(({ a, b }) => a !== b && ids.has(a) && ids.has(b));
+  return { switches, links: known.map((link) => ({ ...link })) };
+}
+
+/**
+ * The name that the last load found for a switch.
+ * @param {string} id
+ */
+export function switchName(id) {
+  return names.get(id) ?? shortId(id);
+}
+
+/** @param {string} attachment A switch's id, a slash and a port. */
+export function splitAttachment(attachment) {
+  const slash = attachment.lastIndexOf("/");
+  return { id: attachment.slice(0, slash), port: attachment.slice(slash + 1) };
+}
+
+/** @param {string} attachment */
+export function portName(attachment) {
+  const { id, port } = splitAttachment(attachment);
+  return `${switchName(id)}/${port}`;
+}
+
+/** @param {string} id */
+function shortId(id) {
+  return id.replace(/^of:0+(?=.)/, "of:…");
+}
