@@ -40,6 +40,7 @@ def launch(name: str, ports: str | None = None) -> Iterator[OwnedLab]:
         with lab.controller.log_on_failure():
             install.install(lab.rest, install.built_apps())
             readiness.await_topology(lab)
+            readiness.name_switches(lab)
             readiness.prepare_isolation(lab)
         yield lab
 

@@ -63,6 +63,12 @@ def await_topology(lab: Lab) -> None:
     )
 
 
+def name_switches(lab: Lab) -> None:
+    """So that the console shows s1 rather than a datapath id."""
+    devices = {campus.device_id(switch): {"basic": {"name": switch}} for switch in campus.SWITCHES}
+    lab.rest.post("/onos/v1/network/configuration", {"devices": devices}).expect(HTTPStatus.OK)
+
+
 def await_isolation(lab: Lab) -> None:
     wait_until(
         lambda: lab.rest.poll("/onos/isolation/status") is not None,

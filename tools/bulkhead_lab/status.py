@@ -6,6 +6,8 @@ from bulkhead_lab import campus, readiness, relay
 from bulkhead_lab.controller import PASSWORD, USER
 from bulkhead_lab.lab import Lab
 
+CONSOLE_LOGINS = f"{USER}/{PASSWORD}, or guest/guest to read only"
+
 
 def describe(lab: Lab) -> dict[str, Any]:
     return {
@@ -31,6 +33,7 @@ def render(status: dict[str, Any]) -> str:
         ("Links", f"{len(status['links'])} of {len(campus.TRUNKS)} discovered"),
         ("Apps", ", ".join(status["apps"]) or "none"),
         ("Hosts", ", ".join(status["hosts"])),
+        ("Console", f"http://127.0.0.1:{ports['rest']}/onos/bulkhead/ ({CONSOLE_LOGINS})"),
         ("REST", f"http://127.0.0.1:{ports['rest']}/onos/ ({USER}/{PASSWORD})"),
         ("Shell", f"ssh -p {ports['ssh']} {USER}@127.0.0.1"),
         *((f"Portal as {user}", f"https://127.0.0.1:{ports[user]}/") for user in relay.USERS),
