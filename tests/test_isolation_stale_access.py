@@ -113,6 +113,10 @@ def test_a_disconnected_switch_ends_an_expired_grant_by_itself(lab, isolation):
 
     assert download.is_flowing()
     assert is_cut(isolation, download)
+    # Or ONOS would put the rules back, with their whole timeout, when the switch returns.
+    stored = lab.rest.get(f"/onos/v1/flows/{lab.s4.id}").json["flows"]
+    port = {"type": "TCP_SRC", "tcpPort": download.client_port}
+    assert [f["state"] for f in stored if port in f["selector"]["criteria"]] == ["PENDING_REMOVE"]
     lab.s4.reconnect()
     lab.await_topology()
     assert not lab.erp.reaches(lab.web)

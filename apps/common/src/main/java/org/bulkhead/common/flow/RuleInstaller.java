@@ -26,6 +26,11 @@ public final class RuleInstaller {
     /** Sends one batch to one switch, and later reports the rules that failed. */
     public interface Southbound {
         void send(List<FlowRule> rules, boolean add, Consumer<Set<FlowRule>> done);
+
+        /** Keeps rules from being put back on a switch that is away. False if it should be tried again. */
+        default boolean disown(DeviceId device, Set<FlowRule> rules) {
+            return true;
+        }
     }
 
     /** Hears how a set of rules fared. A refusal may also follow success, as when a switch restarts smaller. */

@@ -28,6 +28,7 @@ final class SwitchTable {
     private final Set<FlowRule> toRemove = new LinkedHashSet<>();
     private final List<Wanted> failed = new ArrayList<>();
     private boolean connected;
+    private boolean disowned;
     private Batch underWay;
     private long lastSent;
     private long notBefore;
@@ -66,11 +67,13 @@ final class SwitchTable {
     void remove(FlowRule rule) {
         forget(rule);
         toRemove.add(rule);
+        disowned = false;
     }
 
     void setConnected(boolean nowConnected) {
         connected = nowConnected;
         notBefore = 0;
+        disowned = false;
         if (!connected && underWay != null) {
             finish(underWay, underWay.rules());
         }
@@ -79,6 +82,7 @@ final class SwitchTable {
     void sendNext(RuleInstaller.Southbound southbound, long now, Runnable whenDone) {
         if (!connected) {
             refuse(List.copyOf(toAdd), device + " is not connected");
+            disowned = disowned || toRemove.isEmpty() || southbound.disown(device, toRemove);
             return;
         }
         if (underWay != null || toAdd.isEmpty() && (toRemove.isEmpty() || now < notBefore)) {

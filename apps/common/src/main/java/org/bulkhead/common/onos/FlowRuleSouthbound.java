@@ -1,16 +1,22 @@
 package org.bulkhead.common.onos;
 
+import com.google.common.collect.Iterables;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.bulkhead.common.flow.RuleInstaller;
+import org.onosproject.core.ApplicationId;
+import org.onosproject.net.DeviceId;
+import org.onosproject.net.flow.FlowEntry;
 import org.onosproject.net.flow.FlowRule;
 import org.onosproject.net.flow.FlowRuleOperation;
 import org.onosproject.net.flow.FlowRuleOperations;
 import org.onosproject.net.flow.FlowRuleOperationsContext;
 import org.onosproject.net.flow.FlowRuleService;
+import org.onosproject.net.flow.FlowRuleStoreException;
+import org.onosproject.net.flow.StoredFlowEntry;
 
 /** Sends an installer's batches through ONOS, and brings the answers back to the app's event loop. */
 public final class FlowRuleSouthbound implements RuleInstaller.Southbound {
@@ -43,5 +49,30 @@ public final class FlowRuleSouthbound implements RuleInstaller.Southbound {
                 loop.execute(() -> done.accept(named.isEmpty() ? Set.copyOf(rules) : named));
             }
         }));
+    }
+
+    @Override
+    public boolean disown(DeviceId device, Set<FlowRule> rules) {
+        try {
+            markAsRemoved(Iterables.filter(flows.getFlowEntries(device), rules::contains));
+            return true;
+        } catch (FlowRuleStoreException e) {
+            return false; // ONOS is between losing the switch and noting that.
+        }
+    }
+
+    /** Removes all of an app's rules, also from switches that are away. */
+    public static void removeAll(FlowRuleService flows, ApplicationId app) {
+        markAsRemoved(flows.getFlowEntriesById(app));
+        flows.removeFlowRulesById(app);
+    }
+
+    /**
+     * ONOS refuses a removal for a switch that is away. When the switch returns, ONOS then puts back even a rule that
+     * has timed out on it meanwhile. The entries that it hands out are its stored ones, so they are marked directly.
+     */
+    private static void markAsRemoved(Iterable<FlowEntry> entries) {
+        Iterables.filter(entries, StoredFlowEntry.class)
+                .forEach(entry -> entry.setState(FlowEntry.FlowEntryState.PENDING_REMOVE));
     }
 }

@@ -12,6 +12,7 @@ import java.util.concurrent.TimeUnit;
 import org.bulkhead.common.Problem;
 import org.bulkhead.common.audit.AuditEvent;
 import org.bulkhead.common.audit.AuditLog;
+import org.bulkhead.common.onos.FlowRuleSouthbound;
 import org.bulkhead.common.onos.TableWatcher;
 import org.bulkhead.common.store.Shelf;
 import org.bulkhead.isolation.api.IsolationService;
@@ -134,8 +135,8 @@ public final class IsolationManager {
         }
         ApplicationId app = core.registerApplication("org.bulkhead.isolation");
         // Rules that no connection of ours stands behind could never be revoked.
-        flows.removeFlowRulesById(app);
-        started.push(() -> flows.removeFlowRulesById(app));
+        FlowRuleSouthbound.removeAll(flows, app);
+        started.push(() -> FlowRuleSouthbound.removeAll(flows, app));
 
         Storage storage = new Storage(name -> Shelf.in(stores, name), executor("storage"));
         Policy policy = storage.loadPolicy();

@@ -50,9 +50,8 @@ final class Dispatcher {
             if (frame.kind() == Kind.DATA || frame.kind() == Kind.ECHO_REPLY) {
                 forwarder.onStray(port, frame, now);
             }
-        } else if (frame.source() != null
-                && !frame.source().isMulticast()
-                && !frame.source().equals(BROADCAST)) {
+        } else if (parts.fabric.isUp(port) && hasSender(frame)) {
+            // A frame can overtake the news that its port is up, and a device that has moved would then look new.
             fromAccessPort(new Station(port, frame.vlan(), frame.sourceMac()), frame, now);
         }
     }
@@ -117,6 +116,12 @@ final class Dispatcher {
                 fragments.onFirst(sender, frame, now);
             }
         }
+    }
+
+    private static boolean hasSender(Frame frame) {
+        return frame.source() != null
+                && !frame.source().isMulticast()
+                && !frame.source().equals(BROADCAST);
     }
 
     /** Every desktop announces itself to the whole link. That is dropped, but not worth an entry in the log. */

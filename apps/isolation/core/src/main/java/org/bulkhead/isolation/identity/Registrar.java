@@ -300,7 +300,9 @@ public final class Registrar {
 
     private void spoofed(Station claimant, String what, long now) {
         // Rules from before a restart still send others' frames over trunks that are not yet known as such.
-        if (!fabric.isBeingDiscovered(claimant.port.deviceId(), now)) {
+        boolean mayBeTrunk = fabric.isBeingDiscovered(claimant.port.deviceId(), now)
+                && bindings.onPort(claimant.port).isEmpty();
+        if (!mayBeTrunk) {
             context.alert("spoofing", claimant, "used " + what);
         }
     }

@@ -51,6 +51,17 @@ class IdentityTest extends CampusFixture {
     }
 
     @Test
+    void aFrameThatOvertakesItsPortsComingUpDoesNotSpoilTheMove() {
+        campus.unplug(alice);
+        alice.port = Campus.port(3, 9);
+        campus.announce(alice);
+
+        campus.plug(alice, alice.port);
+
+        assertThat(reaches(alice, 4000)).isTrue();
+    }
+
+    @Test
     void aRestartingDeviceTakesItsGrantsBackFromAnImpostorWhoFakedAMove() {
         campus.unplug(alice);
         campus.unplug(mallory);
