@@ -19,12 +19,26 @@ let apps = [];
 let shown;
 let visit = new AbortController();
 
+/**
+ * One app's broken module must not take the others' pages with it.
+ * @param {string} name
+ * @returns {Promise<App>}
+ */
+async function loadApp(name) {
+  try {
+    return (await APPS[name]()).default;
+  } catch (error) {
+    const warning = `Its pages did not load. Reload to try again. (${messageOf(error)})`;
+    return { title: name, pages: [], warnings: async () => [warning] };
+  }
+}
+
 async function activeApps() {
   /** @type {{applications: {name: string, state: string}[]}} */
   const { applications } = await get("/onos/v1/applications");
   const active = new Set(applications.filter((a) => a.state === "ACTIVE").map((a) => a.name));
   const wanted = Object.entries(APPS).filter(([name]) => active.has(name));
-  const loaded = await Promise.all(wanted.map(async ([, load]) => (await load()).default));
+  const loaded = await Promise.all(wanted.map(([name]) => loadApp(name)));
   const hasMap = loaded.some((app) => app.pages.some((page) => page.id === topologyPage.id));
   return hasMap ? loaded : [{ title: "Network", pages: [topologyPage] }, ...loaded];
 }
@@ -45,9 +59,9 @@ function menuItem(page) {
 }
 
 function showMenu() {
-  const groups = apps.map(({ title, pages }) =>
-    h("div", { key: title }, h("p", {}, title), pages.map(menuItem)),
-  );
+  const groups = apps
+    .filter(({ pages }) => pages.length > 0)
+    .map(({ title, pages }) => h("div", { key: title }, h("p", {}, title), pages.map(menuItem)));
   patch(byId("nav"), groups);
 }
 

@@ -50,7 +50,8 @@ export const auditLogPage = {
 };
 
 /** @param {AuditEvent} event */
-function particulars({ count, details = {} }) {
-  const parts = Object.entries(details).map(([name, value]) => `${name}: ${value}`);
+function particulars({ count, message, details = {} }) {
+  const unsaid = Object.entries(details).filter(([, value]) => !message.includes(value));
+  const parts = unsaid.map(([name, value]) => `${name}: ${value}`);
   return [...(count > 1 ? [`${count.toLocaleString()} times`] : []), ...parts].join(" · ");
 }

@@ -24,7 +24,7 @@ export const mapPage = {
     let chosen = Object.fromEntries(Object.keys(NONE).map((name) => [name, params.get(name)]));
     let search = "";
     const loadScene = sceneLoader();
-    const show = mapView(() => map.refresh());
+    const show = mapView();
 
     /** @param {Query} tuple */
     function choose(tuple) {

@@ -36,7 +36,7 @@ export const tracePage = {
     /** @type {Query} */
     let asked = params.has("source") ? valuesOf(form) : {};
     const loadScene = sceneLoader();
-    const show = mapView(() => result.refresh());
+    const show = mapView();
 
     const result = live(signal, async () => {
       if (!asked.source) {

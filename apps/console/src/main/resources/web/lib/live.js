@@ -5,18 +5,22 @@ import { h, patch } from "./dom.js";
 import { button, loading, messageOf, notice } from "./parts.js";
 
 const REFRESH_MS = 3000;
+const MAX_PAUSE_MS = 10_000;
 const CHANGED = "bulkhead-changed";
 
 /**
- * Runs a task now, and again a while after each run ends. A hidden tab asks ONOS nothing.
+ * Runs a task now, and again a while after each run ends. A slow ONOS is asked less often, and a
+ * hidden tab asks nothing.
  * @param {() => Promise<void>} task
  * @param {number} pauseMs
  * @param {AbortSignal} [signal]
  */
 export async function repeat(task, pauseMs, signal) {
   while (!signal?.aborted) {
+    const start = performance.now();
     await task();
-    await new Promise((resolve) => setTimeout(resolve, pauseMs));
+    const relief = Math.min(3 * (performance.now() - start), MAX_PAUSE_MS);
+    await new Promise((resolve) => setTimeout(resolve, Math.max(pauseMs, relief)));
     if (document.hidden) {
       await new Promise((resolve) => {
         document.addEventListener("visibilitychange", resolve, { once: true });

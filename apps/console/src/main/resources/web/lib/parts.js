@@ -13,17 +13,24 @@ export function messageOf(error) {
 }
 
 /**
- * A failure of `action` is shown to the user.
+ * A failure of `action` is shown to the user. A second click while it runs does nothing.
  * @param {string} label
  * @param {() => unknown} action
  * @param {"primary" | "danger"} [kind]
  */
 export function button(label, action, kind) {
+  let running = false;
   async function onclick() {
+    if (running) {
+      return;
+    }
+    running = true;
     try {
       await action();
     } catch (error) {
       toast(messageOf(error), "bad");
+    } finally {
+      running = false;
     }
   }
   return h("button", { type: "button", key: label, class: kind, onclick }, label);

@@ -28,7 +28,7 @@ import { freeArc, placeSwitches } from "./layout.js";
 /** A larger network shows only a count of each switch's devices, and the ends of the path. */
 const MAX_DETAILED_SWITCHES = 8;
 const DETAILED = { hop: 270, clearance: 190, reach: 88, margin: { x: 185, y: 128 } };
-const COMPACT = { hop: 150, clearance: 92, reach: 62, margin: { x: 150, y: 105 } };
+const COMPACT = { hop: 135, clearance: 92, reach: 62, margin: { x: 145, y: 95 } };
 const ANGLE_PER_DEVICE = Math.PI / 5.5;
 const MAX_NAME_LENGTH = 11;
 
@@ -70,7 +70,7 @@ export function draw({ topology, devices = [], path, devicesLink }, upright) {
     const cables = shown.map(({ key }) => line(centre, spots.get(key) ?? centre, "cable"));
     const count = !detailed && own.length > 0 ? counted(own.length, "device") : "";
     const onPath = path?.switches.includes(node.id) ?? false;
-    return { cables, shapes, box: switchShape(node, centre, onPath, count, href) };
+    return { cables, shapes, onPath, box: switchShape(node, centre, onPath, count, href) };
   });
 
   const stops = path ? [spots.get(path.from), ...path.switches.map(at), spots.get(path.to)] : [];
@@ -78,8 +78,10 @@ export function draw({ topology, devices = [], path, devicesLink }, upright) {
   const layers = [
     topology.links.map((link) => linkShape(link, at(link.a), at(link.b))),
     groups.map(({ cables }) => cables),
+    // The path passes over a switch that it does not visit, and under those that it does.
+    groups.map(({ box, onPath }) => !onPath && box),
     path && ["route", "flow"].map((name) => svg("polyline", { class: name, points })),
-    groups.map(({ box }) => box),
+    groups.map(({ box, onPath }) => onPath && box),
     groups.map(({ shapes }) => shapes),
   ];
   const centres = topology.switches.map(({ id }) => at(id));

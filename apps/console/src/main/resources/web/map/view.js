@@ -1,17 +1,14 @@
 // The map in its frame, which scrolls and zooms.
 
 /** @import { Scene } from "./drawing.js" */
-import { h, svg } from "../lib/dom.js";
+import { byId, h, svg } from "../lib/dom.js";
 import { empty } from "../lib/parts.js";
 import { draw } from "./drawing.js";
 
 const ZOOMS = [100, 150, 200, 300, 400];
 
-/**
- * Returns a function that draws a scene, and keeps the zoom from one call to the next.
- * @param {() => void} redraw
- */
-export function mapView(redraw) {
+/** Returns a function that draws a page's map, and keeps the zoom from one call to the next. */
+export function mapView() {
   let level = 0;
 
   /**
@@ -22,7 +19,7 @@ export function mapView(redraw) {
   function zoomButton(label, sign, step) {
     const onclick = () => {
       level = Math.max(0, Math.min(level + step, ZOOMS.length - 1));
-      redraw();
+      resize(`${ZOOMS[level]}%`);
     };
     return h("button", { type: "button", "aria-label": label, title: label, onclick }, sign);
   }
@@ -36,7 +33,13 @@ export function mapView(redraw) {
     const size = `${ZOOMS[level]}%`;
     const viewBox = `${left} ${top} ${width} ${height}`;
     const picture = svg("svg", { viewBox, width: size, height: size }, layers);
-    const frame = { class: "frame", tabindex: 0, role: "group", "aria-label": "Network map" };
+    const frame = {
+      id: "map",
+      class: "frame",
+      tabindex: 0,
+      role: "group",
+      "aria-label": "Network map",
+    };
     const zoom = [zoomButton("Zoom in", "+", 1), zoomButton("Zoom out", "−", -1)];
     return h(
       "div",
@@ -45,4 +48,18 @@ export function mapView(redraw) {
       h("div", { class: "zoom" }, zoom),
     );
   };
+}
+
+/**
+ * Keeps in the middle of the frame what was there.
+ * @param {string} size
+ */
+function resize(size) {
+  const frame = byId("map");
+  const x = (frame.scrollLeft + frame.clientWidth / 2) / frame.scrollWidth;
+  const y = (frame.scrollTop + frame.clientHeight / 2) / frame.scrollHeight;
+  frame.firstElementChild?.setAttribute("width", size);
+  frame.firstElementChild?.setAttribute("height", size);
+  frame.scrollLeft = x * frame.scrollWidth - frame.clientWidth / 2;
+  frame.scrollTop = y * frame.scrollHeight - frame.clientHeight / 2;
 }
