@@ -3,12 +3,14 @@
 import os
 import shutil
 from collections.abc import Iterator
+from contextlib import closing
 
 import pytest
 from playwright.sync_api import Browser, expect, sync_playwright
 
 from bulkhead_lab.launcher import launch
 from support import Testbed
+from support.console import Console
 from support.isolation import Isolation
 
 LOG_LINES = 200
@@ -49,6 +51,13 @@ def isolation(lab: Testbed, _reset_lab: None) -> Iterator[Isolation]:
     yield used
     lab.reset()
     used.reset()
+
+
+@pytest.fixture
+def console(lab: Testbed, browser: Browser) -> Iterator[Console]:
+    """Signed in as an operator."""
+    with closing(Console(browser, lab.rest.url)) as opened:
+        yield opened
 
 
 @pytest.hookimpl(wrapper=True)

@@ -1,0 +1,130 @@
+"""What holds for the console as a whole: its menu, its states, keyboards, phones and themes."""
+
+import re
+from contextlib import closing
+
+from playwright.sync_api import expect
+
+from bulkhead_lab import campus, readiness
+from bulkhead_lab.install import APPLICATIONS
+from support.console import Console
+
+STAYING = ("org.bulkhead.console", "org.bulkhead.lab")
+
+
+def test_every_page_loads_and_fits_a_phone(lab, isolation, browser):
+    isolation.grant(lab.alice, "web")
+    lab.alice.download(lab.web, ipv6=True)
+    with closing(Console(browser, lab.rest.url, viewport={"width": 360, "height": 740})) as phone:
+        phone.open("map")
+        links = phone.page.locator("#nav a")
+        pages = {link.get_attribute("href"): link.inner_text() for link in links.all()}
+        assert {"Map", "Grants", "Policy", "Audit log"} <= set(pages.values())
+
+        for href, title in pages.items():
+            phone.open(href.removeprefix("#/"))
+            expect(phone.page.locator("h1")).to_have_text(title)
+            expect(phone.page.locator("#page [role=alert] .notice")).to_have_count(0)
+            assert phone.page.evaluate("document.documentElement.scrollWidth") == 360, title
+
+
+def test_a_large_network_shows_counts_and_zooms(lab, isolation, console):
+    """The lab's network, as if ONOS also knew forty more switches on s2."""
+    more = [f"of:{number:016x}" for number in range(100, 140)]
+    devices = [{"id": switch, "available": True} for switch in more]
+    s2 = {"device": campus.device_id("s2")}
+    links = [{"src": s2, "dst": {"device": switch}, "state": "ACTIVE"} for switch in more]
+    devices += lab.rest.get("/onos/v1/devices").json["devices"]
+    links += lab.rest.get("/onos/v1/links").json["links"]
+    console.page.route("**/v1/devices", lambda route: route.fulfill(json={"devices": devices}))
+    console.page.route("**/v1/links", lambda route: route.fulfill(json={"links": links}))
+    isolation.grant(lab.alice, "web")
+
+    console.open(f"trace?source={lab.alice.ip}&destination={lab.web.ip}&port=80")
+
+    expect(console.page.locator(".switch")).to_have_count(44)
+    expect(console.page.locator(".map .device")).to_have_count(2)
+    s4 = console.page.locator(".switch", has_text="s4")
+    expect(s4).to_contain_text(
+        f"{len(isolation.list('bindings', q=campus.device_id('s4')))} devices"
+    )
+    width = s4.bounding_box()["width"]
+    console.press("Zoom in")
+    assert s4.bounding_box()["width"] > 1.3 * width
+
+
+def test_follows_light_and_dark(console):
+    def brightness(scheme):
+        console.page.emulate_media(color_scheme=scheme)
+        colours = console.page.evaluate(
+            "['backgroundColor', 'color'].map((name) => getComputedStyle(document.body)[name])"
+        )
+        return [sum(map(int, re.findall(r"\d+", colour))) / 3 for colour in colours]
+
+    console.open("grants")
+    ground, text = brightness("light")
+    assert ground > 200 > 50 > text
+    ground, text = brightness("dark")
+    assert text > 200 > 50 > ground
+
+
+def test_works_by_keyboard_and_a_refresh_keeps_the_focus(lab, isolation, console):
+    kept = isolation.grant(lab.bob, "erp")
+    isolation.grant(lab.alice, "web")
+    console.open("grants")
+    keys = console.page.keyboard
+    revoke = console.rows(lab.alice.ip).get_by_role("button", name="Revoke")
+    for _ in range(40):
+        keys.press("Tab")
+        if revoke.evaluate("(button) => button === document.activeElement"):
+            break
+
+    isolation.revoke(kept)
+    expect(console.rows()).to_have_count(1)
+    expect(revoke).to_be_focused()
+
+    for key in ("Enter", "Escape"):
+        keys.press(key)
+    expect(revoke).to_be_focused()
+    for key in ("Enter", "Tab", "Enter"):
+        keys.press(key)
+    expect(console.rows()).to_have_count(0)
+    assert isolation.list("grants") == []
+
+
+def test_says_when_its_data_is_old_and_recovers(console):
+    console.open("policy")
+    problem = console.page.locator("#page [role=alert]")
+
+    console.context.set_offline(True)
+    expect(problem).to_contain_text("ONOS does not answer")
+    expect(problem).to_contain_text("Not updated since")
+    expect(console.rows("intranet")).to_be_visible()
+
+    console.context.set_offline(False)
+    expect(problem).to_be_empty()
+
+
+def test_works_alone_and_shows_an_apps_pages_once_it_is_active(lab, console):
+    before = readiness.active_apps(lab.running)
+    others = [app for app in before if app.startswith("org.bulkhead.") and app not in STAYING]
+
+    def activate():
+        for app in before:
+            lab.rest.post(f"{APPLICATIONS}/{app}/active").expect(200)
+        readiness.await_isolation(lab.running)
+        lab.await_topology()
+        lab.introduce_hosts()
+
+    lab.undo.callback(activate)
+    for app in reversed(others):
+        lab.rest.delete(f"{APPLICATIONS}/{app}/active").expect(204)
+
+    console.open("map")
+    expect(console.page.locator("#nav a")).to_have_text(["Map"])
+    expect(console.page.locator(".switch text")).to_have_text(["s1", "s2", "s3", "s4"])
+    expect(console.page.locator("#warnings")).to_be_empty()
+
+    activate()
+    expect(console.page.locator("#nav").get_by_role("link", name="Grants")).to_be_visible()
+    expect(console.page.locator(".map .device", has_text=lab.alice.ip)).to_be_visible()
