@@ -110,9 +110,9 @@ public final class Input {
         return text;
     }
 
-    /** A whole number, written with or without quotes. */
+    /** A whole number, with or without quotes. "80.0" is one, but not "1.000", which may mean a thousand. */
     public long number(long min, long max) {
-        String text = text();
+        String text = text().replaceFirst("\\.0$", "");
         if (!text.matches("-?[0-9]{1,18}") || Long.parseLong(text) < min || Long.parseLong(text) > max) {
             throw isNot("a whole number from " + min + " to " + max);
         }

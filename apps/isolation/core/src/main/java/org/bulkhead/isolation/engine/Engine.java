@@ -9,7 +9,6 @@ import org.bulkhead.isolation.context.Context;
 import org.bulkhead.isolation.context.Memory;
 import org.bulkhead.isolation.context.Settings;
 import org.bulkhead.isolation.identity.Registrar;
-import org.bulkhead.isolation.model.Binding;
 import org.bulkhead.isolation.path.PathRules;
 import org.bulkhead.isolation.path.RouteChooser;
 import org.onosproject.net.ConnectPoint;
@@ -42,7 +41,7 @@ public final class Engine {
             Supplier<String> ids,
             long now) {
         parts = new Parts(context, installer, memory, this::bindingChanged, now);
-        registrar = new Registrar(context, parts.fabric, parts.bindings, parts.quarantines::holds, this::isInUse, ids);
+        registrar = new Registrar(context, parts.fabric, parts.bindings, parts, ids);
         Planner planner = new Planner(parts, chooser, pathRules);
         paths = new Paths(parts, planner);
         denials = new Denials(context);
@@ -128,11 +127,5 @@ public final class Engine {
             denials.forget(binding);
         }
         paths.reconsider(parts.connections.of(binding), now);
-    }
-
-    private boolean isInUse(Binding binding) {
-        return !parts.grants.of(binding.id).isEmpty()
-                || parts.connections.involves(binding.id)
-                || parts.judge.isInQuarantine(binding);
     }
 }

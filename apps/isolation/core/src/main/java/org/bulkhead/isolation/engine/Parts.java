@@ -8,12 +8,13 @@ import org.bulkhead.isolation.access.Quarantines;
 import org.bulkhead.isolation.context.Context;
 import org.bulkhead.isolation.context.Memory;
 import org.bulkhead.isolation.identity.Bindings;
+import org.bulkhead.isolation.identity.Registrar;
 import org.bulkhead.isolation.model.Binding;
 import org.bulkhead.isolation.path.Fabric;
 import org.onlab.packet.IpAddress;
 
 /** The tables that the engine's classes share. */
-final class Parts {
+final class Parts implements Registrar.Stakes {
     /**
      * A restart forgets connections, and one whose service speaks next would hang. For as long as TCP may wait between
      * retransmissions, a service may therefore remind a device that is allowed to use it.
@@ -50,5 +51,20 @@ final class Parts {
     /** Whether the device may have connections that a recent restart has forgotten. */
     boolean isRecovering(Binding device, long now) {
         return device.since < started && now - started < RECOVERY_MILLIS;
+    }
+
+    @Override
+    public boolean isInQuarantine(Binding binding) {
+        return judge.isInQuarantine(binding);
+    }
+
+    @Override
+    public boolean isInUse(Binding binding) {
+        return !grants.of(binding.id).isEmpty() || connections.involves(binding.id) || isInQuarantine(binding);
+    }
+
+    @Override
+    public boolean wasGrantedSince(Binding binding, long time) {
+        return grants.of(binding.id).stream().anyMatch(grant -> grant.created > time);
     }
 }

@@ -6,9 +6,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.bulkhead.common.packet.Frames;
 import org.bulkhead.isolation.context.Context;
+import org.bulkhead.isolation.model.Binding;
 import org.bulkhead.isolation.model.Station;
+import org.bulkhead.isolation.path.Fabric;
 import org.onlab.packet.IpAddress;
 
 /**
@@ -16,10 +19,6 @@ import org.onlab.packet.IpAddress;
  * spoofing. If it stays silent, it is gone.
  */
 final class Challenges {
-    /** Hears of a claim that the holder has proved false. */
-    interface Listener {
-        void spoofed(Station claimant, String what, long now);
-    }
 
     private static final long SILENCE_MILLIS = 2_000;
     private static final long PROBE_MILLIS = 500;
@@ -27,16 +26,38 @@ final class Challenges {
     private static final int MAX_CLAIMANTS = 16;
 
     private final Context context;
-    private final Listener listener;
+    private final Fabric fabric;
+    private final Bindings bindings;
+    private final Predicate<Binding> quarantined;
     private final Map<List<Object>, Challenge> open = new HashMap<>();
 
-    Challenges(Context context, Listener listener) {
+    Challenges(Context context, Fabric fabric, Bindings bindings, Predicate<Binding> quarantined) {
         this.context = context;
-        this.listener = listener;
+        this.fabric = fabric;
+        this.bindings = bindings;
+        this.quarantined = quarantined;
     }
 
-    /** Whether the holder has failed to defend an address or, where that is null, its MAC address. */
-    boolean wentUnanswered(Device holder, IpAddress address, Station claimant, long now) {
+    /** Whether the holder must give up an address or, where that is null, its MAC address. */
+    boolean yields(Device holder, IpAddress address, Station claimant, long now) {
+        if (quarantined.test(holder.binding) && holder.station().port.equals(claimant.port)) {
+            spoofed(claimant, address + ", the address of a device in quarantine", now);
+            return false;
+        }
+        return holder.isUnplugged() && !fabric.isUp(holder.station().port)
+                || wentUnanswered(holder, address, claimant, now);
+    }
+
+    void spoofed(Station claimant, String what, long now) {
+        // Rules from before a restart still send others' frames over trunks that are not yet known as such.
+        boolean mayBeTrunk = fabric.isBeingDiscovered(claimant.port.deviceId(), now)
+                && bindings.onPort(claimant.port).isEmpty();
+        if (!mayBeTrunk) {
+            context.alert("spoofing", claimant, "used " + what);
+        }
+    }
+
+    private boolean wentUnanswered(Device holder, IpAddress address, Station claimant, long now) {
         List<Object> key = key(holder, address);
         Challenge challenge = open.get(key);
         if (challenge == null || challenge.answered && now - challenge.started >= SILENCE_MILLIS) {
@@ -45,7 +66,7 @@ final class Challenges {
             challenge.probe(now);
         }
         if (challenge.answered) {
-            listener.spoofed(claimant, challenge.what(), now);
+            spoofed(claimant, challenge.what(), now);
         } else if (now - challenge.started >= SILENCE_MILLIS) {
             open.remove(key);
             return true;
@@ -76,7 +97,7 @@ final class Challenges {
     private void answer(Challenge challenge, long now) {
         if (challenge != null && !challenge.answered) {
             challenge.answered = true;
-            challenge.claimants.forEach(claimant -> listener.spoofed(claimant, challenge.what(), now));
+            challenge.claimants.forEach(claimant -> spoofed(claimant, challenge.what(), now));
         }
     }
 

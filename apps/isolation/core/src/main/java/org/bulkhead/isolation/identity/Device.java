@@ -9,6 +9,9 @@ import org.onlab.packet.IpAddress;
 /** A binding, with what has lately been seen of its device. Only the binding is stored. */
 final class Device {
     static final long NEVER = Long.MIN_VALUE / 2;
+    /** For this long, a device that comes back to its own port gets back what was taken in its absence. */
+    static final long RETURN_MILLIS = 3_600_000;
+
     private static final int MAX_LOST = 128;
 
     Binding binding;

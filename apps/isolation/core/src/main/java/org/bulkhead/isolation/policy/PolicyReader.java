@@ -20,7 +20,7 @@ public final class PolicyReader {
     static final int MAX_ENTRIES = 100_000;
     private static final int MAX_ITEMS = 1_000;
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,63}");
-    private static final Pattern PORTS = Pattern.compile("([0-9]{1,5})(?: *- *([0-9]{1,5}))?");
+    private static final Pattern PORTS = Pattern.compile("([0-9]{1,5})(?:\\.0| *- *([0-9]{1,5}))?");
 
     private PolicyReader() {}
 

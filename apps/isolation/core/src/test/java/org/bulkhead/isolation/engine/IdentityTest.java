@@ -75,6 +75,23 @@ class IdentityTest extends CampusFixture {
     }
 
     @Test
+    void aBindingLeftForADeviceToMoveIntoDoesNotComeBackWithItsGrants() {
+        campus.unplug(alice);
+        campus.advance(3600);
+        malloryReachesWebAsAlice();
+        campus.unplug(mallory);
+        campus.plug(alice, Campus.port(3, 9));
+        assertThat(events("move")).hasSize(1);
+        campus.advance(1);
+        campus.grant(alice, "web", 60);
+
+        campus.plug(mallory, mallory.port);
+
+        assertThat(malloryReachesWebAsAlice()).isFalse();
+        assertThat(reaches(alice, 4000)).isTrue();
+    }
+
+    @Test
     void withMovesSwitchedOffNotEvenAFakedMoveGainsAnything() {
         configure("moveSeconds", 0);
         campus.unplug(alice);
