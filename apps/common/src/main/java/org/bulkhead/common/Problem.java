@@ -16,6 +16,10 @@ public final class Problem extends RuntimeException {
         return new Problem(400, field + ": " + cause);
     }
 
+    public static Problem unauthenticated(String message) {
+        return new Problem(401, message);
+    }
+
     public static Problem forbidden(String message) {
         return new Problem(403, message);
     }
@@ -35,6 +39,10 @@ public final class Problem extends RuntimeException {
 
     public static Problem tooLarge(String message) {
         return new Problem(413, message);
+    }
+
+    public static Problem tooMany(String message) {
+        return new Problem(429, message);
     }
 
     public static Problem unavailable(String message) {
