@@ -18,6 +18,7 @@
   <modules>
     <module>apps/common</module>
     <module>apps/isolation/core</module>
+    <module>apps/isolation/portal</module>
     <module>apps/isolation</module>
     <module>apps/console</module>
   </modules>

@@ -20,6 +20,11 @@
       <artifactId>bulkhead-isolation-core</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.bulkhead</groupId>
+      <artifactId>bulkhead-isolation-portal</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

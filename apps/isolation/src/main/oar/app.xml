@@ -5,4 +5,5 @@
      features="${project.artifactId}">
   <description>${project.description}</description>
   <artifact>mvn:org.bulkhead/${project.artifactId}-core/${project.version}</artifact>
+  <artifact>mvn:org.bulkhead/${project.artifactId}-portal/${project.version}</artifact>
 </app>

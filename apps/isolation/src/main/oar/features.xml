@@ -3,5 +3,6 @@
   <feature name="${project.artifactId}" version="${project.version}">
     <feature>onos-api</feature>
     <bundle>mvn:org.bulkhead/${project.artifactId}-core/${project.version}</bundle>
+    <bundle>mvn:org.bulkhead/${project.artifactId}-portal/${project.version}</bundle>
   </feature>
 </features>

@@ -1,0 +1,143 @@
+package org.bulkhead.isolation.portal;
+
+import com.google.common.util.concurrent.MoreExecutors;
+import com.google.common.util.concurrent.RateLimiter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+import org.bulkhead.common.audit.AuditLog;
+import org.bulkhead.common.store.JsonStore;
+import org.bulkhead.common.store.Shelf;
+import org.bulkhead.isolation.api.IsolationService;
+import org.bulkhead.isolation.portal.admin.Portal;
+import org.bulkhead.isolation.portal.admin.PortalAdmin;
+import org.bulkhead.isolation.portal.web.PortalServer;
+import org.onlab.util.Tools;
+import org.onosproject.cfg.ComponentConfigService;
+import org.onosproject.store.service.StorageService;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.ServiceRegistration;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
+import org.osgi.service.component.annotations.Modified;
+import org.osgi.service.component.annotations.Reference;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs the portal inside ONOS: gives it storage, a clock and threads. */
+@Component(immediate = true)
+public final class PortalManager {
+    private static final int FORMAT_VERSION = 1;
+    private static final long REVIEW_MILLIS = 10_000;
+    private static final LongSupplier CLOCK = System::currentTimeMillis;
+    private static final Logger log = LoggerFactory.getLogger(PortalManager.class);
+
+    @Reference
+    private IsolationService isolation;
+
+    @Reference
+    private AuditLog audit;
+
+    @Reference
+    private StorageService storage;
+
+    @Reference
+    private ComponentConfigService configuration;
+
+    private final List<JsonStore> stores = new ArrayList<>();
+    private ScheduledExecutorService writer;
+    private ScheduledExecutorService chores;
+    private volatile Tunables tunables;
+    private Portal portal;
+    private PortalServer server;
+    private PortalAdmin admin;
+    private ServiceRegistration<PortalAdmin> registration;
+    private String reviewedPolicy = "";
+    private long reviewed;
+    private long directoryChecked;
+
+    @Activate
+    void activate(BundleContext context) {
+        configuration.registerProperties(getClass());
+        writer = Executors.newSingleThreadScheduledExecutor(Tools.namedThreads("bulkhead-portal-store"));
+        portal = new Portal(isolation, this::store, audit, CLOCK);
+        server = new PortalServer(portal, CLOCK);
+        admin = new PortalAdmin(portal, server, () -> tunables.toJson(), CLOCK);
+        configure();
+        // A thread each, so that a directory that hangs delays nothing else.
+        chores = Executors.newScheduledThreadPool(3, Tools.namedThreads("bulkhead-portal-chores-%d"));
+        repeat(this::serve);
+        repeat(this::review);
+        repeat(this::checkDirectory);
+        registration = context.registerService(PortalAdmin.class, admin, null);
+    }
+
+    @Modified
+    void configure() {
+        Tunables next = new Tunables(configuration.getProperties(getClass().getName()));
+        portal.sessions.limit(next.sessionSeconds, next.idleSeconds);
+        tunables = next;
+    }
+
+    @Deactivate
+    void deactivate() {
+        registration.unregister();
+        configuration.unregisterProperties(getClass(), false);
+        MoreExecutors.shutdownAndAwaitTermination(chores, 10, TimeUnit.SECONDS);
+        try {
+            server.close();
+            portal.settings.close();
+            stores.forEach(JsonStore::flush);
+        } finally {
+            writer.shutdown();
+        }
+    }
+
+    private JsonStore store(String name) {
+        JsonStore store = new JsonStore(Shelf.in(storage, "bulkhead-portal-" + name), FORMAT_VERSION, writer);
+        stores.add(store);
+        return store;
+    }
+
+    private void serve() {
+        server.closeSlowClients(tunables.requestSeconds);
+        admin.presentCertificate();
+        server.serve(tunables.listenAddress, tunables.httpsPort, tunables.httpPort);
+    }
+
+    private void review() {
+        String policy = isolation.policy().etag;
+        long now = CLOCK.getAsLong();
+        if (!policy.equals(reviewedPolicy) || now - reviewed >= REVIEW_MILLIS) {
+            portal.desk.review(now);
+            reviewedPolicy = policy;
+            reviewed = now;
+        }
+    }
+
+    private void checkDirectory() {
+        if (CLOCK.getAsLong() - directoryChecked >= tunables.directoryCheckSeconds * 1000L) {
+            directoryChecked = CLOCK.getAsLong();
+            portal.users.recheck(portal.desk.activeUsers(), directoryChecked);
+            portal.desk.review(CLOCK.getAsLong());
+        }
+    }
+
+    private void repeat(Runnable chore) {
+        RateLimiter complaints = RateLimiter.create(1.0 / 60);
+        Runnable guarded = () -> {
+            try {
+                chore.run();
+            } catch (RuntimeException | LinkageError e) {
+                if (complaints.tryAcquire()) {
+                    log.error("The portal's upkeep failed, and will be tried again", e);
+                }
+            }
+        };
+        chores.scheduleWithFixedDelay(guarded, 0, 500, TimeUnit.MILLISECONDS);
+    }
+}

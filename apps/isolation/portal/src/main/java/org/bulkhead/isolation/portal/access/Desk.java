@@ -1,0 +1,263 @@
+package org.bulkhead.isolation.portal.access;
+
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.bulkhead.common.Problem;
+import org.bulkhead.common.Text;
+import org.bulkhead.common.audit.Actor;
+import org.bulkhead.common.audit.AuditEvent;
+import org.bulkhead.common.audit.AuditLog;
+import org.bulkhead.common.json.Input;
+import org.bulkhead.isolation.api.IsolationService;
+import org.bulkhead.isolation.model.Grant;
+import org.bulkhead.isolation.policy.Policy;
+import org.bulkhead.isolation.policy.Service;
+import org.bulkhead.isolation.portal.access.AccessRequest.State;
+import org.bulkhead.isolation.portal.user.User;
+import org.bulkhead.isolation.portal.user.Users;
+import org.onlab.packet.IpAddress;
+
+/**
+ * Gives and takes users' access, one decision at a time, so that nothing is granted on a right that has just gone.
+ * The directory is asked before the lock is taken: a slow one must not hold up a revocation.
+ */
+public final class Desk {
+    public static final int MAX_NOTE = 500;
+
+    private final IsolationService isolation;
+    private final Users users;
+    private final Sessions sessions;
+    private final Requests requests;
+    private final UserGrants grants;
+    private final AuditLog audit;
+
+    public Desk(
+            IsolationService isolation,
+            Users users,
+            Sessions sessions,
+            Requests requests,
+            UserGrants grants,
+            AuditLog audit) {
+        this.isolation = isolation;
+        this.users = users;
+        this.sessions = sessions;
+        this.requests = requests;
+        this.grants = grants;
+        this.audit = audit;
+    }
+
+    /** Switches a service on for the visitor's device or, if it is on, adds to its time. */
+    public void enable(Visitor visitor, String name, Input seconds, long now) {
+        users.refresh(visitor.user.name);
+        synchronized (this) {
+            Service service = Rights.usable(current(visitor), name, isolation.policy());
+            if (service.approvers.isPresent()) {
+                throw Problem.forbidden(name + " needs approval, for more time too. Send a request.");
+            }
+            give(
+                    visitor.user.name,
+                    visitor.session.binding,
+                    visitor.address,
+                    service,
+                    seconds.integer(1, service.maxSeconds),
+                    visitor.actor(),
+                    now);
+        }
+    }
+
+    /** Ends one of the visitor's grants, on any of their devices. */
+    public synchronized void disable(Visitor visitor, String grantId) {
+        Grant grant = grants.of(visitor.user.name).stream()
+                .filter(each -> each.id.equals(grantId))
+                .findAny()
+                .orElseThrow(() -> Problem.notFound("That service is already off."));
+        grants.end(grant, visitor.actor());
+    }
+
+    public synchronized void request(Visitor visitor, String name, Input seconds, Input reason, long now) {
+        Service service = Rights.usable(current(visitor), name, isolation.policy());
+        if (service.approvers.isEmpty()) {
+            throw Problem.conflict(name + " needs no approval. Switch it on.");
+        }
+        if (note(reason).isEmpty()) {
+            throw reason.invalid("required");
+        }
+        List<AccessRequest> open = requests.matching(each -> each.isPending() && each.user.equals(visitor.user.name));
+        if (open.stream().anyMatch(each -> each.service.equals(name) && each.binding.equals(visitor.session.binding))) {
+            throw Problem.conflict("You have already asked for " + name + " on this device.");
+        }
+        if (open.size() >= Requests.MAX_PENDING_PER_USER) {
+            throw Problem.tooMany("You have " + open.size() + " requests waiting. Withdraw one first.");
+        }
+        requests.record(
+                AccessRequest.pending(visitor, name, seconds.integer(1, service.maxSeconds), note(reason), now),
+                visitor.actor());
+        requests.flush();
+    }
+
+    public synchronized void withdraw(Visitor visitor, String id, long now) {
+        AccessRequest request = requests.pending(id);
+        if (!request.user.equals(visitor.user.name)) {
+            throw Problem.forbidden("Only the requester can withdraw a request.");
+        }
+        close(request, State.WITHDRAWN, visitor.actor(), "", now);
+        requests.flush();
+    }
+
+    public void decide(Visitor visitor, String id, boolean approve, Input comment, long now) {
+        users.refresh(visitor.user.name);
+        users.refresh(requests.pending(id).user);
+        synchronized (this) {
+            AccessRequest request = requests.pending(id);
+            Policy policy = isolation.policy();
+            if (!Rights.mayDecide(current(visitor), request, policy)) {
+                throw Problem.forbidden(
+                        "Only a member of the approving group other than the requester can decide this.");
+            }
+            String note = note(comment);
+            Optional<String> obstacle = obstacle(request, policy, now);
+            if (obstacle.isPresent()) {
+                close(request, State.LAPSED, Actor.SYSTEM, obstacle.get(), now);
+                throw Problem.conflict("This request has lapsed. " + obstacle.get());
+            }
+            if (approve) {
+                IpAddress address = addressOf(request.binding)
+                        .orElseThrow(() -> Problem.conflict("The device has no address just now."));
+                Service service = policy.service(request.service).orElseThrow();
+                request = request.withGrant(
+                        give(request.user, request.binding, address, service, request.seconds, visitor.actor(), now));
+            }
+            close(request, approve ? State.APPROVED : State.DECLINED, visitor.actor(), note, now);
+            requests.flush();
+        }
+    }
+
+    /** An operator turns a request down. */
+    public synchronized AccessRequest decline(String id, Input comment, Actor actor, long now) {
+        AccessRequest declined = close(requests.pending(id), State.DECLINED, actor, note(comment), now);
+        requests.flush();
+        return declined;
+    }
+
+    /** Ends a user's sessions, grants and open requests on some of their devices. Returns whether there were any. */
+    public synchronized boolean signOut(String user, Predicate<String> onBinding, Actor actor, long now) {
+        Set<String> devices = new TreeSet<>();
+        sessions.of(user).stream()
+                .map(session -> session.binding)
+                .filter(onBinding)
+                .forEach(devices::add);
+        sessions.close(session -> session.user.equals(user) && onBinding.test(session.binding));
+        for (AccessRequest request :
+                requests.matching(each -> each.isPending() && each.user.equals(user) && onBinding.test(each.binding))) {
+            devices.add(request.binding);
+            close(request, State.WITHDRAWN, actor, "The device was signed out.", now);
+        }
+        for (Grant grant : grants.of(user)) {
+            if (onBinding.test(grant.binding)) {
+                devices.add(grant.binding);
+                grants.end(grant, actor);
+            }
+        }
+        if (!devices.isEmpty()) {
+            audit.record(AuditEvent.change("sign-out", actor, user + " is signed out")
+                    .with("bindings", String.join(",", devices)));
+            sessions.flush();
+            requests.flush();
+        }
+        return !devices.isEmpty();
+    }
+
+    /** The users who have something to lose. */
+    public Set<String> activeUsers() {
+        Set<String> names = new HashSet<>(grants.users());
+        sessions.all().forEach(session -> names.add(session.user));
+        requests.matching(AccessRequest::isPending).forEach(request -> names.add(request.user));
+        return names;
+    }
+
+    /** Ends whatever the policy, the directory or the clock no longer supports. */
+    public synchronized void review(long now) {
+        Policy policy = isolation.policy();
+        sessions.close(session -> sessions.hasExpired(session, now) || !holds(session.user, user -> true));
+        Set<String> approved = requests.matching(request -> request.grant.isPresent()).stream()
+                .map(request -> request.grant.get())
+                .collect(Collectors.toSet());
+        List<Grant> live = grants.reload();
+        for (Grant grant : live) {
+            Optional<Service> service = policy.service(grant.service)
+                    .filter(each -> holds(grant.user.get(), user -> Rights.mayUse(user, each)))
+                    .filter(each -> each.approvers.isEmpty() || approved.contains(grant.id));
+            if (service.isEmpty()) {
+                grants.end(grant, Actor.SYSTEM);
+            } else if (grant.expires - Math.max(now, grant.created) > service.get().maxSeconds * 1000L + 5_000) {
+                // The slack is for the time that passed between reading the clock and an extension.
+                grants.shorten(grant, service.get().maxSeconds);
+            }
+        }
+        for (AccessRequest request : requests.matching(AccessRequest::isPending)) {
+            obstacle(request, policy, now).ifPresent(why -> close(request, State.LAPSED, Actor.SYSTEM, why, now));
+        }
+        requests.prune(live.stream().map(grant -> grant.id).collect(Collectors.toSet()), now);
+    }
+
+    private Optional<String> obstacle(AccessRequest request, Policy policy, long now) {
+        Optional<Service> service =
+                policy.service(request.service).filter(each -> holds(request.user, user -> Rights.mayUse(user, each)));
+        if (service.isEmpty()) {
+            return Optional.of("The requester may no longer use the service.");
+        }
+        if (service.get().approvers.isEmpty()) {
+            return Optional.of("The service no longer needs approval.");
+        }
+        if (isolation.findBinding(request.binding).isEmpty()) {
+            return Optional.of("The device has left the network.");
+        }
+        return Optional.of("Nobody answered within a day.")
+                .filter(any -> now - request.created >= Requests.ANSWER_WITHIN_MILLIS);
+    }
+
+    /** A user about whom the directory has yet to answer keeps what they have. */
+    private boolean holds(String name, Predicate<User> right) {
+        return !users.isAnswered(name) || users.known(name).filter(right).isPresent();
+    }
+
+    private User current(Visitor visitor) {
+        return users.known(visitor.user.name)
+                .filter(any -> sessions.isOpen(visitor.session))
+                .orElseThrow(Gate::signedOut);
+    }
+
+    private Grant give(
+            String user, String binding, IpAddress address, Service service, int seconds, Actor actor, long now) {
+        return grants.find(user, binding, service.name)
+                .map(grant -> isolation.extend(grant.id, Rights.extended(grant, seconds, service, now), actor))
+                .orElseGet(() -> grants.give(
+                        user, binding, address, service.name, Math.min(seconds, service.maxSeconds), actor));
+    }
+
+    private Optional<IpAddress> addressOf(String binding) {
+        return isolation
+                .findBinding(binding)
+                .flatMap(device -> device.addresses().stream().min(Comparator.comparing(IpAddress::isIp6)));
+    }
+
+    private AccessRequest close(AccessRequest request, State outcome, Actor actor, String comment, long now) {
+        AccessRequest closed = request.closed(outcome, actor.name, comment, now);
+        requests.record(closed, actor);
+        return closed;
+    }
+
+    private static String note(Input input) {
+        String text = input.optional(Input::text).orElse("");
+        if (text.length() > MAX_NOTE) {
+            throw input.invalid("longer than the limit of " + MAX_NOTE + " characters");
+        }
+        return Text.printable(text.replaceAll("\\s+", " "));
+    }
+}

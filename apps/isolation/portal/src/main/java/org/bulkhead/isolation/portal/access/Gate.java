@@ -1,0 +1,118 @@
+package org.bulkhead.isolation.portal.access;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.bulkhead.common.Problem;
+import org.bulkhead.common.audit.Actor;
+import org.bulkhead.common.audit.AuditEvent;
+import org.bulkhead.common.audit.AuditLog;
+import org.bulkhead.isolation.api.IsolationService;
+import org.bulkhead.isolation.model.Binding;
+import org.bulkhead.isolation.portal.user.Passwords;
+import org.bulkhead.isolation.portal.user.User;
+import org.bulkhead.isolation.portal.user.Users;
+import org.onlab.packet.IpAddress;
+
+/** Signs users in, and recognises them afterwards. */
+public final class Gate {
+    static final int FAILURES_PER_DEVICE = 5;
+    static final int FAILURES_PER_NAME = 20;
+
+    private final IsolationService isolation;
+    private final Users users;
+    private final Sessions sessions;
+    private final AuditLog audit;
+    private final Throttle devices = new Throttle(FAILURES_PER_DEVICE, 30_000);
+    private final Throttle names = new Throttle(FAILURES_PER_NAME, 60_000);
+    /** Changes are never folded in the audit log, so a script must not make them without end. */
+    private final Throttle changes = new Throttle(60, 2_000);
+    /** Where a user has signed in before, so that guesses from elsewhere do not lock them out there. */
+    private final Cache<List<String>, Boolean> familiar =
+            CacheBuilder.newBuilder().maximumSize(100_000).build();
+
+    public Gate(IsolationService isolation, Users users, Sessions sessions, AuditLog audit) {
+        this.isolation = isolation;
+        this.users = users;
+        this.sessions = sessions;
+        this.audit = audit;
+    }
+
+    /** Returns the new session's cookie. */
+    public String signIn(IpAddress peer, String typedName, String password, String browser, long now) {
+        Binding device = deviceAt(peer);
+        User user = authenticate(device, peer, typedName, password, now)
+                .orElseThrow(() -> Problem.unauthenticated("The user name or the password is wrong."));
+        countChange(user, now);
+        String cookie = sessions.open(user.name, device.id, browser, now);
+        audit.record(AuditEvent.change("sign-in", new Actor(user.name, peer.toString()), user.name + " signed in")
+                .with("binding", device.id));
+        return cookie;
+    }
+
+    /** Whether a signed-in user knows their password. Guesses count as they do at sign-in. */
+    public boolean confirms(Visitor visitor, String password, long now) {
+        return authenticate(deviceAt(visitor.address), visitor.address, visitor.user.name, password, now)
+                .isPresent();
+    }
+
+    public Visitor admit(IpAddress peer, String cookie, long now) {
+        Session session = sessions.find(cookie, now).orElseThrow(Gate::signedOut);
+        if (!deviceAt(peer).id.equals(session.binding)) {
+            alert("session-misuse", session.user, peer, "a session's cookie came from another device than its own");
+            throw signedOut();
+        }
+        Optional<User> user = users.isAnswered(session.user) ? users.known(session.user) : users.refresh(session.user);
+        sessions.touch(session, now);
+        return new Visitor(user.orElseThrow(Gate::signedOut), session, peer);
+    }
+
+    public void countChange(User user, long now) {
+        changes.take(user.name, now, "That is too many changes in a short time.");
+    }
+
+    /** Lets everybody try again at once. */
+    public void unlock(Actor actor) {
+        Stream.of(devices, names, changes).forEach(Throttle::clear);
+        audit.record(AuditEvent.change("portal-unlock", actor, "cleared the portal's throttles"));
+    }
+
+    static Problem signedOut() {
+        return Problem.unauthenticated("You are not signed in.");
+    }
+
+    private Binding deviceAt(IpAddress peer) {
+        return isolation
+                .holderOf(peer)
+                .orElseThrow(() -> Problem.forbidden("The network does not know the device at " + peer
+                        + ". Connect directly, not through a proxy, VPN or router."));
+    }
+
+    private Optional<User> authenticate(Binding device, IpAddress peer, String typedName, String password, long now) {
+        Optional<String> name = User.canonical(typedName);
+        Optional<String> countedName = name.filter(each -> familiar.getIfPresent(List.of(each, device.id)) == null);
+        // Turns are taken first, so that guesses sent side by side are counted too.
+        devices.take(device.id, now, "Too many failed sign-ins from this device.");
+        countedName.ifPresent(each -> names.take(each, now, "Too many failed sign-ins with this name."));
+        Optional<User> user = name.filter(any -> password.length() <= Passwords.MAX_LENGTH)
+                .flatMap(each -> users.authenticate(each, password));
+        if (user.isEmpty()) {
+            // What is not a known name may be a password in the wrong field.
+            String logged = name.filter(
+                            each -> users.isLocal(each) || users.known(each).isPresent())
+                    .orElse("unknown");
+            alert("sign-in-failed", logged, peer, "wrong user name or password");
+        } else {
+            devices.giveBack(device.id);
+            countedName.ifPresent(names::giveBack);
+            familiar.put(List.of(name.get(), device.id), true);
+        }
+        return user;
+    }
+
+    private void alert(String type, String user, IpAddress peer, String message) {
+        audit.record(new AuditEvent(AuditEvent.Stream.ALERTS, type, new Actor(user, peer.toString()), message));
+    }
+}

@@ -1,0 +1,56 @@
+package org.bulkhead.isolation.portal.access;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import org.bulkhead.common.json.Input;
+import org.bulkhead.common.json.Json;
+
+/** A user signed in on one device. Its id is a hash of the cookie, so what is stored signs nobody in. */
+public final class Session {
+    public final String id;
+    public final String user;
+    public final String binding;
+    /** Such as "Firefox on Linux", by the browser's own account. It only helps a user tell devices apart. */
+    public final String browser;
+
+    public final long created;
+    public final long lastSeen;
+
+    Session(String id, String user, String binding, String browser, long created, long lastSeen) {
+        this.id = id;
+        this.user = user;
+        this.binding = binding;
+        this.browser = browser;
+        this.created = created;
+        this.lastSeen = lastSeen;
+    }
+
+    Session seenAt(long now) {
+        return new Session(id, user, binding, browser, created, now);
+    }
+
+    /** Without the id. */
+    public ObjectNode toJson() {
+        return Json.object()
+                .put("user", user)
+                .put("binding", binding)
+                .put("browser", browser)
+                .put("created", Json.time(created))
+                .put("lastSeen", Json.time(lastSeen));
+    }
+
+    JsonNode toStored() {
+        return toJson().put("id", id);
+    }
+
+    static Session fromStored(JsonNode json) {
+        Input input = Input.of(json);
+        return new Session(
+                input.field("id").text(),
+                input.field("user").text(),
+                input.field("binding").text(),
+                input.field("browser").text(),
+                input.field("created").time(),
+                input.field("lastSeen").time());
+    }
+}

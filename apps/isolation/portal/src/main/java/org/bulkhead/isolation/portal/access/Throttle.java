@@ -1,0 +1,40 @@
+package org.bulkhead.isolation.portal.access;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import org.bulkhead.common.Problem;
+
+/** Gives each key a burst of turns, and one more after every interval. */
+public final class Throttle {
+    private static final int MAX_KEYS = 100_000;
+
+    private final int burst;
+    private final long intervalMillis;
+    /** When each key will have all its turns back. */
+    private final Cache<String, Long> restored =
+            CacheBuilder.newBuilder().maximumSize(MAX_KEYS).build();
+
+    public Throttle(int burst, long intervalMillis) {
+        this.burst = burst;
+        this.intervalMillis = intervalMillis;
+    }
+
+    /** Takes a turn, or refuses with how long to wait for one. */
+    public synchronized void take(String key, long now, String complaint) {
+        long next = Math.max(now, restored.asMap().getOrDefault(key, now)) + intervalMillis;
+        long wait = next - now - burst * intervalMillis;
+        if (wait > 0) {
+            long seconds = (wait + 999) / 1000;
+            throw Problem.tooMany(complaint + " Try again in " + seconds + (seconds == 1 ? " second." : " seconds."));
+        }
+        restored.put(key, next);
+    }
+
+    public synchronized void giveBack(String key) {
+        restored.asMap().computeIfPresent(key, (same, time) -> time - intervalMillis);
+    }
+
+    public synchronized void clear() {
+        restored.invalidateAll();
+    }
+}

@@ -1,0 +1,161 @@
+package org.bulkhead.isolation.portal.admin;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.Charset;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.LongSupplier;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.bulkhead.common.Problem;
+import org.bulkhead.common.Text;
+import org.bulkhead.common.audit.Actor;
+import org.bulkhead.common.audit.AuditEvent;
+import org.bulkhead.common.audit.AuditLog;
+import org.bulkhead.common.json.Input;
+import org.bulkhead.common.json.Json;
+import org.bulkhead.common.json.Listing;
+import org.bulkhead.isolation.portal.access.Desk;
+import org.bulkhead.isolation.portal.access.Visitor;
+import org.bulkhead.isolation.portal.user.Account;
+import org.bulkhead.isolation.portal.user.AccountCsv;
+import org.bulkhead.isolation.portal.user.AccountEdit;
+import org.bulkhead.isolation.portal.user.Accounts;
+
+/** Changes local accounts. A change returns when the access that no longer follows from it has ended. */
+public final class AccountAdmin {
+    private final Accounts accounts;
+    private final Desk desk;
+    private final AuditLog audit;
+    private final LongSupplier clock;
+
+    public AccountAdmin(Accounts accounts, Desk desk, AuditLog audit, LongSupplier clock) {
+        this.accounts = accounts;
+        this.desk = desk;
+        this.audit = audit;
+        this.clock = clock;
+    }
+
+    public ObjectNode list(Map<String, String> query) {
+        return new Listing(query, List.of("name", "groups", "disabled"))
+                .page("accounts", accounts.all().map(Account::toJson));
+    }
+
+    public Stream<String> names() {
+        return accounts.all().map(account -> account.user.name);
+    }
+
+    public ObjectNode get(String name) {
+        return accounts.get(name).toJson();
+    }
+
+    public synchronized ObjectNode create(JsonNode json, Actor actor) {
+        AccountEdit edit = AccountEdit.read(json);
+        if (accounts.has(edit.name)) {
+            throw Problem.conflict("name: there is already an account " + Text.quoted(edit.name));
+        }
+        apply(accounts.plan(List.of(edit)), any -> true, actor);
+        return get(edit.name);
+    }
+
+    public synchronized ObjectNode update(String name, JsonNode json, Actor actor) {
+        String existing = accounts.get(name).user.name;
+        AccountEdit edit = AccountEdit.read(
+                json.isObject() && !json.has("name") ? ((ObjectNode) json).put("name", existing) : json);
+        if (!edit.name.equals(existing)) {
+            throw Problem.invalid("name", "an account cannot be renamed");
+        }
+        apply(accounts.plan(List.of(edit)), any -> true, actor);
+        return get(existing);
+    }
+
+    /** A user's own change, which leaves them signed in on the device that they made it from. */
+    public synchronized void changePassword(Visitor visitor, String password) {
+        if (accounts.find(visitor.user.name).isEmpty()) {
+            throw Problem.forbidden("Your password is kept by your organisation's directory. Change it there.");
+        }
+        AccountEdit edit =
+                AccountEdit.read(Json.object().put("name", visitor.user.name).put("password", password));
+        apply(accounts.plan(List.of(edit)), binding -> !binding.equals(visitor.session.binding), visitor.actor());
+    }
+
+    public synchronized ObjectNode delete(String name, Actor actor) {
+        Account account = accounts.get(name);
+        accounts.remove(account.user.name);
+        audit.record(AuditEvent.change("account-deleted", actor, "deleted the account " + account.user.name));
+        desk.signOut(account.user.name, any -> true, actor, clock.getAsLong());
+        accounts.flush();
+        return account.toJson();
+    }
+
+    /** Adds and updates accounts, all or none. The options are {@code dryRun} and {@code charset}. */
+    public ObjectNode importCsv(InputStream file, Input options, Actor actor) {
+        options.withFields("dryRun", "charset");
+        boolean dryRun = options.field("dryRun").optional(Input::bool).orElse(false);
+        AccountCsv csv = AccountCsv.read(bytes(file), options.field("charset").optional(AccountAdmin::charset));
+        List<Accounts.Change> changes;
+        synchronized (this) {
+            changes = accounts.plan(csv.edits);
+            if (!dryRun) {
+                apply(changes, any -> true, actor);
+            }
+        }
+        ObjectNode report = Json.object().put("dryRun", dryRun).put("charset", csv.charset.name());
+        report.set("ignoredColumns", Json.strings(csv.ignoredColumns));
+        return report.set(
+                "accounts", Json.array(changes, change -> change.after.toJson().put("change", kind(change))));
+    }
+
+    public String exportCsv() {
+        return AccountCsv.write(accounts.all());
+    }
+
+    private void apply(List<Accounts.Change> planned, Predicate<String> signsOut, Actor actor) {
+        List<Accounts.Change> changes =
+                planned.stream().filter(Accounts.Change::changesAnything).collect(Collectors.toList());
+        accounts.apply(changes);
+        changes.forEach(change -> audit.record(AuditEvent.change(
+                        "account-" + kind(change), actor, kind(change) + " the account " + change.after.user.name)
+                .with("groups", String.join(",", change.after.user.groups))
+                .with("disabled", change.after.disabled)
+                .with("newPassword", change.setsPassword())));
+        Set<String> active = desk.activeUsers();
+        for (Accounts.Change change : changes) {
+            // A new account counts too: it takes its name over from a user of the directory.
+            if ((change.setsPassword() || change.after.disabled) && active.contains(change.after.user.name)) {
+                desk.signOut(change.after.user.name, signsOut, actor, clock.getAsLong());
+            }
+        }
+        desk.review(clock.getAsLong());
+        accounts.flush();
+    }
+
+    private static String kind(Accounts.Change change) {
+        return change.before.isEmpty() ? "created" : change.changesAnything() ? "updated" : "unchanged";
+    }
+
+    private static byte[] bytes(InputStream file) {
+        try {
+            byte[] bytes = file.readNBytes(AccountCsv.MAX_BYTES + 1);
+            if (bytes.length > AccountCsv.MAX_BYTES) {
+                throw Problem.tooLarge("file: larger than the limit of " + AccountCsv.MAX_BYTES + " bytes");
+            }
+            return bytes;
+        } catch (IOException e) {
+            throw Problem.invalid("file", "cannot be read: " + e.getMessage());
+        }
+    }
+
+    private static Charset charset(Input input) {
+        try {
+            return Charset.forName(input.text());
+        } catch (IllegalArgumentException e) {
+            throw input.isNot("a charset such as windows-1251");
+        }
+    }
+}

@@ -1,0 +1,121 @@
+package org.bulkhead.isolation.portal.admin;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.bulkhead.common.Problem;
+import org.bulkhead.common.Text;
+import org.bulkhead.common.audit.Actor;
+import org.bulkhead.common.json.Input;
+import org.bulkhead.common.json.Json;
+import org.bulkhead.common.json.Listing;
+import org.bulkhead.isolation.portal.access.AccessRequest;
+import org.bulkhead.isolation.portal.access.Session;
+import org.bulkhead.isolation.portal.user.User;
+
+/** What an operator can do with the portal, for REST and the shell alike. */
+public final class PortalAdmin {
+    public final AccountAdmin accounts;
+    public final Settings settings;
+
+    private final Portal portal;
+    private final Listener listener;
+    private final Supplier<JsonNode> tunables;
+    private final LongSupplier clock;
+
+    public PortalAdmin(Portal portal, Listener listener, Supplier<JsonNode> tunables, LongSupplier clock) {
+        this.accounts = portal.accountAdmin;
+        this.settings = portal.settings;
+        this.portal = portal;
+        this.listener = listener;
+        this.tunables = tunables;
+        this.clock = clock;
+    }
+
+    public ObjectNode status() {
+        List<String> warnings = new ArrayList<>(listener.failures());
+        if (portal.url().isEmpty()) {
+            warnings.add("the policy has no https URL in its field portal, so new devices are not sent here");
+        }
+        if (portal.accounts.size() == 0
+                && !settings.directory().get("configured").asBoolean()) {
+            warnings.add("nobody can sign in: add accounts or a directory");
+        }
+        warnings.addAll(settings.warnings(portal.host(), clock.getAsLong()));
+        ObjectNode status =
+                Json.object().put("url", portal.url().map(URI::toString).orElse(null));
+        listener.ports().forEach(status.putObject("ports")::put);
+        status.set("settings", tunables.get());
+        return status.put("accounts", portal.accounts.size())
+                .put("sessions", portal.sessions.all().count())
+                .put(
+                        "pendingRequests",
+                        portal.requests.matching(AccessRequest::isPending).size())
+                .set("warnings", Json.strings(warnings));
+    }
+
+    /** A user as the portal sees them now, from whichever directory. */
+    public ObjectNode user(String name) {
+        User user = User.canonical(name)
+                .flatMap(portal.users::refresh)
+                .orElseThrow(() -> Problem.notFound("name: no user " + Text.quoted(name) + " can sign in"));
+        return user.toJson().put("source", portal.users.isLocal(user.name) ? "local" : "directory");
+    }
+
+    public ObjectNode sessions(Map<String, String> query) {
+        Stream<Session> newestFirst =
+                portal.sessions.all().sorted(Comparator.comparingLong(session -> -session.created));
+        return new Listing(query, List.of("user", "binding")).page("sessions", newestFirst.map(Session::toJson));
+    }
+
+    public ObjectNode signOut(String name, Actor actor) {
+        String user = User.name(Input.named("name", name));
+        return Json.object()
+                .put("name", user)
+                .put("wasSignedIn", portal.desk.signOut(user, any -> true, actor, clock.getAsLong()));
+    }
+
+    public void unlock(Actor actor) {
+        portal.gate.unlock(actor);
+    }
+
+    public ObjectNode requests(Map<String, String> query) {
+        return new Listing(query, List.of("user", "service", "state"))
+                .page("requests", portal.requests.matching(any -> true).stream().map(AccessRequest::toJson));
+    }
+
+    public ObjectNode decline(String id, Input comment, Actor actor) {
+        return portal.desk.decline(id, comment, actor, clock.getAsLong()).toJson();
+    }
+
+    public ObjectNode setDirectory(Optional<JsonNode> json, Actor actor) {
+        settings.setDirectory(json, actor);
+        portal.users.recheck(portal.desk.activeUsers(), clock.getAsLong());
+        portal.desk.review(clock.getAsLong());
+        return settings.directory();
+    }
+
+    public ObjectNode setCertificate(Optional<JsonNode> json, Actor actor) {
+        settings.setCertificate(json, actor, clock.getAsLong());
+        presentCertificate();
+        return settings.certificate();
+    }
+
+    public ObjectNode setWebhook(Optional<JsonNode> json, Actor actor) {
+        settings.setWebhook(json, actor);
+        return settings.webhook();
+    }
+
+    /** Has the server present the certificate that is due now. */
+    public synchronized void presentCertificate() {
+        listener.present(settings.certificateFor(portal.host().orElse("localhost"), clock.getAsLong()));
+    }
+}

@@ -1,0 +1,20 @@
+package org.bulkhead.isolation.portal.cli;
+
+import org.apache.karaf.shell.api.action.Argument;
+import org.apache.karaf.shell.api.action.Command;
+import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.bulkhead.common.audit.Actor;
+import org.bulkhead.common.json.Json;
+
+@Service
+@Command(scope = "isolation", name = "account-add", description = "Adds a local account, and prints its new password")
+public final class AccountAddCommand extends AccountCommand {
+    @Argument(name = "name", required = true, description = "The name to sign in with")
+    private String name;
+
+    @Override
+    protected void run() {
+        Actor actor = admin();
+        save(Json.object().put("name", name), true, edit -> portal().accounts.create(edit, actor));
+    }
+}

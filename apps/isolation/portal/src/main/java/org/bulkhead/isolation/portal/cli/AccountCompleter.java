@@ -1,0 +1,14 @@
+package org.bulkhead.isolation.portal.cli;
+
+import java.util.stream.Stream;
+import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.bulkhead.common.cli.ChoicesCompleter;
+
+/** Completes the name of a local account. */
+@Service
+public final class AccountCompleter extends ChoicesCompleter {
+    @Override
+    protected Stream<?> choices() {
+        return PortalCommand.portal().accounts.names();
+    }
+}

@@ -1,0 +1,38 @@
+package org.bulkhead.isolation.portal.cli;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import org.apache.karaf.shell.api.action.Argument;
+import org.apache.karaf.shell.api.action.Command;
+import org.apache.karaf.shell.api.action.Completion;
+import org.apache.karaf.shell.api.action.Option;
+import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.bulkhead.common.Problem;
+import org.bulkhead.common.audit.Actor;
+import org.bulkhead.common.json.Json;
+
+@Service
+@Command(scope = "isolation", name = "account-set", description = "Changes a local account")
+public final class AccountSetCommand extends AccountCommand {
+    @Option(name = "--disable", description = "Sign the user out and end their grants")
+    private boolean disable;
+
+    @Option(name = "--enable", description = "Let the user sign in again")
+    private boolean enable;
+
+    @Option(name = "--reset-password", description = "Make a new password, and print it")
+    private boolean resetPassword;
+
+    @Argument(name = "name", required = true, description = "The account")
+    @Completion(AccountCompleter.class)
+    private String name;
+
+    @Override
+    protected void run() {
+        Actor actor = admin();
+        if (disable && enable) {
+            throw Problem.invalid("--enable", "it contradicts --disable");
+        }
+        ObjectNode flag = disable || enable ? Json.object().put("disabled", disable) : Json.object();
+        save(flag, resetPassword, edit -> portal().accounts.update(name, edit, actor));
+    }
+}

@@ -1,0 +1,37 @@
+package org.bulkhead.isolation.portal.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import org.apache.karaf.shell.api.action.Argument;
+import org.apache.karaf.shell.api.action.Command;
+import org.apache.karaf.shell.api.action.Option;
+import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.bulkhead.common.Text;
+import org.bulkhead.common.cli.Table;
+import org.bulkhead.common.json.Input;
+import org.bulkhead.common.json.Json;
+
+@Service
+@Command(scope = "isolation", name = "accounts-import", description = "Adds and updates local accounts from a CSV file")
+public final class AccountsImportCommand extends PortalCommand {
+    @Option(name = "-n", aliases = "--dry-run", description = "Only show what would change")
+    private boolean dryRun;
+
+    @Option(name = "--charset", description = "The file's encoding, if it is not Unicode or windows-1252")
+    private String charset;
+
+    @Argument(name = "file", required = true, description = "A file on the controller")
+    private String file;
+
+    @Override
+    protected void run() {
+        Input options = Input.of(Json.object().put("dryRun", dryRun).put("charset", charset));
+        JsonNode report = read(file, stream -> portal().accounts.importCsv(stream, options, admin()));
+        List<String> lines =
+                Table.of(report.get("accounts"), List.of("change", "name", "displayName", "groups", "disabled"));
+        report.get("ignoredColumns")
+                .forEach(column -> lines.add("Ignored the column " + Text.quoted(column.asText()) + "."));
+        lines.add("Read as " + report.get("charset").asText() + (dryRun ? ". A dry run: nothing has changed." : "."));
+        print(report, lines);
+    }
+}

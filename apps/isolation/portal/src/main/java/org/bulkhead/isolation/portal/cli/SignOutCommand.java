@@ -1,0 +1,21 @@
+package org.bulkhead.isolation.portal.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import org.apache.karaf.shell.api.action.Argument;
+import org.apache.karaf.shell.api.action.Command;
+import org.apache.karaf.shell.api.action.Completion;
+import org.apache.karaf.shell.api.action.lifecycle.Service;
+
+@Service
+@Command(scope = "isolation", name = "sign-out", description = "Ends a user's sessions and grants on all their devices")
+public final class SignOutCommand extends PortalCommand {
+    @Argument(name = "name", required = true, description = "A local account or a user of the directory")
+    @Completion(AccountCompleter.class)
+    private String name;
+
+    @Override
+    protected void run() {
+        JsonNode result = portal().signOut(name, admin());
+        print(result, name + (result.get("wasSignedIn").asBoolean() ? " is signed out" : " was not signed in"));
+    }
+}

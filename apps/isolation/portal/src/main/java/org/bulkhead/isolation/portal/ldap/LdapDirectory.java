@@ -1,0 +1,197 @@
+package org.bulkhead.isolation.portal.ldap;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.Strings;
+import com.google.common.base.Throwables;
+import com.unboundid.ldap.sdk.FailoverServerSet;
+import com.unboundid.ldap.sdk.LDAPConnection;
+import com.unboundid.ldap.sdk.LDAPConnectionOptions;
+import com.unboundid.ldap.sdk.LDAPConnectionPool;
+import com.unboundid.ldap.sdk.LDAPException;
+import com.unboundid.ldap.sdk.LDAPURL;
+import com.unboundid.ldap.sdk.ResultCode;
+import com.unboundid.ldap.sdk.SearchResultEntry;
+import com.unboundid.ldap.sdk.SearchScope;
+import com.unboundid.ldap.sdk.ServerSet;
+import com.unboundid.ldap.sdk.SimpleBindRequest;
+import com.unboundid.ldap.sdk.SingleServerSet;
+import com.unboundid.ldap.sdk.StartTLSPostConnectProcessor;
+import com.unboundid.util.ssl.HostNameSSLSocketVerifier;
+import java.io.IOException;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.X509Certificate;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javax.net.SocketFactory;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocketFactory;
+import javax.net.ssl.TrustManagerFactory;
+import org.bulkhead.common.Problem;
+import org.bulkhead.common.Text;
+import org.bulkhead.isolation.portal.user.User;
+import org.bulkhead.isolation.portal.user.UserDirectory;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Users of an LDAP server or Active Directory. Nothing is sent before TLS is up and the server is verified. */
+public final class LdapDirectory implements UserDirectory, AutoCloseable {
+    private static final int TIMEOUT_MILLIS = 4_000;
+    private static final int CONNECTIONS = 4;
+    private static final Logger log = LoggerFactory.getLogger(LdapDirectory.class);
+
+    public final LdapSettings settings;
+
+    private final ServerSet servers;
+    private final LDAPConnectionPool searches;
+    private volatile Optional<String> failure = Optional.empty();
+
+    /** Does not connect yet. */
+    public LdapDirectory(LdapSettings settings) {
+        this.settings = settings;
+        try {
+            SSLSocketFactory tls = trusting(settings.authorities);
+            servers = new FailoverServerSet(
+                    settings.urls.stream().map(url -> server(url, tls)).collect(Collectors.toList()));
+            searches = new LDAPConnectionPool(
+                    servers, new SimpleBindRequest(settings.bindDn, settings.bindPassword), 0, CONNECTIONS);
+            searches.setRetryFailedOperationsDueToInvalidConnections(true);
+        } catch (GeneralSecurityException | IOException | LDAPException e) {
+            throw new IllegalStateException("cannot set up LDAP over TLS", e);
+        }
+    }
+
+    /** Refuses settings that do not work, with the cause. */
+    public void verify() {
+        try {
+            for (Map.Entry<String, String> base : Map.of("userBase", settings.userBase, "groupBase", settings.groupBase)
+                    .entrySet()) {
+                if (searches.getEntry(base.getValue(), "1.1") == null) {
+                    throw Problem.invalid(
+                            base.getKey(), "the directory shows no entry " + Text.quoted(base.getValue()));
+                }
+            }
+        } catch (LDAPException e) {
+            throw e.getResultCode() == ResultCode.INVALID_CREDENTIALS
+                    ? Problem.invalid("bindPassword", "the directory refuses it for " + Text.quoted(settings.bindDn))
+                    : Problem.invalid("urls", describe(e));
+        }
+    }
+
+    /** Why the last question got no answer. */
+    public Optional<String> failure() {
+        return failure;
+    }
+
+    @Override
+    public Optional<User> authenticate(String name, String password) {
+        // With an empty password a bind is anonymous, and succeeds.
+        return password.isEmpty() ? Optional.empty() : lookUp(name, Optional.of(password));
+    }
+
+    @Override
+    public Optional<User> find(String name) {
+        return lookUp(name, Optional.empty());
+    }
+
+    @Override
+    public void close() {
+        searches.close();
+    }
+
+    private Optional<User> lookUp(String name, Optional<String> password) {
+        try {
+            List<SearchResultEntry> entries = searches.search(
+                            settings.userBase,
+                            SearchScope.SUB,
+                            settings.userNamed(name),
+                            settings.nameAttributes.get(0),
+                            "displayName",
+                            "cn")
+                    .getSearchEntries();
+            boolean accepted = entries.size() == 1
+                    && (password.isEmpty() || accepts(entries.get(0).getDN(), password.get()));
+            Optional<User> user = accepted ? user(entries.get(0)) : Optional.empty();
+            failure = Optional.empty();
+            return user;
+        } catch (LDAPException e) {
+            if (failure.isEmpty()) {
+                log.warn("The portal's directory does not answer: {}", describe(e));
+            }
+            failure = Optional.of(describe(e));
+            throw Problem.unavailable("The user directory is not answering. Try again in a moment.");
+        }
+    }
+
+    private boolean accepts(String dn, String password) throws LDAPException {
+        try (LDAPConnection connection = servers.getConnection()) {
+            connection.bind(dn, password);
+            return true;
+        } catch (LDAPException e) {
+            if (!e.getResultCode().isClientSideResultCode() && e.getResultCode().isConnectionUsable()) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
+    private Optional<User> user(SearchResultEntry entry) throws LDAPException {
+        // An entry with several names is one person, who must not approve their own request under another.
+        String[] names = entry.getAttributeValues(settings.nameAttributes.get(0));
+        Optional<String> name = Stream.ofNullable(names).flatMap(Arrays::stream).min(String.CASE_INSENSITIVE_ORDER);
+        if (name.flatMap(User::canonical).isEmpty()) {
+            return Optional.empty();
+        }
+        List<String> groups = searches
+                .search(settings.groupBase, SearchScope.SUB, settings.groupsOf(entry.getDN(), name.get()), "cn")
+                .getSearchEntries()
+                .stream()
+                .map(group -> group.getAttributeValue("cn"))
+                .filter(Objects::nonNull)
+                .sorted()
+                .collect(Collectors.toList());
+        String displayName = entry.getAttributeValue(entry.hasAttribute("displayName") ? "displayName" : "cn");
+        return name.flatMap(User::canonical)
+                .map(canonical -> new User(canonical, Strings.nullToEmpty(displayName), groups));
+    }
+
+    private static ServerSet server(LDAPURL url, SSLSocketFactory tls) {
+        LDAPConnectionOptions options = new LDAPConnectionOptions();
+        options.setConnectTimeoutMillis(TIMEOUT_MILLIS);
+        options.setResponseTimeoutMillis(TIMEOUT_MILLIS);
+        options.setSSLSocketVerifier(new HostNameSSLSocketVerifier(true));
+        return url.getScheme().equals("ldaps")
+                ? new SingleServerSet(url.getHost(), url.getPort(), tls, options)
+                : new SingleServerSet(
+                        url.getHost(),
+                        url.getPort(),
+                        SocketFactory.getDefault(),
+                        options,
+                        null,
+                        new StartTLSPostConnectProcessor(tls));
+    }
+
+    private static SSLSocketFactory trusting(List<X509Certificate> authorities)
+            throws GeneralSecurityException, IOException {
+        KeyStore store = KeyStore.getInstance("PKCS12");
+        store.load(null, null);
+        for (X509Certificate authority : authorities) {
+            store.setCertificateEntry("authority" + store.size(), authority);
+        }
+        TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
+        trust.init(authorities.isEmpty() ? null : store);
+        SSLContext context = SSLContext.getInstance("TLS");
+        context.init(null, trust.getTrustManagers(), null);
+        return context.getSocketFactory();
+    }
+
+    private static String describe(LDAPException e) {
+        String cause = Strings.nullToEmpty(Throwables.getRootCause(e).getMessage());
+        return e.getResultCode().getName() + ": " + Text.printable(Ascii.truncate(cause, 300, "..."));
+    }
+}

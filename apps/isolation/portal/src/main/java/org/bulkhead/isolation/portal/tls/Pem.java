@@ -1,0 +1,88 @@
+package org.bulkhead.isolation.portal.tls;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringReader;
+import java.security.PrivateKey;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
+import java.security.cert.X509Certificate;
+import java.security.spec.PKCS8EncodedKeySpec;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
+import org.bouncycastle.openssl.PEMEncryptedKeyPair;
+import org.bouncycastle.openssl.PEMKeyPair;
+import org.bouncycastle.openssl.PEMParser;
+import org.bouncycastle.pkcs.PKCS8EncryptedPrivateKeyInfo;
+import org.bulkhead.common.Problem;
+
+/** Certificates and keys as PEM text. */
+public final class Pem {
+    private static final Pattern CERTIFICATE =
+            Pattern.compile("-----BEGIN CERTIFICATE-----([^-]*)-----END CERTIFICATE-----");
+
+    private Pem() {}
+
+    /** Skips whatever else is in the text, such as a key or the comments that OpenSSL writes. */
+    public static List<X509Certificate> certificates(String field, String text) {
+        List<X509Certificate> certificates = new ArrayList<>();
+        try {
+            for (Matcher block = CERTIFICATE.matcher(text); block.find(); ) {
+                InputStream der =
+                        new ByteArrayInputStream(Base64.getMimeDecoder().decode(block.group(1)));
+                certificates.add((X509Certificate)
+                        CertificateFactory.getInstance("X.509").generateCertificate(der));
+            }
+        } catch (CertificateException | IllegalArgumentException e) {
+            throw Problem.invalid(field, "certificate " + (certificates.size() + 1) + " is damaged");
+        }
+        if (certificates.isEmpty()) {
+            throw Problem.invalid(field, "no PEM certificate; one starts with -----BEGIN CERTIFICATE-----");
+        }
+        return certificates;
+    }
+
+    public static String write(List<X509Certificate> certificates) {
+        StringBuilder text = new StringBuilder();
+        try {
+            for (X509Certificate certificate : certificates) {
+                text.append(block("CERTIFICATE", certificate.getEncoded()));
+            }
+        } catch (CertificateException e) {
+            throw new IllegalStateException(e);
+        }
+        return text.toString();
+    }
+
+    static String write(PrivateKey key) {
+        return block("PRIVATE KEY", key.getEncoded());
+    }
+
+    /** The first key, in PKCS #8 or in OpenSSL's older forms. */
+    static PKCS8EncodedKeySpec key(String field, String text) {
+        try (PEMParser parser = new PEMParser(new StringReader(text.replace("\ufeff", "")))) {
+            for (Object item = parser.readObject(); item != null; item = parser.readObject()) {
+                if (item instanceof PEMEncryptedKeyPair || item instanceof PKCS8EncryptedPrivateKeyInfo) {
+                    throw Problem.invalid(field, "it has a passphrase; remove that with `openssl pkey`");
+                }
+                Object key = item instanceof PEMKeyPair ? ((PEMKeyPair) item).getPrivateKeyInfo() : item;
+                if (key instanceof PrivateKeyInfo) {
+                    return new PKCS8EncodedKeySpec(((PrivateKeyInfo) key).getEncoded());
+                }
+            }
+        } catch (IOException | IllegalStateException | IllegalArgumentException e) {
+            throw Problem.invalid(field, "the PEM text is damaged");
+        }
+        throw Problem.invalid(field, "no PEM private key; one starts with -----BEGIN PRIVATE KEY-----");
+    }
+
+    private static String block(String type, byte[] der) {
+        String body = Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(der);
+        return "-----BEGIN " + type + "-----\n" + body + "\n-----END " + type + "-----\n";
+    }
+}

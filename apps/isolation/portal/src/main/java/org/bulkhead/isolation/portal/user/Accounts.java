@@ -1,0 +1,113 @@
+package org.bulkhead.isolation.portal.user;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.bulkhead.common.Problem;
+import org.bulkhead.common.Text;
+import org.bulkhead.common.store.JsonStore;
+import org.bulkhead.isolation.portal.store.Records;
+
+/** The local directory. Whoever changes it makes one change at a time. */
+public final class Accounts implements UserDirectory {
+    public static final int MAX_ACCOUNTS = 100_000;
+    /** Hashing is slow on purpose. */
+    public static final int MAX_PASSWORDS_AT_ONCE = 1_000;
+
+    /** What an edit comes to. */
+    public static final class Change {
+        public final Optional<Account> before;
+        public final Account after;
+
+        Change(Optional<Account> before, Account after) {
+            this.before = before;
+            this.after = after;
+        }
+
+        public boolean setsPassword() {
+            return before.filter(old -> old.hash.equals(after.hash)).isEmpty();
+        }
+
+        public boolean changesAnything() {
+            return before.filter(old -> old.toStored().equals(after.toStored())).isEmpty();
+        }
+    }
+
+    private final Records<Account> records;
+
+    public Accounts(JsonStore store) {
+        records = new Records<>(store, Account::fromStored, Account::toStored);
+    }
+
+    @Override
+    public Optional<User> authenticate(String name, String password) {
+        Optional<Account> account = records.find(name);
+        if (account.isEmpty()) {
+            Passwords.hash(password); // so that the time taken does not tell which names exist
+        }
+        return account.filter(found -> Passwords.matches(password, found.hash))
+                // An operator may have changed the account while the password was being hashed.
+                .filter(found -> records.find(name)
+                        .filter(now -> now.hash.equals(found.hash))
+                        .isPresent())
+                .flatMap(found -> find(name));
+    }
+
+    @Override
+    public Optional<User> find(String name) {
+        return records.find(name).filter(account -> !account.disabled).map(account -> account.user);
+    }
+
+    public boolean has(String name) {
+        return records.find(name).isPresent();
+    }
+
+    public Account get(String name) {
+        return User.canonical(name)
+                .flatMap(records::find)
+                .orElseThrow(() -> Problem.notFound("name: there is no account " + Text.quoted(name)));
+    }
+
+    public Stream<Account> all() {
+        return records.all().sorted(Comparator.comparing(account -> account.user.name));
+    }
+
+    public int size() {
+        return records.size();
+    }
+
+    /** What the edits would do. One that cannot be made refuses them all. */
+    public List<Change> plan(List<AccountEdit> edits) {
+        if (edits.stream().filter(edit -> edit.password.isPresent()).count() > MAX_PASSWORDS_AT_ONCE) {
+            throw Problem.tooLarge(
+                    "password: more than the limit of " + MAX_PASSWORDS_AT_ONCE + " at once; split the file");
+        }
+        if (records.size() + edits.stream().filter(edit -> !has(edit.name)).count() > MAX_ACCOUNTS) {
+            throw Problem.tooLarge("accounts: more than the limit of " + MAX_ACCOUNTS);
+        }
+        return edits.stream().map(this::plan).collect(Collectors.toList());
+    }
+
+    public void apply(List<Change> changes) {
+        changes.forEach(change -> records.put(change.after.user.name, change.after));
+    }
+
+    public void remove(String name) {
+        records.remove(name);
+    }
+
+    public void flush() {
+        records.flush();
+    }
+
+    private Change plan(AccountEdit edit) {
+        Optional<Account> old = records.find(edit.name);
+        // The same password again is no change, so importing a file twice signs nobody out.
+        Optional<String> hash = edit.password
+                .filter(password -> old.isEmpty() || !Passwords.matches(password, old.get().hash))
+                .map(Passwords::hash);
+        return new Change(old, edit.applyTo(old, hash));
+    }
+}

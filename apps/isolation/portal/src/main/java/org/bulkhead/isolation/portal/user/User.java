@@ -1,0 +1,52 @@
+package org.bulkhead.isolation.portal.user;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.text.Normalizer;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.bulkhead.common.json.Input;
+import org.bulkhead.common.json.Json;
+
+/** Somebody who may sign in, as a directory describes them. */
+public final class User {
+    private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{M}\\p{N}._@'+-]{0,127}");
+
+    /** Canonical, so that two spellings are never two people. */
+    public final String name;
+
+    public final String displayName;
+    public final List<String> groups;
+
+    public User(String name, String displayName, List<String> groups) {
+        this.name = name;
+        this.displayName = displayName;
+        this.groups = List.copyOf(groups);
+    }
+
+    /** The one spelling of what somebody typed, if it can be a name at all. */
+    public static Optional<String> canonical(String typed) {
+        String name = Normalizer.normalize(typed, Normalizer.Form.NFKC).strip().toLowerCase(Locale.ROOT);
+        return Optional.of(name).filter(NAME.asMatchPredicate());
+    }
+
+    public static String name(Input input) {
+        return canonical(input.text())
+                .orElseThrow(() -> input.isNot("a user name: up to 128 letters, digits and . _ @ ' + -"));
+    }
+
+    /** Case does not matter, as it does not in LDAP. */
+    public boolean isIn(String group) {
+        return groups.stream().anyMatch(group::equalsIgnoreCase);
+    }
+
+    public String label() {
+        return displayName.isEmpty() ? name : displayName;
+    }
+
+    public ObjectNode toJson() {
+        ObjectNode json = Json.object().put("name", name).put("displayName", displayName);
+        return json.set("groups", Json.strings(groups));
+    }
+}

@@ -1,0 +1,98 @@
+package org.bulkhead.isolation.portal.user;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.bulkhead.common.Problem;
+
+/**
+ * All who may sign in: the local accounts and, for other names, a remote directory.
+ *
+ * <p>The remote directory's last answers are kept, so that decisions can be made without waiting for it.
+ */
+public final class Users {
+    /** How long users keep what they have while their directory does not answer. */
+    public static final long GRACE_MILLIS = 15 * 60_000;
+
+    /** One failure may be about one entry. After several, the rest of a round would only wait for timeouts. */
+    private static final int DOWN_AFTER_FAILURES = 3;
+
+    private final Accounts accounts;
+    private final Map<String, Optional<User>> answers = new ConcurrentHashMap<>();
+    private final Map<String, Long> silentSince = new HashMap<>();
+    private volatile Optional<UserDirectory> remote = Optional.empty();
+
+    public Users(Accounts accounts) {
+        this.accounts = accounts;
+    }
+
+    public void useRemote(Optional<UserDirectory> directory) {
+        remote = directory;
+    }
+
+    public boolean isLocal(String name) {
+        return accounts.has(name);
+    }
+
+    public Optional<User> authenticate(String name, String password) {
+        Optional<User> local = accounts.authenticate(name, password);
+        if (isLocal(name)) {
+            return local;
+        }
+        // The directory may know the typed name as an alias of one that a local account has.
+        Optional<User> user = remote.flatMap(directory -> directory.authenticate(name, password))
+                .filter(found -> !isLocal(found.name));
+        user.ifPresent(found -> answers.put(found.name, user));
+        return user;
+    }
+
+    /** Asks the directory now. */
+    public Optional<User> refresh(String name) {
+        if (!isLocal(name)) {
+            remote.ifPresent(
+                    directory -> answers.put(name, directory.find(name).filter(user -> user.name.equals(name))));
+        }
+        return known(name);
+    }
+
+    /** False only for a remote user about whom the directory has said nothing since the start. */
+    public boolean isAnswered(String name) {
+        return isLocal(name) || remote.isEmpty() || answers.containsKey(name);
+    }
+
+    /** The user as last heard of. Never waits. */
+    public Optional<User> known(String name) {
+        return isLocal(name) || remote.isEmpty() ? accounts.find(name) : answers.getOrDefault(name, Optional.empty());
+    }
+
+    /** Asks again about these users. One about whom the directory has long been silent counts as gone. */
+    public synchronized void recheck(Set<String> names, long now) {
+        silentSince.keySet().retainAll(names);
+        int failuresInARow = 0;
+        for (String name : names) {
+            if (isLocal(name)) {
+                continue;
+            }
+            if (failuresInARow < DOWN_AFTER_FAILURES && tryRefresh(name)) {
+                failuresInARow = 0;
+                silentSince.remove(name);
+            } else {
+                failuresInARow++;
+                if (now - silentSince.computeIfAbsent(name, first -> now) >= GRACE_MILLIS) {
+                    answers.put(name, Optional.empty());
+                }
+            }
+        }
+    }
+
+    private boolean tryRefresh(String name) {
+        try {
+            refresh(name);
+            return true;
+        } catch (Problem unavailable) {
+            return false;
+        }
+    }
+}

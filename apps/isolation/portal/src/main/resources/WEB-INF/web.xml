@@ -1,0 +1,36 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- The operator's routes, on ONOS's own port. The users' pages are served by PortalServer. -->
+<web-app xmlns="http://java.sun.com/xml/ns/javaee" version="2.5">
+  <display-name>Bulkhead portal administration</display-name>
+
+  <security-constraint>
+    <web-resource-collection>
+      <web-resource-name>Everything</web-resource-name>
+      <url-pattern>/*</url-pattern>
+    </web-resource-collection>
+    <auth-constraint>
+      <role-name>admin</role-name>
+      <role-name>viewer</role-name>
+    </auth-constraint>
+  </security-constraint>
+  <security-role><role-name>admin</role-name></security-role>
+  <security-role><role-name>viewer</role-name></security-role>
+  <login-config>
+    <auth-method>BASIC</auth-method>
+    <realm-name>karaf</realm-name>
+  </login-config>
+
+  <servlet>
+    <servlet-name>portal</servlet-name>
+    <servlet-class>org.glassfish.jersey.servlet.ServletContainer</servlet-class>
+    <init-param>
+      <param-name>javax.ws.rs.Application</param-name>
+      <param-value>org.bulkhead.isolation.portal.rest.PortalApplication</param-value>
+    </init-param>
+    <load-on-startup>1</load-on-startup>
+  </servlet>
+  <servlet-mapping>
+    <servlet-name>portal</servlet-name>
+    <url-pattern>/*</url-pattern>
+  </servlet-mapping>
+</web-app>

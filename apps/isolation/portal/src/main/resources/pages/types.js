@@ -1,0 +1,61 @@
+// What the portal's /api/state holds. Times are ISO 8601. Only the type checker reads this file.
+
+/**
+ * @typedef {{ id: string, service: string, expires: string }} Grant
+ *
+ * @typedef {object} AccessRequest
+ * @property {string} id
+ * @property {string} user
+ * @property {string} displayName
+ * @property {string} address
+ * @property {string} service
+ * @property {number} seconds
+ * @property {string} reason
+ * @property {"pending" | "approved" | "declined" | "withdrawn" | "lapsed"} state
+ * @property {string} created
+ * @property {string} changed
+ * @property {string} [closedBy]
+ * @property {string} [comment]
+ *
+ * @typedef {object} Service
+ * @property {string} name
+ * @property {string} description
+ * @property {number} maxSeconds
+ * @property {string | null} approvers
+ * @property {Grant} [grant] the user's own, on this device
+ * @property {Grant} [otherGrant] an operator's or another user's
+ * @property {AccessRequest} [request] the latest from this device
+ *
+ * @typedef {{ service: string, target: string, sourcePort: number, started: string }} Connection
+ *
+ * @typedef {object} Device
+ * @property {string} id
+ * @property {boolean} current
+ * @property {string | null} browser
+ * @property {string | null} signedIn
+ * @property {string} mac
+ * @property {string[]} addresses
+ * @property {Grant[]} grants
+ * @property {Connection[]} connections
+ * @property {number} connectionCount
+ *
+ * @typedef {{ target: string, last: string, services: string[] }} Attempt
+ *
+ * @typedef {object} User
+ * @property {string} name
+ * @property {string} displayName
+ * @property {string[]} groups
+ * @property {boolean} local
+ * @property {boolean} approver
+ *
+ * @typedef {object} State
+ * @property {string} now
+ * @property {string} csrf
+ * @property {User} user
+ * @property {Service[]} services
+ * @property {Device[]} devices
+ * @property {Attempt[]} blocked
+ * @property {AccessRequest[]} approvals
+ */
+
+export {};

@@ -1,0 +1,143 @@
+package org.bulkhead.isolation.portal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.util.concurrent.Futures;
+import java.io.ByteArrayInputStream;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.bulkhead.common.Problem;
+import org.bulkhead.common.audit.Actor;
+import org.bulkhead.common.audit.AuditEvent;
+import org.bulkhead.common.audit.AuditLog;
+import org.bulkhead.common.json.Input;
+import org.bulkhead.common.json.Json;
+import org.bulkhead.common.store.JsonStore;
+import org.bulkhead.common.store.Shelf;
+import org.bulkhead.isolation.policy.Policy;
+import org.bulkhead.isolation.portal.access.Visitor;
+import org.bulkhead.isolation.portal.admin.Portal;
+import org.onlab.packet.IpAddress;
+
+/** A portal with two members of staff, one of them a manager, and a clock that the test moves. */
+final class Office implements AutoCloseable {
+    static final String PASSWORD = "long enough";
+    static final IpAddress LAPTOP = IpAddress.valueOf("10.0.0.11");
+    static final IpAddress DESKTOP = IpAddress.valueOf("10.0.0.12");
+
+    final Map<String, Map<String, String>> shelves = new ConcurrentHashMap<>();
+    final List<AuditEvent> events = new ArrayList<>();
+    final FakeIsolation isolation = new FakeIsolation(() -> this.now);
+    long now = Instant.parse("2030-01-07T08:00:00Z").toEpochMilli();
+    Portal portal;
+
+    private final ScheduledExecutorService writer = Executors.newSingleThreadScheduledExecutor();
+
+    Office() {
+        isolation.holders.putAll(Map.of(LAPTOP, "laptop", DESKTOP, "desktop"));
+        isolation.policy = Policy.read(
+                json(
+                        "{'services': ["
+                                + "{'name': 'web', 'addresses': '10.0.1.10', 'protocols': 'icmp', 'groups': 'staff', 'maxSeconds': 7200},"
+                                + "{'name': 'erp', 'addresses': '10.0.1.13', 'protocols': 'icmp', 'groups': 'staff', 'approvers': 'managers', 'maxSeconds': 2592000}]}"));
+        restart();
+        portal.accountAdmin.create(
+                json("{'name': 'alice', 'groups': 'staff', 'password': 'long enough'}"), Actor.SYSTEM);
+        portal.accountAdmin.create(
+                json("{'name': 'bob', 'groups': ['staff', 'managers'], 'password': 'long enough'}"), Actor.SYSTEM);
+    }
+
+    static JsonNode json(String text) {
+        return Json.read(new ByteArrayInputStream(text.replace('\'', '"').getBytes(UTF_8)), 1 << 20);
+    }
+
+    static Input value(Object value) {
+        return Input.named("field", value.toString());
+    }
+
+    static void assertRefused(int code, Runnable action) {
+        assertThatThrownBy(action::run)
+                .isInstanceOfSatisfying(
+                        Problem.class, problem -> assertThat(problem.code()).isEqualTo(code));
+    }
+
+    /** A new portal on what the old one stored. */
+    void restart() {
+        Futures.getUnchecked(writer.schedule(() -> {}, 0, TimeUnit.SECONDS));
+        portal = new Portal(isolation.asService(), this::store, audit(), () -> now);
+        portal.sessions.limit(43_200, 3_600);
+    }
+
+    String cookie(String name, IpAddress device) {
+        return portal.gate.signIn(device, name, PASSWORD, "Browser", now);
+    }
+
+    Visitor signIn(String name, IpAddress device) {
+        return portal.gate.admit(device, cookie(name, device), now);
+    }
+
+    void pass(Duration time) {
+        now += time.toMillis();
+        portal.users.recheck(portal.desk.activeUsers(), now);
+        portal.desk.review(now);
+    }
+
+    /** Such as "web on laptop". */
+    List<String> open() {
+        return isolation.grants().stream()
+                .map(grant -> grant.service + " on " + grant.binding)
+                .collect(Collectors.toList());
+    }
+
+    @Override
+    public void close() {
+        writer.shutdownNow();
+    }
+
+    private JsonStore store(String name) {
+        Map<String, String> entries = shelves.computeIfAbsent(name, any -> new ConcurrentHashMap<>());
+        Shelf shelf = new Shelf() {
+            @Override
+            public Map<String, String> readAll() {
+                return entries;
+            }
+
+            @Override
+            public CompletableFuture<?> write(String key, String value) {
+                return CompletableFuture.completedFuture(entries.compute(key, (same, old) -> value));
+            }
+        };
+        return new JsonStore(shelf, 1, writer);
+    }
+
+    private AuditLog audit() {
+        return new AuditLog() {
+            @Override
+            public void record(AuditEvent event) {
+                events.add(event);
+            }
+
+            @Override
+            public void flush() {}
+
+            @Override
+            public Stream<JsonNode> read(Set<AuditEvent.Stream> streams) {
+                return Stream.empty();
+            }
+        };
+    }
+}
