@@ -6,7 +6,7 @@ from http import HTTPStatus
 from ipaddress import ip_address
 from pathlib import Path
 
-from bulkhead_lab import LabError, campus
+from bulkhead_lab import LabError, campus, portal
 from bulkhead_lab.install import APPLICATIONS
 from bulkhead_lab.lab import Lab
 from bulkhead_lab.waiting import WaitTimeoutError, progress, wait_until
@@ -75,10 +75,11 @@ def await_isolation(lab: Lab) -> None:
         "/onos/isolation/status to answer",
         SETTLE_SECONDS,
     )
+    portal.await_portal(lab)
 
 
 def prepare_isolation(lab: Lab) -> None:
-    """Loads the lab's policy and lets isolation meet the hosts."""
+    """Loads the lab's policy and accounts, and lets isolation meet the hosts."""
     if not POLICY.exists() or ISOLATION not in active_apps(lab):
         return
 
@@ -92,6 +93,7 @@ def prepare_isolation(lab: Lab) -> None:
     with progress("Loading the policy"):
         wait_until(accepted, "isolation to take the policy", SETTLE_SECONDS, interval=0.25)
         introduce_hosts(lab)
+        portal.create_accounts(lab)
 
 
 def introduce_hosts(lab: Lab) -> None:

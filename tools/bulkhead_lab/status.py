@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bulkhead_lab import campus, readiness, relay
+from bulkhead_lab import campus, portal, readiness, relay
 from bulkhead_lab.controller import PASSWORD, USER
 from bulkhead_lab.lab import Lab
 
@@ -19,6 +19,10 @@ def describe(lab: Lab) -> dict[str, Any]:
         "switches": readiness.available_switches(lab),
         "links": ["-".join(trunk) for trunk in readiness.active_trunks(lab)],
         "apps": readiness.active_apps(lab),
+        "accounts": {
+            name: {"password": portal.PASSWORDS[name], "groups": groups}
+            for name, groups in portal.GROUPS.items()
+        },
         "hosts": {host.name: host.addresses for host in campus.HOSTS.values()}
         | {campus.REMOTE: campus.REMOTE_ADDRESSES},
     }
@@ -36,6 +40,12 @@ def render(status: dict[str, Any]) -> str:
         ("Console", f"http://127.0.0.1:{ports['rest']}/onos/bulkhead/ ({CONSOLE_LOGINS})"),
         ("REST", f"http://127.0.0.1:{ports['rest']}/onos/ ({USER}/{PASSWORD})"),
         ("Shell", f"ssh -p {ports['ssh']} {USER}@127.0.0.1"),
-        *((f"Portal as {user}", f"https://127.0.0.1:{ports[user]}/") for user in relay.USERS),
+        *((f"Portal as {user}", _portal(status, user)) for user in relay.USERS),
     ]
     return "\n".join(f"{label:<19}{value}" for label, value in rows)
+
+
+def _portal(status: dict[str, Any], user: str) -> str:
+    account = status["accounts"][user]
+    login = f"{user}/{account['password']}, in {' and '.join(account['groups'])}"
+    return f"https://127.0.0.1:{status['ports'][user]}/ ({login})"
