@@ -12,6 +12,7 @@ from bulkhead_lab.launcher import launch
 from support import Testbed
 from support.console import Console
 from support.isolation import Isolation
+from support.portal import Portal
 
 LOG_LINES = 200
 LOG = pytest.StashKey()
@@ -31,6 +32,11 @@ def browser() -> Iterator[Browser]:
     expect.set_options(timeout=20_000)  # for a loaded machine
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=["--no-proxy-server"])
+
+
+@pytest.fixture
+def portal(lab: Testbed) -> Portal:
+    return Portal(lab)
 
 
 @pytest.fixture(autouse=True)
