@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from bulkhead_lab import CHECKOUT
 from support.isolation import API
 
 SERVICE = {"name": "x", "addresses": ["10.0.9.1"], "protocols": ["tcp"], "ports": [80]}
@@ -67,6 +68,14 @@ def test_an_untidy_policy_means_the_same_as_a_clean_one(lab, isolation):
     response = lab.rest.put(f"{API}/policy", text.encode("utf-8-sig")).expect(200)
 
     assert response.headers["ETag"] == clean.headers["ETag"]
+
+
+def test_the_manuals_example_is_a_policy_without_warnings(lab, isolation):
+    example = re.search(r"```json\n(.*?)```", (CHECKOUT / "docs/policy.md").read_text(), re.DOTALL)
+
+    report = lab.rest.put(f"{API}/policy?dryRun=true", example[1].encode()).expect(200).json
+
+    assert report["warnings"] == []
 
 
 def test_a_viewer_only_reads_and_a_stranger_not_even_that(lab, isolation):

@@ -153,14 +153,44 @@ def test_another_tag_is_another_device(lab, isolation):
     assert capture.frames() == []
 
 
-def test_standing_rules_serve_printers_servers_and_hosts_behind_a_router(lab, isolation):
+@in_both_versions
+@pytest.mark.parametrize("allowed_by", ["rule", "audit-mode"])
+def test_a_host_behind_a_router_can_be_a_client(lab, isolation, allowed_by, ipv6):
+    # With a portal, the controller would stand in for web and the router, and hide a failure.
+    isolation.edit_policy(portal=None)
+    lab.router.forget_neighbours()
+    lab.web.forget_neighbours()
+    assert not lab.remote.reaches(lab.web, ipv6=ipv6, timeout=1)
+
+    if allowed_by == "rule":
+        isolation.put_rule("branch", lab.remote.addresses, "web")
+    else:
+        isolation.edit_policy(auditMode=lab.remote.addresses)
+
+    wait_until(lambda: lab.remote.reaches(lab.web, ipv6=ipv6), "remote to reach web")
+
+
+def test_two_networks_of_the_campus_are_joined_without_their_router(lab, isolation):
+    isolation.edit_policy(portal=None, networks=["10.0.0.0/23", "10.0.2.0/24", "fd00::/64"])
+    isolation.put_service("print", addresses=lab.printer.ip, **PRINTER)
+    isolation.grant(lab.alice, "print")
+    at_router = lab.router.capture(lambda frame: TCP in frame)
+    for host, peer in ((lab.alice, lab.printer), (lab.printer, lab.alice)):
+        host.check("ip", "route", "add", peer.ip, "via", lab.router.ip)
+        lab.undo.callback(host.check, "ip", "route", "del", peer.ip)
+        host.forget_neighbours()
+
+    assert lab.alice.reaches(lab.printer, timeout=5)
+    assert at_router.frames() == []
+
+
+def test_standing_rules_serve_printers_and_servers(lab, isolation):
     isolation.put_service("print", addresses=lab.printer.ip, **PRINTER)
     isolation.put_rule("desks-print", ["10.0.0.0/28"], "print")
-    isolation.put_rule("to-web", [lab.erp.ip, lab.remote.ip], "web")
+    isolation.put_rule("to-web", [lab.erp.ip], "web")
 
     assert lab.bob.reaches(lab.printer, timeout=5)
     assert lab.erp.reaches(lab.web, timeout=5)
-    assert lab.remote.reaches(lab.web, timeout=5)
     assert not lab.mallory.reaches(lab.printer, timeout=1)
     assert not lab.web.reaches(lab.erp, timeout=1)
 

@@ -55,7 +55,23 @@ public final class Judge {
         Optional<Router> router = policy.routerWith(address);
         return entitlements(policy, device, now)
                 .anyMatch(service -> services.contains(service)
-                        || router.isPresent() && leadsTo(policy, router.get(), address, service));
+                        || router.isPresent() && leadsTo(policy, router.get(), device, service));
+    }
+
+    /** Whether the device would send through this router what is for the address. */
+    public boolean goesThrough(Policy policy, Router router, Binding device, IpAddress address) {
+        return policy.placeOf(address)
+                .router
+                .map(router::equals)
+                .orElseGet(() -> isInAnotherNetwork(policy, device, address));
+    }
+
+    /** Whether the device, or anything behind it, is a source in audit mode. */
+    public boolean isInAuditMode(Policy policy, Binding device) {
+        return device.addresses().stream().anyMatch(policy::isInAuditMode)
+                || policy.routerAt(device.station)
+                        .filter(policy::hasAuditModeBehind)
+                        .isPresent();
     }
 
     public boolean isInQuarantine(Binding device) {
@@ -72,19 +88,25 @@ public final class Judge {
         Stream<String> granted = grants.of(device.id).stream()
                 .filter(grant -> grant.expires > now)
                 .map(grant -> grant.service);
-        Stream<String> standing = device.addresses().stream()
-                .flatMap(address -> policy.rulesFrom(address).stream())
+        Stream<String> standing = Stream.concat(
+                        device.addresses().stream().flatMap(address -> policy.rulesFrom(address).stream()),
+                        policy.routerAt(device.station).stream()
+                                .flatMap(router -> policy.rulesFromBehind(router).stream()))
                 .map(rule -> rule.service);
         return Stream.concat(granted, standing).flatMap(name -> policy.service(name).stream());
     }
 
-    /** A device also hands its gateway what is for another network of the campus. */
-    private static boolean leadsTo(Policy policy, Router router, IpAddress gateway, Service service) {
+    private static boolean leadsTo(Policy policy, Router router, Binding device, Service service) {
         if (service.router.isPresent()) {
             return service.router.get().equals(router.name);
         }
-        return service.addresses.stream()
-                .filter(prefix -> prefix.version() == gateway.version())
-                .anyMatch(prefix -> !policy.networkOf(prefix.address()).equals(policy.networkOf(gateway)));
+        return service.addresses.stream().anyMatch(prefix -> isInAnotherNetwork(policy, device, prefix.address()));
+    }
+
+    /** A device hands its gateway also what is for another network of the campus. */
+    private static boolean isInAnotherNetwork(Policy policy, Binding device, IpAddress address) {
+        return device.addresses().stream()
+                .filter(own -> own.version() == address.version())
+                .anyMatch(own -> !policy.networkOf(own).equals(policy.networkOf(address)));
     }
 }

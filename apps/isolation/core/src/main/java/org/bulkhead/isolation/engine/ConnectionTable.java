@@ -68,6 +68,10 @@ final class ConnectionTable {
         return List.copyOf(byBinding.get(binding));
     }
 
+    Stream<Tracked> servedBy(String binding) {
+        return byBinding.get(binding).stream().filter(tracked -> tracked.server.equals(binding));
+    }
+
     boolean involves(String binding) {
         return byBinding.containsKey(binding);
     }

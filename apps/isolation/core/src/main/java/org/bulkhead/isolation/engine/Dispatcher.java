@@ -64,8 +64,8 @@ final class Dispatcher {
     private void fromAccessPort(Station station, Frame frame, long now) {
         IpAddress source = frame.source();
         // A router's errors bear the addresses of whatever lies behind it.
-        boolean relayed =
-                frame.kind() == Kind.ICMP_ERROR && parts.context.policy().isRouter(station);
+        boolean relayed = frame.kind() == Kind.ICMP_ERROR
+                && parts.context.policy().routerAt(station).isPresent();
         boolean claimsAddress = !source.isZero() && !isLinkLocal(source) && !relayed;
         Optional<Binding> sender = registrar.admit(station, claimsAddress ? source : null, now);
         if (sender.isEmpty()) {

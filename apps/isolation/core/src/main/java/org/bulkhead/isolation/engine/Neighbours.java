@@ -6,6 +6,7 @@ import org.bulkhead.common.packet.Frames;
 import org.bulkhead.isolation.access.Judge;
 import org.bulkhead.isolation.model.Binding;
 import org.bulkhead.isolation.policy.Policy;
+import org.bulkhead.isolation.policy.Router;
 import org.onlab.packet.IpAddress;
 import org.onlab.packet.MacAddress;
 
@@ -47,8 +48,11 @@ final class Neighbours {
     private boolean mayKnow(Policy policy, Binding asker, Frame question, long now) {
         IpAddress wanted = question.destination();
         if (policy.dhcpServers.contains(wanted)
-                || asker.addresses().stream().anyMatch(policy::isInAuditMode)
-                || judge.mayReach(policy, asker, wanted, now)) {
+                || judge.isInAuditMode(policy, asker)
+                || judge.mayReach(policy, asker, wanted, now)
+                || policy.routerWith(wanted)
+                        .filter(router -> answersThrough(policy, router, asker))
+                        .isPresent()) {
             return true;
         }
         // A server must find the devices that it answers.
@@ -60,6 +64,12 @@ final class Neighbours {
                                 .findAny()
                                 .isPresent()
                         || parts.isRecovering(owner.get(), now) && isUsedBy(policy, asker, owner.get(), now));
+    }
+
+    private boolean answersThrough(Policy policy, Router router, Binding server) {
+        return parts.connections
+                .servedBy(server.id)
+                .anyMatch(tracked -> judge.goesThrough(policy, router, server, tracked.connection.source));
     }
 
     private boolean isUsedBy(Policy policy, Binding server, Binding device, long now) {

@@ -32,7 +32,7 @@ final class RouterDiscovery {
     }
 
     void onAdvertisement(Binding sender, Frame frame) {
-        if (!context.policy().isRouter(sender.station)) {
+        if (context.policy().routerAt(sender.station).isEmpty()) {
             context.alert("spoofing", sender.station, "advertised itself as a router, which the policy does not list");
             return;
         }

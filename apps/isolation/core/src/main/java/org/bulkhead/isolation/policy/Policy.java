@@ -55,6 +55,7 @@ public final class Policy {
     private final PrefixTable<IpPrefix> networksByAddress = new PrefixTable<>();
     private final Map<IpAddress, Router> routersByAddress = new HashMap<>();
     private final SetMultimap<MacAddress, ConnectPoint> pinnedMacs = HashMultimap.create();
+    private final SetMultimap<Router, StandingRule> rulesWithin = HashMultimap.create();
     private final PrefixTable<Place> places;
 
     Policy(
@@ -81,6 +82,10 @@ public final class Policy {
         auditMode.forEach(prefix -> audited.add(prefix, prefix));
         networks.forEach(prefix -> networksByAddress.add(prefix, prefix));
         places = indexPlaces();
+        for (StandingRule rule : rules) {
+            rule.from.forEach(
+                    source -> placeOf(source.address()).router.ifPresent(router -> rulesWithin.put(router, rule)));
+        }
         checkReferences();
         etag = Hashing.sha256()
                 .hashString(toJson().toString(), StandardCharsets.UTF_8)
@@ -144,8 +149,24 @@ public final class Policy {
         return Optional.ofNullable(routersByAddress.get(ownAddress));
     }
 
-    public boolean isRouter(Station station) {
-        return routers.stream().anyMatch(router -> router.attachment.admits(station));
+    public Optional<Router> routerAt(Station station) {
+        return routers.stream()
+                .filter(router -> router.attachment.admits(station))
+                .findFirst();
+    }
+
+    /** The standing rules that may apply to hosts behind a router, for which that router must find the services. */
+    public Set<StandingRule> rulesFromBehind(Router router) {
+        Set<StandingRule> found = new HashSet<>(rulesWithin.get(router));
+        router.prefixes.forEach(prefix -> found.addAll(rulesCovering(prefix)));
+        return found;
+    }
+
+    public boolean hasAuditModeBehind(Router router) {
+        return router.prefixes.stream()
+                        .anyMatch(prefix -> !audited.covering(prefix).isEmpty())
+                || auditMode.stream()
+                        .anyMatch(prefix -> placeOf(prefix.address()).router.equals(Optional.of(router)));
     }
 
     /** False if the station's MAC address is pinned to other ports. */
