@@ -59,7 +59,7 @@ public final class AccountAdmin {
         if (accounts.has(edit.name)) {
             throw Problem.conflict("name: there is already an account " + Text.quoted(edit.name));
         }
-        apply(accounts.plan(List.of(edit)), any -> true, actor);
+        apply(plan(edit), any -> true, actor);
         return get(edit.name);
     }
 
@@ -70,7 +70,7 @@ public final class AccountAdmin {
         if (!edit.name.equals(existing)) {
             throw Problem.invalid("name", "an account cannot be renamed");
         }
-        apply(accounts.plan(List.of(edit)), any -> true, actor);
+        apply(plan(edit), any -> true, actor);
         return get(existing);
     }
 
@@ -81,7 +81,7 @@ public final class AccountAdmin {
         }
         AccountEdit edit =
                 AccountEdit.read(Json.object().put("name", visitor.user.name).put("password", password));
-        apply(accounts.plan(List.of(edit)), binding -> !binding.equals(visitor.session.binding), visitor.actor());
+        apply(plan(edit), binding -> !binding.equals(visitor.session.binding), visitor.actor());
     }
 
     public synchronized ObjectNode delete(String name, Actor actor) {
@@ -98,9 +98,11 @@ public final class AccountAdmin {
         options.withFields("dryRun", "charset");
         boolean dryRun = options.field("dryRun").optional(Input::bool).orElse(false);
         AccountCsv csv = AccountCsv.read(bytes(file), options.field("charset").optional(AccountAdmin::charset));
+        // Outside the lock, so that an account can be disabled during a long import.
+        Map<String, String> hashes = accounts.hash(csv.edits);
         List<Accounts.Change> changes;
         synchronized (this) {
-            changes = accounts.plan(csv.edits);
+            changes = accounts.plan(csv.edits, hashes);
             if (!dryRun) {
                 apply(changes, any -> true, actor);
             }
@@ -113,6 +115,10 @@ public final class AccountAdmin {
 
     public String exportCsv() {
         return AccountCsv.write(accounts.all());
+    }
+
+    private List<Accounts.Change> plan(AccountEdit edit) {
+        return accounts.plan(List.of(edit), accounts.hash(List.of(edit)));
     }
 
     private void apply(List<Accounts.Change> planned, Predicate<String> signsOut, Actor actor) {

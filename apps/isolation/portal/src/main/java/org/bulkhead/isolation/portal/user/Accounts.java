@@ -1,9 +1,11 @@
 package org.bulkhead.isolation.portal.user;
 
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.bulkhead.common.Problem;
 import org.bulkhead.common.Text;
@@ -78,16 +80,28 @@ public final class Accounts implements UserDirectory {
         return records.size();
     }
 
-    /** What the edits would do. One that cannot be made refuses them all. */
-    public List<Change> plan(List<AccountEdit> edits) {
+    /** The hashes of the edits' passwords, by name. This is the slow part of a change, and needs no lock. */
+    public Map<String, String> hash(List<AccountEdit> edits) {
         if (edits.stream().filter(edit -> edit.password.isPresent()).count() > MAX_PASSWORDS_AT_ONCE) {
             throw Problem.tooLarge(
                     "password: more than the limit of " + MAX_PASSWORDS_AT_ONCE + " at once; split the file");
         }
+        Map<String, String> hashes = new HashMap<>();
+        edits.forEach(edit -> edit.password.ifPresent(password -> hashes.put(edit.name, hash(edit.name, password))));
+        return hashes;
+    }
+
+    /** What the edits would do. One that cannot be made refuses them all. */
+    public List<Change> plan(List<AccountEdit> edits, Map<String, String> hashes) {
         if (records.size() + edits.stream().filter(edit -> !has(edit.name)).count() > MAX_ACCOUNTS) {
             throw Problem.tooLarge("accounts: more than the limit of " + MAX_ACCOUNTS);
         }
-        return edits.stream().map(this::plan).collect(Collectors.toList());
+        List<Change> changes = new ArrayList<>();
+        for (AccountEdit edit : edits) {
+            Optional<Account> old = records.find(edit.name);
+            changes.add(new Change(old, edit.applyTo(old, Optional.ofNullable(hashes.get(edit.name)))));
+        }
+        return changes;
     }
 
     public void apply(List<Change> changes) {
@@ -102,12 +116,11 @@ public final class Accounts implements UserDirectory {
         records.flush();
     }
 
-    private Change plan(AccountEdit edit) {
-        Optional<Account> old = records.find(edit.name);
-        // The same password again is no change, so importing a file twice signs nobody out.
-        Optional<String> hash = edit.password
-                .filter(password -> old.isEmpty() || !Passwords.matches(password, old.get().hash))
-                .map(Passwords::hash);
-        return new Change(old, edit.applyTo(old, hash));
+    /** The same password keeps its hash, so importing a file twice signs nobody out. */
+    private String hash(String name, String password) {
+        return records.find(name)
+                .map(old -> old.hash)
+                .filter(old -> Passwords.matches(password, old))
+                .orElseGet(() -> Passwords.hash(password));
     }
 }
