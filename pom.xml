@@ -21,6 +21,8 @@
     <module>apps/isolation/portal</module>
     <module>apps/isolation</module>
     <module>apps/console</module>
+    <module>apps/dosguard</module>
+    <module>tools/analyser</module>
   </modules>
 
   <properties>
@@ -115,6 +117,12 @@
         <groupId>com.fasterxml.jackson.core</groupId>
         <artifactId>jackson-databind</artifactId>
         <version>2.10.0</version>
+        <scope>provided</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-math3</artifactId>
+        <version>3.6.1</version>
         <scope>provided</scope>
       </dependency>
       <dependency>
@@ -248,6 +256,29 @@
             </execution>
           </executions>
         </plugin>
+        <!-- A module that names this plugin also gives target/NAME-all.jar, which runs by itself. -->
+        <plugin>
+          <artifactId>maven-shade-plugin</artifactId>
+          <version>3.6.0</version>
+          <executions>
+            <execution>
+              <phase>package</phase>
+              <goals><goal>shade</goal></goals>
+            </execution>
+          </executions>
+          <configuration>
+            <outputFile>${project.build.directory}/${project.artifactId}-all.jar</outputFile>
+            <filters>
+              <filter>
+                <artifact>*:*</artifact>
+                <excludes>
+                  <exclude>META-INF/MANIFEST.MF</exclude>
+                  <exclude>**/module-info.class</exclude>
+                </excludes>
+              </filter>
+            </filters>
+          </configuration>
+        </plugin>
         <plugin>
           <artifactId>maven-antrun-plugin</artifactId>
           <version>3.1.0</version>
@@ -308,6 +339,8 @@
       <id>lab</id>
       <modules>
         <module>tools/controller</module>
+        <module>tools/baselines</module>
+        <module>tools/microbench</module>
       </modules>
     </profile>
   </profiles>

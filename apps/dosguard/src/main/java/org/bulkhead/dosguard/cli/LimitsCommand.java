@@ -1,0 +1,38 @@
+package org.bulkhead.dosguard.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import org.apache.karaf.shell.api.action.Command;
+import org.apache.karaf.shell.api.action.Completion;
+import org.apache.karaf.shell.api.action.Option;
+import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.apache.karaf.shell.support.completers.FileCompleter;
+import org.bulkhead.common.Problem;
+import org.bulkhead.common.cli.ShellCommand;
+import org.bulkhead.common.cli.Table;
+import org.bulkhead.common.json.Json;
+import org.bulkhead.dosguard.api.DosguardService;
+
+@Service
+@Command(scope = "dosguard", name = "limits", description = "Lists the allow-list and the thresholds by port or prefix")
+public final class LimitsCommand extends ShellCommand {
+    @Option(name = "--load", description = "First replace them by this JSON file on the controller")
+    @Completion(FileCompleter.class)
+    private String file;
+
+    @Override
+    protected void run() {
+        DosguardService dosguard = service(DosguardService.class);
+        if (file != null) {
+            try (InputStream document = open(file)) {
+                dosguard.replaceLimits(Json.read(document, 1 << 20), admin());
+            } catch (IOException e) {
+                throw Problem.invalid("--load", "cannot be read: " + e.getMessage());
+            }
+        }
+        JsonNode limits = dosguard.limits();
+        print(limits, Table.of(limits.get("limits"), List.of("port", "prefix", "threshold", "allow")));
+    }
+}

@@ -1,0 +1,21 @@
+package org.bulkhead.dosguard.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Map;
+import org.apache.karaf.shell.api.action.Command;
+import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.bulkhead.common.cli.ListCommand;
+import org.bulkhead.dosguard.api.DosguardService;
+
+@Service
+@Command(scope = "dosguard", name = "mitigations", description = "Lists the floods that are being metered or dropped")
+public final class MitigationsCommand extends ListCommand {
+    public MitigationsCommand() {
+        super("mitigations", "id", "port", "action", "signal", "rate", "observed", "expires", "fields");
+    }
+
+    @Override
+    protected JsonNode page(Map<String, String> query) {
+        return service(DosguardService.class).mitigations(query);
+    }
+}

@@ -1,0 +1,36 @@
+package org.bulkhead.dosguard.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import org.apache.karaf.shell.api.action.Command;
+import org.apache.karaf.shell.api.action.Option;
+import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.bulkhead.common.cli.ShellCommand;
+import org.bulkhead.dosguard.analysis.Plan;
+
+@Service
+@Command(scope = "dosguard", name = "plan", description = "Gives the chances of a false alarm and of a missed attack")
+public final class PlanCommand extends ShellCommand {
+    @Option(name = "--hosts", required = true, description = "How many honest hosts there are")
+    private String hosts;
+
+    @Option(name = "--rate", required = true, description = "New flows a second from each of them")
+    private String rate;
+
+    @Option(name = "--attack-rate", required = true, description = "New flows a second from the attacker")
+    private String attackRate;
+
+    @Option(name = "--window", required = true, description = "The window in seconds")
+    private String window;
+
+    @Option(name = "--threshold", description = "The count at which a cell raises the alarm")
+    private String threshold;
+
+    @Option(name = "--error", description = "Find the thresholds that keep both chances at or below this")
+    private String error;
+
+    @Override
+    protected void run() {
+        JsonNode answer = Plan.answer(Plan.question(hosts, rate, attackRate, window, threshold, error));
+        print(answer, Plan.describe(answer));
+    }
+}

@@ -1,0 +1,21 @@
+package org.bulkhead.dosguard.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Map;
+import org.apache.karaf.shell.api.action.Command;
+import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.bulkhead.common.cli.ListCommand;
+import org.bulkhead.dosguard.api.DosguardService;
+
+@Service
+@Command(scope = "dosguard", name = "senders", description = "Lists the senders' counts against their thresholds")
+public final class SendersCommand extends ListCommand {
+    public SendersCommand() {
+        super("senders", "port", "mac", "load", "burst", "threshold", "sustained", "sustainedThreshold", "mitigation");
+    }
+
+    @Override
+    protected JsonNode page(Map<String, String> query) {
+        return service(DosguardService.class).senders(query);
+    }
+}

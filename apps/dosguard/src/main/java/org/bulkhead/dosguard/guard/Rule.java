@@ -1,0 +1,62 @@
+package org.bulkhead.dosguard.guard;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.Locale;
+import org.bulkhead.common.flow.Band;
+import org.bulkhead.common.json.Addresses;
+import org.bulkhead.common.json.Json;
+import org.bulkhead.dosguard.count.Field;
+import org.onlab.packet.IpPrefix;
+import org.onosproject.net.ConnectPoint;
+
+/** One entry that a mitigation wants in a switch. It always names the port that the flood comes in on. */
+public final class Rule {
+    public enum Effect {
+        DROP,
+        /** To the controller, through the meter of its mitigation. */
+        METER,
+        /** To the controller, past a wider rule that is meant for others. */
+        SPARE
+    }
+
+    public final ConnectPoint port;
+    public final Match match;
+    public final Effect effect;
+    /** A prefix of the allow-list that the source must be in, or null. */
+    public final IpPrefix sources;
+    /** Whom it serves: several once rules have been merged. */
+    public final List<Mitigation> mitigations;
+
+    Rule(ConnectPoint port, Match match, Effect effect, IpPrefix sources, List<Mitigation> mitigations) {
+        this.port = port;
+        this.match = match;
+        this.effect = effect;
+        this.sources = sources;
+        this.mitigations = mitigations;
+    }
+
+    public Band band() {
+        if (sources != null) {
+            return Band.MITIGATION_ALLOWED;
+        }
+        if (effect == Effect.SPARE) {
+            return match.neighbour ? Band.NEIGHBOUR_KNOWN : Band.MITIGATION_KNOWN;
+        }
+        if (match.has(Field.SOURCE_MAC)) {
+            return match.neighbour ? Band.NEIGHBOUR_LIMIT : Band.MITIGATION;
+        }
+        return match.neighbour ? Band.NEIGHBOUR_PORT_LIMIT : Band.MITIGATION_PORT;
+    }
+
+    public ObjectNode toJson() {
+        ObjectNode fields = match.toJson();
+        if (sources != null) {
+            fields.put(Field.SOURCE.toString(), Addresses.format(sources));
+        }
+        return Json.object()
+                .put("effect", effect.name().toLowerCase(Locale.ROOT))
+                .put("priority", band().priority())
+                .set("match", fields);
+    }
+}

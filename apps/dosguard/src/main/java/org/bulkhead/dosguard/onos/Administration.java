@@ -1,0 +1,170 @@
+package org.bulkhead.dosguard.onos;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.bulkhead.common.Problem;
+import org.bulkhead.common.Text;
+import org.bulkhead.common.WebhookSender;
+import org.bulkhead.common.audit.Actor;
+import org.bulkhead.common.audit.AuditEvent;
+import org.bulkhead.common.audit.AuditLog;
+import org.bulkhead.common.json.Input;
+import org.bulkhead.common.json.Json;
+import org.bulkhead.common.json.Listing;
+import org.bulkhead.common.store.JsonStore;
+import org.bulkhead.dosguard.api.DosguardService;
+import org.bulkhead.dosguard.guard.Limit;
+import org.bulkhead.dosguard.guard.Mitigation;
+import org.bulkhead.dosguard.guard.Settings;
+import org.bulkhead.dosguard.guard.Window;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The operator's side of dosguard. A change is stored before it takes effect. */
+public final class Administration implements DosguardService {
+    private static final String LIMITS = "limits";
+    private static final String WEBHOOK = "webhook";
+    private static final List<String> INCIDENT_FIELDS =
+            List.of("id", "port", "action", "signal", "active", "observed", "fields");
+    private static final Logger log = LoggerFactory.getLogger(Administration.class);
+
+    private final Responder responder;
+    private final Incidents incidents;
+    private final JsonStore store;
+    private final AuditLog audit;
+    private volatile String badSetting;
+
+    public Administration(Responder responder, Incidents incidents, JsonStore store, AuditLog audit) {
+        this.responder = responder;
+        this.incidents = incidents;
+        this.store = store;
+        this.audit = audit;
+        Map<String, JsonNode> stored = store.load();
+        if (stored.containsKey(LIMITS)) {
+            apply(Limit.readAll(Input.of(stored.get(LIMITS))));
+        }
+        if (stored.containsKey(WEBHOOK)) {
+            incidents.setWebhook(new WebhookSender(stored.get(WEBHOOK)));
+        }
+    }
+
+    /** ONOS has stored the properties already, so a bad one can only be reported. */
+    public void configure(Map<String, String> properties) {
+        try {
+            Settings settings = Settings.read(properties);
+            responder.locked((guard, now) -> {
+                guard.configure(settings, now);
+                return null;
+            });
+            badSetting = null;
+        } catch (Problem e) {
+            badSetting = "the settings stay as they were: " + e.getMessage();
+            log.error("A bad property; {}", badSetting);
+        }
+    }
+
+    @Override
+    public JsonNode status() {
+        List<String> warnings = new ArrayList<>(responder.warnings());
+        Optional.ofNullable(badSetting).ifPresent(warnings::add);
+        incidents.webhook().flatMap(WebhookSender::failure).ifPresent(cause -> warnings.add("webhook: " + cause));
+        ObjectNode status = responder.locked((guard, now) -> Json.object()
+                .put("mitigations", guard.mitigations().active().size())
+                .put("pressure", guard.isUnderPressure())
+                .set("settings", guard.settings().toJson()));
+        status.set("warnings", Json.strings(warnings));
+        return status.set("windows", Json.array(responder.history(), Window::toJson));
+    }
+
+    @Override
+    public JsonNode senders(Map<String, String> query) {
+        Listing listing = new Listing(query, List.of("port", "mac", "mitigation"));
+        return listing.page("senders", responder.locked((guard, now) -> guard.senders()).stream());
+    }
+
+    @Override
+    public JsonNode mitigations(Map<String, String> query) {
+        Listing listing = new Listing(query, INCIDENT_FIELDS);
+        return listing.page("mitigations", new TreeMap<>(responder.active()).descendingMap().values().stream());
+    }
+
+    @Override
+    public JsonNode incidents(Map<String, String> query) {
+        return new Listing(query, INCIDENT_FIELDS).page("incidents", allIncidents());
+    }
+
+    @Override
+    public JsonNode incident(String id) {
+        return allIncidents()
+                .filter(incident -> incident.get("id").asText().equals(id))
+                .findFirst()
+                .orElseThrow(() -> Problem.notFound("id: there is no incident " + Text.quoted(id)));
+    }
+
+    @Override
+    public JsonNode lift(String id, Actor actor) {
+        long number = id.matches("[0-9]{1,18}") ? Long.parseLong(id) : 0;
+        Mitigation lifted = responder
+                .locked((guard, now) -> guard.mitigations().lift(number, "lifted by " + actor.name, now))
+                .orElseThrow(() -> Problem.notFound("id: no mitigation " + Text.quoted(id) + " is active"));
+        audit.record(AuditEvent.change("flood-lift", actor, "lifted mitigation " + number + " on " + lifted.port())
+                .with("incident", number));
+        return incident(Long.toString(number));
+    }
+
+    @Override
+    public JsonNode limits() {
+        return Limit.toJson(responder.locked((guard, now) -> guard.limits()));
+    }
+
+    @Override
+    public synchronized JsonNode replaceLimits(JsonNode document, Actor actor) {
+        List<Limit> limits = Limit.readAll(Input.of(document));
+        store.put(LIMITS, Limit.toJson(limits));
+        store.flush();
+        apply(limits);
+        audit.record(AuditEvent.change(
+                "flood-limits", actor, "replaced dosguard's limits with " + limits.size() + " entries"));
+        return Limit.toJson(limits);
+    }
+
+    @Override
+    public JsonNode webhook() {
+        return Json.object()
+                .set(WEBHOOK, incidents.webhook().map(WebhookSender::toJson).orElse(null));
+    }
+
+    @Override
+    public synchronized JsonNode setWebhook(JsonNode target, Actor actor) {
+        WebhookSender sender = target == null ? null : new WebhookSender(target);
+        if (target == null) {
+            store.remove(WEBHOOK);
+        } else {
+            store.put(WEBHOOK, target);
+        }
+        store.flush();
+        incidents.setWebhook(sender);
+        String where = sender == null ? "none" : sender.toJson().get("host").asText();
+        audit.record(AuditEvent.change("flood-webhook", actor, "set dosguard's webhook to " + where));
+        return webhook();
+    }
+
+    private Stream<ObjectNode> allIncidents() {
+        Map<Long, ObjectNode> active = responder.active();
+        return incidents.newestFirst().stream()
+                .map(stored -> active.getOrDefault(stored.get("id").asLong(), stored));
+    }
+
+    private void apply(List<Limit> limits) {
+        responder.locked((guard, now) -> {
+            guard.setLimits(limits, now);
+            return null;
+        });
+    }
+}

@@ -1,0 +1,187 @@
+package org.bulkhead.dosguard.onos;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Sets;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.bulkhead.common.flow.RuleInstaller;
+import org.bulkhead.common.flow.RuleReport;
+import org.bulkhead.common.json.Json;
+import org.bulkhead.dosguard.guard.Mitigation;
+import org.bulkhead.dosguard.guard.Rule;
+import org.onosproject.core.ApplicationId;
+import org.onosproject.net.ConnectPoint;
+import org.onosproject.net.DeviceId;
+import org.onosproject.net.flow.DefaultFlowRule;
+import org.onosproject.net.flow.DefaultTrafficTreatment;
+import org.onosproject.net.flow.FlowRule;
+import org.onosproject.net.flow.TrafficSelector;
+import org.onosproject.net.flow.TrafficTreatment;
+import org.onosproject.net.meter.MeterId;
+
+/** Makes the switches hold the planned rules, and reads their counters. It belongs on the event loop. */
+final class Enforcer {
+    interface Counts {
+        void counted(Mitigation mitigation, long packets, long millis);
+    }
+
+    private static final long RETRY_MILLIS = 1_000;
+
+    private final ApplicationId app;
+    private final RuleInstaller installer;
+    private final Meters meters;
+    /** Flow rules are equal if their match and priority are, whatever they do. */
+    private final Map<FlowRule, Entry> entries = new HashMap<>();
+
+    private List<Rule> plan = List.of();
+    private final Map<Rule, Entry> byRule = new HashMap<>();
+
+    Enforcer(ApplicationId app, RuleInstaller installer, Meters meters) {
+        this.app = app;
+        this.installer = installer;
+        this.meters = meters;
+    }
+
+    void setPlan(List<Rule> rules) {
+        plan = rules;
+        meters.keepOnly(rules.stream()
+                .filter(rule -> rule.effect == Rule.Effect.METER)
+                .map(rule -> rule.mitigations.get(0))
+                .collect(Collectors.toSet()));
+    }
+
+    /** Call after each change, confirmation and tick. */
+    void enforce(long now) {
+        byRule.clear();
+        Set<FlowRule> wanted = new HashSet<>();
+        Set<ConnectPoint> unspared = new HashSet<>();
+        for (Rule rule : plan) {
+            boolean spares = rule.effect == Rule.Effect.SPARE;
+            // Nothing is dropped on a port until the switch has confirmed the exceptions, which come first.
+            Optional<FlowRule> flow = spares || !unspared.contains(rule.port) ? flowRule(rule) : Optional.empty();
+            if (flow.isPresent() && wanted.add(flow.get())) {
+                Entry entry = place(flow.get(), now);
+                byRule.put(rule, entry);
+                if (spares && !entry.installed) {
+                    unspared.add(rule.port);
+                }
+            }
+        }
+        installer.remove(Sets.difference(entries.keySet(), wanted));
+        entries.keySet().retainAll(wanted);
+    }
+
+    void report(DeviceId device, List<RuleReport> reports, Counts counts, long now) {
+        Map<Long, Long> packets = new HashMap<>();
+        reports.forEach(report -> packets.put(report.cookie, report.packets));
+        Map<Mitigation, long[]> sums = new HashMap<>();
+        byRule.forEach((rule, entry) -> {
+            Long total = packets.get(entry.flow.id().value());
+            if (rule.effect == Rule.Effect.DROP
+                    && entry.installed
+                    && rule.port.deviceId().equals(device)
+                    && total != null) {
+                for (Mitigation mitigation : rule.mitigations) {
+                    long[] sum = sums.computeIfAbsent(mitigation, any -> new long[] {0, now - entry.countedAt});
+                    sum[0] += Math.max(0, total - entry.packets);
+                }
+                entry.packets = total;
+                entry.countedAt = now;
+            }
+        });
+        sums.forEach((mitigation, sum) -> counts.counted(mitigation, sum[0], sum[1]));
+    }
+
+    boolean hasRules() {
+        return !entries.isEmpty();
+    }
+
+    /** A mitigation's rules, each with whether its switch has confirmed it. */
+    ArrayNode rulesOf(Mitigation mitigation) {
+        return Json.array(
+                Iterables.filter(plan, rule -> rule.mitigations.contains(mitigation)),
+                rule -> rule.toJson().put("installed", byRule.containsKey(rule) && byRule.get(rule).installed));
+    }
+
+    List<String> warnings() {
+        return entries.values().stream()
+                .filter(entry -> entry.refusal != null)
+                .map(entry -> "a mitigation's rule is not in its switch: " + entry.refusal)
+                .distinct()
+                .collect(Collectors.toList());
+    }
+
+    private Entry place(FlowRule flow, long now) {
+        Entry old = entries.get(flow);
+        boolean same = old != null && old.flow.treatment().equals(flow.treatment());
+        if (same && (!old.failed || now - old.sentAt < RETRY_MILLIS)) {
+            return old;
+        }
+        Entry entry = new Entry(flow, now);
+        entry.refusal = same ? old.refusal : null;
+        entries.put(flow, entry);
+        installer.install(List.of(flow), entry);
+        return entry;
+    }
+
+    private Optional<FlowRule> flowRule(Rule rule) {
+        TrafficTreatment.Builder treatment = DefaultTrafficTreatment.builder();
+        if (rule.effect == Rule.Effect.METER) {
+            Optional<MeterId> meter = meters.of(rule.mitigations.get(0));
+            if (meter.isEmpty()) {
+                return Optional.empty();
+            }
+            treatment.meter(meter.get());
+        }
+        TrafficSelector.Builder selector = Selectors.of(rule.match.values()).matchInPort(rule.port.port());
+        if (rule.sources != null && rule.sources.prefixLength() > 0) {
+            Selectors.source(selector, rule.sources);
+        }
+        return Optional.of(DefaultFlowRule.builder()
+                .forDevice(rule.port.deviceId())
+                .fromApp(app)
+                .withPriority(rule.band().priority())
+                .withSelector(selector.build())
+                .withTreatment((rule.effect == Rule.Effect.DROP ? treatment.drop() : treatment.punt()).build())
+                .makePermanent()
+                .build());
+    }
+
+    private final class Entry implements RuleInstaller.Listener {
+        final FlowRule flow;
+        final long sentAt;
+        boolean installed;
+        boolean failed;
+        /** Why this or an earlier attempt failed. */
+        String refusal;
+
+        long packets;
+        long countedAt;
+
+        Entry(FlowRule flow, long now) {
+            this.flow = flow;
+            sentAt = now;
+            countedAt = now;
+        }
+
+        @Override
+        public void installed() {
+            installed = true;
+            refusal = null;
+        }
+
+        @Override
+        public void refused(String reason) {
+            installed = false;
+            failed = true;
+            refusal = reason;
+            installer.remove(List.of(flow));
+        }
+    }
+}

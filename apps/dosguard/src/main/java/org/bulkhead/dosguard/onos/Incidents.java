@@ -1,0 +1,102 @@
+package org.bulkhead.dosguard.onos;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.bulkhead.common.WebhookSender;
+import org.bulkhead.common.audit.Actor;
+import org.bulkhead.common.audit.AuditEvent;
+import org.bulkhead.common.audit.AuditLog;
+import org.bulkhead.common.json.Json;
+import org.bulkhead.common.store.JsonStore;
+import org.bulkhead.dosguard.guard.Mitigation;
+
+/** The record of each mitigation: in storage, in the audit log and at the webhook. */
+public final class Incidents implements AutoCloseable {
+    /** A mitigation as it stood when it changed. */
+    static final class Change {
+        final Mitigation mitigation;
+        private final ObjectNode json;
+        private final String sentence;
+
+        Change(Mitigation mitigation) {
+            this.mitigation = mitigation;
+            json = mitigation.toJson();
+            sentence = mitigation.describe();
+        }
+    }
+
+    static final String STOPPED = "the app stopped";
+    private static final int KEPT = 1_000;
+
+    private final JsonStore store;
+    private final AuditLog audit;
+    private final TreeMap<Long, ObjectNode> byId = new TreeMap<>();
+    private WebhookSender webhook;
+
+    public Incidents(JsonStore store, AuditLog audit, long now) {
+        this.store = store;
+        this.audit = audit;
+        store.load().forEach((id, json) -> byId.put(Long.valueOf(id), (ObjectNode) json));
+        byId.forEach((id, json) -> {
+            if (json.path("active").asBoolean()) {
+                json.put("active", false)
+                        .put("ended", Json.time(now))
+                        .put("endedBy", STOPPED)
+                        .putNull("expires");
+                store.put(id.toString(), json);
+            }
+        });
+    }
+
+    synchronized long lastId() {
+        return byId.isEmpty() ? 0 : byId.lastKey();
+    }
+
+    synchronized List<ObjectNode> newestFirst() {
+        return List.copyOf(byId.descendingMap().values());
+    }
+
+    synchronized Optional<WebhookSender> webhook() {
+        return Optional.ofNullable(webhook);
+    }
+
+    /** Null for none. */
+    synchronized void setWebhook(WebhookSender sender) {
+        webhook().ifPresent(WebhookSender::close);
+        webhook = sender;
+    }
+
+    /** An incident that has ended keeps the rules that it had last. */
+    synchronized void record(Change change, ArrayNode rules) {
+        long id = change.mitigation.id;
+        boolean active = change.json.get("active").asBoolean();
+        rules.forEach(rule -> ((ObjectNode) rule).remove("installed"));
+        change.json.set(
+                "rules", active || !byId.containsKey(id) ? rules : byId.get(id).get("rules"));
+        byId.put(id, change.json);
+        store.put(Long.toString(id), change.json);
+        if (byId.size() > KEPT) {
+            store.remove(byId.pollFirstEntry().getKey().toString());
+        }
+
+        String event = active ? change.json.get("action").asText() : "end";
+        Actor sender = new Actor("dosguard", change.mitigation.port().toString());
+        audit.record(new AuditEvent(AuditEvent.Stream.ALERTS, "flood-" + event, sender, change.sentence)
+                .with("incident", id)
+                .with("signal", change.json.get("signal").asText())
+                .with("rate", change.json.get("rate")));
+        webhook()
+                .ifPresent(to -> to.send(Json.object()
+                        .put("event", event)
+                        .put("text", change.sentence)
+                        .set("incident", change.json)));
+    }
+
+    @Override
+    public void close() {
+        setWebhook(null);
+    }
+}

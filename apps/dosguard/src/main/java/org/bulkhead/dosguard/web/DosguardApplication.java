@@ -1,0 +1,10 @@
+package org.bulkhead.dosguard.web;
+
+import org.bulkhead.common.rest.RestApplication;
+
+/** The routes under /onos/dosguard. */
+public final class DosguardApplication extends RestApplication {
+    public DosguardApplication() {
+        super(DosguardResource.class);
+    }
+}

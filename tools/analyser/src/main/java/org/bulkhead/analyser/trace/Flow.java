@@ -1,0 +1,37 @@
+package org.bulkhead.analyser.trace;
+
+import org.onlab.packet.IpAddress;
+
+/** One row of a flow log. Counts are of both directions, and 0 where the log has none. */
+public final class Flow {
+    /** Microseconds since the epoch. A time without a zone is taken for UTC. */
+    public final long start;
+
+    public final long durationMicros;
+    public final int protocol;
+    public final IpAddress source;
+    public final int sourcePort;
+    public final IpAddress destination;
+    public final int destinationPort;
+    public final long packets;
+    public final long bytes;
+
+    Flow(Row row, int protocol) {
+        this.protocol = protocol;
+        boolean hasPorts = protocol == Protocols.TCP || protocol == Protocols.UDP;
+        start = row.time(Column.START);
+        durationMicros = row.has(Column.DURATION) || !row.has(Column.END)
+                ? row.micros(Column.DURATION)
+                : Math.max(0, row.time(Column.END) - start);
+        source = row.address(Column.SOURCE);
+        destination = row.address(Column.DESTINATION);
+        if (source.version() != destination.version()) {
+            throw row.invalid(Column.DESTINATION, "of the same IP version as the source");
+        }
+        // Logs put ICMP's type and code, or other things, in the port columns.
+        sourcePort = hasPorts ? row.port(Column.SOURCE_PORT) : 0;
+        destinationPort = hasPorts ? row.port(Column.DESTINATION_PORT) : 0;
+        packets = row.count(Column.PACKETS) + row.count(Column.PACKETS_BACK);
+        bytes = row.count(Column.BYTES) + row.count(Column.BYTES_BACK);
+    }
+}

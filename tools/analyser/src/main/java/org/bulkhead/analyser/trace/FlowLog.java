@@ -1,0 +1,165 @@
+package org.bulkhead.analyser.trace;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.bulkhead.common.Problem;
+import org.bulkhead.common.json.Json;
+
+/** Reads a table of flows: Zeek's, delimited text under a header, or a JSON object on each line. */
+final class FlowLog {
+    private static final int MAX_TITLE_LINES = 100;
+    private static final int MAX_CELL = 1 << 16;
+    private static final String DELIMITERS = ",\t;| ";
+    private static final String ZEEK_HEADER = "#fields";
+
+    private final Lines lines;
+    private final Trace trace;
+    private List<String> headings;
+    private Map<Column, Integer> columns;
+    private char delimiter;
+    /** The most that any line so far had of a header, for the error message. */
+    private Set<Column> nearest = Set.of();
+
+    FlowLog(Lines lines, Trace trace) {
+        this.lines = lines;
+        this.trace = trace;
+    }
+
+    void read() throws IOException {
+        // nfdump ends with a table of totals under this word.
+        for (String line = lines.next(); line != null && !line.equals("Summary"); line = lines.next()) {
+            try {
+                take(line);
+            } catch (Problem e) {
+                if (lines.wasEnded() || trace.format() == null) {
+                    throw e;
+                }
+                trace.truncated();
+            }
+        }
+        if (columns == null && lines.number() > 0) {
+            throw noHeader();
+        }
+    }
+
+    private void take(String line) throws IOException {
+        if (line.stripLeading().startsWith("{")) {
+            json(line);
+        } else if (line.startsWith(ZEEK_HEADER)) {
+            columns = null;
+            header(line.substring(ZEEK_HEADER.length()).stripLeading(), "zeek");
+        } else if (columns == null) {
+            header(line, "csv");
+        } else if (!line.startsWith("#")) {
+            List<String> cells = split(line, delimiter, true);
+            if (!cells.equals(headings) && !cells.stream().allMatch(String::isEmpty)) {
+                row(cells);
+            }
+        }
+    }
+
+    private void header(String line, String format) throws IOException {
+        for (char candidate : DELIMITERS.toCharArray()) {
+            if (adopt(split(line, candidate, false))) {
+                delimiter = candidate;
+                trace.recognised(format);
+                return;
+            }
+        }
+        if (lines.number() > MAX_TITLE_LINES) {
+            throw noHeader();
+        }
+    }
+
+    private boolean adopt(List<String> names) {
+        Map<Column, Integer> found = Column.find(names);
+        nearest = found.size() > nearest.size() ? found.keySet() : nearest;
+        boolean complete = found.keySet().containsAll(Column.REQUIRED);
+        if (complete) {
+            headings = names;
+            columns = found;
+        }
+        return complete;
+    }
+
+    private void json(String line) {
+        List<String> names = new ArrayList<>();
+        List<String> cells = new ArrayList<>();
+        try {
+            Json.parse(line).fields().forEachRemaining(field -> {
+                names.add(field.getKey());
+                cells.add(field.getValue().asText("").strip());
+            });
+        } catch (JsonProcessingException | StackOverflowError e) {
+            throw Problem.invalid(lines.place(), "not valid JSON; each line must be one whole object");
+        }
+        if (!names.equals(headings) && !adopt(names)) {
+            nearest = Column.find(names).keySet();
+            throw Problem.invalid(lines.place(), "no " + missing());
+        }
+        trace.recognised("json");
+        row(cells);
+    }
+
+    private void row(List<String> cells) {
+        Row row = new Row(cells, columns, lines);
+        if (!lines.wasEnded() && cells.size() < headings.size()) {
+            throw Problem.invalid(lines.place(), "cut off");
+        }
+        OptionalInt protocol = Protocols.number(row, trace);
+        if (protocol.isPresent()) {
+            trace.add(new Flow(row, protocol.getAsInt()));
+        } else {
+            trace.skip();
+        }
+    }
+
+    /** A quoted cell may hold delimiters, doubled quotes and, in a row, line breaks. */
+    private List<String> split(String first, char separator, boolean mayContinue) throws IOException {
+        List<String> cells = new ArrayList<>();
+        StringBuilder cell = new StringBuilder();
+        boolean quoted = false;
+        for (String line = first; line != null; line = quoted && mayContinue ? lines.next() : null) {
+            for (int i = 0; i < line.length(); i++) {
+                char c = line.charAt(i);
+                if (c == '"' && quoted && line.startsWith("\"", i + 1)) {
+                    cell.append(line.charAt(++i));
+                } else if (c == '"' && (quoted || cell.toString().isBlank())) {
+                    quoted = !quoted;
+                } else if (c != separator || quoted) {
+                    cell.append(c == '\u00a0' || c == '\u202f' ? ' ' : c);
+                } else if (separator != ' ' || cell.length() > 0) {
+                    cells.add(cell.toString().strip());
+                    cell.setLength(0);
+                }
+            }
+            if (cell.length() > MAX_CELL) {
+                break;
+            }
+        }
+        if (quoted && mayContinue) {
+            throw Problem.invalid(lines.place(), "a quotation mark here or above is never closed");
+        }
+        cells.add(cell.toString().strip());
+        return cells;
+    }
+
+    private Problem noHeader() {
+        return nearest.size() < 2
+                ? Problem.invalid("format", "not pcap, pcapng, Zeek, Argus, nfdump or CSV with a header")
+                : Problem.invalid("header", "no column for " + missing());
+    }
+
+    private String missing() {
+        return Column.REQUIRED.stream()
+                .filter(column -> !nearest.contains(column))
+                .map(column -> column + " (such as " + String.join(", ", column.names.subList(1, 4)) + ")")
+                .collect(Collectors.joining(" or "));
+    }
+}

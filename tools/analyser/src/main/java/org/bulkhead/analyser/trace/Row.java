@@ -1,0 +1,123 @@
+package org.bulkhead.analyser.trace;
+
+import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.bulkhead.common.Problem;
+import org.bulkhead.common.Text;
+import org.onlab.packet.IpAddress;
+
+/** Reads a row's cells, in each spelling that has only one meaning. A refusal names the line and the value. */
+final class Row {
+    private static final Set<String> BLANKS = Set.of("", "-", "(empty)", "NA", "N/A", "n/a", "null", "NULL", "#N/A");
+    private static final Pattern GROUPED = Pattern.compile("\\d{1,3}([,. '\u2019])\\d{3}(\\1\\d{3})*([.,]0+)?");
+    private static final Pattern WHOLE = Pattern.compile("(\\d{1,18})([.,]0+)?");
+    private static final Pattern HEX = Pattern.compile("0[xX]\\p{XDigit}{1,4}");
+    private static final Pattern DECIMAL = Pattern.compile("(\\d{1,20}|\\d{0,20}[.,]\\d{1,20})([eE][-+]?\\d{1,2})?");
+    private static final Pattern GROUPED_DECIMAL =
+            Pattern.compile("(\\d{1,3}([,. '\u2019])\\d{3}(?:\\2\\d{3})*)(?:(?!\\2)[.,](\\d+))?");
+
+    private final List<String> cells;
+    private final Map<Column, Integer> columns;
+    private final Lines lines;
+
+    Row(List<String> cells, Map<Column, Integer> columns, Lines lines) {
+        this.cells = cells;
+        this.columns = columns;
+        this.lines = lines;
+    }
+
+    boolean has(Column column) {
+        return !BLANKS.contains(text(column));
+    }
+
+    String text(Column column) {
+        int at = columns.getOrDefault(column, Integer.MAX_VALUE);
+        return at < cells.size() ? cells.get(at) : "";
+    }
+
+    IpAddress address(Column column) {
+        try {
+            return IpAddress.valueOf(text(column));
+        } catch (IllegalArgumentException e) {
+            throw invalid(column, "an IPv4 or IPv6 address");
+        }
+    }
+
+    int port(Column column) {
+        String text = text(column);
+        long port = HEX.matcher(text).matches() ? Integer.decode(text) : whole(column);
+        if (port < 0 || port > 0xffff) {
+            throw invalid(column, "a number from 0 to 65535; export ports as numbers, not names");
+        }
+        return (int) port;
+    }
+
+    long count(Column column) {
+        long count = whole(column);
+        if (count < 0) {
+            throw invalid(column, "a whole number");
+        }
+        return count;
+    }
+
+    /** A length of time that is given in seconds. */
+    long micros(Column column) {
+        BigDecimal seconds = has(column) ? decimal(text(column)) : BigDecimal.ZERO;
+        if (seconds == null) {
+            throw invalid(column, "a number of seconds");
+        }
+        return seconds.movePointRight(6).longValue();
+    }
+
+    long time(Column column) {
+        BigDecimal number = decimal(text(column));
+        try {
+            return number == null ? Times.parse(text(column)) : Times.fromEpoch(number);
+        } catch (DateTimeException e) {
+            throw invalid(column, "a time: " + e.getMessage());
+        }
+    }
+
+    Problem invalid(Column column, String expected) {
+        return Problem.invalid(
+                lines.place(), "the " + column + " " + Text.quoted(text(column)) + " is not " + expected);
+    }
+
+    /** Negative if it is none. A count has no fraction, so a mark before three digits can only group them. */
+    private long whole(Column column) {
+        if (!has(column)) {
+            return 0;
+        }
+        String text = text(column);
+        Matcher grouped = GROUPED.matcher(text);
+        if (grouped.matches()) {
+            text = text.substring(0, grouped.group(3) == null ? text.length() : grouped.start(3))
+                    .replace(grouped.group(1), "");
+        }
+        Matcher plain = WHOLE.matcher(text);
+        if (plain.matches()) {
+            return Long.parseLong(plain.group(1));
+        }
+        BigDecimal scientific = decimal(text);
+        boolean isWhole = scientific != null && scientific.stripTrailingZeros().scale() <= 0;
+        return isWhole && scientific.doubleValue() < 1e18 ? scientific.longValue() : -1;
+    }
+
+    /** Null if it is none. A lone comma or point is the decimal mark, as in every exporter's seconds. */
+    private static BigDecimal decimal(String text) {
+        if (DECIMAL.matcher(text).matches()) {
+            return new BigDecimal(text.replace(',', '.'));
+        }
+        Matcher grouped = GROUPED_DECIMAL.matcher(text);
+        if (text.length() > 40 || !grouped.matches()) {
+            return null;
+        }
+        String fraction = grouped.group(3) == null ? "" : "." + grouped.group(3);
+        return new BigDecimal(grouped.group(1).replace(grouped.group(2), "") + fraction);
+    }
+}

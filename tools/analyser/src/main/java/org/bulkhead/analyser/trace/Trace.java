@@ -1,0 +1,129 @@
+package org.bulkhead.analyser.trace;
+
+import java.io.BufferedInputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.zip.GZIPInputStream;
+import org.bulkhead.common.Problem;
+
+/** Streams a capture or a flow log, gzipped or not. Its content says which it is. */
+public final class Trace {
+    /** Hears packets if the file is a capture and flows if it is a log, in the order of the file. */
+    public interface Listener {
+        void packet(Packet packet);
+
+        void flow(Flow flow);
+    }
+
+    private static final int BUFFER = 1 << 16;
+    private static final int MAX_DOUBTS = 5;
+    private static final int GZIP = 0x1f8b;
+
+    private final Listener listener;
+    private final List<String> warnings = new ArrayList<>();
+    private String format;
+    private long records;
+    private long skipped;
+    private long doubts;
+
+    private Trace(Listener listener) {
+        this.listener = listener;
+    }
+
+    /** Fails with a {@link Problem} that names the file and the cause. A truncated file only earns a warning. */
+    public static Trace read(Path file, Listener listener) {
+        Trace trace = new Trace(listener);
+        try (InputStream raw = new BufferedInputStream(Files.newInputStream(file), BUFFER)) {
+            trace.read(raw);
+        } catch (EOFException e) {
+            trace.truncated();
+        } catch (NoSuchFileException e) {
+            throw Problem.invalid(file.toString(), "no such file");
+        } catch (AccessDeniedException e) {
+            throw Problem.invalid(file.toString(), "permission denied");
+        } catch (IOException | Problem e) {
+            throw Problem.invalid(file.toString(), e.getMessage());
+        }
+        if (trace.format == null) {
+            throw Problem.invalid(file.toString(), "empty, or cut off before its header ends");
+        }
+        return trace;
+    }
+
+    /** One of {@code pcap}, {@code pcapng}, {@code zeek}, {@code json} and {@code csv}. */
+    public String format() {
+        return format;
+    }
+
+    /** Rows that are not IP flows, and packets of links that carry neither Ethernet nor IP. */
+    public long skipped() {
+        return skipped;
+    }
+
+    public List<String> warnings() {
+        return List.copyOf(warnings);
+    }
+
+    void recognised(String name) {
+        format = name;
+    }
+
+    void add(Flow flow) {
+        records++;
+        listener.flow(flow);
+    }
+
+    void add(long time, int linkType, byte[] data, long length) {
+        byte[] frame = LinkTypes.toEthernet(linkType, data);
+        if (frame == null) {
+            skip();
+        } else {
+            records++;
+            listener.packet(new Packet(time, frame, Math.max(length, data.length) + frame.length - data.length));
+        }
+    }
+
+    void skip() {
+        skipped++;
+    }
+
+    /** Only the first few are told one by one. */
+    void doubt(String warning) {
+        if (++doubts <= MAX_DOUBTS + 1) {
+            warnings.add(doubts <= MAX_DOUBTS ? warning : "there are more rows like these");
+        }
+    }
+
+    void truncated() {
+        warnings.add("the file is cut short; read the " + records + " whole records before that");
+    }
+
+    private void read(InputStream raw) throws IOException {
+        InputStream stream =
+                peek(raw) >>> 16 == GZIP ? new BufferedInputStream(new GZIPInputStream(raw, BUFFER), BUFFER) : raw;
+        int magic = peek(stream);
+        if (Pcap.hasMagic(magic)) {
+            Pcap.read(stream, this);
+        } else if (magic == Pcapng.SECTION) {
+            new Pcapng(stream, this).read();
+        } else {
+            new FlowLog(new Lines(stream, magic), this).read();
+        }
+    }
+
+    private static int peek(InputStream stream) throws IOException {
+        stream.mark(Integer.BYTES);
+        byte[] first = Arrays.copyOf(stream.readNBytes(Integer.BYTES), Integer.BYTES);
+        stream.reset();
+        return ByteBuffer.wrap(first).getInt();
+    }
+}
