@@ -7,4 +7,5 @@
  */
 export const APPS = {
   "org.bulkhead.isolation": () => import("./isolation/index.js"),
+  "org.bulkhead.dosguard": () => import("./dosguard/index.js"),
 };
