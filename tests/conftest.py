@@ -8,6 +8,7 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import Browser, expect, sync_playwright
 
+from bulkhead_lab import dosguard
 from bulkhead_lab.launcher import launch
 from support import Testbed
 from support.console import Console
@@ -64,6 +65,22 @@ def console(lab: Testbed, browser: Browser) -> Iterator[Console]:
     """Signed in as an operator."""
     with closing(Console(browser, lab.rest.url)) as opened:
         yield opened
+
+
+@pytest.fixture
+def floods_allowed(lab: Testbed) -> Iterator[None]:
+    """For a test that floods on purpose: dosguard only observes."""
+    with dosguard.configured(lab.running, observeOnly=True):
+        yield
+
+
+@pytest.fixture
+def shell_viewer(lab: Testbed) -> dict[str, str]:
+    """The login, for `lab.cli`, of a user who may use the shell but is no admin."""
+    (users,) = lab.portal.check("sh", "-c", "ls /run/lab/*/*/etc/users.properties").split()
+    lab.portal.check("sh", "-c", f"printf '\\nreader = reader,viewer,ssh\\n' >> {users}")
+    lab.undo.callback(lab.portal.check, "sed", "-i", "/^reader /d", users)
+    return {"user": "reader", "password": "reader"}
 
 
 @pytest.hookimpl(wrapper=True)

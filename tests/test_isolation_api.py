@@ -89,15 +89,10 @@ def test_a_viewer_only_reads_and_a_stranger_not_even_that(lab, isolation):
     assert isolation.list("grants") == []
 
 
-def test_a_viewer_at_the_shell_cannot_change_anything(lab, isolation):
-    (users,) = lab.portal.check("sh", "-c", "ls /run/lab/*/*/etc/users.properties").split()
-    lab.portal.check("sh", "-c", f"printf '\\nreader = reader,viewer,ssh\\n' >> {users}")
-    lab.undo.callback(lab.portal.check, "sed", "-i", "/^reader /d", users)
-    reader = {"user": "reader", "password": "reader"}
-
-    assert "portal" in lab.cli("isolation:services", **reader).stdout
+def test_a_viewer_at_the_shell_cannot_change_anything(lab, isolation, shell_viewer):
+    assert "portal" in lab.cli("isolation:services", **shell_viewer).stdout
     for command in ("grant 10.0.0.11 web", "audit-mode all", "quarantine 10.0.0.11"):
-        refused = lab.cli(f"isolation:{command}", **reader)
+        refused = lab.cli(f"isolation:{command}", **shell_viewer)
         assert refused.returncode != 0
         assert "admin role" in refused.stdout + refused.stderr
 

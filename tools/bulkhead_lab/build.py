@@ -30,6 +30,16 @@ def refresh() -> None:
             _maven("the apps")
 
 
+def tool(output: Path) -> Path:
+    """Brings a file in the target folder of a module under tools/ up to date."""
+    module = output.parents[1]
+    with POM.open() as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if is_stale([output], [POM, APPS, module]):
+            _maven(module.name, "-Plab", "--also-make", "-pl", str(module.relative_to(CHECKOUT)))
+    return output
+
+
 def is_stale(outputs: Sequence[Path], sources: Sequence[Path]) -> bool:
     if not all(output.exists() for output in outputs):
         return True

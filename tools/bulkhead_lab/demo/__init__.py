@@ -3,11 +3,11 @@
 from typing import TextIO
 
 from bulkhead_lab import LabError
-from bulkhead_lab.demo import isolation, portal
+from bulkhead_lab.demo import dosguard, isolation, portal
 from bulkhead_lab.demo.story import Check, CheckFailedError, Story
 from bulkhead_lab.lab import Lab
 
-STEPS = (isolation, portal)
+STEPS = (isolation, portal, dosguard)
 
 
 def run(lab: Lab, output: TextIO) -> list[Check]:
