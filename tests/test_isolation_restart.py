@@ -11,6 +11,21 @@ from support.isolation import API, Isolation
 SERVICES = 12_000
 
 
+def provoke_snapshot(lab, isolation):
+    """ONOS's storage loses what follows a snapshot, and takes one when a log segment is full."""
+    folder = "/run/lab/*/apache-karaf-*/data/db/partitions/data/partitions/1"
+    policy = isolation.get("policy")
+    padded = [service | {"description": "x" * 1000} for service in policy["services"]]
+    for _ in range(3):
+        isolation.edit_policy(services=padded)
+    isolation.edit_policy(**policy)
+
+    def is_compacted():
+        return "-1.log" not in lab.portal.check("sh", "-c", f"ls {folder}")
+
+    wait_until(is_compacted, "a snapshot to replace the first segment", 180, interval=1)
+
+
 @pytest.fixture(scope="module")
 def crash(lab):
     isolation = Isolation(lab)
@@ -20,9 +35,10 @@ def crash(lab):
         for n in range(SERVICES)
     ]
     isolation.edit_policy(services=isolation.get("policy")["services"] + many)
+    revoked = isolation.grant(lab.phone, "web")
+    provoke_snapshot(lab, isolation)
     isolation.grant(lab.alice, "web")
     lab.rest.post(f"{API}/quarantines", {"address": lab.mallory.ip}).expect(201)
-    revoked = isolation.grant(lab.phone, "web")
     lasting = lab.alice.download(lab.web)
     before = {route: isolation.get(route) for route in ("policy", "bindings", "quarantines")}
     short = isolation.grant(lab.bob, "web", seconds=3)

@@ -102,6 +102,7 @@ public final class JsonStore {
                                 .toArray(CompletableFuture<?>[]::new))
                         .orTimeout(FLUSH_SECONDS, TimeUnit.SECONDS)
                         .join();
+                shelf.sync();
             } catch (RuntimeException e) {
                 log.warn("Storage refused a write, which will be tried again: {}", e.toString());
                 retry(batch);

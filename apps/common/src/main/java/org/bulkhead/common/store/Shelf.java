@@ -1,5 +1,7 @@
 package org.bulkhead.common.store;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -14,8 +16,20 @@ public interface Shelf {
     /** Stores a value, or removes the key if the value is null. */
     CompletableFuture<?> write(String key, String value);
 
+    /** Returns when the completed writes would outlast a power cut, as far as this shelf can see to that. */
+    default void sync() {}
+
     /** A shelf in ONOS's storage, which outlives restarts and the removal of the app. */
     static Shelf in(StorageService storage, String name) {
+        // ONOS has this folder only when it has no storage nodes. The mirror is kept and deleted along with it.
+        Path embedded = Path.of(System.getProperty("karaf.data"), "db", "partitions");
+        Shelf shelf = consistentMap(storage, name);
+        return Files.isDirectory(embedded)
+                ? new MirroredShelf(shelf, embedded.resolve("bulkhead/" + name + ".jsonl"))
+                : shelf;
+    }
+
+    private static Shelf consistentMap(StorageService storage, String name) {
         AsyncConsistentMap<String, String> map = storage.<String, String>consistentMapBuilder()
                 .withName(name)
                 .withSerializer(Serializer.forTypes(String.class))

@@ -5,6 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -14,6 +18,7 @@ import java.util.function.Predicate;
 import org.bulkhead.common.Problem;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class StoreTest implements Shelf {
     private final Map<String, String> stored = new ConcurrentHashMap<>();
@@ -84,6 +89,38 @@ class StoreTest implements Shelf {
         store.flush();
 
         assertThat(new LargeDocument(store).load()).contains(text("old"));
+    }
+
+    @Test
+    void aMirrorPutsRightWhatTheShelfLostOrKept(@TempDir Path folder) throws IOException {
+        Path file = folder.resolve("mirror.jsonl");
+        stored.put("older than the mirror", "kept");
+        Shelf mirrored = new MirroredShelf(this, file);
+        mirrored.write("revoked", "grant");
+        Map<String, String> snapshot = Map.copyOf(stored);
+        mirrored.write("revoked", null);
+        mirrored.write("half a character", "\ud83d");
+        Files.writeString(file, "{\"key\":\"cut off", StandardOpenOption.APPEND);
+        stored.clear();
+        stored.putAll(snapshot);
+
+        Shelf reopened = new MirroredShelf(this, file);
+
+        assertThat(stored)
+                .isEqualTo(Map.of("older than the mirror", "kept", "half a character", "\ud83d"))
+                .isEqualTo(reopened.readAll());
+    }
+
+    @Test
+    void aMirrorDoesNotGrowWithTheNumberOfWrites(@TempDir Path folder) {
+        Shelf mirrored = new MirroredShelf(this, folder.resolve("mirror.jsonl"));
+
+        for (int i = 0; i < 500; i++) {
+            mirrored.write("key", i + "x".repeat(20_000));
+        }
+
+        assertThat(folder.toFile().listFiles()).singleElement().matches(file -> file.length() < 2 << 20);
+        assertThat(mirrored.readAll().get("key")).startsWith("499");
     }
 
     @Override

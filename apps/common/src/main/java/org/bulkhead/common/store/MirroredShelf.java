@@ -1,0 +1,137 @@
+package org.bulkhead.common.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Sets;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.bulkhead.common.json.Json;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Makes up for writes that ONOS's embedded storage confirms and then loses.
+ *
+ * <p>When Atomix 3.1 restarts from a snapshot, it attaches all sessions to one primitive, and so replays the writes
+ * since the snapshot into the wrong map. A revoked grant would come back. Every write therefore also goes to a file of
+ * JSON lines, from which the shelf is put right when it is opened.
+ */
+final class MirroredShelf implements Shelf {
+    private static final long SLACK_BYTES = 1 << 20;
+    private static final int BATCH = 256;
+    private static final Logger log = LoggerFactory.getLogger(MirroredShelf.class);
+
+    private final Shelf shelf;
+    private final Path file;
+    private long compactAt;
+
+    MirroredShelf(Shelf shelf, Path file) {
+        this.shelf = shelf;
+        this.file = file;
+        Map<String, String> stored = shelf.readAll();
+        Map<String, String> written = Files.exists(file) ? readAll() : stored;
+        rewrite(written);
+        repair(stored, written);
+    }
+
+    @Override
+    public synchronized Map<String, String> readAll() {
+        try {
+            String text = new String(Files.readAllBytes(file), UTF_8);
+            Map<String, String> entries = new HashMap<>();
+            // A last line without its end was cut off by a crash, before anyone was told that it was written.
+            for (String line : (Iterable<String>)
+                    text.substring(0, text.lastIndexOf('\n') + 1).lines()::iterator) {
+                JsonNode entry = Json.parse(line);
+                entries.compute(
+                        entry.required("key").asText(),
+                        (key, old) -> entry.required("value").textValue());
+            }
+            return entries;
+        } catch (IOException e) {
+            throw new UncheckedIOException(file + " cannot be read; delete it to go on from ONOS's storage alone", e);
+        }
+    }
+
+    @Override
+    public synchronized CompletableFuture<?> write(String key, String value) {
+        try {
+            if (Files.size(file) > compactAt) {
+                rewrite(readAll());
+            }
+            Files.writeString(file, line(key, value), APPEND);
+        } catch (IOException e) {
+            compactAt = -1; // Half a line may be there, which must go before the next is added.
+            return CompletableFuture.failedFuture(e);
+        }
+        return shelf.write(key, value);
+    }
+
+    @Override
+    public synchronized void sync() {
+        force(file);
+    }
+
+    private void repair(Map<String, String> stored, Map<String, String> written) {
+        Set<String> wrong = Set.copyOf(Sets.filter(
+                Sets.union(stored.keySet(), written.keySet()),
+                key -> !Objects.equals(stored.get(key), written.get(key))));
+        if (!wrong.isEmpty()) {
+            log.warn("ONOS's storage lacks {} changes that {} has; writing them again", wrong.size(), file);
+        }
+        for (List<String> keys : Iterables.partition(wrong, BATCH)) {
+            CompletableFuture.allOf(keys.stream()
+                            .map(key -> shelf.write(key, written.get(key)))
+                            .toArray(CompletableFuture<?>[]::new))
+                    .join();
+        }
+    }
+
+    private void rewrite(Map<String, String> entries) {
+        try {
+            // A temporary file is readable by its owner alone, as suits password hashes and keys.
+            Path fresh = Files.createTempFile(Files.createDirectories(file.getParent()), "fresh", null);
+            try (Writer out = Files.newBufferedWriter(fresh)) {
+                for (Map.Entry<String, String> entry : entries.entrySet()) {
+                    out.write(line(entry.getKey(), entry.getValue()));
+                }
+                out.flush();
+                force(fresh);
+                Files.move(fresh, file, StandardCopyOption.ATOMIC_MOVE);
+            } finally {
+                Files.deleteIfExists(fresh);
+            }
+            compactAt = 2 * Files.size(file) + SLACK_BYTES;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** In ASCII, since a part of a large document may end in the middle of a character. */
+    private static String line(String key, String value) {
+        return Json.ascii(Json.object().put("key", key).put("value", value)) + "\n";
+    }
+
+    private static void force(Path path) {
+        try (FileChannel channel = FileChannel.open(path, WRITE)) {
+            channel.force(false);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
