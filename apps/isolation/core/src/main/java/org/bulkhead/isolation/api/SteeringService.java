@@ -1,0 +1,10 @@
+package org.bulkhead.isolation.api;
+
+/**
+ * Lets an app lead inspected services through firewalls, and single connections past them. The app only chooses.
+ * Isolation places the rules, so that they end with the grant like any others.
+ */
+public interface SteeringService {
+    /** Inspected services are closed until this is called. There can be one steerer at a time. */
+    Steering attach(Steerer steerer);
+}
