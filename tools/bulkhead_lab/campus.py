@@ -11,6 +11,8 @@ DHCP_POOL = ("10.0.8.10", "10.0.8.200")
 # The switches reach the controller out of band, on a link of their own to `portal`.
 CONTROLLER_ADDRESS, SWITCHES_ADDRESS = "172.31.0.1", "172.31.0.2"
 OPENFLOW_PORT = 6653
+# These hosts run an agent, and reach the controller through `agent0`, past the switches.
+AGENT_HOSTS: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,11 @@ REMOTE_ADDRESSES = ("192.0.2.10", "2001:db8::10")
 REMOTE_GATEWAYS = ("192.0.2.1", "2001:db8::1")
 REMOTE_MAC = "02:00:c0:00:02:0a"
 REMOTE_MTU = 1280
+
+
+def agent_address(host: str) -> str:
+    """A host's address on the agents' network, where `portal` has the first."""
+    return f"172.31.1.{(PORTAL.name, *AGENT_HOSTS).index(host) + 1}"
 
 
 def dpid(switch: str) -> int:

@@ -41,6 +41,7 @@ def build() -> dict[str, Node]:
         node.check("ethtool", "--offload", "eth0", "tx", "off")
 
     _add_management_link(fabric, hosts[campus.PORTAL.name])
+    _add_agent_network(hosts)
     controller = RemoteController("onos", ip=campus.CONTROLLER_ADDRESS, port=campus.OPENFLOW_PORT)
     for switch in switches:
         switch.start([controller])
@@ -129,3 +130,19 @@ def _add_management_link(fabric: Node, portal: Node) -> None:
     )
     fabric.check("sysctl", "net.ipv4.conf.mgmt0.arp_ignore=0")
     portal.ip(f"address add {campus.CONTROLLER_ADDRESS}/30 dev mgmt0", "link set mgmt0 up")
+
+
+def _add_agent_network(hosts: dict[str, Node]) -> None:
+    portal = hosts[campus.PORTAL.name]
+    portal.ip(
+        "link add name agent0 type bridge",
+        f"address add {campus.agent_address(portal.name)}/24 dev agent0",
+        "link set agent0 up",
+    )
+    for name in campus.AGENT_HOSTS:
+        host, end = hosts[name], campus.cable(name)
+        portal.ip(
+            f"link add name {end} type veth peer name agent0 netns {host.holder}",
+            f"link set {end} master agent0 up",
+        )
+        host.ip(f"address add {campus.agent_address(name)}/24 dev agent0", "link set agent0 up")

@@ -1,0 +1,20 @@
+package org.bulkhead.common.agent;
+
+import com.google.common.collect.ImmutableSet;
+import java.util.Set;
+import javax.ws.rs.core.Application;
+import org.bulkhead.common.rest.ErrorMapper;
+
+/** The routes that an app's agents call. They need a servlet of their own, outside ONOS's login. */
+public abstract class AgentApplication extends Application {
+    private final Set<Class<?>> classes;
+
+    protected AgentApplication(Class<? extends AgentResource> resource) {
+        classes = ImmutableSet.of(ErrorMapper.class, resource);
+    }
+
+    @Override
+    public Set<Class<?>> getClasses() {
+        return classes;
+    }
+}
