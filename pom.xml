@@ -22,6 +22,7 @@
     <module>apps/isolation</module>
     <module>apps/console</module>
     <module>apps/dosguard</module>
+    <module>apps/fwoffload</module>
     <module>tools/analyser</module>
   </modules>
 
@@ -268,6 +269,7 @@
           </executions>
           <configuration>
             <outputFile>${project.build.directory}/${project.artifactId}-all.jar</outputFile>
+            <createDependencyReducedPom>false</createDependencyReducedPom>
             <filters>
               <filter>
                 <artifact>*:*</artifact>

@@ -1,0 +1,170 @@
+package org.bulkhead.fwoffload.table;
+
+import java.util.List;
+import java.util.Optional;
+import org.bulkhead.common.packet.Connection;
+
+/** All that is known of one connection: its firewall's counts and the switches', merged. Times are in milliseconds. */
+public final class ConnectionRecord {
+    /** The time constant with which the rate forgets. */
+    private static final double RATE_MILLIS = 2_000;
+    /** Over less than this, a few packets would pass for a torrent. */
+    private static final long SHORTEST_RATE_MILLIS = 250;
+
+    /** From the client to the service. */
+    public final Connection connection;
+    /** The first packet's IP length, or 0 if that is unknown. */
+    public final int firstPacketBytes;
+
+    public final long started;
+
+    boolean established;
+    boolean wanted;
+    boolean requested;
+    boolean vetoed;
+    int failures;
+    long notBefore = Long.MIN_VALUE;
+    Entry entry;
+    String service;
+    /** As last planned. It spares planning anew while the tables are full. */
+    List<String> route;
+
+    int offloads;
+    String lastReturn;
+    String endCause;
+    long ended;
+
+    private long firewallPackets;
+    private long firewallBytes;
+    private long bypassedPackets;
+    private long bypassedBytes;
+    private long lastActive;
+    private int samples;
+    private long sampledBytes;
+    private double rate = Double.NaN;
+    private long ratedAt;
+    private long ratedBytes;
+
+    ConnectionRecord(Connection connection, int firstPacketBytes, long started) {
+        this.connection = connection;
+        this.firstPacketBytes = firstPacketBytes;
+        this.started = started;
+        lastActive = started;
+        ratedAt = started;
+    }
+
+    public long firewallPackets() {
+        return firewallPackets;
+    }
+
+    public long firewallBytes() {
+        return firewallBytes;
+    }
+
+    public long bypassedPackets() {
+        return bypassedPackets;
+    }
+
+    public long bypassedBytes() {
+        return bypassedBytes;
+    }
+
+    public long bytes() {
+        return firewallBytes + bypassedBytes;
+    }
+
+    /** The counted bytes, and what the samples since the last count stand for. */
+    public long estimatedBytes() {
+        return bytes() + sampledBytes;
+    }
+
+    /** When a count last grew. */
+    public long lastActive() {
+        return lastActive;
+    }
+
+    /** How many of its packets were sampled on their way through the firewall. */
+    public int samples() {
+        return samples;
+    }
+
+    /** Bytes a second, smoothed over the last few counts. */
+    public double rate() {
+        return Double.isNaN(rate) ? 0 : rate;
+    }
+
+    /** Known once a bypass has been planned. */
+    public Optional<String> service() {
+        return Optional.ofNullable(service);
+    }
+
+    /** Its bypass, from the decision until the removal. */
+    public Optional<Entry> entry() {
+        return Optional.ofNullable(entry);
+    }
+
+    public boolean isOffloaded() {
+        return entry != null && entry.state == Entry.State.INSTALLED;
+    }
+
+    public boolean isVetoed() {
+        return vetoed;
+    }
+
+    /** How many bypasses it has had. */
+    public int offloads() {
+        return offloads;
+    }
+
+    /** Why its latest bypass ended or failed. */
+    public Optional<String> lastReturn() {
+        return Optional.ofNullable(lastReturn);
+    }
+
+    /** Empty while it is open. */
+    public Optional<String> endCause() {
+        return Optional.ofNullable(endCause);
+    }
+
+    /** Has a meaning once there is an {@link #endCause}. */
+    public long ended() {
+        return ended;
+    }
+
+    /** Its claim to an entry, in bytes a second. Samples tell of a surge before the next count does. */
+    double weight(long now) {
+        long unrated = estimatedBytes() - ratedBytes;
+        return Math.max(rate(), unrated * 1000.0 / Math.max(now - ratedAt, SHORTEST_RATE_MILLIS));
+    }
+
+    /** Totals never fall, so a report that is late or repeated adds nothing. */
+    boolean countAtFirewall(long packets, long bytes, long now) {
+        boolean grew = bytes > firewallBytes;
+        firewallPackets = Math.max(firewallPackets, packets);
+        firewallBytes = Math.max(firewallBytes, bytes);
+        lastActive = grew ? now : lastActive;
+        return grew;
+    }
+
+    void addBypassed(long packets, long bytes, long now) {
+        bypassedPackets += packets;
+        bypassedBytes += bytes;
+        lastActive = bytes > 0 ? now : lastActive;
+    }
+
+    /** The first sample stands for nothing: among many small connections, some are always hit once. */
+    void addSample(long standsForBytes) {
+        sampledBytes += samples++ == 0 ? 0 : standsForBytes;
+    }
+
+    void updateRate(long now) {
+        sampledBytes = 0;
+        long elapsed = now - ratedAt;
+        if (elapsed >= SHORTEST_RATE_MILLIS) {
+            double latest = (bytes() - ratedBytes) * 1000.0 / elapsed;
+            rate = Double.isNaN(rate) ? latest : rate + (latest - rate) * elapsed / (elapsed + RATE_MILLIS);
+            ratedAt = now;
+            ratedBytes = bytes();
+        }
+    }
+}

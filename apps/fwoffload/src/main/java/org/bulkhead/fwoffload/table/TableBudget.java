@@ -1,0 +1,121 @@
+package org.bulkhead.fwoffload.table;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** Which entries each switch holds, lightest first, and who must go to make room for another. */
+final class TableBudget implements Room {
+    /** A newcomer must be this much heavier, so that two alike do not take turns. */
+    private static final double MARGIN_FACTOR = 2;
+
+    private static final double MARGIN_BYTES_A_SECOND = 1_000;
+    private static final Comparator<Entry> LIGHTEST_FIRST = (a, b) -> a.priority != b.priority
+            ? Boolean.compare(a.priority, b.priority)
+            : a.weight != b.weight ? Double.compare(a.weight, b.weight) : Long.compare(a.serial, b.serial);
+
+    private final Map<String, NavigableSet<Entry>> tables = new HashMap<>();
+    private Map<String, Integer> limits = Map.of();
+    private int budget;
+
+    void setBudget(int rules) {
+        budget = rules;
+    }
+
+    void setLimits(Map<String, Integer> rules) {
+        limits = Map.copyOf(rules);
+    }
+
+    int budgetOf(String name) {
+        return Math.min(budget, limits.getOrDefault(name, budget));
+    }
+
+    @Override
+    public int capacity() {
+        return budgetOf(fullest()) / Entry.RULES;
+    }
+
+    @Override
+    public int free() {
+        return freeOn(fullest());
+    }
+
+    /** The entries to remove so that one of this weight fits on all these switches. Empty if it cannot be done. */
+    Optional<List<Entry>> victimsFor(List<String> route, boolean priority, double weight) {
+        List<Entry> victims = new ArrayList<>();
+        double displaced = 0;
+        for (String name : route) {
+            if (freeOn(name) > 0 || victims.stream().anyMatch(victim -> victim.switches.contains(name))) {
+                continue;
+            }
+            Entry lightest = tables.containsKey(name) ? tables.get(name).first() : null;
+            if (lightest == null || lightest.priority && !priority) {
+                return Optional.empty();
+            }
+            displaced += lightest.priority == priority ? lightest.weight * MARGIN_FACTOR + MARGIN_BYTES_A_SECOND : 0;
+            victims.add(lightest);
+        }
+        return weight >= displaced ? Optional.of(victims) : Optional.empty();
+    }
+
+    /** The lightest entry of a switch that holds more than it may. */
+    Optional<Entry> excess() {
+        return tables.keySet().stream()
+                .filter(name -> freeOn(name) < 0)
+                .findFirst()
+                .map(name -> tables.get(name).first());
+    }
+
+    void add(Entry entry) {
+        for (String name : entry.switches) {
+            tables.computeIfAbsent(name, absent -> new TreeSet<>(LIGHTEST_FIRST))
+                    .add(entry);
+        }
+    }
+
+    void remove(Entry entry) {
+        for (String name : entry.switches) {
+            tables.computeIfPresent(name, (same, table) -> table.remove(entry) && table.isEmpty() ? null : table);
+        }
+    }
+
+    void reweigh(Entry entry, boolean priority, double weight) {
+        remove(entry);
+        entry.priority = priority;
+        entry.weight = weight;
+        add(entry);
+    }
+
+    /** Heaviest first. */
+    List<Entry> entries() {
+        NavigableSet<Entry> all = new TreeSet<>(LIGHTEST_FIRST.reversed());
+        tables.values().forEach(all::addAll);
+        return new ArrayList<>(all);
+    }
+
+    Map<String, Integer> rules() {
+        Map<String, Integer> rules = new TreeMap<>();
+        tables.forEach((name, table) -> rules.put(name, table.size() * Entry.RULES));
+        return rules;
+    }
+
+    private int freeOn(String name) {
+        NavigableSet<Entry> table = tables.get(name);
+        return budgetOf(name) / Entry.RULES - (table == null ? 0 : table.size());
+    }
+
+    /** With no entry anywhere, a name that no switch has, which gets the general budget. */
+    private String fullest() {
+        String fullest = "";
+        for (String name : tables.keySet()) {
+            fullest = freeOn(name) < freeOn(fullest) ? name : fullest;
+        }
+        return fullest;
+    }
+}
