@@ -270,7 +270,6 @@
           <configuration>
             <outputFile>${project.build.directory}/${project.artifactId}-all.jar</outputFile>
             <createDependencyReducedPom>false</createDependencyReducedPom>
-            <createDependencyReducedPom>false</createDependencyReducedPom>
             <filters>
               <filter>
                 <artifact>*:*</artifact>
