@@ -8,32 +8,25 @@ import sys
 from contextlib import ExitStack
 from pathlib import Path
 
-from bulkhead_bench import dosguard_live, dosguard_offline
+from bulkhead_bench import contenders, dosguard_live, dosguard_offline, isolation_connect
 from bulkhead_bench.results import Benchmark, Result, Setting, table
 from bulkhead_lab import CHECKOUT, LabError, launcher
-from bulkhead_lab.lab import Lab
+from bulkhead_lab.lab import Lab, find
 from bulkhead_lab.waiting import say
 
+FULL_JIT = "-XX:TieredStopAtLevel=4"  # the lab's controller does without, to boot sooner
+MAX_RATE = 50_000
 BENCHMARKS: dict[str, Benchmark] = {
     "dosguard.traces": dosguard_offline.traces,
     "dosguard.counting": dosguard_offline.counting,
     "dosguard.reaction": dosguard_live.reaction,
     "dosguard.honest": dosguard_live.honest,
+    "isolation.connect": isolation_connect.connect,
 }
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(prog="tools/bench", description=__doc__)
-    parser.add_argument(
-        "names", metavar="NAME", nargs="*", help=f"an app, or one of {', '.join(BENCHMARKS)}"
-    )
-    parser.add_argument(
-        "--traces",
-        type=Path,
-        default=os.environ.get("BULKHEAD_TRACES", CHECKOUT.parent / "shared/traces"),
-        help="a folder of honest traffic; default: $BULKHEAD_TRACES, or else ../shared/traces",
-    )
-    parser.add_argument("--json", action="store_true", help="report as JSON")
+    parser = _parser()
     arguments = parser.parse_args()
     chosen: dict[str, Benchmark] = {} if arguments.names else BENCHMARKS
     for wanted in arguments.names:
@@ -41,8 +34,12 @@ def main() -> int:
         if not found:
             parser.error(f"no benchmark is called {wanted!r}")
         chosen |= found
+    if arguments.rate is not None and not 1 <= arguments.rate <= MAX_RATE:
+        parser.error(f"--rate must be from 1 to {MAX_RATE}")
     try:
-        results = _run(chosen, arguments.traces, quiet=arguments.json)
+        if arguments.peer:
+            contenders.read_peer(arguments.peer)  # before the minute that a lab takes
+        results = _run(chosen, arguments)
     except LabError as error:
         say(f"bench: {error}")
         return 1
@@ -54,17 +51,59 @@ def main() -> int:
     return int(any(result.met is False for found in results.values() for result in found))
 
 
-def _run(chosen: dict[str, Benchmark], traces: Path, *, quiet: bool) -> dict[str, list[Result]]:
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="tools/bench", description=__doc__)
+    parser.add_argument(
+        "names", metavar="NAME", nargs="*", help=f"an app, or one of {', '.join(BENCHMARKS)}"
+    )
+    parser.add_argument(
+        "--traces",
+        type=Path,
+        default=os.environ.get("BULKHEAD_TRACES", CHECKOUT.parent / "shared/traces"),
+        help="a folder of honest traffic; default: $BULKHEAD_TRACES, or else ../shared/traces",
+    )
+    parser.add_argument(
+        "--peer", metavar="FILE.oar", type=Path, help="ONOS's fwd, as the reactive baseline"
+    )
+    parser.add_argument("--json", action="store_true", help="report as JSON")
+    tuning = parser.add_argument_group("for tuning isolation")
+    tuning.add_argument("--quick", action="store_true", help="shorter runs, and rougher figures")
+    tuning.add_argument("--alone", action="store_true", help="leave out the forwarder and Faucet")
+    tuning.add_argument(
+        "--rate", type=int, help="the connections a second at which isolation.load tries first"
+    )
+    tuning.add_argument(
+        "--profile", metavar="FOLDER", type=Path, help="for flight recordings of the controller"
+    )
+    tuning.add_argument(
+        "--lab", metavar="NAME", help=f"use this running lab, started with JAVA_OPTS={FULL_JIT}"
+    )
+    return parser
+
+
+def _run(chosen: dict[str, Benchmark], arguments: argparse.Namespace) -> dict[str, list[Result]]:
     results = {}
     with ExitStack() as stack:
 
         @functools.cache
         def lab() -> Lab:
+            if arguments.lab:
+                return find(arguments.lab)
+            os.environ["JAVA_OPTS"] = f"{FULL_JIT} {os.environ.get('JAVA_OPTS', '')}"
             return stack.enter_context(launcher.launch(f"bench-{os.getpid()}", ports="free"))
 
+        setting = Setting(
+            lab,
+            arguments.traces,
+            peer=arguments.peer,
+            quick=arguments.quick,
+            alone=arguments.alone,
+            rate=arguments.rate,
+            profiles=arguments.profile,
+        )
         for name, benchmark in chosen.items():
-            results[name] = list(benchmark(Setting(lab, traces)))
-            if results[name] and not quiet:
+            results[name] = list(benchmark(setting))
+            if results[name] and not arguments.json:
                 print(f"\n{name}\n{table(results[name])}\n", flush=True)
     return results
 

@@ -1,5 +1,6 @@
 """What a benchmark is given, and what it gives."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,6 +12,11 @@ from bulkhead_lab.lab import Lab
 class Setting:
     lab: Callable[[], Lab]  # starts the lab when it is first needed
     traces: Path
+    peer: Path | None = None  # the .oar of ONOS's fwd
+    quick: bool = False
+    alone: bool = False  # without the baselines that take long
+    rate: int | None = None  # where the search for the highest load begins
+    profiles: Path | None = None  # a folder for flight recordings
 
 
 @dataclass(frozen=True)
@@ -44,6 +50,15 @@ class Result:
 
 
 Benchmark = Callable[[Setting], Iterator[Result]]
+
+
+def percentile(samples: Sequence[float], percent: float) -> float:
+    """By nearest rank, so it is always one of the samples."""
+    return sorted(samples)[math.ceil(len(samples) * percent / 100) - 1]
+
+
+def ratio(ours: float | None, theirs: float | None) -> float | None:
+    return ours / theirs if ours is not None and theirs else None
 
 
 def table(results: Sequence[Result]) -> str:

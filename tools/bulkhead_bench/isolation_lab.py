@@ -1,0 +1,68 @@
+"""Isolation's policy, grants and settings, changed for the length of a benchmark."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from http import HTTPStatus
+
+from bulkhead_lab import campus, dosguard, readiness
+from bulkhead_lab.lab import Lab
+from bulkhead_lab.waiting import wait_until
+
+API = "/onos/isolation"
+MANAGER = f"{readiness.ISOLATION}.IsolationManager"
+BEYOND_REACH = 1_000_000
+
+
+def service(name: str, host: str, protocol: str, port: int) -> dict[str, object]:
+    return {
+        "name": name,
+        "addresses": [campus.HOSTS[host].ip],
+        "protocols": [protocol],
+        "ports": [port],
+        "attachment": dosguard.port_of(host),
+    }
+
+
+@contextmanager
+def offering(lab: Lab, services: Sequence[Mapping[str, object]]) -> Iterator[None]:
+    """Adds services to the lab's policy meanwhile. Their grants end with them."""
+    usual = json.loads(readiness.POLICY.read_bytes())
+    more = usual | {"services": [*usual["services"], *services]}
+    lab.rest.put(f"{API}/policy", more).expect(HTTPStatus.OK)
+    try:
+        yield
+    finally:
+        lab.rest.put(f"{API}/policy", usual).expect(HTTPStatus.OK)
+
+
+def grant(lab: Lab, address: str | None, name: str) -> str:
+    request = {"address": address, "service": name, "seconds": 7200}
+    return str(lab.rest.post(f"{API}/grants", request).expect(HTTPStatus.CREATED).json["id"])
+
+
+def revoke(lab: Lab, grant_id: str) -> None:
+    lab.rest.delete(f"{API}/grants/{grant_id}").expect(HTTPStatus.NO_CONTENT)
+
+
+@contextmanager
+def unlimited(lab: Lab) -> Iterator[None]:
+    """A benchmark's clients would pass for floods. dosguard and the quota go on counting them, but
+    against limits that they do not reach. Rules go idle as soon as the forwarder's do."""
+    thresholds = ("threshold", "sustainedThreshold", "slope", "networkRate")
+    before = _settings(lab)
+    with dosguard.configured(lab, **dict.fromkeys(thresholds, BEYOND_REACH)):
+        _configure(lab, {"connectionQuota": BEYOND_REACH, "idleSeconds": 10})
+        try:
+            yield
+        finally:
+            _configure(lab, before)
+
+
+def _configure(lab: Lab, settings: Mapping[str, object]) -> None:
+    lab.rest.post(f"/onos/v1/configuration/{MANAGER}", settings).expect(HTTPStatus.OK)
+    wait_until(lambda: settings.items() <= _settings(lab).items(), "isolation's settings")
+
+
+def _settings(lab: Lab) -> dict[str, object]:
+    return dict(lab.rest.get(f"{API}/status").expect(HTTPStatus.OK).json["settings"])

@@ -1,0 +1,71 @@
+"""Looks into the JVM of a lab's controller."""
+
+import os
+import re
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from bulkhead_lab.controller import SESSION
+from bulkhead_lab.lab import Lab
+from bulkhead_lab.waiting import comes_true, say
+
+CALM_SHARE, CALM_SECONDS = 0.2, 0.5
+
+
+def await_calm(lab: Lab) -> None:
+    """Gives the controller time to finish what the last measurement left it."""
+    await_idle(lab.controller.node.path(Path(f"/proc/{_pid(lab)}")))
+
+
+def await_idle(process: Path) -> None:
+    """Takes a folder of /proc. One that stays busy is measured as it is."""
+
+    def used() -> float:
+        fields = (process / "stat").read_text().rpartition(")")[2].split()
+        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+    def idle() -> bool:
+        before = used()
+        time.sleep(CALM_SECONDS)
+        return used() - before < CALM_SHARE * CALM_SECONDS
+
+    comes_true(idle, 30)
+
+
+def live_megabytes(lab: Lab) -> float:
+    """The heap after a full collection, for which the controller stands still."""
+    total = _jcmd(lab, "GC.class_histogram").splitlines()[-1]
+    return int(re.findall(r"\d+", total)[-1]) / 1e6
+
+
+@contextmanager
+def recording(lab: Lab, folder: Path | None, name: str) -> Iterator[None]:
+    """Takes a flight recording meanwhile, if there is a folder for it."""
+    if folder is None:
+        yield
+        return
+    folder.mkdir(parents=True, exist_ok=True)
+    file = folder.resolve() / f"{name}.jfr"
+    _jcmd(lab, "JFR.start", "name=bench", "settings=profile")
+    try:
+        yield
+    finally:
+        _jcmd(lab, "JFR.stop", "name=bench", f'filename="{file}"')
+        say(f"  recorded {file}")
+
+
+def _pid(lab: Lab) -> int:
+    """As the lab numbers processes."""
+    node = lab.controller.node
+    return int(node.check("pgrep", "-g", node.path(SESSION).read_text().strip(), "-x", "java"))
+
+
+def _jcmd(lab: Lab, *command: str) -> str:
+    pid = _pid(lab)
+    try:
+        return lab.controller.node.check("jcmd", str(pid), *command, timeout=120)
+    finally:
+        # It would outlive the lab, and mislead the next one whose JVM has the same number.
+        Path(f"/tmp/.java_pid{pid}").unlink(missing_ok=True)
