@@ -1,14 +1,23 @@
 """What holds across a crash of the controller. Restarting is slow, so the tests share one."""
 
+import os
 import time
 from types import SimpleNamespace
 
 import pytest
 
-from support import wait_until
+from bulkhead_lab.launcher import launch
+from support import Testbed, wait_until
 from support.isolation import API, Isolation
 
 SERVICES = 12_000
+
+
+@pytest.fixture(scope="module")
+def lab():
+    """A lab of their own, since a restart from a snapshot also damages ONOS's own maps."""
+    with launch(f"restart-{os.getpid()}", ports="free") as running:
+        yield Testbed(running)
 
 
 def provoke_snapshot(lab, isolation):
@@ -48,7 +57,7 @@ def crash(lab):
     lab.restart(kill=True)
 
     wait_until(lambda: time.monotonic() > expiry, "the short grant's end")
-    observed = SimpleNamespace(
+    return SimpleNamespace(
         isolation=isolation,
         before=before,
         after={route: isolation.get(route) for route in before},
@@ -56,9 +65,6 @@ def crash(lab):
         lasting_flows=lasting.is_flowing(90),
         expiring_flows=expiring.is_flowing(),
     )
-    yield observed
-    lab.reset()
-    isolation.reset()
 
 
 @pytest.mark.parametrize("route", ["policy", "bindings", "quarantines"])

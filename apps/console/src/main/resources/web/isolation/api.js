@@ -7,12 +7,13 @@ import { get, list, request } from "../lib/rest.js";
  * @typedef {{protocol: string, source: string, destination: string, port: number | null}} Tuple
  * @typedef {{switch: string, in: number, out: number}} Hop
  * @typedef {Tuple & {sourcePort: number | null, service: string | null, basis: string,
- *   decidedBy: string | null, until: string | null, path: Hop[]}} Decision
+ *   decidedBy: string | null, until: string | null, path: Hop[],
+ *   firewall: string | null}} Decision
  * @typedef {Decision & {started: string, lastActive: string, packets: number}} Connection
  * @typedef {{switch: string, priority: number, hardTimeout: number, match: string[],
  *   actions: string[]}} FlowRule
  * @typedef {Decision & {verdict: string, reason: string, obstacle: string | null,
- *   rules: FlowRule[]}} Trace
+ *   rules: FlowRule[], warnings: string[]}} Trace
  * @typedef {Tuple & {count: number, first: string, last: string}} Observation
  * @typedef {{id: string, address: string, service: string, user: string | null,
  *   grantedBy: string, created: string, expires: string}} Grant

@@ -1,7 +1,7 @@
 // What several of isolation's pages show in the same way.
 
 /** @import { List } from "../lib/rest.js" */
-/** @import { Decision, Hop, Tuple } from "./api.js" */
+/** @import { Decision, Tuple } from "./api.js" */
 import { endpoint } from "../lib/format.js";
 import { badge } from "../lib/parts.js";
 import { loadSwitches, switchName } from "../map/topology.js";
@@ -24,9 +24,15 @@ export function target({ protocol, destination, port }) {
   return `${protocol} ${endpoint(destination, port)}`;
 }
 
-/** @param {Hop[]} path */
-export function pathText(path) {
-  return path.map((hop) => switchName(hop.switch)).join(" → ");
+/**
+ * A firewall lies between two hops of one switch.
+ * @param {Decision} decision
+ */
+export function pathText({ path, firewall }) {
+  return path
+    .flatMap((hop, i) => [hop.switch === path[i - 1]?.switch && firewall, switchName(hop.switch)])
+    .filter(Boolean)
+    .join(" → ");
 }
 
 /** @param {Decision} decision */

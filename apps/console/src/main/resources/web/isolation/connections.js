@@ -17,7 +17,7 @@ const COLUMNS = [
     title: "Allowed by",
     cell: (row) => twoLines(basisBadge(row), row.until && ["ends ", relative(row.until)]),
   },
-  { title: "Path", cell: (row) => h("a", { href: link("map", tupleOf(row)) }, pathText(row.path)) },
+  { title: "Path", cell: (row) => h("a", { href: link("map", tupleOf(row)) }, pathText(row)) },
   { title: "Started", cell: (row) => relative(row.started) },
   { title: "Packets", kind: "number", cell: (row) => row.packets.toLocaleString() },
 ];

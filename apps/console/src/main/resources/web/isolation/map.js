@@ -98,7 +98,7 @@ async function figures() {
 function describe(connection) {
   return [
     code(endpoint(connection.source, connection.sourcePort)),
-    ` → ${pathText(connection.path)} → `,
+    ` → ${pathText(connection)} → `,
     code(endpoint(connection.destination, connection.port)),
     " ",
     basisBadge(connection),

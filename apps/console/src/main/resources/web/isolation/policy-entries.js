@@ -41,6 +41,8 @@ const FORMS = {
       { name: "groups", label: "Groups", type: "list", hint: "Who may enable it; * for all" },
       { name: "approvers", label: "Approving group", hint: "Empty if it needs no approval" },
       { name: "maxSeconds", label: "Longest grant", type: "number", hint: "In seconds" },
+      { name: "inspection", label: "Inspection", hint: "none, stateful or application" },
+      { name: "qosClass", label: "QoS class", hint: "One of the policy's qosClasses" },
     ],
   },
   rules: {

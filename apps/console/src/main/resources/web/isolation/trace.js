@@ -58,7 +58,8 @@ export const tracePage = {
       const map = trace.path.length > 0 && show(await loadScene(trace));
       return [
         verdict(trace, admin),
-        map && card(`Path: ${pathText(trace.path)}`, map),
+        trace.warnings.map((warning) => notice("warn", "QoS may not hold", warning)),
+        map && card(`Path: ${pathText(trace)}`, map),
         trace.rules.length > 0 && card("Rules it would get", table(RULE_COLUMNS, trace.rules)),
       ];
     });

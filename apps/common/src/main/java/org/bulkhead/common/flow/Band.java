@@ -16,8 +16,10 @@ public enum Band {
     BYPASS(30000),
     /** An exact 5-tuple with its input port and source MAC. */
     CONNECTION(20000),
-    /** One device to one service, from any client port. */
+    /** One device to one service, from any client port, through a firewall. */
     STEERING(10000),
+    /** The same on the direct path. */
+    PROACTIVE(9000),
     /** Allow-listed sources, past the mitigations. */
     MITIGATION_ALLOWED(9),
     /** Stops a device's new flows while established ones go on, so it is also below stock fwd's rules at 10. */

@@ -7,9 +7,10 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
+import java.util.function.IntFunction;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.flow.FlowRule;
 
@@ -43,6 +44,7 @@ public final class RuleInstaller {
     private final Southbound southbound;
     private final Map<DeviceId, SwitchTable> tables = new HashMap<>();
     private final Set<SwitchTable> changed = new LinkedHashSet<>();
+    private final Map<DeviceId, Integer> measured = new HashMap<>();
     private int capacity = Integer.MAX_VALUE;
 
     public RuleInstaller(Southbound southbound) {
@@ -54,21 +56,35 @@ public final class RuleInstaller {
         capacity = rules;
     }
 
+    /** What a switch was measured to hold, which counts while no capacity is set. */
+    public void setMeasuredCapacity(DeviceId device, OptionalInt rules) {
+        measured.compute(device, (same, old) -> rules.isPresent() ? (Integer) rules.getAsInt() : null);
+    }
+
     /** Why these rules do not fit, if they do not. One that replaces an installed rule needs no room. */
     public Optional<String> lackOfRoom(Collection<FlowRule> rules, long now) {
-        Map<DeviceId, Long> needed = rules.stream()
-                .filter(rule -> !table(rule.deviceId()).wants(rule))
-                .collect(Collectors.groupingBy(FlowRule::deviceId, Collectors.counting()));
-        return needed.keySet().stream()
-                .filter(device -> count(device) + needed.get(device) > capacity(device, now))
-                .findFirst()
-                .map(device -> "the table of " + device + " is full");
+        for (FlowRule rule : rules) {
+            DeviceId device = rule.deviceId();
+            int room = capacity(device, now) - count(device);
+            if (room < rules.size() && room < table(device).countNew(rules)) {
+                return Optional.of("the table of " + device + " is full");
+            }
+        }
+        return Optional.empty();
     }
 
     /** Adds the rules, or replaces those with the same match. After a refusal the caller must remove them all. */
     public void install(Collection<FlowRule> rules, Listener listener) {
-        Installation installation = new Installation(rules.size(), listener);
-        rules.forEach(rule -> changing(rule.deviceId()).add(rule, installation));
+        List<FlowRule> list = List.copyOf(rules);
+        install(list, list::get, listener);
+    }
+
+    /** The same for a caller with very many rules. Once confirmed they are not kept, but asked for by their index. */
+    public void install(List<FlowRule> rules, IntFunction<FlowRule> again, Listener listener) {
+        Installation installation = new Installation(rules.size(), again, listener);
+        for (int i = 0; i < rules.size(); i++) {
+            changing(rules.get(i).deviceId()).add(new Wanted(rules.get(i), installation, i));
+        }
     }
 
     public void remove(Collection<FlowRule> rules) {
@@ -108,9 +124,10 @@ public final class RuleInstaller {
         return table(device).size();
     }
 
-    /** The configured capacity or, for a while after TABLE_FULL, what the switch proved to hold. */
+    /** The set or measured capacity or, for a while after TABLE_FULL, what the switch proved to hold. */
     public int capacity(DeviceId device, long now) {
-        return Math.min(capacity, table(device).provenCapacity(now));
+        int known = capacity == Integer.MAX_VALUE ? measured.getOrDefault(device, Integer.MAX_VALUE) : capacity;
+        return Math.min(known, table(device).provenCapacity(now));
     }
 
     private SwitchTable table(DeviceId device) {

@@ -1,8 +1,7 @@
 package org.bulkhead.common.flow;
 
-import com.google.common.collect.ArrayListMultimap;
-import com.google.common.collect.Multimap;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -21,9 +20,7 @@ final class SwitchTable {
     private static final long CAUSE_MILLIS = 100;
 
     private final DeviceId device;
-    /** By cookie, which is a 32-bit hash and so not unique. */
-    private final Multimap<Long, Wanted> wanted = ArrayListMultimap.create(16, 1);
-
+    private final WantedRules wanted = new WantedRules();
     private final Set<Wanted> toAdd = new LinkedHashSet<>();
     private final Set<FlowRule> toRemove = new LinkedHashSet<>();
     private final List<Wanted> failed = new ArrayList<>();
@@ -45,21 +42,25 @@ final class SwitchTable {
     }
 
     boolean wants(long cookie) {
-        return wanted.containsKey(cookie);
+        return wanted.has(cookie);
     }
 
-    boolean wants(FlowRule rule) {
-        return find(rule).isPresent();
+    /** How many of these rules are for this switch and would replace none. */
+    long countNew(Collection<FlowRule> rules) {
+        return rules.stream()
+                .filter(rule ->
+                        rule.deviceId().equals(device) && wanted.find(rule).isEmpty())
+                .count();
     }
 
     int provenCapacity(long now) {
         return now < fullUntil ? heldWhenFull : Integer.MAX_VALUE;
     }
 
-    void add(FlowRule rule, Installation installation) {
-        Wanted entry = new Wanted(rule, installation);
+    void add(Wanted entry) {
+        FlowRule rule = entry.rule();
         entry.held = forget(rule).filter(replaced -> replaced.held).isPresent();
-        wanted.put(rule.id().value(), entry);
+        wanted.add(entry);
         toRemove.remove(rule);
         toAdd.add(entry);
     }
@@ -114,11 +115,10 @@ final class SwitchTable {
     }
 
     void rejected(long cookie, boolean tableFull, long now) {
-        List<Wanted> entries = List.copyOf(wanted.get(cookie));
+        List<Wanted> entries = wanted.withCookie(cookie);
         entries.forEach(entry -> entry.held = false);
         if (tableFull && !entries.isEmpty() && now >= fullUntil) {
-            heldWhenFull =
-                    (int) wanted.values().stream().filter(entry -> entry.held).count();
+            heldWhenFull = wanted.countHeld();
             fullUntil = now + FULL_MILLIS;
         }
         refuse(entries, tableFull ? "the table of " + device + " is full (TABLE_FULL)" : device + " rejected a rule");
@@ -130,17 +130,16 @@ final class SwitchTable {
         }
         underWay = null;
         for (FlowRule rule : batch.removals) {
-            if (failures.contains(rule) && !wants(rule)) {
+            if (failures.contains(rule) && wanted.find(rule).isEmpty()) {
                 toRemove.add(rule);
                 notBefore = lastSent + RETRY_MILLIS;
             }
         }
         for (Wanted entry : batch.additions) {
-            if (failures.contains(entry.rule)) {
+            if (failures.contains(entry.rule())) {
                 failed.add(entry);
-            } else if (isCurrent(entry)) {
-                entry.held = true;
-                entry.installation.confirmOne();
+            } else if (wanted.contains(entry)) {
+                entry.confirm();
             }
         }
     }
@@ -148,26 +147,16 @@ final class SwitchTable {
     private void refuse(List<Wanted> entries, String reason) {
         for (Wanted entry : entries) {
             toAdd.remove(entry);
-            if (isCurrent(entry)) {
+            if (wanted.contains(entry)) {
                 entry.installation.refuse(reason);
             }
         }
     }
 
-    private boolean isCurrent(Wanted entry) {
-        return wanted.containsEntry(entry.rule.id().value(), entry);
-    }
-
-    private Optional<Wanted> find(FlowRule rule) {
-        return wanted.get(rule.id().value()).stream()
-                .filter(entry -> entry.rule.equals(rule))
-                .findFirst();
-    }
-
     private Optional<Wanted> forget(FlowRule rule) {
-        Optional<Wanted> found = find(rule);
+        Optional<Wanted> found = wanted.find(rule);
         found.ifPresent(entry -> {
-            wanted.remove(rule.id().value(), entry);
+            wanted.remove(entry);
             toAdd.remove(entry);
         });
         return found;
@@ -177,18 +166,6 @@ final class SwitchTable {
         List<T> taken = queue.stream().limit(MAX_BATCH).collect(Collectors.toList());
         taken.forEach(queue::remove);
         return taken;
-    }
-
-    private static final class Wanted {
-        final FlowRule rule;
-        final Installation installation;
-        /** Whether the switch has confirmed a rule with this match. */
-        boolean held;
-
-        Wanted(FlowRule rule, Installation installation) {
-            this.rule = rule;
-            this.installation = installation;
-        }
     }
 
     private static final class Batch {
@@ -202,7 +179,7 @@ final class SwitchTable {
 
         Set<FlowRule> rules() {
             Set<FlowRule> rules = new LinkedHashSet<>(removals);
-            additions.forEach(entry -> rules.add(entry.rule));
+            additions.forEach(entry -> rules.add(entry.rule()));
             return rules;
         }
     }

@@ -5,6 +5,9 @@ import org.onlab.packet.IpAddress;
 
 /** A 5-tuple. The ports of an ICMP echo are 0. */
 public final class Connection {
+    /** In place of a port, stands for all of them. */
+    public static final int ANY_PORT = -1;
+
     public final Protocol protocol;
     public final IpAddress source;
     public final int sourcePort;
@@ -23,9 +26,14 @@ public final class Connection {
         return new Connection(protocol, destination, destinationPort, source, sourcePort);
     }
 
+    /** What all connections between these addresses and to this port have in common. */
+    public Connection fromAnyPort() {
+        return protocol.hasPorts() ? new Connection(protocol, source, ANY_PORT, destination, destinationPort) : this;
+    }
+
     /** A hash that is the same in every JVM, unlike that of ONOS's addresses, so a path survives a restart. */
     public int stableHash() {
-        int hash = (sourcePort << 16 | destinationPort) + protocol.ordinal();
+        int hash = (sourcePort << 16 ^ destinationPort) + protocol.ordinal();
         for (IpAddress address : new IpAddress[] {source, destination}) {
             for (byte octet : address.toOctets()) {
                 hash = (hash ^ octet) * 0x9e3779b1;
@@ -67,6 +75,6 @@ public final class Connection {
         if (!protocol.hasPorts()) {
             return address.toString();
         }
-        return (address.isIp4() ? address.toString() : "[" + address + "]") + ":" + port;
+        return (address.isIp4() ? address.toString() : "[" + address + "]") + ":" + (port == ANY_PORT ? "*" : port);
     }
 }

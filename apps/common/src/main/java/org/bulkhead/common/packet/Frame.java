@@ -1,5 +1,6 @@
 package org.bulkhead.common.packet;
 
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
 import org.onlab.packet.IpAddress;
@@ -151,5 +152,21 @@ public final class Frame {
         return Frames.ethernet(sourceMac, destinationMac, newVlan, bytes.length - typeAt)
                 .put(bytes, typeAt, bytes.length - typeAt)
                 .array();
+    }
+
+    /** This IP packet with another DSCP mark. */
+    public Frame withDscp(int dscp) {
+        int at = Wire.ETHERNET_LENGTH + (vlan.equals(VlanId.NONE) ? 0 : Wire.VLAN_LENGTH);
+        ByteBuffer copy = ByteBuffer.wrap(bytes.clone());
+        int shift = source.isIp4() ? 2 : 6;
+        int old = copy.getChar(at);
+        int marked = old & ~(0x3f << shift) | dscp << shift;
+        copy.putChar(at, (char) marked);
+        if (source.isIp4()) { // The checksum is updated as in RFC 1624, so a wrong one stays wrong.
+            int sum = (char) ~copy.getChar(at + 10) + (char) ~old + marked;
+            sum = (sum & 0xffff) + (sum >>> 16);
+            copy.putChar(at + 10, (char) ~(sum + (sum >>> 16)));
+        }
+        return marked == old ? this : parse(copy.array());
     }
 }

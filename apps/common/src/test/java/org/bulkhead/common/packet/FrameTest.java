@@ -89,6 +89,8 @@ class FrameTest {
                 .isEqualTo(new Connection(Protocol.TCP, IpAddress.valueOf(source), port, IpAddress.valueOf(7), 80));
         assertThat(frame.vlan().toShort()).isEqualTo((short) vlan);
         assertThat(frame.payloadLength()).isEqualTo(payload.length);
+        ip.setDscp((byte) (port % 64)).resetChecksum();
+        assertThat(frame.withDscp(port % 64).bytes).isEqualTo(ethernet.serialize());
     }
 
     @Example

@@ -74,7 +74,11 @@ final class FabricWatcher implements AutoCloseable {
 
     private void reportPort(DeviceId device, Port port, boolean up) {
         if (!port.number().isLogical()) {
-            thread.post((engine, now) -> engine.onPort(new ConnectPoint(device, port.number()), up, now));
+            ConnectPoint point = new ConnectPoint(device, port.number());
+            thread.post((engine, now) -> {
+                engine.onPortSpeed(point, port.portSpeed() * 1000);
+                engine.onPort(point, up, now);
+            });
         }
     }
 

@@ -14,8 +14,10 @@ import org.bulkhead.common.audit.AuditEvent;
 import org.bulkhead.common.audit.AuditLog;
 import org.bulkhead.common.onos.FlowRuleSouthbound;
 import org.bulkhead.common.onos.TableWatcher;
+import org.bulkhead.common.profile.SwitchProfiles;
 import org.bulkhead.common.store.Shelf;
 import org.bulkhead.isolation.api.IsolationService;
+import org.bulkhead.isolation.api.SteeringService;
 import org.bulkhead.isolation.context.Context;
 import org.bulkhead.isolation.context.Effects;
 import org.bulkhead.isolation.context.Settings;
@@ -35,6 +37,7 @@ import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.device.DeviceService;
 import org.onosproject.net.flow.FlowRuleService;
 import org.onosproject.net.link.LinkService;
+import org.onosproject.net.meter.MeterService;
 import org.onosproject.net.packet.PacketService;
 import org.onosproject.openflow.controller.OpenFlowController;
 import org.onosproject.store.service.StorageService;
@@ -44,6 +47,7 @@ import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Modified;
 import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -88,6 +92,12 @@ public final class IsolationManager {
 
     @Reference
     AuditLog audit;
+
+    @Reference
+    MeterService meters;
+
+    @Reference(cardinality = ReferenceCardinality.OPTIONAL)
+    volatile SwitchProfiles profiles;
 
     /** How to undo what has been started, last thing first. */
     private final Deque<AutoCloseable> started = new ArrayDeque<>();
@@ -184,6 +194,13 @@ public final class IsolationManager {
         intercepts.start();
         Administration service = new Administration(thread, storage, audit, rivals::warnings, policy);
         started.push(bundle.registerService(IsolationService.class, service, null)::unregister);
+        SteeringService steering = steerer -> new SteeringSession(thread, steerer);
+        started.push(bundle.registerService(SteeringService.class, steering, null)::unregister);
+
+        ClassMeters classMeters = new ClassMeters(meters, app);
+        started.push(classMeters);
+        EquipmentWatcher equipment = new EquipmentWatcher(devices, () -> profiles, classMeters, thread);
+        repeat(executor("equipment"), () -> equipment.check(service.policy()), WATCH_MILLIS);
     }
 
     private Effects effects(PacketGate gate) {

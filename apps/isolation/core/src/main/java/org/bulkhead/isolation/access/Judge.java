@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 import org.bulkhead.common.packet.Connection;
 import org.bulkhead.isolation.identity.Bindings;
 import org.bulkhead.isolation.model.Binding;
+import org.bulkhead.isolation.model.Inspection;
 import org.bulkhead.isolation.model.Verdict;
 import org.bulkhead.isolation.policy.Policy;
 import org.bulkhead.isolation.policy.Router;
@@ -34,19 +35,11 @@ public final class Judge {
             return Verdict.byQuarantine();
         }
         List<Service> services = policy.servicesFor(connection);
-        for (StandingRule rule : policy.rulesFrom(connection.source)) {
-            if (services.stream().anyMatch(service -> service.name.equals(rule.service))) {
-                return Verdict.byRule(rule.name, rule.service);
-            }
+        Inspection inspection = Inspection.NONE;
+        for (Service service : services) {
+            inspection = service.inspection.compareTo(inspection) > 0 ? service.inspection : inspection;
         }
-        return bindings.holderOf(connection.source).stream()
-                .flatMap(client ->
-                        services.stream().flatMap(service -> grants.longest(client.id, service.name, now).stream()))
-                .max(Comparator.comparingLong(grant -> grant.expires))
-                .map(Verdict::byGrant)
-                .orElseGet(() -> Verdict.byDefault(
-                        services.stream().findFirst().map(service -> service.name),
-                        policy.isInAuditMode(connection.source)));
+        return decide(policy, connection.source, services, now).under(inspection);
     }
 
     /** Whether the device may use some service at the address, or needs it as its gateway to one. */
@@ -82,6 +75,23 @@ public final class Judge {
         return bindings.holderOf(policy.nextHop(address))
                 .filter(this::isInQuarantine)
                 .isPresent();
+    }
+
+    private Verdict decide(Policy policy, IpAddress source, List<Service> services, long now) {
+        for (StandingRule rule : policy.rulesFrom(source)) {
+            for (Service service : services) {
+                if (service.name.equals(rule.service)) {
+                    return Verdict.byRule(rule.name, rule.service);
+                }
+            }
+        }
+        return bindings.holderOf(source).stream()
+                .flatMap(client ->
+                        services.stream().flatMap(service -> grants.longest(client.id, service.name, now).stream()))
+                .max(Comparator.comparingLong(grant -> grant.expires))
+                .map(Verdict::byGrant)
+                .orElseGet(() -> Verdict.byDefault(
+                        services.stream().findFirst().map(service -> service.name), policy.isInAuditMode(source)));
     }
 
     private Stream<Service> entitlements(Policy policy, Binding device, long now) {

@@ -48,6 +48,16 @@ public final class ServiceSetCommand extends PolicyChangeCommand {
     @Option(name = "--max-seconds", description = "The longest that a user may enable it for")
     private String maxSeconds;
 
+    @Option(name = "--inspection", description = "none, stateful or application")
+    @Completion(InspectionCompleter.class)
+    private String inspection;
+
+    @Option(name = "--proactive", description = "Place its rules with the grant, for any client port")
+    private boolean proactive;
+
+    @Option(name = "--qos-class", description = "The name of one of the policy's qosClasses")
+    private String qosClass;
+
     @Option(name = "--description", description = "What users read in the portal")
     private String description;
 
@@ -65,6 +75,9 @@ public final class ServiceSetCommand extends PolicyChangeCommand {
                 .put("mac", mac)
                 .put("router", router)
                 .put("approvers", approvers)
+                .put("inspection", inspection)
+                .put("proactive", proactive)
+                .put("qosClass", qosClass)
                 .put("maxSeconds", maxSeconds);
         putAll(entry, "addresses", addresses);
         putAll(entry, "protocols", protocols);

@@ -51,6 +51,10 @@ public final class TraceCommand extends ShellCommand {
         if (trace.hasNonNull("obstacle")) {
             lines.add("but it would not get through: " + trace.get("obstacle").asText());
         }
+        if (trace.hasNonNull("firewall")) {
+            lines.add("through the firewall " + trace.get("firewall").asText());
+        }
+        trace.get("warnings").forEach(warning -> lines.add("warning: " + warning.asText()));
         if (trace.get("path").size() > 0) {
             lines.add("");
             lines.addAll(Table.of(trace.get("path"), List.of("switch", "in", "out")));

@@ -27,13 +27,15 @@ public final class Commands {
     private final Context context;
     private final Registrar registrar;
     private final Paths paths;
+    private final Provisioner provisioner;
     private final Supplier<String> ids;
 
-    Commands(Parts parts, Registrar registrar, Paths paths, Supplier<String> ids) {
+    Commands(Parts parts, Registrar registrar, Paths paths, Provisioner provisioner, Supplier<String> ids) {
         this.parts = parts;
         this.context = parts.context;
         this.registrar = registrar;
         this.paths = paths;
+        this.provisioner = provisioner;
         this.ids = ids;
     }
 
@@ -49,6 +51,7 @@ public final class Commands {
             }
         }
         paths.reconsider(parts.connections.all(), now);
+        parts.grants.all().forEach(grant -> provisioner.provide(grant, now));
     }
 
     public Grant grant(IpAddress address, String service, int seconds, Optional<String> user, Actor actor, long now) {
@@ -122,6 +125,7 @@ public final class Commands {
         parts.grants.put(grant);
         record(grant, type, actor, fate);
         reconsider(grant.binding, now);
+        provisioner.provide(grant, now);
         return grant;
     }
 

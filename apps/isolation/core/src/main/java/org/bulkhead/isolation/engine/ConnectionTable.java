@@ -35,6 +35,11 @@ final class ConnectionTable {
         return Optional.ofNullable(byConnection.get(connection));
     }
 
+    /** The connection itself, or else the entry for any client port that covers it. */
+    Optional<Tracked> covering(Connection connection) {
+        return find(connection).or(() -> find(connection.fromAnyPort()));
+    }
+
     /** The connection that a packet belongs to, in either direction. */
     Optional<Tracked> carrying(Frame frame) {
         Connection seen = frame.connection();
@@ -43,7 +48,9 @@ final class ConnectionTable {
         }
         // Neither a ping nor a handshake is ever a reply, whatever addresses and ports it has.
         boolean mayBeReply = seen.protocol != Protocol.ICMP && !frame.isTcpOpening();
-        return find(seen).or(() -> mayBeReply ? find(seen.reverse()) : Optional.empty());
+        Optional<Tracked> exact = find(seen).or(() -> mayBeReply ? find(seen.reverse()) : Optional.empty());
+        return exact.or(() -> find(seen.fromAnyPort()))
+                .or(() -> mayBeReply ? find(seen.reverse().fromAnyPort()) : Optional.empty());
     }
 
     List<Tracked> all() {

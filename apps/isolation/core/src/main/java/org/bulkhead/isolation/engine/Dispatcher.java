@@ -27,11 +27,11 @@ final class Dispatcher {
     private final Fragments fragments;
     private long malformed;
 
-    Dispatcher(Parts parts, Registrar registrar, Planner planner, Paths paths, Denials denials) {
+    Dispatcher(Parts parts, Registrar registrar, Planner planner, Paths paths, Locator locator, Denials denials) {
         this.parts = parts;
         this.registrar = registrar;
         this.denials = denials;
-        locator = new Locator(parts);
+        this.locator = locator;
         forwarder = new Forwarder(parts, planner, paths, locator, denials);
         neighbours = new Neighbours(parts, locator, denials);
         routers = new RouterDiscovery(parts);
@@ -46,9 +46,11 @@ final class Dispatcher {
     void onFrame(ConnectPoint port, Frame frame, long now) {
         if (frame.kind() == Kind.MALFORMED) {
             malformed++;
-        } else if (parts.fabric.isTrunk(port, now)) {
+        } else if (parts.fabric.isTrunk(port, now) || parts.firewalls.isPort(port, now)) {
             if (frame.kind() == Kind.DATA || frame.kind() == Kind.ECHO_REPLY) {
                 forwarder.onStray(port, frame, now);
+            } else if (frame.kind() == Kind.LATER_FRAGMENT) {
+                fragments.onInspected(port, frame, now);
             }
         } else if (parts.fabric.isUp(port) && hasSender(frame)) {
             // A frame can overtake the news that its port is up, and a device that has moved would then look new.

@@ -1,10 +1,14 @@
 package org.bulkhead.isolation.engine;
 
+import com.google.common.collect.Sets;
+import com.google.common.collect.Table;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.bulkhead.common.flow.RuleInstaller;
 import org.bulkhead.common.flow.RuleReport;
 import org.bulkhead.common.packet.Frame;
+import org.bulkhead.common.profile.SwitchProfile;
 import org.bulkhead.isolation.context.Context;
 import org.bulkhead.isolation.context.Memory;
 import org.bulkhead.isolation.context.Settings;
@@ -13,6 +17,7 @@ import org.bulkhead.isolation.path.PathRules;
 import org.bulkhead.isolation.path.RouteChooser;
 import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.DeviceId;
+import org.onosproject.net.meter.MeterId;
 
 /**
  * All of isolation's decisions, behind the events that prompt them. It holds no ONOS service, starts no thread and
@@ -27,6 +32,8 @@ public final class Engine {
     private final Paths paths;
     private final Denials denials;
     private final Dispatcher dispatcher;
+    private final Provisioner provisioner;
+    private final Steerage steerage;
     private final Commands commands;
     private final Queries queries;
     private long nextSweep;
@@ -43,10 +50,13 @@ public final class Engine {
         parts = new Parts(context, installer, memory, this::bindingChanged, now);
         registrar = new Registrar(context, parts.fabric, parts.bindings, parts, ids);
         Planner planner = new Planner(parts, chooser, pathRules);
-        paths = new Paths(parts, planner);
+        paths = new Paths(parts, planner, pathRules);
         denials = new Denials(context);
-        dispatcher = new Dispatcher(parts, registrar, planner, paths, denials);
-        commands = new Commands(parts, registrar, paths, ids);
+        Locator locator = new Locator(parts);
+        provisioner = new Provisioner(parts, planner, paths, locator);
+        dispatcher = new Dispatcher(parts, registrar, planner, paths, locator, denials);
+        commands = new Commands(parts, registrar, paths, provisioner, ids);
+        steerage = new Steerage(parts, planner, paths, pathRules);
         queries = new Queries(parts, planner, paths, denials, dispatcher);
         // A crash may have come between storing a change and storing what followed from it.
         commands.applyPolicy(context.policy(), now);
@@ -59,6 +69,10 @@ public final class Engine {
 
     public Queries queries() {
         return queries;
+    }
+
+    public Steerage steerage() {
+        return steerage;
     }
 
     public void configure(Settings settings) {
@@ -88,6 +102,20 @@ public final class Engine {
         }
     }
 
+    public void onPortSpeed(ConnectPoint port, long kbps) {
+        parts.qos.setSpeed(port, kbps);
+    }
+
+    /** What has been measured of the switches, and the meter that each has for a class. */
+    public void onEquipment(Map<DeviceId, SwitchProfile> profiles, Table<String, DeviceId, MeterId> meters, long now) {
+        for (DeviceId device : Sets.union(parts.fabric.switches(), profiles.keySet())) {
+            parts.installer.setMeasuredCapacity(
+                    device, profiles.getOrDefault(device, SwitchProfile.UNPROBED).tableCapacity);
+        }
+        parts.qos.setSwitches(profiles, meters);
+        paths.reconsider(parts.connections.active(), now);
+    }
+
     public void onLink(ConnectPoint from, ConnectPoint to, boolean present, long now) {
         if (parts.fabric.setLink(from, to, present, now)) {
             paths.rerouteTheBroken(now);
@@ -107,6 +135,7 @@ public final class Engine {
         if (now >= nextSweep) {
             nextSweep = now + SWEEP_MILLIS;
             paths.sweep(now);
+            provisioner.sweep(now);
         }
         if (now >= nextHousekeeping) {
             nextHousekeeping = now + HOUSEKEEPING_MILLIS;
@@ -127,5 +156,6 @@ public final class Engine {
             denials.forget(binding);
         }
         paths.reconsider(parts.connections.of(binding), now);
+        provisioner.checkLater(binding);
     }
 }

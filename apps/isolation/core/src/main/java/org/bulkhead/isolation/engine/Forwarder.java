@@ -1,12 +1,14 @@
 package org.bulkhead.isolation.engine;
 
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.bulkhead.common.packet.Connection;
 import org.bulkhead.common.packet.Frame;
 import org.bulkhead.common.packet.Protocol;
 import org.bulkhead.isolation.context.Context;
 import org.bulkhead.isolation.model.Binding;
-import org.bulkhead.isolation.model.Route;
+import org.bulkhead.isolation.model.Inspection;
+import org.bulkhead.isolation.model.Passage;
 import org.bulkhead.isolation.model.Verdict;
 import org.onosproject.net.ConnectPoint;
 
@@ -39,19 +41,23 @@ final class Forwarder {
             paths.carry(known.get(), frame, now);
         } else if (frame.kind() == Frame.Kind.ECHO_REPLY) {
             denials.denyOther(sender, frame, "it answers no ping");
-        } else if (!remind(frame, now)) {
+        } else if (!remind(sender, frame, now)) {
             open(sender, frame, now);
         }
     }
 
     /** A packet that got part of its way, and then found a rule missing. */
-    void onStray(ConnectPoint trunk, Frame frame, long now) {
-        table.carrying(frame).filter(tracked -> !tracked.isDormant()).ifPresent(tracked -> {
-            Route route = tracked.connection.equals(frame.connection()) ? tracked.route : tracked.route.reverse();
-            if (route.from.mac.equals(frame.sourceMac()) && route.hops.stream().anyMatch(hop -> hop.in.equals(trunk))) {
-                paths.carry(tracked, frame, now);
-            }
-        });
+    void onStray(ConnectPoint port, Frame frame, long now) {
+        // A packet of a connection that has just got a bypass may still be on its way through the firewall.
+        Stream<Tracked> candidates = table.carrying(frame).stream()
+                .flatMap(tracked -> tracked.passage == Passage.BYPASS
+                        ? Stream.concat(Stream.of(tracked), table.find(tracked.connection.fromAnyPort()).stream())
+                        : Stream.of(tracked));
+        candidates
+                .filter(tracked -> tracked.hopAt(port, frame).isPresent())
+                .findFirst()
+                .ifPresent(tracked ->
+                        paths.carry(tracked, frame, tracked.hopAt(port, frame).getAsInt(), now));
     }
 
     /**
@@ -60,9 +66,9 @@ final class Forwarder {
      */
     void onError(Binding sender, Frame error, long now) {
         Connection quoted = error.connection();
-        Optional<Tracked> there = error.quotesEchoReply() ? Optional.empty() : table.find(quoted);
+        Optional<Tracked> there = error.quotesEchoReply() ? Optional.empty() : table.covering(quoted);
         boolean mayQuoteReply = quoted.protocol != Protocol.ICMP || error.quotesEchoReply();
-        there.or(() -> mayQuoteReply ? table.find(quoted.reverse()) : Optional.empty())
+        there.or(() -> mayQuoteReply ? table.covering(quoted.reverse()) : Optional.empty())
                 .filter(tracked -> sender.id.equals(endOf(tracked, quoted.reverse())))
                 .filter(tracked ->
                         planner.review(context.policy(), tracked, now).isPresent())
@@ -88,6 +94,7 @@ final class Forwarder {
         }
         // An earlier connection with these ports, from either end, would have the same rules.
         table.find(connection).ifPresent(paths::end);
+        table.find(connection.fromAnyPort()).ifPresent(paths::end);
         if (connection.protocol != Protocol.ICMP) {
             table.find(connection.reverse()).ifPresent(paths::end);
         }
@@ -98,20 +105,29 @@ final class Forwarder {
                 parts.observations.note(connection, now);
             }
         }
-        paths.carry(planner.draft(connection, client, server.get(), now), frame, now);
+        paths.carry(planner.draft(connection, verdict, client, server.get(), now), frame, now);
     }
 
-    /** After a restart, passes a service's segment on without rules. The device's answer then restores the path. */
-    private boolean remind(Frame segment, long now) {
+    /**
+     * After a restart, passes a service's segment on without rules, and the device's answer then restores the path.
+     * An inspected service gets its path back at once, since its firewall knows whether there is such a connection.
+     */
+    private boolean remind(Binding server, Frame segment, long now) {
         if (!segment.hasTcpFlag(Frame.ACK) || segment.hasTcpFlag(Frame.SYN)) {
             return false;
         }
-        Optional<Binding> client = parts.deviceFor(segment.destination())
-                .filter(device -> parts.isRecovering(device, now))
-                .filter(device ->
-                        isPermitted(segment.connection().reverse(), now) && !isPermitted(segment.connection(), now));
-        client.ifPresent(device -> context.deliver(segment, device.station));
-        return client.isPresent();
+        Connection connection = segment.connection().reverse();
+        Optional<Binding> client = parts.deviceFor(connection.source).filter(device -> parts.isRecovering(device, now));
+        if (client.isEmpty() || !isPermitted(connection, now) || isPermitted(segment.connection(), now)) {
+            return false;
+        }
+        Verdict verdict = parts.judge.judge(context.policy(), connection, now);
+        if (verdict.inspection == Inspection.NONE) {
+            context.deliver(segment, client.get().station);
+        } else {
+            paths.carry(planner.draft(connection, verdict, client.get(), server, now), segment, now);
+        }
+        return true;
     }
 
     /** By a grant or a rule. Audit mode would let the segment through anyway. */

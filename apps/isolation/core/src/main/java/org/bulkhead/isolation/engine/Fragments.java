@@ -6,10 +6,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.bulkhead.common.packet.Connection;
 import org.bulkhead.common.packet.Frame;
 import org.bulkhead.common.packet.Protocol;
 import org.bulkhead.isolation.model.Binding;
+import org.onosproject.net.ConnectPoint;
 
 /** Sends a datagram's later fragments, which have no ports, wherever its first one was allowed to go. */
 final class Fragments {
@@ -42,14 +44,27 @@ final class Fragments {
 
     void onLater(Binding sender, Frame fragment, long now) {
         Datagram datagram = datagram(sender, fragment, now);
-        Optional<Tracked> tracked =
-                datagram.first == null ? liveBetween(sender, fragment) : parts.connections.carrying(datagram.first);
+        Optional<Tracked> tracked = datagram.first == null
+                ? liveBetween(sender, fragment).findFirst()
+                : parts.connections.carrying(datagram.first);
         if (tracked.isPresent()) {
             paths.carry(tracked.get(), fragment, now);
         } else if (datagram.early.size() < HELD_PER_DATAGRAM && held < HELD_IN_ALL) {
             datagram.early.add(fragment);
             held++;
         }
+    }
+
+    /** A later fragment that a firewall has let through goes on to its destination. */
+    void onInspected(ConnectPoint port, Frame fragment, long now) {
+        parts.deviceFor(fragment.source()).stream()
+                .flatMap(sender -> liveBetween(sender, fragment))
+                .filter(tracked ->
+                        tracked.firewall.filter(firewall -> firewall.has(port)).isPresent())
+                .filter(tracked -> tracked.hopAt(port, fragment).isPresent())
+                .findFirst()
+                .ifPresent(tracked -> paths.carry(
+                        tracked, fragment, tracked.hopAt(port, fragment).getAsInt(), now));
     }
 
     void tick(long now) {
@@ -63,15 +78,13 @@ final class Fragments {
      * Some switches match a first fragment's ports, so that the controller never sees it. The rest may then follow a
      * live UDP connection between the same addresses: without a first fragment they add up to nothing.
      */
-    private Optional<Tracked> liveBetween(Binding sender, Frame fragment) {
-        return parts.deviceFor(fragment.destination())
-                .filter(receiver -> fragment.isUdp())
+    private Stream<Tracked> liveBetween(Binding sender, Frame fragment) {
+        return parts.deviceFor(fragment.destination()).filter(receiver -> fragment.isUdp()).stream()
                 .flatMap(receiver -> parts.connections
                         .between(sender.id, receiver.id)
                         .filter(tracked -> tracked.state == Tracked.State.LIVE)
                         .filter(tracked ->
-                                joins(tracked.connection, fragment) || joins(tracked.connection.reverse(), fragment))
-                        .findFirst());
+                                joins(tracked.connection, fragment) || joins(tracked.connection.reverse(), fragment)));
     }
 
     private static boolean joins(Connection connection, Frame fragment) {

@@ -14,7 +14,6 @@ import org.bulkhead.isolation.context.Context;
 import org.bulkhead.isolation.model.Binding;
 import org.bulkhead.isolation.model.Station;
 import org.bulkhead.isolation.policy.Attachment;
-import org.bulkhead.isolation.policy.Place;
 import org.onlab.packet.IpAddress;
 import org.onlab.packet.MacAddress;
 import org.onosproject.net.ConnectPoint;
@@ -48,12 +47,20 @@ final class Locator {
             if (search == null) {
                 search = new Search(now);
                 searches.put(address, search);
-                ask(address, holder, sender, frame, now);
+                ask(address, sender, frame, now);
             }
             search.waiting.add(Map.entry(sender.port, frame));
             waitingByPort.add(sender.port);
         }
         return Optional.empty();
+    }
+
+    /** Asks for a device where the policy or its binding puts it, with no frame waiting. */
+    void seek(IpAddress destination, long now) {
+        IpAddress address = context.policy().nextHop(destination);
+        if (searches.putIfAbsent(address, new Search(now)) == null) {
+            askWhereExpected(address);
+        }
     }
 
     /** The holder of an address has been heard, so the frames that waited for it get another turn. */
@@ -75,14 +82,22 @@ final class Locator {
         });
     }
 
-    private void ask(IpAddress address, Optional<Binding> holder, Station sender, Frame frame, long now) {
-        Place place = context.policy().placeOf(address);
-        Optional<Station> expected =
-                place.attachment.map(Attachment::station).or(() -> holder.map(known -> known.station));
-        if (expected.isPresent()) {
-            Station station = expected.get();
-            context.emit(station.port, Frames.neighbourProbe(address, station.mac, station.vlan));
-        } else if (!place.isNowhere() && context.policy().isInAuditMode(frame.source()) && now >= nextSweep) {
+    private boolean askWhereExpected(IpAddress address) {
+        Optional<Station> expected = context.policy()
+                .placeOf(address)
+                .attachment
+                .map(Attachment::station)
+                .or(() -> parts.bindings.holderOf(address).map(known -> known.station));
+        expected.ifPresent(
+                station -> context.emit(station.port, Frames.neighbourProbe(address, station.mac, station.vlan)));
+        return expected.isPresent();
+    }
+
+    private void ask(IpAddress address, Station sender, Frame frame, long now) {
+        if (!askWhereExpected(address)
+                && !context.policy().placeOf(address).isNowhere()
+                && context.policy().isInAuditMode(frame.source())
+                && now >= nextSweep) {
             // Audit mode must not cut off a printer that never speaks first. The probe does not say who is asking.
             nextSweep = now + SWEEP_INTERVAL_MILLIS;
             byte[] probe = Frames.neighbourProbe(address, MacAddress.BROADCAST, sender.vlan);

@@ -23,6 +23,8 @@ final class Parts implements Registrar.Stakes {
 
     final Fabric fabric = new Fabric();
     final ConnectionTable connections = new ConnectionTable();
+    final Firewalls firewalls = new Firewalls();
+    final Qos qos = new Qos(fabric);
     final Context context;
     final RuleInstaller installer;
     final Bindings bindings;

@@ -1,18 +1,21 @@
 package org.bulkhead.isolation.engine;
 
-import com.google.common.collect.HashMultimap;
-import com.google.common.collect.SetMultimap;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.bulkhead.common.flow.RuleInstaller;
 import org.bulkhead.common.flow.RuleReport;
 import org.bulkhead.common.packet.Frame;
 import org.bulkhead.isolation.context.Context;
+import org.bulkhead.isolation.model.Bypass.End;
+import org.bulkhead.isolation.model.Passage;
+import org.bulkhead.isolation.model.Route;
 import org.bulkhead.isolation.model.Station;
-import org.bulkhead.isolation.model.Trace;
 import org.bulkhead.isolation.model.Verdict;
 import org.bulkhead.isolation.path.PathRules;
+import org.bulkhead.isolation.path.Placement;
 import org.onosproject.net.flow.FlowRule;
 
 /** The life of a connection's rules: placed, moved, renewed, and taken away when it is idle or no longer allowed. */
@@ -30,58 +33,67 @@ final class Paths {
     private final ConnectionTable table;
     private final RuleInstaller installer;
     private final Planner planner;
-    private final SetMultimap<Long, Tracked> byIngressCookie = HashMultimap.create(16, 1);
+    private final PathRules pathRules;
+    /** If two cookies ever collide, one connection looks idle, and its next packet sets it up again. */
+    private final Map<Long, Tracked> byIngressCookie = new HashMap<>();
+
     private int held;
     private long refusals;
 
-    Paths(Parts parts, Planner planner) {
+    Paths(Parts parts, Planner planner, PathRules pathRules) {
         this.parts = parts;
         this.context = parts.context;
         this.table = parts.connections;
         this.installer = parts.installer;
         this.planner = planner;
+        this.pathRules = pathRules;
     }
 
     long refusals() {
         return refusals;
     }
 
-    /** Gets a packet of the connection to its other end, and sees to it that the next ones need no controller. */
+    /** Gets a packet of the connection on its way, and sees to it that the next ones need no controller. */
     void carry(Tracked tracked, Frame frame, long now) {
-        Optional<Verdict> verdict = planner.review(context.policy(), tracked, now);
+        carry(tracked, frame, 0, now);
+    }
+
+    /** The same for a packet that has come as far as this hop. */
+    void carry(Tracked tracked, Frame frame, int hop, long now) {
+        Optional<Verdict> verdict = reviewOrEnd(tracked, now);
         if (verdict.isEmpty()) {
-            end(tracked);
             return;
         }
         tracked.lastActive = now;
-        boolean fromClient = frame.source().equals(tracked.connection.source);
-        Station to = station(fromClient ? tracked.server : tracked.client);
-        if (tracked.isDormant() && frame.hasTcpFlag(Frame.RST)) {
-            context.deliver(frame, to); // Nothing follows a reset, so it needs no rules.
+        if (tracked.isDormant() && frame.hasTcpFlag(Frame.RST) && tracked.passage != Passage.STEERED) {
+            // Nothing follows a reset, so it needs no rules.
+            context.deliver(frame, station(tracked.isFromClient(frame) ? tracked.server : tracked.client));
             return;
         }
+        // On another route, or at another firewall, a packet must begin again.
+        Route before = tracked.isDormant() ? null : tracked.placement.route;
+        Runnable release = () -> context.deliver(
+                tracked.placement.marking.mark(frame),
+                tracked.routeOf(frame).stopAfter(tracked.placement.route == before ? hop : 0));
         // Switches cannot match a fragment's ports, so fragments come here even when no rule is missing.
         boolean missesRule = !frame.isFragment() && now - tracked.installedAt > REPAIR_MILLIS;
         if (tracked.isDormant() || tracked.state == Tracked.State.LIVE && missesRule) {
             place(tracked, verdict.get(), now);
         }
         if (tracked.state == Tracked.State.LIVE) {
-            context.deliver(frame, to);
+            release.run();
         } else if (tracked.state == Tracked.State.INSTALLING && mayHoldMore(tracked)) {
             held++;
-            tracked.held.add(() -> context.deliver(frame, fromClient ? tracked.route.to : tracked.route.from));
+            tracked.held.add(release);
         }
     }
 
     /** Brings connections in line with the policy, the grants, the bindings and the fabric as they are now. */
     void reconsider(List<Tracked> connections, long now) {
         for (Tracked tracked : connections) {
-            Optional<Verdict> verdict = planner.review(context.policy(), tracked, now);
-            if (verdict.isEmpty()) {
-                end(tracked);
-            } else if (!tracked.isDormant()) {
-                adjust(tracked, verdict.get(), now);
-            }
+            reviewOrEnd(tracked, now)
+                    .filter(verdict -> !tracked.isDormant())
+                    .ifPresent(verdict -> adjust(tracked, verdict, now));
         }
     }
 
@@ -93,17 +105,19 @@ final class Paths {
 
     void onReports(List<RuleReport> reports, long now) {
         for (RuleReport report : reports) {
-            for (Tracked tracked : List.copyOf(byIngressCookie.get(report.cookie))) {
-                boolean there = report.cookie == tracked.cookieThere();
-                if (report.packets != (there ? tracked.packetsThere : tracked.packetsBack)) {
-                    tracked.lastActive = now;
-                }
-                tracked.packetsThere = there ? report.packets : tracked.packetsThere;
-                tracked.packetsBack = there ? tracked.packetsBack : report.packets;
-                // ONOS puts a lost rule back with its whole timeout, which would outlast the grant.
-                if (now + report.secondsLeft * 1000 - DRIFT_MILLIS > tracked.verdict.until) {
-                    place(tracked, tracked.verdict, now);
-                }
+            Tracked tracked = byIngressCookie.get(report.cookie);
+            if (tracked == null) {
+                continue;
+            }
+            boolean there = report.cookie == tracked.cookieThere;
+            if (report.packets != (there ? tracked.packetsThere : tracked.packetsBack)) {
+                noteActivity(tracked, now);
+            }
+            tracked.packetsThere = there ? report.packets : tracked.packetsThere;
+            tracked.packetsBack = there ? tracked.packetsBack : report.packets;
+            // ONOS puts a lost rule back with its whole timeout, which would outlast the grant.
+            if (now + report.secondsLeft * 1000 - DRIFT_MILLIS > tracked.verdict.until) {
+                place(tracked, tracked.verdict, now);
             }
         }
     }
@@ -111,8 +125,10 @@ final class Paths {
     /** Idleness is judged for both directions together, so a one-way stream keeps its way back. */
     void sweep(long now) {
         for (Tracked tracked : table.active()) {
-            if (now - tracked.lastActive > context.settings().idleSeconds * 1000L) {
-                rest(tracked);
+            boolean staysWithGrant =
+                    tracked.passage == Passage.PROACTIVE && tracked.verdict.basis == Verdict.Basis.GRANT;
+            if (now - tracked.lastActive > context.settings().idleSeconds * 1000L && !staysWithGrant) {
+                rest(tracked, End.IDLE, "it is idle");
             } else if (now - tracked.installedAt > RENEW_MILLIS) {
                 place(tracked, tracked.verdict, now);
             }
@@ -120,21 +136,69 @@ final class Paths {
     }
 
     void end(Tracked tracked) {
-        withdraw(tracked);
-        table.remove(tracked);
+        end(tracked, End.REVOKED, "nothing allows it any more");
+    }
+
+    /** Installs the plan's rules in place of the connection's present ones, or refuses the connection. */
+    void follow(Plan plan, Tracked tracked, long now) {
+        if (plan.obstacle.isPresent()) {
+            refuse(tracked, plan.obstacle.get());
+            return;
+        }
+        if (tracked.isDormant()) {
+            table.activate(tracked);
+        }
+        Placement placement = plan.placement;
+        if (placement.route.firewall.isPresent()) {
+            tracked.firewall = placement.route.firewall;
+            parts.firewalls.use(tracked.connection.source, tracked.firewall.get());
+        }
+        removeRules(tracked, plan.rules);
+        tracked.placement = placement;
+        tracked.cookieThere = plan.rules.get(0).id().value();
+        tracked.cookieBack = plan.rules.get(placement.firstBack()).id().value();
+        byIngressCookie.put(tracked.cookieThere, tracked);
+        byIngressCookie.put(tracked.cookieBack, tracked);
+        tracked.verdict = plan.verdict;
+        tracked.installedAt = now;
+        installer.install(plan.rules, index -> pathRules.rule(placement, index), new Outcome(tracked, placement));
+    }
+
+    private Optional<Verdict> reviewOrEnd(Tracked tracked, long now) {
+        Optional<Verdict> verdict = planner.review(context.policy(), tracked, now);
+        if (verdict.isEmpty()
+                && planner.permission(context.policy(), tracked, now).isPresent()) {
+            end(tracked, End.INSPECTION_CHANGED, "its service has changed");
+        } else if (verdict.isEmpty()) {
+            end(tracked);
+        }
+        return verdict;
+    }
+
+    private void noteActivity(Tracked tracked, long now) {
+        tracked.lastActive = now;
+        if (tracked.passage == Passage.BYPASS) { // Its way back to the firewall must stay open.
+            table.find(tracked.connection.fromAnyPort()).ifPresent(steered -> steered.lastActive = now);
+        }
     }
 
     private void adjust(Tracked tracked, Verdict verdict, long now) {
-        boolean sameEnd = verdict.until == tracked.verdict.until;
+        boolean sameRules = verdict.until == tracked.verdict.until
+                && parts.qos.markingOf(context.policy(), verdict).equals(tracked.placement.marking);
         tracked.verdict = verdict;
         if (!planner.areEndsPresent(tracked)) {
-            rest(tracked);
-        } else if (!sameEnd) {
+            rest(tracked, End.PATH_LOST, "an end was unplugged");
+        } else if (tracked.passage == Passage.BYPASS && !planner.isOnCourse(tracked)) {
+            end(
+                    tracked,
+                    planner.keepsItsFirewall(tracked) ? End.PATH_LOST : End.FIREWALL_CHANGED,
+                    "its way has changed");
+        } else if (!sameRules || !planner.keepsItsFirewall(tracked)) {
             place(tracked, verdict, now);
         } else if (!planner.isOnCourse(tracked)) {
-            Trace plan = planner.plan(tracked, verdict, now);
+            Plan plan = planner.plan(tracked, verdict, now);
             // With nowhere else to go the rules stay: a switch that has only lost its controller still forwards.
-            if (plan.route.isPresent()) {
+            if (plan.route().isPresent()) {
                 follow(plan, tracked, now);
             }
         }
@@ -146,38 +210,6 @@ final class Paths {
         }
     }
 
-    private void follow(Trace plan, Tracked tracked, long now) {
-        if (plan.obstacle.isPresent()) {
-            refuse(tracked, plan.obstacle.get());
-            return;
-        }
-        if (tracked.isDormant()) {
-            table.activate(tracked);
-        }
-        replaceRules(tracked, plan.rules);
-        tracked.verdict = plan.verdict;
-        tracked.route = plan.route.orElseThrow();
-        tracked.installedAt = now;
-        installer.install(plan.rules, new RuleInstaller.Listener() {
-            @Override
-            public void installed() {
-                if (tracked.rules == plan.rules) {
-                    tracked.state = Tracked.State.LIVE;
-                    tracked.established = true;
-                    tracked.held.forEach(Runnable::run);
-                    dropHeld(tracked);
-                }
-            }
-
-            @Override
-            public void refused(String reason) {
-                if (tracked.rules == plan.rules) {
-                    refuse(tracked, reason);
-                }
-            }
-        });
-    }
-
     private void refuse(Tracked tracked, String reason) {
         refusals++;
         context.alert(
@@ -185,36 +217,45 @@ final class Paths {
                 station(tracked.client),
                 tracked.connection.source + " to " + tracked.connection.target() + " was refused: " + reason);
         if (tracked.established) {
-            rest(tracked);
+            rest(tracked, End.REFUSED, reason);
         } else {
-            end(tracked);
+            end(tracked, End.REFUSED, reason);
         }
     }
 
-    private void rest(Tracked tracked) {
-        if (!tracked.isDormant()) {
-            withdraw(tracked);
+    private void rest(Tracked tracked, End cause, String reason) {
+        if (tracked.passage == Passage.BYPASS) {
+            end(tracked, cause, reason); // It is the firewall that remembers the connection.
+        } else if (!tracked.isDormant()) {
+            withdraw(tracked, cause, reason);
             table.makeDormant(tracked, context.settings().connectionQuota);
         }
     }
 
-    private void withdraw(Tracked tracked) {
-        replaceRules(tracked, List.of());
-        dropHeld(tracked);
+    private void end(Tracked tracked, End cause, String reason) {
+        withdraw(tracked, cause, reason);
+        table.remove(tracked);
     }
 
-    private void replaceRules(Tracked tracked, List<FlowRule> rules) {
-        if (!tracked.rules.isEmpty()) {
-            byIngressCookie.remove(tracked.cookieThere(), tracked);
-            byIngressCookie.remove(tracked.cookieBack(), tracked);
-            List<FlowRule> obsolete = new ArrayList<>(tracked.rules);
-            obsolete.removeAll(rules); // A rule with the same match is overwritten in place, with no gap.
-            installer.remove(obsolete);
+    private void withdraw(Tracked tracked, End cause, String reason) {
+        removeRules(tracked, List.of());
+        dropHeld(tracked);
+        Tracked.Sponsor sponsor = tracked.sponsor;
+        tracked.sponsor = null;
+        if (sponsor != null) {
+            sponsor.lost(tracked, cause, reason);
         }
-        tracked.rules = rules;
-        if (!rules.isEmpty()) {
-            byIngressCookie.put(tracked.cookieThere(), tracked);
-            byIngressCookie.put(tracked.cookieBack(), tracked);
+    }
+
+    /** Leaves those that the next rules overwrite in place, so that there is no gap. */
+    private void removeRules(Tracked tracked, List<FlowRule> next) {
+        if (tracked.placement != null) {
+            byIngressCookie.remove(tracked.cookieThere, tracked);
+            byIngressCookie.remove(tracked.cookieBack, tracked);
+            List<FlowRule> obsolete = pathRules.of(tracked.placement);
+            obsolete.removeAll(next);
+            installer.remove(obsolete);
+            tracked.placement = null;
         }
     }
 
@@ -229,5 +270,35 @@ final class Paths {
 
     private Station station(String binding) {
         return parts.bindings.find(binding).orElseThrow().station;
+    }
+
+    private final class Outcome implements RuleInstaller.Listener {
+        private final Tracked tracked;
+        private final Placement placement;
+
+        Outcome(Tracked tracked, Placement placement) {
+            this.tracked = tracked;
+            this.placement = placement;
+        }
+
+        @Override
+        public void installed() {
+            if (tracked.placement == placement) {
+                tracked.state = Tracked.State.LIVE;
+                tracked.established = true;
+                tracked.held.forEach(Runnable::run);
+                dropHeld(tracked);
+                if (tracked.sponsor != null) {
+                    tracked.sponsor.placed(tracked);
+                }
+            }
+        }
+
+        @Override
+        public void refused(String reason) {
+            if (tracked.placement == placement) {
+                refuse(tracked, reason);
+            }
+        }
     }
 }

@@ -103,7 +103,9 @@ public final class Queries {
                 .filter(grant -> candidate.service(grant.service).isEmpty()
                         || !candidate.admitsMac(findBinding(grant.binding).orElseThrow().station))
                 .collect(Collectors.toList());
-        return new PolicyChange(candidate.etag, cut, ended, warnings);
+        List<String> all = new ArrayList<>(warnings);
+        all.addAll(parts.qos.warnings(candidate, now));
+        return new PolicyChange(candidate.etag, cut, ended, all);
     }
 
     public Status status(long shedPackets, List<String> outsideWarnings, long now) {

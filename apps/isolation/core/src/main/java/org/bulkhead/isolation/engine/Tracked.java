@@ -2,13 +2,21 @@ package org.bulkhead.isolation.engine;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
 import org.bulkhead.common.packet.Connection;
+import org.bulkhead.common.packet.Frame;
+import org.bulkhead.isolation.model.Bypass;
+import org.bulkhead.isolation.model.Firewall;
 import org.bulkhead.isolation.model.LiveConnection;
+import org.bulkhead.isolation.model.Passage;
 import org.bulkhead.isolation.model.Route;
 import org.bulkhead.isolation.model.Verdict;
-import org.onosproject.net.flow.FlowRule;
+import org.bulkhead.isolation.path.Placement;
+import org.onosproject.net.ConnectPoint;
 
-/** A connection that isolation has let begin. */
+/** A connection that isolation has let begin, or all those that share rules for any client port. */
 final class Tracked {
     enum State {
         /** It has no rules, but either end may take it up again. */
@@ -18,8 +26,17 @@ final class Tracked {
         LIVE
     }
 
+    /** Whoever asked for its rules, if that was not a packet. */
+    interface Sponsor {
+        default void placed(Tracked tracked) {}
+
+        void lost(Tracked tracked, Bypass.End cause, String reason);
+    }
+
     /** From the client to the service. */
     final Connection connection;
+
+    final Passage passage;
     /** The ids of the bindings at its ends. For an address behind a router, the router's. */
     final String client;
 
@@ -34,18 +51,25 @@ final class Tracked {
     /** Whether it has ever had its path. */
     boolean established;
 
-    Verdict verdict;
-    Route route;
-    /** Also identifies the installation that is awaited: answers about earlier lists are stale. */
-    List<FlowRule> rules = List.of();
+    Sponsor sponsor;
+    /** The firewall that it goes through or past. */
+    Optional<Firewall> firewall = Optional.empty();
 
+    Verdict verdict;
+    /** Null without rules. Also identifies the installation that is awaited: answers about earlier ones are stale. */
+    Placement placement;
+    /** Of the rules that the client's packets and the service's meet first. */
+    long cookieThere;
+
+    long cookieBack;
     long installedAt;
     long lastActive;
     long packetsThere;
     long packetsBack;
 
-    Tracked(Connection connection, String client, String server, Object account, long now) {
-        this.connection = connection;
+    Tracked(Connection connection, Passage passage, String client, String server, Object account, long now) {
+        this.connection = passage.coversAnyPort() ? connection.fromAnyPort() : connection;
+        this.passage = passage;
         this.client = client;
         this.server = server;
         this.account = account;
@@ -57,16 +81,28 @@ final class Tracked {
         return state == State.DORMANT;
     }
 
-    /** The cookie of the rule that the client's packets meet first. */
-    long cookieThere() {
-        return rules.get(0).id().value();
+    boolean isFromClient(Frame frame) {
+        return frame.source().equals(connection.source);
     }
 
-    long cookieBack() {
-        return rules.get(rules.size() / 2).id().value();
+    /** Its route in the direction of the frame. */
+    Route routeOf(Frame frame) {
+        return isFromClient(frame) ? placement.route : placement.route.reverse();
+    }
+
+    /** Which hop of {@link #routeOf} the frame is at, if it has come in where it should. */
+    OptionalInt hopAt(ConnectPoint port, Frame frame) {
+        if (isDormant()) {
+            return OptionalInt.empty();
+        }
+        Route route = routeOf(frame);
+        return IntStream.range(0, route.hops.size())
+                .filter(hop -> route.hops.get(hop).in.equals(port) && route.from.mac.equals(frame.sourceMac()))
+                .findFirst();
     }
 
     LiveConnection snapshot() {
-        return new LiveConnection(connection, client, verdict, route, started, lastActive, packetsThere + packetsBack);
+        return new LiveConnection(
+                connection, passage, client, verdict, placement.route, started, lastActive, packetsThere + packetsBack);
     }
 }

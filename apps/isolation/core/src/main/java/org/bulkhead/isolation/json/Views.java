@@ -13,6 +13,7 @@ import org.bulkhead.isolation.model.LiveConnection;
 import org.bulkhead.isolation.model.Observation;
 import org.bulkhead.isolation.model.PolicyChange;
 import org.bulkhead.isolation.model.Quarantine;
+import org.bulkhead.isolation.model.Route;
 import org.bulkhead.isolation.model.Status;
 import org.bulkhead.isolation.model.Trace;
 import org.bulkhead.isolation.model.Verdict;
@@ -53,6 +54,7 @@ final class Views {
 
     static ObjectNode connection(LiveConnection live) {
         ObjectNode json = decided(tuple(live.connection), live.verdict).put("binding", live.binding);
+        json.put("passage", live.passage.toString()).put("firewall", firewall(live.route));
         json.set("path", path(live.route.hops));
         return json.put("started", Json.time(live.started))
                 .put("lastActive", Json.time(live.lastActive))
@@ -62,6 +64,8 @@ final class Views {
     static ObjectNode trace(Trace trace) {
         ObjectNode json = tuple(trace.connection).put("verdict", trace.verdict.allows() ? "allow" : "deny");
         decided(json, trace.verdict).put("reason", trace.verdict.reason()).put("obstacle", trace.obstacle.orElse(null));
+        json.put("firewall", trace.route.map(Views::firewall).orElse(null));
+        json.set("warnings", Json.strings(trace.warnings));
         json.set("path", path(trace.route.map(route -> route.hops).orElse(List.of())));
         return json.set("rules", Json.array(trace.rules, Views::rule));
     }
@@ -116,7 +120,9 @@ final class Views {
         return Json.object()
                 .put("protocol", connection.protocol.toString())
                 .put("source", connection.source.toString())
-                .put("sourcePort", ports ? (Integer) connection.sourcePort : null)
+                .put(
+                        "sourcePort",
+                        ports && connection.sourcePort != Connection.ANY_PORT ? (Integer) connection.sourcePort : null)
                 .put("destination", connection.destination.toString())
                 .put("port", ports ? (Integer) connection.destinationPort : null);
     }
@@ -127,6 +133,10 @@ final class Views {
                 .put("basis", verdict.basis.toString())
                 .put("decidedBy", verdict.decidedBy.orElse(null))
                 .put("until", ends ? Json.time(verdict.until) : null);
+    }
+
+    private static String firewall(Route route) {
+        return route.firewall.map(firewall -> firewall.name).orElse(null);
     }
 
     private static ArrayNode path(List<Hop> hops) {

@@ -21,6 +21,10 @@ public final class Firewall {
         this.outside = outside;
     }
 
+    public boolean has(ConnectPoint port) {
+        return inside.equals(port) || outside.equals(port);
+    }
+
     @Override
     public boolean equals(Object other) {
         if (!(other instanceof Firewall)) {

@@ -4,7 +4,10 @@ import org.bulkhead.common.packet.Connection;
 
 /** A connection that has rules on the switches, as it was when asked for. */
 public final class LiveConnection {
+    /** Its source port is {@link Connection#ANY_PORT} if its passage covers any. */
     public final Connection connection;
+
+    public final Passage passage;
     /** The id of the binding that opened it. */
     public final String binding;
 
@@ -17,6 +20,7 @@ public final class LiveConnection {
 
     public LiveConnection(
             Connection connection,
+            Passage passage,
             String binding,
             Verdict verdict,
             Route route,
@@ -24,6 +28,7 @@ public final class LiveConnection {
             long lastActive,
             long packets) {
         this.connection = connection;
+        this.passage = passage;
         this.binding = binding;
         this.verdict = verdict;
         this.route = route;

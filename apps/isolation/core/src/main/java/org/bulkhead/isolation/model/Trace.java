@@ -14,17 +14,21 @@ public final class Trace {
 
     public final Optional<Route> route;
     public final List<FlowRule> rules;
+    /** Where its QoS class may not be kept. */
+    public final List<String> warnings;
 
     public Trace(
             Connection connection,
             Verdict verdict,
             Optional<String> obstacle,
             Optional<Route> route,
-            List<FlowRule> rules) {
+            List<FlowRule> rules,
+            List<String> warnings) {
         this.connection = connection;
         this.verdict = verdict;
         this.obstacle = obstacle;
         this.route = route;
         this.rules = List.copyOf(rules);
+        this.warnings = List.copyOf(warnings);
     }
 }

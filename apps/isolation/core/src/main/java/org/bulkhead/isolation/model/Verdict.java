@@ -29,7 +29,15 @@ public final class Verdict {
     /** When the permission ends if nothing changes. */
     public final long until;
 
+    /** The most that any service at the destination asks for, whichever of them allows the connection. */
+    public final Inspection inspection;
+
     private Verdict(Basis basis, String service, String decidedBy, long until) {
+        this(basis, service, decidedBy, until, Inspection.NONE);
+    }
+
+    private Verdict(Basis basis, String service, String decidedBy, long until, Inspection inspection) {
+        this.inspection = inspection;
         this.basis = basis;
         this.service = Optional.ofNullable(service);
         this.decidedBy = Optional.ofNullable(decidedBy);
@@ -52,6 +60,12 @@ public final class Verdict {
 
     public static Verdict byQuarantine() {
         return new Verdict(Basis.QUARANTINE, null, null, 0);
+    }
+
+    public Verdict under(Inspection level) {
+        return level == inspection
+                ? this
+                : new Verdict(basis, service.orElse(null), decidedBy.orElse(null), until, level);
     }
 
     public boolean allows() {

@@ -12,6 +12,7 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.bulkhead.isolation.model.Hop;
+import org.bulkhead.isolation.model.Route;
 import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.DeviceId;
 
@@ -102,10 +103,14 @@ public final class Fabric {
                 .collect(Collectors.toList());
     }
 
-    public boolean isIntact(List<Hop> path) {
+    public boolean isIntact(Route route) {
+        List<Hop> path = route.hops;
         for (int i = 1; i < path.size(); i++) {
             ConnectPoint out = path.get(i - 1).out;
-            if (!works(out) || !across(out).equals(path.get(i).in)) {
+            ConnectPoint in = path.get(i).in;
+            if (route.endsAtFirewall(path.get(i - 1))
+                    ? !isUp(out) || !isUp(in)
+                    : !works(out) || !across(out).equals(in)) {
                 return false;
             }
         }

@@ -1,19 +1,23 @@
 package org.bulkhead.isolation.path;
 
+import com.google.common.hash.Hashing;
 import java.util.ArrayList;
 import java.util.List;
-import org.bulkhead.common.flow.Band;
+import java.util.function.Consumer;
 import org.bulkhead.common.packet.Connection;
 import org.bulkhead.isolation.model.Hop;
-import org.bulkhead.isolation.model.Route;
+import org.bulkhead.isolation.model.Station;
 import org.onlab.packet.Ethernet;
 import org.onlab.packet.ICMP;
 import org.onlab.packet.ICMP6;
 import org.onlab.packet.IPv4;
 import org.onlab.packet.IPv6;
+import org.onlab.packet.TCP;
 import org.onlab.packet.TpPort;
+import org.onlab.packet.UDP;
 import org.onlab.packet.VlanId;
 import org.onosproject.core.ApplicationId;
+import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.PortNumber;
 import org.onosproject.net.flow.DefaultFlowRule;
 import org.onosproject.net.flow.DefaultTrafficSelector;
@@ -27,6 +31,8 @@ public final class PathRules {
     /** OpenFlow's timeouts have 16 bits. Rules that must last longer are renewed. */
     public static final int MAX_SECONDS = 8 * 3600;
 
+    private static final int HASH_BITS = 48;
+
     private final ApplicationId app;
 
     public PathRules(ApplicationId app) {
@@ -39,41 +45,62 @@ public final class PathRules {
     }
 
     /** The rules of the way there, from the first switch on, and then those of the way back. */
-    public List<FlowRule> of(Connection connection, Route route, int seconds) {
+    public List<FlowRule> of(Placement placement) {
         List<FlowRule> rules = new ArrayList<>();
-        addOneWay(rules, connection, route, false, seconds);
-        addOneWay(rules, connection.reverse(), route.reverse(), true, seconds);
+        for (int i = 0; i < 2 * placement.firstBack(); i++) {
+            rules.add(rule(placement, i));
+        }
         return rules;
     }
 
-    private void addOneWay(List<FlowRule> rules, Connection connection, Route route, boolean reply, int seconds) {
-        for (int i = 0; i < route.hops.size(); i++) {
-            Hop hop = route.hops.get(i);
-            boolean last = i == route.hops.size() - 1;
-            // Tags exist only on access ports. Addresses are unique on the campus, so trunks need none.
-            VlanId vlan = i == 0 ? route.from.vlan : VlanId.NONE;
-            TrafficSelector.Builder match = match(connection, reply)
-                    .matchInPort(hop.in.port())
-                    .matchVlanId(vlan)
-                    .matchEthSrc(route.from.mac);
-            TrafficTreatment.Builder actions = retag(vlan, last ? route.to.vlan : VlanId.NONE);
-            if (last) {
-                // Whatever MAC address the sender chose, no other device on that port gets the frame.
-                actions.setEthDst(route.to.mac);
-            }
-            actions.setOutput(hop.out.equals(hop.in) ? PortNumber.IN_PORT : hop.out.port());
-            rules.add(DefaultFlowRule.builder()
-                    .fromApp(app)
-                    .forDevice(hop.device())
-                    .withPriority(Band.CONNECTION.priority())
-                    .withSelector(match.build())
-                    .withTreatment(actions.build())
-                    .withHardTimeout(seconds)
-                    // The timeout still reaches the switch. This only stops ONOS from timing the rule as well, which
-                    // it does from the rule's first installation even after a renewal.
-                    .makePermanent()
-                    .build());
+    public FlowRule rule(Placement placement, int index) {
+        Hop hop = placement.hop(index);
+        Station receiver = placement.receiver(index);
+        VlanId vlan = placement.vlan(index);
+        TrafficSelector.Builder match = match(placement.direction(index), placement.isBack(index))
+                .matchInPort(hop.in.port())
+                .matchVlanId(vlan)
+                .matchEthSrc(placement.sender(index).mac);
+        TrafficTreatment.Builder actions = retag(vlan, placement.isLast(index) ? receiver.vlan : VlanId.NONE);
+        if (placement.isLast(index) || placement.route.endsAtFirewall(hop)) {
+            // Whatever MAC address the sender chose, no other device on that port gets the frame.
+            actions.setEthDst(receiver.mac);
         }
+        placement.marking.addTo(actions, hop.device(), placement.isFirst(index));
+        actions.setOutput(hop.out.equals(hop.in) ? PortNumber.IN_PORT : hop.out.port());
+        return DefaultFlowRule.builder()
+                .withCookie(cookie(placement, index))
+                .forDevice(hop.device())
+                .withPriority(placement.band.priority())
+                .withSelector(match.build())
+                .withTreatment(actions.build())
+                .withHardTimeout(placement.seconds)
+                // The timeout still reaches the switch. This only stops ONOS from timing the rule as well, which
+                // it does from the rule's first installation even after a renewal.
+                .makePermanent()
+                .build();
+    }
+
+    /** The app's id and a hash of the match, like ONOS's own, but wider and without printing the match first. */
+    private long cookie(Placement placement, int index) {
+        Connection direction = placement.direction(index);
+        ConnectPoint in = placement.hop(index).in;
+        long hash = Hashing.murmur3_128()
+                .newHasher()
+                .putInt(in.deviceId().hashCode())
+                .putLong(in.port().toLong())
+                .putInt(placement.band.priority())
+                .putShort(placement.vlan(index).toShort())
+                .putLong(placement.sender(index).mac.toLong())
+                .putInt(direction.protocol.ordinal())
+                .putBytes(direction.source.toOctets())
+                .putBytes(direction.destination.toOctets())
+                .putInt(direction.sourcePort)
+                .putInt(direction.destinationPort)
+                .putBoolean(!direction.protocol.hasPorts() && placement.isBack(index))
+                .hash()
+                .asLong();
+        return (long) app.id() << HASH_BITS | hash >>> Long.SIZE - HASH_BITS;
     }
 
     private static TrafficTreatment.Builder retag(VlanId from, VlanId to) {
@@ -99,23 +126,27 @@ public final class PathRules {
                     .matchIPv6Src(connection.source.toIpPrefix())
                     .matchIPv6Dst(connection.destination.toIpPrefix());
         }
-        TpPort from = TpPort.tpPort(connection.sourcePort);
-        TpPort to = TpPort.tpPort(connection.destinationPort);
         switch (connection.protocol) {
             case TCP:
-                return match.matchIPProtocol(IPv4.PROTOCOL_TCP)
-                        .matchTcpSrc(from)
-                        .matchTcpDst(to);
+                matchPort(connection.sourcePort, match::matchTcpSrc);
+                matchPort(connection.destinationPort, match::matchTcpDst);
+                return match.matchIPProtocol(IPv4.PROTOCOL_TCP);
             case UDP:
-                return match.matchIPProtocol(IPv4.PROTOCOL_UDP)
-                        .matchUdpSrc(from)
-                        .matchUdpDst(to);
+                matchPort(connection.sourcePort, match::matchUdpSrc);
+                matchPort(connection.destinationPort, match::matchUdpDst);
+                return match.matchIPProtocol(IPv4.PROTOCOL_UDP);
             default:
                 return v4
                         ? match.matchIPProtocol(IPv4.PROTOCOL_ICMP)
                                 .matchIcmpType(reply ? ICMP.TYPE_ECHO_REPLY : ICMP.TYPE_ECHO_REQUEST)
                         : match.matchIPProtocol(IPv6.PROTOCOL_ICMP6)
                                 .matchIcmpv6Type(reply ? ICMP6.ECHO_REPLY : ICMP6.ECHO_REQUEST);
+        }
+    }
+
+    private static void matchPort(int port, Consumer<TpPort> match) {
+        if (port != Connection.ANY_PORT) {
+            match.accept(TpPort.tpPort(port));
         }
     }
 }

@@ -45,6 +45,8 @@ public final class Policy {
     public final List<IpPrefix> auditMode;
     /** Where a denied plain-HTTP request is sent. */
     public final Optional<URI> portal;
+
+    public final List<QosClass> qosClasses;
     /** Equal for policies that mean the same, however they were spelt. */
     public final String etag;
 
@@ -66,7 +68,8 @@ public final class Policy {
             List<Router> routers,
             List<IpAddress> dhcpServers,
             List<IpPrefix> auditMode,
-            Optional<URI> portal) {
+            Optional<URI> portal,
+            List<QosClass> qosClasses) {
         this.networks = networks;
         this.services = services;
         this.rules = rules;
@@ -75,6 +78,7 @@ public final class Policy {
         this.dhcpServers = dhcpServers;
         this.auditMode = auditMode;
         this.portal = portal;
+        this.qosClasses = qosClasses;
         servicesByName = byName("services", services, service -> service.name);
         services.forEach(service -> service.addresses.forEach(prefix -> servicesByAddress.add(prefix, service)));
         rules.forEach(rule -> rule.from.forEach(prefix -> rulesBySource.add(prefix, rule)));
@@ -216,7 +220,13 @@ public final class Policy {
             }
         }
         Map<String, Router> routersByName = byName("routers", routers, router -> router.name);
+        Map<String, QosClass> classesByName = byName("qosClasses", qosClasses, qos -> qos.name);
         for (int i = 0; i < services.size(); i++) {
+            Optional<String> unknown = services.get(i).qosClass.filter(name -> !classesByName.containsKey(name));
+            if (unknown.isPresent()) {
+                throw Problem.invalid(
+                        "services[" + i + "].qosClass", "no class is named " + Text.quoted(unknown.get()));
+            }
             if (services.get(i).router.isPresent()) {
                 checkBehind("services[" + i + "]", services.get(i), routersByName);
             }

@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 
 /** Says in a line what differs between two policies, for the audit log. */
 public final class PolicyDifference {
-    private static final Set<String> NAMED_LISTS = Set.of("services", "rules", "routers");
+    private static final Set<String> NAMED_LISTS = Set.of("services", "rules", "routers", "qosClasses");
     private static final int NAMES_SHOWN = 10;
     private static final int VALUE_SHOWN = 200;
 
@@ -25,7 +25,7 @@ public final class PolicyDifference {
         for (String field : Sets.union(fields(old), fields(now))) {
             if (NAMED_LISTS.contains(field)) {
                 MapDifference<String, JsonNode> entries =
-                        Maps.difference(byName(old.get(field)), byName(now.get(field)));
+                        Maps.difference(byName(old.path(field)), byName(now.path(field)));
                 list(changes, field + " added: ", entries.entriesOnlyOnRight().keySet());
                 list(changes, field + " edited: ", entries.entriesDiffering().keySet());
                 list(changes, field + " removed: ", entries.entriesOnlyOnLeft().keySet());

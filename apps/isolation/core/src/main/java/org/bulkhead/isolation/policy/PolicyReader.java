@@ -10,6 +10,7 @@ import java.util.regex.Pattern;
 import org.bulkhead.common.json.Addresses;
 import org.bulkhead.common.json.Input;
 import org.bulkhead.common.packet.Protocol;
+import org.bulkhead.isolation.model.Inspection;
 
 /** Reads a policy document, entry by entry. How the entries fit together is checked by {@link Policy}. */
 public final class PolicyReader {
@@ -19,6 +20,10 @@ public final class PolicyReader {
     static final int VERSION = 1;
     static final int MAX_ENTRIES = 100_000;
     private static final int MAX_ITEMS = 1_000;
+    private static final int MAX_PROACTIVE_TARGETS = 32;
+    private static final int MAX_CLASSES = 64;
+    private static final int MAX_QUEUE = 65_535;
+    private static final int MAX_DSCP = 63;
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,63}");
     private static final Pattern PORTS = Pattern.compile("([0-9]{1,5})(?:\\.0| *- *([0-9]{1,5}))?");
 
@@ -30,7 +35,16 @@ public final class PolicyReader {
             throw version.invalid("this release reads policies up to version " + VERSION);
         }
         document.withFields(
-                "version", "networks", "services", "rules", "pins", "routers", "dhcpServers", "auditMode", "portal");
+                "version",
+                "networks",
+                "services",
+                "rules",
+                "pins",
+                "routers",
+                "dhcpServers",
+                "auditMode",
+                "portal",
+                "qosClasses");
         return new Policy(
                 document.field("networks").list(MAX_ENTRIES, Addresses::prefix),
                 document.field("services").list(MAX_ENTRIES, PolicyReader::service),
@@ -39,7 +53,8 @@ public final class PolicyReader {
                 document.field("routers").list(MAX_ITEMS, PolicyReader::router),
                 document.field("dhcpServers").list(MAX_ITEMS, Addresses::address),
                 document.field("auditMode").list(MAX_ENTRIES, Addresses::prefix),
-                document.field("portal").optional(PolicyReader::url));
+                document.field("portal").optional(PolicyReader::url),
+                document.field("qosClasses").list(MAX_CLASSES, PolicyReader::qosClass));
     }
 
     public static Service service(Input entry) {
@@ -55,7 +70,10 @@ public final class PolicyReader {
                 "router",
                 "groups",
                 "approvers",
-                "maxSeconds");
+                "maxSeconds",
+                "inspection",
+                "proactive",
+                "qosClass");
         List<Protocol> protocols =
                 entry.field("protocols").nonEmptyList(MAX_ITEMS, protocol -> protocol.oneOf(Protocol.class));
         List<PortRange> ports = entry.field("ports").list(MAX_ITEMS, PolicyReader::ports);
@@ -71,7 +89,7 @@ public final class PolicyReader {
         if (attached && entry.field("router").isPresent()) {
             throw entry.field("router").invalid("a service is either behind a router or attached, not both");
         }
-        return new Service(
+        Service service = new Service(
                 name(entry.field("name")),
                 description(entry),
                 entry.field("addresses").nonEmptyList(MAX_ITEMS, Addresses::prefix),
@@ -83,7 +101,52 @@ public final class PolicyReader {
                 entry.field("approvers").optional(PolicyReader::group),
                 entry.field("maxSeconds")
                         .optional(seconds -> seconds.integer(1, MAX_SECONDS))
-                        .orElse(Service.DEFAULT_MAX_SECONDS));
+                        .orElse(Service.DEFAULT_MAX_SECONDS),
+                entry.field("inspection")
+                        .optional(level -> level.oneOf(Inspection.class))
+                        .orElse(Inspection.NONE),
+                entry.field("proactive").optional(Input::bool).orElse(false),
+                entry.field("qosClass").optional(PolicyReader::name));
+        if (service.proactive) {
+            checkProactive(service, entry.field("proactive"));
+        }
+        return service;
+    }
+
+    private static void checkProactive(Service service, Input field) {
+        if (service.inspection != Inspection.NONE) {
+            throw field.invalid("an inspected service cannot be proactive");
+        }
+        long ports = service.ports.stream()
+                .mapToLong(range -> range.last - range.first + 1)
+                .sum();
+        long targets = Math.max(1, ports) * service.protocols.size() * service.addresses.size();
+        if (targets > MAX_PROACTIVE_TARGETS || !service.addresses.stream().allMatch(Addresses::isSingle)) {
+            throw field.invalid("each address, protocol and port takes rules of its own, so there can be no prefix,"
+                    + " and at most " + MAX_PROACTIVE_TARGETS + " combinations");
+        }
+    }
+
+    private static QosClass qosClass(Input entry) {
+        entry.withFields("name", "queue", "dscp", "guaranteedKbps", "limitKbps");
+        QosClass qos = new QosClass(
+                name(entry.field("name")),
+                orZero(entry.field("queue"), MAX_QUEUE),
+                orZero(entry.field("dscp"), MAX_DSCP),
+                orZero(entry.field("guaranteedKbps"), Integer.MAX_VALUE),
+                orZero(entry.field("limitKbps"), Integer.MAX_VALUE));
+        if (qos.guaranteedKbps > 0 && qos.queue == 0) {
+            throw entry.field("queue")
+                    .invalid("a guarantee needs a queue other than 0, which all other traffic shares");
+        }
+        if (qos.limitKbps > 0 && qos.limitKbps < qos.guaranteedKbps) {
+            throw entry.field("limitKbps").invalid(qos.limitKbps + " is below guaranteedKbps");
+        }
+        return qos;
+    }
+
+    private static int orZero(Input input, int max) {
+        return input.optional(number -> number.integer(0, max)).orElse(0);
     }
 
     public static StandingRule rule(Input entry) {

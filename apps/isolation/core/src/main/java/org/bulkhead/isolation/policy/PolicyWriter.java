@@ -8,6 +8,7 @@ import com.google.common.collect.Lists;
 import java.util.List;
 import org.bulkhead.common.json.Addresses;
 import org.bulkhead.common.json.Json;
+import org.bulkhead.isolation.model.Inspection;
 import org.onlab.packet.IpPrefix;
 import org.onlab.packet.VlanId;
 
@@ -25,6 +26,9 @@ public final class PolicyWriter {
         json.set("dhcpServers", Json.strings(policy.dhcpServers));
         json.set("auditMode", prefixes(policy.auditMode));
         policy.portal.ifPresent(url -> json.put("portal", url.toString()));
+        if (!policy.qosClasses.isEmpty()) {
+            json.set("qosClasses", Json.array(policy.qosClasses, PolicyWriter::qosClass));
+        }
         return json;
     }
 
@@ -47,6 +51,13 @@ public final class PolicyWriter {
             json.set("groups", Json.strings(service.groups));
         }
         service.approvers.ifPresent(group -> json.put("approvers", group));
+        if (service.inspection != Inspection.NONE) {
+            json.put("inspection", service.inspection.toString());
+        }
+        if (service.proactive) {
+            json.put("proactive", true);
+        }
+        service.qosClass.ifPresent(name -> json.put("qosClass", name));
         return json.put("maxSeconds", service.maxSeconds);
     }
 
@@ -67,6 +78,14 @@ public final class PolicyWriter {
         }
         attachment.mac.ifPresent(mac -> json.put("mac", Addresses.format(mac)));
         return json;
+    }
+
+    private static ObjectNode qosClass(QosClass qos) {
+        ObjectNode json = named(qos.name, "").put("queue", qos.queue).put("dscp", qos.dscp);
+        if (qos.guaranteedKbps > 0) {
+            json.put("guaranteedKbps", qos.guaranteedKbps);
+        }
+        return qos.limitKbps > 0 ? json.put("limitKbps", qos.limitKbps) : json;
     }
 
     private static ObjectNode pin(Pin pin) {

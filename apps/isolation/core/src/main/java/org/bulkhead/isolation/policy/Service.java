@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.bulkhead.common.packet.Protocol;
+import org.bulkhead.isolation.model.Inspection;
 import org.onlab.packet.IpPrefix;
 
 /** Something that devices may be allowed to connect to. */
@@ -28,6 +29,12 @@ public final class Service {
     /** The longest that a user may enable it for. Operators are not bound by this. */
     public final int maxSeconds;
 
+    public final Inspection inspection;
+    /** Whether its rules are placed with the grant, for any client port. */
+    public final boolean proactive;
+    /** The name of its {@link QosClass}. */
+    public final Optional<String> qosClass;
+
     Service(
             String name,
             String description,
@@ -38,7 +45,10 @@ public final class Service {
             Optional<String> router,
             List<String> groups,
             Optional<String> approvers,
-            int maxSeconds) {
+            int maxSeconds,
+            Inspection inspection,
+            boolean proactive,
+            Optional<String> qosClass) {
         this.name = name;
         this.description = description;
         this.addresses = addresses;
@@ -49,11 +59,21 @@ public final class Service {
         this.groups = groups;
         this.approvers = approvers;
         this.maxSeconds = maxSeconds;
+        this.inspection = inspection;
+        this.proactive = proactive;
+        this.qosClass = qosClass;
     }
 
     public boolean accepts(Protocol protocol, int port) {
-        return protocols.contains(protocol)
-                && (!protocol.hasPorts() || ports.stream().anyMatch(range -> range.contains(port)));
+        if (!protocols.contains(protocol)) {
+            return false;
+        }
+        for (PortRange range : ports) {
+            if (range.contains(port)) {
+                return true;
+            }
+        }
+        return !protocol.hasPorts();
     }
 
     /** Keeps a wide prefix, such as all of the Internet, from covering devices that are somewhere else. */

@@ -1,5 +1,6 @@
 package org.bulkhead.isolation.engine;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -32,6 +33,12 @@ abstract class CampusFixture {
     boolean isAnswered(Host client, int port) {
         return campus.send(web, Packet.of(web, toWeb(client, port).reverse(), true))
                 .equals(List.of(client));
+    }
+
+    /** Replaces the policy by web with more fields, and these other sections. */
+    void redefineWeb(String fields, String... sections) {
+        campus.setPolicy("{'services': " + WEB.replace("}", ", " + fields + "}")
+                + Arrays.stream(sections).map(section -> ", " + section).collect(Collectors.joining()) + "}");
     }
 
     void configure(String setting, int value) {

@@ -20,13 +20,13 @@ import org.bulkhead.common.packet.Frames;
 import org.bulkhead.isolation.context.Context;
 import org.bulkhead.isolation.context.Effects;
 import org.bulkhead.isolation.engine.Engine;
+import org.bulkhead.isolation.model.Firewall;
 import org.bulkhead.isolation.model.Grant;
 import org.bulkhead.isolation.path.EqualCostChooser;
 import org.bulkhead.isolation.path.PathRules;
 import org.bulkhead.isolation.policy.Policy;
 import org.bulkhead.isolation.storage.Storage;
 import org.onlab.packet.IpAddress;
-import org.onlab.packet.MacAddress;
 import org.onlab.packet.VlanId;
 import org.onosproject.core.DefaultApplicationId;
 import org.onosproject.net.ConnectPoint;
@@ -47,6 +47,14 @@ public final class Campus implements Effects {
     public final Host web = host("web", 1, 10, 4, 2, VlanId.NONE);
     public final Host media = host("media", 1, 11, 4, 3, VlanId.vlanId((short) 30));
     public final List<AuditEvent> audit = new ArrayList<>();
+    /** They pass everything. The second is away from the servers, so that paths double back. */
+    public final List<Firewall> firewalls =
+            List.of(new Firewall("fw1", port(4, 11), port(4, 12)), new Firewall("fw2", port(2, 11), port(2, 12)));
+    /** The firewalls' ports that the last packet went into. */
+    public final List<ConnectPoint> inspectedAt = new ArrayList<>();
+    /** The last packet that a host got. */
+    public Packet received;
+
     public Engine engine;
     public long now = 1_000_000_000_000L;
     public int packetIns;
@@ -105,6 +113,8 @@ public final class Campus implements Effects {
         engine = new Engine(context, storage, installer, new EqualCostChooser(), pathRules, () -> "id" + ++ids, now);
         switches.keySet().forEach(device -> engine.onSwitch(device, true, now));
         hosts.forEach(host -> engine.onPort(host.port, host.plugged, now));
+        firewalls.forEach(
+                firewall -> List.of(firewall.inside, firewall.outside).forEach(port -> engine.onPort(port, true, now)));
         cables.forEach((from, to) -> {
             engine.onPort(from, true, now);
             engine.onLink(from, to, true, now);
@@ -132,6 +142,7 @@ public final class Campus implements Effects {
     /** Where a packet ends up: each host that gets it, addressed to its MAC and with its tag, once for each copy. */
     public List<Host> send(Host sender, Packet packet) {
         receivers.clear();
+        inspectedAt.clear();
         enter(sender.port, packet, 0);
         settle();
         return List.copyOf(receivers);
@@ -191,10 +202,13 @@ public final class Campus implements Effects {
     @Override
     public void emit(ConnectPoint port, byte[] bytes) {
         Frame frame = Frame.parse(bytes);
+        if (frame.connection() != null) {
+            inspect(port, Packet.of(frame), 0);
+        }
         hostAt(port).ifPresent(host -> {
             host.fromController.add(frame);
             if (frame.connection() != null) {
-                receive(host, frame.destinationMac(), frame.vlan());
+                receive(host, Packet.of(frame));
             } else if (frame.kind() == Frame.Kind.NEIGHBOUR_QUESTION
                     && host.awake
                     && List.of(host.ip, host.ip6).contains(frame.destination())) {
@@ -214,7 +228,7 @@ public final class Campus implements Effects {
     }
 
     private void enter(ConnectPoint in, Packet packet, int hops) {
-        if (hops > switches.size()) {
+        if (hops > 2 * switches.size()) {
             throw new AssertionError(packet + " is in a loop");
         }
         Optional<Map.Entry<PortNumber, Packet>> result =
@@ -229,13 +243,25 @@ public final class Campus implements Effects {
         if (cables.containsKey(out)) {
             enter(cables.get(out), leaving, hops + 1);
         }
-        hostAt(out).ifPresent(host -> receive(host, leaving.to, leaving.vlan));
+        inspect(out, leaving, hops + 1);
+        hostAt(out).ifPresent(host -> receive(host, leaving));
     }
 
-    private void receive(Host host, MacAddress to, VlanId vlan) {
-        if (!host.mac.equals(to) || !host.vlan.equals(vlan)) {
-            throw new AssertionError(host + " got a frame for " + to + " in VLAN " + vlan);
+    private void inspect(ConnectPoint port, Packet packet, int hops) {
+        for (Firewall firewall : firewalls) {
+            if (firewall.has(port)) {
+                inspectedAt.add(port);
+                underWay.add(
+                        () -> enter(port.equals(firewall.inside) ? firewall.outside : firewall.inside, packet, hops));
+            }
         }
+    }
+
+    private void receive(Host host, Packet packet) {
+        if (!host.mac.equals(packet.to) || !host.vlan.equals(packet.vlan)) {
+            throw new AssertionError(host + " got a frame for " + packet.to + " in VLAN " + packet.vlan);
+        }
+        received = packet;
         receivers.add(host);
     }
 

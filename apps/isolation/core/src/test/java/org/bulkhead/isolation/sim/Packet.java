@@ -21,11 +21,14 @@ public final class Packet {
     /** An echo reply, or a TCP segment with ACK in place of SYN. */
     public final boolean reply;
 
+    public final int dscp;
+
     final MacAddress from;
     final MacAddress to;
     final VlanId vlan;
 
-    Packet(Connection tuple, boolean reply, MacAddress from, MacAddress to, VlanId vlan) {
+    Packet(Connection tuple, boolean reply, MacAddress from, MacAddress to, VlanId vlan, int dscp) {
+        this.dscp = dscp;
         this.tuple = tuple;
         this.reply = reply;
         this.from = from;
@@ -35,11 +38,29 @@ public final class Packet {
 
     /** A packet with the sender's own MAC and tag, and a destination MAC that nothing should depend on. */
     public static Packet of(Host sender, Connection tuple, boolean reply) {
-        return new Packet(tuple, reply, sender.mac, MacAddress.valueOf(0x0200_dead_0000L), sender.vlan);
+        return new Packet(tuple, reply, sender.mac, MacAddress.valueOf(0x0200_dead_0000L), sender.vlan, 0);
     }
 
     public Packet fromMac(MacAddress mac) {
-        return new Packet(tuple, reply, mac, to, vlan);
+        return new Packet(tuple, reply, mac, to, vlan, dscp);
+    }
+
+    public Packet withDscp(int mark) {
+        return new Packet(tuple, reply, from, to, vlan, mark);
+    }
+
+    /** A TCP or UDP packet that the controller has sent. */
+    static Packet of(Frame frame) {
+        byte[] bytes = frame.readdressed(frame.destinationMac(), VlanId.NONE);
+        int dscp =
+                ((bytes[14] & 0xff) << 8 | bytes[15] & 0xff) >> (frame.source().isIp4() ? 2 : 6) & 0x3f;
+        return new Packet(
+                frame.connection(),
+                frame.hasTcpFlag(Frame.ACK),
+                frame.sourceMac(),
+                frame.destinationMac(),
+                frame.vlan(),
+                dscp);
     }
 
     int ipProtocol() {
@@ -57,10 +78,12 @@ public final class Packet {
         boolean v4 = tuple.source.isIp4();
         IPacket ip = v4
                 ? new IPv4()
+                        .setDscp((byte) dscp)
                         .setSourceAddress(tuple.source.toString())
                         .setDestinationAddress(tuple.destination.toString())
                         .setProtocol((byte) ipProtocol())
                 : new IPv6()
+                        .setTrafficClass((byte) (dscp << 2))
                         .setSourceAddress(tuple.source.toOctets())
                         .setDestinationAddress(tuple.destination.toOctets())
                         .setNextHeader((byte) ipProtocol());

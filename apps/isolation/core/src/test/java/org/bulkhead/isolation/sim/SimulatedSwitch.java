@@ -1,5 +1,6 @@
 package org.bulkhead.isolation.sim;
 
+import com.google.common.collect.Iterables;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -28,6 +29,7 @@ import org.onosproject.net.flow.instructions.Instructions.OutputInstruction;
 import org.onosproject.net.flow.instructions.L2ModificationInstruction;
 import org.onosproject.net.flow.instructions.L2ModificationInstruction.ModEtherInstruction;
 import org.onosproject.net.flow.instructions.L2ModificationInstruction.ModVlanIdInstruction;
+import org.onosproject.net.flow.instructions.L3ModificationInstruction;
 
 /** A flow table that can be asked where a packet goes. It has hard timeouts, counters and a size. */
 public final class SimulatedSwitch {
@@ -80,7 +82,11 @@ public final class SimulatedSwitch {
     private static Map.Entry<PortNumber, Packet> apply(List<Instruction> actions, PortNumber in, Packet packet) {
         MacAddress to = packet.to;
         VlanId vlan = packet.vlan;
-        for (Instruction action : actions.subList(0, actions.size() - 1)) {
+        int dscp = packet.dscp;
+        for (Instruction action : Iterables.filter(actions, L3ModificationInstruction.class)) {
+            dscp = ((L3ModificationInstruction.ModDscpInstruction) action).dscp();
+        }
+        for (Instruction action : Iterables.filter(actions, L2ModificationInstruction.class)) {
             L2ModificationInstruction.L2SubType change = ((L2ModificationInstruction) action).subtype();
             if (change == L2ModificationInstruction.L2SubType.ETH_DST) {
                 to = ((ModEtherInstruction) action).mac();
@@ -92,13 +98,14 @@ public final class SimulatedSwitch {
                 vlan = vlan.equals(VlanId.NONE) ? VlanId.vlanId((short) 0) : VlanId.NONE;
             }
         }
-        PortNumber out = ((OutputInstruction) actions.get(actions.size() - 1)).port();
+        PortNumber out = Iterables.getOnlyElement(Iterables.filter(actions, OutputInstruction.class))
+                .port();
         if (out.equals(in)) {
             throw new AssertionError("a switch drops what is sent to its input port by number");
         }
         return Map.entry(
                 out.equals(PortNumber.IN_PORT) ? in : out,
-                new Packet(packet.tuple, packet.reply, packet.from, to, vlan));
+                new Packet(packet.tuple, packet.reply, packet.from, to, vlan, dscp));
     }
 
     private static boolean matches(Criterion criterion, PortNumber in, Packet packet) {

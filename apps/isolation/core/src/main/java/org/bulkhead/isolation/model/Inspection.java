@@ -1,4 +1,4 @@
-package org.bulkhead.isolation.policy;
+package org.bulkhead.isolation.model;
 
 import java.util.Locale;
 
