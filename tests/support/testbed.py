@@ -59,5 +59,8 @@ class Testbed:
 
     def reset(self) -> None:
         self.undo.close()
+        for name in ("alice", "bob", "mallory", "phone"):
+            # A look-up that was denied would otherwise time out on the next test's first packet.
+            self.hosts[name].node.ip("neighbour flush dev eth0 nud incomplete")
         if self.running.controller.is_running():
             self.await_topology()
