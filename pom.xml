@@ -343,6 +343,7 @@
         <module>tools/controller</module>
         <module>tools/baselines</module>
         <module>tools/microbench</module>
+        <module>tools/switchsim</module>
       </modules>
     </profile>
   </profiles>

@@ -1,10 +1,15 @@
 """The benchmarks' own arithmetic, which needs no lab."""
 
+import math
 import socket
 import struct
 
+import pytest
+
 from bulkhead_bench.isolation_connect import count_packet_ins
+from bulkhead_bench.isolation_load import fairness, recovery, search
 from bulkhead_bench.results import percentile
+from bulkhead_bench.switchsim import Attempt
 from bulkhead_bench.tap import Packet
 
 ALICE, WEB = socket.inet_aton("10.0.0.11"), socket.inet_aton("10.0.1.10")
@@ -33,3 +38,34 @@ def test_packet_ins_are_counted_in_both_directions_and_across_segments():
     ]
 
     assert count_packet_ins(channel) == {(10_001, True): 2, (10_001, False): 1}
+
+
+@pytest.mark.parametrize("start", [20, 700, 9000])
+def test_the_search_ends_just_under_the_highest_rate(start):
+    assert 700 / 1.1 <= search(start, lambda rate: rate <= 700, 1.1) <= 700
+
+
+def test_the_search_finds_nothing_where_nothing_holds():
+    assert search(200, lambda rate: False, 1.1) is None
+
+
+def device(number, asked, served):
+    return [Attempt(number, 0, 5 if i < served else math.inf) for i in range(asked)]
+
+
+def test_shedding_is_fair_when_only_the_greedy_lose_and_lose_alike():
+    assert fairness(device(1, 10, 10) + device(2, 100, 40) + device(3, 200, 40)) == 1
+
+
+def test_shedding_at_random_is_unfair_to_the_modest():
+    modest = [attempt for number in range(3) for attempt in device(number, 20, 10)]
+
+    assert fairness(modest + device(3, 100, 50)) < 0.7
+
+
+def test_recovery_takes_calm_seconds_in_a_row():
+    millis = [5, 5, 5, 900, 5, 5, 900, 5, 5, 5]
+    attempts = [Attempt(1, second + 0.5, took) for second, took in enumerate(millis)]
+
+    assert recovery(attempts, end=3) == 4
+    assert recovery(attempts[:-1], end=3) is None

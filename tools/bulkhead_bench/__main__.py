@@ -8,7 +8,14 @@ import sys
 from contextlib import ExitStack
 from pathlib import Path
 
-from bulkhead_bench import contenders, dosguard_live, dosguard_offline, isolation_connect
+from bulkhead_bench import (
+    contenders,
+    dosguard_live,
+    dosguard_offline,
+    isolation_connect,
+    isolation_load,
+    isolation_offline,
+)
 from bulkhead_bench.results import Benchmark, Result, Setting, table
 from bulkhead_lab import CHECKOUT, LabError, launcher
 from bulkhead_lab.lab import Lab, find
@@ -21,7 +28,11 @@ BENCHMARKS: dict[str, Benchmark] = {
     "dosguard.counting": dosguard_offline.counting,
     "dosguard.reaction": dosguard_live.reaction,
     "dosguard.honest": dosguard_live.honest,
+    "isolation.decision": isolation_offline.decision,
+    "isolation.granting": isolation_offline.granting,
+    "isolation.memory": isolation_offline.memory,
     "isolation.connect": isolation_connect.connect,
+    "isolation.load": isolation_load.load,
 }
 
 

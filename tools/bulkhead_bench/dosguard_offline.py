@@ -1,16 +1,13 @@
 """What can be measured of dosguard without a lab."""
 
 import json
-import subprocess
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from bulkhead_bench.microbench import jmh, output
 from bulkhead_bench.results import Result, Setting
-from bulkhead_lab import CHECKOUT, LabError, build
+from bulkhead_lab import CHECKOUT
 from bulkhead_lab.waiting import progress, say
-
-MICROBENCH = CHECKOUT / "tools/microbench/target/bulkhead-microbench-all.jar"
 
 
 def traces(setting: Setting) -> Iterator[Result]:
@@ -26,11 +23,7 @@ def traces(setting: Setting) -> Iterator[Result]:
 
 def counting(_: Setting) -> Iterator[Result]:
     """The cost of one packet-in, which includes making up its frame."""
-    jar = build.tool(MICROBENCH)
-    with progress("Running JMH"), tempfile.NamedTemporaryFile("r") as file:
-        options = ["-prof", "gc", "-foe", "true", "-rf", "json", "-rff", file.name]
-        _output("java", "-jar", jar, "CountBenchmark", *options)
-        runs = json.load(file)
+    runs = jmh("CountBenchmark", "-prof", "gc")
     for varied in ("ports", "everything"):
         found = {
             run["benchmark"].rpartition(".")[2]: run
@@ -51,12 +44,5 @@ def counting(_: Setting) -> Iterator[Result]:
 
 def _drops(file: Path, algorithm: str) -> int:
     command = ("dosguard", "replay", "--json", "--algorithm", algorithm)
-    report = json.loads(_output(CHECKOUT / "tools/bulkhead", *command, file))
+    report = json.loads(output(CHECKOUT / "tools/bulkhead", *command, file))
     return sum(len(mitigation["fields"]) for mitigation in report["mitigations"])
-
-
-def _output(*command: str | Path) -> str:
-    result = subprocess.run(command, capture_output=True, text=True, check=False)
-    if result.returncode != 0:
-        raise LabError(f"{command[0]} failed:\n{(result.stderr or result.stdout).strip()}")
-    return result.stdout

@@ -18,7 +18,7 @@ from bulkhead_bench.results import Result, Setting, percentile, ratio
 from bulkhead_bench.tap import SYN, Packet, tap
 from bulkhead_lab import LabError, campus, flows, readiness
 from bulkhead_lab.lab import Lab
-from bulkhead_lab.waiting import progress, say, wait_until
+from bulkhead_lab.waiting import progress, wait_until
 
 CLIENT, SERVER = campus.HOSTS["alice"], campus.HOSTS["web"]
 PROACTIVE, FLOOR = "proactive", "floor"
@@ -50,7 +50,7 @@ def connect(setting: Setting) -> Iterator[Result]:
     rounds: dict[str, Rounds] = defaultdict(list)
     with ExitStack() as stack:
         stack.enter_context(isolation_lab.unlimited(lab))
-        others = stack.enter_context(_services(lab))
+        stack.enter_context(_services(lab))
         players = stack.enter_context(contenders.taking_turns(setting))
         client = Client(lab, stack)
         for player in players * (1 if setting.quick else WARM_UP_ROUNDS):
@@ -64,7 +64,7 @@ def connect(setting: Setting) -> Iterator[Result]:
                     found = _measure(lab, client, [player.name])
                 if player == ISOLATION:
                     with _rules_in_place(lab):
-                        found |= _measure(lab, client, others)
+                        found |= _measure(lab, client, [FLOOR, PROACTIVE])
             for name, samples in found.items():
                 rounds[name].append(samples)
     yield from _results(rounds, players[-1].name)
@@ -183,9 +183,9 @@ def _results(rounds: dict[str, Rounds], reactive: str) -> Iterator[Result]:
         for name, figures, target in (("median", medians, 0.5), ("p99", tails, 1)):
             share = ratio(figures[ISOLATION.name], figures[reactive])
             yield Result(name, f"times that of {reactive}", share, at_most=target)
-    share = ratio(medians.get(PROACTIVE), medians[FLOOR])
+    share = ratio(medians[PROACTIVE], medians[FLOOR])
     yield Result("proactive, median", "times the floor", share, at_most=1.2)
-    yield Result("proactive, most packet-ins", "count", most.get(PROACTIVE), at_most=0)
+    yield Result("proactive, most packet-ins", "count", most[PROACTIVE], at_most=0)
 
 
 def _median(samples: list[Sample]) -> float:
@@ -201,20 +201,15 @@ def _turn(lab: Lab, player: Contender) -> Iterator[None]:
 
 
 @contextmanager
-def _services(lab: Lab) -> Iterator[list[str]]:
+def _services(lab: Lab) -> Iterator[None]:
     services = [
         isolation_lab.service("reactive", SERVER.name, "tcp", REACTIVE_PORT),
         isolation_lab.service(PROACTIVE, SERVER.name, "tcp", PORTS[PROACTIVE]) | {PROACTIVE: True},
     ]
-    names = [FLOOR, PROACTIVE]
-    trial = {"services": services}
-    if lab.rest.put(f"{isolation_lab.API}/policy?dryRun=true", trial).status != HTTPStatus.OK:
-        say("Isolation refuses a proactive service")
-        del services[1], names[1]
     with isolation_lab.offering(lab, services):
         for service in services:
             isolation_lab.grant(lab, CLIENT.ip, str(service["name"]))
-        yield names
+        yield
 
 
 @contextmanager

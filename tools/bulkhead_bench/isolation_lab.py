@@ -15,12 +15,18 @@ BEYOND_REACH = 1_000_000
 
 
 def service(name: str, host: str, protocol: str, port: int) -> dict[str, object]:
+    return service_at(name, str(campus.HOSTS[host].ip), dosguard.port_of(host), protocol, port)
+
+
+def service_at(
+    name: str, address: str, attachment: str, protocol: str, port: int
+) -> dict[str, object]:
     return {
         "name": name,
-        "addresses": [campus.HOSTS[host].ip],
+        "addresses": [address],
         "protocols": [protocol],
         "ports": [port],
-        "attachment": dosguard.port_of(host),
+        "attachment": attachment,
     }
 
 

@@ -1,0 +1,81 @@
+package org.bulkhead.microbench;
+
+import com.google.common.primitives.Longs;
+import java.util.Collections;
+import java.util.Random;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.LongStream;
+import org.bulkhead.common.packet.Connection;
+import org.bulkhead.common.packet.Protocol;
+import org.bulkhead.isolation.access.Grants;
+import org.bulkhead.isolation.access.Judge;
+import org.bulkhead.isolation.access.Quarantines;
+import org.bulkhead.isolation.identity.Bindings;
+import org.bulkhead.isolation.model.Verdict;
+import org.bulkhead.isolation.policy.Policy;
+import org.onlab.packet.IpAddress;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Measurement;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.Warmup;
+
+/** One verdict. The questions go through every grant in a random order, and one in eleven is denied. */
+@State(Scope.Thread)
+@BenchmarkMode(Mode.AverageTime)
+@OutputTimeUnit(TimeUnit.NANOSECONDS)
+@Fork(1)
+@Warmup(iterations = 3, time = 1)
+@Measurement(iterations = 5, time = 1)
+public class DecisionBenchmark {
+    @Param({"10000", "100000"})
+    public int grants;
+
+    private Policy policy;
+    private Judge judge;
+    /** A source address above a destination address. */
+    private long[] questions;
+
+    private int asked;
+
+    @Setup
+    public void start() {
+        Estate estate = new Estate(grants);
+        policy = estate.policy;
+        judge = new Judge(
+                new Bindings(estate.memory.bindings(), (binding, now) -> {}, Estate.NOW),
+                new Grants(estate.memory.grants()),
+                new Quarantines(estate.memory.quarantines()));
+        questions = new long[grants + estate.devices];
+        for (int i = 0; i < questions.length; i++) {
+            int device = i % estate.devices;
+            int service = estate.grantedService(device, i / estate.devices);
+            questions[i] = (long) Estate.deviceAddress(device) << 32 | Estate.serviceAddress(service);
+        }
+        Collections.shuffle(Longs.asList(questions), new Random(1));
+        long allowed =
+                LongStream.of(questions).filter(any -> isolation().allows()).count();
+        if (allowed != grants) {
+            throw new IllegalStateException(allowed + " connections were allowed by " + grants + " grants");
+        }
+    }
+
+    @Benchmark
+    public Verdict isolation() {
+        return judge.judge(policy, none(), Estate.NOW);
+    }
+
+    /** Making up the connection, as a frame's parser would have. */
+    @Benchmark
+    public Connection none() {
+        asked = (asked + 1) % questions.length;
+        IpAddress source = IpAddress.valueOf((int) (questions[asked] >> 32));
+        return new Connection(Protocol.TCP, source, 40_000, IpAddress.valueOf((int) questions[asked]), Estate.PORT);
+    }
+}

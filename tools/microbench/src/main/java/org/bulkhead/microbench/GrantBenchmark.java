@@ -1,0 +1,42 @@
+package org.bulkhead.microbench;
+
+import java.util.concurrent.TimeUnit;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Measurement;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.Warmup;
+
+/** A grant and its revocation, for the same hundred devices whatever the number of other grants. */
+@State(Scope.Thread)
+@BenchmarkMode(Mode.AverageTime)
+@OutputTimeUnit(TimeUnit.NANOSECONDS)
+@Fork(1)
+@Warmup(iterations = 3, time = 1)
+@Measurement(iterations = 5, time = 1)
+public class GrantBenchmark {
+    private static final int DEVICES = 100;
+
+    @Param({"1000", "10000", "100000"})
+    public int grants;
+
+    private Estate estate;
+    private int device;
+
+    @Setup
+    public void start() {
+        estate = new Estate(grants);
+    }
+
+    @Benchmark
+    public void isolation() {
+        device = (device + 1) % DEVICES;
+        estate.revoke(estate.grant(device, estate.grantedService(device, Estate.GRANTS_OF_A_DEVICE)));
+    }
+}

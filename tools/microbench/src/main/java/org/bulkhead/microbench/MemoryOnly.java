@@ -1,0 +1,61 @@
+package org.bulkhead.microbench;
+
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.bulkhead.isolation.context.Memory;
+import org.bulkhead.isolation.context.Records;
+import org.bulkhead.isolation.model.Binding;
+import org.bulkhead.isolation.model.Grant;
+import org.bulkhead.isolation.model.Observation;
+import org.bulkhead.isolation.model.Quarantine;
+
+/** Keeps records as they are, with no storage behind them. */
+final class MemoryOnly implements Memory {
+    private final Records<Binding> bindings = by(binding -> binding.id);
+    private final Records<Grant> grants = by(grant -> grant.id);
+    private final Records<Quarantine> quarantines = by(quarantine -> quarantine.mac);
+    private final Records<Observation> observations = by(observation -> observation);
+
+    @Override
+    public Records<Binding> bindings() {
+        return bindings;
+    }
+
+    @Override
+    public Records<Grant> grants() {
+        return grants;
+    }
+
+    @Override
+    public Records<Quarantine> quarantines() {
+        return quarantines;
+    }
+
+    @Override
+    public Records<Observation> observations() {
+        return observations;
+    }
+
+    private static <T> Records<T> by(Function<T, Object> key) {
+        Map<Object, T> items = new LinkedHashMap<>();
+        return new Records<>() {
+            @Override
+            public Collection<T> load() {
+                return List.copyOf(items.values());
+            }
+
+            @Override
+            public void save(T item) {
+                items.put(key.apply(item), item);
+            }
+
+            @Override
+            public void delete(T item) {
+                items.remove(key.apply(item));
+            }
+        };
+    }
+}

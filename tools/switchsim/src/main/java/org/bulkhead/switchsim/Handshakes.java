@@ -1,0 +1,70 @@
+package org.bulkhead.switchsim;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongSupplier;
+
+/**
+ * Plays both ends of TCP's handshake, and sends nothing twice. A connection is set up when its client has the SYN-ACK
+ * and every switch on the way has its rules for both directions, whichever comes last.
+ */
+final class Handshakes {
+    private final Map<Long, Attempt> pending = new HashMap<>();
+    private final LongSupplier clock;
+
+    Handshakes(LongSupplier clock) {
+        this.clock = clock;
+    }
+
+    void open(Attempt attempt) {
+        pending.put(key(attempt.client.address, attempt.port), attempt);
+        attempt.client.send(attempt.there(Frames.SYN));
+    }
+
+    boolean areDone() {
+        return pending.isEmpty();
+    }
+
+    void abandon() {
+        pending.clear();
+    }
+
+    /** A segment has reached the host that it is for. */
+    void onSegment(byte[] segment) {
+        Attempt attempt = pendingFor(Fields.of(0, segment));
+        if (attempt != null && Frames.flags(segment) == Frames.SYN) {
+            attempt.client.server.send(attempt.back());
+        } else if (attempt != null && Frames.flags(segment) == (Frames.SYN | Frames.ACK)) {
+            attempt.answered = true;
+            attempt.client.send(attempt.there(Frames.ACK));
+            check(attempt);
+        }
+    }
+
+    void onRule(Match match) {
+        if (match.mask.get(Field.TCP_SRC) == 0 || match.mask.get(Field.TCP_DST) == 0) {
+            List.copyOf(pending.values()).forEach(this::check);
+        } else {
+            check(pendingFor(match.values));
+        }
+    }
+
+    private void check(Attempt attempt) {
+        if (attempt != null && attempt.answered && attempt.hasItsWholePath()) {
+            attempt.took = clock.getAsLong() - attempt.due;
+            pending.remove(key(attempt.client.address, attempt.port));
+        }
+    }
+
+    private Attempt pendingFor(Fields fields) {
+        return pending.get(
+                fields.get(Field.TCP_DST) == Attempt.SERVER_PORT
+                        ? key(fields.get(Field.IP_SRC), fields.get(Field.TCP_SRC))
+                        : key(fields.get(Field.IP_DST), fields.get(Field.TCP_DST)));
+    }
+
+    private static long key(int address, int port) {
+        return (long) address << 16 | port;
+    }
+}
