@@ -1,47 +1,76 @@
 package org.bulkhead.common;
 
+import com.google.common.primitives.Ints;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.NavigableSet;
 import java.util.Optional;
-import java.util.TreeSet;
 import org.onlab.packet.IpAddress;
 import org.onlab.packet.IpPrefix;
 
 /** Values filed under IPv4 and IPv6 prefixes. A look-up costs one hash probe per prefix length in use. */
 public final class PrefixTable<V> {
-    private final Map<IpPrefix, List<V>> values = new HashMap<>();
-    private final NavigableSet<Integer> lengths4 = new TreeSet<>(Comparator.reverseOrder());
-    private final NavigableSet<Integer> lengths6 = new TreeSet<>(Comparator.reverseOrder());
+    private final AddressMap<List<V>> values = new AddressMap<>();
+    /** Longest first. */
+    private int[] lengths4 = {};
+
+    private int[] lengths6 = {};
 
     public void add(IpPrefix prefix, V value) {
-        values.computeIfAbsent(prefix, any -> new ArrayList<>(1)).add(value);
-        lengths(prefix.address()).add(prefix.prefixLength());
+        List<V> others = values.get(prefix.address(), prefix.prefixLength());
+        if (others == null) {
+            others = new ArrayList<>(1);
+            values.put(prefix.address(), prefix.prefixLength(), others);
+        }
+        others.add(value);
+        if (prefix.isIp4()) {
+            lengths4 = with(lengths4, prefix.prefixLength());
+        } else {
+            lengths6 = with(lengths6, prefix.prefixLength());
+        }
     }
 
     /** The values of every prefix that contains the address, longest prefix first. */
     public List<V> covering(IpAddress address) {
-        return covering(address.toIpPrefix());
+        return covering(address, IpAddress.INET6_BIT_LENGTH);
     }
 
     /** The values of every prefix that contains all of this one, longest first. */
     public List<V> covering(IpPrefix prefix) {
-        List<V> found = new ArrayList<>();
-        for (int length : lengths(prefix.address()).tailSet(prefix.prefixLength(), true)) {
-            found.addAll(values.getOrDefault(IpPrefix.valueOf(prefix.address(), length), List.of()));
-        }
-        return found;
+        return covering(prefix.address(), prefix.prefixLength());
     }
 
     public Optional<V> longestMatch(IpAddress address) {
-        List<V> found = covering(address);
-        return found.isEmpty() ? Optional.empty() : Optional.of(found.get(0));
+        for (int length : lengths(address)) {
+            List<V> found = values.get(address, length);
+            if (found != null) {
+                return Optional.of(found.get(0));
+            }
+        }
+        return Optional.empty();
     }
 
-    private NavigableSet<Integer> lengths(IpAddress family) {
+    private List<V> covering(IpAddress address, int longest) {
+        List<V> all = new ArrayList<>(0);
+        for (int length : lengths(address)) {
+            List<V> found = length <= longest ? values.get(address, length) : null;
+            if (found != null) {
+                all.addAll(found);
+            }
+        }
+        return all;
+    }
+
+    private int[] lengths(IpAddress family) {
         return family.isIp4() ? lengths4 : lengths6;
+    }
+
+    private static int[] with(int[] lengths, int length) {
+        if (Ints.contains(lengths, length)) {
+            return lengths;
+        }
+        int[] more = Ints.concat(lengths, new int[] {length});
+        Ints.asList(more).sort(Comparator.reverseOrder());
+        return more;
     }
 }

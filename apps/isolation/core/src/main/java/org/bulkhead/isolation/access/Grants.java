@@ -1,13 +1,17 @@
 package org.bulkhead.isolation.access;
 
+import com.google.common.collect.HashBasedTable;
+import com.google.common.collect.HashMultimap;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
+import com.google.common.collect.Table;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.bulkhead.isolation.context.Records;
@@ -21,7 +25,10 @@ public final class Grants {
     private final Records<Grant> records;
     private final Map<String, Grant> byId = new LinkedHashMap<>();
     private final SetMultimap<String, Grant> byBinding = LinkedHashMultimap.create();
-    private final SetMultimap<List<String>, Grant> byBindingAndService = LinkedHashMultimap.create();
+    /** By binding and then by service, the grant that ends last. */
+    private final Table<String, String, Grant> longest = HashBasedTable.create();
+
+    private final SetMultimap<List<String>, Grant> overlapped = HashMultimap.create();
     private final NavigableSet<Grant> byExpiry = new TreeSet<>(BY_EXPIRY);
 
     public Grants(Records<Grant> records) {
@@ -49,9 +56,7 @@ public final class Grants {
 
     /** Of a device's unexpired grants for a service, the one that lasts longest. */
     public Optional<Grant> longest(String binding, String service, long now) {
-        return byBindingAndService.get(List.of(binding, service)).stream()
-                .filter(grant -> grant.expires > now)
-                .max(BY_EXPIRY);
+        return Optional.ofNullable(longest.get(binding, service)).filter(grant -> grant.expires > now);
     }
 
     public List<Grant> expired(long now) {
@@ -74,13 +79,25 @@ public final class Grants {
     private void index(Grant grant) {
         byId.put(grant.id, grant);
         byBinding.put(grant.binding, grant);
-        byBindingAndService.put(List.of(grant.binding, grant.service), grant);
+        Grant rival = longest.get(grant.binding, grant.service);
+        boolean outlasts = rival == null || BY_EXPIRY.compare(grant, rival) > 0;
+        longest.put(grant.binding, grant.service, outlasts ? grant : rival);
+        if (rival != null) {
+            overlapped.put(List.of(grant.binding, grant.service), outlasts ? rival : grant);
+        }
         byExpiry.add(grant);
     }
 
     private void unindex(Grant grant) {
         byBinding.remove(grant.binding, grant);
-        byBindingAndService.remove(List.of(grant.binding, grant.service), grant);
+        Set<Grant> others = overlapped.get(List.of(grant.binding, grant.service));
+        if (!others.remove(grant)) {
+            longest.remove(grant.binding, grant.service);
+            others.stream().max(BY_EXPIRY).ifPresent(next -> {
+                others.remove(next);
+                longest.put(next.binding, next.service, next);
+            });
+        }
         byExpiry.remove(grant);
     }
 }

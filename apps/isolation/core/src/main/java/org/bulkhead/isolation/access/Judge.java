@@ -1,12 +1,12 @@
 package org.bulkhead.isolation.access;
 
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.bulkhead.common.packet.Connection;
 import org.bulkhead.isolation.identity.Bindings;
 import org.bulkhead.isolation.model.Binding;
+import org.bulkhead.isolation.model.Grant;
 import org.bulkhead.isolation.model.Inspection;
 import org.bulkhead.isolation.model.Verdict;
 import org.bulkhead.isolation.policy.Policy;
@@ -72,9 +72,10 @@ public final class Judge {
     }
 
     public boolean isInQuarantine(Policy policy, IpAddress address) {
-        return bindings.holderOf(policy.nextHop(address))
-                .filter(this::isInQuarantine)
-                .isPresent();
+        return !quarantines.isEmpty()
+                && bindings.holderOf(policy.nextHop(address))
+                        .filter(this::isInQuarantine)
+                        .isPresent();
     }
 
     private Verdict decide(Policy policy, IpAddress source, List<Service> services, long now) {
@@ -85,13 +86,17 @@ public final class Judge {
                 }
             }
         }
-        return bindings.holderOf(source).stream()
-                .flatMap(client ->
-                        services.stream().flatMap(service -> grants.longest(client.id, service.name, now).stream()))
-                .max(Comparator.comparingLong(grant -> grant.expires))
-                .map(Verdict::byGrant)
-                .orElseGet(() -> Verdict.byDefault(
-                        services.stream().findFirst().map(service -> service.name), policy.isInAuditMode(source)));
+        Optional<Binding> client = bindings.holderOf(source);
+        Grant best = null;
+        for (Service service : client.isPresent() ? services : List.<Service>of()) {
+            Grant grant = grants.longest(client.get().id, service.name, now).orElse(null);
+            best = grant != null && (best == null || grant.expires > best.expires) ? grant : best;
+        }
+        return best != null
+                ? Verdict.byGrant(best)
+                : Verdict.byDefault(
+                        services.isEmpty() ? Optional.empty() : Optional.of(services.get(0).name),
+                        policy.isInAuditMode(source));
     }
 
     private Stream<Service> entitlements(Policy policy, Binding device, long now) {

@@ -22,6 +22,10 @@ public final class Quarantines {
         return List.copyOf(byMac.values());
     }
 
+    public boolean isEmpty() {
+        return byMac.isEmpty();
+    }
+
     public boolean holds(MacAddress mac) {
         return byMac.containsKey(mac);
     }

@@ -16,6 +16,7 @@ import org.bulkhead.isolation.model.Grant;
 import org.bulkhead.isolation.model.Quarantine;
 import org.bulkhead.isolation.policy.Policy;
 import org.bulkhead.isolation.policy.PolicyReader;
+import org.bulkhead.isolation.policy.Service;
 import org.onlab.packet.IpAddress;
 import org.onlab.packet.MacAddress;
 
@@ -56,14 +57,14 @@ public final class Commands {
 
     public Grant grant(IpAddress address, String service, int seconds, Optional<String> user, Actor actor, long now) {
         long expires = expiry(seconds, now);
-        if (context.policy().service(service).isEmpty()) {
-            throw Problem.invalid("service", "no service is named " + Text.quoted(service));
-        }
+        Service known = context.policy()
+                .service(service)
+                .orElseThrow(() -> Problem.invalid("service", "no service is named " + Text.quoted(service)));
         Binding device = holderOf(address);
         if (parts.grants.size() >= MAX_GRANTS) {
             throw Problem.conflict("grants: the limit of " + MAX_GRANTS + " is reached");
         }
-        Grant grant = new Grant(ids.get(), device.id, address, service, user, actor.name, now, expires);
+        Grant grant = new Grant(ids.get(), device.id, address, known.name, user, actor.name, now, expires);
         return put(grant, "grant", actor, "was made", now);
     }
 

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.bulkhead.common.AddressMap;
 import org.bulkhead.isolation.context.Records;
 import org.bulkhead.isolation.model.Binding;
 import org.bulkhead.isolation.model.Station;
@@ -27,7 +28,7 @@ public final class Bindings {
     private final Listener listener;
     private final Map<String, Device> byId = new LinkedHashMap<>();
     private final Map<Station, Device> byStation = new HashMap<>();
-    private final Map<IpAddress, Device> byAddress = new HashMap<>();
+    private final AddressMap<Device> byAddress = new AddressMap<>();
     private final SetMultimap<MacAddress, Device> byMac = LinkedHashMultimap.create();
     private final SetMultimap<ConnectPoint, Device> byPort = LinkedHashMultimap.create();
 
@@ -135,7 +136,7 @@ public final class Bindings {
         }
         Binding binding = stored;
         for (IpAddress address : stored.addresses()) {
-            binding = byAddress.containsKey(address) ? binding.without(address) : binding;
+            binding = byAddress.get(address) != null ? binding.without(address) : binding;
         }
         Device device = new Device(binding, now);
         if (binding.addresses().isEmpty() && !namesakes(binding.station).isEmpty()) {

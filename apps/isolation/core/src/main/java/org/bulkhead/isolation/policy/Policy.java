@@ -2,12 +2,15 @@ package org.bulkhead.isolation.policy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.HashMultimap;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.SetMultimap;
 import com.google.common.hash.Hashing;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -17,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.bulkhead.common.AddressMap;
 import org.bulkhead.common.PrefixTable;
 import org.bulkhead.common.Problem;
 import org.bulkhead.common.Text;
@@ -52,6 +56,10 @@ public final class Policy {
 
     private final Map<String, Service> servicesByName;
     private final PrefixTable<Service> servicesByAddress = new PrefixTable<>();
+    /** For a single address it is known beforehand whether the service is there, which spares a look-up. */
+    private final AddressMap<Service[]> servicesByHost = new AddressMap<>();
+
+    private final PrefixTable<Service> servicesByNetwork = new PrefixTable<>();
     private final PrefixTable<StandingRule> rulesBySource = new PrefixTable<>();
     private final PrefixTable<IpPrefix> audited = new PrefixTable<>();
     private final PrefixTable<IpPrefix> networksByAddress = new PrefixTable<>();
@@ -86,6 +94,7 @@ public final class Policy {
         auditMode.forEach(prefix -> audited.add(prefix, prefix));
         networks.forEach(prefix -> networksByAddress.add(prefix, prefix));
         places = indexPlaces();
+        indexServices();
         for (StandingRule rule : rules) {
             rule.from.forEach(
                     source -> placeOf(source.address()).router.ifPresent(router -> rulesWithin.put(router, rule)));
@@ -112,10 +121,14 @@ public final class Policy {
     }
 
     public List<Service> servicesAt(IpAddress address) {
-        List<Service> found = servicesByAddress.covering(address);
+        List<Service> found = servicesByNetwork.covering(address);
         if (!found.isEmpty()) {
             Place place = placeOf(address);
             found.removeIf(service -> !service.isAt(place));
+        }
+        Service[] own = servicesByHost.get(address);
+        if (own != null) {
+            found.addAll(0, Arrays.asList(own));
         }
         return found;
     }
@@ -184,6 +197,20 @@ public final class Policy {
 
     List<StandingRule> rulesCovering(IpPrefix prefix) {
         return rulesBySource.covering(prefix);
+    }
+
+    private void indexServices() {
+        ListMultimap<IpAddress, Service> byHost = ArrayListMultimap.create();
+        for (Service service : services) {
+            for (IpPrefix prefix : service.addresses) {
+                if (!Addresses.isSingle(prefix)) {
+                    servicesByNetwork.add(prefix, service);
+                } else if (service.isAt(placeOf(prefix.address()))) {
+                    byHost.put(prefix.address(), service);
+                }
+            }
+        }
+        byHost.asMap().forEach((address, there) -> servicesByHost.put(address, there.toArray(new Service[0])));
     }
 
     private PrefixTable<Place> indexPlaces() {
