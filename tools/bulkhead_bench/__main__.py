@@ -13,8 +13,10 @@ from bulkhead_bench import (
     dosguard_live,
     dosguard_offline,
     isolation_connect,
+    isolation_failover,
     isolation_load,
     isolation_offline,
+    isolation_revoke,
 )
 from bulkhead_bench.results import Benchmark, Result, Setting, table
 from bulkhead_lab import CHECKOUT, LabError, launcher
@@ -32,6 +34,8 @@ BENCHMARKS: dict[str, Benchmark] = {
     "isolation.granting": isolation_offline.granting,
     "isolation.memory": isolation_offline.memory,
     "isolation.connect": isolation_connect.connect,
+    "isolation.revoke": isolation_revoke.revoke,
+    "isolation.failover": isolation_failover.failover,
     "isolation.load": isolation_load.load,
 }
 

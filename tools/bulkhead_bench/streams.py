@@ -1,0 +1,67 @@
+"""UDP streams from alice to media, and when their datagrams arrive."""
+
+import heapq
+import itertools
+import socket
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+
+from bulkhead_bench.tap import Tap, tap
+from bulkhead_lab import campus
+from bulkhead_lab.lab import Lab
+
+SENDER, RECEIVER = campus.HOSTS["alice"], campus.HOSTS["media"]
+PORT = 20_000
+MAX_SECONDS = 120
+
+_unused_ports = itertools.count(30_000)
+
+
+class Streams:
+    def __init__(self, far_end: Tap, ports: Sequence[int]) -> None:
+        self._far_end = far_end
+        self._arrivals: dict[int, list[float]] = {port: [] for port in ports}
+
+    def arrivals(self) -> dict[int, list[float]]:
+        """By source port, in the order of the rates, and as time.time() gives them."""
+        for packet in self._far_end.take():
+            if packet.source_port in self._arrivals:
+                self._arrivals[packet.source_port].append(packet.time)
+        return self._arrivals
+
+    def all_arrive_after(self, moment: float) -> bool:
+        return all(times and times[-1] > moment for times in self.arrivals().values())
+
+
+@contextmanager
+def streaming(lab: Lab, rates: Sequence[int], to_port: int = PORT) -> Iterator[Streams]:
+    """A new connection for each rate, in datagrams a second."""
+    near, far = lab.node(SENDER.name), lab.node(RECEIVER.name)
+    ports = [next(_unused_ports) for _ in rates]
+    with ExitStack() as stack:
+        # Never read. Without it media would answer each datagram with an error.
+        stack.enter_context(far.socket(kind=socket.SOCK_DGRAM)).bind((RECEIVER.ip, to_port))
+        far_end = stack.enter_context(tap(far))
+        senders = [stack.enter_context(near.socket(kind=socket.SOCK_DGRAM)) for _ in rates]
+        for sender, port in zip(senders, ports, strict=True):
+            sender.bind((SENDER.ip, port))
+        done = threading.Event()
+        thread = threading.Thread(target=_send, args=(senders, rates, to_port, done))
+        thread.start()
+        stack.callback(thread.join)
+        stack.callback(done.set)
+        yield Streams(far_end, ports)
+
+
+def _send(
+    senders: Sequence[socket.socket], rates: Sequence[int], to_port: int, done: threading.Event
+) -> None:
+    start = time.monotonic()
+    due = sorted((start + i / len(rates) / rate, i) for i, rate in enumerate(rates))
+    while not done.wait(max(0, due[0][0] - time.monotonic())) and due[0][0] < start + MAX_SECONDS:
+        moment, i = due[0]
+        heapq.heapreplace(due, (moment + 1 / rates[i], i))
+        with suppress(OSError):  # while ARP fails
+            senders[i].sendto(b"tick", (RECEIVER.ip, to_port))
