@@ -32,6 +32,10 @@ public final class TableWatcher implements OpenFlowEventListener {
     /** A little longer than ONOS's own interval, so that no poll is added while ONOS is polling. */
     private static final long SILENCE_MILLIS = 6_000;
 
+    /** Reading a table costs about as much as filling it did, which is why ONOS stops under load. */
+    private static final int LARGE_TABLE = 2_000;
+
+    private static final long LARGE_SILENCE_MILLIS = 120_000;
     private static final int COOKIE_AT = 8;
     private static final int APP_SHIFT = 48;
 
@@ -57,9 +61,16 @@ public final class TableWatcher implements OpenFlowEventListener {
 
     /** Call about once a second. */
     public void pollSilentSwitches() {
-        long now = System.currentTimeMillis();
+        loop.execute(() -> poll(System.currentTimeMillis()));
+    }
+
+    private void poll(long now) {
+        boolean largeOnePolled = false;
         for (OpenFlowSwitch sw : controller.getMasterSwitches()) {
-            if (now - lastHeard.getOrDefault(sw.getId(), 0L) > SILENCE_MILLIS) {
+            boolean large = installer.count(device(new Dpid(sw.getId()))) > LARGE_TABLE;
+            long silence = now - lastHeard.getOrDefault(sw.getId(), 0L);
+            if (large ? silence > LARGE_SILENCE_MILLIS && !largeOnePolled : silence > SILENCE_MILLIS) {
+                largeOnePolled |= large;
                 lastHeard.put(sw.getId(), now);
                 // The whole table: ONOS reads every reply, and takes a rule that is not in it for lost.
                 sw.sendMsg(sw.factory()

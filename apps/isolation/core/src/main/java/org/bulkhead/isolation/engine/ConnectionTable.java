@@ -18,6 +18,9 @@ import org.bulkhead.common.packet.Protocol;
 
 /** The connections that isolation knows, by 5-tuple and by device. */
 final class ConnectionTable {
+    /** Enough to fill every switch's batches. More would only wait longer. */
+    static final int INSTALLING_IN_ALL = 512;
+
     private static final int MAX_DORMANT = 500_000;
     /** A little more than the two hours after which TCP sends its first keep-alive. */
     private static final long TCP_DORMANT_MILLIS = 7_500_000;
@@ -28,6 +31,7 @@ final class ConnectionTable {
     private final SetMultimap<String, Tracked> byBinding = LinkedHashMultimap.create();
     private final Set<Tracked> active = new LinkedHashSet<>();
     private final Multiset<Object> activeByAccount = HashMultiset.create();
+    private final Multiset<Object> installingByAccount = HashMultiset.create();
     private final Set<Tracked> dormant = new LinkedHashSet<>();
     private final SetMultimap<Object, Tracked> dormantByAccount = LinkedHashMultimap.create();
 
@@ -70,6 +74,14 @@ final class ConnectionTable {
         return activeByAccount.count(account);
     }
 
+    /** While too many connections wait for their rules, a device gets an equal share of the places, and at least one. */
+    boolean isOverItsShare(Object account) {
+        return installingByAccount.size() >= INSTALLING_IN_ALL
+                && installingByAccount.count(account)
+                        > (INSTALLING_IN_ALL - 1)
+                                / installingByAccount.elementSet().size();
+    }
+
     /** Those with an end at the device. */
     List<Tracked> of(String binding) {
         return List.copyOf(byBinding.get(binding));
@@ -100,7 +112,13 @@ final class ConnectionTable {
         dormantByAccount.remove(tracked.account, tracked);
         active.add(tracked);
         activeByAccount.add(tracked.account);
+        installingByAccount.add(tracked.account);
         tracked.state = Tracked.State.INSTALLING;
+    }
+
+    void makeLive(Tracked tracked) {
+        setState(tracked, Tracked.State.LIVE);
+        tracked.established = true;
     }
 
     /** Keeps at most {@code perAccount}, so that no device can push out the others' dormant connections. */
@@ -136,6 +154,13 @@ final class ConnectionTable {
         if (active.remove(tracked)) {
             activeByAccount.remove(tracked.account);
         }
-        tracked.state = Tracked.State.DORMANT;
+        setState(tracked, Tracked.State.DORMANT);
+    }
+
+    private void setState(Tracked tracked, Tracked.State state) {
+        if (tracked.state == Tracked.State.INSTALLING) {
+            installingByAccount.remove(tracked.account);
+        }
+        tracked.state = state;
     }
 }

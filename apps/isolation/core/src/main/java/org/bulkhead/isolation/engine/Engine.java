@@ -77,6 +77,7 @@ public final class Engine {
 
     public void configure(Settings settings) {
         parts.context.setSettings(settings);
+        parts.idleness.reschedule();
         parts.installer.setCapacity(settings.tableCapacity == 0 ? Integer.MAX_VALUE : settings.tableCapacity);
     }
 
@@ -131,10 +132,10 @@ public final class Engine {
         commands.expireGrants(now);
         registrar.tick(now);
         dispatcher.tick(now);
+        paths.tick(now);
         parts.installer.tick(now);
         if (now >= nextSweep) {
             nextSweep = now + SWEEP_MILLIS;
-            paths.sweep(now);
             provisioner.sweep(now);
         }
         if (now >= nextHousekeeping) {

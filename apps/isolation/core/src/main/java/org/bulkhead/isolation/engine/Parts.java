@@ -25,6 +25,7 @@ final class Parts implements Registrar.Stakes {
     final ConnectionTable connections = new ConnectionTable();
     final Firewalls firewalls = new Firewalls();
     final Qos qos = new Qos(fabric);
+    final Idleness idleness;
     final Context context;
     final RuleInstaller installer;
     final Bindings bindings;
@@ -37,6 +38,7 @@ final class Parts implements Registrar.Stakes {
     Parts(Context context, RuleInstaller installer, Memory memory, Bindings.Listener listener, long now) {
         this.context = context;
         this.installer = installer;
+        idleness = new Idleness(context, connections);
         bindings = new Bindings(memory.bindings(), listener, now);
         grants = new Grants(memory.grants());
         quarantines = new Quarantines(memory.quarantines());

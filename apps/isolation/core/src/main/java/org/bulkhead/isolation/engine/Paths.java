@@ -1,9 +1,7 @@
 package org.bulkhead.isolation.engine;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.bulkhead.common.flow.RuleInstaller;
 import org.bulkhead.common.flow.RuleReport;
@@ -34,23 +32,27 @@ final class Paths {
     private final RuleInstaller installer;
     private final Planner planner;
     private final PathRules pathRules;
-    /** If two cookies ever collide, one connection looks idle, and its next packet sets it up again. */
-    private final Map<Long, Tracked> byIngressCookie = new HashMap<>();
-
+    private final Idleness idleness;
     private int held;
     private long refusals;
+    private long shed;
 
     Paths(Parts parts, Planner planner, PathRules pathRules) {
         this.parts = parts;
         this.context = parts.context;
         this.table = parts.connections;
         this.installer = parts.installer;
+        this.idleness = parts.idleness;
         this.planner = planner;
         this.pathRules = pathRules;
     }
 
     long refusals() {
         return refusals;
+    }
+
+    long shed() {
+        return shed;
     }
 
     /** Gets a packet of the connection on its way, and sees to it that the next ones need no controller. */
@@ -68,6 +70,10 @@ final class Paths {
         if (tracked.isDormant() && frame.hasTcpFlag(Frame.RST) && tracked.passage != Passage.STEERED) {
             // Nothing follows a reset, so it needs no rules.
             context.deliver(frame, station(tracked.isFromClient(frame) ? tracked.server : tracked.client));
+            return;
+        }
+        if (tracked.isDormant() && table.isOverItsShare(tracked.account)) {
+            shed++;
             return;
         }
         // On another route, or at another firewall, a packet must begin again.
@@ -105,34 +111,19 @@ final class Paths {
 
     void onReports(List<RuleReport> reports, long now) {
         for (RuleReport report : reports) {
-            Tracked tracked = byIngressCookie.get(report.cookie);
-            if (tracked == null) {
-                continue;
-            }
-            boolean there = report.cookie == tracked.cookieThere;
-            if (report.packets != (there ? tracked.packetsThere : tracked.packetsBack)) {
-                noteActivity(tracked, now);
-            }
-            tracked.packetsThere = there ? report.packets : tracked.packetsThere;
-            tracked.packetsBack = there ? tracked.packetsBack : report.packets;
             // ONOS puts a lost rule back with its whole timeout, which would outlast the grant.
-            if (now + report.secondsLeft * 1000 - DRIFT_MILLIS > tracked.verdict.until) {
-                place(tracked, tracked.verdict, now);
-            }
+            idleness.read(report, now)
+                    .filter(tracked -> now + report.secondsLeft * 1000 - DRIFT_MILLIS > tracked.verdict.until)
+                    .ifPresent(tracked -> place(tracked, tracked.verdict, now));
         }
     }
 
-    /** Idleness is judged for both directions together, so a one-way stream keeps its way back. */
-    void sweep(long now) {
-        for (Tracked tracked : table.active()) {
-            boolean staysWithGrant =
-                    tracked.passage == Passage.PROACTIVE && tracked.verdict.basis == Verdict.Basis.GRANT;
-            if (now - tracked.lastActive > context.settings().idleSeconds * 1000L && !staysWithGrant) {
-                rest(tracked, End.IDLE, "it is idle");
-            } else if (now - tracked.installedAt > RENEW_MILLIS) {
-                place(tracked, tracked.verdict, now);
+    void tick(long now) {
+        idleness.tick(now, idle -> rest(idle, End.IDLE, "it is idle"), busy -> {
+            if (now - busy.installedAt > RENEW_MILLIS) {
+                place(busy, busy.verdict, now);
             }
-        }
+        });
     }
 
     void end(Tracked tracked) {
@@ -146,6 +137,7 @@ final class Paths {
             return;
         }
         if (tracked.isDormant()) {
+            tracked.resumed = tracked.established;
             table.activate(tracked);
         }
         Placement placement = plan.placement;
@@ -157,8 +149,7 @@ final class Paths {
         tracked.placement = placement;
         tracked.cookieThere = plan.rules.get(0).id().value();
         tracked.cookieBack = plan.rules.get(placement.firstBack()).id().value();
-        byIngressCookie.put(tracked.cookieThere, tracked);
-        byIngressCookie.put(tracked.cookieBack, tracked);
+        idleness.watch(tracked, now);
         tracked.verdict = plan.verdict;
         tracked.installedAt = now;
         installer.install(plan.rules, index -> pathRules.rule(placement, index), new Outcome(tracked, placement));
@@ -173,13 +164,6 @@ final class Paths {
             end(tracked);
         }
         return verdict;
-    }
-
-    private void noteActivity(Tracked tracked, long now) {
-        tracked.lastActive = now;
-        if (tracked.passage == Passage.BYPASS) { // Its way back to the firewall must stay open.
-            table.find(tracked.connection.fromAnyPort()).ifPresent(steered -> steered.lastActive = now);
-        }
     }
 
     private void adjust(Tracked tracked, Verdict verdict, long now) {
@@ -250,8 +234,7 @@ final class Paths {
     /** Leaves those that the next rules overwrite in place, so that there is no gap. */
     private void removeRules(Tracked tracked, List<FlowRule> next) {
         if (tracked.placement != null) {
-            byIngressCookie.remove(tracked.cookieThere, tracked);
-            byIngressCookie.remove(tracked.cookieBack, tracked);
+            idleness.unwatch(tracked);
             List<FlowRule> obsolete = pathRules.of(tracked.placement);
             obsolete.removeAll(next);
             installer.remove(obsolete);
@@ -284,8 +267,7 @@ final class Paths {
         @Override
         public void installed() {
             if (tracked.placement == placement) {
-                tracked.state = Tracked.State.LIVE;
-                tracked.established = true;
+                table.makeLive(tracked);
                 tracked.held.forEach(Runnable::run);
                 dropHeld(tracked);
                 if (tracked.sponsor != null) {

@@ -116,7 +116,7 @@ public final class Queries {
         counts.put("denials", denials.count());
         counts.put("refusals", paths.refusals());
         counts.put("malformedFrames", dispatcher.malformed());
-        counts.put("shedPackets", shedPackets);
+        counts.put("shedPackets", shedPackets + paths.shed());
         List<Status.Table> tables = parts.fabric.switches().stream()
                 .sorted(Comparator.comparing(DeviceId::toString))
                 .map(device -> table(device, now))

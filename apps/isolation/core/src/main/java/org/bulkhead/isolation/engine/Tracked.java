@@ -51,6 +51,9 @@ final class Tracked {
     /** Whether it has ever had its path. */
     boolean established;
 
+    /** Whether it has come back after losing its rules. */
+    boolean resumed;
+
     Sponsor sponsor;
     /** The firewall that it goes through or past. */
     Optional<Firewall> firewall = Optional.empty();
@@ -64,6 +67,10 @@ final class Tracked {
     long cookieBack;
     long installedAt;
     long lastActive;
+    long lastRead;
+    /** When {@link Idleness} looks at it next, or 0. */
+    long due;
+
     long packetsThere;
     long packetsBack;
 

@@ -52,6 +52,37 @@ class PathsTest extends CampusFixture {
     }
 
     @Test
+    void withoutCountersIdleRulesGoAndABusyConnectionIsSetUpAgainOnlyOnce() {
+        campus.polled = false;
+        reaches(alice, 4001);
+
+        for (int second = 0; second < 300; second += 5) {
+            assertThat(reaches(alice, 4000) && isAnswered(alice, 4000)).isTrue();
+            campus.advance(5);
+        }
+
+        assertThat(campus.rules()).isEqualTo(6);
+        assertThat(campus.packetIns).isEqualTo(3);
+        campus.polled = true;
+        campus.advance(40);
+        assertThat(campus.rules()).isZero();
+    }
+
+    @Test
+    void aDeviceThatOutrunsTheSwitchesLosesOnlyItsOwnConnections() {
+        campus.grant(mallory, "web", 60);
+
+        IntStream.range(0, 1000)
+                .forEach(n -> campus.inject(mallory, Packet.of(mallory, toWeb(mallory, 4000 + n), false)));
+        IntStream.range(0, 100).forEach(n -> campus.inject(alice, Packet.of(alice, toWeb(alice, 4000 + n), false)));
+        campus.settle();
+
+        assertThat(campus.engine.queries().connectionsOf(grant.binding)).hasSize(100);
+        assertThat(campus.engine.queries().connections()).hasSize(100 + ConnectionTable.INSTALLING_IN_ALL);
+        assertThat(reaches(mallory, 4999)).isTrue();
+    }
+
+    @Test
     void aConnectionIsForgottenAfterTwoIdleHours() {
         reaches(alice, 4000);
 

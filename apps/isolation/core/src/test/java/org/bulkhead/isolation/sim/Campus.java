@@ -58,6 +58,7 @@ public final class Campus implements Effects {
     public Engine engine;
     public long now = 1_000_000_000_000L;
     public int packetIns;
+    public boolean polled = true;
 
     private final Map<DeviceId, SimulatedSwitch> switches = new HashMap<>();
     private final Map<ConnectPoint, ConnectPoint> cables = new HashMap<>();
@@ -185,7 +186,7 @@ public final class Campus implements Effects {
         for (int second = 0; second < seconds; second++) {
             now += 1000;
             switches.values().forEach(table -> table.expire(now));
-            if (now % 5000 == 0) {
+            if (polled && now % 5000 == 0) {
                 switches.values().forEach(table -> engine.onReports(table.report(now), now));
             }
             engine.tick(now);
