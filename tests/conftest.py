@@ -13,6 +13,7 @@ from bulkhead_lab.launcher import launch
 from support import Testbed
 from support.console import Console
 from support.isolation import Isolation
+from support.offload import Offload
 from support.portal import Portal
 
 LOG_LINES = 200
@@ -58,6 +59,11 @@ def isolation(lab: Testbed, _reset_lab: None) -> Iterator[Isolation]:
     yield used
     lab.reset()
     used.reset()
+
+
+@pytest.fixture
+def offload(lab: Testbed, isolation: Isolation) -> Offload:
+    return Offload(lab, isolation)
 
 
 @pytest.fixture

@@ -18,6 +18,8 @@ def flat_campus():
     with launch_campus(f"flat-{os.getpid()}", "free") as running:
         testbed = Testbed(running)
         testbed.s3.port_down(campus.port_towards("s1"))  # opens the loop
+        for inside, _ in campus.FIREWALLS.values():  # each is a loop too
+            testbed.s4.port_down(inside)
         for switch in testbed.switches.values():
             switch.ofctl("add-flow", "priority=1,actions=normal")
         yield testbed

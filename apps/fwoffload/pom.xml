@@ -104,7 +104,9 @@
         <configuration>
           <instructions>
             <Export-Package>!*</Export-Package>
-            <Import-Package>${onos.imports},*</Import-Package>
+            <Import-Package>${onos.imports},org.glassfish.jersey.servlet,*</Import-Package>
+            <Web-ContextPath>/onos/fwoffload</Web-ContextPath>
+            <Karaf-Commands>org.bulkhead.fwoffload.cli</Karaf-Commands>
           </instructions>
         </configuration>
       </plugin>

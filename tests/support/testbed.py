@@ -64,3 +64,4 @@ class Testbed:
             self.hosts[name].node.ip("neighbour flush dev eth0 nud incomplete")
         if self.running.controller.is_running():
             self.await_topology()
+            readiness.await_firewalls(self.running)

@@ -11,8 +11,14 @@ DHCP_POOL = ("10.0.8.10", "10.0.8.200")
 # The switches reach the controller out of band, on a link of their own to `portal`.
 CONTROLLER_ADDRESS, SWITCHES_ADDRESS = "172.31.0.1", "172.31.0.2"
 OPENFLOW_PORT = 6653
+
+# A firewall has no address on the campus, and a port of the switch for each of its sides.
+FIREWALL_SWITCH = "s4"
+SIDES = ("inside", "outside")
+FIREWALLS = {"fw1": (31, 32), "fw2": (33, 34)}
+
 # These hosts run an agent, and reach the controller through `agent0`, past the switches.
-AGENT_HOSTS: tuple[str, ...] = ()
+AGENT_HOSTS: tuple[str, ...] = (*FIREWALLS,)
 
 
 @dataclass(frozen=True)

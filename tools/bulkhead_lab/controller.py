@@ -1,5 +1,6 @@
 """The ONOS process of a lab: its files, its life, its log and its shell."""
 
+import json
 import os
 import re
 import shutil
@@ -9,7 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from bulkhead_lab import LabError, build
+from bulkhead_lab import LabError, build, firewalls
 from bulkhead_lab.node import RUN, Node
 from bulkhead_lab.waiting import WaitTimeoutError, say, wait_until
 
@@ -45,6 +46,9 @@ class Controller:
             home.mkdir()
             archive = str(build.CONTROLLER_ARCHIVE)
             self.node.check("tar", "-xf", archive, "-C", str(HOME), "--strip-components=1")
+        # A file, because ONOS without storage nodes forgets what was posted when it restarts.
+        (home / "config").mkdir(exist_ok=True)
+        (home / "config/network-cfg.json").write_text(json.dumps(firewalls.network_configuration()))
         self.node.path(ASKPASS).write_text('#!/bin/sh\necho "$KARAF_PASSWORD"\n')
         self.node.path(ASKPASS).chmod(0o755)
 

@@ -13,13 +13,16 @@ from bulkhead_lab.waiting import progress
 
 PACKAGES = (
     "busybox",
+    "conntrack",
     "curl",
     "dnsmasq-base",
     "ethtool",
     "iperf3",
     "iproute2",
+    "iptables",
     "iputils-ping",
     "mininet",
+    "nftables",
     "openssh-client",
     "openvswitch-switch",
     "procps",

@@ -6,7 +6,7 @@ from pathlib import Path
 from mininet.net import Mininet
 from mininet.node import OVSSwitch, RemoteController
 
-from bulkhead_lab import addressing, campus
+from bulkhead_lab import addressing, campus, firewalls
 from bulkhead_lab.node import OVS_DIR, RUN, Node
 
 SUPERVISOR = 1
@@ -21,7 +21,7 @@ def build() -> dict[str, Node]:
     net = Mininet(controller=None, build=False)
     hosts = {
         name: Node(name, SUPERVISOR, net.addHost(name, ip=None).pid)
-        for name in (*campus.HOSTS, campus.REMOTE)
+        for name in (*campus.HOSTS, campus.REMOTE, *campus.FIREWALLS)
     }
     for node in hosts.values():
         _prepare_host(node)
@@ -36,9 +36,11 @@ def build() -> dict[str, Node]:
         addressing.configure(hosts[host.name], host.mac, host.addresses)
     net.addLink(campus.ROUTER.name, campus.REMOTE, intfName1="eth1", intfName2="eth0")
     addressing.configure_remote_link(hosts[campus.ROUTER.name], hosts[campus.REMOTE])
-    for node in hosts.values():
+    for name in (*campus.HOSTS, campus.REMOTE):
         # The userspace datapath forwards frames as they are, so checksums must be filled in.
-        node.check("ethtool", "--offload", "eth0", "tx", "off")
+        hosts[name].check("ethtool", "--offload", "eth0", "tx", "off")
+    for name in campus.FIREWALLS:
+        _wire_firewall(net, hosts[name])
 
     _add_management_link(fabric, hosts[campus.PORTAL.name])
     _add_agent_network(hosts)
@@ -46,7 +48,9 @@ def build() -> dict[str, Node]:
     for switch in switches:
         switch.start([controller])
         fabric.check("ovs-vsctl", "br-exists", switch.name)  # Mininet ignores failures
-    return hosts | {name: Node(name, SUPERVISOR, SUPERVISOR) for name in campus.SWITCHES}
+    nodes = hosts | {name: Node(name, SUPERVISOR, SUPERVISOR) for name in campus.SWITCHES}
+    firewalls.start_sflow(nodes[campus.FIREWALL_SWITCH])
+    return nodes
 
 
 def _prepare_fabric(fabric: Node) -> None:
@@ -120,6 +124,13 @@ def _plug_in(net: Mininet, fabric: Node, host: campus.Host) -> None:
         f"in_port=2,dl_vlan={host.vlan},actions=strip_vlan,output:1\n"
     )
     fabric.check("ovs-ofctl", "add-flows", bridge, "-", stdin=flows)
+
+
+def _wire_firewall(net: Mininet, node: Node) -> None:
+    for side, port in zip(campus.SIDES, campus.FIREWALLS[node.name], strict=True):
+        cable = campus.cable(f"{node.name}-{side}")
+        net.addLink(campus.FIREWALL_SWITCH, node.name, port, intfName1=cable, intfName2=side)
+    firewalls.configure(node)
 
 
 def _add_management_link(fabric: Node, portal: Node) -> None:

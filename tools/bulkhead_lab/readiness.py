@@ -6,7 +6,7 @@ from http import HTTPStatus
 from ipaddress import ip_address
 from pathlib import Path
 
-from bulkhead_lab import LabError, campus, portal
+from bulkhead_lab import LabError, campus, fwoffload, portal
 from bulkhead_lab.install import APPLICATIONS
 from bulkhead_lab.lab import Lab
 from bulkhead_lab.waiting import WaitTimeoutError, progress, wait_until
@@ -76,6 +76,12 @@ def await_isolation(lab: Lab) -> None:
         SETTLE_SECONDS,
     )
     portal.await_portal(lab)
+    await_firewalls(lab)
+
+
+def await_firewalls(lab: Lab) -> None:
+    if fwoffload.APP in active_apps(lab):
+        fwoffload.await_firewalls(lab)
 
 
 def prepare_isolation(lab: Lab) -> None:
@@ -94,6 +100,9 @@ def prepare_isolation(lab: Lab) -> None:
         wait_until(accepted, "isolation to take the policy", SETTLE_SECONDS, interval=0.25)
         introduce_hosts(lab)
         portal.create_accounts(lab)
+    if fwoffload.APP in active_apps(lab):
+        with progress("Starting the firewalls' agents"):
+            fwoffload.start_agents(lab)
 
 
 def introduce_hosts(lab: Lab) -> None:

@@ -8,4 +8,5 @@
 export const APPS = {
   "org.bulkhead.isolation": () => import("./isolation/index.js"),
   "org.bulkhead.dosguard": () => import("./dosguard/index.js"),
+  "org.bulkhead.fwoffload": () => import("./fwoffload/index.js"),
 };

@@ -77,7 +77,7 @@ export function card(title, ...children) {
   );
 }
 
-/** @param {{label: string, value: number, href?: string}[]} figures */
+/** @param {{label: string, value: number | string, href?: string}[]} figures */
 export function tiles(figures) {
   const items = figures.map(({ label, value, href }) =>
     h(href ? "a" : "div", { href }, h("strong", {}, value.toLocaleString()), h("span", {}, label)),

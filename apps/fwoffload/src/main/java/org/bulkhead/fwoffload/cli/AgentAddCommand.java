@@ -1,0 +1,19 @@
+package org.bulkhead.fwoffload.cli;
+
+import org.apache.karaf.shell.api.action.Command;
+import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.bulkhead.common.agent.AgentCommands;
+import org.bulkhead.common.agent.AgentTokens;
+import org.bulkhead.fwoffload.api.OffloadService;
+
+@Service
+@Command(
+        scope = "fwoffload",
+        name = "agent-add",
+        description = "Makes a token and prints it, this once. A firewall's agent has the firewall's name")
+public final class AgentAddCommand extends AgentCommands.AddAgent {
+    @Override
+    protected AgentTokens tokens() {
+        return service(OffloadService.class).agents();
+    }
+}

@@ -1,0 +1,16 @@
+package org.bulkhead.fwoffload.cli;
+
+import java.util.stream.Stream;
+import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.bulkhead.common.cli.ChoicesCompleter;
+import org.bulkhead.fwoffload.api.OffloadService;
+import org.onlab.osgi.DefaultServiceDirectory;
+
+/** Offers the agents' names. */
+@Service
+public final class AgentCompleter extends ChoicesCompleter {
+    @Override
+    protected Stream<?> choices() {
+        return DefaultServiceDirectory.getService(OffloadService.class).agents().names().stream();
+    }
+}

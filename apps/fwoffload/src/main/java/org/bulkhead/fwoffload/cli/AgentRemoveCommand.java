@@ -1,0 +1,21 @@
+package org.bulkhead.fwoffload.cli;
+
+import org.apache.karaf.shell.api.action.Argument;
+import org.apache.karaf.shell.api.action.Command;
+import org.apache.karaf.shell.api.action.Completion;
+import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.bulkhead.common.cli.ShellCommand;
+import org.bulkhead.fwoffload.api.OffloadService;
+
+@Service
+@Command(scope = "fwoffload", name = "agent-remove", description = "Revokes an agent's token")
+public final class AgentRemoveCommand extends ShellCommand {
+    @Argument(index = 0, name = "name", description = "The agent", required = true)
+    @Completion(AgentCompleter.class)
+    private String name;
+
+    @Override
+    protected void run() {
+        print(service(OffloadService.class).agents().remove(name, admin()), "Removed " + name);
+    }
+}

@@ -1,0 +1,21 @@
+package org.bulkhead.fwoffload.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Map;
+import org.apache.karaf.shell.api.action.Command;
+import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.bulkhead.common.cli.ListCommand;
+import org.bulkhead.fwoffload.api.OffloadService;
+
+@Service
+@Command(scope = "fwoffload", name = "devices", description = "Lists each device's firewall")
+public final class DevicesCommand extends ListCommand {
+    public DevicesCommand() {
+        super("devices", "address", "firewall", "connections");
+    }
+
+    @Override
+    protected JsonNode page(Map<String, String> query) {
+        return service(OffloadService.class).devices(query);
+    }
+}

@@ -1,0 +1,31 @@
+package org.bulkhead.fwoffload.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Map;
+import org.apache.karaf.shell.api.action.Command;
+import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.bulkhead.common.cli.ListCommand;
+import org.bulkhead.fwoffload.api.OffloadService;
+
+@Service
+@Command(scope = "fwoffload", name = "records", description = "Lists the connections that ended, newest first")
+public final class RecordsCommand extends ListCommand {
+    public RecordsCommand() {
+        super(
+                "records",
+                "ended",
+                "protocol",
+                "source",
+                "sourcePort",
+                "destination",
+                "destinationPort",
+                "firewallBytes",
+                "bypassedBytes",
+                "endCause");
+    }
+
+    @Override
+    protected JsonNode page(Map<String, String> query) {
+        return service(OffloadService.class).records(query);
+    }
+}

@@ -1,0 +1,21 @@
+package org.bulkhead.fwoffload.cli;
+
+import org.apache.karaf.shell.api.action.Argument;
+import org.apache.karaf.shell.api.action.Command;
+import org.apache.karaf.shell.api.action.Completion;
+import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.bulkhead.common.cli.ShellCommand;
+import org.bulkhead.fwoffload.api.OffloadService;
+
+@Service
+@Command(scope = "fwoffload", name = "undrain", description = "Gives a drained firewall new devices again")
+public final class UndrainCommand extends ShellCommand {
+    @Argument(index = 0, name = "name", description = "The firewall", required = true)
+    @Completion(FirewallCompleter.class)
+    private String name;
+
+    @Override
+    protected void run() {
+        print(service(OffloadService.class).undrain(name, admin()), name + " is back in service");
+    }
+}

@@ -1,0 +1,21 @@
+package org.bulkhead.fwoffload.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Map;
+import org.apache.karaf.shell.api.action.Command;
+import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.bulkhead.common.cli.ListCommand;
+import org.bulkhead.fwoffload.api.OffloadService;
+
+@Service
+@Command(scope = "fwoffload", name = "vetoes", description = "Lists the connections that must stay on their firewall")
+public final class VetoesCommand extends ListCommand {
+    public VetoesCommand() {
+        super("vetoes", "protocol", "source", "sourcePort", "destination", "destinationPort", "by", "reason");
+    }
+
+    @Override
+    protected JsonNode page(Map<String, String> query) {
+        return service(OffloadService.class).vetoes(query);
+    }
+}

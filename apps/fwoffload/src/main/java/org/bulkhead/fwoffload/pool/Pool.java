@@ -1,0 +1,305 @@
+package org.bulkhead.fwoffload.pool;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.bulkhead.common.Problem;
+import org.bulkhead.common.Text;
+import org.bulkhead.common.json.Json;
+import org.bulkhead.isolation.model.Firewall;
+import org.onlab.packet.IpAddress;
+
+/**
+ * Which firewalls live, and which one each device uses. All of a device's connections share its coarse rules, so it is
+ * the device that stays on one firewall. Isolation's thread asks too, hence the lock.
+ */
+public final class Pool {
+    /** Told under the pool's lock, so it must not wait. */
+    public interface Listener {
+        /** {@link #firewallFor} may answer differently now. */
+        void changed();
+
+        void cameUp(String firewall);
+
+        void wentDown(String firewall, String cause);
+
+        /** The device has another firewall, or none if that is null. */
+        void assigned(IpAddress device, String firewall);
+    }
+
+    public static final int MAX_DEVICES = 100_000;
+    /** A device counts towards its firewall's load for this long after it was last active. */
+    static final long ACTIVE_MILLIS = 300_000;
+    /** Time enough for a firewall to report a connection. */
+    static final long SETTLE_MILLIS = 1_000;
+    /** Ticks that are further apart show that the controller itself was held up. */
+    private static final long STALL_MILLIS = 500;
+
+    private final Listener listener;
+    private final Map<String, Member> members = new TreeMap<>();
+    private final Map<IpAddress, Device> devices = new HashMap<>();
+    private final Set<String> drained = new HashSet<>();
+    private long silenceMillis;
+    private long lastTick;
+    /** When the first firewall is back after all were gone, the others' devices wait for them until then; else 0. */
+    private long graceUntil;
+
+    public Pool(Listener listener, long now) {
+        this.listener = listener;
+        lastTick = now;
+    }
+
+    public synchronized void restore(Map<IpAddress, String> assignments, Set<String> draining) {
+        assignments.forEach((address, firewall) -> devices.put(address, new Device(firewall)));
+        drained.addAll(draining);
+    }
+
+    /** A firewall that has not reported for this long is dead. */
+    public synchronized void setSilenceMillis(long millis) {
+        silenceMillis = millis;
+    }
+
+    public synchronized void wire(Collection<Firewall> firewalls) {
+        for (Member member : List.copyOf(members.values())) {
+            if (!firewalls.contains(member.firewall)) {
+                bury(member, "its wiring changed");
+                members.remove(member.firewall.name);
+            }
+        }
+        firewalls.forEach(firewall -> members.putIfAbsent(firewall.name, new Member(firewall)));
+    }
+
+    public synchronized Optional<Firewall> firewallFor(IpAddress address) {
+        Member own = memberOf(devices.get(address));
+        if (own != null && (own.alive || graceUntil != 0)) {
+            return own.alive ? Optional.of(own.firewall) : Optional.empty();
+        }
+        return leastLoaded().map(member -> member.firewall);
+    }
+
+    /** The device's traffic goes through this firewall from now on. */
+    public synchronized void steered(IpAddress address, String firewall, long now) {
+        Device device = devices.get(address);
+        if (device == null || !device.firewall.equals(firewall)) {
+            if (device != null) {
+                count(device, false);
+            }
+            device = new Device(firewall);
+            devices.put(address, device);
+            listener.assigned(address, firewall);
+        }
+        device.lastActive = now;
+        count(device, true);
+    }
+
+    /** A firewall tells of a device's connection. False if the device is not its own. */
+    public synchronized boolean vouches(String firewall, IpAddress address, long now) {
+        Device device = devices.get(address);
+        if (device == null || !device.firewall.equals(firewall)) {
+            return false;
+        }
+        steered(address, firewall, now);
+        return true;
+    }
+
+    /** A firewall has reported, and has {@code more} to say or not. Gives its session. */
+    public synchronized long heard(String firewall, boolean more, long now) {
+        Member member = members.get(firewall);
+        if (member == null) {
+            throw Problem.forbidden("the network configuration wires no firewall named " + Text.quoted(firewall));
+        }
+        member.lastHeard = now;
+        if (!member.plugged) {
+            throw Problem.unavailable("a switch port of the firewall " + firewall + " is down");
+        }
+        if (more || !member.alive) {
+            member.uncertainUntil = now + SETTLE_MILLIS;
+        }
+        if (!member.alive) {
+            if (members.values().stream().noneMatch(other -> other.alive)) {
+                graceUntil = now + silenceMillis;
+            }
+            member.alive = true;
+            member.session = Math.max(now, member.session + 1);
+            listener.cameUp(firewall);
+            listener.changed();
+        }
+        return member.session;
+    }
+
+    /** Notes whose two ports are up. */
+    public synchronized void plug(Set<Firewall> plugged) {
+        for (Member member : members.values()) {
+            member.plugged = plugged.contains(member.firewall);
+            if (!member.plugged) {
+                bury(member, "one of its switch ports is down");
+            }
+        }
+    }
+
+    /** Call ten times a second. */
+    public synchronized void tick(long now) {
+        long stalled = now - lastTick > STALL_MILLIS ? now - lastTick : 0;
+        lastTick = now;
+        for (Member member : members.values()) {
+            if (member.alive) {
+                member.lastHeard = Math.min(now, member.lastHeard + stalled);
+                if (now - member.lastHeard > silenceMillis) {
+                    bury(member, "its agent is silent");
+                }
+            }
+        }
+        if (graceUntil != 0) {
+            graceUntil += stalled;
+            if (now >= graceUntil) {
+                graceUntil = 0;
+                listener.changed();
+            }
+        }
+    }
+
+    /** Call once a second. Brings the loads up to date, and moves a drained firewall's devices as they fall idle. */
+    public synchronized void review(Predicate<IpAddress> hasConnections, long now) {
+        members.values().forEach(member -> member.load = 0);
+        List<IpAddress> leaving = new ArrayList<>();
+        devices.forEach((address, device) -> {
+            device.lastActive = hasConnections.test(address) ? now : device.lastActive;
+            device.counted = false;
+            count(device, device.lastActive > 0 && now - device.lastActive < ACTIVE_MILLIS);
+            Member own = memberOf(device);
+            if (drained.contains(device.firewall)
+                    && own != null
+                    && own.alive
+                    && now >= Math.max(own.uncertainUntil, device.lastActive + SETTLE_MILLIS)) {
+                leaving.add(address);
+            }
+        });
+        if (leastLoaded().isPresent()) {
+            forget(leaving);
+        }
+        if (devices.size() > MAX_DEVICES) {
+            forget(devices.keySet().stream()
+                    .sorted(Comparator.comparingLong(address -> devices.get(address).lastActive))
+                    .limit(devices.size() - MAX_DEVICES * 9L / 10)
+                    .collect(Collectors.toList()));
+        }
+    }
+
+    /** A drained firewall gets no new device. */
+    public synchronized void setDrained(String firewall, boolean drain) {
+        require(firewall);
+        if (drain ? drained.add(firewall) : drained.remove(firewall)) {
+            listener.changed();
+        }
+    }
+
+    /** Takes all devices off a drained firewall now, which breaks their connections. */
+    public synchronized void evacuate(String firewall) {
+        forget(devices.keySet().stream()
+                .filter(address -> devices.get(address).firewall.equals(firewall))
+                .collect(Collectors.toList()));
+    }
+
+    public synchronized List<ObjectNode> firewalls() {
+        Map<String, Long> shares = devices.values().stream()
+                .collect(Collectors.groupingBy(device -> device.firewall, Collectors.counting()));
+        return members.values().stream()
+                .map(member -> Json.object()
+                        .put("name", member.firewall.name)
+                        .put("inside", member.firewall.inside.toString())
+                        .put("outside", member.firewall.outside.toString())
+                        .put("state", member.alive ? "alive" : member.plugged ? "silent" : "unplugged")
+                        .put("drained", drained.contains(member.firewall.name))
+                        .put("lastHeard", member.lastHeard == 0 ? null : Json.time(member.lastHeard))
+                        .put("devices", shares.getOrDefault(member.firewall.name, 0L))
+                        .put("load", member.load))
+                .collect(Collectors.toList());
+    }
+
+    /** Each device's firewall. */
+    public synchronized Map<IpAddress, String> assignments() {
+        Map<IpAddress, String> assignments = new HashMap<>();
+        devices.forEach((address, device) -> assignments.put(address, device.firewall));
+        return assignments;
+    }
+
+    public synchronized List<String> warnings() {
+        List<String> warnings = new ArrayList<>();
+        if (members.isEmpty()) {
+            warnings.add("No firewall is wired, so inspected services are closed.");
+        } else if (members.values().stream().noneMatch(member -> member.alive)) {
+            warnings.add("No firewall is alive, so inspected services are closed.");
+        } else if (leastLoaded().isEmpty()) {
+            warnings.add("Every live firewall is drained, so inspected services are closed to new devices.");
+        } else {
+            members.values().stream()
+                    .filter(member -> !member.alive && !drained.contains(member.firewall.name))
+                    .forEach(member -> warnings.add("The firewall " + member.firewall.name + " is down."));
+        }
+        return warnings;
+    }
+
+    private void require(String firewall) {
+        if (!members.containsKey(firewall)) {
+            throw Problem.notFound("name: there is no firewall " + Text.quoted(firewall));
+        }
+    }
+
+    private Optional<Member> leastLoaded() {
+        return members.values().stream()
+                .filter(member -> member.alive && !drained.contains(member.firewall.name))
+                .min(Comparator.comparingInt(member -> member.load));
+    }
+
+    private Member memberOf(Device device) {
+        return device == null ? null : members.get(device.firewall);
+    }
+
+    private void count(Device device, boolean active) {
+        Member member = memberOf(device);
+        if (member != null && device.counted != active) {
+            member.load += active ? 1 : -1;
+            device.counted = active;
+        }
+    }
+
+    /** Isolation then asks again for those that still have rules. */
+    private void forget(List<IpAddress> addresses) {
+        for (IpAddress address : addresses) {
+            count(devices.remove(address), false);
+            listener.assigned(address, null);
+        }
+        if (!addresses.isEmpty()) {
+            listener.changed();
+        }
+    }
+
+    /** Its devices keep their assignment until they are steered elsewhere, in case it is back first. */
+    private void bury(Member member, String cause) {
+        if (member.alive) {
+            member.alive = false;
+            listener.wentDown(member.firewall.name, cause);
+            listener.changed();
+        }
+    }
+
+    private static final class Device {
+        final String firewall;
+        long lastActive;
+        boolean counted;
+
+        Device(String firewall) {
+            this.firewall = firewall;
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package org.bulkhead.fwoffload.pool;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.bulkhead.common.agent.AgentTokens;
+import org.bulkhead.common.json.Addresses;
+import org.bulkhead.common.json.Input;
+import org.bulkhead.isolation.model.Firewall;
+import org.onlab.packet.IpPrefix;
+import org.onosproject.net.ConnectPoint;
+
+/** Where the firewalls are plugged in, and who may send sFlow. */
+public final class Wiring {
+    public static final Wiring NONE = new Wiring(List.of(), 0, List.of());
+    private static final int MAX_FIREWALLS = 256;
+    private static final int MAX_PREFIXES = 256;
+    private static final int USUAL_SFLOW_PORT = 6343;
+
+    public final List<Firewall> firewalls;
+    /** 0 if nothing is to listen. */
+    public final int sflowPort;
+
+    public final List<IpPrefix> sflowFrom;
+
+    private Wiring(List<Firewall> firewalls, int sflowPort, List<IpPrefix> sflowFrom) {
+        this.firewalls = firewalls;
+        this.sflowPort = sflowPort;
+        this.sflowFrom = sflowFrom;
+    }
+
+    public static Wiring read(Input in) {
+        in.withFields("firewalls", "sflow");
+        Set<Object> taken = new HashSet<>();
+        List<Firewall> firewalls = in.field("firewalls").list(MAX_FIREWALLS, item -> firewall(item, taken));
+        Input sflow = in.field("sflow");
+        if (!sflow.isPresent()) {
+            return new Wiring(firewalls, 0, List.of());
+        }
+        sflow.withFields("port", "from");
+        return new Wiring(
+                firewalls,
+                sflow.field("port").optional(port -> port.integer(1, 0xffff)).orElse(USUAL_SFLOW_PORT),
+                sflow.field("from").nonEmptyList(MAX_PREFIXES, Addresses::prefix));
+    }
+
+    private static Firewall firewall(Input in, Set<Object> taken) {
+        in.withFields("name", "inside", "outside");
+        String name = claim(in.field("name"), AgentTokens.name(in.field("name")), taken);
+        ConnectPoint inside = claim(in.field("inside"), Addresses.switchPort(in.field("inside")), taken);
+        ConnectPoint outside = claim(in.field("outside"), Addresses.switchPort(in.field("outside")), taken);
+        if (!inside.deviceId().equals(outside.deviceId())) {
+            throw in.field("outside").invalid("must be on the same switch as inside");
+        }
+        return new Firewall(name, inside, outside);
+    }
+
+    private static <T> T claim(Input field, T value, Set<Object> taken) {
+        if (!taken.add(value)) {
+            throw field.invalid(value + " is used twice");
+        }
+        return value;
+    }
+}

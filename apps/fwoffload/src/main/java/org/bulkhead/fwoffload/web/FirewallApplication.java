@@ -1,0 +1,10 @@
+package org.bulkhead.fwoffload.web;
+
+import org.bulkhead.common.agent.AgentApplication;
+
+/** The routes under /onos/fwoffload/agent. */
+public final class FirewallApplication extends AgentApplication {
+    public FirewallApplication() {
+        super(FirewallResource.class);
+    }
+}

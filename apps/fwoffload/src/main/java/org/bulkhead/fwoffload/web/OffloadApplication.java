@@ -1,0 +1,10 @@
+package org.bulkhead.fwoffload.web;
+
+import org.bulkhead.common.rest.RestApplication;
+
+/** The operators' routes under /onos/fwoffload. */
+public final class OffloadApplication extends RestApplication {
+    public OffloadApplication() {
+        super(OffloadResource.class, AgentsResource.class);
+    }
+}

@@ -1,0 +1,51 @@
+package org.bulkhead.fwoffload.onos;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.bulkhead.common.json.Json;
+import org.bulkhead.common.store.Shelf;
+import org.bulkhead.fwoffload.pool.Pool;
+import org.bulkhead.fwoffload.pool.Pools;
+import org.junit.jupiter.api.Test;
+import org.onlab.packet.IpAddress;
+
+class StorageTest {
+    @Test
+    void theFirstStoredFormatOpens() {
+        JsonNode shelves = Json.read(getClass().getResourceAsStream("/stored/v1/shelves.json"), 1 << 20);
+        Storage storage = new Storage(name -> shelf(shelves.path(name)), null);
+        Pool pool = Pools.wired(new ArrayList<>(), 1);
+
+        storage.restore(pool);
+
+        assertThat(pool.assignments()).isEqualTo(Map.of(IpAddress.valueOf("fd00::11"), "b"));
+        assertThat(pool.firewalls())
+                .extracting(row -> row.get("drained").asBoolean())
+                .containsExactly(true, false);
+        assertThat(storage.vetoes(1).list())
+                .extracting(veto -> veto.get("by").asText())
+                .containsExactly("ids");
+    }
+
+    private static Shelf shelf(JsonNode entries) {
+        return new Shelf() {
+            @Override
+            public Map<String, String> readAll() {
+                Map<String, String> all = new HashMap<>();
+                entries.fieldNames()
+                        .forEachRemaining(key -> all.put(key, entries.get(key).toString()));
+                return all;
+            }
+
+            @Override
+            public CompletableFuture<?> write(String key, String value) {
+                throw new AssertionError("opening must write nothing");
+            }
+        };
+    }
+}

@@ -1,0 +1,79 @@
+"""Inspected services are reached through a firewall, and a large transfer then goes past it."""
+
+import subprocess
+
+from bulkhead_lab import campus, firewalls, flows, fwoffload
+from bulkhead_lab.demo.story import Story
+from bulkhead_lab.lab import Lab
+from bulkhead_lab.traffic import fetch, reaches
+from bulkhead_lab.waiting import comes_true
+
+TITLE = "fwoffload: firewalls see each connection begin, and switches carry the bulk"
+
+GRANTS = "/onos/isolation/grants"
+ALICE, FILES, ERP = (campus.HOSTS[name].addresses[0] for name in ("alice", "files", "erp"))
+CLIENT_PORT = 40_404
+
+
+def run(lab: Lab, story: Story) -> None:
+    story.tell("alice is granted erp and files, which the policy has inspected.")
+    grants = []
+    for service in ("erp", "files"):
+        request = {"address": ALICE, "service": service, "seconds": 120}
+        grants.append(lab.rest.post(GRANTS, request).expect(201).json["id"])
+    try:
+        _filter(lab, story)
+        _transfer(lab, story)
+        _fail_over(lab, story)
+    finally:
+        for grant in grants:
+            lab.rest.delete(f"{GRANTS}/{grant}")
+
+
+def _filter(lab: Lab, story: Story) -> None:
+    story.check("she gets erp's page", _reaches_erp(lab))
+    forbidden = fetch(lab.node("alice"), f"http://{ERP}{firewalls.FORBIDDEN_PATH}", timeout=1)
+    story.check(f"{_firewall(lab)} stops her request for {firewalls.FORBIDDEN_PATH}", not forbidden)
+
+
+def _transfer(lab: Lab, story: Story) -> None:
+    def bypass() -> list[flows.Flow]:
+        return flows.dump(lab.node("s1"), tp_src=CLIENT_PORT)
+
+    story.tell("She uploads to files at 100 Mbit/s for four seconds.")
+    command = ["timeout", "60", "iperf3", "-c", FILES, "-t4", "-b100M", f"--cport={CLIENT_PORT}"]
+    with lab.node("alice").popen(command, stdout=subprocess.DEVNULL) as upload:
+        story.check("the connection gets rules of its own", comes_true(bypass, 10))
+        story.show(f"s1: {bypass()[0]}")
+    story.check("the upload completes", upload.returncode == 0)
+    story.check("the rules go once it is idle", comes_true(lambda: not bypass(), 20))
+    (record, *_) = (
+        row
+        for route in ("connections", "records")
+        for row in fwoffload.rows(lab, route, sourcePort=CLIENT_PORT)
+    )
+    story.show(
+        "{firewallBytes:,} bytes through {firewall}, {bypassedBytes:,} past".format(**record)
+    )
+    story.check("most went past the firewall", record["bypassedBytes"] > record["firewallBytes"])
+
+
+def _fail_over(lab: Lab, story: Story) -> None:
+    dead = _firewall(lab)
+    story.tell(f"The agent of her firewall, {dead}, is killed.")
+    agent = fwoffload.agent(lab, dead)
+    agent.stop(kill=True)
+    try:
+        story.check("she is moved to the other", comes_true(lambda: _firewall(lab) != dead, 10))
+        story.check("she gets erp's page again", _reaches_erp(lab))
+    finally:
+        agent.start()
+        fwoffload.await_firewalls(lab)
+
+
+def _reaches_erp(lab: Lab) -> bool:
+    return reaches(lab.node("alice"), "erp", f"http://{ERP}/", timeout=10)
+
+
+def _firewall(lab: Lab) -> str:
+    return "".join(row["firewall"] for row in fwoffload.rows(lab, "devices", address=ALICE))
