@@ -67,7 +67,11 @@ def connect(setting: Setting) -> Iterator[Result]:
                         found |= _measure(lab, client, [FLOOR, PROACTIVE])
             for name, samples in found.items():
                 rounds[name].append(samples)
-    yield from _results(rounds, players[-1].name)
+        uncached: dict[str, list[Sample]] = {}
+        for player in players:
+            with progress(f"Uncached: {player.name}"), _turn(lab, player), _flow_cache_off(lab):
+                uncached |= _measure(lab, client, [player.name])
+    yield from _results(rounds, uncached, players[-1].name)
 
 
 class Client:
@@ -152,7 +156,9 @@ def count_packet_ins(channel: Sequence[Packet]) -> Counter[tuple[int, bool]]:
     return Counter((max(struct.unpack_from("!HH", tcp)), bool(tcp[13] & SYN)) for tcp in found)
 
 
-def _results(rounds: dict[str, Rounds], reactive: str) -> Iterator[Result]:
+def _results(
+    rounds: dict[str, Rounds], uncached: dict[str, list[Sample]], reactive: str
+) -> Iterator[Result]:
     def each(figure: Callable[[list[Sample]], float]) -> dict[str, float | None]:
         return {name: figure([*itertools.chain(*found)]) for name, found in rounds.items()}
 
@@ -177,6 +183,10 @@ def _results(rounds: dict[str, Rounds], reactive: str) -> Iterator[Result]:
     yield row("  most", "count", most, 2)
     opening = each(lambda samples: max(sample.opening_packet_ins for sample in samples))
     yield row("  most of its SYN and SYN-ACK", "count", opening, 2)
+    counts = {name: [sample.packet_ins for sample in found] for name, found in uncached.items()}
+    means = {name: statistics.fmean(found) for name, found in counts.items()}
+    yield row("  with the switches' flow cache off, mean", "count", dict(means))
+    yield row("  and most", "count", {name: max(found) for name, found in counts.items()}, 2)
     yield row("first packets lost", "count", each(lambda found: sum(s.lost for s in found)), 0)
     yield row("  repeated", "count", each(lambda found: sum(s.repeated for s in found)), 0)
     if reactive != ISOLATION.name:
@@ -210,6 +220,19 @@ def _services(lab: Lab) -> Iterator[None]:
         for service in services:
             isolation_lab.grant(lab, CLIENT.ip, str(service["name"]))
         yield
+
+
+@contextmanager
+def _flow_cache_off(lab: Lab) -> Iterator[None]:
+    """Open vSwitch confirms a rule before it has corrected its cache, from which it goes on sending
+    the connection's packets to the controller for some milliseconds."""
+    node = lab.node(CLIENT.switch)
+    node.check("ovs-vsctl", "set", "Open_vSwitch", ".", "other_config:flow-limit=0")
+    try:
+        node.check("ovs-appctl", "revalidator/wait")
+        yield
+    finally:
+        node.check("ovs-vsctl", "remove", "Open_vSwitch", ".", "other_config", "flow-limit")
 
 
 @contextmanager

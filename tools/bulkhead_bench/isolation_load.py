@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bulkhead_bench import contenders, isolation_lab, jvm, switchsim
 from bulkhead_bench.contenders import ISOLATION, Contender
@@ -19,6 +19,7 @@ from bulkhead_lab.waiting import progress, say, wait_until
 P99_MILLIS = 100
 RESEND_MILLIS = 1000  # after which TCP has sent its SYN again
 LOWEST_RATE, FIRST_RATE, STEP = 10, 200, 1.5
+WARM_UP_RATE = 300
 CALM_SECONDS = 3  # in a row, for the controller to count as recovered
 
 
@@ -31,7 +32,7 @@ class Durations:
     precision: float  # how far the lowest rate that failed may be above the result
 
 
-FULL, QUICK = Durations(30, 8, 60, 20, 1.12), Durations(10, 4, 20, 15, 1.3)
+FULL, QUICK = Durations(60, 8, 60, 20, 1.12), Durations(20, 4, 20, 15, 1.3)
 
 
 def load(setting: Setting) -> Iterator[Result]:
@@ -43,10 +44,24 @@ def load(setting: Setting) -> Iterator[Result]:
             stack.enter_context(_granted(lab, simulator))
         players = stack.enter_context(contenders.taking_turns(setting))
         trials = Trials(setting, simulator)
+        for player in players:  # all before any is measured, since they share ONOS's code
+            trials.warm_up(player)
         best = {player.name: trials.highest_rate(player) for player in players}
         yield from _sustained(best, trials.durations.hold)
         if sustained := best[ISOLATION.name]:
-            yield from trials.overload(sustained[0])
+            yield from _overloads(trials, sustained[0])
+
+
+def _overloads(trials: "Trials", rate: int) -> Iterator[Result]:
+    """The targets are for twice the rate. If that sheds nothing, it shows nothing about shedding,
+    so the load is doubled again."""
+    for times in (2, 4, 8):
+        served, *others = trials.overload(rate, times)
+        yield served
+        for result in others:
+            yield result if times == 2 else replace(result, at_most=None, at_least=None)
+        if (served.value or 0) < 95:
+            return
 
 
 def search(start: int, holds: Callable[[int], bool], precision: float) -> int | None:
@@ -71,6 +86,10 @@ class Trials:
         self.durations = QUICK if setting.quick else FULL
         self._setting, self._lab, self._simulator = setting, setting.lab(), simulator
 
+    def warm_up(self, player: Contender) -> None:
+        with progress(f"Warming up {player.name}"), self._turn(player):
+            self._simulator.run([Phase(self.durations.warm_up, WARM_UP_RATE)])
+
     def highest_rate(self, player: Contender) -> tuple[int, Run] | None:
         runs: dict[int, Run] = {}
 
@@ -79,20 +98,18 @@ class Trials:
                 runs[rate] = self._try(player, Phase(self.durations.hold, rate))
             return _holds(runs[rate])
 
-        with progress(f"Warming up {player.name}"), self._turn(player):
-            self._simulator.run([Phase(self.durations.warm_up, FIRST_RATE)])
         start = self._setting.rate or self._estimate(player)
         rate = search(start, holds, self.durations.precision)
         return (rate, runs[rate]) if rate else None
 
-    def overload(self, rate: int) -> Iterator[Result]:
-        """The sustained rate, then twice that, and then the sustained rate again."""
+    def overload(self, rate: int, times: int) -> Iterator[Result]:
+        """The sustained rate, then a multiple of it, and then the sustained rate again."""
         lead, hold = self.durations.aftermath, self.durations.hold
-        phases = [Phase(lead, rate), Phase(hold, rate, rate), Phase(self.durations.aftermath, rate)]
+        phases = [Phase(lead, rate), Phase(hold, rate, (times - 1) * rate), Phase(lead, rate)]
         with (
-            progress(f"isolation at twice {rate} connections a second"),
+            progress(f"isolation at {times} times {rate} connections a second"),
             self._turn(ISOLATION),
-            self._recording("overload"),
+            self._recording(f"overload-{times}"),
             ThreadPoolExecutor(1) as pool,
         ):
             topologies = {self._topology()}
@@ -109,7 +126,8 @@ class Trials:
         during = [attempt for attempt in run.attempts if lead <= attempt.second < lead + hold]
         served = [attempt for attempt in during if attempt.millis < RESEND_MILLIS]
         waits = [attempt.millis for attempt in during if attempt.millis < math.inf]
-        yield Result("at twice that, set up within 1 s", "a second", len(served) / hold)
+        share = 100 * len(served) / len(during)
+        yield Result(f"at {times} times that, set up within 1 s", "%", share)
         yield Result("  of the modest devices' own", "%", _modest_share(during))
         yield Result("  fairness", "Jain's index", fairness(during), at_least=0.9)
         yield Result("  longest wait of any that was set up", "ms", max(waits, default=None))
