@@ -22,6 +22,7 @@
     <module>apps/isolation</module>
     <module>apps/console</module>
     <module>apps/dosguard</module>
+    <module>apps/qosprobe</module>
     <module>apps/fwoffload</module>
     <module>tools/analyser</module>
   </modules>

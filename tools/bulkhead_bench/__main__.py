@@ -18,6 +18,7 @@ from bulkhead_bench import (
     isolation_load,
     isolation_offline,
     isolation_revoke,
+    qosprobe,
 )
 from bulkhead_bench.results import Benchmark, Result, Setting, table
 from bulkhead_lab import CHECKOUT, LabError, launcher
@@ -41,6 +42,8 @@ BENCHMARKS: dict[str, Benchmark] = {
     "isolation.revoke": isolation_revoke.revoke,
     "isolation.failover": isolation_failover.failover,
     "isolation.load": isolation_load.load,
+    "qosprobe.switches": qosprobe.switches,
+    "qosprobe.guarantee": qosprobe.guarantee,
 }
 
 

@@ -17,8 +17,11 @@ FIREWALL_SWITCH = "s4"
 SIDES = ("inside", "outside")
 FIREWALLS = {"fw1": (31, 32), "fw2": (33, 34)}
 
+# qosprobe's hosts have no cable until `tools/lab probes` plugs them in.
+PROBE_HOSTS = tuple(f"{role}{switch[1:]}" for switch in SWITCHES for role in ("source", "sink"))
+
 # These hosts run an agent, and reach the controller through `agent0`, past the switches.
-AGENT_HOSTS: tuple[str, ...] = (*FIREWALLS,)
+AGENT_HOSTS: tuple[str, ...] = (*FIREWALLS, *PROBE_HOSTS)
 
 
 @dataclass(frozen=True)
@@ -82,6 +85,15 @@ REMOTE_MTU = 1280
 def agent_address(host: str) -> str:
     """A host's address on the agents' network, where `portal` has the first."""
     return f"172.31.1.{(PORTAL.name, *AGENT_HOSTS).index(host) + 1}"
+
+
+def probe_pair(switch: str) -> tuple[Host, Host]:
+    """The source and the sink of the experiments on a switch."""
+    n = dpid(switch)
+    return (
+        Host(f"source{n}", switch, 15, f"10.0.3.{n}1"),
+        Host(f"sink{n}", switch, 16, f"10.0.3.{n}2"),
+    )
 
 
 def dpid(switch: str) -> int:

@@ -7,7 +7,7 @@ import sys
 from argparse import REMAINDER, ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable
 
-from bulkhead_lab import LabError, demo, install, machine, operations, status
+from bulkhead_lab import LabError, demo, install, machine, operations, qosprobe, status
 from bulkhead_lab.lab import Lab, NotRunningError, default_name, find
 from bulkhead_lab.launcher import launch
 from bulkhead_lab.waiting import say
@@ -107,6 +107,17 @@ def reinstall(arguments: Namespace) -> int:
     return 0
 
 
+def probes(arguments: Namespace) -> int:
+    """Give each switch a bottleneck and two hosts with qosprobe's agent, or take them away."""
+    lab = _running()
+    if arguments.remove:
+        qosprobe.tear_down(lab)
+    else:
+        qosprobe.set_up(lab)
+        say("Try: tools/lab cli qosprobe:start --wait guarantee source1 sink1 stageSeconds=5")
+    return 0
+
+
 def log(_arguments: Namespace) -> int:
     """Print the controller's log."""
     sys.stdout.write(_running().controller.log())
@@ -169,6 +180,7 @@ def _parser() -> ArgumentParser:
         "--kill", action="store_true", help="stop it with SIGKILL"
     )
     add("install", reinstall, reports=True)
+    add("probes", probes).add_argument("--remove", action="store_true", help="take them away")
     add("log", log)
     add("setup", setup).add_argument("packages", metavar="PACKAGE", nargs="*", help="others to add")
     return parser

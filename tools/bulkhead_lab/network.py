@@ -42,6 +42,10 @@ def build() -> dict[str, Node]:
     for name in campus.FIREWALLS:
         _wire_firewall(net, hosts[name])
 
+    for name in campus.PROBE_HOSTS:
+        hosts[name] = Node(name, SUPERVISOR, net.addHost(name, ip=None).pid)
+        _prepare_host(hosts[name])
+
     _add_management_link(fabric, hosts[campus.PORTAL.name])
     _add_agent_network(hosts)
     controller = RemoteController("onos", ip=campus.CONTROLLER_ADDRESS, port=campus.OPENFLOW_PORT)

@@ -111,7 +111,7 @@ def introduce_hosts(lab: Lab) -> None:
 
     def all_known() -> bool:
         for address, host in unknown.items():
-            _announce(lab, host, address)
+            announce(lab, host, address)
         for binding in (lab.rest.poll("/onos/isolation/bindings") or {}).get("bindings", []):
             for address in binding["addresses"]:
                 unknown.pop(str(ip_address(address)), None)
@@ -124,7 +124,7 @@ def introduce_hosts(lab: Lab) -> None:
     wait_until(lambda: _has_path_to_portal(lab), "a path to the portal", SETTLE_SECONDS)
 
 
-def _announce(lab: Lab, host: campus.Host, address: str) -> None:
+def announce(lab: Lab, host: campus.Host, address: str) -> None:
     """A gratuitous ARP or an unsolicited advertisement, neither of which leaves a rule behind."""
     node, packed = lab.node(host.name), ip_address(address).packed
     with suppress(OSError):

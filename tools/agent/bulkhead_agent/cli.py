@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Protocol
 
-from bulkhead_agent import AgentError, firewall
+from bulkhead_agent import AgentError, firewall, probe
 from bulkhead_agent.controller import Controller
 
 USAGE_ERROR = 2
@@ -26,7 +26,7 @@ class Subcommand(Protocol):
         """Works until SIGTERM or SIGINT raises SystemExit in it."""
 
 
-SUBCOMMANDS: Mapping[str, Subcommand] = {"firewall": firewall}
+SUBCOMMANDS: Mapping[str, Subcommand] = {"firewall": firewall, "probe": probe}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -9,4 +9,5 @@ export const APPS = {
   "org.bulkhead.isolation": () => import("./isolation/index.js"),
   "org.bulkhead.dosguard": () => import("./dosguard/index.js"),
   "org.bulkhead.fwoffload": () => import("./fwoffload/index.js"),
+  "org.bulkhead.qosprobe": () => import("./qosprobe/index.js"),
 };

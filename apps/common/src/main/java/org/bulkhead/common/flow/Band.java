@@ -12,6 +12,8 @@ public enum Band {
     INTERCEPT(40000),
     /** An experiment's own flows. */
     PROBE(35000),
+    /** Drops an experiment's datagrams until their own rule is there, so that none reaches the controller. */
+    PROBE_GUARD(34900),
     /** An exact 5-tuple on the direct path, past a firewall. */
     BYPASS(30000),
     /** An exact 5-tuple with its input port and source MAC. */

@@ -2,44 +2,37 @@ package org.bulkhead.dosguard.onos;
 
 import com.google.common.collect.Sets;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import org.bulkhead.common.onos.DropMeters;
 import org.bulkhead.dosguard.guard.Mitigation;
 import org.onosproject.core.ApplicationId;
-import org.onosproject.net.DeviceId;
-import org.onosproject.net.meter.Band;
-import org.onosproject.net.meter.DefaultBand;
-import org.onosproject.net.meter.DefaultMeterRequest;
 import org.onosproject.net.meter.Meter;
 import org.onosproject.net.meter.MeterId;
-import org.onosproject.net.meter.MeterRequest;
 import org.onosproject.net.meter.MeterService;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One meter for each mitigation that is metering. ONOS's meter calls wait for storage, so they have a thread. */
-@SuppressWarnings("deprecation") // ONOS 2.5.0 can withdraw a meter only by its MeterId.
+@SuppressWarnings("deprecation") // ONOS 2.5.0 names a meter in a rule only by its MeterId.
 public final class Meters implements AutoCloseable {
     /** ONOS confirms a meter only at its next poll. A rule that comes too early is refused and sent again. */
     private static final long SETTLE_MILLIS = 100;
 
     private static final Logger log = LoggerFactory.getLogger(Meters.class);
 
-    private final MeterService service;
-    private final ApplicationId app;
+    private final DropMeters service;
     private final ScheduledExecutorService worker;
     private final Set<Mitigation> asked = ConcurrentHashMap.newKeySet();
     private final Map<Mitigation, Meter> submitted = new HashMap<>();
     private final Map<Mitigation, MeterId> ready = new ConcurrentHashMap<>();
 
     public Meters(MeterService service, ApplicationId app, ScheduledExecutorService worker) {
-        this.service = service;
-        this.app = app;
+        this.service = new DropMeters(service, app, Meter.Unit.PKTS_PER_SEC);
         this.worker = worker;
         worker.execute(this::withdrawAll);
     }
@@ -72,9 +65,7 @@ public final class Meters implements AutoCloseable {
             return;
         }
         try {
-            Meter meter = service.submit(
-                    request(mitigation.port().deviceId(), mitigation.meterRate(), mitigation.meterBurst())
-                            .add());
+            Meter meter = service.submit(mitigation.port().deviceId(), mitigation.meterRate(), mitigation.meterBurst());
             submitted.put(mitigation, meter);
             worker.schedule(() -> ready.put(mitigation, meter.id()), SETTLE_MILLIS, TimeUnit.MILLISECONDS);
         } catch (RuntimeException e) {
@@ -85,33 +76,12 @@ public final class Meters implements AutoCloseable {
     private void release(Mitigation mitigation) {
         if (!asked.contains(mitigation) && submitted.containsKey(mitigation)) {
             Meter meter = submitted.remove(mitigation);
-            withdraw(meter);
+            service.withdraw(meter);
             worker.schedule(() -> ready.remove(mitigation), SETTLE_MILLIS, TimeUnit.MILLISECONDS);
         }
     }
 
     private void withdrawAll() {
-        service.getAllMeters().stream()
-                .filter(meter -> app.equals(meter.appId()))
-                .forEach(this::withdraw);
-    }
-
-    private void withdraw(Meter meter) {
-        Band band = meter.bands().iterator().next();
-        service.withdraw(request(meter.deviceId(), band.rate(), band.burst()).remove(), meter.id());
-    }
-
-    private MeterRequest.Builder request(DeviceId device, long rate, long burst) {
-        Band band = DefaultBand.builder()
-                .ofType(Band.Type.DROP)
-                .withRate(rate)
-                .burstSize(burst)
-                .build();
-        return DefaultMeterRequest.builder()
-                .forDevice(device)
-                .fromApp(app)
-                .withUnit(Meter.Unit.PKTS_PER_SEC)
-                .burst()
-                .withBands(List.of(band));
+        service.all().forEach(service::withdraw);
     }
 }

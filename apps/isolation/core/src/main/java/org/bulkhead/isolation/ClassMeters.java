@@ -10,21 +10,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.bulkhead.common.onos.DropMeters;
 import org.bulkhead.isolation.policy.QosClass;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.meter.Band;
-import org.onosproject.net.meter.DefaultBand;
-import org.onosproject.net.meter.DefaultMeterRequest;
 import org.onosproject.net.meter.Meter;
 import org.onosproject.net.meter.MeterId;
-import org.onosproject.net.meter.MeterRequest;
 import org.onosproject.net.meter.MeterService;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Keeps a meter on each switch for each QoS class that has a limit. Its calls wait for ONOS's storage. */
-@SuppressWarnings("deprecation") // ONOS 2.5.0 can withdraw a meter only by its MeterId.
+@SuppressWarnings("deprecation") // ONOS 2.5.0 names a meter in a rule only by its MeterId.
 final class ClassMeters implements AutoCloseable {
     /** TCP gets far less than the limit from a meter that allows no burst. */
     private static final int BURSTS_PER_SECOND = 5;
@@ -33,17 +31,15 @@ final class ClassMeters implements AutoCloseable {
     private static final int ROUNDS_BETWEEN_ATTEMPTS = 10;
     private static final Logger log = LoggerFactory.getLogger(ClassMeters.class);
 
-    private final MeterService service;
-    private final ApplicationId app;
+    private final DropMeters service;
     private final Table<String, DeviceId, Meter> meters = HashBasedTable.create();
     private final Map<DeviceId, Long> nextAttempt = new HashMap<>();
     private final List<Meter> retired = new ArrayList<>();
     private long round;
 
     ClassMeters(MeterService service, ApplicationId app) {
-        this.service = service;
-        this.app = app;
-        retired.addAll(own());
+        this.service = new DropMeters(service, app, Meter.Unit.KB_PER_SEC);
+        retired.addAll(this.service.all());
     }
 
     /**
@@ -52,7 +48,7 @@ final class ClassMeters implements AutoCloseable {
      */
     synchronized Table<String, DeviceId, MeterId> update(List<QosClass> classes, Set<DeviceId> switches) {
         round++;
-        retired.forEach(this::withdraw);
+        retired.forEach(service::withdraw);
         retired.clear();
         Map<String, Integer> limits = classes.stream()
                 .filter(qos -> qos.limitKbps > 0)
@@ -67,7 +63,7 @@ final class ClassMeters implements AutoCloseable {
 
     @Override
     public synchronized void close() {
-        own().forEach(this::withdraw);
+        service.all().forEach(service::withdraw);
     }
 
     private void provide(String name, DeviceId device, int kbps) {
@@ -76,38 +72,12 @@ final class ClassMeters implements AutoCloseable {
         }
         try {
             long burst = Math.max(MIN_BURST_KBITS, kbps / BURSTS_PER_SECOND);
-            meters.put(name, device, service.submit(request(device, kbps, burst).add()));
+            meters.put(name, device, service.submit(device, kbps, burst));
         } catch (RuntimeException e) {
             if (nextAttempt.put(device, round + ROUNDS_BETWEEN_ATTEMPTS) == null) {
                 log.warn("Class {} is not limited on {}, which gives no meter: {}", name, device, e.toString());
             }
         }
-    }
-
-    private List<Meter> own() {
-        return service.getAllMeters().stream()
-                .filter(meter -> app.equals(meter.appId()))
-                .collect(Collectors.toList());
-    }
-
-    private void withdraw(Meter meter) {
-        service.withdraw(
-                request(meter.deviceId(), band(meter).rate(), band(meter).burst())
-                        .remove(),
-                meter.id());
-    }
-
-    private MeterRequest.Builder request(DeviceId device, long kbps, long burst) {
-        return DefaultMeterRequest.builder()
-                .forDevice(device)
-                .fromApp(app)
-                .withUnit(Meter.Unit.KB_PER_SEC)
-                .burst()
-                .withBands(List.of(DefaultBand.builder()
-                        .ofType(Band.Type.DROP)
-                        .withRate(kbps)
-                        .burstSize(burst)
-                        .build()));
     }
 
     private static Band band(Meter meter) {

@@ -1,0 +1,53 @@
+package org.bulkhead.qosprobe.analysis;
+
+import org.apache.commons.math3.distribution.TDistribution;
+import org.apache.commons.math3.stat.StatUtils;
+
+/** A mean over trials with its 95% confidence interval, by Student's t. One trial gives no interval. */
+public final class Estimate {
+    public final double mean;
+    public final double low;
+    public final double high;
+    /** In how many trials there was a value, and in how many the thing that is timed never happened. */
+    public final int count;
+
+    public final int missing;
+    private final double[] values;
+
+    /** Where the trials lie against a range. */
+    public enum Place {
+        WITHIN,
+        OUTSIDE,
+        UNSURE
+    }
+
+    public Estimate(double... trials) {
+        values = Numbers.present(trials);
+        count = values.length;
+        missing = trials.length - count;
+        mean = StatUtils.mean(values);
+        double margin = count < 2
+                ? Double.NaN
+                : new TDistribution(null, count - 1).inverseCumulativeProbability(0.975)
+                        * Math.sqrt(StatUtils.variance(values) / count);
+        low = mean - margin;
+        high = mean + margin;
+    }
+
+    /** A side counts if every trial is on it, or else the whole interval. Few trials have a very wide one. */
+    public Place against(double least, double most) {
+        if (count == 0 || missing > 0) {
+            return Place.UNSURE;
+        }
+        double min = StatUtils.min(values);
+        double max = StatUtils.max(values);
+        if (min >= least && max <= most || low >= least && high <= most) {
+            return Place.WITHIN;
+        }
+        return max < least || min > most || high < least || low > most ? Place.OUTSIDE : Place.UNSURE;
+    }
+
+    public double max() {
+        return StatUtils.max(values);
+    }
+}

@@ -1,0 +1,78 @@
+package org.bulkhead.qosprobe.analysis;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.bulkhead.common.json.Json;
+
+/** A run's trials, and their means. */
+public final class Trials {
+    private final List<Trial> trials = new ArrayList<>();
+
+    public void add(Trial trial) {
+        trials.add(trial);
+    }
+
+    public int size() {
+        return trials.size();
+    }
+
+    public Estimate estimate(Metric metric) {
+        return new Estimate(
+                trials.stream().mapToDouble(trial -> trial.get(metric)).toArray());
+    }
+
+    public ArrayNode raw() {
+        return Json.array(trials, Trial::toJson);
+    }
+
+    public ObjectNode metrics() {
+        ObjectNode json = Json.object();
+        trials.stream()
+                .flatMap(trial -> trial.metrics.keySet().stream())
+                .distinct()
+                .sorted()
+                .forEach(metric -> {
+                    Estimate estimate = estimate(metric);
+                    ObjectNode one = json.putObject(metric.key)
+                            .put("label", metric.label)
+                            .put("unit", metric.unit);
+                    one.set("mean", Numbers.json(estimate.mean));
+                    one.set("low", Numbers.json(estimate.low));
+                    one.set("high", Numbers.json(estimate.high));
+                    one.put("trials", estimate.count).put("never", estimate.missing);
+                });
+        return json;
+    }
+
+    /** The mean of each series at each step, with its interval. */
+    public ArrayNode plots() {
+        Map<Quantity, Map<String, double[]>> first = trials.isEmpty() ? Map.of() : trials.get(0).series;
+        return Json.array(
+                first.keySet(),
+                quantity -> Json.object()
+                        .put("name", quantity.toString())
+                        .put("title", quantity.title)
+                        .put("unit", quantity.unit)
+                        .set("lines", Json.array(first.get(quantity).keySet(), line -> line(quantity, line))));
+    }
+
+    private ObjectNode line(Quantity quantity, String name) {
+        List<double[]> all =
+                Lists.transform(trials, trial -> trial.series.get(quantity).get(name));
+        ObjectNode json = Json.object().put("name", name);
+        int steps = all.stream().mapToInt(values -> values.length).min().orElse(0);
+        for (int i = 0; i < steps; i++) {
+            int step = i;
+            Estimate estimate = new Estimate(
+                    all.stream().mapToDouble(values -> values[step]).toArray());
+            json.withArray("mean").add(Numbers.json(estimate.mean));
+            json.withArray("low").add(Numbers.json(estimate.low));
+            json.withArray("high").add(Numbers.json(estimate.high));
+        }
+        return json;
+    }
+}

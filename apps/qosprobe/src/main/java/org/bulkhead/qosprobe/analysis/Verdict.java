@@ -1,0 +1,29 @@
+package org.bulkhead.qosprobe.analysis;
+
+/** A finding, and its reason in a sentence. */
+public final class Verdict {
+    public final Finding finding;
+    public final String reason;
+
+    Verdict(Finding finding, String reason) {
+        this.finding = finding;
+        this.reason = reason;
+    }
+
+    /** For throwing, when the trial cannot go on. */
+    public Stop stop() {
+        return new Stop(this);
+    }
+
+    /** Ends a trial early. */
+    public static final class Stop extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        public final transient Verdict verdict;
+
+        private Stop(Verdict verdict) {
+            super(verdict.reason, null, false, false);
+            this.verdict = verdict;
+        }
+    }
+}

@@ -1,0 +1,21 @@
+package org.bulkhead.qosprobe.cli;
+
+import org.apache.karaf.shell.api.action.Argument;
+import org.apache.karaf.shell.api.action.Command;
+import org.apache.karaf.shell.api.action.Completion;
+import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.bulkhead.common.cli.ShellCommand;
+import org.bulkhead.qosprobe.job.Runs;
+
+@Service
+@Command(scope = "qosprobe", name = "agent-remove", description = "Withdraws an agent's token")
+public final class AgentRemoveCommand extends ShellCommand {
+    @Argument(index = 0, name = "name", description = "The agent", required = true)
+    @Completion(Completers.Agents.class)
+    private String name;
+
+    @Override
+    protected void run() {
+        print(service(Runs.class).tokens().remove(name, admin()), "Removed " + name);
+    }
+}

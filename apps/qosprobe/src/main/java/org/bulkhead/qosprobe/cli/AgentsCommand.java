@@ -1,0 +1,16 @@
+package org.bulkhead.qosprobe.cli;
+
+import org.apache.karaf.shell.api.action.Command;
+import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.bulkhead.common.agent.AgentCommands;
+import org.bulkhead.common.agent.AgentTokens;
+import org.bulkhead.qosprobe.job.Runs;
+
+@Service
+@Command(scope = "qosprobe", name = "agents", description = "Lists the registered agents")
+public final class AgentsCommand extends AgentCommands.ListAgents {
+    @Override
+    protected AgentTokens tokens() {
+        return service(Runs.class).tokens();
+    }
+}

@@ -1,0 +1,38 @@
+package org.bulkhead.qosprobe.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import org.apache.karaf.shell.api.action.Argument;
+import org.apache.karaf.shell.api.action.Command;
+import org.apache.karaf.shell.api.action.Completion;
+import org.apache.karaf.shell.api.action.Option;
+import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.bulkhead.common.cli.ShellCommand;
+import org.bulkhead.common.cli.Table;
+import org.bulkhead.qosprobe.job.Results;
+
+@Service
+@Command(scope = "qosprobe", name = "profile", description = "Prints a switch's profile, or forgets it")
+public final class ProfileCommand extends ShellCommand {
+    @Argument(index = 0, name = "device", description = "The switch", required = true)
+    @Completion(Completers.Devices.class)
+    private String device;
+
+    @Option(name = "--forget", description = "Make the switch count as never probed")
+    private boolean forget;
+
+    @Override
+    protected void run() {
+        if (forget) {
+            print(service(Results.class).forget(device, admin()), "Forgot the profile of " + device);
+            return;
+        }
+        JsonNode profile = service(Results.class).profile(device);
+        List<String> lines =
+                Table.of(profile.path("results"), List.of("id", "experiment", "port", "verdict", "reason"));
+        lines.add(
+                0,
+                profile.path("fitness").asText() + ": " + profile.path("reason").asText());
+        print(profile, lines);
+    }
+}

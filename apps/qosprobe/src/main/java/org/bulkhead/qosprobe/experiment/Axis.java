@@ -1,0 +1,27 @@
+package org.bulkhead.qosprobe.experiment;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import org.bulkhead.common.json.Json;
+import org.bulkhead.qosprobe.analysis.Numbers;
+import org.bulkhead.qosprobe.analysis.Stages;
+
+/** Value i of a series belongs to the step that ends at (i + 1) times {@code step}. */
+public final class Axis {
+    private final String unit;
+    private final double step;
+    private final double[] marks;
+
+    Axis(String unit, double step, double... marks) {
+        this.unit = unit;
+        this.step = step;
+        this.marks = marks.clone();
+    }
+
+    static Axis ofStages(int stageSeconds) {
+        return new Axis("seconds", Stages.stepMillis(stageSeconds) / 1000.0, stageSeconds, 2.0 * stageSeconds);
+    }
+
+    ObjectNode toJson() {
+        return Json.object().put("unit", unit).put("step", step).set("marks", Numbers.json(marks));
+    }
+}

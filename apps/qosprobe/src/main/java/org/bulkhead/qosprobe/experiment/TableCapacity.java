@@ -1,0 +1,91 @@
+package org.bulkhead.qosprobe.experiment;
+
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import org.bulkhead.qosprobe.analysis.Echoes;
+import org.bulkhead.qosprobe.analysis.Finding;
+import org.bulkhead.qosprobe.analysis.Metric;
+import org.bulkhead.qosprobe.analysis.Quantity;
+import org.bulkhead.qosprobe.analysis.Target;
+import org.bulkhead.qosprobe.analysis.Trial;
+import org.bulkhead.qosprobe.analysis.Trials;
+import org.bulkhead.qosprobe.analysis.Verdict;
+import org.bulkhead.qosprobe.plan.Marking;
+import org.bulkhead.qosprobe.plan.Request;
+import org.bulkhead.qosprobe.plan.Rules;
+import org.bulkhead.qosprobe.plan.Task;
+import org.onosproject.net.flow.FlowRule;
+
+/** Adds rules until the switch says that its table is full, and checks that the last of them forward too. */
+final class TableCapacity implements Procedure {
+    private static final int BATCH = 250;
+    private static final int MOST_SECONDS = 120;
+
+    private final Request request;
+
+    TableCapacity(Request request) {
+        this.request = request;
+    }
+
+    @Override
+    public Trial trial(Rig rig) {
+        Task task = rig.newTask(MOST_SECONDS + 10, 1000);
+        Rules rules = rig.rules(task);
+        rig.install(rules.echoes());
+        rig.install(List.of(rules.stream(0, Marking.NONE)));
+
+        double deadline = rig.now() + 1000.0 * MOST_SECONDS;
+        DoubleStream.Builder rates = DoubleStream.builder();
+        int lastTaken = 0;
+        boolean full = false;
+        for (int first = 1; !full && first < request.rules && rig.now() < deadline; first += BATCH) {
+            List<FlowRule> batch = IntStream.range(first, Math.min(first + BATCH, request.rules))
+                    .mapToObj(i -> rules.stream(i, Marking.NONE))
+                    .collect(Collectors.toList());
+            double asked = rig.now();
+            Rig.Confirmation answer = rig.offer(batch);
+            if (!answer.refused.isEmpty() && !answer.tableFull) {
+                throw Finding.RULE_REFUSED
+                        .because("The switch refused a rule, but not for a full table.")
+                        .stop();
+            }
+            full = answer.tableFull;
+            rates.add(1000.0 * batch.size() / (answer.time - asked));
+            for (int i = 0; i < batch.size(); i++) {
+                lastTaken = answer.refused.contains(batch.get(i)) ? lastTaken : first + i;
+            }
+        }
+        int held = rig.countRules();
+        if (!full) {
+            throw Finding.NEVER_FULL
+                    .because("The table held %,d rules, and had not refused one.", held)
+                    .stop();
+        }
+        IntStream.of(0, lastTaken / 2, lastTaken).distinct().forEach(number -> Knocking.addControl(task, number));
+        rig.start(task);
+        List<Echoes> streams = rig.collect().streams;
+        Knocking.requirePath(streams.get(0));
+        streams.forEach(Knocking::opened);
+        return new Trial()
+                .with(Metric.RULES_HELD, held)
+                .with(Quantity.INSTALLATION, "each batch", rates.build().toArray());
+    }
+
+    @Override
+    public Verdict judge(Trials trials) {
+        return Target.atLeast(request.minRules, Metric.RULES_HELD, Finding.TOO_SMALL)
+                .judge(trials, "The table holds %s rules");
+    }
+
+    @Override
+    public Axis axis() {
+        return new Axis("rules added", BATCH);
+    }
+
+    @Override
+    public int seconds() {
+        return 20;
+    }
+}

@@ -1,0 +1,101 @@
+package org.bulkhead.qosprobe.job;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Splitter;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.bulkhead.common.Problem;
+import org.bulkhead.common.Text;
+import org.bulkhead.common.audit.Actor;
+import org.bulkhead.common.audit.AuditEvent;
+import org.bulkhead.common.audit.AuditLog;
+import org.bulkhead.common.json.Input;
+import org.bulkhead.common.json.Listing;
+import org.bulkhead.common.profile.SwitchProfile;
+import org.bulkhead.common.profile.SwitchProfiles;
+import org.bulkhead.qosprobe.report.Export;
+import org.onosproject.net.DeviceId;
+
+/** The profiles, for operators and for the other apps, and the exports. */
+public final class Results implements SwitchProfiles {
+    private static final int MAX_EXPORTED_RUNS = 500;
+
+    private final Network network;
+    private final Archive archive;
+    private final AuditLog audit;
+
+    public Results(Network network, Archive archive, AuditLog audit) {
+        this.network = network;
+        this.archive = archive;
+        this.audit = audit;
+    }
+
+    @Override
+    public Optional<SwitchProfile> profileOf(DeviceId device) {
+        return Optional.ofNullable(archive.profiles().get(device))
+                .map(profile -> profile.conclusion(network.make(device)));
+    }
+
+    public JsonNode profiles(Map<String, String> query) {
+        return new Listing(query, List.of("device", "name", "fitness", "stale", "queueSelection"))
+                .page("profiles", all());
+    }
+
+    public JsonNode profile(String device) {
+        return all().filter(profile -> profile.get("device").asText().equalsIgnoreCase(device))
+                .findAny()
+                .orElseThrow(() -> Problem.notFound("device: " + Text.quoted(device) + " has no profile"));
+    }
+
+    /** Makes a switch count as never probed. Its runs stay. */
+    public JsonNode forget(String device, Actor actor) {
+        JsonNode profile = profile(device);
+        String id = profile.get("device").asText();
+        archive.forget(DeviceId.deviceId(id));
+        audit.record(AuditEvent.change("profile-forgotten", actor, "forgot the profile of " + id)
+                .with("device", id));
+        archive.flush();
+        return profile;
+    }
+
+    /** Takes {@code format} and {@code runs}. Without runs, it has all profiles and the runs that they rest on. */
+    public Export export(Input query) {
+        query.withFields("format", "runs");
+        Export.Format format = query.field("format")
+                .optional(in -> in.oneOf(Export.Format.class))
+                .orElse(Export.Format.JSON);
+        Optional<List<String>> chosen = query.field("runs")
+                .optional(in -> Splitter.on(',').trimResults().splitToList(in.text()));
+        List<String> ids = chosen.orElseGet(() -> archive.profiles().values().stream()
+                .flatMap(profile -> profile.runs().sorted())
+                .map(String::valueOf)
+                .collect(Collectors.toList()));
+        if (ids.size() > MAX_EXPORTED_RUNS) {
+            throw query.field("runs").invalid("name at most " + MAX_EXPORTED_RUNS + " of the " + ids.size());
+        }
+        List<JsonNode> runs = ids.stream().distinct().map(this::ended).collect(Collectors.toList());
+        Set<JsonNode> devices = runs.stream().map(run -> run.get("device")).collect(Collectors.toSet());
+        List<JsonNode> profiles =
+                all().filter(profile -> devices.contains(profile.get("device"))).collect(Collectors.toList());
+        return Export.of(format, profiles, runs, System.currentTimeMillis());
+    }
+
+    public Export plot(String id, String name) {
+        return Export.plot(ended(id), name);
+    }
+
+    private JsonNode ended(String id) {
+        return archive.withSeries(Archive.number(id))
+                .orElseThrow(() -> Problem.notFound("runs: no run " + Text.quoted(id) + " has ended"));
+    }
+
+    private Stream<JsonNode> all() {
+        return archive.profiles().entrySet().stream()
+                .map(entry -> entry.getValue()
+                        .toJson(entry.getKey(), network.name(entry.getKey()), network.make(entry.getKey())));
+    }
+}

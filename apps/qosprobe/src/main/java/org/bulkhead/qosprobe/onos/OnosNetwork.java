@@ -1,0 +1,122 @@
+package org.bulkhead.qosprobe.onos;
+
+import com.google.common.collect.Lists;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.bulkhead.qosprobe.job.Network;
+import org.bulkhead.qosprobe.plan.Route;
+import org.bulkhead.qosprobe.profile.Make;
+import org.onlab.packet.MacAddress;
+import org.onosproject.cfg.ComponentConfigService;
+import org.onosproject.cfg.ConfigProperty;
+import org.onosproject.core.ApplicationId;
+import org.onosproject.net.ConnectPoint;
+import org.onosproject.net.DeviceId;
+import org.onosproject.net.Link;
+import org.onosproject.net.Path;
+import org.onosproject.net.device.DeviceService;
+import org.onosproject.net.host.HostService;
+import org.onosproject.net.topology.TopologyService;
+
+/** What ONOS knows of the switches, links and hosts. */
+public final class OnosNetwork implements Network {
+    private static final String OPENFLOW = "org.onosproject.openflow.controller.impl.OpenFlowControllerImpl";
+
+    private final DeviceService devices;
+    private final HostService hosts;
+    private final TopologyService topology;
+    private final ComponentConfigService config;
+    private final Switches switches;
+
+    public OnosNetwork(
+            DeviceService devices,
+            HostService hosts,
+            TopologyService topology,
+            ComponentConfigService config,
+            Switches switches) {
+        this.devices = devices;
+        this.hosts = hosts;
+        this.topology = topology;
+        this.config = config;
+        this.switches = switches;
+    }
+
+    @Override
+    public ApplicationId app() {
+        return switches.app;
+    }
+
+    @Override
+    public Optional<ConnectPoint> locate(MacAddress mac) {
+        return hosts.getHostsByMac(mac).stream()
+                .flatMap(host -> host.locations().stream())
+                .max(Comparator.comparingLong(location -> location.time()))
+                .map(location -> new ConnectPoint(location.deviceId(), location.port()));
+    }
+
+    @Override
+    public List<List<Link>> paths(DeviceId from, DeviceId to) {
+        return topology.getPaths(topology.currentTopology(), from, to).stream()
+                .map(Path::links)
+                .sorted(Comparator.comparing(
+                        links -> Lists.transform(links, Link::src).toString()))
+                .collect(Collectors.toList());
+    }
+
+    @Override
+    public boolean isUp(ConnectPoint port) {
+        return devices.isAvailable(port.deviceId())
+                && Optional.ofNullable(devices.getPort(port))
+                        .filter(found -> found.isEnabled())
+                        .isPresent();
+    }
+
+    @Override
+    public boolean isTrunk(ConnectPoint port) {
+        return topology.isInfrastructure(topology.currentTopology(), port);
+    }
+
+    @Override
+    public Optional<Make> make(DeviceId id) {
+        return Optional.ofNullable(devices.getDevice(id))
+                .map(device -> new Make(
+                        String.valueOf(device.manufacturer()),
+                        String.valueOf(device.hwVersion()),
+                        String.valueOf(device.swVersion())));
+    }
+
+    @Override
+    public String name(DeviceId id) {
+        return Optional.ofNullable(devices.getDevice(id))
+                .map(device -> device.annotations().value("name"))
+                .orElse(id.toString());
+    }
+
+    /** A connection does not tell, so this follows ONOS's settings. With any of them amiss, ONOS falls back to TCP. */
+    @Override
+    public String channel() {
+        boolean tls = setting("tlsMode").matches("(?i)enabled|strict")
+                && Stream.of("keyStore", "trustStore")
+                        .allMatch(store -> !setting(store).isEmpty()
+                                && setting(store + "Password").length() >= 6);
+        return tls ? "tls" : "tcp";
+    }
+
+    @Override
+    public Access open(Route route, boolean relaysPacketIns) {
+        return switches.open(route, relaysPacketIns);
+    }
+
+    private String setting(String name) {
+        return Optional.ofNullable(config.getProperties(OPENFLOW)).stream()
+                .flatMap(Set::stream)
+                .filter(property -> property.name().equals(name) && property.value() != null)
+                .map(ConfigProperty::value)
+                .findAny()
+                .orElse("");
+    }
+}

@@ -1,0 +1,34 @@
+package org.bulkhead.qosprobe.plan;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import org.bulkhead.common.json.Input;
+import org.bulkhead.common.json.Json;
+
+/** How much traffic a run may ask for. These are the component's properties. */
+public final class Limits {
+    public static final Limits DEFAULT = new Limits(100_000, 7_200);
+
+    public final int maxKbps;
+    public final int maxSeconds;
+
+    private Limits(int maxKbps, int maxSeconds) {
+        this.maxKbps = maxKbps;
+        this.maxSeconds = maxSeconds;
+    }
+
+    public static Limits read(Input properties) {
+        return new Limits(
+                properties
+                        .field("maxKbps")
+                        .optional(in -> in.integer(1_000, 1_000_000))
+                        .orElse(DEFAULT.maxKbps),
+                properties
+                        .field("maxSeconds")
+                        .optional(in -> in.integer(10, 86_400))
+                        .orElse(DEFAULT.maxSeconds));
+    }
+
+    public ObjectNode toJson() {
+        return Json.object().put("maxKbps", maxKbps).put("maxSeconds", maxSeconds);
+    }
+}

@@ -1,0 +1,64 @@
+package org.bulkhead.qosprobe.plan;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.onosproject.net.ConnectPoint;
+import org.onosproject.net.DeviceId;
+import org.onosproject.net.Link;
+
+/** The way from the source to the sink, with the one hop that is under test. */
+public final class Route {
+    public final Endpoint source;
+    public final Endpoint sink;
+    public final List<Hop> hops;
+    public final Hop tested;
+
+    /** One switch, entered at {@code in} and left at {@code out} on the way to the sink. */
+    public static final class Hop {
+        public final ConnectPoint in;
+        public final ConnectPoint out;
+
+        Hop(ConnectPoint in, ConnectPoint out) {
+            this.in = in;
+            this.out = out;
+        }
+    }
+
+    private Route(Endpoint source, Endpoint sink, List<Hop> hops, Hop tested) {
+        this.source = source;
+        this.sink = sink;
+        this.hops = List.copyOf(hops);
+        this.tested = tested;
+    }
+
+    /** The route over these links, unless it does not leave a switch at {@code port}. */
+    public static Optional<Route> over(Endpoint source, List<Link> links, Endpoint sink, ConnectPoint port) {
+        List<Hop> hops = new ArrayList<>();
+        ConnectPoint in = source.port;
+        for (Link link : links) {
+            hops.add(new Hop(in, link.src()));
+            in = link.dst();
+        }
+        hops.add(new Hop(in, sink.port));
+        return hops.stream()
+                .filter(hop -> hop.out.equals(port))
+                .findAny()
+                .map(hop -> new Route(source, sink, hops, hop));
+    }
+
+    public DeviceId device() {
+        return tested.out.deviceId();
+    }
+
+    public Set<ConnectPoint> ports() {
+        return hops.stream().flatMap(hop -> Stream.of(hop.in, hop.out)).collect(Collectors.toSet());
+    }
+
+    public Set<DeviceId> devices() {
+        return hops.stream().map(hop -> hop.out.deviceId()).collect(Collectors.toSet());
+    }
+}

@@ -1,0 +1,46 @@
+package org.bulkhead.qosprobe.profile;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import org.bulkhead.common.Text;
+import org.bulkhead.common.json.Json;
+
+/** What a switch says that it is. */
+public final class Make {
+    private static final List<String> FIELDS = List.of("manufacturer", "hardware", "firmware");
+
+    private final List<String> values;
+
+    public Make(String manufacturer, String hardware, String firmware) {
+        values = List.of(manufacturer, hardware, firmware);
+    }
+
+    static Make read(JsonNode json) {
+        return new Make(
+                json.path("manufacturer").asText(),
+                json.path("hardware").asText(),
+                json.path("firmware").asText());
+    }
+
+    public ObjectNode toJson() {
+        ObjectNode json = Json.object();
+        FIELDS.forEach(field -> json.put(field, values.get(FIELDS.indexOf(field))));
+        return json;
+    }
+
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof Make && values.equals(((Make) other).values);
+    }
+
+    @Override
+    public int hashCode() {
+        return values.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return Text.printable(String.join(" ", values));
+    }
+}

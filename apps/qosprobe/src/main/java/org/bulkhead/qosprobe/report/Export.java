@@ -1,0 +1,67 @@
+package org.bulkhead.qosprobe.report;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Streams;
+import java.util.List;
+import java.util.Locale;
+import org.bulkhead.common.Problem;
+import org.bulkhead.common.Text;
+import org.bulkhead.common.json.Json;
+
+/** Results as a file. */
+public final class Export {
+    public final String fileName;
+    public final String mediaType;
+    public final String text;
+
+    /** The kinds of file. */
+    public enum Format {
+        JSON,
+        /** The figures, as CSV. */
+        CSV,
+        /** The raw series, as CSV. */
+        SERIES,
+        HTML;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    private Export(String fileName, String mediaType, String text) {
+        this.fileName = fileName;
+        this.mediaType = mediaType;
+        this.text = text;
+    }
+
+    /** The runs must have their series. */
+    public static Export of(Format format, List<JsonNode> profiles, List<JsonNode> runs, long now) {
+        switch (format) {
+            case CSV:
+                return new Export("qosprobe.csv", "text/csv", Csv.figures(runs));
+            case SERIES:
+                return new Export("qosprobe-series.csv", "text/csv", Csv.series(runs));
+            case HTML:
+                return new Export("qosprobe.html", "text/html", HtmlReport.of(profiles, runs, now));
+            default:
+                ObjectNode all = Json.object();
+                all.putArray("profiles").addAll(profiles);
+                all.putArray("runs").addAll(runs);
+                return new Export("qosprobe.json", "application/json", all.toString());
+        }
+    }
+
+    public static Export plot(JsonNode run, String name) {
+        JsonNode plot = Streams.stream(run.path("plots"))
+                .filter(one -> one.path("name").asText().equals(name))
+                .findAny()
+                .orElseThrow(() ->
+                        Problem.notFound("plot: run " + run.path("id").asText() + " has no plot " + Text.quoted(name)));
+        return new Export(
+                "run-" + run.path("id").asText() + "-" + name + ".svg",
+                "image/svg+xml",
+                Plot.draw(run, plot, Plot.STYLE).toString());
+    }
+}

@@ -1,0 +1,10 @@
+package org.bulkhead.qosprobe.web;
+
+import org.bulkhead.common.agent.AgentApplication;
+
+/** The route under /onos/qosprobe/agent. */
+public final class ProbeAgentApplication extends AgentApplication {
+    public ProbeAgentApplication() {
+        super(PollResource.class);
+    }
+}

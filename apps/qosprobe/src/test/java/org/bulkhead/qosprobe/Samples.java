@@ -1,0 +1,63 @@
+package org.bulkhead.qosprobe;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import org.bulkhead.common.json.Input;
+import org.bulkhead.common.json.Json;
+import org.bulkhead.qosprobe.analysis.Finding;
+import org.bulkhead.qosprobe.plan.Endpoint;
+import org.bulkhead.qosprobe.plan.Limits;
+import org.bulkhead.qosprobe.plan.Request;
+import org.bulkhead.qosprobe.profile.Make;
+import org.onlab.packet.IpAddress;
+import org.onlab.packet.MacAddress;
+import org.onosproject.core.ApplicationId;
+import org.onosproject.core.DefaultApplicationId;
+import org.onosproject.net.ConnectPoint;
+import org.onosproject.net.DeviceId;
+import org.onosproject.net.PortNumber;
+
+/** Requests and finished runs for the tests. Single quotes stand for double ones. */
+public final class Samples {
+    public static final DeviceId SWITCH = DeviceId.deviceId("of:0000000000000001");
+    public static final ApplicationId APP = new DefaultApplicationId(7, "qosprobe");
+    public static final Make MAKE = new Make("Acme", "S1", "1.0");
+
+    private Samples() {}
+
+    public static ObjectNode json(String text) {
+        try {
+            return (ObjectNode) Json.parse(text.replace('\'', '"'));
+        } catch (JsonProcessingException e) {
+            throw new IllegalArgumentException(e);
+        }
+    }
+
+    public static ObjectNode body(String experiment, String settings) {
+        return json("{'source': 'a', 'sink': 'b'}")
+                .put("experiment", experiment)
+                .setAll(json("{" + settings + "}"));
+    }
+
+    public static Request request(String experiment, String settings) {
+        return new Request(Input.of(body(experiment, settings)), Limits.DEFAULT);
+    }
+
+    public static Endpoint host(int number, DeviceId device) {
+        return new Endpoint(
+                IpAddress.valueOf("10.0.0." + number),
+                MacAddress.valueOf(number),
+                new ConnectPoint(device, PortNumber.portNumber(number)));
+    }
+
+    public static ObjectNode run(int id, String experiment, int port, Finding finding) {
+        return json("{'channel': 'tcp', 'queueSelection': {'used': 'dscp'}}")
+                .put("id", String.valueOf(id))
+                .put("experiment", experiment)
+                .put("device", SWITCH.toString())
+                .put("port", SWITCH + "/" + port)
+                .put("verdict", finding.verdict)
+                .put("finding", finding.toString())
+                .set("make", MAKE.toJson());
+    }
+}

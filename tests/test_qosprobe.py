@@ -1,0 +1,363 @@
+"""qosprobe on live traffic, and isolation's classes on the switches that it has judged."""
+
+import csv
+import io
+import json
+import socket
+from contextlib import closing
+
+import pytest
+from playwright.sync_api import expect
+
+from bulkhead_lab import campus, contention, dosguard, qosprobe
+from bulkhead_lab.contention import GOLD, GUARANTEED_KBPS, Transfer, rates
+from bulkhead_lab.qosprobe import API, SHORT, request
+from support import wait_until
+
+PROBE_PRIORITIES = (35000, 34900)
+# Whether a delay is short enough is not for a test on a busy machine to say.
+ANY_DELAY = {"trials": 1, "maxMillis": 1000}
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _probes(lab):
+    with qosprobe.probes(lab.running):
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _nothing_is_left(lab):
+    yield
+    qosprobe.cancel_all(lab.running)
+    wait_until(lambda: not probe_rules(lab), "the experiments' rules to go", timeout=10)
+
+
+@pytest.fixture(scope="module")
+def judged(lab, _probes):
+    """One run on each switch, by the switch's name."""
+    requests = [request("guarantee", switch, **SHORT) for switch in ("s1", "s2", "s3")]
+    runs = qosprobe.conclude(lab.running, [*requests, request("priority", "s4", **SHORT)])
+    return dict(zip(campus.SWITCHES, runs, strict=True))
+
+
+def probe_rules(lab):
+    flows = (flow for switch in lab.switches.values() for flow in switch.flows())
+    return [flow for flow in flows if flow.priority in PROBE_PRIORITIES]
+
+
+def has_meter(switch):
+    return "meter=" in switch.ofctl("dump-meters")
+
+
+def mean(run, metric):
+    return run["metrics"][metric]["mean"]
+
+
+def findings(runs):
+    return [run["finding"] for run in runs]
+
+
+def profile(lab, switch):
+    return lab.rest.get(f"{API}/profiles/{switch.id}").expect(200).json
+
+
+def start_metering(lab, switch):
+    """Returns in the stage in which the switch has a rule that uses a meter."""
+    run = qosprobe.start(lab.running, request("meter", switch.name, stageSeconds=3, trials=20))
+    wait_until(lambda: any("meter" in flow.actions for flow in switch.flows()), "stage 2", 60)
+    return run
+
+
+def test_three_switches_are_told_apart(lab, judged):
+    s1, s2, s3, _ = judged.values()
+
+    assert findings([s1, s2, s3]) == ["as-promised", "ignores-queues", "wrong-shares"]
+    assert mean(s1, "flow1Kbps") == pytest.approx(9000, rel=0.1)
+    assert mean(s1, "flow2Kbps") == pytest.approx(1000, rel=0.1)
+    assert mean(s3, "flow1Kbps") == pytest.approx(5000, rel=0.1)
+    assert s1["queueSelection"] == {"setQueue": "ignored", "dscp": "works", "used": "dscp"}
+    assert [profile(lab, s)["fitness"] for s in (lab.s1, lab.s2, lab.s3)] == [
+        "fit",
+        "unfit",
+        "unfit",
+    ]
+    assert profile(lab, lab.s1)["make"]["hardware"] == "Open vSwitch"
+
+
+def test_priority_starves_a_flow_and_the_series_show_it(judged):
+    run = judged["s4"]
+    series = run["trials"][0]["series"]
+
+    assert run["verdict"] == "pass"
+    assert mean(run, "flow2Kbps") < 500
+    assert len(series["throughput"]["flow 2"]) * run["axis"]["step"] == 9
+    assert sum(series["goodput"]["flow 1"][16:24]) / 8 > 8000
+    assert series["retransmissions"]["flow 2"][-1] > 0
+    assert 20 < max(series["srtt"]["flow 1"]) < 5000
+    assert "secondsToRecover" in run["metrics"]
+
+
+def test_a_flood_inverted_priority_a_meter_and_a_wrong_rate(lab):
+    flood, wrong, meter, inverted = runs = qosprobe.conclude(
+        lab.running,
+        [
+            request("flood", "s1", **SHORT),
+            request("guarantee", "s2", bottleneckKbps=5000, **SHORT),
+            request("meter", "s3", **SHORT),
+            request("inverted-priority", "s4", **SHORT),
+        ],
+    )
+
+    assert findings(runs) == ["as-promised", "no-bottleneck", "as-promised", "as-promised"]
+    assert mean(flood, "unprotectedKbps") < 0.5 * mean(flood, "flow1Kbps")
+    assert wrong["verdict"] == "inconclusive"
+    assert mean(meter, "flow1Kbps") == pytest.approx(4000, rel=0.1)
+    assert mean(inverted, "flow1Kbps") < 500
+    wait_until(lambda: not has_meter(lab.s3), "the meter to go")
+
+
+def test_the_control_plane_is_measured_unseen_by_the_other_apps(lab, isolation):
+    lab.s4.limit_flows(600)
+
+    delay, packet_in, rate, capacity = runs = qosprobe.conclude(
+        lab.running,
+        [
+            request("rule-delay", "s1", **ANY_DELAY),
+            request("packet-in-delay", "s2", **ANY_DELAY),
+            request("install-rate", "s3", trials=2, minRulesPerSecond=1),
+            request("table-capacity", "s4", fillTable=True),
+        ],
+    )
+
+    assert findings(runs) == ["as-promised"] * 3 + ["too-small"]
+    assert len(delay["trials"][0]["series"]["delay"]["barrier to forwarding"]) == 10
+    assert mean(packet_in, "packetInMillis") > 0
+    speed = rate["metrics"]["rulesPerSecond"]
+    assert speed["low"] <= speed["mean"] <= speed["high"]
+    assert mean(capacity, "rulesHeld") == pytest.approx(600, abs=10)
+    assert profile(lab, lab.s4)["tableCapacity"] == mean(capacity, "rulesHeld")
+    lab.undo.callback(lab.rest.delete, f"{API}/profiles/{lab.s4.id}")
+
+    def budget():
+        (s4,) = (one for one in isolation.get("status")["tables"] if one["switch"] == lab.s4.id)
+        return s4["capacity"]
+
+    wait_until(lambda: (budget() or 10**9) <= 600, "isolation to take the capacity")
+    assert not dosguard.mitigations(lab.running)
+    assert not [event for event in isolation.events("denial") if "10.0.3.2" in str(event)]
+
+
+def test_a_port_has_one_run_until_that_is_cancelled(lab):
+    run = start_metering(lab, lab.s1)
+    across = request("rule-delay", "s2") | {"sink": "sink1"}
+
+    assert f"run {run} is using" in lab.rest.post(f"{API}/runs", across).expect(409).text
+    assert 0 < lab.rest.get(f"{API}/runs/{run}").json["progress"] < 1
+    assert lab.cli("qosprobe:cancel", run).returncode == 0
+
+    ended = qosprobe.await_end(lab.running, run)
+    assert (ended["state"], ended["verdict"]) == ("cancelled", "inconclusive")
+    assert probe_rules(lab) == []
+    wait_until(lambda: not has_meter(lab.s1), "the meter to go")
+    wait_until(lambda: not lab.running.node("source1").check("ss", "-Hun"), "the traffic to stop")
+
+
+def test_a_lost_or_unwilling_agent_never_passes(lab):
+    lab.undo.callback(qosprobe.await_agents, lab.running)
+    for host in ("sink2", "source3"):
+        lab.undo.callback(qosprobe.start_agent, lab.running, host)
+    qosprobe.start_agent(lab.running, "source3", "--max-kbps", "1000")
+    lost = start_metering(lab, lab.s2)
+    refused = qosprobe.start(lab.running, request("meter", "s3", **SHORT))
+
+    qosprobe.agent(lab.running, "sink2").stop(kill=True)
+
+    assert qosprobe.await_end(lab.running, lost)["finding"] == "agent-lost"
+    assert "--max-kbps is 1000" in qosprobe.await_end(lab.running, refused)["reason"]
+    assert "is not calling" in lab.rest.post(f"{API}/runs", request("meter", "s2")).expect(409).text
+
+
+@pytest.mark.parametrize(
+    ("fields", "start"),
+    [
+        ({"sink": "web"}, "sink: no agent web is registered"),
+        ({"bottleneckKbps": 10**6}, "bottleneckKbps: "),
+        ({"port": "of:0000000000000001/1"}, "port: no shortest path"),
+        ({"experiment": "table-capacity"}, "fillTable: "),
+    ],
+)
+def test_bad_requests_are_refused_by_name(lab, fields, start):
+    refusal = lab.rest.post(f"{API}/runs", request("guarantee", "s1") | fields).expect(400).json
+    assert refusal["message"].startswith(start)
+
+
+def test_viewers_only_read_and_agents_need_their_token(lab, shell_viewer):
+    viewer = lab.rest.as_user("guest", "guest")
+    viewer.get(f"{API}/runs").expect(200)
+    viewer.post(f"{API}/runs", request("meter", "s1")).expect(403)
+    lab.rest.as_user(None).get(f"{API}/agents").expect(401)
+    lab.rest.post(f"{API}/agent/poll", {}).expect(401)
+    refusal = lab.cli("qosprobe:start", "meter", "source1", "sink1", **shell_viewer)
+    assert "admin role" in refusal.stdout + refusal.stderr
+
+
+def test_exports_the_shell_and_the_openapi_document(lab, judged):
+    run = judged["s1"]
+
+    def export(kind):
+        return lab.rest.get(f"{API}/export?format={kind}&runs={run['id']}").expect(200)
+
+    def rows(kind):
+        return list(csv.DictReader(io.StringIO(export(kind).body.decode("utf-8-sig"))))
+
+    assert export("json").json["runs"] == [run]
+    assert {row["metric"] for row in rows("csv")} == set(run["metrics"])
+    raw = [r for r in rows("series") if (r["quantity"], r["line"]) == ("throughput", "flow 1")]
+    assert [float(r["value"]) for r in raw] == run["trials"][0]["series"]["throughput"]["flow 1"]
+    assert export("html").text.count("<svg") == len(run["plots"]) == 5
+    assert json.loads(lab.cli("qosprobe:export", run["id"]).stdout)["runs"] == [run]
+    assert run["reason"] in lab.cli("qosprobe:run", run["id"]).stdout
+
+    api = lab.rest.get(f"/onos/v1/docs/apis{API}/swagger.json").expect(200).json
+    assert set(run) <= set(api["definitions"]["Run"]["properties"])
+    assert set(profile(lab, lab.s1)) == set(api["definitions"]["Profile"]["properties"])
+    for path in (p for p in api["paths"] if "{" not in p):
+        lab.rest.get(API + path).expect(200)
+
+
+def test_the_console_compares_switches_and_starts_runs(lab, judged, console):
+    console.open("fitness")
+    expect(console.rows("it failed the guarantee experiment")).to_have_count(2)
+    expect(console.page.locator("img.plot")).to_have_count(3)
+    wait_until(
+        lambda: console.page.locator("img.plot").first.evaluate("i => i.naturalWidth"), "a plot"
+    )
+    console.page.get_by_role("link", name=f"Run {judged['s3']['id']}", exact=True).click()
+    expect(console.page.locator("img.plot")).to_have_count(5)
+
+    console.open("probes")
+    console.press("Start a run")
+    for label, value in {"Experiment": "meter", "Source": "source2", "Sink": "sink2"}.items():
+        console.dialog.get_by_label(label, exact=True).select_option(value)
+    console.fill({"Meter in kbit/s": "7"})
+    console.press("Start", console.dialog)
+    expect(console.dialog).to_contain_text("meterKbps: ")
+    console.fill({"Meter in kbit/s": "2000"})
+    console.confirm("Start")
+    expect(console.page.get_by_role("progressbar")).to_be_visible()
+    console.press("Cancel run")
+    expect(console.page.get_by_text("It was cancelled by onos.")).to_be_visible()
+
+
+def test_a_class_warns_of_failed_and_stale_switches_and_of_overbooking(lab, judged, isolation):
+    def warnings(qos_class=GOLD):
+        policy = contention.policy(lab.running, qos_class)
+        return "\n".join(
+            lab.rest.put("/onos/isolation/policy?dryRun=true", policy).json["warnings"]
+        )
+
+    wait_until(lambda: f"{lab.s3.id}, which failed its probe" in warnings(), "the profiles")
+    assert lab.s1.id not in warnings()
+    assert "the guarantees add up to" in warnings({**GOLD, "guaranteedKbps": 20_000_000})
+    with contention.services(lab.running, GOLD):
+        isolation.grant(lab.bob, "stream")
+        target = {"destination": contention.SERVER.ip, "port": contention.STREAM_PORT}
+        (warning,) = isolation.get("trace", source=lab.bob.ip, **target)["warnings"]
+        assert f"{lab.s2.id}, which failed its probe" in warning
+
+    basic = f"/onos/v1/network/configuration/devices/{lab.s1.id}/basic"
+    firmware = profile(lab, lab.s1)["make"]["firmware"]
+    lab.undo.callback(lab.rest.post, basic, {"name": "s1"})
+    lab.undo.callback(wait_until, lambda: not profile(lab, lab.s1)["stale"], "the old firmware")
+    lab.undo.callback(lab.rest.post, basic, {"name": "s1", "swVersion": firmware})
+    lab.rest.post(basic, {"name": "s1", "swVersion": "99.0"}).expect(200)
+    wait_until(lambda: profile(lab, lab.s1)["stale"], "the profile to go stale")
+    wait_until(lambda: f"{lab.s1.id}, which is not known to keep it" in warnings(), "a warning")
+
+
+def test_a_guaranteed_service_survives_a_flood_only_with_its_class(lab):
+    with contention.services(lab.running, GOLD), contention.contest(lab.running) as (stream, flood):
+
+        def is_kept():
+            alice, mallory = rates(2, stream, flood)
+            return alice >= 0.9 * GUARANTEED_KBPS and mallory > 500
+
+        def is_lost():
+            alice, mallory = rates(2, stream, flood)
+            return alice < 0.2 * GUARANTEED_KBPS < mallory
+
+        wait_until(is_kept, "alice to have her rate", 40)
+        contention.set_class(lab.running, None)
+        wait_until(is_lost, "the flood to take the port", 40)
+
+
+def test_a_class_is_held_to_its_limit(lab):
+    with (
+        contention.services(lab.running, {**GOLD, "guaranteedKbps": 1000, "limitKbps": 3000}),
+        closing(Transfer(lab.running, "alice", contention.STREAM_PORT, kbps=6000)) as limited,
+        closing(Transfer(lab.running, "mallory", contention.BULK_PORT, kbps=6000)) as free,
+    ):
+        wanted = pytest.approx([3000, 6000], rel=0.1)
+        wait_until(lambda: rates(2, limited, free) == wanted, "the limit to hold", 40)
+    wait_until(lambda: not has_meter(lab.s1), "the class's meter to go")
+
+
+@pytest.mark.parametrize("family", [socket.AF_INET, socket.AF_INET6], ids=["IPv4", "IPv6"])
+def test_only_a_class_decides_the_mark_that_arrives(lab, isolation, family):
+    six = family == socket.AF_INET6
+    level, send, receive = (
+        (socket.IPPROTO_IPV6, socket.IPV6_TCLASS, socket.IPV6_RECVTCLASS)
+        if six
+        else (socket.IPPROTO_IP, socket.IP_TOS, socket.IP_RECVTOS)
+    )
+    address = campus.HOSTS["web"].addresses[six]
+    isolation.edit_policy(qosClasses=[GOLD])
+
+    for port, fields, dscp in ((7001, {"qosClass": "gold"}, 8), (7002, {}, 0)):
+        isolation.put_service(
+            f"udp{port}", addresses=[address], protocols=["udp"], ports=[port], **fields
+        )
+        isolation.grant(lab.alice, f"udp{port}")
+        with (
+            lab.running.node("web").socket(family, socket.SOCK_DGRAM) as server,
+            lab.running.node("alice").socket(family, socket.SOCK_DGRAM) as client,
+        ):
+            server.setsockopt(level, receive, 1)
+            server.bind((address, port))
+            server.settimeout(20)
+            client.setsockopt(level, send, 46 << 2)
+            # The first datagram goes through the controller, and a later one by the rules.
+            for _ in range(3):
+                client.sendto(b"x", (address, port))
+                _, ((_, _, mark),), *_ = server.recvmsg(1, 64)
+                assert int.from_bytes(mark, "little") >> 2 == dscp
+
+
+def test_it_works_alone_and_across_switches(lab):
+    lab.undo.callback(lab.introduce_hosts)
+    across = request("guarantee", "s2", **SHORT) | {"sink": "sink1"}
+    for host in ("source2", "sink1", "source3", "sink3"):
+        lab.running.node(host).ip("neighbour flush dev eth0")
+
+    with dosguard.without(lab.running, "org.bulkhead.isolation", dosguard.APP):
+        runs = qosprobe.conclude(
+            lab.running, [across, request("packet-in-delay", "s3", **ANY_DELAY)]
+        )
+
+    assert findings(runs) == ["as-promised"] * 2
+    assert runs[0]["device"] == lab.s1.id
+
+
+def test_a_killed_controller_leaves_no_rule_or_meter_and_keeps_the_profiles(lab, judged):
+    before = profile(lab, lab.s2)
+    run = start_metering(lab, lab.s1)
+    assert has_meter(lab.s1)
+    assert all(0 < flow.hard_timeout <= 40 for flow in probe_rules(lab))
+
+    lab.restart(kill=True)
+
+    ended = wait_until(lambda: lab.rest.poll(f"{API}/runs/{run}"), "qosprobe to start", 90)
+    assert (ended["state"], ended["verdict"]) == ("interrupted", "inconclusive")
+    wait_until(lambda: not probe_rules(lab) and not has_meter(lab.s1), "the switch to be clean", 60)
+    assert profile(lab, lab.s2) == before
+    qosprobe.await_agents(lab.running)
