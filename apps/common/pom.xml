@@ -11,7 +11,7 @@
 
   <artifactId>bulkhead-common</artifactId>
   <packaging>bundle</packaging>
-  <description>What Bulkhead's apps share: frame parsing, rule installation, storage and the audit log</description>
+  <description>What Bulkhead's apps share: frame parsing, rule installation, storage, the audit log, the doctor, metrics and backups</description>
 
   <dependencies>
     <dependency>
@@ -89,6 +89,20 @@
       <plugin>
         <groupId>org.apache.felix</groupId>
         <artifactId>maven-bundle-plugin</artifactId>
+        <configuration>
+          <instructions>
+            <Export-Package>!org.bulkhead.common.ops.*,org.bulkhead.common.*</Export-Package>
+            <!-- Karaf 4.2.9's component runtime hands out promises of version 1.0. -->
+            <Import-Package>
+              ${onos.imports},
+              org.osgi.util.promise;version="[1,2)",
+              org.glassfish.jersey.servlet,
+              *
+            </Import-Package>
+            <Web-ContextPath>/onos/bulkhead/api</Web-ContextPath>
+            <Karaf-Commands>org.bulkhead.common.ops.cli</Karaf-Commands>
+          </instructions>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>

@@ -64,8 +64,14 @@ def await_topology(lab: Lab) -> None:
 
 
 def name_switches(lab: Lab) -> None:
-    """So that the console shows s1 rather than a datapath id."""
-    devices = {campus.device_id(switch): {"basic": {"name": switch}} for switch in campus.SWITCHES}
+    """So that the console shows s1 rather than a datapath id. The doctor wants the fail mode."""
+    devices = {}
+    for switch in campus.SWITCHES:
+        mode = lab.node(switch).check("ovs-vsctl", "get-fail-mode", switch).strip()
+        devices[campus.device_id(switch)] = {
+            "basic": {"name": switch},
+            "annotations": {"entries": {"failMode": mode}},
+        }
     lab.rest.post("/onos/v1/network/configuration", {"devices": devices}).expect(HTTPStatus.OK)
 
 

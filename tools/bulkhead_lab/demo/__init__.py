@@ -3,11 +3,11 @@
 from typing import TextIO
 
 from bulkhead_lab import LabError
-from bulkhead_lab.demo import dosguard, fwoffload, isolation, portal, qosprobe
+from bulkhead_lab.demo import doctor, dosguard, fwoffload, isolation, portal, qosprobe
 from bulkhead_lab.demo.story import Check, CheckFailedError, Story
 from bulkhead_lab.lab import Lab
 
-STEPS = (isolation, portal, dosguard, fwoffload, qosprobe)
+STEPS = (isolation, portal, dosguard, fwoffload, qosprobe, doctor)
 
 
 def run(lab: Lab, output: TextIO) -> list[Check]:

@@ -10,4 +10,5 @@ export const APPS = {
   "org.bulkhead.dosguard": () => import("./dosguard/index.js"),
   "org.bulkhead.fwoffload": () => import("./fwoffload/index.js"),
   "org.bulkhead.qosprobe": () => import("./qosprobe/index.js"),
+  "org.bulkhead.common": () => import("./operations/index.js"),
 };

@@ -29,8 +29,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Keeps the audit log in files beside Karaf's own log. */
-@Component(immediate = true, service = AuditLog.class)
-public final class AuditManager implements AuditLog {
+@Component(
+        immediate = true,
+        service = {AuditLog.class, AuditArchive.class})
+public final class AuditManager implements AuditLog, AuditArchive {
     private static final int FILE_BYTES = 8 << 20;
     private static final int CHANGE_FILES = 32;
     private static final int TRAFFIC_FILES = 4;
@@ -39,6 +41,7 @@ public final class AuditManager implements AuditLog {
     private static final Logger log = LoggerFactory.getLogger(AuditManager.class);
 
     private final Map<AuditEvent.Stream, Journal> journals = new EnumMap<>(AuditEvent.Stream.class);
+    private final Map<AuditEvent.Stream, Restored> restored = new EnumMap<>(AuditEvent.Stream.class);
     private final Map<AuditEvent.Stream, Folder> folders = Map.of(
             AuditEvent.Stream.ALERTS, new Folder(this::write), AuditEvent.Stream.DENIALS, new Folder(this::write));
     private final RateLimiter complaints = RateLimiter.create(0.1);
@@ -50,6 +53,7 @@ public final class AuditManager implements AuditLog {
         for (AuditEvent.Stream stream : AuditEvent.Stream.values()) {
             int files = folders.containsKey(stream) ? TRAFFIC_FILES : CHANGE_FILES;
             journals.put(stream, new Journal(directory, stream.toString(), FILE_BYTES, files));
+            restored.put(stream, new Restored(directory.resolve("restored/" + stream)));
         }
         writer = Executors.newSingleThreadScheduledExecutor(Tools.namedThreads("bulkhead-audit"));
         writer.scheduleWithFixedDelay(this::advance, 1, 1, TimeUnit.SECONDS);
@@ -86,9 +90,21 @@ public final class AuditManager implements AuditLog {
                     .values()
                     .forEach(folder -> each.add(folder.unwritten().iterator()));
         }
-        flush();
-        streams.forEach(stream -> each.add(journals.get(stream).newestFirst()));
+        streams.forEach(stream -> each.add(written(stream)));
         return Streams.stream(Iterators.mergeSorted(each, NEWEST_FIRST));
+    }
+
+    @Override
+    public Iterator<JsonNode> written(AuditEvent.Stream stream) {
+        flush();
+        List<Iterator<JsonNode>> each = new ArrayList<>(restored.get(stream).runs());
+        each.add(journals.get(stream).newestFirst());
+        return Iterators.mergeSorted(each, NEWEST_FIRST);
+    }
+
+    @Override
+    public long adopt(AuditEvent.Stream stream, Iterator<JsonNode> events) throws IOException {
+        return restored.get(stream).add(events, written(stream));
     }
 
     private synchronized void advance() {

@@ -74,7 +74,7 @@ final class Journal {
         }
     }
 
-    private static JsonNode parse(String line) {
+    static JsonNode parse(String line) {
         try {
             JsonNode event = Json.parse(line);
             return event.has("time") ? event : null;

@@ -5,8 +5,6 @@ import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.collect.Iterables;
-import com.google.common.collect.Sets;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
@@ -15,10 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.bulkhead.common.json.Json;
 import org.slf4j.Logger;
@@ -33,7 +28,6 @@ import org.slf4j.LoggerFactory;
  */
 final class MirroredShelf implements Shelf {
     private static final long SLACK_BYTES = 1 << 20;
-    private static final int BATCH = 256;
     private static final Logger log = LoggerFactory.getLogger(MirroredShelf.class);
 
     private final Shelf shelf;
@@ -46,11 +40,19 @@ final class MirroredShelf implements Shelf {
         Map<String, String> stored = shelf.readAll();
         Map<String, String> written = Files.exists(file) ? readAll() : stored;
         rewrite(written);
-        repair(stored, written);
+        int repaired = Shelves.change(shelf, stored, written);
+        if (repaired > 0) {
+            log.warn("ONOS's storage lacks {} changes that {} has; wrote them again", repaired, file);
+        }
     }
 
     @Override
     public synchronized Map<String, String> readAll() {
+        return read(file);
+    }
+
+    /** Needs no lock, since the file only grows by lines or is replaced whole. */
+    static Map<String, String> read(Path file) {
         try {
             String text = new String(Files.readAllBytes(file), UTF_8);
             Map<String, String> entries = new HashMap<>();
@@ -85,21 +87,6 @@ final class MirroredShelf implements Shelf {
     @Override
     public synchronized void sync() {
         force(file);
-    }
-
-    private void repair(Map<String, String> stored, Map<String, String> written) {
-        Set<String> wrong = Set.copyOf(Sets.filter(
-                Sets.union(stored.keySet(), written.keySet()),
-                key -> !Objects.equals(stored.get(key), written.get(key))));
-        if (!wrong.isEmpty()) {
-            log.warn("ONOS's storage lacks {} changes that {} has; writing them again", wrong.size(), file);
-        }
-        for (List<String> keys : Iterables.partition(wrong, BATCH)) {
-            CompletableFuture.allOf(keys.stream()
-                            .map(key -> shelf.write(key, written.get(key)))
-                            .toArray(CompletableFuture<?>[]::new))
-                    .join();
-        }
     }
 
     private void rewrite(Map<String, String> entries) {

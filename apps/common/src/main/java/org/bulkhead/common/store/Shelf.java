@@ -1,7 +1,5 @@
 package org.bulkhead.common.store;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -21,12 +19,10 @@ public interface Shelf {
 
     /** A shelf in ONOS's storage, which outlives restarts and the removal of the app. */
     static Shelf in(StorageService storage, String name) {
-        // ONOS has this folder only when it has no storage nodes. The mirror is kept and deleted along with it.
-        Path embedded = Path.of(System.getProperty("karaf.data"), "db", "partitions");
         Shelf shelf = consistentMap(storage, name);
-        return Files.isDirectory(embedded)
-                ? new MirroredShelf(shelf, embedded.resolve("bulkhead/" + name + ".jsonl"))
-                : shelf;
+        return Shelves.mirrorOf(name)
+                .<Shelf>map(file -> new MirroredShelf(shelf, file))
+                .orElse(shelf);
     }
 
     private static Shelf consistentMap(StorageService storage, String name) {

@@ -78,6 +78,7 @@ public final class Administration implements DosguardService {
                 .put("mitigations", guard.mitigations().active().size())
                 .put("pressure", guard.isUnderPressure())
                 .set("settings", guard.settings().toJson()));
+        status.put("flows", responder.flowsCounted()).put("incidents", incidents.lastId());
         status.set("warnings", Json.strings(warnings));
         return status.set("windows", Json.array(responder.history(), Window::toJson));
     }

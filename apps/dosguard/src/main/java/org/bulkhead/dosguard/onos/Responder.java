@@ -52,6 +52,7 @@ public final class Responder implements AutoCloseable {
     // These two are guarded by the guard's lock.
     private final List<Incidents.Change> changes = new ArrayList<>();
     private final Deque<Window> history = new ArrayDeque<>();
+    private long flowsCounted;
     private int plannedBudget;
 
     public Responder(
@@ -125,6 +126,10 @@ public final class Responder implements AutoCloseable {
         return loop.call(enforcer::warnings);
     }
 
+    long flowsCounted() {
+        return locked((any, now) -> flowsCounted);
+    }
+
     List<Window> history() {
         return locked((any, now) -> List.copyOf(history));
     }
@@ -145,6 +150,7 @@ public final class Responder implements AutoCloseable {
 
     private void onWindow(Window window) {
         history.add(window);
+        flowsCounted += window.flows;
         if (history.size() > HISTORY) {
             history.remove();
         }

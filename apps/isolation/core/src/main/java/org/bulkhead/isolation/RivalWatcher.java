@@ -9,6 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.bulkhead.common.audit.Actor;
 import org.bulkhead.common.audit.AuditEvent;
 import org.bulkhead.common.audit.AuditLog;
+import org.bulkhead.common.onos.RivalApps;
 import org.onosproject.app.ApplicationService;
 import org.onosproject.app.ApplicationState;
 import org.onosproject.core.ApplicationId;
@@ -29,14 +30,6 @@ import org.slf4j.LoggerFactory;
  * the rules that it has already. Any other app's forwarding rules may be meant, so they are reported and left.
  */
 final class RivalWatcher implements AutoCloseable {
-    private static final String FWD = "org.onosproject.fwd";
-    private static final Map<String, String> KNOWN = Map.of(
-            FWD,
-            "isolation keeps packets from it and removes its rules, but it will open the network if isolation stops",
-            "org.onosproject.proxyarp",
-            "isolation keeps packets from it, but it will flood ARP if isolation stops",
-            "org.onosproject.mobility",
-            "it deletes a device's rules whenever someone forges that device's MAC address");
     private static final Logger log = LoggerFactory.getLogger(RivalWatcher.class);
 
     private final FlowRuleService flows;
@@ -74,15 +67,15 @@ final class RivalWatcher implements AutoCloseable {
             rulesByApp.computeIfAbsent(app, any -> new ArrayList<>()).add(rule);
         }
         List<String> found = new ArrayList<>();
-        new TreeMap<>(KNOWN).forEach((app, harm) -> {
+        RivalApps.HARM.forEach((app, harm) -> {
             if (isActive(app)) {
                 found.add(app + " is active: " + harm + "; deactivate it");
             }
         });
         rulesByApp.forEach((app, rules) -> {
-            if (app.equals(FWD)) {
+            if (app.equals(RivalApps.FWD)) {
                 flows.removeFlowRules(rules.toArray(new FlowRule[0]));
-                report("removed forwarding rules of " + FWD);
+                report("removed forwarding rules of " + RivalApps.FWD);
             } else if (!app.startsWith("org.bulkhead.")) {
                 found.add(app + " has rules that forward traffic which isolation never sees; remove them");
             }

@@ -1,0 +1,100 @@
+package org.bulkhead.common.ops.backup;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.AbstractIterator;
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
+import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.zip.GZIPInputStream;
+import org.bulkhead.common.Problem;
+import org.bulkhead.common.json.Json;
+
+/** The lines of a backup, within limits. They end without a problem only if the checksum is there and right. */
+final class BackupLines extends AbstractIterator<JsonNode> implements Closeable {
+    private static final int MAX_LINE_BYTES = 8 << 20;
+    private static final long MAX_UNPACKED_BYTES = 1L << 30;
+    private static final int GZIP_FIRST_BYTE = 0x1f;
+
+    private final Hasher checksum = Hashing.sha256().newHasher();
+    private final InputStream file;
+    private InputStream in;
+    private long bytes;
+    private long number;
+
+    BackupLines(Path path) throws IOException {
+        file = new BufferedInputStream(Files.newInputStream(path));
+    }
+
+    long bytesRead() {
+        return bytes;
+    }
+
+    Problem damaged(String cause) {
+        return Problem.invalid(
+                "backup", number <= 1 ? "not a backup of Bulkhead's" : "damaged at line " + number + ": " + cause);
+    }
+
+    @Override
+    public void close() throws IOException {
+        (in == null ? file : in).close();
+    }
+
+    @Override
+    protected JsonNode computeNext() {
+        try {
+            byte[] line = readLine();
+            JsonNode record = parse(line);
+            if (!record.has("sha256")) {
+                checksum.putBytes(line).putByte((byte) '\n');
+                return record;
+            }
+            if (!record.get("sha256").asText().equals(checksum.hash().toString()) || in.read() != -1) {
+                throw damaged("the checksum is not that of the content");
+            }
+            return endOfData();
+        } catch (IOException e) {
+            throw damaged("it cannot be unpacked (" + e.getMessage() + ")");
+        }
+    }
+
+    private JsonNode parse(byte[] line) {
+        try {
+            return Json.read(new ByteArrayInputStream(line), MAX_LINE_BYTES);
+        } catch (Problem e) {
+            throw damaged("not valid JSON");
+        }
+    }
+
+    private byte[] readLine() throws IOException {
+        number++;
+        if (in == null) {
+            // Some browsers unpack what they download.
+            file.mark(1);
+            boolean packed = file.read() == GZIP_FIRST_BYTE;
+            file.reset();
+            in = packed ? new BufferedInputStream(new GZIPInputStream(file)) : file;
+        }
+        ByteArrayOutputStream line = new ByteArrayOutputStream();
+        for (int next = in.read(); next != '\n'; next = in.read()) {
+            if (next == -1) {
+                throw damaged("it is cut short");
+            }
+            if (line.size() == MAX_LINE_BYTES) {
+                throw damaged("longer than the limit of " + MAX_LINE_BYTES + " bytes");
+            }
+            line.write(next);
+        }
+        bytes += line.size() + 1;
+        if (bytes > MAX_UNPACKED_BYTES) {
+            throw Problem.tooLarge("backup: unpacks to more than the limit of " + MAX_UNPACKED_BYTES + " bytes");
+        }
+        return line.toByteArray();
+    }
+}

@@ -1,0 +1,87 @@
+package org.bulkhead.common.ops.backup;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Map;
+import org.bulkhead.common.Problem;
+import org.bulkhead.common.json.Json;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.osgi.framework.Version;
+
+class BackupFileTest {
+    @TempDir
+    Path folder;
+
+    private final State state = new State();
+
+    @Test
+    void whatIsWrittenComesBack() throws IOException {
+        // A part of a large document can end in the middle of a character.
+        state.shelves.put("bulkhead-x-parts", Map.of("a\n", "caf\u00e9 \ud83d"));
+        state.shelves.put("bulkhead-x-empty", Map.of());
+        state.settings.put("org.bulkhead.x.XManager", Map.of("size", "3"));
+        state.wiring.put("org.bulkhead.x", Map.of("x", Json.object().put("port", 1)));
+
+        assertThat(open(written()).state).usingRecursiveComparison().isEqualTo(state);
+    }
+
+    @Test
+    void theSampleOfFormatOneOpens() throws IOException {
+        try (InputStream sample = getClass().getResourceAsStream("/stored/backup-1.jsonl")) {
+            BackupFile backup = open(sample.readAllBytes());
+
+            assertThat(backup.state.shelves.get("bulkhead-dosguard-settings")).containsKey("limits");
+            assertThat(backup.state.settings).containsValue(Map.of("threshold", "300"));
+            assertThat(backup.describe().get("auditEvents").asInt()).isEqualTo(1);
+        }
+    }
+
+    @Test
+    void noCutAndNoFlippedBitChangesWhatIsRead() throws IOException {
+        state.shelves.put("bulkhead-x-things", Map.of("key", "value"));
+        byte[] whole = written();
+        for (int at = 0; at < whole.length; at++) {
+            byte[] cut = Arrays.copyOf(whole, at);
+            assertThatThrownBy(() -> open(cut)).isInstanceOf(Problem.class);
+            byte[] flipped = whole.clone();
+            flipped[at] ^= 4;
+            try {
+                // Gzip's header has fields that mean nothing.
+                assertThat(open(flipped).state.shelves).isEqualTo(state.shelves);
+            } catch (Problem e) {
+                assertThat(e).hasMessageStartingWith("backup: ");
+            }
+        }
+    }
+
+    @Test
+    void aBackupCannotReachBeyondBulkhead() {
+        for (String shelf : new String[] {"onos-flow-table", "bulkhead-../../etc/users"}) {
+            state.shelves.clear();
+            state.shelves.put(shelf, Map.of());
+            assertThatThrownBy(() -> open(written())).hasMessageContaining("damaged at line 2");
+        }
+        state.shelves.clear();
+        state.settings.put("org.onosproject.net.flow.impl.FlowRuleManager", Map.of());
+        assertThatThrownBy(() -> open(written())).hasMessageContaining("damaged at line 2");
+    }
+
+    private byte[] written() throws IOException {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        BackupWriter.write(out, "0.1.0", 0, state, Collections.emptyIterator());
+        return out.toByteArray();
+    }
+
+    private BackupFile open(byte[] content) throws IOException {
+        return new BackupFile(Files.write(folder.resolve("backup"), content), new Version("0.1.0"));
+    }
+}

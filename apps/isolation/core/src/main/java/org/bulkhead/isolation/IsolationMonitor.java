@@ -1,0 +1,55 @@
+package org.bulkhead.isolation;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.bulkhead.common.monitor.Monitored;
+import org.bulkhead.common.monitor.Report;
+import org.bulkhead.isolation.api.IsolationService;
+import org.bulkhead.isolation.model.Status;
+import org.onosproject.net.DeviceId;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+
+/** What Prometheus and the doctor learn of isolation. */
+@Component(immediate = true)
+public final class IsolationMonitor implements Monitored {
+    @Reference
+    IsolationService service;
+
+    @Override
+    public String app() {
+        return "isolation";
+    }
+
+    @Override
+    public void report(Report report) {
+        Status status = service.status();
+        status.warnings.forEach(report::warning);
+        Map<String, Long> counts = status.counts;
+        report.gauge("bindings", "Devices that are bound to a port.", counts.get("bindings"));
+        report.gauge("grants", "Grants in force.", counts.get("grants"));
+        report.gauge("connections", "Connections that have a path.", counts.get("connections"));
+        report.gauge(
+                "quarantines", "Devices in quarantine.", service.quarantines().size());
+        report.gauge(
+                "audit_mode",
+                "Whether some sources are let through unjudged.",
+                service.policy().auditMode.isEmpty() ? 0 : 1);
+        report.counter("denials", "Packets that the policy did not allow.", counts.get("denials"));
+        report.counter("refusals", "Allowed connections that got no path.", counts.get("refusals"));
+        report.counter("malformed_frames", "Frames that could not be read.", counts.get("malformedFrames"));
+        report.counter("shed_packets", "Packets dropped because too many were waiting.", counts.get("shedPackets"));
+
+        Map<DeviceId, Integer> rules = new HashMap<>();
+        for (Status.Table table : status.tables) {
+            rules.put(table.device, table.rules);
+            table.capacity.ifPresent(capacity -> report.tableCapacity(table.device, capacity));
+        }
+        report.gauge("rules", "The rules of isolation on a switch.", "switch", rules);
+        report.gauge(
+                "rule_capacity",
+                "The rules that fit on a switch, if that is known.",
+                "switch",
+                report.tableCapacities());
+    }
+}

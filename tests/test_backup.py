@@ -1,0 +1,116 @@
+"""Backups of the running lab, and restores into it."""
+
+import gzip
+import hashlib
+import json
+
+import pytest
+
+from bulkhead_lab import readiness
+from support import wait_until
+from support.isolation import COMPONENT
+from support.operations import API
+
+GRANTS = "bulkhead-isolation-grants"
+ACCOUNTS = "/onos/isolation/portal/accounts"
+
+
+def backup(lab):
+    return lab.rest.get(f"{API}/backup").expect(200).body
+
+
+def restore(lab, file, query=""):
+    return lab.rest.post(f"{API}/restore{query}", file, {"Content-Type": "application/gzip"})
+
+
+def records(file):
+    return [json.loads(line) for line in gzip.decompress(file).splitlines()[:-1]]
+
+
+def pack(lines):
+    """With a right checksum, as another release would write it."""
+    content = "".join(json.dumps(line) + "\n" for line in lines).encode()
+    checksum = json.dumps({"sha256": hashlib.sha256(content).hexdigest()})
+    return gzip.compress(content + checksum.encode() + b"\n")
+
+
+def test_a_restore_puts_all_back_and_judges_live_connections_anew(lab, isolation):
+    kept = isolation.grant(lab.alice, "web")
+    isolation.configure(devicesPerPort=99)
+    policy, accounts = isolation.get("policy"), lab.rest.get(ACCOUNTS).json
+    file = backup(lab)
+
+    later = isolation.grant(lab.bob, "web")
+    isolation.put_rule("later", lab.mallory.ip, "erp")
+    lab.rest.post(ACCOUNTS, {"name": "later", "password": "long-enough-phrase"}).expect(201)
+    lab.rest.post(COMPONENT, {"devicesPerPort": 5, "moveSeconds": 7}).expect(200)
+    alices, bobs = lab.alice.download(lab.web), lab.bob.download(lab.web)
+    answer = restore(lab, file).expect(200).json
+
+    assert (answer["shelves"][GRANTS], answer["auditEventsAdded"]) == (1, 0)
+    assert [grant["id"] for grant in isolation.list("grants")] == [kept]
+    assert (isolation.get("policy"), lab.rest.get(ACCOUNTS).json) == (policy, accounts)
+    settings = {"devicesPerPort": 99, "moveSeconds": 300}.items()
+    wait_until(lambda: settings <= isolation.get("status")["settings"].items(), "the settings")
+    assert alices.is_flowing(within=30)
+    assert not bobs.is_flowing()
+    assert isolation.events("grant", later), "a restore must not erase the audit log"
+    assert isolation.events("restore")[0]["actor"] == "onos"
+    readiness.await_isolation(lab.running)
+
+
+def test_content_that_an_app_refuses_is_undone(lab, isolation):
+    newer = {"shelf": GRANTS, "key": "x", "value": '{"version": 99, "value": {}}'}
+    file = pack([*records(backup(lab)), newer])
+    grant = isolation.grant(lab.alice, "web")
+
+    answer = restore(lab, file)
+
+    assert answer.status == 409
+    assert "isolation" in answer.json["message"]
+    readiness.await_isolation(lab.running)
+    assert [each["id"] for each in isolation.list("grants")] == [grant]
+    assert lab.alice.reaches(lab.web, timeout=10)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda file: file[: len(file) // 2], "damaged"),
+        (lambda file: gzip.decompress(file).replace(b"alice", b"alize"), "checksum"),
+        (lambda file: pack([records(file)[0] | {"format": 2}]), "has format 2"),
+        (lambda file: pack([records(file)[0] | {"release": "99.0.0"}]), "upgrade first"),
+        (lambda _: b"<html>", "not a backup"),
+    ],
+)
+def test_a_newer_or_damaged_file_touches_nothing(lab, isolation, spoil, cause):
+    file = spoil(backup(lab))
+    grant = isolation.grant(lab.alice, "web")
+    logged = len(lab.log())
+
+    assert cause in restore(lab, file).expect(400).json["message"]
+    assert [each["id"] for each in isolation.list("grants")] == [grant]
+    assert "IsolationManager" not in lab.log()[logged:]
+
+
+def test_the_shell_saves_a_private_file_and_checks_it(lab, isolation):
+    path = "/run/lab/saved.jsonl.gz"
+    lab.undo.callback(lab.portal.check, "rm", "-f", path)
+    assert lab.cli("bulkhead:backup", path).returncode == 0
+    grant = isolation.grant(lab.alice, "web")
+
+    assert lab.portal.check("stat", "-c", "%a", path) == "600\n"
+    assert lab.cli("bulkhead:backup", path).returncode != 0
+    answer = json.loads(lab.cli("bulkhead:restore", "--json", "--dry-run", path).stdout)
+    assert (answer["applied"], answer["shelves"][GRANTS]) == (False, 0)
+    assert [each["id"] for each in isolation.list("grants")] == [grant]
+
+
+def test_only_an_admin_may_save_or_restore(lab, shell_viewer):
+    viewer = lab.rest.as_user("guest", "guest")
+
+    assert viewer.get(f"{API}/backup").status == 403
+    assert viewer.post(f"{API}/restore", backup(lab)).status == 403
+    for command in ("bulkhead:backup", "bulkhead:restore"):
+        result = lab.cli(command, "/run/lab/refused", **shell_viewer)
+        assert "needs the admin role" in result.stdout + result.stderr
