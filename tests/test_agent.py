@@ -6,6 +6,7 @@ import subprocess
 import threading
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from unittest.mock import Mock
 
 import pytest
 
@@ -13,6 +14,7 @@ from bulkhead_agent import cli
 from bulkhead_agent.controller import Controller, ControllerError, keep_calling
 from bulkhead_agent.firewall.ledger import Ledger
 from bulkhead_agent.firewall.netlink import TCP_ESTABLISHED, Entry
+from bulkhead_agent.firewall.reporter import Reporter
 
 SYN = Entry(1, b"", "tcp", "10.0.0.11", 40000, "10.0.1.12", 80, mark=60, tcp_state=1)
 
@@ -133,3 +135,14 @@ def test_the_ledger_is_bounded_while_the_controller_is_away():
 
     assert (ledger.backlog, ledger.lost) == (20, 80)
     assert [connection.end for connection in ledger.batch(11)] == ["closed"] * 10 + [None]
+
+
+@pytest.mark.parametrize(("status", "backlog", "lost"), [(None, 1, 0), (503, 1, 0), (400, 0, 1)])
+def test_a_report_is_kept_for_later_unless_it_is_unacceptable(status, backlog, lost):
+    ledger, controller = Ledger(10), Mock(**{"post.side_effect": ControllerError("no", status)})
+    ledger.add(SYN)
+
+    with pytest.raises(ControllerError):
+        Reporter(controller, Mock(), ledger).step()
+
+    assert (ledger.backlog, ledger.lost) == (backlog, lost)

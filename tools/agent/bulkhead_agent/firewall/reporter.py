@@ -1,8 +1,9 @@
 """The firewall's side of the protocol in docs/firewalls.md."""
 
 import time
+from http import HTTPStatus
 
-from bulkhead_agent.controller import Controller
+from bulkhead_agent.controller import Controller, ControllerError
 from bulkhead_agent.firewall.ledger import Ledger
 from bulkhead_agent.firewall.watcher import Watcher
 
@@ -46,7 +47,14 @@ class Reporter:
             "more": self._ledger.backlog > len(batch) or not self._watcher.has_swept,
             "lost": self._ledger.lost,
         }
-        answer = self._controller.post("report", report, ANSWER_SECONDS)
+        try:
+            answer = self._controller.post("report", report, ANSWER_SECONDS)
+        except ControllerError as error:
+            if error.status == HTTPStatus.BAD_REQUEST:
+                # Repeating it would silence the firewall for good.
+                self._ledger.confirm(batch)
+                self._ledger.lost += len(batch)
+            raise
         self._ledger.confirm(batch)
         if answer.get("session") != self._session:
             self._session = answer.get("session")
