@@ -231,3 +231,27 @@ def test_the_demo_passes(lab, isolation):
     checks = demo.run(lab.running, story)
 
     assert {check["passed"] for check in checks} == {True}, story.getvalue()
+
+
+def test_a_proactive_service_has_its_rules_before_any_packet_and_only_with_its_grant(
+    lab, isolation
+):
+    isolation.put_service(**isolation.get("services/web"), proactive=True)
+
+    def rules():
+        return [flow for flow in lab.s1.flows(nw_dst=lab.web.ip) if "tp_src" not in flow.match]
+
+    grant = isolation.grant(lab.alice, "web")
+
+    wait_until(rules, "rules for any client port")
+    download = lab.alice.download(lab.web)
+    assert download.is_flowing()
+    assert not isolation.rules(tp_src=download.client_port)
+    assert {each["passage"] for each in isolation.list("connections", service="web")} == {
+        "proactive"
+    }
+    assert isolation.get("verify")["violations"] == []
+    assert not lab.bob.reaches(lab.web)
+    isolation.revoke(grant)
+    wait_until(lambda: not rules(), "the rules to go")
+    assert not lab.alice.reaches(lab.web)

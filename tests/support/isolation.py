@@ -75,12 +75,12 @@ class Isolation:
         }
         return {name: flows for name, flows in found.items() if flows}
 
-    def settle(self, host):
+    def settle(self, host, timeout=10):
         """Returns when all that the host has sent is dealt with, as a port's frames keep order.
 
         So a test can tell that something did not arrive without waiting for a fixed time.
         """
-        asker = host.socket(socket.SOCK_DGRAM, timeout=10)
+        asker = host.socket(socket.SOCK_DGRAM, timeout=timeout)
         asker.sendto(DNS_QUERY, (self._lab.portal.ip, 53))
         asker.recv(512)
 

@@ -19,6 +19,7 @@ from bulkhead_bench import (
     isolation_offline,
     isolation_revoke,
     qosprobe,
+    soak,
 )
 from bulkhead_bench.results import Benchmark, Result, Setting, table
 from bulkhead_lab import CHECKOUT, LabError, launcher
@@ -44,6 +45,7 @@ BENCHMARKS: dict[str, Benchmark] = {
     "isolation.load": isolation_load.load,
     "qosprobe.switches": qosprobe.switches,
     "qosprobe.guarantee": qosprobe.guarantee,
+    "soak": soak.soak,
 }
 
 

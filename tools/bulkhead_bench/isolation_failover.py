@@ -6,10 +6,10 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
-from bulkhead_bench import isolation_lab, jvm, streams
+from bulkhead_bench import faults, isolation_lab, jvm, streams
 from bulkhead_bench.results import Result, Setting
 from bulkhead_bench.streams import RECEIVER, SENDER
-from bulkhead_lab import LabError, campus, flows, readiness
+from bulkhead_lab import LabError, flows, readiness
 from bulkhead_lab.lab import Lab
 from bulkhead_lab.waiting import comes_true, progress, wait_until
 
@@ -75,28 +75,10 @@ def _nothing(_: Lab) -> AbstractContextManager[None]:
 
 
 def _link(lab: Lab) -> AbstractContextManager[None]:
-    return _dark(lab, campus.trunk_interface(VICTIM, "s1"))
+    return faults.dark(lab, VICTIM, "s1")
 
 
 @contextmanager
 def _switch(lab: Lab) -> Iterator[None]:
-    """Its trunks go dark, and then it drops its controller."""
-    node = lab.node(VICTIM)
-    point_at = ("ovs-vsctl", "set", "Controller", VICTIM)
-    controller = node.check("ovs-vsctl", "get", "Controller", VICTIM, "target").strip()
-    with _dark(lab, *(campus.trunk_interface(VICTIM, neighbour) for neighbour in ("s1", "s4"))):
-        node.check(*point_at, 'target="tcp:127.0.0.1:1"')
-        try:
-            yield
-        finally:
-            node.check(*point_at, f"target={controller}")
-
-
-@contextmanager
-def _dark(lab: Lab, *interfaces: str) -> Iterator[None]:
-    node = lab.node(VICTIM)
-    node.ip(*(f"link set {interface} down" for interface in interfaces))
-    try:
+    with faults.dark(lab, VICTIM, "s1", "s4"), faults.disconnected(lab, VICTIM):
         yield
-    finally:
-        node.ip(*(f"link set {interface} up" for interface in interfaces))

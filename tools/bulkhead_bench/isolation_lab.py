@@ -42,8 +42,8 @@ def offering(lab: Lab, services: Sequence[Mapping[str, object]]) -> Iterator[Non
         lab.rest.put(f"{API}/policy", usual).expect(HTTPStatus.OK)
 
 
-def grant(lab: Lab, address: str | None, name: str) -> str:
-    request = {"address": address, "service": name, "seconds": 7200}
+def grant(lab: Lab, address: str | None, name: str, seconds: int = 7200) -> str:
+    request = {"address": address, "service": name, "seconds": seconds}
     return str(lab.rest.post(f"{API}/grants", request).expect(HTTPStatus.CREATED).json["id"])
 
 

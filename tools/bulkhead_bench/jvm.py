@@ -40,6 +40,10 @@ def live_megabytes(lab: Lab) -> float:
     return int(re.findall(r"\d+", total)[-1]) / 1e6
 
 
+def threads(lab: Lab) -> int:
+    return len(list(lab.controller.node.path(Path(f"/proc/{_pid(lab)}/task")).iterdir()))
+
+
 @contextmanager
 def recording(lab: Lab, folder: Path | None, name: str) -> Iterator[None]:
     """Takes a flight recording meanwhile, if there is a folder for it."""

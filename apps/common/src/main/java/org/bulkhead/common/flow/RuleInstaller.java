@@ -120,6 +120,10 @@ public final class RuleInstaller {
         return table(device).wants(cookie);
     }
 
+    public int count() {
+        return tables.values().stream().mapToInt(SwitchTable::size).sum();
+    }
+
     public int count(DeviceId device) {
         return table(device).size();
     }

@@ -1,12 +1,14 @@
 package org.bulkhead.common.flow;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.flow.FlowRule;
 
@@ -61,7 +63,9 @@ final class SwitchTable {
         FlowRule rule = entry.rule();
         entry.held = forget(rule).filter(replaced -> replaced.held).isPresent();
         wanted.add(entry);
-        toRemove.remove(rule);
+        if (!toRemove.isEmpty()) { // Hashing a rule is slow.
+            toRemove.remove(rule);
+        }
         toAdd.add(entry);
     }
 
@@ -76,7 +80,7 @@ final class SwitchTable {
         notBefore = 0;
         disowned = false;
         if (!connected && underWay != null) {
-            finish(underWay, underWay.rules());
+            finish(underWay, Set.copyOf(underWay.rules));
         }
     }
 
@@ -94,7 +98,7 @@ final class SwitchTable {
         Batch batch = add ? new Batch(take(toAdd), List.of()) : new Batch(List.of(), take(toRemove));
         underWay = batch;
         lastSent = now;
-        southbound.send(List.copyOf(batch.rules()), add, failures -> {
+        southbound.send(batch.rules, add, failures -> {
             finish(batch, failures);
             whenDone.run();
         });
@@ -102,7 +106,7 @@ final class SwitchTable {
 
     void checkDeadlines(long now) {
         if (underWay != null && now - lastSent > DEADLINE_MILLIS) {
-            finish(underWay, underWay.rules());
+            finish(underWay, Set.copyOf(underWay.rules));
         }
         if (!failed.isEmpty() && failedSince == 0) {
             failedSince = now;
@@ -163,24 +167,18 @@ final class SwitchTable {
     }
 
     private static <T> List<T> take(Set<T> queue) {
-        List<T> taken = queue.stream().limit(MAX_BATCH).collect(Collectors.toList());
-        taken.forEach(queue::remove);
-        return taken;
+        return ImmutableList.copyOf(Iterators.limit(Iterators.consumingIterator(queue.iterator()), MAX_BATCH));
     }
 
     private static final class Batch {
         final List<Wanted> additions;
         final List<FlowRule> removals;
+        final List<FlowRule> rules;
 
         Batch(List<Wanted> additions, List<FlowRule> removals) {
             this.additions = additions;
             this.removals = removals;
-        }
-
-        Set<FlowRule> rules() {
-            Set<FlowRule> rules = new LinkedHashSet<>(removals);
-            additions.forEach(entry -> rules.add(entry.rule()));
-            return rules;
+            this.rules = additions.isEmpty() ? removals : List.copyOf(Lists.transform(additions, Wanted::rule));
         }
     }
 }

@@ -33,7 +33,7 @@ public final class TableWatcher implements OpenFlowEventListener {
     private static final long SILENCE_MILLIS = 6_000;
 
     /** Reading a table costs about as much as filling it did, which is why ONOS stops under load. */
-    private static final int LARGE_TABLE = 2_000;
+    private static final int MANY_RULES = 5_000;
 
     private static final long LARGE_SILENCE_MILLIS = 120_000;
     private static final int COOKIE_AT = 8;
@@ -65,22 +65,26 @@ public final class TableWatcher implements OpenFlowEventListener {
     }
 
     private void poll(long now) {
+        boolean large = installer.count() > MANY_RULES;
         boolean largeOnePolled = false;
         for (OpenFlowSwitch sw : controller.getMasterSwitches()) {
-            boolean large = installer.count(device(new Dpid(sw.getId()))) > LARGE_TABLE;
             long silence = now - lastHeard.getOrDefault(sw.getId(), 0L);
             if (large ? silence > LARGE_SILENCE_MILLIS && !largeOnePolled : silence > SILENCE_MILLIS) {
                 largeOnePolled |= large;
                 lastHeard.put(sw.getId(), now);
-                // The whole table: ONOS reads every reply, and takes a rule that is not in it for lost.
-                sw.sendMsg(sw.factory()
-                        .buildFlowStatsRequest()
-                        .setMatch(sw.factory().matchWildcardAll())
-                        .setTableId(TableId.ALL)
-                        .setOutPort(OFPort.ANY)
-                        .build());
+                askForTable(sw);
             }
         }
+    }
+
+    public static void askForTable(OpenFlowSwitch sw) {
+        // The whole table: ONOS reads every reply, and takes a rule that is not in it for lost.
+        sw.sendMsg(sw.factory()
+                .buildFlowStatsRequest()
+                .setMatch(sw.factory().matchWildcardAll())
+                .setTableId(TableId.ALL)
+                .setOutPort(OFPort.ANY)
+                .build());
     }
 
     @Override

@@ -22,6 +22,7 @@ import org.bulkhead.isolation.model.PolicyChange;
 import org.bulkhead.isolation.model.Quarantine;
 import org.bulkhead.isolation.model.Status;
 import org.bulkhead.isolation.model.Trace;
+import org.bulkhead.isolation.model.Verification;
 import org.bulkhead.isolation.policy.Policy;
 import org.bulkhead.isolation.policy.PolicyDifference;
 import org.bulkhead.isolation.policy.PolicyReview;
@@ -36,14 +37,21 @@ final class Administration implements IsolationService {
     private final Storage storage;
     private final AuditLog audit;
     private final Supplier<List<String>> warnings;
+    private final TableVerifier verifier;
     private volatile Policy policy;
 
     Administration(
-            EngineThread thread, Storage storage, AuditLog audit, Supplier<List<String>> warnings, Policy policy) {
+            EngineThread thread,
+            Storage storage,
+            AuditLog audit,
+            Supplier<List<String>> warnings,
+            TableVerifier verifier,
+            Policy policy) {
         this.thread = thread;
         this.storage = storage;
         this.audit = audit;
         this.warnings = warnings;
+        this.verifier = verifier;
         this.policy = policy;
     }
 
@@ -155,6 +163,11 @@ final class Administration implements IsolationService {
     @Override
     public Trace trace(Connection connection) {
         return thread.call((engine, now) -> engine.queries().trace(connection, now));
+    }
+
+    @Override
+    public Verification verify() {
+        return verifier.verify();
     }
 
     @Override

@@ -192,7 +192,8 @@ public final class IsolationManager {
         gate.start(thread::offer);
         started.push(intercepts);
         intercepts.start();
-        Administration service = new Administration(thread, storage, audit, rivals::warnings, policy);
+        Administration service = new Administration(
+                thread, storage, audit, rivals::warnings, new TableVerifier(controller, thread, app), policy);
         started.push(bundle.registerService(IsolationService.class, service, null)::unregister);
         SteeringService steering = steerer -> new SteeringSession(thread, steerer);
         started.push(bundle.registerService(SteeringService.class, steering, null)::unregister);

@@ -23,6 +23,7 @@ class ArchitectureTest {
         "..isolation.identity..",
         "..isolation.access..",
         "..isolation.path..",
+        "..isolation.verify..",
         "..isolation.engine.."
     };
     private static final JavaClasses CLASSES = new ClassFileImporter()

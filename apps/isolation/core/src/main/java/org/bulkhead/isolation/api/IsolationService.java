@@ -15,6 +15,7 @@ import org.bulkhead.isolation.model.PolicyChange;
 import org.bulkhead.isolation.model.Quarantine;
 import org.bulkhead.isolation.model.Status;
 import org.bulkhead.isolation.model.Trace;
+import org.bulkhead.isolation.model.Verification;
 import org.bulkhead.isolation.policy.Policy;
 import org.onlab.packet.IpAddress;
 import org.onlab.packet.MacAddress;
@@ -71,6 +72,9 @@ public interface IsolationService {
 
     /** Explains a connection with the code that enforces, and sends nothing. */
     Trace trace(Connection connection);
+
+    /** Reads the switches' tables, and finds what they deliver that the policy does not allow. */
+    Verification verify();
 
     Quarantine quarantine(IpAddress address, String reason, Actor actor);
 

@@ -42,6 +42,7 @@ public final class Commands {
 
     public void applyPolicy(Policy policy, long now) {
         context.setPolicy(policy);
+        parts.fabric.limitTrunksTo(policy.trunks);
         registrar.applyPolicy(now);
         for (Grant grant : parts.grants.all()) {
             // Or a service that is later given the same name would inherit them.

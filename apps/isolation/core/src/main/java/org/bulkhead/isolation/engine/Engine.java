@@ -5,6 +5,8 @@ import com.google.common.collect.Table;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.bulkhead.common.audit.Actor;
+import org.bulkhead.common.audit.AuditEvent;
 import org.bulkhead.common.flow.RuleInstaller;
 import org.bulkhead.common.flow.RuleReport;
 import org.bulkhead.common.packet.Frame;
@@ -75,6 +77,10 @@ public final class Engine {
         return steerage;
     }
 
+    public Verifier verifier() {
+        return new Verifier(parts);
+    }
+
     public void configure(Settings settings) {
         parts.context.setSettings(settings);
         parts.idleness.reschedule();
@@ -118,6 +124,11 @@ public final class Engine {
     }
 
     public void onLink(ConnectPoint from, ConnectPoint to, boolean present, long now) {
+        if (present && !parts.fabric.mayBeTrunk(to)) {
+            String message = "a link from " + from + " is ignored, since the port is not one of the policy's trunks";
+            parts.context.audit(new AuditEvent(
+                    AuditEvent.Stream.ALERTS, "spoofing", new Actor("a link probe", to.toString()), message));
+        }
         if (parts.fabric.setLink(from, to, present, now)) {
             paths.rerouteTheBroken(now);
         }

@@ -15,6 +15,7 @@ final class Firewalls {
     private static final long PORT_MEMORY_MILLIS = 10_000;
 
     private final Map<ConnectPoint, Long> portUntil = new HashMap<>();
+    private Set<Firewall> named = Set.of();
     private Steerer steerer;
 
     Optional<Steerer> steerer() {
@@ -26,12 +27,21 @@ final class Firewalls {
     }
 
     void name(Set<Firewall> firewalls, long now) {
+        named = firewalls;
         portUntil.replaceAll((port, until) -> Math.min(until, now + PORT_MEMORY_MILLIS));
         portUntil.values().removeIf(until -> until <= now);
         for (Firewall firewall : firewalls) {
             portUntil.put(firewall.inside, Long.MAX_VALUE);
             portUntil.put(firewall.outside, Long.MAX_VALUE);
         }
+    }
+
+    /** For each port of a firewall, its other one. */
+    Map<ConnectPoint, ConnectPoint> wires() {
+        Map<ConnectPoint, ConnectPoint> wires = new HashMap<>();
+        named.forEach(
+                firewall -> wires.putAll(Map.of(firewall.inside, firewall.outside, firewall.outside, firewall.inside)));
+        return wires;
     }
 
     boolean isPort(ConnectPoint port, long now) {

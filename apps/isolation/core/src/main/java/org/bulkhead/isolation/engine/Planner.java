@@ -168,7 +168,7 @@ final class Planner {
     }
 
     /** Audit mode is there to see each connection. */
-    private static boolean isProactive(Policy policy, Verdict verdict) {
+    static boolean isProactive(Policy policy, Verdict verdict) {
         return verdict.decidedBy.isPresent()
                 && verdict.service.flatMap(policy::service).orElseThrow().proactive;
     }

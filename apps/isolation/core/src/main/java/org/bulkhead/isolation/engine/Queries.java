@@ -104,6 +104,11 @@ public final class Queries {
                         || !candidate.admitsMac(findBinding(grant.binding).orElseThrow().station))
                 .collect(Collectors.toList());
         List<String> all = new ArrayList<>(warnings);
+        parts.fabric.links().keySet().stream()
+                .filter(port -> !candidate.trunks.isEmpty() && !candidate.trunks.contains(port))
+                .map(port -> "trunks lacks " + port + ", so the link there is no longer used")
+                .sorted()
+                .forEach(all::add);
         all.addAll(parts.qos.warnings(candidate, now));
         return new PolicyChange(candidate.etag, cut, ended, all);
     }

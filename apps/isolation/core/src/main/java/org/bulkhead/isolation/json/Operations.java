@@ -129,6 +129,10 @@ public final class Operations {
         return trace(new Connection(protocol, source, 0, destination, 0));
     }
 
+    public ObjectNode verify() {
+        return Views.verification(isolation.verify());
+    }
+
     public ObjectNode status() {
         return Views.status(isolation.status());
     }

@@ -17,6 +17,7 @@ import org.bulkhead.isolation.model.Route;
 import org.bulkhead.isolation.model.Status;
 import org.bulkhead.isolation.model.Trace;
 import org.bulkhead.isolation.model.Verdict;
+import org.bulkhead.isolation.model.Verification;
 import org.onlab.packet.VlanId;
 import org.onosproject.net.flow.FlowRule;
 
@@ -97,6 +98,16 @@ final class Views {
         return json.set("warnings", Json.strings(change.warnings));
     }
 
+    static ObjectNode verification(Verification result) {
+        ObjectNode json = Json.object()
+                .put("verified", result.violations.isEmpty() && result.unread.isEmpty())
+                .put("rules", result.rules)
+                .put("deliveries", result.deliveries)
+                .put("violationCount", result.violations.size());
+        json.set("violations", Json.array(first(result.violations), Views::violation));
+        return json.set("unread", Json.strings(result.unread));
+    }
+
     static ObjectNode status(Status status) {
         ObjectNode json = Json.object();
         status.counts.forEach(json::put);
@@ -113,6 +124,15 @@ final class Views {
                                         "capacity",
                                         table.capacity.isPresent() ? (Integer) table.capacity.getAsInt() : null)));
         return json.set("warnings", Json.strings(status.warnings));
+    }
+
+    private static ObjectNode violation(Verification.Violation violation) {
+        ObjectNode json = Json.object()
+                .put("from", violation.from.toString())
+                .put("to", violation.to.map(Object::toString).orElse(null))
+                .put("reason", violation.reason);
+        violation.packets.forEach(json.putObject("packets")::put);
+        return json.set("rules", Json.strings(violation.rules));
     }
 
     private static ObjectNode tuple(Connection connection) {

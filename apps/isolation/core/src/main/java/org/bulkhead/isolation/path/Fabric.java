@@ -2,6 +2,7 @@ package org.bulkhead.isolation.path;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Maps;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -34,6 +35,7 @@ public final class Fabric {
 
     private final Map<ConnectPoint, Long> trunkUntil = new HashMap<>();
     private final Map<DeviceId, Map<DeviceId, Integer>> distancesTo = new HashMap<>();
+    private Set<ConnectPoint> onlyTrunks = Set.of();
     private ListMultimap<DeviceId, ConnectPoint> workingTrunks;
 
     /** Returns whether this is news, as do the other setters. */
@@ -53,8 +55,25 @@ public final class Fabric {
         if (present) {
             return noteChange(!from.equals(hears.put(to, from)));
         }
-        trunkUntil.put(to, now + TRUNK_MEMORY_MILLIS);
+        if (mayBeTrunk(to)) {
+            trunkUntil.put(to, now + TRUNK_MEMORY_MILLIS);
+        }
         return noteChange(hears.remove(to, from));
+    }
+
+    /** With an empty set, any port on which ONOS finds a link is a trunk. */
+    public void limitTrunksTo(Set<ConnectPoint> ports) {
+        noteChange(!ports.equals(onlyTrunks));
+        onlyTrunks = ports;
+    }
+
+    public boolean mayBeTrunk(ConnectPoint port) {
+        return onlyTrunks.isEmpty() || onlyTrunks.contains(port);
+    }
+
+    /** For each working trunk, the port at its other end. */
+    public Map<ConnectPoint, ConnectPoint> links() {
+        return Maps.filterKeys(hears, this::works);
     }
 
     /** All that have been connected at some time. */
@@ -76,6 +95,9 @@ public final class Fabric {
 
     /** Only the port that heard a probe counts, so a host that forges one disables no port but its own. */
     public boolean isTrunk(ConnectPoint port, long now) {
+        if (!onlyTrunks.isEmpty()) {
+            return onlyTrunks.contains(port);
+        }
         return hears.containsKey(port) || now < trunkUntil.getOrDefault(port, 0L);
     }
 
@@ -120,7 +142,12 @@ public final class Fabric {
     /** Both ends must hear each other, which a host that replays a probe cannot bring about. */
     private boolean works(ConnectPoint trunk) {
         ConnectPoint peer = hears.get(trunk);
-        return peer != null && trunk.equals(hears.get(peer)) && isUp(trunk) && isUp(peer);
+        return peer != null
+                && trunk.equals(hears.get(peer))
+                && isUp(trunk)
+                && isUp(peer)
+                && mayBeTrunk(trunk)
+                && mayBeTrunk(peer);
     }
 
     private List<ConnectPoint> trunks(DeviceId device) {

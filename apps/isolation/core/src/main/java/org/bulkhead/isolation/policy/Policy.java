@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.HashMultimap;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.SetMultimap;
@@ -51,6 +52,8 @@ public final class Policy {
     public final Optional<URI> portal;
 
     public final List<QosClass> qosClasses;
+    /** The only ports that join switches. If there are none, ONOS's discovery is believed. */
+    public final Set<ConnectPoint> trunks;
     /** Equal for policies that mean the same, however they were spelt. */
     public final String etag;
 
@@ -77,7 +80,8 @@ public final class Policy {
             List<IpAddress> dhcpServers,
             List<IpPrefix> auditMode,
             Optional<URI> portal,
-            List<QosClass> qosClasses) {
+            List<QosClass> qosClasses,
+            List<ConnectPoint> trunks) {
         this.networks = networks;
         this.services = services;
         this.rules = rules;
@@ -86,6 +90,7 @@ public final class Policy {
         this.dhcpServers = dhcpServers;
         this.auditMode = auditMode;
         this.portal = portal;
+        this.trunks = ImmutableSet.copyOf(trunks);
         this.qosClasses = qosClasses;
         servicesByName = byName("services", services, service -> service.name);
         services.forEach(service -> service.addresses.forEach(prefix -> servicesByAddress.add(prefix, service)));
@@ -234,6 +239,9 @@ public final class Policy {
     }
 
     private void pin(Places all, String entry, List<IpPrefix> addresses, Attachment attachment) {
+        if (trunks.contains(attachment.port)) {
+            throw Problem.invalid(entry + ".attachment", attachment.port + " is one of the trunks");
+        }
         all.put(entry + ".addresses", addresses, Place.at(attachment));
         attachment.mac.ifPresent(mac -> pinnedMacs.put(mac, attachment.port));
     }

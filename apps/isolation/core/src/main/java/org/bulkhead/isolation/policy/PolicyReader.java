@@ -44,7 +44,8 @@ public final class PolicyReader {
                 "dhcpServers",
                 "auditMode",
                 "portal",
-                "qosClasses");
+                "qosClasses",
+                "trunks");
         return new Policy(
                 document.field("networks").list(MAX_ENTRIES, Addresses::prefix),
                 document.field("services").list(MAX_ENTRIES, PolicyReader::service),
@@ -54,7 +55,8 @@ public final class PolicyReader {
                 document.field("dhcpServers").list(MAX_ITEMS, Addresses::address),
                 document.field("auditMode").list(MAX_ENTRIES, Addresses::prefix),
                 document.field("portal").optional(PolicyReader::url),
-                document.field("qosClasses").list(MAX_CLASSES, PolicyReader::qosClass));
+                document.field("qosClasses").list(MAX_CLASSES, PolicyReader::qosClass),
+                document.field("trunks").list(MAX_ENTRIES, Addresses::switchPort));
     }
 
     public static Service service(Input entry) {

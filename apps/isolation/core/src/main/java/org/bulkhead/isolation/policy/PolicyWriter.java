@@ -26,6 +26,9 @@ public final class PolicyWriter {
         json.set("dhcpServers", Json.strings(policy.dhcpServers));
         json.set("auditMode", prefixes(policy.auditMode));
         policy.portal.ifPresent(url -> json.put("portal", url.toString()));
+        if (!policy.trunks.isEmpty()) {
+            json.set("trunks", Json.strings(policy.trunks));
+        }
         if (!policy.qosClasses.isEmpty()) {
             json.set("qosClasses", Json.array(policy.qosClasses, PolicyWriter::qosClass));
         }

@@ -35,6 +35,12 @@ public final class NetworkResource extends RestResource {
     }
 
     @GET
+    @Path("verify")
+    public Response verify() {
+        return ok(operations().verify());
+    }
+
+    @GET
     @Path("bindings")
     public Response bindings() {
         return ok(operations().bindings(query()));

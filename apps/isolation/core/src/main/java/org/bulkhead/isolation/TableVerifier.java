@@ -1,0 +1,116 @@
+package org.bulkhead.isolation;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.bulkhead.common.Problem;
+import org.bulkhead.common.onos.TableWatcher;
+import org.bulkhead.isolation.model.Verification;
+import org.bulkhead.isolation.verify.Delivery;
+import org.bulkhead.isolation.verify.HeldRule;
+import org.bulkhead.isolation.verify.Walk;
+import org.onosproject.core.ApplicationId;
+import org.onosproject.net.DeviceId;
+import org.onosproject.openflow.controller.Dpid;
+import org.onosproject.openflow.controller.OpenFlowController;
+import org.onosproject.openflow.controller.OpenFlowEventListener;
+import org.onosproject.openflow.controller.OpenFlowSwitch;
+import org.projectfloodlight.openflow.protocol.OFFlowStatsEntry;
+import org.projectfloodlight.openflow.protocol.OFFlowStatsReply;
+
+/** Asks the switches for their tables, walks them on the caller's thread, and has the engine judge the result. */
+final class TableVerifier {
+    private static final int PATIENCE_SECONDS = 20;
+    /** Long enough for a removal that was under way to have arrived. */
+    private static final long SECOND_LOOK_MILLIS = 1_000;
+
+    private final OpenFlowController controller;
+    private final EngineThread thread;
+    private final ApplicationId app;
+    private final Semaphore running = new Semaphore(1);
+
+    TableVerifier(OpenFlowController controller, EngineThread thread, ApplicationId app) {
+        this.controller = controller;
+        this.thread = thread;
+        this.app = app;
+    }
+
+    Verification verify() {
+        if (!running.tryAcquire()) {
+            throw Problem.conflict("another verification is running");
+        }
+        try {
+            Reading first = new Reading();
+            if (first.violations.keySet().stream().anyMatch(delivery -> delivery.isAllBy(app))) {
+                Uninterruptibles.sleepUninterruptibly(SECOND_LOOK_MILLIS, TimeUnit.MILLISECONDS);
+                Set<List<String>> still = new Reading()
+                        .violations.keySet().stream()
+                                .map(delivery -> delivery.rules)
+                                .collect(Collectors.toSet());
+                first.violations
+                        .keySet()
+                        .removeIf(delivery -> delivery.isAllBy(app) && !still.contains(delivery.rules));
+            }
+            return new Verification(
+                    first.rules, first.deliveries, List.copyOf(first.violations.values()), first.unread);
+        } finally {
+            running.release();
+        }
+    }
+
+    private Map<DeviceId, List<HeldRule>> read() {
+        Map<DeviceId, List<HeldRule>> tables = new ConcurrentHashMap<>();
+        Semaphore answers = new Semaphore(0);
+        // The reply to anyone's request will do, as all are for the whole table.
+        OpenFlowEventListener listener = (dpid, message) -> {
+            if (message instanceof OFFlowStatsReply) {
+                DeviceId device = DeviceId.deviceId(Dpid.uri(dpid));
+                List<OFFlowStatsEntry> entries = ((OFFlowStatsReply) message).getEntries();
+                if (tables.putIfAbsent(device, Lists.transform(entries, entry -> HeldRules.read(device, entry)))
+                        == null) {
+                    answers.release();
+                }
+            }
+        };
+        controller.addEventListener(listener);
+        try {
+            int asked = 0;
+            for (OpenFlowSwitch sw : controller.getMasterSwitches()) {
+                TableWatcher.askForTable(sw);
+                asked++;
+            }
+            answers.tryAcquire(asked, PATIENCE_SECONDS, TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } finally {
+            controller.removeEventListener(listener);
+        }
+        return Map.copyOf(tables);
+    }
+
+    private final class Reading {
+        final int rules;
+        final int deliveries;
+        final List<DeviceId> unread;
+        final Map<Delivery, Verification.Violation> violations;
+
+        Reading() {
+            Map<DeviceId, List<HeldRule>> tables = read();
+            List<Delivery> found = Walk.through(
+                    tables, thread.call((engine, now) -> engine.verifier().wiring(now)));
+            Set<DeviceId> switches =
+                    thread.call((engine, now) -> engine.verifier().switches());
+            rules = tables.values().stream().mapToInt(List::size).sum();
+            deliveries = found.size();
+            unread = List.copyOf(Sets.difference(switches, tables.keySet()));
+            violations = thread.call((engine, now) -> engine.verifier().violations(found, now));
+        }
+    }
+}

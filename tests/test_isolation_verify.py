@@ -1,0 +1,146 @@
+"""isolation:verify reads the switches themselves, and forged links attract nothing."""
+
+import json
+import struct
+from contextlib import suppress
+
+import pytest
+from scapy.layers.inet import TCP
+from scapy.layers.l2 import Ether
+
+from bulkhead_lab import campus
+from support import wait_until
+
+FLOWS = "/onos/v1/flows"
+INTRUDER = "com.example.intruder"
+TRUNK_ENDS = [ends for trunk in campus.TRUNKS for ends in (trunk, trunk[::-1])]
+
+
+def plant(lab, switch, match, port, priority=25000):
+    """Through ONOS, which would otherwise delete the rule at its next poll."""
+    rule = {
+        "priority": priority,
+        "isPermanent": True,
+        "selector": {"criteria": match},
+        "treatment": {"instructions": [{"type": "OUTPUT", "port": port}] if port else []},
+    }
+    lab.rest.post(f"{FLOWS}/{switch.id}?appId={INTRUDER}", rule).expect(201)
+    lab.undo.callback(wait_until, lambda: priority not in priorities(switch), "the rule to go")
+    lab.undo.callback(lab.rest.delete, f"{FLOWS}/application/{INTRUDER}")
+    wait_until(lambda: priority in priorities(switch), "the rule")
+
+
+def priorities(switch):
+    return {flow.priority for flow in switch.flows()}
+
+
+def to_port_80(client, server):
+    return [
+        {"type": "ETH_TYPE", "ethType": "0x800"},
+        {"type": "IP_PROTO", "protocol": 6},
+        {"type": "IPV4_SRC", "ip": f"{client.ip}/32"},
+        {"type": "IPV4_DST", "ip": f"{server.ip}/32"},
+        {"type": "TCP_DST", "tcpPort": 80},
+    ]
+
+
+def test_isolations_own_rules_deliver_only_what_is_allowed(lab, isolation):
+    isolation.put_service("ping", addresses=[lab.web.ip, lab.web.ip6], protocols="icmp")
+    for host in (lab.alice, lab.phone):
+        isolation.grant(host, "web")
+        isolation.grant(host, "ping")
+        for ipv6 in (False, True):
+            host.download(lab.web, ipv6=ipv6)
+            assert host.pings(lab.web, ipv6=ipv6, timeout=5)
+
+    result = json.loads(lab.cli("isolation:verify", "--json").stdout)
+
+    assert result["violations"] == []
+    assert result["verified"]
+    assert result["deliveries"] >= 16
+
+
+def test_a_path_that_the_policy_does_not_allow_is_followed_and_named(lab, isolation):
+    match = to_port_80(lab.bob, lab.web)
+    plant(lab, lab.s2, [{"type": "IN_PORT", "port": 1}, *match], campus.port_towards("s4"))
+    assert isolation.get("verify")["verified"], "half a path delivers nothing"
+    plant(lab, lab.s4, [{"type": "IN_PORT", "port": campus.port_towards("s2")}, *match], 2)
+
+    (violation,) = isolation.get("verify")["violations"]
+
+    assert (violation["from"], violation["to"]) == (f"{lab.s2.id}/1", f"{lab.s4.id}/2")
+    assert violation["packets"]["destinationPort"] == "80"
+    assert "nothing allows this" in violation["reason"]
+    assert [rule.split()[0] for rule in violation["rules"]] == [lab.s2.id, lab.s4.id]
+    isolation.grant(lab.bob, "web")
+    assert "the sender need not be the device" in lab.cli("isolation:verify").stdout
+    plant(lab, lab.s2, match, None, priority=25001)
+    assert isolation.get("verify")["verified"], "a rule that another hides delivers nothing"
+
+
+def test_a_flood_and_a_switch_that_cannot_be_read_are_reported(lab, isolation):
+    plant(lab, lab.s2, [{"type": "ETH_TYPE", "ethType": "0x9000"}], "FLOOD")
+    lab.s3.disconnect()
+
+    result = isolation.get("verify")
+
+    assert {each["reason"] for each in result["violations"]} == {
+        "a rule's output to FLOOD cannot be followed"
+    }
+    assert result["unread"] == [lab.s3.id]
+
+
+def links(lab):
+    found = lab.rest.get("/onos/v1/links").json["links"]
+    return [[(link[end]["device"], link[end]["port"]) for end in ("src", "dst")] for link in found]
+
+
+def forge_link(lab, sender, switch, port):
+    """Ordinary LLDP that claims to come from a switch's port, which ONOS takes unsigned."""
+
+    def field(kind, value):
+        return struct.pack("!H", kind << 9 | len(value)) + value
+
+    chassis = b"\4" + int(switch.id.removeprefix("of:"), 16).to_bytes(6, "big")
+    name = b"\5" + switch.ports()[port].encode()
+    body = field(1, chassis) + field(2, name) + field(3, b"\0\x78") + field(0, b"")
+    home = campus.HOSTS[sender.name]
+    claimed = [(switch.id, str(port)), (campus.device_id(home.switch), str(home.port))]
+
+    def believed():
+        sender.send(Ether(dst="01:80:c2:00:00:0e", type=0x88CC) / body)
+        return claimed in links(lab)
+
+    return believed
+
+
+def asks_dns(lab, isolation):
+    """A port that heard a forged link is taken for a trunk until ONOS has forgotten the link."""
+    with suppress(OSError):
+        isolation.settle(lab.mallory, timeout=1)
+        return True
+    return False
+
+
+@pytest.mark.parametrize("forgers", ["one", "two, with the trunks listed"])
+def test_forged_lldp_attracts_no_traffic(lab, isolation, forgers):
+    # A link from mallory's port to s4 would be alice's shortest way to web.
+    claims = [forge_link(lab, lab.mallory, lab.s4, 3)]
+    if forgers != "one":
+        isolation.edit_policy(
+            trunks=[f"{campus.device_id(a)}/{campus.port_towards(b)}" for a, b in TRUNK_ENDS]
+        )
+        claims.append(forge_link(lab, lab.media, lab.s1, 2))
+    isolation.grant(lab.alice, "web")
+    lab.undo.callback(wait_until, lambda: asks_dns(lab, isolation), "mallory's port to work", 60)
+    lab.undo.callback(wait_until, lambda: len(links(lab)) == len(TRUNK_ENDS), "the real links", 60)
+    at_mallory = lab.mallory.capture(lambda frame: TCP in frame and frame.dport == 80)
+
+    for _ in range(5):
+        for believed in claims:
+            wait_until(believed, "ONOS to believe the forgery")
+        assert lab.alice.reaches(lab.web, timeout=5)
+
+    assert at_mallory.frames() == []
+    if forgers != "one":
+        isolation.await_event("spoofing", "not one of the policy's trunks")
