@@ -79,6 +79,19 @@
       <artifactId>osgi.cmpn</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.tribuo</groupId>
+      <artifactId>tribuo-classification-tree</artifactId>
+      <version>4.3.1</version>
+      <!-- Tribuo's shell, file readers and exporters. -->
+      <exclusions>
+        <exclusion><groupId>org.jline</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>org.tribuo</groupId><artifactId>tribuo-data</artifactId></exclusion>
+        <exclusion><groupId>org.tribuo</groupId><artifactId>tribuo-util-onnx</artifactId></exclusion>
+        <exclusion><groupId>org.tribuo</groupId><artifactId>tribuo-util-tokenization</artifactId></exclusion>
+        <exclusion><groupId>com.oracle.labs.olcut</groupId><artifactId>olcut-config-protobuf</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
     </dependency>
@@ -104,7 +117,13 @@
         <configuration>
           <instructions>
             <Export-Package>!*</Export-Package>
-            <Import-Package>${onos.imports},org.glassfish.jersey.servlet,*</Import-Package>
+            <!-- The exclusions are what the parts of Tribuo that are not used would need. -->
+            <Import-Package>
+              !ai.onnx.*, !com.oracle.labs.*, !org.jline.*, !org.tribuo.*, !sun.*,
+              ${onos.imports},org.glassfish.jersey.servlet,*
+            </Import-Package>
+            <Embed-Dependency>*;groupId=org.tribuo|com.oracle.labs.olcut|com.google.protobuf</Embed-Dependency>
+            <Embed-Transitive>true</Embed-Transitive>
             <Web-ContextPath>/onos/fwoffload</Web-ContextPath>
             <Karaf-Commands>org.bulkhead.fwoffload.cli</Karaf-Commands>
           </instructions>

@@ -1,6 +1,7 @@
 package org.bulkhead.analyser;
 
 import org.bulkhead.analyser.dosguard.DosguardCommand;
+import org.bulkhead.analyser.fwoffload.FwoffloadCommand;
 import org.bulkhead.common.Problem;
 import org.bulkhead.common.Text;
 import picocli.CommandLine;
@@ -9,7 +10,7 @@ import picocli.CommandLine;
 @CommandLine.Command(
         name = "bulkhead",
         description = "Runs the apps' decisions on recorded traffic or on a model, with no controller.",
-        subcommands = DosguardCommand.class)
+        subcommands = {DosguardCommand.class, FwoffloadCommand.class})
 public final class Main {
     private static final int FAILED = 1;
 

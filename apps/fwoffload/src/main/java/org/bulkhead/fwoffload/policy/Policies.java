@@ -1,6 +1,5 @@
 package org.bulkhead.fwoffload.policy;
 
-import org.bulkhead.common.Problem;
 import org.bulkhead.fwoffload.learn.Learner;
 import org.bulkhead.fwoffload.table.OffloadPolicy;
 import org.bulkhead.fwoffload.table.OffloadPolicy.Signal;
@@ -16,12 +15,19 @@ public final class Policies {
                 return (record, signal, room, now) ->
                         signal == Signal.COUNTED && now - record.started >= settings.durationMillis;
             case BYTES:
-            case ADAPTIVE:
                 return (record, signal, room, now) -> record.bytes() > settings.thresholdBytes;
             case BASELINE:
                 return (record, signal, room, now) -> signal == Signal.SAMPLED;
+            case SAMPLE_PLUS:
+                return new SamplePlus(settings.idleMillis);
+            case FIRST_PACKET:
+                // Asked once at the start, and again when a connection wakes whose bypass fell idle.
+                return (record, signal, room, now) ->
+                        (signal == Signal.ACCEPTED || record.offloads() > 0) && learner.predictsElephant(record);
+            case ADAPTIVE:
+                return new Adaptive(settings, learner);
             default:
-                throw Problem.invalid("policy", settings.policy + " is not available yet");
+                throw new AssertionError(settings.policy);
         }
     }
 }

@@ -8,8 +8,14 @@ import org.bulkhead.common.packet.Connection;
 public final class ConnectionRecord {
     /** The time constant with which the rate forgets. */
     private static final double RATE_MILLIS = 2_000;
-    /** Over less than this, a few packets would pass for a torrent. */
+    /** The same for the steady rate, which has no meaning before the connection is this old. */
+    private static final double STEADY_MILLIS = 20_000;
+    /** Who has carried much tends to go on, so it is expected to repeat its recent past within this time. */
+    private static final double REPEAT_MILLIS = 5_000;
+    /** The rate takes in no less time than this at once. */
     private static final long SHORTEST_RATE_MILLIS = 250;
+    /** A burst counts as spread over at least the time that a bypass takes to install. */
+    private static final long SHORTEST_BURST_MILLIS = 50;
 
     /** From the client to the service. */
     public final Connection connection;
@@ -22,6 +28,7 @@ public final class ConnectionRecord {
     boolean wanted;
     boolean requested;
     boolean vetoed;
+    long bytesAtIdle;
     int failures;
     long notBefore = Long.MIN_VALUE;
     Entry entry;
@@ -42,6 +49,7 @@ public final class ConnectionRecord {
     private int samples;
     private long sampledBytes;
     private double rate = Double.NaN;
+    private double steadyRate;
     private long ratedAt;
     private long ratedBytes;
 
@@ -73,9 +81,9 @@ public final class ConnectionRecord {
         return firewallBytes + bypassedBytes;
     }
 
-    /** The counted bytes, and what the samples since the last count stand for. */
-    public long estimatedBytes() {
-        return bytes() + sampledBytes;
+    /** Since its bypass last fell idle, if ever. It includes what the samples since the last count stand for. */
+    public long bytesSinceIdle() {
+        return bytes() + sampledBytes - bytesAtIdle;
     }
 
     /** When a count last grew. */
@@ -131,10 +139,20 @@ public final class ConnectionRecord {
         return ended;
     }
 
-    /** Its claim to an entry, in bytes a second. Samples tell of a surge before the next count does. */
+    /** Its claim to an entry: the bytes a second that it may well carry next. */
     double weight(long now) {
-        long unrated = estimatedBytes() - ratedBytes;
-        return Math.max(rate(), unrated * 1000.0 / Math.max(now - ratedAt, SHORTEST_RATE_MILLIS));
+        // Once there is a rate, samples add only noise, by which two alike would displace each other.
+        long unrated = bytes() - ratedBytes + (Double.isNaN(rate) ? sampledBytes : 0);
+        double surge = unrated * 1000.0 / Math.max(now - ratedAt, SHORTEST_BURST_MILLIS);
+        double repeat = steadyRate * Math.min(ratedAt - started, STEADY_MILLIS) / REPEAT_MILLIS;
+        return Math.max(rate(), Math.max(surge, repeat));
+    }
+
+    /** Whether it has been heavier than the other by this factor for long, and still is. */
+    boolean steadilyOutweighs(ConnectionRecord other, double factor) {
+        return Math.min(ratedAt - started, other.ratedAt - other.started) >= STEADY_MILLIS
+                && steadyRate > other.steadyRate * factor
+                && rate() > other.rate() * factor;
     }
 
     /** Totals never fall, so a report that is late or repeated adds nothing. */
@@ -162,6 +180,8 @@ public final class ConnectionRecord {
         long elapsed = now - ratedAt;
         if (elapsed >= SHORTEST_RATE_MILLIS) {
             double latest = (bytes() - ratedBytes) * 1000.0 / elapsed;
+            double memory = Math.min(ratedAt - started, STEADY_MILLIS);
+            steadyRate += (latest - steadyRate) * elapsed / (elapsed + memory);
             rate = Double.isNaN(rate) ? latest : rate + (latest - rate) * elapsed / (elapsed + RATE_MILLIS);
             ratedAt = now;
             ratedBytes = bytes();

@@ -12,6 +12,6 @@ public interface OffloadPolicy {
     /** Asked of a connection that goes through its firewall. A yes holds until the connection's bypass falls idle. */
     boolean wants(ConnectionRecord record, Signal signal, Room room, long now);
 
-    /** Hears of every connection's end, with its final counts. */
-    default void ended(ConnectionRecord record) {}
+    /** A bypass is being installed, whoever asked for it. */
+    default void placed() {}
 }

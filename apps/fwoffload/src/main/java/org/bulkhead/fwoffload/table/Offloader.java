@@ -111,7 +111,6 @@ public final class Offloader {
             if (record.entry != null) {
                 withdraw(record.entry, cause);
             }
-            policy.ended(record);
         }
     }
 
@@ -131,7 +130,10 @@ public final class Offloader {
         victims.get().forEach(victim -> evict(victim, now));
         entry.state = Entry.State.INSTALLING;
         entry.switches = record.route;
-        budget.reweigh(entry, hasPriority(record), record.weight(now));
+        entry.priority = hasPriority(record);
+        entry.weight = record.weight(now);
+        budget.add(entry);
+        policy.placed();
         switches.install(entry);
     }
 
@@ -179,9 +181,10 @@ public final class Offloader {
         entry.record.updateRate(now);
         if (now - entry.lastActive >= settings.idleMillis) {
             entry.record.wanted = false;
+            entry.record.bytesAtIdle = entry.record.bytes();
             withdraw(entry, IDLE);
         } else {
-            budget.reweigh(entry, entry.priority, entry.record.rate());
+            budget.reweigh(entry, entry.priority, entry.record.weight(now));
         }
     }
 
@@ -218,9 +221,7 @@ public final class Offloader {
     }
 
     private Optional<List<Entry>> victimsFor(ConnectionRecord record, long now) {
-        return isExcluded(record)
-                ? Optional.empty()
-                : budget.victimsFor(record.route, hasPriority(record), record.weight(now));
+        return isExcluded(record) ? Optional.empty() : budget.victimsFor(record, hasPriority(record), now);
     }
 
     private boolean isExcluded(ConnectionRecord record) {

@@ -53,6 +53,9 @@ public final class Settings {
     /** A connection of more than this is what the classifier learns to find. */
     public final int elephantBytes;
 
+    /** The share of a busy network's connections that the adaptive policy keeps within. */
+    public final int offloadPercent;
+
     public final Classifier classifier;
     public final Set<String> priorityServices;
     public final Set<String> excludedServices;
@@ -64,6 +67,7 @@ public final class Settings {
         durationMillis = number(in, "durationMillis", 1_000, 0, 86_400_000);
         thresholdBytes = number(in, "thresholdBytes", 10_000, 0, Integer.MAX_VALUE);
         elephantBytes = number(in, "elephantBytes", 10_000, 1, Integer.MAX_VALUE);
+        offloadPercent = number(in, "offloadPercent", 3, 1, 100);
         classifier = in.field("classifier")
                 .optional(name -> name.oneOf(Classifier.class))
                 .orElse(Classifier.TREE);
@@ -88,6 +92,7 @@ public final class Settings {
                 .put("durationMillis", durationMillis)
                 .put("thresholdBytes", thresholdBytes)
                 .put("elephantBytes", elephantBytes)
+                .put("offloadPercent", offloadPercent)
                 .put("classifier", classifier.toString())
                 .put("priorityServices", String.join(",", priorityServices))
                 .put("excludedServices", String.join(",", excludedServices));

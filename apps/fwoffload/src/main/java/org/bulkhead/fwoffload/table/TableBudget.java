@@ -15,6 +15,11 @@ final class TableBudget implements Room {
     /** A newcomer must be this much heavier, so that two alike do not take turns. */
     private static final double MARGIN_FACTOR = 2;
 
+    /** The margin for one that has been heavier for so long that it cannot be chance. */
+    private static final double STEADY_MARGIN_FACTOR = 1.1;
+    /** A change of weight by less than this share is not worth sorting for. */
+    private static final double TOLERANCE = 0.05;
+
     private static final double MARGIN_BYTES_A_SECOND = 1_000;
     private static final Comparator<Entry> LIGHTEST_FIRST = (a, b) -> a.priority != b.priority
             ? Boolean.compare(a.priority, b.priority)
@@ -46,11 +51,11 @@ final class TableBudget implements Room {
         return freeOn(fullest());
     }
 
-    /** The entries to remove so that one of this weight fits on all these switches. Empty if it cannot be done. */
-    Optional<List<Entry>> victimsFor(List<String> route, boolean priority, double weight) {
+    /** The entries to remove so that the newcomer fits on all switches of its route. Empty if it cannot be done. */
+    Optional<List<Entry>> victimsFor(ConnectionRecord newcomer, boolean priority, long now) {
         List<Entry> victims = new ArrayList<>();
         double displaced = 0;
-        for (String name : route) {
+        for (String name : newcomer.route) {
             if (freeOn(name) > 0 || victims.stream().anyMatch(victim -> victim.switches.contains(name))) {
                 continue;
             }
@@ -58,10 +63,13 @@ final class TableBudget implements Room {
             if (lightest == null || lightest.priority && !priority) {
                 return Optional.empty();
             }
-            displaced += lightest.priority == priority ? lightest.weight * MARGIN_FACTOR + MARGIN_BYTES_A_SECOND : 0;
+            if (lightest.priority == priority) {
+                boolean steady = newcomer.steadilyOutweighs(lightest.record, STEADY_MARGIN_FACTOR);
+                displaced += lightest.weight * (steady ? 1 : MARGIN_FACTOR) + MARGIN_BYTES_A_SECOND;
+            }
             victims.add(lightest);
         }
-        return weight >= displaced ? Optional.of(victims) : Optional.empty();
+        return newcomer.weight(now) >= displaced ? Optional.of(victims) : Optional.empty();
     }
 
     /** The lightest entry of a switch that holds more than it may. */
@@ -86,10 +94,12 @@ final class TableBudget implements Room {
     }
 
     void reweigh(Entry entry, boolean priority, double weight) {
-        remove(entry);
-        entry.priority = priority;
-        entry.weight = weight;
-        add(entry);
+        if (priority != entry.priority || Math.abs(weight - entry.weight) > TOLERANCE * entry.weight) {
+            remove(entry);
+            entry.priority = priority;
+            entry.weight = weight;
+            add(entry);
+        }
     }
 
     /** Heaviest first. */

@@ -1,9 +1,12 @@
 package org.bulkhead.analyser.trace;
 
+import java.nio.ByteBuffer;
 import org.onlab.packet.IpAddress;
 
 /** One row of a flow log. Counts are of both directions, and 0 where the log has none. */
 public final class Flow {
+    static final int MAX_PACKED_BYTES = 70;
+
     /** Microseconds since the epoch. A time without a zone is taken for UTC. */
     public final long start;
 
@@ -33,5 +36,30 @@ public final class Flow {
         destinationPort = hasPorts ? row.port(Column.DESTINATION_PORT) : 0;
         packets = row.count(Column.PACKETS) + row.count(Column.PACKETS_BACK);
         bytes = row.count(Column.BYTES) + row.count(Column.BYTES_BACK);
+    }
+
+    /** Reads what {@link #pack} wrote. */
+    Flow(ByteBuffer packed) {
+        start = packed.getLong();
+        durationMicros = packed.getLong();
+        packets = packed.getLong();
+        bytes = packed.getLong();
+        protocol = packed.get() & 0xff;
+        sourcePort = packed.getChar();
+        destinationPort = packed.getChar();
+        byte[] octets = new byte[packed.get()];
+        IpAddress.Version version =
+                octets.length == IpAddress.INET_BYTE_LENGTH ? IpAddress.Version.INET : IpAddress.Version.INET6;
+        packed.get(octets);
+        source = IpAddress.valueOf(version, octets);
+        packed.get(octets);
+        destination = IpAddress.valueOf(version, octets);
+    }
+
+    void pack(ByteBuffer to) {
+        byte[] octets = source.toOctets();
+        to.putLong(start).putLong(durationMicros).putLong(packets).putLong(bytes);
+        to.put((byte) protocol).putChar((char) sourcePort).putChar((char) destinationPort);
+        to.put((byte) octets.length).put(octets).put(destination.toOctets());
     }
 }

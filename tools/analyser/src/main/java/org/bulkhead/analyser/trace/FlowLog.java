@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.bulkhead.common.Problem;
 import org.bulkhead.common.json.Json;
@@ -17,6 +18,8 @@ final class FlowLog {
     private static final int MAX_CELL = 1 << 16;
     private static final String DELIMITERS = ",\t;| ";
     private static final String ZEEK_HEADER = "#fields";
+    /** Such as #DIV/0! in a row's first cell, which must not pass for a comment. */
+    private static final Pattern SPREADSHEET_ERROR = Pattern.compile("#([A-Z/0]+[!?]|N/A)|#{3,}[,;\\t]");
 
     private final Lines lines;
     private final Trace trace;
@@ -56,7 +59,7 @@ final class FlowLog {
             header(line.substring(ZEEK_HEADER.length()).stripLeading(), "zeek");
         } else if (columns == null) {
             header(line, "csv");
-        } else if (!line.startsWith("#")) {
+        } else if (!line.startsWith("#") || SPREADSHEET_ERROR.matcher(line).lookingAt()) {
             List<String> cells = split(line, delimiter, true);
             if (!cells.equals(headings) && !cells.stream().allMatch(String::isEmpty)) {
                 row(cells);

@@ -36,12 +36,12 @@ final class Protocols {
     /** Empty for a row that is not about IP. */
     static OptionalInt number(Row row, Trace trace) {
         String name = row.text(Column.PROTOCOL).toLowerCase(Locale.ROOT);
-        Matcher digits = NUMBER.matcher(name);
         if (NUMBERS.containsKey(name)) {
             // Zeek calls both kinds icmp.
             boolean overIpv6 = name.equals("icmp") && row.text(Column.SOURCE).contains(":");
             return OptionalInt.of(NUMBERS.get(overIpv6 ? "icmp6" : name));
         }
+        Matcher digits = NUMBER.matcher(name);
         if (digits.matches() && Integer.parseInt(digits.group(1)) <= UNKNOWN) {
             return OptionalInt.of(Integer.parseInt(digits.group(1)));
         }

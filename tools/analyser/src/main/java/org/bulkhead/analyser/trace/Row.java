@@ -13,6 +13,7 @@ import org.onlab.packet.IpAddress;
 
 /** Reads a row's cells, in each spelling that has only one meaning. A refusal names the line and the value. */
 final class Row {
+    private static final int MAX_DIGITS = 18;
     private static final Set<String> BLANKS = Set.of("", "-", "(empty)", "NA", "N/A", "n/a", "null", "NULL", "#N/A");
     private static final Pattern GROUPED = Pattern.compile("\\d{1,3}([,. '\u2019])\\d{3}(\\1\\d{3})*([.,]0+)?");
     private static final Pattern WHOLE = Pattern.compile("(\\d{1,18})([.,]0+)?");
@@ -41,8 +42,9 @@ final class Row {
     }
 
     IpAddress address(Column column) {
+        long plain = plainIpv4(text(column));
         try {
-            return IpAddress.valueOf(text(column));
+            return plain >= 0 ? IpAddress.valueOf((int) plain) : IpAddress.valueOf(text(column));
         } catch (IllegalArgumentException e) {
             throw invalid(column, "an IPv4 or IPv6 address");
         }
@@ -50,7 +52,7 @@ final class Row {
 
     int port(Column column) {
         String text = text(column);
-        long port = HEX.matcher(text).matches() ? Integer.decode(text) : whole(column);
+        long port = text.startsWith("0") && HEX.matcher(text).matches() ? Integer.decode(text) : whole(column);
         if (port < 0 || port > 0xffff) {
             throw invalid(column, "a number from 0 to 65535; export ports as numbers, not names");
         }
@@ -94,6 +96,10 @@ final class Row {
             return 0;
         }
         String text = text(column);
+        long digits = digits(text, 0, text.length());
+        if (digits >= 0) {
+            return digits;
+        }
         Matcher grouped = GROUPED.matcher(text);
         if (grouped.matches()) {
             text = text.substring(0, grouped.group(3) == null ? text.length() : grouped.start(3))
@@ -110,6 +116,10 @@ final class Row {
 
     /** Null if it is none. A lone comma or point is the decimal mark, as in every exporter's seconds. */
     private static BigDecimal decimal(String text) {
+        int point = text.indexOf('.');
+        if (digits(text, 0, point) >= 0 && digits(text, point + 1, text.length()) >= 0) {
+            return new BigDecimal(text);
+        }
         if (DECIMAL.matcher(text).matches()) {
             return new BigDecimal(text.replace(',', '.'));
         }
@@ -119,5 +129,30 @@ final class Row {
         }
         String fraction = grouped.group(3) == null ? "" : "." + grouped.group(3);
         return new BigDecimal(grouped.group(1).replace(grouped.group(2), "") + fraction);
+    }
+
+    /** Negative unless this part is digits alone. Nearly all cells are, and patterns take ten times as long. */
+    private static long digits(String text, int from, int to) {
+        long value = to > from && to - from <= MAX_DIGITS ? 0 : -1;
+        for (int i = from; i < to && value >= 0; i++) {
+            int digit = text.charAt(i) - '0';
+            value = digit >= 0 && digit <= 9 ? value * 10 + digit : -1;
+        }
+        return value;
+    }
+
+    /** Negative unless it is four numbers without leading zeros. */
+    private static long plainIpv4(String text) {
+        long address = 0;
+        for (int octet = 0, from = 0; octet < 4; octet++) {
+            int to = octet == 3 ? text.length() : text.indexOf('.', from);
+            long value = digits(text, from, to);
+            if (value < 0 || value > 0xff || to - from > 1 && text.charAt(from) == '0') {
+                return -1;
+            }
+            address = address << 8 | value;
+            from = to + 1;
+        }
+        return address;
     }
 }

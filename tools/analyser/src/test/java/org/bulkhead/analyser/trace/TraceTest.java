@@ -92,6 +92,7 @@ class TraceTest implements Trace.Listener {
                 "10.0.0.1|10.0.0.256|line 2: the source \"10.0.0.256\"",
                 "10.0.0.2|fd00::2|same IP version",
                 "1713484795.25|01/02/2024 10:00:00|ambiguous",
+                "1713484795.25|#REF!|line 2: the start",
                 "3400|\"3400|never closed",
                 "dport|other|no column for destination port"
             })

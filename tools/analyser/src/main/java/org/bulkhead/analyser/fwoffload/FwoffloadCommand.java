@@ -1,0 +1,10 @@
+package org.bulkhead.analyser.fwoffload;
+
+import picocli.CommandLine;
+
+/** The verbs of fwoffload. */
+@CommandLine.Command(
+        name = "fwoffload",
+        description = "Compares offload policies and table sizes.",
+        subcommands = ReplayCommand.class)
+public final class FwoffloadCommand {}

@@ -1,0 +1,115 @@
+package org.bulkhead.analyser.fwoffload;
+
+import org.bulkhead.analyser.trace.Flow;
+import org.bulkhead.common.packet.Connection;
+import org.bulkhead.common.packet.Protocol;
+
+/** A row of a flow log, played as equal packets at equal intervals, since a log has neither their sizes nor times. */
+final class LoggedTransfer extends Transfer {
+    /** For a log that does not count packets. */
+    private static final int FULL_PACKET = 1_500;
+    /** In one period of the counts. More would tell a policy nothing new, and a huge count would take for ever to play. */
+    private static final int MAX_SAMPLES = 32;
+
+    private final Network network;
+    private final Timeline timeline;
+    private final long start;
+    private final long duration;
+    private final long packets;
+    private final long bytes;
+    private long samplesEnd = Long.MIN_VALUE;
+    private int samples;
+
+    private LoggedTransfer(Connection connection, Flow flow, Network network) {
+        super(connection);
+        this.network = network;
+        timeline = network.timeline;
+        start = flow.start;
+        duration = flow.durationMicros;
+        packets = flow.packets > 0 ? flow.packets : flow.bytes / FULL_PACKET + 1;
+        bytes = flow.bytes;
+    }
+
+    /** Flows come in the order of their starts. */
+    static void play(Flow flow, Network network) {
+        Connection connection =
+                connection(flow.protocol, flow.source, flow.sourcePort, flow.destination, flow.destinationPort);
+        if (connection != null) {
+            network.timeline.advanceTo(flow.start);
+            new LoggedTransfer(connection, flow, network).begin();
+        }
+    }
+
+    @Override
+    long packets(long now) {
+        return now >= start + duration ? packets : 1 + (long) ((double) (now - start) * (packets - 1) / duration);
+    }
+
+    @Override
+    long bytes(long now) {
+        long sent = packets(now);
+        return sent >= packets ? bytes : (long) ((double) bytes * sent / packets);
+    }
+
+    private void begin() {
+        // The mean packet would give away something of the future, so the first packet's size stays unknown.
+        network.accept(this, 0);
+        boolean isTcp = connection.protocol == Protocol.TCP;
+        if (isTcp && packets >= HANDSHAKE) {
+            network.establish(this);
+        }
+        if (!isTcp || packets >= HANDSHAKE) {
+            network.reveal(this, start, Math.max(packets == 1 ? 0 : duration, 1), bytes);
+        }
+        timeline.at(start + duration, this::close);
+        planCount(0, 0);
+        planSample(0);
+    }
+
+    private void close() {
+        network.close(this);
+        timeline.append(timeline.now() + network.linger, () -> network.end(this));
+    }
+
+    private long timeOf(long packet) {
+        return packet <= 1 ? start : start + (long) Math.ceil((double) duration * (packet - 1) / (packets - 1));
+    }
+
+    /** A firewall reports only counts that have changed. */
+    private void planCount(long reportedPackets, long reportedBytes) {
+        if (reportedPackets >= packets) {
+            return;
+        }
+        long time = network.timing.nextCount(Math.max(timeOf(reportedPackets + 1), timeline.now()));
+        long step = network.timing.nextStep(reportedBytes);
+        if (step < bytes) {
+            long passing = Math.min(packets, (long) ((double) step * packets / bytes) + 1);
+            time = Math.min(time, Math.max(timeOf(passing), timeline.now() + 1));
+        }
+        // A TCP connection that has closed by then is reported as ended instead.
+        if (time < start + duration || connection.protocol != Protocol.TCP) {
+            timeline.at(time, this::count);
+        }
+    }
+
+    private void count() {
+        network.count(this);
+        planCount(packets(timeline.now()), bytes(timeline.now()));
+    }
+
+    private void planSample(long after) {
+        long packet = after + network.packetsToNextSample();
+        if (packet <= packets) {
+            timeline.at(timeOf(packet), () -> sample(packet));
+        }
+    }
+
+    private void sample(long packet) {
+        network.sample(this, (int) Math.min(bytes / packets, Integer.MAX_VALUE));
+        if (timeline.now() >= samplesEnd) {
+            samplesEnd = network.timing.nextCount(timeline.now());
+            samples = 0;
+        }
+        planSample(++samples < MAX_SAMPLES ? packet : Math.max(packet, packets(samplesEnd)));
+    }
+}

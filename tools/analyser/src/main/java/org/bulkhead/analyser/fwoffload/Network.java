@@ -1,0 +1,118 @@
+package org.bulkhead.analyser.fwoffload;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.bulkhead.common.Problem;
+import org.bulkhead.fwoffload.learn.Learner;
+import org.bulkhead.fwoffload.table.Settings;
+
+/** Shows the same traffic, with the same samples, to every lane. No lane has any effect on another. */
+final class Network {
+    /** The ideal table changes its mind about a connection no faster than this, in microseconds. */
+    static final long IDEAL_SLOT = 10_000;
+
+    private static final int BYTES_PER_PASSAGE = 500;
+
+    final Timeline timeline = new Timeline();
+    final Totals totals = new Totals();
+    final Timing timing;
+    /** One serves all lanes, since a merged record is the same whichever way its bytes went. */
+    final Learner learner;
+
+    final long linger;
+
+    private final Lane[] lanes;
+    private final List<Ideal> ideals = new ArrayList<>();
+    private final SplittableRandom random = new SplittableRandom(0);
+    private final long maxOpen;
+    private long open;
+
+    /** The settings differ only in policy and table size. */
+    Network(List<Settings> settings, Timing timing) {
+        this.timing = timing;
+        learner = new Learner(settings.get(0), Runnable::run, model -> {});
+        linger = timing.linger(settings.get(0).idleMillis);
+        lanes = settings.stream()
+                .map(one -> new Lane(one, learner, timeline, timing))
+                .toArray(Lane[]::new);
+        settings.stream()
+                .map(one -> one.tableBudget)
+                .distinct()
+                .forEach(table -> ideals.add(new Ideal(ideals.size(), table)));
+        maxOpen = Runtime.getRuntime().maxMemory() / BYTES_PER_PASSAGE / (lanes.length + 1);
+    }
+
+    void accept(Transfer transfer, int firstPacketBytes) {
+        if (++open > maxOpen) {
+            throw Problem.tooLarge("more than " + maxOpen + " connections are open at once, which is all that fits in"
+                    + " memory; replay fewer policies or table sizes, or raise -Xmx in JAVA_OPTS");
+        }
+        transfer.passages = new Lane.Passage[lanes.length];
+        for (int i = 0; i < lanes.length; i++) {
+            transfer.passages[i] = lanes[i].accept(transfer, firstPacketBytes);
+        }
+    }
+
+    void establish(Transfer transfer) {
+        for (int i = 0; i < lanes.length; i++) {
+            lanes[i].establish(transfer.passages[i]);
+        }
+    }
+
+    void sample(Transfer transfer, int packetBytes) {
+        for (int i = 0; i < lanes.length; i++) {
+            lanes[i].sample(transfer.passages[i], packetBytes);
+        }
+    }
+
+    void count(Transfer transfer) {
+        tell(transfer, Lane::count);
+    }
+
+    void close(Transfer transfer) {
+        tell(transfer, Lane::close);
+    }
+
+    void end(Transfer transfer) {
+        tell(transfer, Lane::end);
+        learner.learn(transfer.passages[0].record);
+        open--;
+    }
+
+    /** Tells the ideal tables what a transfer carries over a span of time. */
+    void reveal(Transfer transfer, long start, long micros, long bytes) {
+        for (Ideal ideal : ideals) {
+            ideal.add(transfer, start, micros, bytes);
+        }
+    }
+
+    /** How many packets on the next sampled one is. */
+    long packetsToNextSample() {
+        return 1 + (long) (Math.log(1 - random.nextDouble()) / Math.log1p(-1.0 / timing.sampling()));
+    }
+
+    List<Score> stop() {
+        timeline.advanceTo(totals.last);
+        Stream.of(lanes).forEach(Lane::stop);
+        ideals.forEach(Ideal::stop);
+        return Stream.concat(
+                        Stream.of(lanes).map(lane -> lane.score),
+                        ideals.stream().map(ideal -> ideal.score))
+                .collect(Collectors.toList());
+    }
+
+    private void tell(Transfer transfer, Report report) {
+        long packets = transfer.packets(timeline.now());
+        long bytes = transfer.bytes(timeline.now());
+        for (int i = 0; i < lanes.length; i++) {
+            report.to(lanes[i], transfer.passages[i], packets, bytes);
+        }
+    }
+
+    private interface Report {
+        void to(Lane lane, Lane.Passage passage, long packets, long bytes);
+    }
+}

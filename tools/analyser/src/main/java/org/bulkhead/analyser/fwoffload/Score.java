@@ -1,0 +1,43 @@
+package org.bulkhead.analyser.fwoffload;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import org.bulkhead.common.json.Json;
+import org.bulkhead.fwoffload.table.Entry;
+
+/** What one policy achieved with one table, and what it used. */
+final class Score {
+    final String name;
+    final int table;
+    double bytes;
+    long flows;
+
+    private int entries;
+    private int peak;
+    private long changed;
+    private double entryMicros;
+
+    Score(String name, int table) {
+        this.name = name;
+        this.table = table;
+    }
+
+    void occupy(int change, long now) {
+        entryMicros += (double) entries * (now - changed);
+        changed = now;
+        entries += change;
+        peak = Math.max(peak, entries);
+    }
+
+    ObjectNode toJson(Totals totals) {
+        return Json.object()
+                .put("name", name)
+                .put("offloadedByteShare", ratio(bytes, totals.bytes))
+                .put("offloadedFlowShare", ratio(flows, totals.flows))
+                .put("meanOccupancy", Math.min(ratio(entryMicros * Entry.RULES, totals.micros()), peak * Entry.RULES))
+                .put("peakOccupancy", peak * Entry.RULES);
+    }
+
+    private static double ratio(double part, double whole) {
+        return whole == 0 ? 0 : Math.round(part / whole * 1e6) / 1e6;
+    }
+}

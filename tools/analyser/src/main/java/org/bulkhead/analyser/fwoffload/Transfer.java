@@ -1,0 +1,37 @@
+package org.bulkhead.analyser.fwoffload;
+
+import java.util.BitSet;
+import org.bulkhead.common.packet.Connection;
+import org.bulkhead.common.packet.Protocol;
+import org.bulkhead.dosguard.count.Headers;
+import org.onlab.packet.IpAddress;
+
+/** What one connection really carries, in both directions. Policies learn of it only through reports. */
+abstract class Transfer {
+    /** A handshake takes this many packets. */
+    static final int HANDSHAKE = 3;
+
+    final Connection connection;
+    /** Which of the ideal tables have held it. */
+    final BitSet heldByIdeal = new BitSet();
+    /** One for each lane. */
+    Lane.Passage[] passages;
+
+    Transfer(Connection connection) {
+        this.connection = connection;
+    }
+
+    /** Null for what cannot be offloaded: other protocols than TCP and UDP, and fragments, whose ports read as 0. */
+    static Connection connection(int protocol, IpAddress source, int sourcePort, IpAddress destination, int port) {
+        if (protocol != Headers.TCP && protocol != Headers.UDP || sourcePort == 0 && port == 0) {
+            return null;
+        }
+        return new Connection(
+                protocol == Headers.TCP ? Protocol.TCP : Protocol.UDP, source, sourcePort, destination, port);
+    }
+
+    /** Up to the present. */
+    abstract long packets(long now);
+
+    abstract long bytes(long now);
+}

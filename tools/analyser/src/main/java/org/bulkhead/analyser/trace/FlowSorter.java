@@ -1,0 +1,129 @@
+package org.bulkhead.analyser.trace;
+
+import com.google.common.collect.AbstractIterator;
+import com.google.common.collect.Iterators;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import org.bulkhead.common.Problem;
+
+/** Puts a log's flows in the order of their starts, through a temporary file if they are many. Zeek logs by end. */
+public final class FlowSorter implements AutoCloseable {
+    private static final int RUN = 100_000;
+    private static final int BUFFER = 1 << 15;
+    /** Ties are broken so that the order of the rows makes no difference. */
+    private static final Comparator<Flow> ORDER = Comparator.<Flow>comparingLong(flow -> flow.start)
+            .thenComparingLong(flow -> flow.bytes)
+            .thenComparingLong(flow -> flow.durationMicros)
+            .thenComparingInt(flow -> flow.sourcePort)
+            .thenComparingInt(flow -> flow.destinationPort);
+
+    private final int runLength;
+    private final List<Flow> held = new ArrayList<>();
+    private final List<Iterator<Flow>> runs = new ArrayList<>();
+    private FileChannel file;
+
+    public FlowSorter() {
+        this(RUN);
+    }
+
+    FlowSorter(int runLength) {
+        this.runLength = runLength;
+    }
+
+    public void add(Flow flow) {
+        held.add(flow);
+        if (held.size() == runLength) {
+            try {
+                spill();
+            } catch (IOException e) {
+                throw failure(e);
+            }
+        }
+    }
+
+    /** Can be called once. */
+    public Iterator<Flow> inOrder() {
+        held.sort(ORDER);
+        runs.add(held.iterator());
+        return Iterators.mergeSorted(runs, ORDER);
+    }
+
+    @Override
+    public void close() {
+        try {
+            if (file != null) {
+                file.close();
+            }
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    private void spill() throws IOException {
+        if (file == null) {
+            file = FileChannel.open(
+                    Files.createTempFile("bulkhead", ".flows"),
+                    StandardOpenOption.READ,
+                    StandardOpenOption.WRITE,
+                    StandardOpenOption.DELETE_ON_CLOSE);
+        }
+        held.sort(ORDER);
+        runs.add(new Run(file.position(), held.size()));
+        ByteBuffer buffer = ByteBuffer.allocate(BUFFER);
+        for (Flow flow : held) {
+            if (buffer.remaining() < Flow.MAX_PACKED_BYTES) {
+                flush(buffer);
+            }
+            flow.pack(buffer);
+        }
+        flush(buffer);
+        held.clear();
+    }
+
+    private void flush(ByteBuffer buffer) throws IOException {
+        buffer.flip();
+        while (buffer.hasRemaining()) {
+            file.write(buffer);
+        }
+        buffer.clear();
+    }
+
+    private static Problem failure(IOException cause) {
+        return Problem.unavailable(
+                "cannot sort the flows in " + System.getProperty("java.io.tmpdir") + ": " + cause.getMessage());
+    }
+
+    private final class Run extends AbstractIterator<Flow> {
+        private final ByteBuffer buffer = ByteBuffer.allocate(BUFFER).limit(0);
+        private long position;
+        private int left;
+
+        Run(long position, int flows) {
+            this.position = position;
+            left = flows;
+        }
+
+        @Override
+        protected Flow computeNext() {
+            if (left-- == 0) {
+                return endOfData();
+            }
+            if (buffer.remaining() < Flow.MAX_PACKED_BYTES) {
+                try {
+                    position += Math.max(0, file.read(buffer.compact(), position));
+                } catch (IOException e) {
+                    throw failure(e);
+                }
+                buffer.flip();
+            }
+            return new Flow(buffer);
+        }
+    }
+}
