@@ -100,7 +100,7 @@ class OffloadReplayTest {
         assertThat(report.get("flows").asInt()).isEqualTo(1);
         assertThat(report.get("bytes").asInt()).isEqualTo(100_000);
         assertThat(bytes(report, 0)).as("counted at 16 KiB").isEqualTo(0.83);
-        assertThat(bytes(report, 1)).isEqualTo(0.99);
+        assertThat(bytes(report, 1)).as("counted at 8 KiB").isEqualTo(0.91);
     }
 
     @Test

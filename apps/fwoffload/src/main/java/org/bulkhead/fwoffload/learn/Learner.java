@@ -24,7 +24,7 @@ public final class Learner {
     /** Training is due whenever the connections have doubled, within these bounds. */
     private static final int MIN_PAUSE = 100;
 
-    private static final int MAX_PAUSE = 100_000;
+    private static final int MAX_PAUSE = 250_000;
     private static final long MAX_PAUSE_MILLIS = 6 * 3_600_000L;
 
     private final Executor background;

@@ -9,10 +9,10 @@ import org.bulkhead.fwoffload.table.Settings;
 /**
  * Offloads each connection as early as it can afford to. The price is a size, which rises while bypasses are placed
  * faster than the {@link Allowance} earns them. A connection pays by reaching that size, or by a prediction of it that
- * has mostly come true. While bypasses cost nothing and the table has room to spare, none need wait.
+ * has mostly come true. A prediction never displaces anything.
  */
 final class Adaptive implements OffloadPolicy {
-    /** A wrong guess wastes a whole bypass, and a right one gains only the connection's beginning. */
+    /** A wrong prediction wastes a whole bypass, and a right one gains only the connection's beginning. */
     private static final double TRUST = 2.0 / 3;
 
     private final Learner learner;
@@ -32,9 +32,7 @@ final class Adaptive implements OffloadPolicy {
         if (signal != Signal.ACCEPTED) {
             return record.bytesSinceIdle() > price;
         }
-        // A guess has no weight, so it displaces nothing, and yields to the first connection that has some.
-        return price == 0 && room.free() * 2 > room.capacity()
-                || room.free() > 0 && learner.provenChance(record, Math.max(price, elephantBytes)) >= TRUST;
+        return room.free() > 0 && learner.provenChance(record, Math.max(price, elephantBytes)) >= TRUST;
     }
 
     @Override

@@ -9,11 +9,13 @@ final class Allowance {
     private static final double HEADROOM = 0.9;
     /** No controller or switch notices this many a second, however few the connections. */
     private static final double QUIET_RATE = 1;
-    /** A burst of this many is free: a few web pages' worth. */
+    /** A burst of this many leaves the price at its lowest: a few web pages' worth. */
     private static final double BURST = 100;
 
     private static final double BYPASSES_TO_DOUBLE = 25;
-    private static final long LOWEST_PRICE = 1_000;
+    /** Two full packets. Less is not worth an entry on the quietest network. */
+    private static final long LOWEST_PRICE = 3_000;
+
     /** A connection of this size is worth a bypass even if all are as large. */
     private static final long HIGHEST_PRICE = 128_000;
 
@@ -47,6 +49,6 @@ final class Allowance {
 
     /** In bytes. */
     long price() {
-        return level < BURST ? 0 : (long) (LOWEST_PRICE * Math.pow(2, (level - BURST) / BYPASSES_TO_DOUBLE));
+        return (long) (LOWEST_PRICE * Math.pow(2, Math.max(0, level - BURST) / BYPASSES_TO_DOUBLE));
     }
 }

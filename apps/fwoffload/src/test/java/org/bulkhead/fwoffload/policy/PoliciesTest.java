@@ -85,12 +85,13 @@ class PoliciesTest {
     }
 
     @Test
-    void adaptiveGuessesFromAColdStartButKeepsHalfTheTable() {
+    void fromAColdStartAdaptiveSparesOnlySmallConnections() {
         use("adaptive", 8);
-        for (int i = 0; i < 4; i++) {
-            bench.open(80);
-        }
-        assertThat(bench.held).hasSize(2);
+        ConnectionRecord record = bench.open(80);
+        bench.carry(record, 3_000);
+        assertThat(record.isOffloaded()).isFalse();
+        bench.carry(record, 1);
+        assertThat(record.isOffloaded()).isTrue();
     }
 
     @Test

@@ -21,6 +21,8 @@ final class Lane implements Switches {
         ConnectionRecord record;
         boolean hadEntry;
         boolean isPolled;
+        /** Long transfers would otherwise take a third of the time, with readings that change nothing. */
+        long pollFrom;
         /** Its bypass, while that works. */
         Entry working;
         /** Under bypasses that are over. */
@@ -157,6 +159,7 @@ final class Lane implements Switches {
         Passage passage = table.get(entry);
         if (passage != null) {
             passage.working = entry;
+            passage.pollFrom = timeline.now();
             if (!passage.isPolled) {
                 passage.isPolled = true;
                 polled.add(passage);
@@ -174,6 +177,9 @@ final class Lane implements Switches {
             passage.isPolled = passage.working != null;
             if (passage.isPolled) {
                 polled.set(kept++, passage);
+            }
+            if (passage.isPolled && now >= passage.pollFrom) {
+                passage.pollFrom = passage.transfer.steadyUntil(now);
                 offloader.polled(
                         passage.working,
                         passage.transfer.packets(now) - passage.basePackets,

@@ -11,6 +11,11 @@ final class LoggedTransfer extends Transfer {
     /** In one period of the counts. More would tell a policy nothing new, and a huge count would take for ever to play. */
     private static final int MAX_SAMPLES = 32;
 
+    /** By this age, in microseconds, the averages of a constant rate have stopped moving. */
+    private static final long SETTLED = 25_000_000;
+    /** With packets this close, every reading sees about as many. */
+    private static final long DENSE = 200_000;
+
     private final Network network;
     private final Timeline timeline;
     private final long start;
@@ -49,6 +54,11 @@ final class LoggedTransfer extends Transfer {
     long bytes(long now) {
         long sent = packets(now);
         return sent >= packets ? bytes : (long) ((double) bytes * sent / packets);
+    }
+
+    @Override
+    long steadyUntil(long now) {
+        return now - start < SETTLED || duration / packets > DENSE ? now : Math.min(now + SETTLED, start + duration);
     }
 
     private void begin() {

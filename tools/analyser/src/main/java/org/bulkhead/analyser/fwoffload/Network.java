@@ -2,6 +2,7 @@ package org.bulkhead.analyser.fwoffload;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -19,7 +20,7 @@ final class Network {
     final Timeline timeline = new Timeline();
     final Totals totals = new Totals();
     final Timing timing;
-    /** One serves all lanes, since a merged record is the same whichever way its bytes went. */
+    /** One serves all lanes, since a merged record is the same whichever way its bytes went. Null if none learns. */
     final Learner learner;
 
     final long linger;
@@ -30,19 +31,25 @@ final class Network {
     private final long maxOpen;
     private long open;
 
-    /** The settings differ only in policy and table size. */
-    Network(List<Settings> settings, Timing timing) {
+    private Network(List<Settings> settings, List<Integer> idealTables, Settings common, Timing timing) {
         this.timing = timing;
-        learner = new Learner(settings.get(0), Runnable::run, model -> {});
-        linger = timing.linger(settings.get(0).idleMillis);
+        learner = settings.stream().anyMatch(Network::learns) ? new Learner(common, Runnable::run, model -> {}) : null;
+        linger = timing.linger(common.idleMillis);
         lanes = settings.stream()
                 .map(one -> new Lane(one, learner, timeline, timing))
                 .toArray(Lane[]::new);
-        settings.stream()
-                .map(one -> one.tableBudget)
-                .distinct()
-                .forEach(table -> ideals.add(new Ideal(ideals.size(), table)));
-        maxOpen = Runtime.getRuntime().maxMemory() / BYTES_PER_PASSAGE / (lanes.length + 1);
+        idealTables.forEach(table -> ideals.add(new Ideal(ideals.size(), table)));
+        maxOpen = Runtime.getRuntime().maxMemory() / 2 / BYTES_PER_PASSAGE / (lanes.length + 1);
+    }
+
+    /** Halves the work for two cores. The settings differ only in policy and table size. */
+    static List<Network> of(List<Settings> settings, Timing timing) {
+        Map<Boolean, List<Settings>> halves = settings.stream().collect(Collectors.partitioningBy(Network::learns));
+        List<Integer> tables =
+                settings.stream().map(one -> one.tableBudget).distinct().collect(Collectors.toList());
+        return List.of(
+                new Network(halves.get(false), List.of(), settings.get(0), timing),
+                new Network(halves.get(true), tables, settings.get(0), timing));
     }
 
     void accept(Transfer transfer, int firstPacketBytes) {
@@ -78,7 +85,9 @@ final class Network {
 
     void end(Transfer transfer) {
         tell(transfer, Lane::end);
-        learner.learn(transfer.passages[0].record);
+        if (learner != null) {
+            learner.learn(transfer.passages[0].record);
+        }
         open--;
     }
 
@@ -102,6 +111,10 @@ final class Network {
                         Stream.of(lanes).map(lane -> lane.score),
                         ideals.stream().map(ideal -> ideal.score))
                 .collect(Collectors.toList());
+    }
+
+    private static boolean learns(Settings settings) {
+        return settings.policy == Settings.Policy.FIRST_PACKET || settings.policy == Settings.Policy.ADAPTIVE;
     }
 
     private void tell(Transfer transfer, Report report) {

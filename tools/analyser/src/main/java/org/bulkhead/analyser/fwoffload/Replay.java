@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.bulkhead.analyser.trace.Flow;
 import org.bulkhead.analyser.trace.FlowSorter;
 import org.bulkhead.analyser.trace.Packet;
@@ -16,36 +17,35 @@ import org.bulkhead.analyser.trace.Trace;
 import org.bulkhead.common.Problem;
 import org.bulkhead.common.json.Json;
 
-/** Plays one file to a network, and reports the scores for each table size under {@code sweep}. */
+/** Plays one file to the networks, and reports the scores for each table size under {@code sweep}. */
 final class Replay implements Trace.Listener {
     private static final Duration MAX_DURATION = Duration.ofDays(366);
     private static final int MILLION = 1_000_000;
 
-    private final Network network;
+    private final List<Network> networks;
     private final FlowSorter sorter;
-    private final CapturePlayer capture;
+    private final List<CapturePlayer> captures;
     private final Consumer<String> progress;
     private long packets;
     private long flows;
-    private long played;
     private double instantBytes;
 
-    private Replay(Network network, FlowSorter sorter, Consumer<String> progress) {
-        this.network = network;
+    private Replay(List<Network> networks, FlowSorter sorter, Consumer<String> progress) {
+        this.networks = networks;
         this.sorter = sorter;
         this.progress = progress;
-        capture = new CapturePlayer(network);
+        captures = networks.stream().map(CapturePlayer::new).collect(Collectors.toList());
     }
 
-    static ObjectNode run(Path file, Network network, Consumer<String> progress) {
+    static ObjectNode run(Path file, List<Network> networks, Consumer<String> progress) {
         try (FlowSorter sorter = new FlowSorter()) {
-            return new Replay(network, sorter, progress).play(file);
+            return new Replay(networks, sorter, progress).play(file);
         }
     }
 
     @Override
     public void packet(Packet packet) {
-        capture.play(packet);
+        captures.forEach(capture -> capture.play(packet));
         tell("Played", ++packets, "packets");
     }
 
@@ -55,8 +55,10 @@ final class Replay implements Trace.Listener {
             throw Problem.invalid(
                     "flow " + (flows + 1), "lasts longer than the limit of a year; durations must be in seconds");
         }
-        network.totals.flows++;
-        network.totals.add(flow.start, flow.start + flow.durationMicros, flow.bytes);
+        for (Network network : networks) {
+            network.totals.flows++;
+            network.totals.add(flow.start, flow.start + flow.durationMicros, flow.bytes);
+        }
         instantBytes += flow.durationMicros == 0 && flow.packets != 1 ? flow.bytes : 0;
         sorter.add(flow);
         tell("Read", ++flows, "flows");
@@ -64,7 +66,7 @@ final class Replay implements Trace.Listener {
 
     private ObjectNode play(Path file) {
         Trace trace = Trace.read(file, this);
-        Totals totals = network.totals;
+        Totals totals = networks.get(0).totals;
         List<String> warnings = new ArrayList<>(trace.warnings());
         if (flows > 0 && totals.bytes == 0) {
             throw Problem.invalid(file.toString(), "no flow has any bytes; it needs a column such as bytes or octets");
@@ -74,13 +76,13 @@ final class Replay implements Trace.Listener {
                     "%.0f%% of the bytes are in flows without a duration or an end, which no policy can catch",
                     100 * instantBytes / totals.bytes));
         }
-        sorter.inOrder().forEachRemaining(flow -> {
-            LoggedTransfer.play(flow, network);
-            tell("Played", ++played, "flows");
-        });
-        capture.closeSlot();
+        captures.forEach(CapturePlayer::closeSlot);
+        Iterable<Flow> inOrder = sorter.inOrder();
+        List<Score> scores = networks.parallelStream()
+                .flatMap(network -> finish(network, inOrder).stream())
+                .collect(Collectors.toList());
         Map<Integer, ArrayNode> byTable = new LinkedHashMap<>();
-        for (Score score : network.stop()) {
+        for (Score score : scores) {
             byTable.computeIfAbsent(score.table, table -> Json.object().arrayNode())
                     .add(score.toJson(totals));
         }
@@ -90,16 +92,29 @@ final class Replay implements Trace.Listener {
                 .put("flows", totals.flows)
                 .put("bytes", (long) totals.bytes)
                 .put("seconds", totals.micros() / 1e6)
-                .put("skipped", trace.skipped() + capture.skipped())
+                .put("skipped", trace.skipped() + captures.get(0).skipped())
                 .put("estimated", flows > 0);
         report.set("warnings", Json.strings(warnings));
-        report.set("timing", network.timing.toJson());
-        report.set("model", network.learner.quality());
+        report.set("timing", networks.get(0).timing.toJson());
+        networks.stream()
+                .filter(network -> network.learner != null)
+                .forEach(network -> report.set("model", network.learner.quality()));
         return report.set(
                 "sweep",
                 Json.array(
                         byTable.entrySet(),
                         one -> Json.object().put("table", one.getKey()).set("policies", one.getValue())));
+    }
+
+    private List<Score> finish(Network network, Iterable<Flow> inOrder) {
+        long played = 0;
+        for (Flow flow : inOrder) {
+            LoggedTransfer.play(flow, network);
+            if (network == networks.get(0)) {
+                tell("Played", ++played, "flows");
+            }
+        }
+        return network.stop();
     }
 
     private void tell(String verb, long count, String things) {

@@ -71,11 +71,11 @@ final class ReplayCommand implements Runnable {
     @Override
     public void run() {
         timing.check();
-        Network network = new Network(lanes(), timing);
+        List<Network> networks = Network.of(lanes(), timing);
         if (page != null) {
             Page.checkPlace(page, file);
         }
-        ObjectNode report = Replay.run(file, network, output::note);
+        ObjectNode report = Replay.run(file, networks, output::note);
         report.get("warnings").forEach(warning -> output.note("warning: " + warning.asText()));
         if (page != null) {
             new Page(report, String.valueOf(file.getFileName())).write(page);

@@ -34,4 +34,9 @@ abstract class Transfer {
     abstract long packets(long now);
 
     abstract long bytes(long now);
+
+    /** Until when readings of its counters would only repeat the rate that they show now. */
+    long steadyUntil(long now) {
+        return now;
+    }
 }

@@ -1,7 +1,7 @@
 package org.bulkhead.analyser.trace;
 
 import com.google.common.collect.AbstractIterator;
-import com.google.common.collect.Iterators;
+import com.google.common.collect.Iterables;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -9,7 +9,6 @@ import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Iterator;
 import java.util.List;
 import org.bulkhead.common.Problem;
 
@@ -26,7 +25,7 @@ public final class FlowSorter implements AutoCloseable {
 
     private final int runLength;
     private final List<Flow> held = new ArrayList<>();
-    private final List<Iterator<Flow>> runs = new ArrayList<>();
+    private final List<Iterable<Flow>> runs = new ArrayList<>();
     private FileChannel file;
 
     public FlowSorter() {
@@ -48,11 +47,11 @@ public final class FlowSorter implements AutoCloseable {
         }
     }
 
-    /** Can be called once. */
-    public Iterator<Flow> inOrder() {
+    /** Once all are added. Several threads may go through it at the same time. */
+    public Iterable<Flow> inOrder() {
         held.sort(ORDER);
-        runs.add(held.iterator());
-        return Iterators.mergeSorted(runs, ORDER);
+        runs.add(held);
+        return Iterables.mergeSorted(runs, ORDER);
     }
 
     @Override
@@ -75,7 +74,8 @@ public final class FlowSorter implements AutoCloseable {
                     StandardOpenOption.DELETE_ON_CLOSE);
         }
         held.sort(ORDER);
-        runs.add(new Run(file.position(), held.size()));
+        long position = file.position();
+        runs.add(() -> new Run(position, runLength));
         ByteBuffer buffer = ByteBuffer.allocate(BUFFER);
         for (Flow flow : held) {
             if (buffer.remaining() < Flow.MAX_PACKED_BYTES) {

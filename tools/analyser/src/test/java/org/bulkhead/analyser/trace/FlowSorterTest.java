@@ -37,7 +37,7 @@ class FlowSorterTest {
                     sorter.add(flow);
                 }
             });
-            sorter.inOrder().forEachRemaining(flow -> sorted.add(row(flow)));
+            sorter.inOrder().forEach(flow -> sorted.add(row(flow)));
         }
         assertThat(sorted).isEqualTo(rows);
     }
