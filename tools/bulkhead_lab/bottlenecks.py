@@ -25,11 +25,16 @@ class Shape:
     reads_dscp: bool = True
 
 
-NINE_TO_ONE = ("min-rate=1000000", "min-rate=9000000")
+def _guarantee(kbps: int) -> str:
+    """With a burst of a tenth of a second, a queue makes up for a moment without the processor."""
+    return f"min-rate={1000 * kbps},burst={100 * kbps}"
+
+
+NINE_TO_ONE = (_guarantee(1000), _guarantee(9000))
 SHAPES = {
     "s1": Shape(NINE_TO_ONE),
     "s2": Shape(NINE_TO_ONE, reads_dscp=False),
-    "s3": Shape(("min-rate=5000000", "min-rate=5000000")),
+    "s3": Shape((_guarantee(5000), _guarantee(5000))),
     "s4": Shape(("priority=1", "priority=0")),
 }
 
@@ -62,7 +67,7 @@ def shape(lab: Lab, name: str, wanted: Shape) -> None:
         *("type=linux-htb", f"other-config:max-rate={1000 * KBPS}", "queues=0=@q0,1=@q1"),
     ]
     for number, setting in enumerate(wanted.queues):
-        command += ["--", f"--id=@q{number}", "create", "Queue", mark, f"other-config:{setting}"]
+        command += ["--", f"--id=@q{number}", "create", "Queue", mark, f"other-config={setting}"]
     switch.check(*command)
     # Queue N is htb's class 1:N+1. It drops at its head, because the datapath hears of a drop at
     # the tail and then discards the rest of its batch, other queues' packets included.
