@@ -28,7 +28,10 @@ LONGEST_SECONDS = 180
 
 
 def policy(lab: Lab, qos_class: Mapping[str, object] | None) -> dict[str, Any]:
-    """The policy in force, with the services `stream`, which has the class, and `bulk`."""
+    """The policy in force, with the services `stream`, which has the class, and `bulk`.
+
+    Some class stays defined. Without any, isolation would leave mallory's own marks alone.
+    """
     place = {"addresses": [SERVER.ip], "attachment": f"{campus.device_id('s1')}/{SERVER.port}"}
     stream: dict[str, object] = {
         "name": "stream",
@@ -41,8 +44,7 @@ def policy(lab: Lab, qos_class: Mapping[str, object] | None) -> dict[str, Any]:
         stream["qosClass"] = qos_class["name"]
     now = lab.rest.get(f"{API}/policy").expect(HTTPStatus.OK).json
     others = [service for service in now["services"] if service["name"] not in ("stream", "bulk")]
-    classes = [qos_class] if qos_class else []
-    return {**now, "services": [*others, stream, bulk], "qosClasses": classes}
+    return {**now, "services": [*others, stream, bulk], "qosClasses": [qos_class or GOLD]}
 
 
 def set_class(lab: Lab, qos_class: Mapping[str, object] | None) -> None:

@@ -32,7 +32,7 @@ def run(lab: Lab, story: Story) -> None:
     with contention.services(lab, contention.GOLD), contention.contest(lab) as (stream, flood):
         kept = comes_true(lambda: _share(story, stream, flood) >= 0.9, 20)
         story.check("alice keeps at least 90% of the guaranteed rate", kept)
-        story.tell("The operator takes the class out of the policy.")
+        story.tell("The operator takes the class off the service.")
         contention.set_class(lab, None)
         lost = comes_true(lambda: _share(story, stream, flood) < 0.2, 20)
         story.check("the flood crowds her out", lost)

@@ -10,6 +10,7 @@ import { EXPERIMENTS, SETTINGS } from "./experiments.js";
 
 export async function askToStart() {
   const online = (await allRows(endpoints)).filter((one) => one.online);
+  online.sort((a, b) => `${a.port}`.localeCompare(`${b.port}`, [], { numeric: true }));
   if (online.length < 2) {
     throw new Error("A run needs two hosts on which bulkhead-agent probe is running.");
   }
@@ -32,10 +33,10 @@ export async function askToStart() {
     wide: true,
     body: [
       h("p", {}, "A run fills the port under test, which its other users will notice."),
+      choice,
       h(
         "div",
         { class: "fields" },
-        choice,
         select("Source", "source", agents),
         select("Sink", "sink", agents, agents[1]?.[0]),
       ),

@@ -1,10 +1,20 @@
 package org.bulkhead.qosprobe.analysis;
 
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.commons.math3.distribution.TDistribution;
 import org.apache.commons.math3.stat.StatUtils;
+import org.bulkhead.qosprobe.plan.Request;
 
 /** A mean over trials with its 95% confidence interval, by Student's t. One trial gives no interval. */
 public final class Estimate {
+    /** The 97.5% quantile by degrees of freedom. Finding one is slow, and a plot asks at each of its steps. */
+    private static final List<Double> T = IntStream.range(0, Request.MAX_TRIALS)
+            .mapToObj(
+                    free -> free == 0 ? Double.NaN : new TDistribution(null, free).inverseCumulativeProbability(0.975))
+            .collect(Collectors.toList());
+
     public final double mean;
     public final double low;
     public final double high;
@@ -26,10 +36,7 @@ public final class Estimate {
         count = values.length;
         missing = trials.length - count;
         mean = StatUtils.mean(values);
-        double margin = count < 2
-                ? Double.NaN
-                : new TDistribution(null, count - 1).inverseCumulativeProbability(0.975)
-                        * Math.sqrt(StatUtils.variance(values) / count);
+        double margin = count < 2 ? Double.NaN : T.get(count - 1) * Math.sqrt(StatUtils.variance(values) / count);
         low = mean - margin;
         high = mean + margin;
     }

@@ -28,7 +28,9 @@ public final class Target {
     public Verdict judge(Trials trials, String claim) {
         Estimate estimate = trials.estimate(metric);
         String found = String.format(Locale.ROOT, claim, Numbers.text(estimate.mean));
-        String target = Double.isFinite(most) ? "at most " + Numbers.text(most) : "at least " + Numbers.text(least);
+        String target = Double.isFinite(most)
+                ? "at most " + Numbers.text(most) + " " + metric.unit
+                : "at least " + Numbers.text(least);
         switch (estimate.against(least, most)) {
             case WITHIN:
                 return Finding.AS_PROMISED.because("%s, which meets the target of %s.", found, target);

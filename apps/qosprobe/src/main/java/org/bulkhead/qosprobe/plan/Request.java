@@ -16,7 +16,7 @@ import org.onosproject.net.ConnectPoint;
 public final class Request {
     public static final int STAGES = 3;
     public static final int MAX_RULES = 50_000;
-    private static final int MAX_TRIALS = 50;
+    public static final int MAX_TRIALS = 50;
     private static final int MAX_DSCP = 63;
     /** Queue N is class selector N, as on most switches. */
     private static final int DSCP_PER_QUEUE = 8;

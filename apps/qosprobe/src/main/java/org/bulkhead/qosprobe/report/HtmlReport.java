@@ -64,7 +64,7 @@ final class HtmlReport {
         page.add("<section><h2>Run {}: {} on {}</h2>", run.path("id"), run.path("experiment"), run.path("port"))
                 .add("<p>{} {}</p>", badge(run.path("verdict")), run.path("reason"))
                 .add(
-                        "<p class='muted'>From {} to {}, started {}, with the switch on {}.",
+                        "<p class='muted'>From {} to {}, started {}, control channel {}.",
                         run.path("source"),
                         run.path("sink"),
                         run.path("started"),
