@@ -9,6 +9,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from bulkhead_bench import (
+    cluster_failover,
     contenders,
     dosguard_live,
     dosguard_offline,
@@ -49,6 +50,7 @@ BENCHMARKS: dict[str, Benchmark] = {
     "isolation.load": isolation_load.load,
     "qosprobe.switches": qosprobe.switches,
     "qosprobe.guarantee": qosprobe.guarantee,
+    "cluster.failover": cluster_failover.failover,
     "soak": soak.soak,
 }
 

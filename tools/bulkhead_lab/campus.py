@@ -11,6 +11,7 @@ DHCP_POOL = ("10.0.8.10", "10.0.8.200")
 # The switches reach the controller out of band, on a link of their own to `portal`.
 CONTROLLER_ADDRESS, SWITCHES_ADDRESS = "172.31.0.1", "172.31.0.2"
 OPENFLOW_PORT = 6653
+STORAGE = "storage"
 
 # A firewall has no address on the campus, and a port of the switch for each of its sides.
 FIREWALL_SWITCH = "s4"
@@ -94,6 +95,21 @@ def probe_pair(switch: str) -> tuple[Host, Host]:
         Host(f"source{n}", switch, 15, f"10.0.3.{n}1"),
         Host(f"sink{n}", switch, 16, f"10.0.3.{n}2"),
     )
+
+
+def controller_host(number: int) -> str:
+    """Where a node of the controller runs. Only the first is on the campus."""
+    return PORTAL.name if number == 1 else f"onos{number}"
+
+
+def cluster_hosts(size: int) -> tuple[str, ...]:
+    """The namespaces that a cluster of this size adds."""
+    return (*map(controller_host, range(2, size + 1)), STORAGE) if size > 1 else ()
+
+
+def cluster_address(number: int) -> str:
+    """A node's address on the cluster's own network, which is also its id in ONOS."""
+    return f"172.31.2.{number}"
 
 
 def dpid(switch: str) -> int:

@@ -7,7 +7,7 @@ import sys
 from argparse import REMAINDER, ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable
 
-from bulkhead_lab import LabError, demo, install, machine, operations, qosprobe, status
+from bulkhead_lab import LabError, cluster, demo, install, machine, operations, qosprobe, status
 from bulkhead_lab.lab import Lab, NotRunningError, default_name, find
 from bulkhead_lab.launcher import launch
 from bulkhead_lab.waiting import say
@@ -19,6 +19,12 @@ environment:
   ONOS_HOME       a stock ONOS distribution to run a copy of, instead of the lab's own
   JAVA_OPTS       more options for the controller's JVM
 """
+NODE_ACTIONS: dict[str, Callable[[Lab], None]] = {
+    "kill": lambda member: member.controller.stop(kill=True),
+    "cut-off": cluster.cut_off,
+    "rejoin": cluster.rejoin,
+    "front": cluster.front,
+}
 
 
 def run_demo(arguments: Namespace) -> int:
@@ -40,7 +46,7 @@ def run_demo(arguments: Namespace) -> int:
 
 def up(arguments: Namespace) -> int:
     """Start the lab, and return when traffic can flow."""
-    with launch(default_name()) as lab:
+    with launch(default_name(), nodes=arguments.nodes) as lab:
         _print_status(lab, arguments)
         lab.keep()
     return 0
@@ -87,7 +93,7 @@ def cli(arguments: Namespace) -> int:
     """Run one Karaf command, such as isolation:grants."""
     if not arguments.command:
         raise LabError("cli needs a command, as in `tools/lab cli devices`")
-    result = _running().controller.cli(arguments.command)
+    result = _running().at(arguments.node).controller.cli(arguments.command)
     sys.stdout.write(result.stdout)
     sys.stderr.write(result.stderr)
     return result.returncode
@@ -95,9 +101,18 @@ def cli(arguments: Namespace) -> int:
 
 def restart(arguments: Namespace) -> int:
     """Restart the controller with its data."""
-    lab = _running()
+    lab = _running().at(arguments.node)
     operations.restart(lab, kill=arguments.kill)
     _print_status(lab, arguments)
+    return 0
+
+
+def act_on_node(arguments: Namespace) -> int:
+    """Kill one node of a cluster, cut it off from storage, or lead the portal's address to it."""
+    lab = _running()
+    if lab.size == 1:
+        raise LabError("this lab is no cluster: start one with `tools/lab up --nodes 3`")
+    NODE_ACTIONS[arguments.action](lab.at(arguments.node))
     return 0
 
 
@@ -118,9 +133,9 @@ def probes(arguments: Namespace) -> int:
     return 0
 
 
-def log(_arguments: Namespace) -> int:
+def log(arguments: Namespace) -> int:
     """Print the controller's log."""
-    sys.stdout.write(_running().controller.log())
+    sys.stdout.write(_running().at(arguments.node).controller.log())
     return 0
 
 
@@ -164,24 +179,34 @@ def _parser() -> ArgumentParser:
             command.add_argument("--json", action="store_true", help="report as JSON")
         return command
 
+    def on_node(command: ArgumentParser) -> ArgumentParser:
+        command.add_argument("--node", type=int, default=1, metavar="N", help="of a cluster")
+        return command
+
     add("demo", run_demo, reports=True).add_argument(
         "--keep", action="store_true", help="leave the lab running and print its addresses"
     )
-    add("up", up, reports=True)
+    up_parser = add("up", up, reports=True)
+    up_parser.add_argument(
+        "--nodes", type=int, choices=(1, 2, 3), default=1, help="how many controllers"
+    )
     add("down", down)
     add("status", show_status, reports=True)
     exec_parser = add("exec", execute)
     exec_parser.add_argument("node", metavar="NODE", help="such as alice, web or s1")
     exec_parser.add_argument("command", metavar="COMMAND", nargs=REMAINDER, help="with arguments")
-    add("cli", cli).add_argument(
+    on_node(add("cli", cli)).add_argument(
         "command", metavar="COMMAND", nargs=REMAINDER, help="words, or one quoted command line"
     )
-    add("restart", restart, reports=True).add_argument(
+    on_node(add("restart", restart, reports=True)).add_argument(
         "--kill", action="store_true", help="stop it with SIGKILL"
     )
     add("install", reinstall, reports=True)
     add("probes", probes).add_argument("--remove", action="store_true", help="take them away")
-    add("log", log)
+    on_node(add("log", log))
+    node_parser = add("node", act_on_node)
+    node_parser.add_argument("node", type=int, metavar="N", help="1, 2 or 3")
+    node_parser.add_argument("action", choices=NODE_ACTIONS)
     add("setup", setup).add_argument("packages", metavar="PACKAGE", nargs="*", help="others to add")
     return parser
 

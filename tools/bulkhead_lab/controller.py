@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from bulkhead_lab import LabError, build, firewalls
+from bulkhead_lab import LabError, build, campus, firewalls
 from bulkhead_lab.node import RUN, Node
 from bulkhead_lab.waiting import WaitTimeoutError, say, wait_until
 
@@ -23,9 +23,10 @@ ASKPASS = RUN / "askpass"
 JAVA_OPTS = (
     "-Xmx2g",
     "-XX:-UsePerfData",  # it would leave a file in the machine's /tmp
-    f"-Duser.home={HOME}",
     "-Dds.lock.timeout.milliseconds=60000",  # or a slow start can lose core components
 )
+# Three of them share the machine, and idle threads of a parallel collector would spin.
+CLUSTER_OPTS = ("-Xms384m", "-Xmx1g", "-XX:+UseSerialGC")
 STOP_SECONDS = 60
 LOG_LINES = 40
 COLOUR = re.compile(r"\x1b\[[0-9;]*m")  # Karaf sends it even when there is no terminal
@@ -34,10 +35,27 @@ COLOUR = re.compile(r"\x1b\[[0-9;]*m")  # Karaf sends it even when there is no t
 @dataclass(frozen=True)
 class Controller:
     node: Node
+    number: int = 1
+    clustered: bool = False
+
+    @property
+    def home(self) -> Path:
+        return self._own(HOME)
+
+    @property
+    def _console(self) -> Path:
+        return self._own(CONSOLE)
+
+    @property
+    def _session(self) -> Path:
+        return self._own(SESSION)
+
+    def _own(self, path: Path) -> Path:
+        return path if self.number == 1 else path.with_stem(f"{path.stem}{self.number}")
 
     def unpack(self) -> None:
         """Makes the lab's private copy of the distribution."""
-        home = self.node.path(HOME)
+        home = self.node.path(self.home)
         if stock := build.stock_onos():
             if not (stock / "bin/onos-service").is_file():
                 raise LabError(f"ONOS_HOME is {stock}, which has no bin/onos-service")
@@ -45,7 +63,7 @@ class Controller:
         else:
             home.mkdir()
             archive = str(build.CONTROLLER_ARCHIVE)
-            self.node.check("tar", "-xf", archive, "-C", str(HOME), "--strip-components=1")
+            self.node.check("tar", "-xf", archive, "-C", str(self.home), "--strip-components=1")
         # A file, because ONOS without storage nodes forgets what was posted when it restarts.
         (home / "config").mkdir(exist_ok=True)
         (home / "config/network-cfg.json").write_text(json.dumps(firewalls.network_configuration()))
@@ -53,17 +71,18 @@ class Controller:
         self.node.path(ASKPASS).chmod(0o755)
 
     def start(self) -> None:
+        options = [*JAVA_OPTS, f"-Duser.home={self.home}", *CLUSTER_OPTS * self.clustered]
         env = {
-            "ONOS_HOME": str(HOME),
-            "ONOS_IP": "127.0.0.1",
+            "ONOS_HOME": str(self.home),
+            "ONOS_IP": campus.cluster_address(self.number) if self.clustered else "127.0.0.1",
             "ONOS_APPS": "drivers,openflow",
-            "JAVA_OPTS": " ".join([*JAVA_OPTS, os.environ.get("JAVA_OPTS", "")]).strip(),
+            "JAVA_OPTS": " ".join([*options, os.environ.get("JAVA_OPTS", "")]).strip(),
         }
-        self.node.path(SESSION).unlink(missing_ok=True)
-        record = f"echo $$ >{SESSION}.new && mv {SESSION}.new {SESSION}"
-        script = f"{record} && cd {HOME} && exec bin/onos-service server"
-        self.node.daemon("sh", "-c", script, log=CONSOLE, env=env)
-        wait_until(self.node.path(SESSION).exists, "the controller's process")
+        self.node.path(self._session).unlink(missing_ok=True)
+        record = f"echo $$ >{self._session}.new && mv {self._session}.new {self._session}"
+        script = f"{record} && cd {self.home} && exec bin/onos-service server"
+        self.node.daemon("sh", "-c", script, log=self._console, env=env)
+        wait_until(self.node.path(self._session).exists, "the controller's process")
 
     def stop(self, *, kill: bool = False) -> None:
         if self.is_running():
@@ -78,7 +97,7 @@ class Controller:
 
     def _signal(self, name: str) -> bool:
         """Signals the start scripts and the JVM, which share a process group."""
-        return self.node.run("sh", "-c", f'kill -{name} "-$(cat {SESSION})"').returncode == 0
+        return self.node.run("sh", "-c", f'kill -{name} "-$(cat {self._session})"').returncode == 0
 
     def cli(
         self, words: Sequence[str], user: str = USER, password: str = PASSWORD, timeout: float = 120
@@ -86,7 +105,7 @@ class Controller:
         """Runs one Karaf command. A single word is taken as a whole command line."""
         line = words[0] if len(words) == 1 else " ".join(map(_quote, words))
         options = {
-            "UserKnownHostsFile": RUN / "known_hosts",
+            "UserKnownHostsFile": self._own(RUN / "known_hosts"),
             "StrictHostKeyChecking": "accept-new",
             "HostKeyAlgorithms": "+ssh-rsa",  # all that the Karaf of older releases offers
             "PreferredAuthentications": "password",
@@ -109,8 +128,8 @@ class Controller:
 
     def log(self) -> str:
         """Karaf's log or, if it did not get as far as writing one, its console."""
-        logs = self.node.path(HOME).glob("apache-karaf-*/data/log/karaf.log")
-        path = next(logs, self.node.path(CONSOLE))
+        logs = self.node.path(self.home).glob("apache-karaf-*/data/log/karaf.log")
+        path = next(logs, self.node.path(self._console))
         return path.read_text(errors="replace") if path.exists() else ""
 
     @contextmanager

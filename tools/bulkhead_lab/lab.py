@@ -13,7 +13,7 @@ import signal
 import socket
 import struct
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from bulkhead_lab import CHECKOUT, LabError, campus
 from bulkhead_lab.controller import PASSWORD, USER, Controller
@@ -34,6 +34,16 @@ class Lab:
     supervisor: int
     holders: dict[str, int]
     ports: dict[str, int]
+    size: int = field(default=1, kw_only=True)  # how many controllers there are
+    focus: int = field(default=1, kw_only=True)  # the one that `controller` and `rest` address
+
+    def at(self, number: int) -> "Lab":
+        """The same lab, addressed through another node of its cluster."""
+        if not 1 <= number <= self.size:
+            raise LabError(f"there is no node {number}: this lab has {self.size}")
+        return Lab(
+            self.name, self.supervisor, self.holders, self.ports, size=self.size, focus=number
+        )
 
     def node(self, name: str) -> Node:
         if name not in self.holders:
@@ -42,11 +52,12 @@ class Lab:
 
     @property
     def controller(self) -> Controller:
-        return Controller(self.node(campus.PORTAL.name))
+        return Controller(self.node(campus.controller_host(self.focus)), self.focus, self.size > 1)
 
     @property
     def rest(self) -> Rest:
-        return Rest(f"http://127.0.0.1:{self.ports['rest']}", USER, PASSWORD)
+        door = "rest" if self.focus == 1 else f"rest{self.focus}"
+        return Rest(f"http://127.0.0.1:{self.ports[door]}", USER, PASSWORD)
 
     def stop(self) -> None:
         """Returns when the last of its processes has gone."""

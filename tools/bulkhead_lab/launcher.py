@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
-from bulkhead_lab import CHECKOUT, LabError, build, install, machine, readiness, relay
+from bulkhead_lab import CHECKOUT, LabError, build, cluster, install, machine, readiness, relay
 from bulkhead_lab.lab import Lab, find, register
 from bulkhead_lab.node import environment
 from bulkhead_lab.waiting import progress
@@ -29,32 +29,43 @@ class OwnedLab(Lab):
 
 
 @contextmanager
-def launch(name: str, ports: str | None = None) -> Iterator[OwnedLab]:
+def launch(name: str, ports: str | None = None, *, nodes: int = 1) -> Iterator[OwnedLab]:
     """A whole lab, in which traffic can flow."""
-    with launch_campus(name, ports) as lab:
+    with launch_campus(name, ports, nodes=nodes) as lab:
         build.refresh()
         with progress("Starting the controller"):
-            lab.controller.unpack()
-            lab.controller.start()
-            readiness.await_controller(lab)
+            for member in cluster.members(lab):
+                member.controller.unpack()
+            if nodes > 1:
+                cluster.prepare(lab)
+            for member in cluster.members(lab):
+                member.controller.start()
+            for member in cluster.members(lab):
+                readiness.await_controller(member)
         with lab.controller.log_on_failure():
+            if nodes > 1:
+                cluster.connect_switches(lab)
             install.install(lab.rest, install.built_apps())
             readiness.await_topology(lab)
             readiness.name_switches(lab)
+            if nodes > 1:
+                cluster.spread_mastership(lab)
             readiness.prepare_isolation(lab)
+            if nodes > 1:
+                cluster.await_apps(lab)
         yield lab
 
 
 @contextmanager
-def launch_campus(name: str, ports: str | None = None) -> Iterator[OwnedLab]:
+def launch_campus(name: str, ports: str | None = None, *, nodes: int = 1) -> Iterator[OwnedLab]:
     """The hosts and the switches, as yet without a controller."""
-    machine.prepare()
+    machine.prepare(["nftables"] if nodes > 1 else [])
     lifeline, far_end = socket.socketpair()
     with lifeline, tempfile.TemporaryFile("w+") as errors:
         with far_end:
-            _hand_over_sockets(lifeline, name, ports)
+            _hand_over_sockets(lifeline, name, ports, nodes)
             process = subprocess.Popen(
-                [*UNSHARE, DEBIAN_PYTHON, "-m", "bulkhead_lab.supervisor"],
+                [*UNSHARE, DEBIAN_PYTHON, "-m", "bulkhead_lab.supervisor", str(nodes)],
                 env=environment() | {"PYTHONPATH": str(CHECKOUT / "tools")},
                 cwd="/",
                 stdin=far_end.fileno(),
@@ -74,11 +85,13 @@ def launch_campus(name: str, ports: str | None = None) -> Iterator[OwnedLab]:
                 process.wait()
 
 
-def _hand_over_sockets(lifeline: socket.socket, name: str, ports: str | None) -> None:
+def _hand_over_sockets(lifeline: socket.socket, name: str, ports: str | None, nodes: int) -> None:
     """Sent rather than inherited, or `unshare` would hold the ports after the lab has ended."""
     with ExitStack() as stack:
         sockets = [stack.enter_context(register(name))]
-        sockets += [stack.enter_context(relay.listen(door, ports)) for door in relay.DOORS]
+        sockets += [
+            stack.enter_context(relay.listen(door, ports)) for door in relay.doors(nodes).values()
+        ]
         socket.send_fds(lifeline, [b"s"], [bound.fileno() for bound in sockets])
 
 

@@ -12,7 +12,7 @@ from bulkhead_lab.node import OVS_DIR, RUN, Node
 SUPERVISOR = 1
 
 
-def build() -> dict[str, Node]:
+def build(size: int) -> dict[str, Node]:
     """Returns every host and switch by name."""
     fabric = Node("the switches", SUPERVISOR, SUPERVISOR)
     _prepare_fabric(fabric)
@@ -21,7 +21,7 @@ def build() -> dict[str, Node]:
     net = Mininet(controller=None, build=False)
     hosts = {
         name: Node(name, SUPERVISOR, net.addHost(name, ip=None).pid)
-        for name in (*campus.HOSTS, campus.REMOTE, *campus.FIREWALLS)
+        for name in (*campus.HOSTS, campus.REMOTE, *campus.FIREWALLS, *campus.cluster_hosts(size))
     }
     for node in hosts.values():
         _prepare_host(node)

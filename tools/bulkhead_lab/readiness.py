@@ -44,6 +44,8 @@ def await_controller(lab: Lab) -> None:
         if not lab.controller.is_running():
             raise LabError("the controller exited")
         nodes = (lab.rest.poll("/onos/v1/cluster") or {}).get("nodes", [])
+        if lab.size > 1:
+            nodes = [node for node in nodes if node["id"] == campus.cluster_address(lab.focus)]
         return any(node["status"] == "READY" for node in nodes) and bool(active_apps(lab))
 
     with lab.controller.log_on_failure():

@@ -30,12 +30,23 @@ DOORS = {
 } | {user: Door(port, user, (campus.PORTAL.ip, 443)) for user, port in USERS.items()}
 
 
-def listen(name: str, ports: str | None) -> socket.socket:
+def doors(size: int) -> dict[str, Door]:
+    """Each further node of a cluster has the ports after the first's: `rest2` is 8182."""
+    return DOORS | {
+        f"{name}{number}": Door(
+            DOORS[name].port + number - 1, campus.controller_host(number), DOORS[name].target
+        )
+        for name in ("rest", "ssh")
+        for number in range(2, size + 1)
+    }
+
+
+def listen(door: Door, ports: str | None) -> socket.socket:
     """Opens a door's port. `ports` is "free", or a number to add to the usual port."""
     ports = ports or os.environ.get(PORTS_VARIABLE) or "0"
     if ports == "free":
         port = 0
-    elif not ports.isdecimal() or (port := DOORS[name].port + int(ports)) > 0xFFFF:
+    elif not ports.isdecimal() or (port := door.port + int(ports)) > 0xFFFF:
         raise LabError(f"{PORTS_VARIABLE} must be 'free' or an offset such as 100, not {ports!r}")
     try:
         return socket.create_server(("127.0.0.1", port))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bulkhead_lab import campus, portal, readiness, relay
+from bulkhead_lab import campus, cluster, portal, readiness, relay
 from bulkhead_lab.controller import PASSWORD, USER
 from bulkhead_lab.lab import Lab
 
@@ -10,6 +10,19 @@ CONSOLE_LOGINS = f"{USER}/{PASSWORD}, or guest/guest to read only"
 
 
 def describe(lab: Lab) -> dict[str, Any]:
+    if lab.size == 1:
+        return _describe(lab)
+    running = [member for member in cluster.members(lab) if member.controller.is_running()]
+    witness = running[0] if running else lab
+    nodes = {
+        "running": [member.focus for member in running],
+        "leader": cluster.leader(witness),
+        "masters": cluster.masters(witness),
+    }
+    return _describe(witness) | {"cluster": nodes}
+
+
+def _describe(lab: Lab) -> dict[str, Any]:
     return {
         "name": lab.name,
         "running": True,
@@ -33,6 +46,7 @@ def render(status: dict[str, Any]) -> str:
     rows = [
         ("Lab", f"{status['name']}, process {status['pid']}"),
         ("Controller", "running" if status["controller"] else "stopped"),
+        *([("Cluster", _cluster(status["cluster"]))] if "cluster" in status else []),
         ("Switches", f"{len(status['switches'])} of {len(campus.SWITCHES)} connected"),
         ("Links", f"{len(status['links'])} of {len(campus.TRUNKS)} discovered"),
         ("Apps", ", ".join(status["apps"]) or "none"),
@@ -43,6 +57,12 @@ def render(status: dict[str, Any]) -> str:
         *((f"Portal as {user}", _portal(status, user)) for user in relay.USERS),
     ]
     return "\n".join(f"{label:<19}{value}" for label, value in rows)
+
+
+def _cluster(nodes: dict[str, Any]) -> str:
+    running = ", ".join(map(str, nodes["running"])) or "none"
+    masters = " ".join(f"{switch}={node or 'none'}" for switch, node in nodes["masters"].items())
+    return f"running {running}; leader {nodes['leader'] or 'none'}; masters {masters}"
 
 
 def _portal(status: dict[str, Any], user: str) -> str:

@@ -17,20 +17,21 @@ from bulkhead_lab import LabError, network, relay, services
 from bulkhead_lab.node import RUN
 
 
-def main(lifeline: socket.socket) -> None:
-    _, descriptors, *_ = socket.recv_fds(lifeline, 1, 1 + len(relay.DOORS))
+def main(lifeline: socket.socket, size: int) -> None:
+    plan = relay.doors(size)
+    _, descriptors, *_ = socket.recv_fds(lifeline, 1, 1 + len(plan))
     registration, *listeners = map(_adopt, descriptors)
-    doors = dict(zip(relay.DOORS, listeners, strict=True))
+    doors = dict(zip(plan, listeners, strict=True))
     threading.Thread(target=_follow_owner, args=(lifeline,), daemon=True).start()
     subprocess.run(["mount", "-t", "sysfs", "sysfs", "/sys"], check=True)
     subprocess.run(["mount", "-t", "tmpfs", "-o", "mode=755", "tmpfs", "/run"], check=True)
     RUN.mkdir()
 
-    nodes = network.build()
+    nodes = network.build(size)
     services.start(nodes)
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # the kernel reaps orphans from here on
     for name, listener in doors.items():
-        door = relay.DOORS[name]
+        door = plan[name]
         threading.Thread(
             target=relay.serve, args=(listener, nodes[door.node], door), daemon=True
         ).start()
@@ -38,6 +39,7 @@ def main(lifeline: socket.socket) -> None:
     description = {
         "holders": {name: node.holder for name, node in nodes.items()},
         "ports": {name: listener.getsockname()[1] for name, listener in doors.items()},
+        "size": size,
     }
     registration.listen()  # callers learn the id of whichever process made this call
     lifeline.sendall(b"r")
@@ -64,6 +66,6 @@ if __name__ == "__main__":
     if os.getpid() != 1:
         sys.exit("the supervisor runs only in namespaces of its own: use `tools/lab up`")
     try:
-        main(socket.socket(fileno=sys.stdin.fileno()))
+        main(socket.socket(fileno=sys.stdin.fileno()), int(sys.argv[1]))
     except LabError as error:
         sys.exit(str(error))

@@ -15,6 +15,7 @@
 
   <modules>
     <module>providers</module>
+    <module>storage</module>
     <module>distribution</module>
   </modules>
 </project>

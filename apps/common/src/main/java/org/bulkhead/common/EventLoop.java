@@ -4,8 +4,6 @@ import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.RateLimiter;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.util.ArrayDeque;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
@@ -23,16 +21,13 @@ import org.slf4j.LoggerFactory;
  * take turns, so a flood delays and loses only its own packets.
  */
 public final class EventLoop implements Executor, AutoCloseable {
-    static final int PACKETS_PER_SENDER = 512;
-    private static final int PACKETS_IN_ALL = 16_384;
     private static final int CALL_SECONDS = 30;
     private static final Logger log = LoggerFactory.getLogger(EventLoop.class);
 
     private final Queue<Runnable> events = new ArrayDeque<>();
-    private final Map<Object, Queue<Runnable>> packets = new LinkedHashMap<>();
+    private final FairQueue<Runnable> packets = new FairQueue<>();
     private final RateLimiter complaints = RateLimiter.create(1);
     private final Thread thread;
-    private int waiting;
     private long shed;
     private boolean closed;
 
@@ -52,15 +47,11 @@ public final class EventLoop implements Executor, AutoCloseable {
 
     /** Queues the handling of a packet, or sheds it. Never waits for the loop. */
     public synchronized void offer(Object sender, Runnable packet) {
-        Queue<Runnable> queue = packets.computeIfAbsent(sender, any -> new ArrayDeque<>());
-        // However full the loop is, a sender with nothing queued gets a place.
-        if (queue.size() >= PACKETS_PER_SENDER || waiting >= PACKETS_IN_ALL && !queue.isEmpty()) {
+        if (packets.offer(sender, packet)) {
+            notifyAll();
+        } else {
             shed++;
-            return;
         }
-        queue.add(packet);
-        waiting++;
-        notifyAll();
     }
 
     /** Runs a command on the loop, and gives its result or its exception to the calling thread. */
@@ -125,13 +116,6 @@ public final class EventLoop implements Executor, AutoCloseable {
         if (!events.isEmpty() || closed) {
             return events.poll();
         }
-        Object sender = packets.keySet().iterator().next();
-        Queue<Runnable> queue = packets.remove(sender);
-        Runnable packet = queue.remove();
-        waiting--;
-        if (!queue.isEmpty()) {
-            packets.put(sender, queue);
-        }
-        return packet;
+        return packets.remove();
     }
 }

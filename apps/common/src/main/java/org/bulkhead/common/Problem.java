@@ -11,6 +11,11 @@ public final class Problem extends RuntimeException {
         this.code = code;
     }
 
+    /** One that was raised on another node. */
+    public static Problem of(int code, String message) {
+        return new Problem(code, message);
+    }
+
     /** Bad input. The message starts with the field, so that a reader knows where to look. */
     public static Problem invalid(String field, String cause) {
         return new Problem(400, field + ": " + cause);

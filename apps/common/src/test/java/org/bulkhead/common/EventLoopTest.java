@@ -32,7 +32,7 @@ class EventLoopTest {
         gate.complete(null);
 
         assertThat(result.join()).containsExactly("revocation", "flood");
-        assertThat(loop.shed()).isEqualTo(2000 - EventLoop.PACKETS_PER_SENDER);
+        assertThat(loop.shed()).isEqualTo(2000 - FairQueue.PER_SENDER);
     }
 
     @Test

@@ -1,20 +1,20 @@
 package org.bulkhead.dosguard;
 
 import com.google.common.collect.Maps;
-import com.google.common.util.concurrent.MoreExecutors;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import org.bulkhead.common.Teardown;
 import org.bulkhead.common.audit.AuditLog;
+import org.bulkhead.common.cluster.Cluster;
+import org.bulkhead.common.onos.Leftovers;
 import org.bulkhead.common.onos.TableWatcher;
 import org.bulkhead.common.store.JsonStore;
 import org.bulkhead.common.store.Shelf;
 import org.bulkhead.dosguard.api.DosguardService;
 import org.bulkhead.dosguard.onos.Administration;
+import org.bulkhead.dosguard.onos.ClusterAdministration;
 import org.bulkhead.dosguard.onos.FloodFilter;
 import org.bulkhead.dosguard.onos.Incidents;
 import org.bulkhead.dosguard.onos.Meters;
@@ -22,15 +22,18 @@ import org.bulkhead.dosguard.onos.Responder;
 import org.bulkhead.dosguard.onos.TableUse;
 import org.bulkhead.dosguard.onos.Trunks;
 import org.onlab.util.SafeRecurringTask;
-import org.onlab.util.Tools;
 import org.onosproject.cfg.ComponentConfigService;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.core.CoreService;
+import org.onosproject.mastership.MastershipService;
+import org.onosproject.net.DeviceId;
+import org.onosproject.net.device.DeviceService;
 import org.onosproject.net.flow.FlowRuleService;
 import org.onosproject.net.link.LinkService;
 import org.onosproject.net.meter.MeterService;
 import org.onosproject.net.packet.PacketInFilter;
 import org.onosproject.net.packet.PacketService;
+import org.onosproject.openflow.controller.Dpid;
 import org.onosproject.openflow.controller.OpenFlowController;
 import org.onosproject.openflow.controller.OpenFlowEventListener;
 import org.onosproject.rest.ApiDocProvider;
@@ -52,6 +55,9 @@ import org.slf4j.LoggerFactory;
 public final class DosguardManager {
     private static final long TICK_MILLIS = 100;
     private static final long WATCH_MILLIS = 250;
+    private static final long SWEEP_MILLIS = 1_000;
+    private static final long RELOAD_MILLIS = 5_000;
+    private static final long TRIM_MILLIS = 600_000;
     private static final int STORAGE_VERSION = 1;
     private static final Logger log = LoggerFactory.getLogger(DosguardManager.class);
 
@@ -60,6 +66,15 @@ public final class DosguardManager {
 
     @Reference
     ComponentConfigService config;
+
+    @Reference
+    Cluster cluster;
+
+    @Reference
+    MastershipService mastership;
+
+    @Reference
+    DeviceService devices;
 
     @Reference
     StorageService stores;
@@ -85,9 +100,7 @@ public final class DosguardManager {
     @Reference
     AuditLog audit;
 
-    /** How to undo what has been started, last thing first. */
-    private final Deque<AutoCloseable> running = new ArrayDeque<>();
-
+    private final Teardown running = new Teardown();
     private Administration administration;
 
     @Activate
@@ -109,36 +122,46 @@ public final class DosguardManager {
 
     @Deactivate
     void deactivate() {
-        while (!running.isEmpty()) {
-            try {
-                running.pop().close();
-            } catch (Exception e) {
-                log.warn("Could not stop all of dosguard: {}", e.toString());
-            }
-        }
+        running.close();
     }
 
     private void start(BundleContext bundle, Map<String, Object> properties) {
         ApplicationId app = core.registerApplication("org.bulkhead.dosguard");
+        boolean single = cluster.isSingle();
         // A rule that an earlier run left would never end. If its flood goes on, it is found again.
-        flows.removeFlowRulesById(app);
-        Meters meters = own(new Meters(meterService, app, executor("meters")));
-        running.push(() -> flows.removeFlowRulesById(app));
+        if (single) {
+            flows.removeFlowRulesById(app);
+        }
+        Meters meters =
+                running.own(new Meters(meterService, app, executor("meters"), single ? any -> true : this::isOurs));
+        running.own(() -> {
+            if (!cluster.goesOnElsewhere(app)) {
+                flows.removeFlowRulesById(app);
+            }
+        });
 
         ScheduledExecutorService writer = executor("storage");
-        Incidents incidents = own(new Incidents(store("incidents", writer), audit, System.currentTimeMillis()));
-        Responder responder = own(new Responder(app, flows, controller, meters, incidents));
+        JsonStore history = store("incidents", writer);
+        Incidents incidents = running.own(
+                single
+                        ? new Incidents(history, audit, System.currentTimeMillis())
+                        : Incidents.ofRun(
+                                stores.getAtomicCounter("org.bulkhead.dosguard.runs")
+                                        .incrementAndGet(),
+                                history,
+                                audit));
+        Responder responder = running.own(new Responder(app, flows, controller, meters, incidents, single));
         Trunks trunks = new Trunks(links);
         TableUse tables = new TableUse(flows, controller);
         administration = new Administration(responder, incidents, store("settings", writer), audit);
         configure(properties);
         config.registerProperties(getClass());
-        running.push(() -> config.unregisterProperties(getClass(), false));
+        running.own(() -> config.unregisterProperties(getClass(), false));
 
         TableWatcher watcher = responder.watcher();
         for (OpenFlowEventListener listener : List.of(watcher, tables)) {
             controller.addEventListener(listener);
-            running.push(() -> controller.removeEventListener(listener));
+            running.own(() -> controller.removeEventListener(listener));
         }
         Runnable watch = () -> {
             trunks.refresh(System.currentTimeMillis());
@@ -151,27 +174,38 @@ public final class DosguardManager {
 
         PacketInFilter filter = new FloodFilter(responder, trunks);
         packets.addFilter(filter);
-        running.push(() -> packets.removeFilter(filter));
+        running.own(() -> packets.removeFilter(filter));
         ApiDocProvider api = new ApiDocProvider(
                 "/onos/dosguard", "Bulkhead dosguard", getClass().getClassLoader());
         docs.register(api);
-        running.push(() -> docs.unregister(api));
-        running.push(bundle.registerService(DosguardService.class, administration, null)::unregister);
+        running.own(() -> docs.unregister(api));
+        DosguardService service = single ? administration : join(app, responder, meters, history);
+        running.own(bundle.registerService(DosguardService.class, service, null)::unregister);
+    }
+
+    /** Each node of a cluster guards the switches that it is the master of, with the limits that all share. */
+    private DosguardService join(ApplicationId app, Responder responder, Meters meters, JsonStore history) {
+        Leftovers leftovers = responder.leftovers(
+                (installer, loop) -> new Leftovers(flows, devices, mastership, app, installer, loop));
+        Teardown.repeat(executor("mastership"), () -> responder.keepOnly(this::isOurs), WATCH_MILLIS);
+        ScheduledExecutorService chores = executor("cluster");
+        Teardown.repeat(chores, () -> leftovers.sweep(this::isOurs), SWEEP_MILLIS);
+        Teardown.repeat(chores, meters::sweep, RELOAD_MILLIS);
+        Teardown.repeat(chores, administration::reload, RELOAD_MILLIS);
+        ClusterAdministration all = running.own(new ClusterAdministration(administration, cluster.peers(), history));
+        Teardown.repeat(chores, all::trimHistory, TRIM_MILLIS);
+        return all;
+    }
+
+    private boolean isOurs(DeviceId device) {
+        return "of".equals(device.uri().getScheme()) && controller.getMasterSwitch(Dpid.dpid(device.uri())) != null;
     }
 
     private JsonStore store(String name, ScheduledExecutorService writer) {
         return new JsonStore(Shelf.in(stores, "bulkhead-dosguard-" + name), STORAGE_VERSION, writer);
     }
 
-    private <T extends AutoCloseable> T own(T part) {
-        running.push(part);
-        return part;
-    }
-
     private ScheduledExecutorService executor(String job) {
-        ScheduledExecutorService made =
-                Executors.newSingleThreadScheduledExecutor(Tools.namedThreads("bulkhead-dosguard-" + job));
-        running.push(() -> MoreExecutors.shutdownAndAwaitTermination(made, 10, TimeUnit.SECONDS));
-        return made;
+        return running.thread("bulkhead-dosguard-" + job);
     }
 }

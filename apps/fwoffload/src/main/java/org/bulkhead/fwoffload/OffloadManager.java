@@ -1,16 +1,13 @@
 package org.bulkhead.fwoffload;
 
 import com.google.common.collect.Maps;
-import com.google.common.util.concurrent.MoreExecutors;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.Map;
-import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import org.bulkhead.common.Teardown;
 import org.bulkhead.common.audit.AuditLog;
+import org.bulkhead.common.cluster.Cluster;
 import org.bulkhead.common.profile.SwitchProfiles;
-import org.bulkhead.common.store.Shelf;
 import org.bulkhead.fwoffload.api.OffloadService;
 import org.bulkhead.fwoffload.onos.Administration;
 import org.bulkhead.fwoffload.onos.Plant;
@@ -21,17 +18,12 @@ import org.bulkhead.fwoffload.pool.Wiring;
 import org.bulkhead.isolation.api.IsolationService;
 import org.bulkhead.isolation.api.SteeringService;
 import org.onlab.util.SafeRecurringTask;
-import org.onlab.util.Tools;
 import org.onosproject.cfg.ComponentConfigService;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.core.CoreService;
 import org.onosproject.net.config.NetworkConfigListener;
 import org.onosproject.net.config.NetworkConfigRegistry;
 import org.onosproject.net.device.DeviceService;
-import org.onosproject.openflow.controller.OpenFlowController;
-import org.onosproject.rest.ApiDocProvider;
-import org.onosproject.rest.ApiDocService;
-import org.onosproject.store.service.StorageService;
 import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -42,7 +34,7 @@ import org.osgi.service.component.annotations.ReferenceCardinality;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Connects fwoffload to ONOS and to isolation. Its properties are described in OffloadManager.cfgdef. */
+/** Connects fwoffload to ONOS and to isolation, on the node that runs isolation's engine. Its properties are described in OffloadManager.cfgdef. */
 @Component(
         immediate = true,
         service = {})
@@ -59,16 +51,13 @@ public final class OffloadManager {
     NetworkConfigRegistry network;
 
     @Reference
-    StorageService stores;
+    Cluster cluster;
 
     @Reference
     DeviceService devices;
 
     @Reference
-    OpenFlowController controller;
-
-    @Reference
-    ApiDocService docs;
+    OffloadNode node;
 
     @Reference
     AuditLog audit;
@@ -82,9 +71,7 @@ public final class OffloadManager {
     @Reference(cardinality = ReferenceCardinality.OPTIONAL)
     volatile SwitchProfiles profiles;
 
-    /** How to undo what has been started, last thing first. */
-    private final Deque<AutoCloseable> running = new ArrayDeque<>();
-
+    private final Teardown running = new Teardown();
     private Plant plant;
 
     @Activate
@@ -106,36 +93,24 @@ public final class OffloadManager {
 
     @Deactivate
     void deactivate() {
-        while (!running.isEmpty()) {
-            try {
-                running.pop().close();
-            } catch (Exception e) {
-                log.warn("Could not stop all of fwoffload: {}", e.toString());
-            }
-        }
+        running.close();
     }
 
     private void start(BundleContext bundle, Map<String, Object> properties) {
-        Storage storage = new Storage(name -> Shelf.in(stores, "bulkhead-fwoffload-" + name), executor("storage"));
+        Storage storage = new Storage(name -> cluster.term().shelf("bulkhead-fwoffload-" + name), executor("storage"));
         ScheduledExecutorService learning = executor("learning");
-        plant = new Plant(isolation, controller, new Surroundings(devices, () -> profiles), storage, audit);
-        running.push(plant);
+        plant = new Plant(isolation, cluster.channels(), new Surroundings(devices, () -> profiles), storage, audit);
+        running.own(plant);
         plant.start(steering, learning);
         configure(properties);
-        config.registerProperties(getClass());
-        running.push(() -> config.unregisterProperties(getClass(), false));
 
         ScheduledExecutorService timer = executor("timer");
         followWiring(core.registerApplication("org.bulkhead.fwoffload"), timer);
         timer.scheduleWithFixedDelay(SafeRecurringTask.wrap(plant::tick), 0, Plant.TICK_MILLIS, TimeUnit.MILLISECONDS);
 
-        ApiDocProvider api = new ApiDocProvider(
-                "/onos/fwoffload", "Bulkhead fwoffload", getClass().getClassLoader());
-        docs.register(api);
-        running.push(() -> docs.unregister(api));
         OffloadService service = new Administration(
                 plant, audit, policy -> config.setProperty(getClass().getName(), "policy", policy.toString()));
-        running.push(bundle.registerService(OffloadService.class, service, null)::unregister);
+        running.own(bundle.registerService(OffloadService.class, service, null)::unregister);
     }
 
     private void followWiring(ApplicationId app, ScheduledExecutorService timer) {
@@ -148,17 +123,12 @@ public final class OffloadManager {
                 timer.execute(read);
             }
         };
-        network.registerConfigFactory(WiringConfig.FACTORY);
-        running.push(() -> network.unregisterConfigFactory(WiringConfig.FACTORY));
         network.addListener(listener);
-        running.push(() -> network.removeListener(listener));
+        running.own(() -> network.removeListener(listener));
         timer.execute(read);
     }
 
     private ScheduledExecutorService executor(String job) {
-        ScheduledExecutorService made =
-                Executors.newSingleThreadScheduledExecutor(Tools.namedThreads("bulkhead-fwoffload-" + job));
-        running.push(() -> MoreExecutors.shutdownAndAwaitTermination(made, 10, TimeUnit.SECONDS));
-        return made;
+        return running.thread("bulkhead-fwoffload-" + job);
     }
 }

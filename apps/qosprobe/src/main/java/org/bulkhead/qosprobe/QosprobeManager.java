@@ -1,32 +1,34 @@
 package org.bulkhead.qosprobe;
 
 import com.google.common.collect.Maps;
-import com.google.common.util.concurrent.MoreExecutors;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.Executors;
+import java.util.Optional;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.DoubleSupplier;
+import java.util.function.Function;
+import org.bulkhead.common.Teardown;
 import org.bulkhead.common.agent.AgentTokens;
 import org.bulkhead.common.audit.AuditLog;
+import org.bulkhead.common.cluster.Cluster;
+import org.bulkhead.common.cluster.Term;
 import org.bulkhead.common.profile.SwitchProfiles;
 import org.bulkhead.common.store.JsonStore;
-import org.bulkhead.common.store.Shelf;
 import org.bulkhead.qosprobe.job.Archive;
 import org.bulkhead.qosprobe.job.Network;
 import org.bulkhead.qosprobe.job.Results;
 import org.bulkhead.qosprobe.job.Runs;
+import org.bulkhead.qosprobe.onos.Custody;
 import org.bulkhead.qosprobe.onos.OnosNetwork;
 import org.bulkhead.qosprobe.onos.Relay;
 import org.bulkhead.qosprobe.onos.Switches;
 import org.onlab.packet.Ethernet;
 import org.onlab.util.SafeRecurringTask;
-import org.onlab.util.Tools;
 import org.onosproject.cfg.ComponentConfigService;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.core.CoreService;
+import org.onosproject.mastership.MastershipAdminService;
 import org.onosproject.net.device.DeviceService;
 import org.onosproject.net.flow.DefaultTrafficSelector;
 import org.onosproject.net.flow.FlowRuleService;
@@ -39,7 +41,6 @@ import org.onosproject.net.topology.TopologyService;
 import org.onosproject.openflow.controller.OpenFlowController;
 import org.onosproject.rest.ApiDocProvider;
 import org.onosproject.rest.ApiDocService;
-import org.onosproject.store.service.StorageService;
 import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -49,7 +50,7 @@ import org.osgi.service.component.annotations.Reference;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Connects runs and profiles to ONOS. Its properties are described in QosprobeManager.cfgdef. */
+/** Connects runs and profiles to ONOS, while this node leads. Its properties are described in QosprobeManager.cfgdef. */
 @Component(
         immediate = true,
         service = {})
@@ -65,7 +66,10 @@ public final class QosprobeManager {
     ComponentConfigService config;
 
     @Reference
-    StorageService stores;
+    Cluster cluster;
+
+    @Reference
+    MastershipAdminService mastership;
 
     @Reference
     DeviceService devices;
@@ -94,9 +98,9 @@ public final class QosprobeManager {
     @Reference
     AuditLog audit;
 
-    /** How to undo what has been started, last thing first. */
-    private final Deque<AutoCloseable> running = new ArrayDeque<>();
-
+    private final Teardown running = new Teardown();
+    private Map<String, String> settings;
+    /** Null while this node does not lead. */
     private Runs runs;
 
     @Activate
@@ -112,68 +116,79 @@ public final class QosprobeManager {
     }
 
     @Modified
-    void configure(Map<String, Object> properties) {
-        runs.configure(Maps.transformValues(properties, String::valueOf));
+    synchronized void configure(Map<String, Object> properties) {
+        settings = new HashMap<>(Maps.transformValues(properties, String::valueOf));
+        keepConfigured(runs);
     }
 
     @Deactivate
     void deactivate() {
-        while (!running.isEmpty()) {
-            try {
-                running.pop().close();
-            } catch (Exception e) {
-                log.warn("Could not stop all of qosprobe: {}", e.toString());
-            }
+        running.close();
+    }
+
+    private synchronized void keepConfigured(Runs current) {
+        runs = current;
+        if (current != null) {
+            current.configure(settings);
         }
     }
 
     private void start(BundleContext bundle, Map<String, Object> properties) {
         ApplicationId app = core.registerApplication("org.bulkhead.qosprobe");
-        long origin = System.nanoTime();
-        DoubleSupplier clock = () -> (System.nanoTime() - origin) / 1e6;
-        Switches switches = new Switches(app, flows, meters, controller, clock);
-        controller.addEventListener(switches);
-        running.push(() -> controller.removeEventListener(switches));
-        running.push(switches::sweep);
-        executor("sweeper")
-                .scheduleWithFixedDelay(SafeRecurringTask.wrap(switches::sweep), 0, SWEEP_SECONDS, TimeUnit.SECONDS);
-
-        Relay relay = new Relay(switches, packets);
-        packets.addFilter(relay);
-        running.push(() -> packets.removeFilter(relay));
-        TrafficSelector arp =
-                DefaultTrafficSelector.builder().matchEthType(Ethernet.TYPE_ARP).build();
-        packets.requestPackets(arp, PacketPriority.CONTROL, app);
-        running.push(() -> packets.cancelPackets(arp, PacketPriority.CONTROL, app));
-
-        ScheduledExecutorService writer = executor("storage");
-        Network network = new OnosNetwork(devices, hosts, topology, config, switches);
-        Archive archive = new Archive(store("runs", writer), store("profiles", writer), System.currentTimeMillis());
-        AgentTokens tokens = new AgentTokens("qosprobe", store("agents", writer), audit, System::currentTimeMillis);
-        runs = new Runs(network, tokens, archive, audit, clock);
-        running.push(runs);
         configure(properties);
         config.registerProperties(getClass());
-        running.push(() -> config.unregisterProperties(getClass(), false));
-
+        running.own(() -> config.unregisterProperties(getClass(), false));
         ApiDocProvider api = new ApiDocProvider(
                 "/onos/qosprobe", "Bulkhead qosprobe", getClass().getClassLoader());
         docs.register(api);
-        running.push(() -> docs.unregister(api));
+        running.own(() -> docs.unregister(api));
+        TrafficSelector arp =
+                DefaultTrafficSelector.builder().matchEthType(Ethernet.TYPE_ARP).build();
+        packets.requestPackets(arp, PacketPriority.CONTROL, app);
+        running.own(() -> {
+            if (!cluster.goesOnElsewhere(app)) {
+                packets.cancelPackets(arp, PacketPriority.CONTROL, app);
+            }
+        });
+        running.own(cluster.whileLeading("qosprobe", (term, leading) -> lead(bundle, app, term, leading)));
+    }
+
+    private void lead(BundleContext bundle, ApplicationId app, Term term, Teardown leading) {
+        long origin = System.nanoTime();
+        DoubleSupplier clock = () -> (System.nanoTime() - origin) / 1e6;
+        Optional<Custody> custody = cluster.isSingle()
+                ? Optional.empty()
+                : Optional.of(
+                        new Custody(mastership, controller, cluster.peers().self()));
+        Switches switches = new Switches(app, flows, meters, controller, custody, clock);
+        controller.addEventListener(switches);
+        leading.own(() -> controller.removeEventListener(switches));
+        Runnable sweep = () -> {
+            if (term.isCurrent()) {
+                switches.sweep();
+            }
+        };
+        leading.own(sweep::run);
+        leading.thread("bulkhead-qosprobe-sweeper")
+                .scheduleWithFixedDelay(SafeRecurringTask.wrap(sweep), 0, SWEEP_SECONDS, TimeUnit.SECONDS);
+
+        Relay relay = new Relay(switches, packets);
+        packets.addFilter(relay);
+        leading.own(() -> packets.removeFilter(relay));
+
+        ScheduledExecutorService writer = leading.thread("bulkhead-qosprobe-storage");
+        Function<String, JsonStore> stores =
+                name -> new JsonStore(term.shelf("bulkhead-qosprobe-" + name), STORAGE_VERSION, writer);
+        Network network = new OnosNetwork(devices, hosts, topology, config, switches);
+        Archive archive = new Archive(stores.apply("runs"), stores.apply("profiles"), System.currentTimeMillis());
+        AgentTokens tokens = new AgentTokens("qosprobe", stores.apply("agents"), audit, System::currentTimeMillis);
+        Runs current = leading.own(new Runs(network, tokens, archive, audit, clock));
+        keepConfigured(current);
+        leading.own(() -> keepConfigured(null));
+
         Results results = new Results(network, archive, audit);
-        running.push(bundle.registerService(SwitchProfiles.class, results, null)::unregister);
-        running.push(bundle.registerService(Results.class, results, null)::unregister);
-        running.push(bundle.registerService(Runs.class, runs, null)::unregister);
-    }
-
-    private JsonStore store(String name, ScheduledExecutorService writer) {
-        return new JsonStore(Shelf.in(stores, "bulkhead-qosprobe-" + name), STORAGE_VERSION, writer);
-    }
-
-    private ScheduledExecutorService executor(String job) {
-        ScheduledExecutorService made =
-                Executors.newSingleThreadScheduledExecutor(Tools.namedThreads("bulkhead-qosprobe-" + job));
-        running.push(() -> MoreExecutors.shutdownAndAwaitTermination(made, 10, TimeUnit.SECONDS));
-        return made;
+        leading.own(bundle.registerService(SwitchProfiles.class, results, null)::unregister);
+        leading.own(bundle.registerService(Results.class, results, null)::unregister);
+        leading.own(bundle.registerService(Runs.class, current, null)::unregister);
     }
 }

@@ -1,21 +1,16 @@
 package org.bulkhead.common.agent;
 
-import javax.servlet.http.HttpServletRequest;
-import javax.ws.rs.core.Context;
 import javax.ws.rs.core.HttpHeaders;
 import org.bulkhead.common.audit.Actor;
 import org.bulkhead.common.rest.RestResource;
 
 /** Routes for agents. Each must call {@link #actor} before it reads the body, because nothing else guards it. */
 public abstract class AgentResource extends RestResource {
-    @Context
-    private HttpServletRequest request;
-
     protected abstract AgentTokens tokens();
 
     /** The agent that is calling. Refuses anyone else, ONOS's own users included. */
     @Override
     protected final Actor actor() {
-        return tokens().authenticate(request.getHeader(HttpHeaders.AUTHORIZATION), request.getRemoteAddr());
+        return tokens().authenticate(header(HttpHeaders.AUTHORIZATION), address());
     }
 }

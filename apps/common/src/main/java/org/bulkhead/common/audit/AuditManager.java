@@ -16,15 +16,18 @@ import java.util.EnumMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.bulkhead.common.cluster.Cluster;
 import org.onlab.util.Tools;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
+import org.osgi.service.component.annotations.Reference;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -46,21 +49,32 @@ public final class AuditManager implements AuditLog, AuditArchive {
             AuditEvent.Stream.ALERTS, new Folder(this::write), AuditEvent.Stream.DENIALS, new Folder(this::write));
     private final RateLimiter complaints = RateLimiter.create(0.1);
     private ScheduledExecutorService writer;
+    /** Null on a single node, as is the copier. */
+    private Copies copies;
+
+    private Copier copier;
+
+    @Reference
+    Cluster cluster;
 
     @Activate
     void activate() throws IOException {
         Path directory = Path.of(System.getProperty("karaf.data"), "log", "bulkhead-audit");
         for (AuditEvent.Stream stream : AuditEvent.Stream.values()) {
-            int files = folders.containsKey(stream) ? TRAFFIC_FILES : CHANGE_FILES;
-            journals.put(stream, new Journal(directory, stream.toString(), FILE_BYTES, files));
+            journals.put(stream, new Journal(directory, stream.toString(), FILE_BYTES, filesKept(stream)));
             restored.put(stream, new Restored(directory.resolve("restored/" + stream)));
         }
         writer = Executors.newSingleThreadScheduledExecutor(Tools.namedThreads("bulkhead-audit"));
         writer.scheduleWithFixedDelay(this::advance, 1, 1, TimeUnit.SECONDS);
+        if (!cluster.isSingle()) {
+            copies = new Copies(directory, this::filesKept);
+            copier = new Copier(cluster.peers(), copies);
+        }
     }
 
     @Deactivate
     void deactivate() {
+        Optional.ofNullable(copier).ifPresent(Copier::close);
         synchronized (this) {
             folders.values().forEach(Folder::endWindow);
         }
@@ -80,6 +94,7 @@ public final class AuditManager implements AuditLog, AuditArchive {
     @Override
     public void flush() {
         Futures.getUnchecked(writer.submit(() -> {}));
+        Optional.ofNullable(copier).ifPresent(Copier::spread);
     }
 
     @Override
@@ -96,15 +111,23 @@ public final class AuditManager implements AuditLog, AuditArchive {
 
     @Override
     public Iterator<JsonNode> written(AuditEvent.Stream stream) {
-        flush();
+        Futures.getUnchecked(writer.submit(() -> {}));
         List<Iterator<JsonNode>> each = new ArrayList<>(restored.get(stream).runs());
         each.add(journals.get(stream).newestFirst());
+        if (copier != null) {
+            copier.fetch();
+            each.addAll(copies.runs(stream));
+        }
         return Iterators.mergeSorted(each, NEWEST_FIRST);
     }
 
     @Override
     public long adopt(AuditEvent.Stream stream, Iterator<JsonNode> events) throws IOException {
         return restored.get(stream).add(events, written(stream));
+    }
+
+    private int filesKept(AuditEvent.Stream stream) {
+        return folders.containsKey(stream) ? TRAFFIC_FILES : CHANGE_FILES;
     }
 
     private synchronized void advance() {

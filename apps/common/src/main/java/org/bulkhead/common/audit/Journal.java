@@ -26,6 +26,9 @@ import org.bulkhead.common.json.Json;
  * is never renamed, so a log shipper can follow them all with one pattern.
  */
 final class Journal {
+    /** What follows the stream's name in a file's. */
+    static final String NUMBER = "-[0-9]{8}\\.jsonl";
+
     private final Path directory;
     private final String name;
     private final int fileBytes;
@@ -39,7 +42,7 @@ final class Journal {
         this.files = files;
         try (Stream<Path> existing = Files.list(directory)) {
             newest = existing.map(file -> file.getFileName().toString())
-                    .filter(file -> file.matches(name + "-[0-9]{8}\\.jsonl"))
+                    .filter(file -> file.matches(name + NUMBER))
                     .mapToLong(file -> Long.parseLong(file.replaceAll("[^0-9]", "")))
                     .max()
                     .orElse(1);
@@ -57,16 +60,22 @@ final class Journal {
     }
 
     Iterator<JsonNode> newestFirst() {
-        Iterator<Long> numbers =
-                Stream.iterate(newest, number -> number - 1).limit(files).iterator();
-        Iterator<String> lines = Iterators.concat(Iterators.transform(
-                numbers, number -> Lists.reverse(lines(number)).iterator()));
+        return newestFirst(Stream.iterate(newest, number -> number - 1)
+                .limit(files)
+                .map(this::file)
+                .iterator());
+    }
+
+    /** The events of files that are given newest first. */
+    static Iterator<JsonNode> newestFirst(Iterator<Path> files) {
+        Iterator<String> lines = Iterators.concat(
+                Iterators.transform(files, file -> Lists.reverse(lines(file)).iterator()));
         return Iterators.filter(Iterators.transform(lines, Journal::parse), Objects::nonNull);
     }
 
-    private List<String> lines(long number) {
+    private static List<String> lines(Path file) {
         try {
-            return new String(Files.readAllBytes(file(number)), UTF_8).lines().collect(Collectors.toList());
+            return new String(Files.readAllBytes(file), UTF_8).lines().collect(Collectors.toList());
         } catch (NoSuchFileException e) {
             return List.of();
         } catch (IOException e) {

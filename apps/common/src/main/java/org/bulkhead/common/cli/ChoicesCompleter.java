@@ -14,7 +14,13 @@ public abstract class ChoicesCompleter implements Completer {
 
     @Override
     public final int complete(Session session, CommandLine line, List<String> candidates) {
-        List<String> choices = choices().map(Object::toString).collect(Collectors.toList());
+        List<String> choices = CommandRelay.wayFor(this)
+                .map(peers -> CommandRelay.complete(peers, this))
+                .orElseGet(this::choicesHere);
         return new StringsCompleter(choices).complete(session, line, candidates);
+    }
+
+    final List<String> choicesHere() {
+        return choices().map(Object::toString).collect(Collectors.toList());
     }
 }

@@ -3,13 +3,8 @@ package org.bulkhead.common.cli;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.security.AccessController;
-import java.security.Principal;
+import java.io.PrintStream;
 import java.util.List;
-import java.util.stream.Collectors;
-import javax.security.auth.Subject;
 import org.apache.karaf.shell.api.action.Action;
 import org.apache.karaf.shell.api.action.Option;
 import org.apache.karaf.shell.support.CommandException;
@@ -32,12 +27,18 @@ public abstract class ShellCommand implements Action {
     @Override
     public final Object execute() throws CommandException {
         try {
-            run();
+            CommandRelay.wayFor(this).ifPresentOrElse(peers -> CommandRelay.send(peers, this), this::runHere);
             return null;
         } catch (Problem e) {
             throw new CommandException(Text.printable(e.getMessage()));
+        }
+    }
+
+    final void runHere() {
+        try {
+            run();
         } catch (ServiceNotFoundException e) {
-            throw new CommandException("the app is not running; if it does not start, ONOS's log says why");
+            throw Problem.unavailable("the app is not running; if it does not start, ONOS's log says why");
         }
     }
 
@@ -47,29 +48,31 @@ public abstract class ShellCommand implements Action {
 
     /** The user at the shell, who must have the admin role. A command gets no actor any other way. */
     protected static Actor admin() {
-        if (!principals("RolePrincipal").contains("admin")) {
-            throw Problem.forbidden("this command needs the admin role");
-        }
-        String client = principals("ClientPrincipal").stream().findFirst().orElse("console");
-        return new Actor(principals("UserPrincipal").stream().findFirst().orElse("unknown"), client);
+        return Caller.CURRENT.get().admin().orElseThrow(() -> Problem.forbidden("this command needs the admin role"));
     }
 
     /** Opens a file on the controller, which only an admin may do. */
     protected static InputStream open(String file) throws IOException {
         admin();
-        Path path = Path.of(file);
-        if (!Files.isRegularFile(path)) {
-            throw Problem.invalid("file", "the controller has no file " + Text.quoted(file));
-        }
-        return Files.newInputStream(path);
+        return Caller.CURRENT.get().open(file);
+    }
+
+    /** The user's terminal, which on a cluster may be at another node. */
+    protected static PrintStream out() {
+        return Caller.CURRENT.get().out();
+    }
+
+    /** For signs of life. Those of a command that another node has relayed are not shown. */
+    protected static PrintStream progress() {
+        return Caller.CURRENT.get().progress();
     }
 
     /** Prints the result as JSON if that was asked for, and otherwise the lines. */
     protected void print(JsonNode result, List<String> lines) {
         if (json) {
-            System.out.println(result.toPrettyString());
+            out().println(result.toPrettyString());
         } else {
-            lines.forEach(line -> System.out.println(Text.printable(line)));
+            lines.forEach(line -> out().println(Text.printable(line)));
         }
     }
 
@@ -79,19 +82,6 @@ public abstract class ShellCommand implements Action {
 
     /** Prints a document that is JSON either way. */
     protected void print(JsonNode document) {
-        System.out.println(document.toPrettyString());
-    }
-
-    /** By class name, since Karaf's principals live outside the bundles. */
-    private static List<String> principals(String type) {
-        Subject subject = Subject.getSubject(AccessController.getContext());
-        if (subject == null) {
-            return List.of();
-        }
-        return subject.getPrincipals().stream()
-                .filter(principal ->
-                        principal.getClass().getName().equals("org.apache.karaf.jaas.boot.principal." + type))
-                .map(Principal::getName)
-                .collect(Collectors.toList());
+        out().println(document.toPrettyString());
     }
 }

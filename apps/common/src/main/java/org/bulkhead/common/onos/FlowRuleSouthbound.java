@@ -28,6 +28,12 @@ public final class FlowRuleSouthbound implements RuleInstaller.Southbound {
         this.loop = loop;
     }
 
+    /** On a cluster it disowns nothing: that would wait for another node to get mere copies. See {@link Leftovers}. */
+    public static RuleInstaller.Southbound of(FlowRuleService flows, Executor loop, boolean singleNode) {
+        FlowRuleSouthbound southbound = new FlowRuleSouthbound(flows, loop);
+        return singleNode ? southbound : southbound::send;
+    }
+
     @Override
     public void send(List<FlowRule> rules, boolean add, Consumer<Set<FlowRule>> done) {
         FlowRuleOperations.Builder batch = FlowRuleOperations.builder();

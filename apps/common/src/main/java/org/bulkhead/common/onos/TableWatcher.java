@@ -7,15 +7,14 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.bulkhead.common.flow.RuleInstaller;
 import org.bulkhead.common.flow.RuleReport;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.net.DeviceId;
 import org.onosproject.openflow.controller.Dpid;
-import org.onosproject.openflow.controller.OpenFlowController;
 import org.onosproject.openflow.controller.OpenFlowEventListener;
-import org.onosproject.openflow.controller.OpenFlowSwitch;
 import org.projectfloodlight.openflow.protocol.OFFlowModFailedCode;
 import org.projectfloodlight.openflow.protocol.OFFlowStatsEntry;
 import org.projectfloodlight.openflow.protocol.OFFlowStatsReply;
@@ -39,24 +38,30 @@ public final class TableWatcher implements OpenFlowEventListener {
     private static final int COOKIE_AT = 8;
     private static final int APP_SHIFT = 48;
 
-    private final OpenFlowController controller;
+    private final Channels channels;
     private final ApplicationId app;
     private final RuleInstaller installer;
     private final Executor loop;
     private final BiConsumer<DeviceId, List<RuleReport>> reports;
     private final Map<Long, Long> lastHeard = new ConcurrentHashMap<>();
+    private volatile Consumer<DeviceId> strays = device -> {};
 
     public TableWatcher(
-            OpenFlowController controller,
+            Channels channels,
             ApplicationId app,
             RuleInstaller installer,
             Executor loop,
             BiConsumer<DeviceId, List<RuleReport>> reports) {
-        this.controller = controller;
+        this.channels = channels;
         this.app = app;
         this.installer = installer;
         this.loop = loop;
         this.reports = reports;
+    }
+
+    /** Also tells of each switch on which a stray is found. */
+    public void onStray(Consumer<DeviceId> listener) {
+        strays = listener;
     }
 
     /** Call about once a second. */
@@ -67,24 +72,25 @@ public final class TableWatcher implements OpenFlowEventListener {
     private void poll(long now) {
         boolean large = installer.count() > MANY_RULES;
         boolean largeOnePolled = false;
-        for (OpenFlowSwitch sw : controller.getMasterSwitches()) {
-            long silence = now - lastHeard.getOrDefault(sw.getId(), 0L);
+        for (Dpid dpid : channels.switches()) {
+            long silence = now - lastHeard.getOrDefault(dpid.value(), 0L);
             if (large ? silence > LARGE_SILENCE_MILLIS && !largeOnePolled : silence > SILENCE_MILLIS) {
                 largeOnePolled |= large;
-                lastHeard.put(sw.getId(), now);
-                askForTable(sw);
+                lastHeard.put(dpid.value(), now);
+                askForTable(channels, dpid);
             }
         }
     }
 
-    public static void askForTable(OpenFlowSwitch sw) {
+    public static void askForTable(Channels channels, Dpid dpid) {
         // The whole table: ONOS reads every reply, and takes a rule that is not in it for lost.
-        sw.sendMsg(sw.factory()
-                .buildFlowStatsRequest()
-                .setMatch(sw.factory().matchWildcardAll())
-                .setTableId(TableId.ALL)
-                .setOutPort(OFPort.ANY)
-                .build());
+        channels.send(
+                dpid,
+                factory -> factory.buildFlowStatsRequest()
+                        .setMatch(factory.matchWildcardAll())
+                        .setTableId(TableId.ALL)
+                        .setOutPort(OFPort.ANY)
+                        .build());
     }
 
     @Override
@@ -119,22 +125,22 @@ public final class TableWatcher implements OpenFlowEventListener {
                 long left = entry.getHardTimeout() - entry.getDurationSec();
                 wanted.add(new RuleReport(cookie, entry.getPacketCount().getValue(), left));
             } else {
-                delete(controller.getSwitch(dpid), entry);
+                delete(dpid, entry);
+                strays.accept(device);
             }
         }
         reports.accept(device, wanted);
     }
 
     /** ONOS leaves a rule alone that it is set to tolerate, or that it put back just as the app removed it. */
-    private static void delete(OpenFlowSwitch sw, OFFlowStatsEntry stray) {
-        if (sw != null) {
-            sw.sendMsg(sw.factory()
-                    .buildFlowDeleteStrict()
-                    .setTableId(stray.getTableId())
-                    .setPriority(stray.getPriority())
-                    .setMatch(stray.getMatch())
-                    .build());
-        }
+    private void delete(Dpid dpid, OFFlowStatsEntry stray) {
+        channels.send(
+                dpid,
+                factory -> factory.buildFlowDeleteStrict()
+                        .setTableId(stray.getTableId())
+                        .setPriority(stray.getPriority())
+                        .setMatch(stray.getMatch())
+                        .build());
     }
 
     private static DeviceId device(Dpid dpid) {

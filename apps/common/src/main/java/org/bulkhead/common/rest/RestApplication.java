@@ -11,7 +11,7 @@ public abstract class RestApplication extends Application {
 
     protected RestApplication(Class<?>... resources) {
         classes = ImmutableSet.<Class<?>>builder()
-                .add(AuthorizationFilter.class, SameOriginFilter.class, ErrorMapper.class)
+                .add(AuthorizationFilter.class, SameOriginFilter.class, ErrorMapper.class, LeaderRelay.class)
                 .add(resources)
                 .build();
     }

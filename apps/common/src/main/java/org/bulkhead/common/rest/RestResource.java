@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import javax.servlet.http.HttpServletRequest;
+import javax.ws.rs.container.ContainerRequestContext;
 import javax.ws.rs.core.Context;
 import javax.ws.rs.core.Response;
 import javax.ws.rs.core.UriInfo;
@@ -21,17 +22,32 @@ public abstract class RestResource {
     public static final int MAX_BODY_BYTES = 1 << 20;
 
     @Context
-    private HttpServletRequest request;
+    private HttpServletRequest servlet;
+
+    @Context
+    private ContainerRequestContext request;
 
     @Context
     private UriInfo uri;
 
+    /** Call it in a route, never in a constructor: a node that only relays makes resources too. */
     protected static <T> T service(Class<T> type) {
         return DefaultServiceDirectory.getService(type);
     }
 
     protected Actor actor() {
-        return new Actor(request.getUserPrincipal().getName(), request.getRemoteAddr());
+        return new Actor(request.getSecurityContext().getUserPrincipal().getName(), address());
+    }
+
+    /** The client's, also if it asked another node of the cluster. */
+    protected final String address() {
+        Object relayed = request.getProperty(RelayedRequests.FROM);
+        return relayed == null ? servlet.getRemoteAddr() : (String) relayed;
+    }
+
+    /** Null if there is none. */
+    protected final String header(String name) {
+        return request.getHeaderString(name);
     }
 
     /** The query's parameters, in a map that the caller may take its own out of. */

@@ -25,11 +25,16 @@ public interface Shelf {
                 .orElse(shelf);
     }
 
-    private static Shelf consistentMap(StorageService storage, String name) {
-        AsyncConsistentMap<String, String> map = storage.<String, String>consistentMapBuilder()
+    /** The map behind a shelf. */
+    static AsyncConsistentMap<String, String> map(StorageService storage, String name) {
+        return storage.<String, String>consistentMapBuilder()
                 .withName(name)
                 .withSerializer(Serializer.forTypes(String.class))
                 .buildAsyncMap();
+    }
+
+    private static Shelf consistentMap(StorageService storage, String name) {
+        AsyncConsistentMap<String, String> map = map(storage, name);
         return new Shelf() {
             @Override
             public Map<String, String> readAll() {

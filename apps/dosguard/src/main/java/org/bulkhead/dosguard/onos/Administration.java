@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -30,7 +31,8 @@ import org.slf4j.LoggerFactory;
 public final class Administration implements DosguardService {
     private static final String LIMITS = "limits";
     private static final String WEBHOOK = "webhook";
-    private static final List<String> INCIDENT_FIELDS =
+    static final List<String> SENDER_FIELDS = List.of("port", "mac", "mitigation");
+    static final List<String> INCIDENT_FIELDS =
             List.of("id", "port", "action", "signal", "active", "observed", "fields");
     private static final Logger log = LoggerFactory.getLogger(Administration.class);
 
@@ -38,6 +40,7 @@ public final class Administration implements DosguardService {
     private final Incidents incidents;
     private final JsonStore store;
     private final AuditLog audit;
+    private JsonNode webhookTarget;
     private volatile String badSetting;
 
     public Administration(Responder responder, Incidents incidents, JsonStore store, AuditLog audit) {
@@ -45,12 +48,18 @@ public final class Administration implements DosguardService {
         this.incidents = incidents;
         this.store = store;
         this.audit = audit;
+        reload();
+    }
+
+    /** Puts into force what storage has, which on a cluster another node may have changed. */
+    public synchronized void reload() {
         Map<String, JsonNode> stored = store.load();
         if (stored.containsKey(LIMITS)) {
             apply(Limit.readAll(Input.of(stored.get(LIMITS))));
         }
-        if (stored.containsKey(WEBHOOK)) {
-            incidents.setWebhook(new WebhookSender(stored.get(WEBHOOK)));
+        if (!Objects.equals(stored.get(WEBHOOK), webhookTarget)) {
+            webhookTarget = stored.get(WEBHOOK);
+            incidents.setWebhook(webhookTarget == null ? null : new WebhookSender(webhookTarget));
         }
     }
 
@@ -78,21 +87,21 @@ public final class Administration implements DosguardService {
                 .put("mitigations", guard.mitigations().active().size())
                 .put("pressure", guard.isUnderPressure())
                 .set("settings", guard.settings().toJson()));
-        status.put("flows", responder.flowsCounted()).put("incidents", incidents.lastId());
+        status.put("flows", responder.flowsCounted()).put("incidents", incidents.count());
         status.set("warnings", Json.strings(warnings));
         return status.set("windows", Json.array(responder.history(), Window::toJson));
     }
 
     @Override
     public JsonNode senders(Map<String, String> query) {
-        Listing listing = new Listing(query, List.of("port", "mac", "mitigation"));
-        return listing.page("senders", responder.locked((guard, now) -> guard.senders()).stream());
+        Listing listing = new Listing(query, SENDER_FIELDS);
+        return listing.page("senders", allSenders());
     }
 
     @Override
     public JsonNode mitigations(Map<String, String> query) {
         Listing listing = new Listing(query, INCIDENT_FIELDS);
-        return listing.page("mitigations", new TreeMap<>(responder.active()).descendingMap().values().stream());
+        return listing.page("mitigations", allMitigations());
     }
 
     @Override
@@ -102,7 +111,11 @@ public final class Administration implements DosguardService {
 
     @Override
     public JsonNode incident(String id) {
-        return allIncidents()
+        return find(id, allIncidents());
+    }
+
+    static JsonNode find(String id, Stream<? extends JsonNode> incidents) {
+        return incidents
                 .filter(incident -> incident.get("id").asText().equals(id))
                 .findFirst()
                 .orElseThrow(() -> Problem.notFound("id: there is no incident " + Text.quoted(id)));
@@ -150,13 +163,22 @@ public final class Administration implements DosguardService {
             store.put(WEBHOOK, target);
         }
         store.flush();
+        webhookTarget = target;
         incidents.setWebhook(sender);
         String where = sender == null ? "none" : sender.toJson().get("host").asText();
         audit.record(AuditEvent.change("flood-webhook", actor, "set dosguard's webhook to " + where));
         return webhook();
     }
 
-    private Stream<ObjectNode> allIncidents() {
+    Stream<ObjectNode> allSenders() {
+        return responder.locked((guard, now) -> guard.senders()).stream();
+    }
+
+    Stream<ObjectNode> allMitigations() {
+        return new TreeMap<>(responder.active()).descendingMap().values().stream();
+    }
+
+    Stream<ObjectNode> allIncidents() {
         Map<Long, ObjectNode> active = responder.active();
         return incidents.newestFirst().stream()
                 .map(stored -> active.getOrDefault(stored.get("id").asLong(), stored));

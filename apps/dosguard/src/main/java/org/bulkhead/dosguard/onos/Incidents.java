@@ -29,16 +29,21 @@ public final class Incidents implements AutoCloseable {
     }
 
     static final String STOPPED = "the app stopped";
-    private static final int KEPT = 1_000;
+    static final int KEPT = 1_000;
 
     private final JsonStore store;
     private final AuditLog audit;
     private final TreeMap<Long, ObjectNode> byId = new TreeMap<>();
+    private long idsFrom;
     private WebhookSender webhook;
 
-    public Incidents(JsonStore store, AuditLog audit, long now) {
+    private Incidents(JsonStore store, AuditLog audit) {
         this.store = store;
         this.audit = audit;
+    }
+
+    public Incidents(JsonStore store, AuditLog audit, long now) {
+        this(store, audit);
         store.load().forEach((id, json) -> byId.put(Long.valueOf(id), (ObjectNode) json));
         byId.forEach((id, json) -> {
             if (json.path("active").asBoolean()) {
@@ -51,8 +56,19 @@ public final class Incidents implements AutoCloseable {
         });
     }
 
+    /** Those of one run of one node of a cluster, which has a million ids of its own and leaves the others' alone. */
+    public static Incidents ofRun(long run, JsonStore store, AuditLog audit) {
+        Incidents own = new Incidents(store, audit);
+        own.idsFrom = run * 1_000_000;
+        return own;
+    }
+
+    synchronized long count() {
+        return lastId() - idsFrom;
+    }
+
     synchronized long lastId() {
-        return byId.isEmpty() ? 0 : byId.lastKey();
+        return byId.isEmpty() ? idsFrom : byId.lastKey();
     }
 
     synchronized List<ObjectNode> newestFirst() {

@@ -2,18 +2,22 @@ package org.bulkhead.dosguard.onos;
 
 import com.google.common.collect.Sets;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.bulkhead.common.onos.DropMeters;
 import org.bulkhead.dosguard.guard.Mitigation;
 import org.onosproject.core.ApplicationId;
+import org.onosproject.net.DeviceId;
 import org.onosproject.net.meter.Meter;
 import org.onosproject.net.meter.MeterId;
 import org.onosproject.net.meter.MeterService;
+import org.onosproject.net.meter.MeterState;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,14 +31,16 @@ public final class Meters implements AutoCloseable {
 
     private final DropMeters service;
     private final ScheduledExecutorService worker;
+    private final Predicate<DeviceId> ours;
     private final Set<Mitigation> asked = ConcurrentHashMap.newKeySet();
     private final Map<Mitigation, Meter> submitted = new HashMap<>();
     private final Map<Mitigation, MeterId> ready = new ConcurrentHashMap<>();
 
-    public Meters(MeterService service, ApplicationId app, ScheduledExecutorService worker) {
+    public Meters(MeterService service, ApplicationId app, ScheduledExecutorService worker, Predicate<DeviceId> ours) {
+        this.ours = ours;
         this.service = new DropMeters(service, app, Meter.Unit.PKTS_PER_SEC);
         this.worker = worker;
-        worker.execute(this::withdrawAll);
+        sweep();
     }
 
     /** Asks for a mitigation's meter, and gives it once the switch should have it. */
@@ -54,10 +60,16 @@ public final class Meters implements AutoCloseable {
         }
     }
 
+    /** Withdraws the meters that an earlier run, or an earlier master, left on this node's switches. */
+    public void sweep() {
+        worker.execute(this::withdrawStrays);
+    }
+
     @Override
     public void close() {
         asked.clear();
-        worker.execute(this::withdrawAll);
+        worker.execute(() -> List.copyOf(submitted.keySet()).forEach(over -> service.withdraw(submitted.remove(over))));
+        sweep();
     }
 
     private void submit(Mitigation mitigation) {
@@ -81,7 +93,10 @@ public final class Meters implements AutoCloseable {
         }
     }
 
-    private void withdrawAll() {
-        service.all().forEach(service::withdraw);
+    private void withdrawStrays() {
+        service.all().stream()
+                .filter(meter -> ours.test(meter.deviceId()))
+                .filter(meter -> meter.state() != MeterState.PENDING_REMOVE && !submitted.containsValue(meter))
+                .forEach(service::withdraw);
     }
 }

@@ -10,11 +10,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.bulkhead.common.EventLoop;
 import org.bulkhead.common.flow.RuleInstaller;
 import org.bulkhead.common.flow.RuleReport;
+import org.bulkhead.common.onos.Channels;
 import org.bulkhead.common.onos.FlowRuleSouthbound;
+import org.bulkhead.common.onos.Leftovers;
 import org.bulkhead.common.onos.TableWatcher;
 import org.bulkhead.dosguard.guard.Guard;
 import org.bulkhead.dosguard.guard.Mitigation;
@@ -60,22 +64,48 @@ public final class Responder implements AutoCloseable {
             FlowRuleService flows,
             OpenFlowController controller,
             Meters meters,
-            Incidents incidents) {
+            Incidents incidents,
+            boolean singleNode) {
         this.controller = controller;
         this.incidents = incidents;
         Executor thenStep = task -> {
             loop.execute(task);
             queueStep();
         };
-        installer = new RuleInstaller(new FlowRuleSouthbound(flows, thenStep));
+        installer = new RuleInstaller(FlowRuleSouthbound.of(flows, thenStep, singleNode));
         enforcer = new Enforcer(app, installer, meters);
-        watcher = new TableWatcher(controller, app, installer, loop, this::onReports);
+        watcher = new TableWatcher(Channels.local(controller), app, installer, loop, this::onReports);
         guard = new Guard(
                 Settings.DEFAULTS, new SecureRandom().nextLong(), incidents.lastId(), this::onChange, this::onWindow);
     }
 
     public TableWatcher watcher() {
         return watcher;
+    }
+
+    /** On a cluster, finds the rules that a switch's earlier masters left. Its flood is then found again here. */
+    public Leftovers leftovers(BiFunction<RuleInstaller, Executor, Leftovers> maker) {
+        Leftovers leftovers = maker.apply(
+                installer,
+                removal -> loop.execute(() -> {
+                    controller
+                            .getMasterSwitches()
+                            .forEach(sw -> connected.putIfAbsent(DeviceId.deviceId(Dpid.uri(sw.getId())), false));
+                    removal.run();
+                }));
+        watcher.onStray(leftovers::suspect);
+        return leftovers;
+    }
+
+    /** On a cluster, ends the mitigations on switches whose packet-ins now go to another node. */
+    public void keepOnly(Predicate<DeviceId> ours) {
+        synchronized (guard) {
+            guard.mitigations()
+                    .liftAll(
+                            one -> !ours.test(one.port().deviceId()),
+                            "its switch has left this node",
+                            System.currentTimeMillis());
+        }
     }
 
     boolean admit(ConnectPoint from, byte[] frame, boolean unparseable) {

@@ -3,12 +3,11 @@ package org.bulkhead.fwoffload.onos;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.bulkhead.common.onos.Channels;
 import org.bulkhead.fwoffload.live.Reading;
 import org.onosproject.net.DeviceId;
 import org.onosproject.openflow.controller.Dpid;
-import org.onosproject.openflow.controller.OpenFlowController;
 import org.onosproject.openflow.controller.OpenFlowEventListener;
-import org.onosproject.openflow.controller.OpenFlowSwitch;
 import org.projectfloodlight.openflow.protocol.OFFlowRemoved;
 import org.projectfloodlight.openflow.protocol.OFFlowStatsEntry;
 import org.projectfloodlight.openflow.protocol.OFFlowStatsReply;
@@ -29,29 +28,29 @@ final class Counters implements OpenFlowEventListener {
     /** An unanswered request is not followed by another until then. */
     private static final long PATIENCE_MILLIS = 5_000;
 
-    private final OpenFlowController controller;
+    private final Channels channels;
     private final Engine engine;
     private final Map<DeviceId, Long> due = new ConcurrentHashMap<>();
     /** Every connection's end is a FLOW_REMOVED, so those of switches that count no bypass are not passed on. */
     private final Map<DeviceId, Long> wantedUntil = new ConcurrentHashMap<>();
 
-    Counters(OpenFlowController controller, Engine engine) {
-        this.controller = controller;
+    Counters(Channels channels, Engine engine) {
+        this.channels = channels;
         this.engine = engine;
     }
 
     /** Call ten times a second for each switch that counts a bypass. */
     void poll(DeviceId device, long now) {
         wantedUntil.put(device, now + PATIENCE_MILLIS);
-        OpenFlowSwitch sw = controller.getSwitch(Dpid.dpid(device.uri()));
-        if (sw != null && now >= due.getOrDefault(device, now)) {
+        if (now >= due.getOrDefault(device, now)) {
             due.put(device, now + PATIENCE_MILLIS);
-            sw.sendMsg(sw.factory()
-                    .buildFlowStatsRequest()
-                    .setMatch(sw.factory().matchWildcardAll())
-                    .setTableId(TableId.ALL)
-                    .setOutPort(OFPort.ANY)
-                    .build());
+            channels.send(
+                    Dpid.dpid(device.uri()),
+                    factory -> factory.buildFlowStatsRequest()
+                            .setMatch(factory.matchWildcardAll())
+                            .setTableId(TableId.ALL)
+                            .setOutPort(OFPort.ANY)
+                            .build());
         }
     }
 

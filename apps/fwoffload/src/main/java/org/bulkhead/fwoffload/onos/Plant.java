@@ -10,7 +10,9 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import org.bulkhead.common.Problem;
+import org.bulkhead.common.Teardown;
 import org.bulkhead.common.audit.AuditLog;
+import org.bulkhead.common.onos.Channels;
 import org.bulkhead.fwoffload.learn.Learner;
 import org.bulkhead.fwoffload.live.Tracker;
 import org.bulkhead.fwoffload.live.Tuning;
@@ -21,7 +23,6 @@ import org.bulkhead.fwoffload.table.Settings;
 import org.bulkhead.isolation.api.IsolationService;
 import org.bulkhead.isolation.api.SteeringService;
 import org.bulkhead.isolation.model.Firewall;
-import org.onosproject.openflow.controller.OpenFlowController;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -36,7 +37,8 @@ public final class Plant implements AutoCloseable {
     final Storage storage;
     final Pool pool;
     private final Surroundings surroundings;
-    private final OpenFlowController controller;
+    private final Channels channels;
+    private final Teardown listening = new Teardown();
     private final IsolationLink isolation;
     private final Counters counters;
     private final SflowReceiver sflow = new SflowReceiver((sender, samples) ->
@@ -49,17 +51,13 @@ public final class Plant implements AutoCloseable {
     private long ticks;
 
     public Plant(
-            IsolationService service,
-            OpenFlowController controller,
-            Surroundings surroundings,
-            Storage storage,
-            AuditLog audit) {
-        this.controller = controller;
+            IsolationService service, Channels channels, Surroundings surroundings, Storage storage, AuditLog audit) {
+        this.channels = channels;
         this.surroundings = surroundings;
         this.storage = storage;
         isolation = new IsolationLink(service, engine);
         pool = new Pool(new PoolEvents(engine, isolation, storage, audit), engine.now());
-        counters = new Counters(controller, engine);
+        counters = new Counters(channels, engine);
     }
 
     /** Training, and the storing of its result, run on {@code background}. */
@@ -75,7 +73,7 @@ public final class Plant implements AutoCloseable {
         engine.start(
                 new Tracker(Settings.DEFAULTS, pool, isolation, storage.vetoes(engine.now()), learner, engine.now()));
         isolation.attach(steering, pool);
-        controller.addEventListener(counters);
+        listening.own(channels.listen(counters));
     }
 
     /** ONOS has stored the properties already, so a bad one can only be reported. */
@@ -140,7 +138,7 @@ public final class Plant implements AutoCloseable {
     /** The loop ends first, so that nothing is asked of isolation after it has let go. */
     @Override
     public void close() {
-        controller.removeEventListener(counters);
+        listening.close();
         sflow.close();
         engine.close();
         isolation.close();

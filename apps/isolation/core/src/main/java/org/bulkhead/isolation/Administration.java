@@ -38,6 +38,7 @@ final class Administration implements IsolationService {
     private final AuditLog audit;
     private final Supplier<List<String>> warnings;
     private final TableVerifier verifier;
+    private final boolean singleNode;
     private volatile Policy policy;
 
     Administration(
@@ -46,13 +47,22 @@ final class Administration implements IsolationService {
             AuditLog audit,
             Supplier<List<String>> warnings,
             TableVerifier verifier,
-            Policy policy) {
+            Policy policy,
+            boolean singleNode) {
         this.thread = thread;
         this.storage = storage;
         this.audit = audit;
         this.warnings = warnings;
         this.verifier = verifier;
         this.policy = policy;
+        this.singleNode = singleNode;
+    }
+
+    /** ONOS cannot serialise a rule that sets a DSCP, so such a rule would break the backups of its whole switch. */
+    static void checkSupport(Policy candidate, boolean singleNode) {
+        if (!singleNode && !candidate.qosClasses.isEmpty()) {
+            throw Problem.invalid("qosClasses", "not on a cluster, where ONOS cannot pass on a rule that sets a DSCP");
+        }
     }
 
     @Override
@@ -64,6 +74,7 @@ final class Administration implements IsolationService {
     public synchronized PolicyChange changePolicy(UnaryOperator<Policy> edit, Actor actor) {
         Policy before = policy;
         Policy after = edit.apply(before);
+        checkSupport(after, singleNode);
         List<String> review = PolicyReview.warnings(after);
         storage.savePolicy(after);
         audit.record(
@@ -80,6 +91,7 @@ final class Administration implements IsolationService {
 
     @Override
     public PolicyChange dryRun(Policy candidate) {
+        checkSupport(candidate, singleNode);
         List<String> review = PolicyReview.warnings(candidate);
         return thread.call((engine, now) -> engine.queries().effectOf(candidate, review, now));
     }

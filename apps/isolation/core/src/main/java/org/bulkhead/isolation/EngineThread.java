@@ -4,6 +4,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.bulkhead.common.EventLoop;
+import org.bulkhead.common.cluster.Term;
 import org.bulkhead.common.flow.RuleInstaller;
 import org.bulkhead.common.onos.FlowRuleSouthbound;
 import org.bulkhead.common.packet.Frame;
@@ -24,10 +25,12 @@ final class EngineThread implements Executor, AutoCloseable {
     private final RuleInstaller installer;
     private final Engine engine;
     private final EventLoop loop;
+    private final Term term;
     private final AtomicBoolean tickQueued = new AtomicBoolean();
 
-    EngineThread(FlowRuleService flows, Function<RuleInstaller, Engine> engines) {
-        installer = new RuleInstaller(new FlowRuleSouthbound(flows, this));
+    EngineThread(FlowRuleService flows, Term term, boolean single, Function<RuleInstaller, Engine> engines) {
+        this.term = term;
+        installer = new RuleInstaller(FlowRuleSouthbound.of(flows, this, single));
         engine = engines.apply(installer);
         loop = new EventLoop("bulkhead-isolation");
     }
@@ -85,7 +88,9 @@ final class EngineThread implements Executor, AutoCloseable {
         try {
             return call.apply(engine, now);
         } finally {
-            installer.flush(now);
+            if (term.isCurrent()) {
+                installer.flush(now);
+            }
         }
     }
 }

@@ -21,6 +21,7 @@ final class FabricWatcher implements AutoCloseable {
     private final EngineThread thread;
     private final DeviceListener deviceListener = this::onDevice;
     private final LinkListener linkListener = this::onLink;
+    private volatile boolean hearsDevices;
 
     FabricWatcher(DeviceService devices, LinkService links, OpenFlowController controller, EngineThread thread) {
         this.devices = devices;
@@ -31,15 +32,24 @@ final class FabricWatcher implements AutoCloseable {
 
     /** Synchronized like the listeners, so that no event is overtaken by the older state read here. */
     synchronized void start() {
+        hearsDevices = true;
         devices.addListener(deviceListener);
         links.addListener(linkListener);
         devices.getAvailableDevices().forEach(device -> reportSwitch(device.id()));
         links.getActiveLinks().forEach(link -> reportLink(link, true));
     }
 
+    /** For when a {@link ChannelWatcher} tells of the switches and ports. */
+    synchronized void startWithLinksAlone() {
+        links.addListener(linkListener);
+        links.getActiveLinks().forEach(link -> reportLink(link, true));
+    }
+
     @Override
     public void close() {
-        devices.removeListener(deviceListener);
+        if (hearsDevices) {
+            devices.removeListener(deviceListener);
+        }
         links.removeListener(linkListener);
     }
 

@@ -41,6 +41,11 @@ final class Intercepts implements AutoCloseable {
     @Override
     public void close() {
         flows.removeListener(listener);
+    }
+
+    /** For the whole cluster. */
+    void cancel() {
+        close();
         WANTED.forEach((selector, priority) -> packets.cancelPackets(selector, priority, app));
     }
 

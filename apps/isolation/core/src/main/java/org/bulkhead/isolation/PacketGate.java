@@ -1,27 +1,43 @@
 package org.bulkhead.isolation;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.nio.ByteBuffer;
 import java.util.function.BiConsumer;
+import org.bulkhead.common.cluster.Cluster;
+import org.bulkhead.common.cluster.Uplink;
 import org.bulkhead.common.packet.Frame;
 import org.onosproject.net.ConnectPoint;
+import org.onosproject.net.DeviceId;
+import org.onosproject.net.PortNumber;
 import org.onosproject.net.flow.DefaultTrafficTreatment;
 import org.onosproject.net.packet.DefaultOutboundPacket;
 import org.onosproject.net.packet.PacketContext;
 import org.onosproject.net.packet.PacketProcessor;
 import org.onosproject.net.packet.PacketService;
 
-/** Takes every unmatched frame from ONOS before a forwarding app can, and sends the frames that isolation releases. */
+/**
+ * Takes every unmatched frame from ONOS before a forwarding app can, and sends the frames that isolation releases. A
+ * frame goes to the engine, on whichever node that runs, and is dropped while it runs on none.
+ */
 final class PacketGate implements AutoCloseable {
     private final PacketService packets;
-    private PacketProcessor processor;
+    private final PacketProcessor processor = this::take;
+    /** Null on a single node. */
+    private final Uplink uplink;
 
-    PacketGate(PacketService packets) {
+    private volatile BiConsumer<ConnectPoint, Frame> engine;
+
+    PacketGate(PacketService packets, Cluster cluster) {
         this.packets = packets;
+        uplink = cluster.isSingle() ? null : new Uplink(cluster.peers(), "packets", this::takeRelayed);
+        packets.addProcessor(processor, PacketProcessor.director(0));
     }
 
-    void start(BiConsumer<ConnectPoint, Frame> receiver) {
-        processor = context -> take(context, receiver);
-        packets.addProcessor(processor, PacketProcessor.director(0));
+    /** Until the result is closed, the engine is on this node. */
+    AutoCloseable deliverTo(BiConsumer<ConnectPoint, Frame> receiver) {
+        engine = receiver;
+        return () -> engine = null;
     }
 
     void emit(ConnectPoint port, byte[] frame) {
@@ -34,16 +50,46 @@ final class PacketGate implements AutoCloseable {
     @Override
     public void close() {
         packets.removeProcessor(processor);
+        if (uplink != null) {
+            uplink.close();
+        }
     }
 
-    private static void take(PacketContext context, BiConsumer<ConnectPoint, Frame> receiver) {
+    private void take(PacketContext context) {
         ByteBuffer raw = context.inPacket().unparsed().duplicate();
         byte[] bytes = new byte[raw.rewind().remaining()];
         raw.get(bytes);
         Frame frame = Frame.parse(bytes);
         if (frame.kind() != Frame.Kind.LINK_DISCOVERY) {
             context.block(); // fwd and proxyarp leave a blocked packet alone.
-            receiver.accept(context.inPacket().receivedFrom(), frame);
+            ConnectPoint port = context.inPacket().receivedFrom();
+            BiConsumer<ConnectPoint, Frame> receiver = engine;
+            if (receiver != null) {
+                receiver.accept(port, frame);
+            } else if (uplink != null) {
+                uplink.offer(port, pack(port, bytes));
+            }
+        }
+    }
+
+    private static byte[] pack(ConnectPoint port, byte[] frame) {
+        byte[] device = port.deviceId().toString().getBytes(UTF_8);
+        return ByteBuffer.allocate(Integer.BYTES + device.length + Long.BYTES + frame.length)
+                .putInt(device.length)
+                .put(device)
+                .putLong(port.port().toLong())
+                .put(frame)
+                .array();
+    }
+
+    private void takeRelayed(ByteBuffer packed) {
+        byte[] device = new byte[packed.getInt()];
+        PortNumber number = PortNumber.portNumber(packed.get(device).getLong());
+        byte[] frame = new byte[packed.remaining()];
+        packed.get(frame);
+        BiConsumer<ConnectPoint, Frame> receiver = engine;
+        if (receiver != null) {
+            receiver.accept(new ConnectPoint(DeviceId.deviceId(new String(device, UTF_8)), number), Frame.parse(frame));
         }
     }
 }

@@ -1,20 +1,30 @@
 package org.bulkhead.isolation;
 
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import org.bulkhead.common.Teardown;
 import org.bulkhead.common.audit.Actor;
 import org.bulkhead.common.audit.AuditEvent;
 import org.bulkhead.common.audit.AuditLog;
+import org.bulkhead.common.cluster.Cluster;
+import org.bulkhead.common.cluster.Letter;
+import org.bulkhead.common.cluster.Peers;
+import org.bulkhead.common.json.Json;
 import org.bulkhead.common.onos.RivalApps;
 import org.onosproject.app.ApplicationService;
 import org.onosproject.app.ApplicationState;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.core.CoreService;
+import org.onosproject.mastership.MastershipService;
 import org.onosproject.net.Device;
+import org.onosproject.net.DeviceId;
 import org.onosproject.net.PortNumber;
 import org.onosproject.net.flow.FlowRule;
 import org.onosproject.net.flow.FlowRuleEvent;
@@ -30,6 +40,7 @@ import org.slf4j.LoggerFactory;
  * the rules that it has already. Any other app's forwarding rules may be meant, so they are reported and left.
  */
 final class RivalWatcher implements AutoCloseable {
+    private static final String SUBJECT = "rivals";
     private static final Logger log = LoggerFactory.getLogger(RivalWatcher.class);
 
     private final FlowRuleService flows;
@@ -39,7 +50,11 @@ final class RivalWatcher implements AutoCloseable {
     private final ApplicationId self;
     private final Set<FlowRule> foreign = ConcurrentHashMap.newKeySet();
     private final FlowRuleListener listener = this::onRule;
+    private final Teardown running = new Teardown();
     private volatile List<String> warnings = List.of();
+    private Predicate<DeviceId> isOurs = any -> true;
+    /** Null on a single node. */
+    private Peers peers;
 
     RivalWatcher(FlowRuleService flows, CoreService core, ApplicationService apps, AuditLog audit, ApplicationId self) {
         this.flows = flows;
@@ -49,17 +64,32 @@ final class RivalWatcher implements AutoCloseable {
         this.self = self;
     }
 
-    void start(Iterable<Device> devices) {
+    /** On a cluster, each node hears only of its own switches' rules, and does so again at each poll. */
+    void start(Iterable<Device> devices, Cluster cluster, MastershipService mastership) {
         flows.addListener(listener);
-        devices.forEach(device -> flows.getFlowEntries(device.id()).forEach(this::note));
+        if (cluster.isSingle()) {
+            devices.forEach(device -> flows.getFlowEntries(device.id()).forEach(this::note));
+            return;
+        }
+        peers = cluster.peers();
+        isOurs = mastership::isLocalMaster;
+        running.own(peers.answer(SUBJECT, any -> new Letter(Json.strings(warnings))));
     }
 
+    /** Those of all nodes. */
     List<String> warnings() {
-        return warnings;
+        Set<String> all = new LinkedHashSet<>(warnings);
+        if (peers != null) {
+            peers.askOthers(SUBJECT, Letter.EMPTY, Duration.ofSeconds(1))
+                    .values()
+                    .forEach(theirs -> theirs.head.forEach(warning -> all.add(warning.asText())));
+        }
+        return List.copyOf(all);
     }
 
     /** Call about once a second. It reads ONOS's storage, so not on the engine's thread. */
     void check() {
+        foreign.removeIf(rule -> !isOurs.test(rule.deviceId()));
         Map<String, List<FlowRule>> rulesByApp = new TreeMap<>();
         Map<Short, String> names = new TreeMap<>();
         for (FlowRule rule : foreign) {
@@ -87,6 +117,7 @@ final class RivalWatcher implements AutoCloseable {
     @Override
     public void close() {
         flows.removeListener(listener);
+        running.close();
     }
 
     private void onRule(FlowRuleEvent event) {

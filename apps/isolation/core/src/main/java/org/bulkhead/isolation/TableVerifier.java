@@ -11,6 +11,8 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.bulkhead.common.Problem;
+import org.bulkhead.common.Teardown;
+import org.bulkhead.common.onos.Channels;
 import org.bulkhead.common.onos.TableWatcher;
 import org.bulkhead.isolation.model.Verification;
 import org.bulkhead.isolation.verify.Delivery;
@@ -19,9 +21,7 @@ import org.bulkhead.isolation.verify.Walk;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.net.DeviceId;
 import org.onosproject.openflow.controller.Dpid;
-import org.onosproject.openflow.controller.OpenFlowController;
 import org.onosproject.openflow.controller.OpenFlowEventListener;
-import org.onosproject.openflow.controller.OpenFlowSwitch;
 import org.projectfloodlight.openflow.protocol.OFFlowStatsEntry;
 import org.projectfloodlight.openflow.protocol.OFFlowStatsReply;
 
@@ -31,13 +31,13 @@ final class TableVerifier {
     /** Long enough for a removal that was under way to have arrived. */
     private static final long SECOND_LOOK_MILLIS = 1_000;
 
-    private final OpenFlowController controller;
+    private final Channels channels;
     private final EngineThread thread;
     private final ApplicationId app;
     private final Semaphore running = new Semaphore(1);
 
-    TableVerifier(OpenFlowController controller, EngineThread thread, ApplicationId app) {
-        this.controller = controller;
+    TableVerifier(Channels channels, EngineThread thread, ApplicationId app) {
+        this.channels = channels;
         this.thread = thread;
         this.app = app;
     }
@@ -79,18 +79,18 @@ final class TableVerifier {
                 }
             }
         };
-        controller.addEventListener(listener);
+        AutoCloseable listening = channels.listen(listener);
         try {
             int asked = 0;
-            for (OpenFlowSwitch sw : controller.getMasterSwitches()) {
-                TableWatcher.askForTable(sw);
+            for (Dpid dpid : channels.switches()) {
+                TableWatcher.askForTable(channels, dpid);
                 asked++;
             }
             answers.tryAcquire(asked, PATIENCE_SECONDS, TimeUnit.SECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } finally {
-            controller.removeEventListener(listener);
+            Teardown.quietly(listening);
         }
         return Map.copyOf(tables);
     }

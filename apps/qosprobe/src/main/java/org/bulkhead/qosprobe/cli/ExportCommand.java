@@ -31,7 +31,7 @@ public final class ExportCommand extends ShellCommand {
                 Json.object().put("format", format).put("runs", runs == null ? null : String.join(",", runs));
         Export export = service(Results.class).export(Input.of(query));
         byte[] bytes = export.text.getBytes(StandardCharsets.UTF_8);
-        System.out.write(bytes, 0, bytes.length);
-        System.out.flush();
+        out().write(bytes, 0, bytes.length);
+        out().flush();
     }
 }

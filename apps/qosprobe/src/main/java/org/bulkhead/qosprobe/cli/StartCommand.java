@@ -67,7 +67,7 @@ public final class StartCommand extends ShellCommand {
         while (!run.has("verdict")) {
             if (!run.path("activity").asText().equals(shown)) {
                 shown = run.path("activity").asText();
-                System.err.println(RunCommand.describe(run).get(0));
+                progress().println(RunCommand.describe(run).get(0));
             }
             try {
                 Thread.sleep(200);

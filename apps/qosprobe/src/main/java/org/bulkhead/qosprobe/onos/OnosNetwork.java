@@ -108,6 +108,7 @@ public final class OnosNetwork implements Network {
 
     @Override
     public Access open(Route route, boolean relaysPacketIns) {
+        switches.custody.ifPresent(custody -> custody.take(route.devices()));
         return switches.open(route, relaysPacketIns);
     }
 

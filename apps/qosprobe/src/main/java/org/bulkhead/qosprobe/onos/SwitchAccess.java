@@ -66,6 +66,7 @@ final class SwitchAccess implements Network.Access {
 
     @Override
     public Rig.Confirmation add(List<FlowRule> batch) {
+        switches.custody.ifPresent(custody -> batch.forEach(custody::check));
         rules.addAll(batch);
         Set<FlowRule> refused = new HashSet<>();
         double time = 0;

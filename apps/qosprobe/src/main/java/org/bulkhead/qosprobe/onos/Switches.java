@@ -3,6 +3,7 @@ package org.bulkhead.qosprobe.onos;
 import com.google.common.collect.Streams;
 import com.google.common.util.concurrent.MoreExecutors;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.DoubleSupplier;
@@ -29,6 +30,9 @@ public final class Switches implements OpenFlowEventListener {
     final DropMeters meters;
     final OpenFlowController controller;
     final DoubleSupplier clock;
+    /** Empty on a single node. */
+    final Optional<Custody> custody;
+
     final Set<SwitchAccess> open = ConcurrentHashMap.newKeySet();
     private final FlowRuleService flows;
     /** Whether the last sweep found something, or a run has ended since. Looking costs a pass over all rules. */
@@ -39,7 +43,9 @@ public final class Switches implements OpenFlowEventListener {
             FlowRuleService flows,
             MeterService meters,
             OpenFlowController controller,
+            Optional<Custody> custody,
             DoubleSupplier clock) {
+        this.custody = custody;
         this.app = app;
         this.flows = flows;
         this.meters = new DropMeters(meters, app, Meter.Unit.KB_PER_SEC);

@@ -26,6 +26,7 @@ import org.onosproject.net.link.DefaultLinkDescription;
 import org.onosproject.net.link.LinkProvider;
 import org.onosproject.net.link.LinkProviderRegistry;
 import org.onosproject.net.link.LinkProviderService;
+import org.onosproject.net.link.LinkService;
 import org.onosproject.net.packet.DefaultOutboundPacket;
 import org.onosproject.net.packet.InboundPacket;
 import org.onosproject.net.packet.PacketContext;
@@ -61,6 +62,9 @@ public final class LabLinkProvider extends AbstractProvider implements LinkProvi
 
     @Reference
     private DeviceService devices;
+
+    @Reference
+    private LinkService links;
 
     @Reference
     private MastershipService mastership;
@@ -163,6 +167,12 @@ public final class LabLinkProvider extends AbstractProvider implements LinkProvi
 
     private void forgetSilentLinks() {
         long now = System.nanoTime();
+        // A link that fell silent before its switch came to this node must age too.
+        links.getActiveLinks().forEach(link -> {
+            if (mastership.isLocalMaster(link.dst().deviceId())) {
+                lastSeenNanos.putIfAbsent(LinkKey.linkKey(link), now);
+            }
+        });
         lastSeenNanos.forEach((link, seen) -> {
             // Probes go to the receiving switch's master, so only that node knows of silence.
             if (now - seen > LINK_LIFETIME.toNanos()

@@ -2,6 +2,7 @@ package org.bulkhead.isolation.engine;
 
 import com.google.common.collect.Sets;
 import com.google.common.collect.Table;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -9,6 +10,7 @@ import org.bulkhead.common.audit.Actor;
 import org.bulkhead.common.audit.AuditEvent;
 import org.bulkhead.common.flow.RuleInstaller;
 import org.bulkhead.common.flow.RuleReport;
+import org.bulkhead.common.packet.Connection;
 import org.bulkhead.common.packet.Frame;
 import org.bulkhead.common.profile.SwitchProfile;
 import org.bulkhead.isolation.context.Context;
@@ -36,6 +38,7 @@ public final class Engine {
     private final Dispatcher dispatcher;
     private final Provisioner provisioner;
     private final Steerage steerage;
+    private final Heir heir;
     private final Commands commands;
     private final Queries queries;
     private long nextSweep;
@@ -59,6 +62,7 @@ public final class Engine {
         dispatcher = new Dispatcher(parts, registrar, planner, paths, locator, denials);
         commands = new Commands(parts, registrar, paths, provisioner, ids);
         steerage = new Steerage(parts, planner, paths, pathRules);
+        heir = new Heir(parts, planner, paths);
         queries = new Queries(parts, planner, paths, denials, dispatcher);
         // A crash may have come between storing a change and storing what followed from it.
         commands.applyPolicy(context.policy(), now);
@@ -85,6 +89,11 @@ public final class Engine {
         parts.context.setSettings(settings);
         parts.idleness.reschedule();
         parts.installer.setCapacity(settings.tableCapacity == 0 ? Integer.MAX_VALUE : settings.tableCapacity);
+    }
+
+    /** The 5-tuples that the engine of another node left rules for. Call it once the fabric is known. */
+    public void inherit(Collection<Connection> directions, long now) {
+        heir.inherit(directions, now);
     }
 
     public void onFrame(ConnectPoint port, Frame frame, long now) {

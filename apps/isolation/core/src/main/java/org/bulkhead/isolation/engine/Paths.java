@@ -94,6 +94,19 @@ final class Paths {
         }
     }
 
+    /** Enters a connection that was established elsewhere. If it can have no rules yet, either end may ask again. */
+    void resume(Tracked tracked, Verdict verdict, long now) {
+        tracked.established = true;
+        tracked.verdict = verdict;
+        Plan plan = planner.plan(tracked, verdict, now);
+        if (plan.obstacle.isEmpty() && planner.areEndsPresent(tracked)) {
+            follow(plan, tracked, now);
+        } else {
+            table.activate(tracked);
+            table.makeDormant(tracked, context.settings().connectionQuota);
+        }
+    }
+
     /** Brings connections in line with the policy, the grants, the bindings and the fabric as they are now. */
     void reconsider(List<Tracked> connections, long now) {
         for (Tracked tracked : connections) {

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.bulkhead.common.flow.RuleReport;
 import org.onlab.packet.Ethernet;
@@ -39,6 +40,10 @@ public final class SimulatedSwitch {
 
     public int size() {
         return table.size();
+    }
+
+    public Set<FlowRule> rules() {
+        return Set.copyOf(table.keySet());
     }
 
     public void wipe() {

@@ -8,16 +8,16 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
+import org.bulkhead.common.Teardown;
 import org.bulkhead.common.audit.AuditLog;
+import org.bulkhead.common.cluster.Cluster;
 import org.bulkhead.common.store.JsonStore;
-import org.bulkhead.common.store.Shelf;
 import org.bulkhead.isolation.api.IsolationService;
 import org.bulkhead.isolation.portal.admin.Portal;
 import org.bulkhead.isolation.portal.admin.PortalAdmin;
+import org.bulkhead.isolation.portal.web.Headquarters;
 import org.bulkhead.isolation.portal.web.PortalServer;
 import org.onlab.util.Tools;
-import org.onosproject.cfg.ComponentConfigService;
-import org.onosproject.store.service.StorageService;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.ServiceRegistration;
 import org.osgi.service.component.annotations.Activate;
@@ -28,7 +28,7 @@ import org.osgi.service.component.annotations.Reference;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs the portal inside ONOS: gives it storage, a clock and threads. */
+/** Runs the portal inside ONOS: gives it storage, a clock and threads. It runs where isolation's engine does. */
 @Component(immediate = true)
 public final class PortalManager {
     private static final int FORMAT_VERSION = 1;
@@ -43,12 +43,13 @@ public final class PortalManager {
     private AuditLog audit;
 
     @Reference
-    private StorageService storage;
+    private Cluster cluster;
 
     @Reference
-    private ComponentConfigService configuration;
+    private PortalNode node;
 
     private final List<JsonStore> stores = new ArrayList<>();
+    private final Teardown serving = new Teardown();
     private ScheduledExecutorService writer;
     private ScheduledExecutorService chores;
     private volatile Tunables tunables;
@@ -62,15 +63,19 @@ public final class PortalManager {
 
     @Activate
     void activate(BundleContext context) {
-        configuration.registerProperties(getClass());
         writer = Executors.newSingleThreadScheduledExecutor(Tools.namedThreads("bulkhead-portal-store"));
         portal = new Portal(isolation, this::store, audit, CLOCK);
-        server = new PortalServer(portal, CLOCK);
+        server = node.server().orElseGet(() -> serving.own(new PortalServer(portal, CLOCK)));
         admin = new PortalAdmin(portal, server, () -> tunables.toJson(), CLOCK);
         configure();
         // A thread each, so that a directory that hangs delays nothing else.
         chores = Executors.newScheduledThreadPool(3, Tools.namedThreads("bulkhead-portal-chores-%d"));
-        repeat(this::serve);
+        if (cluster.isSingle()) {
+            repeat(this::serve);
+        } else {
+            repeat(admin::presentCertificate);
+            serving.own(new Headquarters(cluster.peers(), portal, server, CLOCK));
+        }
         repeat(this::review);
         repeat(this::checkDirectory);
         registration = context.registerService(PortalAdmin.class, admin, null);
@@ -78,7 +83,7 @@ public final class PortalManager {
 
     @Modified
     void configure() {
-        Tunables next = new Tunables(configuration.getProperties(getClass().getName()));
+        Tunables next = node.tunables();
         portal.sessions.limit(next.sessionSeconds, next.idleSeconds);
         tunables = next;
     }
@@ -86,10 +91,9 @@ public final class PortalManager {
     @Deactivate
     void deactivate() {
         registration.unregister();
-        configuration.unregisterProperties(getClass(), false);
         MoreExecutors.shutdownAndAwaitTermination(chores, 10, TimeUnit.SECONDS);
         try {
-            server.close();
+            serving.close();
             portal.settings.close();
             stores.forEach(JsonStore::flush);
         } finally {
@@ -98,7 +102,7 @@ public final class PortalManager {
     }
 
     private JsonStore store(String name) {
-        JsonStore store = new JsonStore(Shelf.in(storage, "bulkhead-portal-" + name), FORMAT_VERSION, writer);
+        JsonStore store = new JsonStore(cluster.term().shelf("bulkhead-portal-" + name), FORMAT_VERSION, writer);
         stores.add(store);
         return store;
     }

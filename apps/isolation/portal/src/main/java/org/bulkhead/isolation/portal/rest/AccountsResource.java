@@ -13,38 +13,40 @@ import org.bulkhead.common.rest.RestResource;
 import org.bulkhead.isolation.portal.admin.AccountAdmin;
 import org.bulkhead.isolation.portal.admin.PortalAdmin;
 
-/** Local accounts. */
+/** Local accounts(). */
 @Path("accounts")
 public final class AccountsResource extends RestResource {
-    private final AccountAdmin accounts = service(PortalAdmin.class).accounts;
-
     @GET
     public Response list() {
-        return ok(accounts.list(query()));
+        return ok(accounts().list(query()));
     }
 
     @POST
     public Response create(InputStream body) {
-        return json(201, accounts.create(Json.read(body, MAX_BODY_BYTES), actor()))
+        return json(201, accounts().create(Json.read(body, MAX_BODY_BYTES), actor()))
                 .build();
     }
 
     @GET
     @Path("{name}")
     public Response get(@PathParam("name") String name) {
-        return ok(accounts.get(name));
+        return ok(accounts().get(name));
     }
 
     @PUT
     @Path("{name}")
     public Response update(@PathParam("name") String name, InputStream body) {
-        return ok(accounts.update(name, Json.read(body, MAX_BODY_BYTES), actor()));
+        return ok(accounts().update(name, Json.read(body, MAX_BODY_BYTES), actor()));
     }
 
     @DELETE
     @Path("{name}")
     public Response delete(@PathParam("name") String name) {
-        accounts.delete(name, actor());
+        accounts().delete(name, actor());
         return Response.noContent().build();
+    }
+
+    private static AccountAdmin accounts() {
+        return service(PortalAdmin.class).accounts;
     }
 }

@@ -15,25 +15,29 @@ final class BodyReader implements ReadListener {
     static final int MAX_BYTES = 8 << 10;
 
     private final Exchange exchange;
-    private final Consumer<JsonNode> then;
+    private final Consumer<byte[]> then;
     private final AsyncContext context;
     private final ByteArrayOutputStream body = new ByteArrayOutputStream();
     private boolean done;
 
-    private BodyReader(Exchange exchange, Consumer<JsonNode> then) {
+    private BodyReader(Exchange exchange, Consumer<byte[]> then) {
         this.exchange = exchange;
         this.then = then;
         context = exchange.request.startAsync();
         context.setTimeout(0); // ClientLimits has the deadline
     }
 
-    static void read(Exchange exchange, Consumer<JsonNode> then) {
+    static void read(Exchange exchange, Consumer<byte[]> then) {
         BodyReader reader = new BodyReader(exchange, then);
         try {
             exchange.request.getInputStream().setReadListener(reader);
         } catch (IOException e) {
             reader.onError(e);
         }
+    }
+
+    static JsonNode parse(byte[] body) {
+        return Json.read(new ByteArrayInputStream(body), MAX_BYTES);
     }
 
     @Override
@@ -43,14 +47,14 @@ final class BodyReader implements ReadListener {
         while (!done && input.isReady() && !input.isFinished()) {
             body.write(chunk, 0, Math.max(0, input.read(chunk)));
             if (body.size() > MAX_BYTES) {
-                onAllDataRead(); // refuses it
+                onAllDataRead(); // parsing refuses it
             }
         }
     }
 
     @Override
     public void onAllDataRead() {
-        finish(() -> then.accept(Json.read(new ByteArrayInputStream(body.toByteArray()), MAX_BYTES)));
+        finish(() -> then.accept(body.toByteArray()));
     }
 
     @Override

@@ -2,11 +2,11 @@ package org.bulkhead.isolation.portal.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import javax.servlet.http.Cookie;
 import javax.servlet.http.HttpServletRequest;
@@ -19,7 +19,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One request and its answer, with the headers that every answer carries. */
-final class Exchange {
+final class Exchange implements Call {
     private static final Logger log = LoggerFactory.getLogger(Exchange.class);
     private static final Map<String, String> GUARDS = Map.of(
             "Content-Security-Policy",
@@ -39,7 +39,7 @@ final class Exchange {
     final HttpServletRequest request;
     final HttpServletResponse response;
     /** From the socket. No header can change it, since the server is given no customizer that reads one. */
-    final IpAddress peer;
+    private final IpAddress peer;
 
     Exchange(Request request, HttpServletResponse response) {
         this.request = request;
@@ -48,11 +48,18 @@ final class Exchange {
         GUARDS.forEach(response::setHeader);
     }
 
-    Optional<String> header(String name) {
+    @Override
+    public IpAddress peer() {
+        return peer;
+    }
+
+    @Override
+    public Optional<String> header(String name) {
         return Optional.ofNullable(request.getHeader(name));
     }
 
-    String cookie() {
+    @Override
+    public String cookie() {
         return Stream.ofNullable(request.getCookies())
                 .flatMap(Arrays::stream)
                 .filter(cookie -> cookie.getName().equals(cookieName()))
@@ -61,8 +68,8 @@ final class Exchange {
                 .orElse("");
     }
 
-    /** An empty value removes it. */
-    void setCookie(String value) {
+    @Override
+    public void setCookie(String value) {
         response.addHeader(
                 "Set-Cookie",
                 cookieName() + "=" + value + "; Path=/; Secure; HttpOnly; SameSite=Strict"
@@ -85,11 +92,13 @@ final class Exchange {
         send(code, "application/json", error(code, message));
     }
 
-    void send(JsonNode body) {
-        send(200, "application/json", body.toString().getBytes(UTF_8));
+    @Override
+    public void withBytes(Consumer<byte[]> then) {
+        BodyReader.read(this, then);
     }
 
-    void send(int status, String type, byte[] body) {
+    @Override
+    public void send(int status, String type, byte[] body) {
         response.setStatus(status);
         response.setContentType(type);
         response.setContentLength(body.length);

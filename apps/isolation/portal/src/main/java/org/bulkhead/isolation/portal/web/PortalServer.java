@@ -4,6 +4,7 @@ import com.google.common.base.Throwables;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
@@ -29,7 +30,7 @@ public final class PortalServer implements Listener, AutoCloseable {
     private static final int MAX_HEADER_BYTES = 8 << 10;
     private static final Logger log = LoggerFactory.getLogger(PortalServer.class);
 
-    private final Portal portal;
+    private final Backend backend;
     private final LongSupplier clock;
     private final ClientLimits limits;
     private final Map<String, String> failures = new TreeMap<>();
@@ -40,7 +41,11 @@ public final class PortalServer implements Listener, AutoCloseable {
     private List<Object> servedAt = List.of();
 
     public PortalServer(Portal portal, LongSupplier clock) {
-        this.portal = portal;
+        this(new UserApi(portal, clock), clock);
+    }
+
+    PortalServer(Backend backend, LongSupplier clock) {
+        this.backend = backend;
         this.clock = clock;
         this.limits = new ClientLimits(clock);
     }
@@ -98,6 +103,10 @@ public final class PortalServer implements Listener, AutoCloseable {
         failures.clear();
     }
 
+    synchronized Optional<ServerCertificate> certificate() {
+        return Optional.ofNullable(certificate);
+    }
+
     private void start(int httpsPort) {
         tls = new SslContextFactory.Server();
         tls.setSslContext(certificate.sslContext());
@@ -108,7 +117,7 @@ public final class PortalServer implements Listener, AutoCloseable {
         threads.setStopTimeout(2_000);
         server = new Server(threads);
         server.addBean(tls);
-        server.setHandler(new Router(portal, clock, httpsPort));
+        server.setHandler(new Router(backend, clock, httpsPort));
         server.setErrorHandler(new PlainErrors());
         run("start", server::start);
     }

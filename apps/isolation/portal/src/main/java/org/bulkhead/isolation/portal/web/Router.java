@@ -14,7 +14,6 @@ import java.util.regex.Pattern;
 import javax.servlet.http.HttpServletRequest;
 import javax.servlet.http.HttpServletResponse;
 import org.bulkhead.isolation.portal.access.Throttle;
-import org.bulkhead.isolation.portal.admin.Portal;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.handler.AbstractHandler;
 
@@ -27,15 +26,13 @@ final class Router extends AbstractHandler {
             "js", "text/javascript; charset=utf-8",
             "svg", "image/svg+xml");
 
-    private final Portal portal;
-    private final UserApi api;
+    private final Backend backend;
     private final LongSupplier clock;
     private final int httpsPort;
     private final Throttle requests = new Throttle(300, 20);
 
-    Router(Portal portal, LongSupplier clock, int httpsPort) {
-        this.portal = portal;
-        this.api = new UserApi(portal, clock);
+    Router(Backend backend, LongSupplier clock, int httpsPort) {
+        this.backend = backend;
         this.clock = clock;
         this.httpsPort = httpsPort;
     }
@@ -45,7 +42,7 @@ final class Router extends AbstractHandler {
         request.setHandled(true);
         Exchange exchange = new Exchange(request, response);
         exchange.attempt(() -> {
-            requests.take(exchange.peer.toString(), clock.getAsLong(), "This device sends too many requests.");
+            requests.take(exchange.peer().toString(), clock.getAsLong(), "This device sends too many requests.");
             if (request.getHttpChannel().getConnector().getName().equals(PortalServer.HTTPS)) {
                 route(exchange, path, request);
             } else {
@@ -57,14 +54,12 @@ final class Router extends AbstractHandler {
 
     private void route(Exchange exchange, String path, Request request) {
         if (request.getMethod().equals("POST") && path.startsWith("/api/")) {
-            api.post(exchange, path.substring("/api/".length()));
+            backend.answer(exchange, true, path.substring("/api/".length()), url(request));
         } else if (!request.getMethod().matches("GET|HEAD")) {
             exchange.response.setHeader("Allow", "GET, HEAD");
             exchange.refuse(405, "That method is not allowed here.");
-        } else if (path.equals("/api/state")) {
-            api.state(exchange);
-        } else if (path.equals("/api/captive")) {
-            api.captive(exchange, url(request));
+        } else if (path.equals("/api/state") || path.equals("/api/captive")) {
+            backend.answer(exchange, false, path.substring("/api/".length()), url(request));
         } else {
             page(exchange, path.equals("/") ? "/index.html" : path);
         }
@@ -90,7 +85,7 @@ final class Router extends AbstractHandler {
 
     /** Never from the Host header, which on a captive device names some other site. */
     private String url(Request request) {
-        return portal.url().map(URI::toString).orElseGet(() -> {
+        return backend.url().map(URI::toString).orElseGet(() -> {
             InetAddress local = request.getHttpChannel().getLocalAddress().getAddress();
             return "https://" + InetAddresses.toUriString(local) + (httpsPort == 443 ? "" : ":" + httpsPort) + "/";
         });

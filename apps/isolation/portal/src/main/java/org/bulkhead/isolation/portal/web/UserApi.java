@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.net.URI;
 import java.security.MessageDigest;
 import java.util.Comparator;
 import java.util.Map;
@@ -19,7 +20,7 @@ import org.bulkhead.isolation.portal.admin.Portal;
 import org.bulkhead.isolation.portal.store.Verbatim;
 
 /** The routes under /api/, which the pages call. Each change answers with the new overview. */
-final class UserApi {
+final class UserApi implements Backend {
     private interface Action {
         void run(Visitor visitor, JsonNode body, long now);
     }
@@ -40,32 +41,48 @@ final class UserApi {
         this.clock = clock;
     }
 
-    void state(Exchange exchange) {
-        sendState(exchange, exchange.cookie());
+    @Override
+    public Optional<URI> url() {
+        return portal.url();
     }
 
-    void post(Exchange exchange, String route) {
+    @Override
+    public void answer(Call call, boolean post, String route, String portalUrl) {
+        if (post) {
+            post(call, route);
+        } else if (route.equals("captive")) {
+            captive(call, portalUrl);
+        } else {
+            state(call);
+        }
+    }
+
+    private void state(Call call) {
+        sendState(call, call.cookie());
+    }
+
+    private void post(Call call, String route) {
         // A form of another site can post, but not as JSON, and a browser says where a post comes from.
-        boolean foreign = exchange.header("Origin")
+        boolean foreign = call.header("Origin")
                 .filter(origin -> !origin.equalsIgnoreCase(
-                        "https://" + exchange.header("Host").orElse("")))
+                        "https://" + call.header("Host").orElse("")))
                 .isPresent();
         if (foreign
-                || exchange.header("Content-Type")
+                || call.header("Content-Type")
                         .filter(type -> type.startsWith("application/json"))
                         .isEmpty()) {
             throw Problem.forbidden("Only the portal's own pages may send this, as application/json.");
         }
         if (route.equals("sign-in")) {
-            BodyReader.read(exchange, body -> signIn(exchange, body));
+            call.withBody(body -> signIn(call, body));
         } else if (route.equals("sign-out")) {
-            BodyReader.read(exchange, body -> signOut(exchange));
+            call.withBody(body -> signOut(call));
         } else if (actions.containsKey(route)) {
-            BodyReader.read(exchange, body -> {
-                Visitor visitor = author(exchange);
+            call.withBody(body -> {
+                Visitor visitor = author(call);
                 portal.gate.countChange(visitor.user, clock.getAsLong());
                 actions.get(route).run(visitor, body, clock.getAsLong());
-                state(exchange);
+                state(call);
             });
         } else {
             throw Problem.notFound("There is no such page.");
@@ -73,48 +90,48 @@ final class UserApi {
     }
 
     /** RFC 8908. A device is captive for as long as it has no grant. */
-    void captive(Exchange exchange, String portalUrl) {
+    private void captive(Call call, String portalUrl) {
         long now = clock.getAsLong();
-        Optional<Grant> last = portal.isolation.holderOf(exchange.peer).stream()
+        Optional<Grant> last = portal.isolation.holderOf(call.peer()).stream()
                 .flatMap(device -> portal.isolation.grantsOf(device.id).stream())
                 .filter(grant -> grant.expires > now)
                 .max(Comparator.comparingLong(grant -> grant.expires));
         ObjectNode json = Json.object().put("captive", last.isEmpty()).put("user-portal-url", portalUrl);
         last.ifPresent(grant -> json.put("seconds-remaining", (grant.expires - now) / 1000)
                 .put("can-extend-session", grant.user.isPresent()));
-        exchange.send(200, "application/captive+json", json.toString().getBytes(UTF_8));
+        call.send(200, "application/captive+json", json.toString().getBytes(UTF_8));
     }
 
-    private Visitor author(Exchange exchange) {
-        Visitor visitor = portal.gate.admit(exchange.peer, exchange.cookie(), clock.getAsLong());
-        byte[] token = exchange.header("X-CSRF-Token").orElse("").getBytes(UTF_8);
-        if (!MessageDigest.isEqual(token, Sessions.csrfToken(exchange.cookie()).getBytes(UTF_8))) {
+    private Visitor author(Call call) {
+        Visitor visitor = portal.gate.admit(call.peer(), call.cookie(), clock.getAsLong());
+        byte[] token = call.header("X-CSRF-Token").orElse("").getBytes(UTF_8);
+        if (!MessageDigest.isEqual(token, Sessions.csrfToken(call.cookie()).getBytes(UTF_8))) {
             throw Problem.forbidden("The page is out of date (its X-CSRF-Token is wrong). Reload it.");
         }
         return visitor;
     }
 
-    private void sendState(Exchange exchange, String cookie) {
+    private void sendState(Call call, String cookie) {
         long now = clock.getAsLong();
-        Visitor visitor = portal.gate.admit(exchange.peer, cookie, now);
-        exchange.send(new Overview(portal, visitor).toJson(now).put("csrf", Sessions.csrfToken(cookie)));
+        Visitor visitor = portal.gate.admit(call.peer(), cookie, now);
+        call.send(new Overview(portal, visitor).toJson(now).put("csrf", Sessions.csrfToken(cookie)));
     }
 
-    private void signIn(Exchange exchange, JsonNode body) {
+    private void signIn(Call call, JsonNode body) {
         String name =
                 Input.of(body).withFields("name", "password").field("name").text();
-        String browser = Browsers.describe(exchange.header("User-Agent").orElse(""));
-        String cookie = portal.gate.signIn(
-                exchange.peer, name, Verbatim.required(body, "password"), browser, clock.getAsLong());
-        exchange.setCookie(cookie);
-        sendState(exchange, cookie);
+        String browser = Browsers.describe(call.header("User-Agent").orElse(""));
+        String cookie =
+                portal.gate.signIn(call.peer(), name, Verbatim.required(body, "password"), browser, clock.getAsLong());
+        call.setCookie(cookie);
+        sendState(call, cookie);
     }
 
-    private void signOut(Exchange exchange) {
-        Visitor visitor = author(exchange);
+    private void signOut(Call call) {
+        Visitor visitor = author(call);
         portal.desk.signOut(visitor.user.name, visitor.session.binding::equals, visitor.actor(), clock.getAsLong());
-        exchange.setCookie("");
-        exchange.send(Json.object());
+        call.setCookie("");
+        call.send(Json.object());
     }
 
     private void enable(Visitor visitor, JsonNode body, long now) {

@@ -1,0 +1,97 @@
+package org.bulkhead.common.cluster;
+
+import com.google.common.collect.Iterables;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import org.bulkhead.common.Teardown;
+import org.bulkhead.common.onos.Channels;
+import org.onosproject.cluster.NodeId;
+import org.onosproject.mastership.MastershipService;
+import org.onosproject.net.DeviceId;
+import org.onosproject.openflow.controller.Dpid;
+import org.onosproject.openflow.controller.OpenFlowController;
+import org.onosproject.openflow.controller.OpenFlowEventListener;
+import org.onosproject.openflow.controller.OpenFlowSwitch;
+import org.projectfloodlight.openflow.protocol.OFErrorMsg;
+import org.projectfloodlight.openflow.protocol.OFFactory;
+import org.projectfloodlight.openflow.protocol.OFFlowRemoved;
+import org.projectfloodlight.openflow.protocol.OFFlowStatsReply;
+import org.projectfloodlight.openflow.protocol.OFMessage;
+
+/** The leader's channels. ONOS lets only a switch's master speak to it, so the masters pass messages on both ways. */
+final class RelayedChannels implements Channels, AutoCloseable {
+    private static final String DOWN = "to-switch";
+    private static final Duration PATIENCE = Duration.ofSeconds(3);
+
+    private final OpenFlowController controller;
+    private final MastershipService mastership;
+    private final Post post;
+    private final BooleanSupplier leading;
+    private final Uplink uplink;
+    private final List<OpenFlowEventListener> listeners = new CopyOnWriteArrayList<>();
+    private final Teardown running = new Teardown();
+
+    RelayedChannels(OpenFlowController controller, MastershipService mastership, Post post, BooleanSupplier leading) {
+        this.controller = controller;
+        this.mastership = mastership;
+        this.post = post;
+        this.leading = leading;
+        uplink = running.own(new Uplink(post, "from-switch", item -> SwitchMessages.read(item, this::tell)));
+        running.own(post.answer(DOWN, letter -> {
+            SwitchMessages.read(ByteBuffer.wrap(letter.body), controller::write);
+            return Letter.EMPTY;
+        }));
+        OpenFlowEventListener listener = this::heard;
+        controller.addEventListener(listener);
+        running.own(() -> controller.removeEventListener(listener));
+    }
+
+    @Override
+    public Iterable<Dpid> switches() {
+        return Iterables.transform(controller.getSwitches(), OpenFlowSwitch::getDpid);
+    }
+
+    @Override
+    public void send(Dpid dpid, Function<OFFactory, OFMessage> message) {
+        OpenFlowSwitch sw = controller.getSwitch(dpid);
+        if (sw == null || !leading.getAsBoolean()) {
+            return;
+        }
+        NodeId master = mastership.getMasterFor(DeviceId.deviceId(Dpid.uri(dpid)));
+        if (master == null || master.id().equals(post.self())) {
+            sw.sendMsg(message.apply(sw.factory()));
+        } else {
+            byte[] bytes = SwitchMessages.write(dpid, message.apply(sw.factory()));
+            post.ask(master, DOWN, new Letter(Letter.EMPTY.head, bytes), PATIENCE);
+        }
+    }
+
+    @Override
+    public AutoCloseable listen(OpenFlowEventListener listener) {
+        listeners.add(listener);
+        return () -> listeners.remove(listener);
+    }
+
+    @Override
+    public void close() {
+        running.close();
+    }
+
+    private void heard(Dpid dpid, OFMessage message) {
+        if (leading.getAsBoolean()) {
+            tell(dpid, message);
+        } else if (message instanceof OFFlowStatsReply
+                || message instanceof OFFlowRemoved
+                || message instanceof OFErrorMsg) {
+            uplink.offer(List.of(dpid, message.getType()), SwitchMessages.write(dpid, message));
+        }
+    }
+
+    private void tell(Dpid dpid, OFMessage message) {
+        listeners.forEach(listener -> listener.handleMessage(dpid, message));
+    }
+}

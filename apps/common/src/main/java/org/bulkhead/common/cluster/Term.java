@@ -1,0 +1,12 @@
+package org.bulkhead.common.cluster;
+
+import org.bulkhead.common.store.Shelf;
+
+/** One node's unbroken time as the leader. */
+public interface Term {
+    /** True only while no other node can have taken over. Once false it stays so. Cheap enough for every packet. */
+    boolean isCurrent();
+
+    /** A shelf that confirms a write only if every later leader will read it. Open each once in a term. */
+    Shelf shelf(String name);
+}

@@ -1,0 +1,44 @@
+package org.bulkhead.fwoffload;
+
+import org.bulkhead.common.Teardown;
+import org.bulkhead.fwoffload.onos.WiringConfig;
+import org.onosproject.cfg.ComponentConfigService;
+import org.onosproject.net.config.NetworkConfigRegistry;
+import org.onosproject.rest.ApiDocProvider;
+import org.onosproject.rest.ApiDocService;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
+import org.osgi.service.component.annotations.Reference;
+
+/** What every node must know of fwoffload, whether or not it leads: its properties, its wiring and its routes. */
+@Component(immediate = true, service = OffloadNode.class)
+public final class OffloadNode {
+    @Reference
+    ComponentConfigService config;
+
+    @Reference
+    NetworkConfigRegistry network;
+
+    @Reference
+    ApiDocService docs;
+
+    private final Teardown running = new Teardown();
+
+    @Activate
+    void activate() {
+        config.registerProperties(OffloadManager.class);
+        running.own(() -> config.unregisterProperties(OffloadManager.class, false));
+        network.registerConfigFactory(WiringConfig.FACTORY);
+        running.own(() -> network.unregisterConfigFactory(WiringConfig.FACTORY));
+        ApiDocProvider api = new ApiDocProvider(
+                "/onos/fwoffload", "Bulkhead fwoffload", getClass().getClassLoader());
+        docs.register(api);
+        running.own(() -> docs.unregister(api));
+    }
+
+    @Deactivate
+    void deactivate() {
+        running.close();
+    }
+}

@@ -1,0 +1,137 @@
+package org.bulkhead.isolation;
+
+import java.security.SecureRandom;
+import java.util.Set;
+import java.util.concurrent.ScheduledExecutorService;
+import org.bulkhead.common.Teardown;
+import org.bulkhead.common.audit.AuditEvent;
+import org.bulkhead.common.cluster.Term;
+import org.bulkhead.common.onos.Channels;
+import org.bulkhead.common.onos.Leftovers;
+import org.bulkhead.common.onos.TableWatcher;
+import org.bulkhead.common.packet.Connection;
+import org.bulkhead.isolation.api.IsolationService;
+import org.bulkhead.isolation.api.SteeringService;
+import org.bulkhead.isolation.context.Context;
+import org.bulkhead.isolation.context.Effects;
+import org.bulkhead.isolation.engine.Engine;
+import org.bulkhead.isolation.path.EqualCostChooser;
+import org.bulkhead.isolation.path.PathRules;
+import org.bulkhead.isolation.policy.Policy;
+import org.bulkhead.isolation.storage.Storage;
+import org.onosproject.net.ConnectPoint;
+
+/** The engine, connected to ONOS for one term of its node as the leader. */
+final class EngineRun {
+    private static final long TICK_MILLIS = 100;
+    private static final long WATCH_MILLIS = 1_000;
+
+    private final IsolationManager node;
+    private final Term term;
+    private final boolean single;
+    private final Teardown running;
+    private final SecureRandom random = new SecureRandom();
+    private EngineThread thread;
+
+    EngineRun(IsolationManager node, Term term, Teardown running) {
+        this.running = running;
+        this.node = node;
+        this.term = term;
+        single = node.cluster.isSingle();
+    }
+
+    void start() {
+        Storage storage = new Storage(term::shelf, executor("storage"));
+        Policy policy = storage.loadPolicy();
+        Administration.checkSupport(policy, single);
+        Context context = new Context(policy, effects());
+        thread = running.own(new EngineThread(
+                node.flows,
+                term,
+                single,
+                installer -> new Engine(
+                        context,
+                        storage,
+                        installer,
+                        new EqualCostChooser(),
+                        new PathRules(node.app),
+                        this::newId,
+                        System.currentTimeMillis())));
+        node.keepConfigured(thread);
+        running.own(() -> node.keepConfigured(null));
+
+        FabricWatcher fabric = running.own(new FabricWatcher(node.devices, node.links, node.controller, thread));
+        if (single) {
+            fabric.start();
+        } else {
+            running.own(new ChannelWatcher(node.controller, thread)).start();
+            fabric.startWithLinksAlone();
+        }
+        Channels channels = node.cluster.channels();
+        TableWatcher tables = new TableWatcher(
+                channels,
+                node.app,
+                thread.installer(),
+                thread,
+                (device, reports) -> thread.post((engine, now) -> engine.onReports(reports, now)));
+        if (!single) {
+            takeOver(tables);
+        }
+        running.own(channels.listen(tables));
+
+        ScheduledExecutorService timer = executor("timer");
+        Teardown.repeat(timer, thread::tick, TICK_MILLIS);
+        Teardown.repeat(timer, tables::pollSilentSwitches, WATCH_MILLIS);
+        running.own(node.gate.deliverTo(thread::offer));
+
+        Administration service = new Administration(
+                thread,
+                storage,
+                node.audit,
+                node.rivals::warnings,
+                new TableVerifier(channels, thread, node.app),
+                policy,
+                single);
+        running.own(node.bundle.registerService(IsolationService.class, service, null)::unregister);
+        SteeringService steering = steerer -> new SteeringSession(thread, steerer);
+        running.own(node.bundle.registerService(SteeringService.class, steering, null)::unregister);
+
+        ClassMeters classMeters = running.own(new ClassMeters(node.meters, node.app));
+        EquipmentWatcher equipment = new EquipmentWatcher(node.devices, () -> node.profiles, classMeters, thread);
+        Teardown.repeat(executor("equipment"), () -> equipment.check(service.policy()), WATCH_MILLIS);
+    }
+
+    /** The last leader's connections get their rules anew, in place, and only then are its other rules removed. */
+    private void takeOver(TableWatcher tables) {
+        Leftovers leftovers =
+                new Leftovers(node.flows, node.devices, node.mastership, node.app, thread.installer(), thread);
+        Set<Connection> inherited = Inheritance.read(node.devices.getDevices(), leftovers::stored);
+        thread.post((engine, now) -> engine.inherit(inherited, now));
+        tables.onStray(leftovers::suspect);
+        Teardown.repeat(executor("leftovers"), () -> leftovers.sweep(any -> true), WATCH_MILLIS);
+    }
+
+    private Effects effects() {
+        return new Effects() {
+            @Override
+            public void emit(ConnectPoint port, byte[] frame) {
+                if (term.isCurrent()) {
+                    node.gate.emit(port, frame);
+                }
+            }
+
+            @Override
+            public void audit(AuditEvent event) {
+                node.audit.record(event);
+            }
+        };
+    }
+
+    private ScheduledExecutorService executor(String job) {
+        return running.thread("bulkhead-isolation-" + job);
+    }
+
+    private String newId() {
+        return String.format("%016x", random.nextLong());
+    }
+}

@@ -1,0 +1,76 @@
+package org.bulkhead.isolation.portal;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.bulkhead.common.Teardown;
+import org.bulkhead.common.cluster.Cluster;
+import org.bulkhead.isolation.portal.web.Outpost;
+import org.bulkhead.isolation.portal.web.PortalServer;
+import org.onosproject.cfg.ComponentConfigService;
+import org.onosproject.cfg.ConfigProperty;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
+import org.osgi.service.component.annotations.Reference;
+
+/** What every node has of the portal, whether or not it leads: the properties and, on a cluster, a server. */
+@Component(immediate = true, service = PortalNode.class)
+public final class PortalNode {
+    private static final long SERVE_MILLIS = 500;
+
+    @Reference
+    private Cluster cluster;
+
+    @Reference
+    private ComponentConfigService configuration;
+
+    private final Teardown running = new Teardown();
+    private Outpost outpost;
+    private List<String> values;
+    private Tunables tunables;
+
+    @Activate
+    void activate() {
+        configuration.registerProperties(PortalManager.class);
+        running.own(() -> configuration.unregisterProperties(PortalManager.class, false));
+        if (!cluster.isSingle()) {
+            outpost = new Outpost(cluster.peers(), System::currentTimeMillis);
+            running.own(outpost.server);
+            Teardown.repeat(running.thread("bulkhead-portal-outpost"), this::serve, SERVE_MILLIS);
+        }
+    }
+
+    @Deactivate
+    void deactivate() {
+        running.close();
+    }
+
+    /** Empty on a single node, where the portal has a server of its own. */
+    Optional<PortalServer> server() {
+        return Optional.ofNullable(outpost).map(own -> own.server);
+    }
+
+    /** Read anew only after a change, so that a bad value is reported once. */
+    synchronized Tunables tunables() {
+        Set<ConfigProperty> properties = configuration.getProperties(PortalManager.class.getName());
+        List<String> present = properties.stream()
+                .map(each -> each.name() + "=" + each.value())
+                .sorted()
+                .collect(Collectors.toList());
+        if (!present.equals(values)) {
+            values = present;
+            tunables = new Tunables(properties);
+        }
+        return tunables;
+    }
+
+    private void serve() {
+        Tunables now = tunables();
+        outpost.server.closeSlowClients(now.requestSeconds);
+        if (outpost.follow()) {
+            outpost.server.serve(now.listenAddress, now.httpsPort, now.httpPort);
+        }
+    }
+}

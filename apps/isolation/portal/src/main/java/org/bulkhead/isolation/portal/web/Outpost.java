@@ -1,0 +1,90 @@
+package org.bulkhead.isolation.portal.web;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.LongSupplier;
+import org.bulkhead.common.Problem;
+import org.bulkhead.common.cluster.Letter;
+import org.bulkhead.common.cluster.Peers;
+import org.bulkhead.common.json.Json;
+import org.bulkhead.isolation.portal.tls.ServerCertificate;
+
+/** The portal's server on a node of a cluster. It ends TLS and serves the pages, and the leader answers the API. */
+public final class Outpost implements Backend {
+    static final String CALL = "portal-call";
+    static final String FRONT = "portal-front";
+
+    private static final List<String> HEADERS = List.of("Origin", "Host", "Content-Type", "X-CSRF-Token", "User-Agent");
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+    public final PortalServer server;
+
+    private final Peers peers;
+    private volatile Optional<URI> url = Optional.empty();
+
+    public Outpost(Peers peers, LongSupplier clock) {
+        this.peers = peers;
+        server = new PortalServer(this, clock);
+    }
+
+    /** Learns the portal's URL and certificate, or keeps the last while no node leads. False until it has some. */
+    public boolean follow() {
+        try {
+            Letter held = new Letter(Json.object()
+                    .put("chain", server.certificate().map(Outpost::chain).orElse("")));
+            JsonNode front = peers.askLeader(FRONT, held, Duration.ofSeconds(2)).head;
+            url = Optional.ofNullable(front.get("url").textValue()).map(URI::create);
+            if (front.has("certificate")) {
+                server.present(ServerCertificate.read(front.get("certificate")));
+            }
+        } catch (Problem e) {
+            if (e.code() != 503) {
+                throw e;
+            }
+        }
+        return server.certificate().isPresent();
+    }
+
+    @Override
+    public Optional<URI> url() {
+        return url;
+    }
+
+    @Override
+    public void answer(Call call, boolean post, String route, String portalUrl) {
+        ObjectNode head = Json.object()
+                .put("post", post)
+                .put("route", route)
+                .put("url", portalUrl)
+                .put("peer", call.peer().toString())
+                .put("cookie", call.cookie());
+        ObjectNode headers = head.putObject("headers");
+        HEADERS.forEach(name -> call.header(name).ifPresent(value -> headers.put(name, value)));
+        if (post) {
+            call.withBytes(body -> relay(new Letter(head, body), call));
+        } else {
+            relay(new Letter(head), call);
+        }
+    }
+
+    static String chain(ServerCertificate certificate) {
+        return certificate.toStored().get("certificate").asText();
+    }
+
+    private void relay(Letter question, Call call) {
+        Letter answer;
+        try {
+            answer = peers.askLeader(CALL, question, PATIENCE);
+        } catch (Problem e) {
+            throw Problem.of(e.code(), "The portal cannot answer just now. Try again in a few seconds.");
+        }
+        if (answer.head.has("cookie")) {
+            call.setCookie(answer.head.get("cookie").asText());
+        }
+        call.send(answer.head.get("status").asInt(), answer.head.get("type").asText(), answer.body);
+    }
+}

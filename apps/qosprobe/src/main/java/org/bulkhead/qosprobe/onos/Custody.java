@@ -1,0 +1,64 @@
+package org.bulkhead.qosprobe.onos;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.util.Collection;
+import java.util.concurrent.TimeUnit;
+import org.bulkhead.qosprobe.analysis.Finding;
+import org.onosproject.cluster.NodeId;
+import org.onosproject.mastership.MastershipAdminService;
+import org.onosproject.net.DeviceId;
+import org.onosproject.net.MastershipRole;
+import org.onosproject.net.flow.FlowRule;
+import org.onosproject.net.flow.instructions.Instruction;
+import org.onosproject.openflow.controller.Dpid;
+import org.onosproject.openflow.controller.OpenFlowController;
+
+/** On a cluster, makes the leader the master of a run's switches. Through another node, it would time the cluster. */
+public final class Custody {
+    private static final int PATIENCE_SECONDS = 20;
+    /** For ONOS to hand a switch's table over, which it does not tell of. */
+    private static final int SETTLE_SECONDS = 3;
+
+    private final MastershipAdminService mastership;
+    private final OpenFlowController controller;
+    private final NodeId self;
+
+    public Custody(MastershipAdminService mastership, OpenFlowController controller, String self) {
+        this.mastership = mastership;
+        this.controller = controller;
+        this.self = NodeId.nodeId(self);
+    }
+
+    /** Gives up quietly: {@link #check} then ends the run. The switches stay with this node afterwards. */
+    void take(Collection<DeviceId> devices) {
+        if (devices.stream().allMatch(this::holds)) {
+            return;
+        }
+        for (int second = 0; second < PATIENCE_SECONDS && !devices.stream().allMatch(this::holds); second++) {
+            devices.stream()
+                    .filter(device -> !holds(device))
+                    .forEach(device -> mastership.setRole(self, device, MastershipRole.MASTER));
+            Uninterruptibles.sleepUninterruptibly(1, TimeUnit.SECONDS);
+        }
+        Uninterruptibles.sleepUninterruptibly(SETTLE_SECONDS, TimeUnit.SECONDS);
+    }
+
+    /** Ends the run rather than let it add this rule. */
+    void check(FlowRule rule) {
+        if (!holds(rule.deviceId())) {
+            throw Finding.SWITCH_LOST
+                    .because("%s has another master than the leader.", rule.deviceId())
+                    .stop();
+        }
+        if (rule.treatment().allInstructions().stream()
+                .anyMatch(action -> action.type() == Instruction.Type.L3MODIFICATION)) {
+            throw Finding.RULE_REFUSED
+                    .because("On a cluster, ONOS cannot carry a rule that sets a DSCP. Use a single node for this.")
+                    .stop();
+        }
+    }
+
+    private boolean holds(DeviceId device) {
+        return controller.getMasterSwitch(Dpid.dpid(device.uri())) != null;
+    }
+}

@@ -1,0 +1,92 @@
+"""A lab of three controllers, as a test uses it."""
+
+import socket
+from contextlib import suppress
+
+from bulkhead_lab import cluster
+from bulkhead_lab.lab import Lab
+from bulkhead_lab.rest import UnreachableError
+from bulkhead_lab.waiting import wait_until
+from support import stream
+from support.isolation import API
+from support.testbed import Testbed
+
+SETTLE_SECONDS = 90
+
+
+class Cluster(Testbed):
+    """On a starved machine ONOS may hold an election at any time, so 503 is waited out."""
+
+    def __init__(self, running: Lab) -> None:
+        super().__init__(running)
+        self.nodes = cluster.members(running)
+
+    def leader(self):
+        """The node that all of `nodes` relay to."""
+
+        def agreed():
+            named = {cluster.leader(node) for node in self.nodes}
+            return next((node for node in self.nodes if named == {node.focus}), None)
+
+        return wait_until(agreed, "the nodes to agree on a leader", SETTLE_SECONDS, 0.25)
+
+    def followers(self):
+        leader = self.leader()
+        return [node for node in self.nodes if node != leader]
+
+    def ask(self, node, method, route, body=None):
+        path = route if route.startswith("/") else f"{API}/{route}"
+        return self.answered(lambda: node.rest.request(method, path, body))
+
+    @staticmethod
+    def answered(request):
+        def attempt():
+            with suppress(UnreachableError):
+                response = request()
+                return None if response.status == 503 else response
+            return None
+
+        return wait_until(attempt, "an answer other than 503", SETTLE_SECONDS, 0.25)
+
+    def grant(self, node, host, service, seconds=600):
+        request = {"address": host.ip, "service": service, "seconds": seconds}
+        return self.ask(node, "POST", "grants", request).expect(201).json["id"]
+
+    def revoke(self, node, grant):
+        self.ask(node, "DELETE", f"grants/{grant}").expect(204)
+
+    def grants(self, node):
+        listed = self.ask(node, "GET", "grants?limit=1000").expect(200).json["grants"]
+        return {grant["id"] for grant in listed}
+
+    def await_reach(self, client, server):
+        wait_until(lambda: client.reaches(server), f"{client} to reach {server}", SETTLE_SECONDS)
+
+    def stream(self, client, *, back):
+        """Datagrams between the client and `media`, in one direction only."""
+        ends = [client.socket(socket.SOCK_DGRAM), self.media.socket(socket.SOCK_DGRAM)]
+        stream.connect(*ends, (self.media.ip, 5201))
+        return self.undo.enter_context(stream.Stream(*(reversed(ends) if back else ends)))
+
+    def rules(self, host, server):
+        """The switches that forward from the host to the server."""
+        match = {"nw_src": host.ip, "nw_dst": server.ip}
+        return [name for name, switch in self.switches.items() if switch.flows(**match)]
+
+    def cut_off(self, node):
+        self.undo.callback(cluster.rejoin, node)
+        cluster.cut_off(node)
+
+    def kill(self, node):
+        node.controller.stop(kill=True)
+        self.nodes.remove(node)
+        cluster.front(self.nodes[0])
+
+    def reset(self):
+        self.undo.close()
+        node = self.leader()
+        for grant in self.grants(node):
+            self.ask(node, "DELETE", f"grants/{grant}").expect(204, 404)
+        for host in (self.alice, self.bob, self.mallory):
+            host.node.ip("neighbour flush dev eth0 nud incomplete")
+        cluster.await_masters(node)
