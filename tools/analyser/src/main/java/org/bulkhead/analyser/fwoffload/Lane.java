@@ -172,12 +172,10 @@ final class Lane implements Switches {
 
     private void poll() {
         long now = timeline.now();
-        int kept = 0;
+        boolean anyGone = false;
         for (Passage passage : polled) {
             passage.isPolled = passage.working != null;
-            if (passage.isPolled) {
-                polled.set(kept++, passage);
-            }
+            anyGone |= !passage.isPolled;
             if (passage.isPolled && now >= passage.pollFrom) {
                 passage.pollFrom = passage.transfer.steadyUntil(now);
                 offloader.polled(
@@ -187,7 +185,9 @@ final class Lane implements Switches {
                         timeline.millis());
             }
         }
-        polled.subList(kept, polled.size()).clear();
+        if (anyGone) {
+            polled.removeIf(passage -> !passage.isPolled);
+        }
         polling = !table.isEmpty();
         if (polling) {
             timeline.at(Timing.nextPoll(now), this::poll);

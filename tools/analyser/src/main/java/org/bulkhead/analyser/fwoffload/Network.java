@@ -28,6 +28,7 @@ final class Network {
     private final Lane[] lanes;
     private final List<Ideal> ideals = new ArrayList<>();
     private final SplittableRandom random = new SplittableRandom(0);
+    private final double logUnsampled;
     private final long maxOpen;
     private long open;
 
@@ -35,6 +36,7 @@ final class Network {
         this.timing = timing;
         learner = settings.stream().anyMatch(Network::learns) ? new Learner(common, Runnable::run, model -> {}) : null;
         linger = timing.linger(common.idleMillis);
+        logUnsampled = Math.log1p(-1.0 / timing.sampling());
         lanes = settings.stream()
                 .map(one -> new Lane(one, learner, timeline, timing))
                 .toArray(Lane[]::new);
@@ -100,7 +102,7 @@ final class Network {
 
     /** How many packets on the next sampled one is. */
     long packetsToNextSample() {
-        return 1 + (long) (Math.log(1 - random.nextDouble()) / Math.log1p(-1.0 / timing.sampling()));
+        return 1 + (long) (Math.log(1 - random.nextDouble()) / logUnsampled);
     }
 
     List<Score> stop() {

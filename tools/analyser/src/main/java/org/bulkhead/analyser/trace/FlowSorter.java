@@ -17,11 +17,13 @@ public final class FlowSorter implements AutoCloseable {
     private static final int RUN = 100_000;
     private static final int BUFFER = 1 << 15;
     /** Ties are broken so that the order of the rows makes no difference. */
-    private static final Comparator<Flow> ORDER = Comparator.<Flow>comparingLong(flow -> flow.start)
-            .thenComparingLong(flow -> flow.bytes)
+    private static final Comparator<Flow> TIES = Comparator.<Flow>comparingLong(flow -> flow.bytes)
             .thenComparingLong(flow -> flow.durationMicros)
             .thenComparingInt(flow -> flow.sourcePort)
             .thenComparingInt(flow -> flow.destinationPort);
+
+    private static final Comparator<Flow> ORDER =
+            (a, b) -> a.start == b.start ? TIES.compare(a, b) : Long.compare(a.start, b.start);
 
     private final int runLength;
     private final List<Flow> held = new ArrayList<>();
