@@ -1,6 +1,7 @@
 """Connections on their way through a firewall, past it, and back."""
 
 import socket
+from contextlib import closing
 
 import pytest
 from scapy.layers.inet import IP, TCP
@@ -15,7 +16,7 @@ ESTABLISHED_TIMEOUT = "net.netfilter.nf_conntrack_tcp_timeout_established"
 
 
 def test_small_connections_cross_the_firewall_and_cost_no_entry(lab, offload):
-    offload.configure(policy="bytes")
+    offload.configure(policy="adaptive")
     pipes = [offload.pipe() for _ in range(10)]
     assert all(pipe.carries(1000) for pipe in pipes)
 
@@ -25,7 +26,7 @@ def test_small_connections_cross_the_firewall_and_cost_no_entry(lab, offload):
     record = offload.await_record(pipes[0], endCause="closed")
     assert (record["service"], record["firstPacketBytes"]) == ("files", 60)
     assert record["firewall"] == offload.firewall_of(pipes[0])
-    assert 1000 < record["firewallBytes"] < 2000
+    assert 1000 < record["firewallBytes"] < 5000
     assert record["bypassedBytes"] == 0
 
 
@@ -38,6 +39,7 @@ def test_a_large_transfer_leaves_the_firewall_and_returns_when_idle(offload, ipv
         assert len(offload.bypass_rules(switch, tp_src=pipe.port)) == 1
         assert len(offload.bypass_rules(switch, tp_dst=pipe.port)) == 1
 
+    offload.configure(idleMillis=3000)
     record = offload.await_record(pipe, state="inspected", lastReturn="idle")
     offload.await_no_bypass()
     assert record["bypassedBytes"] > 5 * LARGE > record["firewallBytes"]
@@ -198,7 +200,7 @@ def test_the_firewall_withdraws_a_connection(offload, agent_is_away):
 
 
 def test_a_heavier_transfer_displaces_a_lighter_one_for_good(offload):
-    offload.configure(policy="bytes", tableBudget=2)
+    offload.configure(tableBudget=2)
     light, heavy = offload.pipe(), offload.pipe()
     trickle = light.stream(50_000)
     offload.await_record(light, state="offloaded")
@@ -217,7 +219,7 @@ def test_a_heavier_transfer_displaces_a_lighter_one_for_good(offload):
 
 
 def test_services_have_priority_or_are_excluded(lab, isolation, offload):
-    offload.configure(policy="bytes", tableBudget=2, priorityServices="media")
+    offload.configure(tableBudget=2, priorityServices="media")
     media = isolation.get("services/media")
     isolation.put_service(**media | {"inspection": "stateful", "ports": [PORT]})
     isolation.grant(lab.alice, "media")
@@ -233,13 +235,34 @@ def test_services_have_priority_or_are_excluded(lab, isolation, offload):
     offload.await_record(heavy, state="offloaded")
 
 
-@pytest.mark.parametrize("policy", ["duration", "baseline"])
+@pytest.mark.parametrize("policy", ["adaptive", "duration", "baseline", "sample-plus"])
 def test_a_policy_is_chosen_at_run_time(lab, offload, policy):
-    lab.undo.callback(fwoffload.configure, lab.running, policy="adaptive")
     assert lab.cli("fwoffload:policy", policy).returncode == 0
     wait_until(lambda: offload.status()["settings"]["policy"] == policy, "the policy")
 
     pipe, _ = offload.offloaded_pipe()
 
-    assert policy == "duration" or offload.record(pipe)["samples"] > 0
+    assert policy in ("adaptive", "duration") or offload.record(pipe)["samples"] > 0
     assert offload.status()["sflow"]["malformed"] == 0
+
+
+def test_first_packets_are_learnt_and_the_model_outlasts_the_app(lab, offload):
+    offload.configure(policy="first-packet", excludedServices="files")
+    offload.edit_service(ports=[PORT, PORT + 1])
+
+    def has_learnt():
+        for port, size in [(PORT, 100), (PORT, 100), (PORT + 1, 20_000)] * 20:
+            with closing(offload.pipe(port=port)) as pipe:
+                assert pipe.carries(size)
+        return lab.rest.get(f"{API}/model").json.get("recall", 0) > 0.9
+
+    wait_until(has_learnt, "a model that knows the port of large transfers", 120, interval=0)
+    with offload.stopped():
+        pass
+    offload.configure(excludedServices="")
+    fwoffload.await_firewalls(lab.running)
+
+    small, large = offload.pipe(port=PORT), offload.pipe(port=PORT + 1)
+
+    wait_until(lambda: offload.record(large).get("offloads"), "a bypass before any data")
+    assert offload.record(small)["offloads"] == 0

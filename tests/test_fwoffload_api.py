@@ -20,7 +20,6 @@ TUPLE = {
 
 
 def test_a_detector_asks_for_a_bypass_and_then_vetoes_it(lab, isolation, offload):
-    offload.configure(policy="bytes", idleMillis=60_000)
     detector, token = lab.rest.as_user(None), offload.token("ids")
     pipe = offload.pipe()
     offload.await_record(pipe, state="inspected")
@@ -83,11 +82,11 @@ def test_bad_input_is_refused_by_name(lab, method, route, body, status, start):
 
 
 def test_a_bad_setting_is_reported_and_changes_nothing(lab, offload):
-    lab.undo.callback(fwoffload.configure, lab.running, idleMillis=3000)
-    lab.rest.post(fwoffload.COMPONENT, {"idleMillis": 1}).expect(200)
+    lab.undo.callback(fwoffload.configure, lab.running, durationMillis=1000)
+    lab.rest.post(fwoffload.COMPONENT, {"durationMillis": -1}).expect(200)
 
-    assert "idleMillis" in wait_until(lambda: offload.status()["warnings"], "a warning")[0]
-    assert offload.status()["settings"]["idleMillis"] == 3000
+    assert "durationMillis" in wait_until(lambda: offload.status()["warnings"], "a warning")[0]
+    assert offload.status()["settings"]["durationMillis"] == 1000
 
 
 def test_a_viewer_may_only_read(lab, shell_viewer):

@@ -48,6 +48,7 @@ def test_a_drained_firewall_keeps_a_device_until_its_connections_end(lab, isolat
     assert offload.rows("devices", address=lab.alice.ip)[0]["firewall"] == drained
     pipe.close()
     wait_until(lambda: not offload.rows("devices", firewall=drained), "alice to move")
+    offload.await_unused(drained)
     assert offload.firewall_of(offload.pipe()) == other_than(drained)
 
 
@@ -64,6 +65,7 @@ def test_a_dead_firewalls_devices_move(lab, isolation, offload, failure):
 
     offload.await_record(pipe, endCause="firewall-lost")
     offload.await_no_bypass()
+    offload.await_unused(dead)
     later = offload.pipe()
     assert later.carries()
     assert offload.firewall_of(later) == other_than(dead)
@@ -78,7 +80,7 @@ def test_with_no_firewall_alive_inspected_services_are_closed(lab, isolation, of
     for name in (other_than(offload.firewall_of(pipe)), offload.firewall_of(pipe)):
         agents[name].stop()
         wait_until(lambda name=name: offload.rows("firewalls", name=name, state="silent"), name)
-    wait_until(lambda: not lab.s1.flows(nw_dst=lab.files.ip), "the steering rules to go")
+        offload.await_unused(name)
 
     assert_closed(offload)
     assert not pipe.carries(within=0.5)

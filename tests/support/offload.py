@@ -20,6 +20,8 @@ class Offload:
         self.firewalls = {name: lab.running.node(name) for name in campus.FIREWALLS}
         self._forget_connections()
         self._undo.callback(self._forget_connections)
+        # So that neither earlier tests nor a stalled machine change what happens.
+        self.configure(policy="bytes", idleMillis=60_000)
         self.edit_service(ports=[5201, PORT], protocols=["tcp", "udp"])
         self.grant = isolation.grant(lab.alice, "files")
         self._listeners = {}
@@ -85,6 +87,14 @@ class Offload:
         wanted = f"sport={pipe.port} "
         (name,) = [n for n, fw in self.firewalls.items() if wanted in fw.check("conntrack", "-L")]
         return name
+
+    def await_unused(self, firewall):
+        """Returns when no rule leads into it."""
+        ways_in = tuple(f"output:{port}" for port in campus.FIREWALLS[firewall])
+        wait_until(
+            lambda: not any(flow.actions.endswith(ways_in) for flow in self._lab.s4.flows()),
+            f"the rules of {firewall} to go",
+        )
 
     def agent(self, firewall):
         agent = fwoffload.agent(self._lab.running, firewall)
