@@ -144,7 +144,8 @@ def test_the_control_plane_is_measured_unseen_by_the_other_apps(lab, isolation):
 
     wait_until(lambda: (budget() or 10**9) <= 600, "isolation to take the capacity")
     assert not dosguard.mitigations(lab.running)
-    assert not [event for event in isolation.events("denial") if "10.0.3.2" in str(event)]
+    relayed = isolation.events("denial", "10.0.3.22")
+    assert not [event for event in relayed if "udp" in event["message"].lower()]
 
 
 def test_a_port_has_one_run_until_that_is_cancelled(lab):

@@ -51,8 +51,12 @@ final class QueueProcedure implements Procedure {
         }
         Rules rules = rig.rules(task);
         rig.install(rules.echoes());
-        boolean tookQueue = accepts(rig, rules.stream(1, marking(1, true, false)));
-        boolean tookDscp = accepts(rig, rules.stream(2, marking(1, false, true)));
+        FlowRule byQueue = rules.stream(1, marking(1, true, false));
+        FlowRule byDscp = rules.stream(2, marking(1, false, true));
+        rig.offer(List.of(byQueue, byDscp));
+        List<Long> held = rig.readTable();
+        boolean tookQueue = held.contains(byQueue.id().value());
+        boolean tookDscp = held.contains(byDscp.id().value());
         Marking first = marking(0, tookQueue, tookDscp);
         rig.install(List.of(rules.stream(0, first)));
         rig.install(rules.flow(0, Protocol.UDP, first));
@@ -118,14 +122,5 @@ final class QueueProcedure implements Procedure {
     private Marking marking(int queue, boolean bySetQueue, boolean byDscp) {
         return (bySetQueue ? Marking.queue(request.queues.get(queue)) : Marking.NONE)
                 .and(byDscp ? Marking.dscp(request.dscp.get(queue)) : Marking.NONE);
-    }
-
-    private static boolean accepts(Rig rig, FlowRule rule) {
-        Rig.Confirmation answer = rig.offer(List.of(rule));
-        if (answer.tableFull) {
-            rig.install(List.of(rule)); // A full table says nothing about queues.
-            return true;
-        }
-        return answer.refused.isEmpty();
     }
 }

@@ -7,7 +7,6 @@ import org.bulkhead.qosprobe.analysis.Finding;
 import org.bulkhead.qosprobe.analysis.Recording;
 import org.bulkhead.qosprobe.plan.Rules;
 import org.bulkhead.qosprobe.plan.Task;
-import org.onosproject.net.DeviceId;
 import org.onosproject.net.flow.FlowRule;
 import org.onosproject.net.meter.MeterId;
 
@@ -30,11 +29,10 @@ public interface Rig {
     /** The same for rules that the trial cannot do without. Gives the time of the last barrier reply. */
     default double install(List<FlowRule> rules) {
         Confirmation answer = offer(rules);
-        if (!answer.refused.isEmpty()) {
-            DeviceId device = answer.refused.iterator().next().deviceId();
-            String cause = answer.tableFull ? "its table is full" : "it gave another error than a full table";
+        if (answer.tableFull || !answer.refused.isEmpty()) {
+            String cause = answer.tableFull ? "has a full table" : "refused one of the experiment's rules";
             throw Finding.RULE_REFUSED
-                    .because("%s refused one of the experiment's rules: %s.", device, cause)
+                    .because("A switch on the route %s.", cause)
                     .stop();
         }
         return answer.time;
@@ -43,8 +41,11 @@ public interface Rig {
     /** A meter on the tested switch until the run ends, unless the switch has none to give. */
     Optional<MeterId> meter(int kbps);
 
-    /** How many rules the tested switch says that its table 0 holds. */
-    int countRules();
+    /**
+     * The cookies of all rules in the tested switch's table 0, from the switch itself. Only this is sure to show a
+     * refusal: ONOS misses an error that it handles after the barrier reply.
+     */
+    List<Long> readTable();
 
     /** Returns once the sink listens, with the time a moment later at which the source begins. */
     double start(Task task);
@@ -59,6 +60,7 @@ public interface Rig {
     final class Confirmation {
         public final double time;
         public final Set<FlowRule> refused;
+        /** Whether a switch on the route has said so since the last clearing. */
         public final boolean tableFull;
 
         public Confirmation(double time, Set<FlowRule> refused, boolean tableFull) {

@@ -1,6 +1,8 @@
 package org.bulkhead.qosprobe.experiment;
 
+import com.google.common.collect.Lists;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -34,11 +36,11 @@ final class TableCapacity implements Procedure {
         Task task = rig.newTask(MOST_SECONDS + 10, 1000);
         Rules rules = rig.rules(task);
         rig.install(rules.echoes());
-        rig.install(List.of(rules.stream(0, Marking.NONE)));
 
         double deadline = rig.now() + 1000.0 * MOST_SECONDS;
         DoubleStream.Builder rates = DoubleStream.builder();
-        int lastTaken = 0;
+        List<FlowRule> offered = Lists.newArrayList(rules.stream(0, Marking.NONE));
+        rig.install(offered);
         boolean full = false;
         for (int first = 1; !full && first < request.rules && rig.now() < deadline; first += BATCH) {
             List<FlowRule> batch = IntStream.range(first, Math.min(first + BATCH, request.rules))
@@ -53,17 +55,22 @@ final class TableCapacity implements Procedure {
             }
             full = answer.tableFull;
             rates.add(1000.0 * batch.size() / (answer.time - asked));
-            for (int i = 0; i < batch.size(); i++) {
-                lastTaken = answer.refused.contains(batch.get(i)) ? lastTaken : first + i;
-            }
+            offered.addAll(batch);
         }
-        int held = rig.countRules();
+        List<Long> cookies = rig.readTable();
+        int held = cookies.size();
         if (!full) {
             throw Finding.NEVER_FULL
                     .because("The table held %,d rules, and had not refused one.", held)
                     .stop();
         }
-        IntStream.of(0, lastTaken / 2, lastTaken).distinct().forEach(number -> Knocking.addControl(task, number));
+        Set<Long> present = Set.copyOf(cookies);
+        int[] taken = IntStream.range(0, offered.size())
+                .filter(i -> i == 0 || present.contains(offered.get(i).id().value()))
+                .toArray();
+        IntStream.of(0, taken[taken.length / 2], taken[taken.length - 1])
+                .distinct()
+                .forEach(number -> Knocking.addControl(task, number));
         rig.start(task);
         List<Echoes> streams = rig.collect().streams;
         Knocking.requirePath(streams.get(0));

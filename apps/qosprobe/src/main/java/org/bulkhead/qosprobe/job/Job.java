@@ -147,8 +147,8 @@ final class Job implements Rig {
     }
 
     @Override
-    public int countRules() {
-        return access.countRules();
+    public List<Long> readTable() {
+        return access.readTable();
     }
 
     @Override

@@ -44,7 +44,7 @@ public interface Network {
 
         Optional<MeterId> meter(int kbps);
 
-        int countRules();
+        List<Long> readTable();
 
         void removeRules();
 

@@ -54,9 +54,9 @@ final class SwitchAccess implements Network.Access {
     private final Map<DeviceId, Double> barriers = new ConcurrentHashMap<>();
 
     private volatile CountDownLatch tableFull = new CountDownLatch(1);
-    private volatile CompletableFuture<Integer> count = new CompletableFuture<>();
+    private volatile CompletableFuture<List<Long>> table = new CompletableFuture<>();
 
-    private volatile long countXid = -1;
+    private volatile long tableXid = -1;
 
     SwitchAccess(Switches switches, Route route, boolean relaysPacketIns) {
         this.switches = switches;
@@ -95,9 +95,9 @@ final class SwitchAccess implements Network.Access {
     }
 
     @Override
-    public int countRules() {
+    public List<Long> readTable() {
         OpenFlowSwitch sw = connected();
-        count = new CompletableFuture<>();
+        table = new CompletableFuture<>();
         // All tables: ONOS reads every reply, and takes a rule that is not in it for lost.
         OFMessage request = sw.factory()
                 .buildFlowStatsRequest()
@@ -105,9 +105,9 @@ final class SwitchAccess implements Network.Access {
                 .setTableId(TableId.ALL)
                 .setOutPort(OFPort.ANY)
                 .build();
-        countXid = request.getXid();
+        tableXid = request.getXid();
         sw.sendMsg(request);
-        return await(count, route.device());
+        return await(table, route.device());
     }
 
     @Override
@@ -148,11 +148,12 @@ final class SwitchAccess implements Network.Access {
             }
         } else if (message instanceof OFFlowStatsReply
                 && device.equals(route.device())
-                && message.getXid() == countXid) {
-            count.complete((int) ((OFFlowStatsReply) message)
+                && message.getXid() == tableXid) {
+            table.complete(((OFFlowStatsReply) message)
                     .getEntries().stream()
                             .filter(entry -> entry.getTableId().equals(TableId.ZERO))
-                            .count());
+                            .map(entry -> entry.getCookie().getValue())
+                            .collect(Collectors.toList()));
         }
     }
 

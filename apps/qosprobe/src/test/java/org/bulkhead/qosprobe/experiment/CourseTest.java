@@ -32,6 +32,7 @@ class CourseTest {
     @Test
     void aSwitchThatRefusesSetQueueIsProbedByDscp() {
         sw.refusesSetQueue = true;
+        sw.refusesUnnoticed = true;
         sw.readsDscp = true;
 
         assertThat(run("guarantee", "")).isEqualTo(Finding.AS_PROMISED);
@@ -162,6 +163,7 @@ class CourseTest {
     @Test
     void aCapacityCountsOnlyIfTheLastRulesForward() {
         sw.capacity = 1_500;
+        sw.refusesUnnoticed = true;
         assertThat(run("table-capacity", "'fillTable': true")).isEqualTo(Finding.AS_PROMISED);
         assertThat(mean("rulesHeld")).isEqualTo(1_500);
         assertThat(run("table-capacity", "'fillTable': true, 'rules': 1000")).isEqualTo(Finding.NEVER_FULL);
@@ -175,7 +177,7 @@ class CourseTest {
         Course course = new Course(Samples.request(experiment, settings));
         Verdict verdict = course.follow(sw, (activity, from, to, seconds) -> {});
         summary = course.summary();
-        assertThat(sw.countRules()).as("rules left").isZero();
+        assertThat(sw.readTable()).as("rules left").isEmpty();
         return verdict.finding;
     }
 

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.DoubleUnaryOperator;
+import java.util.stream.Collectors;
 import org.bulkhead.common.json.Json;
 import org.bulkhead.qosprobe.Samples;
 import org.bulkhead.qosprobe.analysis.Recording;
@@ -38,6 +39,9 @@ final class SimulatedSwitch implements Rig {
     boolean readsSetQueue = true;
     boolean readsDscp;
     boolean refusesSetQueue;
+    /** As when ONOS handles the errors after the barrier reply. */
+    boolean refusesUnnoticed;
+
     double portKbps = 10_000;
     /** Queue 1's part of a full port, by the seconds since the trial began. */
     DoubleUnaryOperator favoured = seconds -> 0.9;
@@ -56,6 +60,7 @@ final class SimulatedSwitch implements Rig {
     private final Endpoint sink = Samples.host(2, Samples.SWITCH);
     private final Route route = Route.over(Samples.host(1, Samples.SWITCH), List.of(), sink, sink.port)
             .orElseThrow();
+    private boolean wasFull;
     private double now;
     private double start;
     private int meterKbps;
@@ -93,7 +98,8 @@ final class SimulatedSwitch implements Rig {
                 table.add(Map.entry(rule, table.size() < working ? now + lagMillis : Double.MAX_VALUE));
             }
         }
-        return new Confirmation(now, refused, !refused.isEmpty() && table.size() >= capacity);
+        wasFull |= !refused.isEmpty() && table.size() >= capacity;
+        return new Confirmation(now, refusesUnnoticed ? Set.of() : refused, wasFull);
     }
 
     @Override
@@ -103,8 +109,8 @@ final class SimulatedSwitch implements Rig {
     }
 
     @Override
-    public int countRules() {
-        return table.size();
+    public List<Long> readTable() {
+        return table.stream().map(entry -> entry.getKey().id().value()).collect(Collectors.toList());
     }
 
     @Override
@@ -133,6 +139,7 @@ final class SimulatedSwitch implements Rig {
     @Override
     public void clear() {
         table.clear();
+        wasFull = false;
     }
 
     private void record(JsonNode flows, int flow, ObjectNode source, ObjectNode end) {
