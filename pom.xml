@@ -32,6 +32,7 @@
     <maven.compiler.release>11</maven.compiler.release>
     <!-- The oldest ONOS that the apps run on. Its API is a subset of the later ones'. -->
     <onos.version>2.5.0</onos.version>
+    <jackson.version>2.10.0</jackson.version>
     <onos.openflow.version>2.5.6</onos.openflow.version>
     <!-- bnd would narrow these to the versions compiled against. -->
     <onos.imports>
@@ -118,7 +119,7 @@
       <dependency>
         <groupId>com.fasterxml.jackson.core</groupId>
         <artifactId>jackson-databind</artifactId>
-        <version>2.10.0</version>
+        <version>${jackson.version}</version>
         <scope>provided</scope>
       </dependency>
       <dependency>
@@ -347,6 +348,17 @@
         <module>tools/microbench</module>
         <module>tools/switchsim</module>
       </modules>
+    </profile>
+    <!-- Only for `compile`. What is installed on 2.7.0 is the same as on 2.5. -->
+    <profile>
+      <id>onos-2.7</id>
+      <properties>
+        <onos.version>2.7.0</onos.version>
+        <jackson.version>2.11.0</jackson.version>
+      </properties>
+      <build>
+        <directory>${project.basedir}/target/onos-2.7</directory>
+      </build>
     </profile>
   </profiles>
 </project>

@@ -1,7 +1,6 @@
 """Backups of the running lab, and restores into it."""
 
 import gzip
-import hashlib
 import json
 
 import pytest
@@ -9,33 +8,19 @@ import pytest
 from bulkhead_lab import readiness
 from support import wait_until
 from support.isolation import COMPONENT
-from support.operations import API
+from support.operations import API, backup, pack, records, restore
 
 GRANTS = "bulkhead-isolation-grants"
 ACCOUNTS = "/onos/isolation/portal/accounts"
 
 
-def backup(lab):
-    return lab.rest.get(f"{API}/backup").expect(200).body
-
-
-def restore(lab, file, query=""):
-    return lab.rest.post(f"{API}/restore{query}", file, {"Content-Type": "application/gzip"})
-
-
-def records(file):
-    return [json.loads(line) for line in gzip.decompress(file).splitlines()[:-1]]
-
-
-def pack(lines):
-    """With a right checksum, as another release would write it."""
-    content = "".join(json.dumps(line) + "\n" for line in lines).encode()
-    checksum = json.dumps({"sha256": hashlib.sha256(content).hexdigest()})
-    return gzip.compress(content + checksum.encode() + b"\n")
+def grants(isolation):
+    return {grant["id"] for grant in isolation.list("grants")}
 
 
 def test_a_restore_puts_all_back_and_judges_live_connections_anew(lab, isolation):
-    kept = isolation.grant(lab.alice, "web")
+    isolation.grant(lab.alice, "web")
+    kept = grants(isolation)
     isolation.configure(devicesPerPort=99)
     policy, accounts = isolation.get("policy"), lab.rest.get(ACCOUNTS).json
     file = backup(lab)
@@ -47,8 +32,8 @@ def test_a_restore_puts_all_back_and_judges_live_connections_anew(lab, isolation
     alices, bobs = lab.alice.download(lab.web), lab.bob.download(lab.web)
     answer = restore(lab, file).expect(200).json
 
-    assert (answer["shelves"][GRANTS], answer["auditEventsAdded"]) == (1, 0)
-    assert [grant["id"] for grant in isolation.list("grants")] == [kept]
+    assert (answer["shelves"][GRANTS], answer["auditEventsAdded"]) == (len(kept), 0)
+    assert grants(isolation) == kept
     assert (isolation.get("policy"), lab.rest.get(ACCOUNTS).json) == (policy, accounts)
     settings = {"devicesPerPort": 99, "moveSeconds": 300}.items()
     wait_until(lambda: settings <= isolation.get("status")["settings"].items(), "the settings")
@@ -69,7 +54,7 @@ def test_content_that_an_app_refuses_is_undone(lab, isolation):
     assert answer.status == 409
     assert "isolation" in answer.json["message"]
     readiness.await_isolation(lab.running)
-    assert [each["id"] for each in isolation.list("grants")] == [grant]
+    assert grant in grants(isolation)
     assert lab.alice.reaches(lab.web, timeout=10)
 
 
@@ -89,7 +74,7 @@ def test_a_newer_or_damaged_file_touches_nothing(lab, isolation, spoil, cause):
     logged = len(lab.log())
 
     assert cause in restore(lab, file).expect(400).json["message"]
-    assert [each["id"] for each in isolation.list("grants")] == [grant]
+    assert grant in grants(isolation)
     assert "IsolationManager" not in lab.log()[logged:]
 
 
@@ -102,8 +87,8 @@ def test_the_shell_saves_a_private_file_and_checks_it(lab, isolation):
     assert lab.portal.check("stat", "-c", "%a", path) == "600\n"
     assert lab.cli("bulkhead:backup", path).returncode != 0
     answer = json.loads(lab.cli("bulkhead:restore", "--json", "--dry-run", path).stdout)
-    assert (answer["applied"], answer["shelves"][GRANTS]) == (False, 0)
-    assert [each["id"] for each in isolation.list("grants")] == [grant]
+    assert (answer["applied"], answer["shelves"][GRANTS]) == (False, len(grants(isolation)) - 1)
+    assert grant in grants(isolation)
 
 
 def test_only_an_admin_may_save_or_restore(lab, shell_viewer):

@@ -20,15 +20,16 @@ from bulkhead_bench import (
     isolation_load,
     isolation_offline,
     isolation_revoke,
+    operations,
     qosprobe,
     soak,
 )
+from bulkhead_bench.jvm import FULL_JIT
 from bulkhead_bench.results import Benchmark, Result, Setting, table
 from bulkhead_lab import CHECKOUT, LabError, launcher
 from bulkhead_lab.lab import Lab, find
 from bulkhead_lab.waiting import say
 
-FULL_JIT = "-XX:TieredStopAtLevel=4"  # the lab's controller does without, to boot sooner
 MAX_RATE = 50_000
 BENCHMARKS: dict[str, Benchmark] = {
     "dosguard.traces": dosguard_offline.traces,
@@ -51,6 +52,7 @@ BENCHMARKS: dict[str, Benchmark] = {
     "qosprobe.switches": qosprobe.switches,
     "qosprobe.guarantee": qosprobe.guarantee,
     "cluster.failover": cluster_failover.failover,
+    "operations": operations.costs,
     "soak": soak.soak,
 }
 

@@ -3,6 +3,7 @@
 import os
 import re
 import time
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +12,7 @@ from bulkhead_lab.controller import SESSION
 from bulkhead_lab.lab import Lab
 from bulkhead_lab.waiting import comes_true, say
 
+FULL_JIT = "-XX:TieredStopAtLevel=4"  # the lab's controller does without, to boot sooner
 CALM_SHARE, CALM_SECONDS = 0.2, 0.5
 
 
@@ -42,6 +44,20 @@ def live_megabytes(lab: Lab) -> float:
 
 def threads(lab: Lab) -> int:
     return len(list(lab.controller.node.path(Path(f"/proc/{_pid(lab)}/task")).iterdir()))
+
+
+def instances(lab: Lab, prefix: str) -> Counter[str]:
+    """The live objects of each class whose name begins so. A lambda counts under its class."""
+    rows = re.findall(r"(\d+) +\d+ +(\S+)", _jcmd(lab, "GC.class_histogram"))
+    counts: Counter[str] = Counter()
+    for count, name in rows:
+        if name.startswith(prefix):
+            counts[name.partition("$$Lambda")[0]] += int(count)
+    return counts
+
+
+def thread_names(lab: Lab) -> list[str]:
+    return re.findall(r'^"(.*?)" #', _jcmd(lab, "Thread.print"), re.MULTILINE)
 
 
 @contextmanager

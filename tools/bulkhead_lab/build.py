@@ -26,7 +26,14 @@ def refresh() -> None:
         fcntl.flock(lock, fcntl.LOCK_EX)  # labs of one checkout share its outputs
         if not stock_onos() and is_stale([CONTROLLER_ARCHIVE], [POM, CONTROLLER]):
             _maven("the controller and the apps", "-Plab")
-        elif _apps_are_stale():
+    apps()
+
+
+def apps() -> None:
+    """Brings the apps up to date, without the lab's controller."""
+    with POM.open() as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if _apps_are_stale():
             _maven("the apps")
 
 

@@ -6,6 +6,7 @@ import signal
 import sys
 from argparse import REMAINDER, ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable
+from pathlib import Path
 
 from bulkhead_lab import LabError, cluster, demo, install, machine, operations, qosprobe, status
 from bulkhead_lab.lab import Lab, NotRunningError, default_name, find
@@ -46,7 +47,9 @@ def run_demo(arguments: Namespace) -> int:
 
 def up(arguments: Namespace) -> int:
     """Start the lab, and return when traffic can flow."""
-    with launch(default_name(), nodes=arguments.nodes) as lab:
+    with launch(
+        default_name(), nodes=arguments.nodes, secure=arguments.tls, providers=arguments.southbound
+    ) as lab:
         _print_status(lab, arguments)
         lab.keep()
     return 0
@@ -189,6 +192,15 @@ def _parser() -> ArgumentParser:
     up_parser = add("up", up, reports=True)
     up_parser.add_argument(
         "--nodes", type=int, choices=(1, 2, 3), default=1, help="how many controllers"
+    )
+    up_parser.add_argument("--tls", action="store_true", help="run OpenFlow over mutual TLS")
+    up_parser.add_argument(
+        "--southbound",
+        metavar="FILE.oar",
+        nargs="+",
+        type=Path,
+        default=[],
+        help="apps to run in place of the lab's providers",
     )
     add("down", down)
     add("status", show_status, reports=True)

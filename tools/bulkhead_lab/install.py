@@ -68,7 +68,7 @@ def install(rest: Rest, apps: Sequence[App]) -> list[dict[str, str]]:
     for app in reversed(apps):
         if app.name in installed:
             with progress(f"Removing {app.name} {installed[app.name]['version']}"):
-                _remove(rest, app)
+                remove(rest, app)
     for app in apps:
         with progress(f"Installing {app.name} {app.version}"):
             _add(rest, app)
@@ -104,7 +104,7 @@ def _check_dependencies(apps: Sequence[App], installed: Mapping[str, Any]) -> No
             )
 
 
-def _remove(rest: Rest, app: App) -> None:
+def remove(rest: Rest, app: App) -> None:
     response = rest.delete(f"{APPLICATIONS}/{app.name}")
     _require_admin(rest, response.status)
     response.expect(HTTPStatus.NO_CONTENT)
@@ -157,11 +157,12 @@ def print_report(report: Sequence[Mapping[str, str]], *, as_json: bool) -> None:
     print(json.dumps({"apps": report}, indent=2) if as_json else "\n".join(lines))
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(prog="tools/install", description=__doc__)
+def main(release: Path | None = None) -> int:
+    """In a release, takes the folder of its apps."""
+    parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("url", metavar="URL", help="such as http://onos.example:8181")
     parser.add_argument(
-        "archives", metavar="OAR", nargs="*", type=Path, help="default: apps/*/target/*.oar"
+        "archives", metavar="OAR", nargs="*", type=Path, help="default: all of Bulkhead's"
     )
     parser.add_argument(
         "--user",
@@ -177,7 +178,10 @@ def main() -> int:
     arguments = parser.parse_intermixed_args()
     try:
         rest = Rest(base_url(arguments.url), arguments.user, arguments.password)
-        apps = [App.read(archive) for archive in arguments.archives] or built_apps()
+        archives = arguments.archives or (release and sorted(release.glob("*.oar")))
+        if release and not archives:
+            raise LabError(f"there is no .oar in {release}")
+        apps = [App.read(archive) for archive in archives] if archives else built_apps()
         print_report(install(rest, apps), as_json=arguments.json)
     except LabError as error:
         say(f"install: {error}")

@@ -3,11 +3,23 @@
 import socket
 import subprocess
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
-from bulkhead_lab import CHECKOUT, LabError, build, cluster, install, machine, readiness, relay
+from bulkhead_lab import (
+    CHECKOUT,
+    LabError,
+    build,
+    cluster,
+    install,
+    machine,
+    readiness,
+    relay,
+    southbound,
+    tls,
+)
 from bulkhead_lab.lab import Lab, find, register
 from bulkhead_lab.node import environment
 from bulkhead_lab.waiting import progress
@@ -29,13 +41,25 @@ class OwnedLab(Lab):
 
 
 @contextmanager
-def launch(name: str, ports: str | None = None, *, nodes: int = 1) -> Iterator[OwnedLab]:
+def launch(
+    name: str,
+    ports: str | None = None,
+    *,
+    nodes: int = 1,
+    secure: bool = False,
+    providers: Sequence[Path] = (),
+) -> Iterator[OwnedLab]:
     """A whole lab, in which traffic can flow."""
+    if nodes > 1 and (secure or providers):
+        raise LabError("--tls and --southbound are for a single node")
+    others = southbound.read(providers)
     with launch_campus(name, ports, nodes=nodes) as lab:
         build.refresh()
         with progress("Starting the controller"):
             for member in cluster.members(lab):
                 member.controller.unpack()
+            if others:
+                southbound.remove_own(lab.controller)
             if nodes > 1:
                 cluster.prepare(lab)
             for member in cluster.members(lab):
@@ -45,6 +69,10 @@ def launch(name: str, ports: str | None = None, *, nodes: int = 1) -> Iterator[O
         with lab.controller.log_on_failure():
             if nodes > 1:
                 cluster.connect_switches(lab)
+            if others:
+                install.install(lab.rest, others)
+            if secure:
+                tls.enable(lab)
             install.install(lab.rest, install.built_apps())
             readiness.await_topology(lab)
             readiness.name_switches(lab)

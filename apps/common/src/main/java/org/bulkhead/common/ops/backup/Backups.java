@@ -24,6 +24,7 @@ import org.bulkhead.common.audit.Actor;
 import org.bulkhead.common.audit.AuditArchive;
 import org.bulkhead.common.audit.AuditEvent;
 import org.bulkhead.common.audit.AuditLog;
+import org.bulkhead.common.cluster.Cluster;
 import org.bulkhead.common.json.Json;
 import org.bulkhead.common.monitor.Monitored;
 import org.bulkhead.common.ops.Managers;
@@ -58,6 +59,9 @@ public final class Backups {
 
     @Reference
     ServiceComponentRuntime runtime;
+
+    @Reference
+    Cluster cluster;
 
     @Reference
     CoreService core;
@@ -108,6 +112,10 @@ public final class Backups {
 
     /** Returns what the backup holds. A dry run only checks it. */
     public synchronized JsonNode restore(InputStream source, boolean dryRun, Actor actor) throws IOException {
+        if (!dryRun && !cluster.isSingle() && !managers.apps().isEmpty()) {
+            // Only this node's managers could be stopped, and a leader takes back writes that are not its own.
+            throw Problem.conflict("on a cluster, first deactivate all of Bulkhead's apps but org.bulkhead.common");
+        }
         Path copy = temporaryFile();
         try {
             try (OutputStream out = Files.newOutputStream(copy)) {

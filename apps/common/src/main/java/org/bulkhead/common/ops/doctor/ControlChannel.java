@@ -1,6 +1,7 @@
 package org.bulkhead.common.ops.doctor;
 
 import com.google.common.base.Strings;
+import com.google.common.cache.CacheBuilder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -16,8 +17,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.bulkhead.common.Text;
+import org.onosproject.net.DeviceId;
 
 /**
  * Whether OpenFlow is protected. ONOS falls back to plaintext for many a mistake, so the settings only give the cause,
@@ -32,10 +36,33 @@ final class ControlChannel {
     /** ONOS logs an error for each plaintext greeting that it refuses, so it is asked once for each configuration. */
     private Map<String, String> confirmed;
 
-    synchronized Stream<Finding> examine(Map<String, String> settings, Properties system) {
+    /** Whether each channel was first heard from without TLS. ONOS keeps such a channel when TLS is turned on. */
+    private final Map<String, Boolean> plaintext = CacheBuilder.newBuilder()
+            .expireAfterAccess(1, TimeUnit.HOURS)
+            .<String, Boolean>build()
+            .asMap();
+
+    void hear(String channel, Supplier<Map<String, String>> settings, Properties system) {
+        plaintext.computeIfAbsent(channel, any -> fault(settings.get(), system).isPresent());
+    }
+
+    /** Takes the channel of each connected switch. */
+    Stream<Finding> examine(Map<String, String> settings, Properties system, Map<DeviceId, String> channels) {
+        return listener(settings, system)
+                .map(Stream::of)
+                .orElseGet(() -> channels.keySet().stream()
+                        .filter(device -> plaintext.getOrDefault(channels.get(device), false))
+                        .map(device -> Finding.problem(
+                                Check.OPENFLOW_TLS,
+                                device,
+                                "The switch connected before TLS was turned on, and still speaks plaintext.",
+                                "Move it to TLS. It will be refused when it next connects.")));
+    }
+
+    private synchronized Optional<Finding> listener(Map<String, String> settings, Properties system) {
         Optional<String> fault = fault(settings, system);
         if (fault.isPresent()) {
-            return Stream.of(
+            return Optional.of(
                     Finding.problem(
                             Check.OPENFLOW_TLS,
                             "OpenFlow",
@@ -47,15 +74,15 @@ final class ControlChannel {
         try {
             if (settings.equals(confirmed) || !answersPlaintext(settings.get("openflowPorts"))) {
                 confirmed = settings;
-                return Stream.empty();
+                return Optional.empty();
             }
-            return Stream.of(Finding.problem(
+            return Optional.of(Finding.problem(
                     Check.OPENFLOW_TLS,
                     "OpenFlow",
                     "TLS is configured, but the OpenFlow port answers plaintext.",
                     "Look for \"SSL init failed\" in ONOS's log, and restart ONOS so that it reads its stores again."));
         } catch (IOException | IllegalArgumentException e) {
-            return Stream.of(Finding.warning(
+            return Optional.of(Finding.warning(
                     Check.OPENFLOW_TLS,
                     "OpenFlow",
                     "TLS is configured, but the OpenFlow port could not be tried: " + e.getMessage(),

@@ -27,12 +27,15 @@ import org.onosproject.net.flow.FlowRule;
 import org.onosproject.net.flow.FlowRuleService;
 import org.onosproject.openflow.controller.Dpid;
 import org.onosproject.openflow.controller.OpenFlowController;
+import org.onosproject.openflow.controller.OpenFlowEventListener;
 import org.onosproject.openflow.controller.OpenFlowSwitch;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.projectfloodlight.openflow.protocol.OFMessage;
+import org.projectfloodlight.openflow.protocol.OFType;
 import org.projectfloodlight.openflow.protocol.OFVersion;
 
 /** Gathers from ONOS what each check needs. It changes nothing. */
@@ -66,15 +69,16 @@ public final class Doctor {
 
     private final ControlChannel channel = new ControlChannel();
     private final Symptoms symptoms = new Symptoms();
+    private final OpenFlowEventListener listener = this::overhear;
 
     @Activate
     void activate() {
-        controller.addEventListener(symptoms);
+        controller.addEventListener(listener);
     }
 
     @Deactivate
     void deactivate() {
-        controller.removeEventListener(symptoms);
+        controller.removeEventListener(listener);
     }
 
     /** Takes the report of each app that answers, and the names of those that ought to and do not. */
@@ -85,7 +89,7 @@ public final class Doctor {
                 .collect(Collectors.toSet());
         Rivals rivals = new Rivals(active.contains(BULKHEAD + "isolation"));
         List<Finding> findings = Streams.concat(
-                        channel.examine(settings(ControlChannel.COMPONENT), System.getProperties()),
+                        channel.examine(settings(ControlChannel.COMPONENT), System.getProperties(), channels()),
                         Secrets.passwords(Path.of(System.getProperty("karaf.etc"), "users.properties")),
                         Secrets.clusterSecret(cluster.getClusterMetadata().getClusterSecret()),
                         rivals.apps(active),
@@ -103,6 +107,19 @@ public final class Doctor {
                 .forEach(warning -> findings.add(Finding.warning(
                         Check.APPS, app, warning, "Change what it names; the manual has a page on the app."))));
         return new Diagnosis(findings, now);
+    }
+
+    private void overhear(Dpid dpid, OFMessage message) {
+        symptoms.handleMessage(dpid, message);
+        OpenFlowSwitch sw = message.getType() == OFType.STATS_REPLY ? controller.getSwitch(dpid) : null;
+        if (sw != null) {
+            channel.hear(sw.channelId(), () -> settings(ControlChannel.COMPONENT), System.getProperties());
+        }
+    }
+
+    private Map<DeviceId, String> channels() {
+        return Streams.stream(controller.getSwitches())
+                .collect(Collectors.toMap(sw -> DeviceId.deviceId(Dpid.uri(sw.getId())), OpenFlowSwitch::channelId));
     }
 
     private static Finding silence(String app) {

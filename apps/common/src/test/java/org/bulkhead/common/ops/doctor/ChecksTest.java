@@ -38,6 +38,8 @@ class ChecksTest {
     @TempDir
     Path folder;
 
+    private final ControlChannel channel = new ControlChannel();
+
     @ParameterizedTest
     @CsvSource({
         "tlsMode, on, tlsMode is \"on\"",
@@ -51,7 +53,7 @@ class ChecksTest {
         Map<String, String> settings = tlsSettings();
         settings.put(setting, value);
 
-        assertThat(summary(new ControlChannel().examine(settings, new Properties())))
+        assertThat(summary(channel.examine(settings, new Properties(), Map.of(S1, "192.0.2.1:5000"))))
                 .startsWith("problem")
                 .contains(cause);
     }
@@ -60,6 +62,13 @@ class ChecksTest {
     void theListenerHasTheLastWord() throws Exception {
         assertThat(withListenerThatAnswers(new byte[] {4, 0, 0, 8, 0, 0, 0, 0})).contains("answers plaintext");
         assertThat(withListenerThatAnswers(new byte[] {21, 3, 3, 0, 2, 2, 10})).isEmpty();
+    }
+
+    @Test
+    void aChannelFromBeforeTlsIsStillPlaintext() throws Exception {
+        channel.hear("192.0.2.1:5000", Map::of, new Properties());
+
+        assertThat(withListenerThatAnswers(new byte[] {21, 3})).contains("connected before TLS");
     }
 
     @Test
@@ -136,7 +145,7 @@ class ChecksTest {
             Map<String, String> settings = tlsSettings();
             settings.put("openflowPorts", listener.getLocalPort() + ",1");
             CompletableFuture<String> found = CompletableFuture.supplyAsync(
-                    () -> summary(new ControlChannel().examine(settings, new Properties())));
+                    () -> summary(channel.examine(settings, new Properties(), Map.of(S1, "192.0.2.1:5000"))));
             listener.setSoTimeout(60_000);
             try (Socket caller = listener.accept()) {
                 caller.getOutputStream().write(answer);

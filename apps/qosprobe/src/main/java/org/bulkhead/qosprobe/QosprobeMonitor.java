@@ -1,0 +1,55 @@
+package org.bulkhead.qosprobe;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Streams;
+import java.util.List;
+import java.util.Map;
+import org.bulkhead.common.json.Listing;
+import org.bulkhead.common.monitor.Monitored;
+import org.bulkhead.common.monitor.Report;
+import org.bulkhead.qosprobe.job.Results;
+import org.bulkhead.qosprobe.job.Runs;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+
+/** What Prometheus and the doctor learn of qosprobe. */
+@Component(immediate = true)
+public final class QosprobeMonitor implements Monitored {
+    @Reference
+    Runs service;
+
+    @Reference
+    Results results;
+
+    @Override
+    public String app() {
+        return "qosprobe";
+    }
+
+    @Override
+    public void report(Report report) {
+        JsonNode status = service.status();
+        report.warningsOf(status);
+        report.gauge("runs", "Runs that are under way.", status.get("running").asLong());
+        report.gauge(
+                "agent_up",
+                "Whether the agent of a measuring host calls in.",
+                "agent",
+                Report.byRow(
+                        service.endpoints(Map.of()).get("endpoints"),
+                        "name",
+                        row -> row.get("online").asInt()));
+        JsonNode profiles = results.profiles(Map.of("limit", Integer.toString(Listing.MAX_LIMIT)))
+                .get("profiles");
+        report.gauge(
+                "profiles",
+                "Probed switches, by whether their queues keep what they promise.",
+                "fitness",
+                Maps.toMap(
+                        List.of("fit", "unfit", "unknown"),
+                        fitness -> Streams.stream(profiles)
+                                .filter(row -> row.get("fitness").asText().equals(fitness))
+                                .count()));
+    }
+}
