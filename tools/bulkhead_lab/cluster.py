@@ -119,7 +119,8 @@ def await_masters(lab: Lab) -> None:
         "every switch's master",
         readiness.SETTLE_SECONDS,
     )
-    readiness.await_topology(lab)
+    for number in running:
+        readiness.await_topology(lab.at(number))
 
 
 def leader(lab: Lab) -> int | None:

@@ -92,8 +92,8 @@ public final class ClusterManager implements Cluster {
         BooleanSupplier leading = () -> term().isCurrent();
         post = running.own(new Post(wire, nodes, leadership::leader, leading));
         channels = running.own(new RelayedChannels(controller, mastership, post, leading));
-        Teardown.repeat(
-                running.thread("bulkhead-reviver"), new Reviver(controller, devices)::check, Reviver.CHECK_MILLIS);
+        Reviver reviver = running.own(new Reviver(controller, devices, post));
+        Teardown.repeat(running.thread("bulkhead-reviver"), reviver::check, Reviver.CHECK_MILLIS);
         leadership.start();
     }
 
