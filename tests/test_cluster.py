@@ -195,6 +195,7 @@ def test_without_storage_nothing_new_passes_and_what_is_established_goes_on(net)
 
 
 def test_killing_the_leader_cuts_no_connection_and_loses_no_change(net):
+    cluster.spread_mastership(net.running)
     leader, (survivor, _) = net.leader(), net.followers()
     visit = sign_in(net, leader, net.alice, "alice")
     net.grant(leader, net.alice, "web")

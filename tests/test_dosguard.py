@@ -249,6 +249,8 @@ def test_alone_beside_a_reactive_forwarder(lab, guard):
     lab.undo.callback(lab.introduce_hosts)
     lab.undo.enter_context(dosguard.without(lab.running, readiness.ISOLATION))
     lab.undo.enter_context(dosguard.baseline(lab.running, "Forwarder"))
+    for host in (lab.mallory, lab.bob):
+        host.forget_neighbours()  # isolation may have given its own MAC for web
     wait_until(lambda: lab.mallory.pings(lab.media), "the forwarder to find media")
     wait_until(lambda: lab.mallory.reaches(lab.web), "the forwarder to find web")
     download = lab.mallory.download(lab.web)

@@ -81,6 +81,12 @@ def connect_switches(lab: Lab) -> None:
         fabric.check(*command)
 
 
+def keep_rules_across_masters(lab: Lab) -> None:
+    """A new master would delete the rules that ONOS had not yet copied to it."""
+    route = "/onos/v1/configuration/org.onosproject.net.flow.impl.FlowRuleManager"
+    lab.rest.post(route, {"allowExtraneousRules": True}).expect(HTTPStatus.OK)
+
+
 def spread_mastership(lab: Lab, first: int = 1) -> None:
     """Deals the switches out to the nodes in turn, so that every path has several masters."""
     wanted = {
