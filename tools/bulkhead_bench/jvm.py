@@ -12,7 +12,8 @@ from bulkhead_lab.controller import SESSION
 from bulkhead_lab.lab import Lab
 from bulkhead_lab.waiting import comes_true, say
 
-FULL_JIT = "-XX:TieredStopAtLevel=4"  # the lab's controller does without, to boot sooner
+# The lab's controller does without the compiler, to boot sooner. G1's own goal is pauses of 200 ms.
+FULL_JIT = "-XX:TieredStopAtLevel=4 -XX:MaxGCPauseMillis=20"
 CALM_SHARE, CALM_SECONDS = 0.2, 0.5
 
 
