@@ -16,6 +16,7 @@
   </licenses>
 
   <modules>
+    <module>build/architecture</module>
     <module>apps/common</module>
     <module>apps/isolation/core</module>
     <module>apps/isolation/portal</module>
@@ -180,6 +181,11 @@
         <groupId>com.tngtech.archunit</groupId>
         <artifactId>archunit</artifactId>
         <version>1.4.1</version>
+      </dependency>
+      <dependency>
+        <groupId>org.bulkhead</groupId>
+        <artifactId>bulkhead-architecture</artifactId>
+        <version>${project.version}</version>
         <scope>test</scope>
       </dependency>
     </dependencies>

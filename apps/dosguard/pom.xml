@@ -85,8 +85,8 @@
       <artifactId>jqwik</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.tngtech.archunit</groupId>
-      <artifactId>archunit</artifactId>
+      <groupId>org.bulkhead</groupId>
+      <artifactId>bulkhead-architecture</artifactId>
     </dependency>
   </dependencies>
 

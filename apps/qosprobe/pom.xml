@@ -81,8 +81,8 @@
       <artifactId>assertj-core</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.tngtech.archunit</groupId>
-      <artifactId>archunit</artifactId>
+      <groupId>org.bulkhead</groupId>
+      <artifactId>bulkhead-architecture</artifactId>
     </dependency>
   </dependencies>
 

@@ -1,34 +1,20 @@
 package org.bulkhead.qosprobe;
 
-import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
-
-import com.tngtech.archunit.core.domain.JavaClasses;
-import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
+import org.bulkhead.architecture.Packages;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
-    private static final JavaClasses CLASSES = new ClassFileImporter()
-            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
-            .importPackages("org.bulkhead.qosprobe");
+    private static final Packages APP = Packages.under("org.bulkhead.qosprobe");
 
     @Test
-    void decisionsHoldNoServiceThreadOrClock() {
-        noClasses()
-                .that()
-                .resideInAnyPackage("..plan..", "..analysis..", "..experiment..", "..qosprobe.profile..", "..report..")
-                .should()
-                .dependOnClassesThat()
-                .haveNameMatching(".*Service|java.lang.(Thread|System)|java.util.concurrent.*|org.osgi.*")
-                .check(CLASSES);
+    void decisionsArePlain() {
+        APP.named("plan", "analysis", "experiment", "profile", "report")
+                .arePlain()
+                .useNothingNamed("java.lang.System|java.util.concurrent.*");
     }
 
     @Test
-    void packagesDependInOneDirection() {
-        slices().matching("org.bulkhead.qosprobe.(*)..")
-                .should()
-                .beFreeOfCycles()
-                .check(CLASSES);
+    void packagesFormNoCycle() {
+        APP.formNoCycle();
     }
 }

@@ -1,91 +1,36 @@
 package org.bulkhead.isolation;
 
-import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.tngtech.archunit.core.domain.JavaClasses;
-import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.bulkhead.architecture.Packages;
 import org.bulkhead.isolation.context.Settings;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
-    private static final String[] DECISIONS = {
-        "..isolation.model..",
-        "..isolation.policy..",
-        "..isolation.context..",
-        "..isolation.identity..",
-        "..isolation.access..",
-        "..isolation.path..",
-        "..isolation.verify..",
-        "..isolation.engine.."
-    };
-    private static final JavaClasses CLASSES = new ClassFileImporter()
-            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
-            .importPackages("org.bulkhead.isolation");
+    private static final Packages APP = Packages.under("org.bulkhead.isolation");
 
     @Test
-    void decisionsHoldNoServiceThreadOrStore() {
-        noClasses()
-                .that()
-                .resideInAnyPackage(DECISIONS)
-                .should()
-                .dependOnClassesThat()
-                .haveNameMatching("org\\.onosproject\\..*(Service|Controller)|java\\.lang\\.Thread")
-                .orShould()
-                .dependOnClassesThat()
-                .resideInAnyPackage(
-                        "org.osgi..",
-                        "org.apache.karaf..",
-                        "javax.ws..",
-                        "org.bulkhead.common.store..",
-                        "org.bulkhead.common.onos..",
-                        "org.bulkhead.isolation",
-                        "..isolation.storage..")
-                .orShould()
-                .dependOnClassesThat()
-                .haveNameMatching("java\\.util\\.concurrent\\..*(Executor|Future).*")
-                .check(CLASSES);
-    }
-
-    @Test
-    void decisionsReadNoClock() {
-        noClasses()
-                .that()
-                .resideInAnyPackage(DECISIONS)
-                .should()
-                .callMethod(System.class, "currentTimeMillis")
-                .orShould()
-                .callMethod(System.class, "nanoTime")
-                .orShould()
-                .dependOnClassesThat()
-                .resideInAPackage("java.time..")
-                .check(CLASSES);
+    void decisionsArePlainAndHoldNoStore() {
+        APP.named("model", "policy", "context", "identity", "access", "path", "verify", "engine")
+                .arePlain()
+                .useNothingIn(
+                        "org.bulkhead.common.store..", "org.bulkhead.isolation", "..isolation.storage..", "java.time..")
+                .useNothingNamed("java.util.concurrent.*(Executor|Future).*");
     }
 
     @Test
     void restAndTheShellGoThroughTheService() {
-        noClasses()
-                .that()
-                .resideInAnyPackage("..isolation.web..", "..isolation.cli..", "..isolation.json..")
-                .should()
-                .dependOnClassesThat()
-                .resideInAnyPackage("..isolation.engine..", "..isolation.storage..")
-                .check(CLASSES);
+        APP.named("web", "cli", "json").useNothingIn("..isolation.engine..", "..isolation.storage..");
     }
 
     @Test
     void packagesFormNoCycle() {
-        slices().matching("org.bulkhead.isolation.(*)..")
-                .should()
-                .beFreeOfCycles()
-                .check(CLASSES);
+        APP.formNoCycle();
     }
 
     @Test
