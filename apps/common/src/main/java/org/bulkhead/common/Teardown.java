@@ -25,6 +25,18 @@ public final class Teardown implements AutoCloseable {
         }
     }
 
+    /** Takes steps that own their parts here. If one fails, this logs the consequence and undoes the earlier ones. */
+    public void start(Logger owner, String consequence, Runnable steps) {
+        try {
+            steps.run();
+            owner.info("Started");
+        } catch (RuntimeException e) {
+            owner.error("{}: {}", consequence, e.getMessage());
+            close();
+            throw e;
+        }
+    }
+
     public <T extends AutoCloseable> T own(T part) {
         parts.push(part);
         return part;

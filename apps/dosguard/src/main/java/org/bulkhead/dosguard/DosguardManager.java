@@ -10,6 +10,7 @@ import org.bulkhead.common.audit.AuditLog;
 import org.bulkhead.common.cluster.Cluster;
 import org.bulkhead.common.onos.Leftovers;
 import org.bulkhead.common.onos.TableWatcher;
+import org.bulkhead.common.rest.ApiDocs;
 import org.bulkhead.common.store.JsonStore;
 import org.bulkhead.common.store.Shelf;
 import org.bulkhead.dosguard.api.DosguardService;
@@ -36,7 +37,6 @@ import org.onosproject.net.packet.PacketService;
 import org.onosproject.openflow.controller.Dpid;
 import org.onosproject.openflow.controller.OpenFlowController;
 import org.onosproject.openflow.controller.OpenFlowEventListener;
-import org.onosproject.rest.ApiDocProvider;
 import org.onosproject.rest.ApiDocService;
 import org.onosproject.store.service.StorageService;
 import org.osgi.framework.BundleContext;
@@ -105,14 +105,7 @@ public final class DosguardManager {
 
     @Activate
     void activate(BundleContext bundle, Map<String, Object> properties) {
-        try {
-            start(bundle, properties);
-            log.info("Started");
-        } catch (RuntimeException e) {
-            log.error("dosguard cannot start, and stops no flood: {}", e.getMessage());
-            deactivate();
-            throw e;
-        }
+        running.start(log, "dosguard cannot start, and stops no flood", () -> start(bundle, properties));
     }
 
     @Modified
@@ -175,10 +168,7 @@ public final class DosguardManager {
         PacketInFilter filter = new FloodFilter(responder, trunks);
         packets.addFilter(filter);
         running.own(() -> packets.removeFilter(filter));
-        ApiDocProvider api = new ApiDocProvider(
-                "/onos/dosguard", "Bulkhead dosguard", getClass().getClassLoader());
-        docs.register(api);
-        running.own(() -> docs.unregister(api));
+        running.own(ApiDocs.show(docs, "/onos/dosguard", "dosguard", getClass()));
         DosguardService service = single ? administration : join(app, responder, meters, history);
         running.own(bundle.registerService(DosguardService.class, service, null)::unregister);
     }

@@ -76,14 +76,8 @@ public final class OffloadManager {
 
     @Activate
     void activate(BundleContext bundle, Map<String, Object> properties) {
-        try {
-            start(bundle, properties);
-            log.info("Started");
-        } catch (RuntimeException e) {
-            log.error("fwoffload cannot start, so inspected services stay closed: {}", e.getMessage());
-            deactivate();
-            throw e;
-        }
+        running.start(
+                log, "fwoffload cannot start, so inspected services stay closed", () -> start(bundle, properties));
     }
 
     @Modified

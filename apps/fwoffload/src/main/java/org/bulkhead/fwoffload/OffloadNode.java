@@ -1,10 +1,10 @@
 package org.bulkhead.fwoffload;
 
 import org.bulkhead.common.Teardown;
+import org.bulkhead.common.rest.ApiDocs;
 import org.bulkhead.fwoffload.onos.WiringConfig;
 import org.onosproject.cfg.ComponentConfigService;
 import org.onosproject.net.config.NetworkConfigRegistry;
-import org.onosproject.rest.ApiDocProvider;
 import org.onosproject.rest.ApiDocService;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -31,10 +31,7 @@ public final class OffloadNode {
         running.own(() -> config.unregisterProperties(OffloadManager.class, false));
         network.registerConfigFactory(WiringConfig.FACTORY);
         running.own(() -> network.unregisterConfigFactory(WiringConfig.FACTORY));
-        ApiDocProvider api = new ApiDocProvider(
-                "/onos/fwoffload", "Bulkhead fwoffload", getClass().getClassLoader());
-        docs.register(api);
-        running.own(() -> docs.unregister(api));
+        running.own(ApiDocs.show(docs, "/onos/fwoffload", "fwoffload", getClass()));
     }
 
     @Deactivate

@@ -14,6 +14,7 @@ import org.bulkhead.common.audit.AuditLog;
 import org.bulkhead.common.cluster.Cluster;
 import org.bulkhead.common.cluster.Term;
 import org.bulkhead.common.profile.SwitchProfiles;
+import org.bulkhead.common.rest.ApiDocs;
 import org.bulkhead.common.store.JsonStore;
 import org.bulkhead.qosprobe.job.Archive;
 import org.bulkhead.qosprobe.job.Network;
@@ -39,7 +40,6 @@ import org.onosproject.net.packet.PacketPriority;
 import org.onosproject.net.packet.PacketService;
 import org.onosproject.net.topology.TopologyService;
 import org.onosproject.openflow.controller.OpenFlowController;
-import org.onosproject.rest.ApiDocProvider;
 import org.onosproject.rest.ApiDocService;
 import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
@@ -105,14 +105,7 @@ public final class QosprobeManager {
 
     @Activate
     void activate(BundleContext bundle, Map<String, Object> properties) {
-        try {
-            start(bundle, properties);
-            log.info("Started");
-        } catch (RuntimeException e) {
-            log.error("qosprobe cannot start: {}", e.getMessage());
-            deactivate();
-            throw e;
-        }
+        running.start(log, "qosprobe cannot start", () -> start(bundle, properties));
     }
 
     @Modified
@@ -138,10 +131,7 @@ public final class QosprobeManager {
         configure(properties);
         config.registerProperties(getClass());
         running.own(() -> config.unregisterProperties(getClass(), false));
-        ApiDocProvider api = new ApiDocProvider(
-                "/onos/qosprobe", "Bulkhead qosprobe", getClass().getClassLoader());
-        docs.register(api);
-        running.own(() -> docs.unregister(api));
+        running.own(ApiDocs.show(docs, "/onos/qosprobe", "qosprobe", getClass()));
         TrafficSelector arp =
                 DefaultTrafficSelector.builder().matchEthType(Ethernet.TYPE_ARP).build();
         packets.requestPackets(arp, PacketPriority.CONTROL, app);

@@ -67,6 +67,11 @@ public abstract class RestResource {
         return Input.of(query());
     }
 
+    /** A route's only parameter, false if absent. Any other is refused, since a misspelt dry run would be a real one. */
+    protected final boolean flag(String name) {
+        return queryFields().withFields(name).field(name).optional(Input::bool).orElse(false);
+    }
+
     protected static Input body(InputStream stream) {
         return Input.of(Json.read(stream, MAX_BODY_BYTES));
     }

@@ -8,7 +8,6 @@ import javax.ws.rs.PUT;
 import javax.ws.rs.Path;
 import javax.ws.rs.PathParam;
 import javax.ws.rs.core.Response;
-import org.bulkhead.common.json.Input;
 import org.bulkhead.common.rest.RestResource;
 import org.bulkhead.fwoffload.api.OffloadService;
 
@@ -30,8 +29,7 @@ public final class OffloadResource extends RestResource {
     @PUT
     @Path("firewalls/{name}/drain")
     public Response drain(@PathParam("name") String name) {
-        Input force = queryFields().withFields("force").field("force");
-        return ok(app().drain(name, force.optional(Input::bool).orElse(false), actor()));
+        return ok(app().drain(name, flag("force"), actor()));
     }
 
     @DELETE

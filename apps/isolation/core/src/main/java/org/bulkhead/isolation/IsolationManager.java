@@ -8,6 +8,7 @@ import org.bulkhead.common.audit.AuditLog;
 import org.bulkhead.common.cluster.Cluster;
 import org.bulkhead.common.onos.FlowRuleSouthbound;
 import org.bulkhead.common.profile.SwitchProfiles;
+import org.bulkhead.common.rest.ApiDocs;
 import org.bulkhead.isolation.context.Settings;
 import org.onosproject.app.ApplicationService;
 import org.onosproject.cfg.ComponentConfigService;
@@ -20,6 +21,7 @@ import org.onosproject.net.link.LinkService;
 import org.onosproject.net.meter.MeterService;
 import org.onosproject.net.packet.PacketService;
 import org.onosproject.openflow.controller.OpenFlowController;
+import org.onosproject.rest.ApiDocService;
 import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -72,6 +74,9 @@ public final class IsolationManager {
     OpenFlowController controller;
 
     @Reference
+    ApiDocService docs;
+
+    @Reference
     AuditLog audit;
 
     @Reference
@@ -92,15 +97,8 @@ public final class IsolationManager {
 
     @Activate
     void activate(BundleContext context, Map<String, Object> properties) {
-        try {
-            bundle = context;
-            start(properties);
-            log.info("Started");
-        } catch (RuntimeException e) {
-            log.error("Isolation cannot start, and lets nothing through: {}", e.getMessage());
-            deactivate();
-            throw e;
-        }
+        bundle = context;
+        running.start(log, "Isolation cannot start, and lets nothing through", () -> start(properties));
     }
 
     @Modified
@@ -137,6 +135,7 @@ public final class IsolationManager {
         configure(properties);
         config.registerProperties(getClass());
         running.own(() -> config.unregisterProperties(getClass(), false));
+        running.own(ApiDocs.show(docs, "/onos/isolation", "isolation", getClass()));
 
         rivals = running.own(new RivalWatcher(flows, core, apps, audit, app));
         rivals.start(devices.getDevices(), cluster, mastership);

@@ -12,7 +12,6 @@ import javax.ws.rs.core.Context;
 import javax.ws.rs.core.Response;
 import javax.ws.rs.core.SecurityContext;
 import org.bulkhead.common.Problem;
-import org.bulkhead.common.json.Input;
 import org.bulkhead.common.ops.Health;
 import org.bulkhead.common.ops.backup.Backups;
 import org.bulkhead.common.rest.RestResource;
@@ -59,11 +58,6 @@ public final class OperationsResource extends RestResource {
     @POST
     @Path("restore")
     public Response restore(InputStream backup) throws IOException {
-        boolean dryRun = queryFields()
-                .withFields("dryRun")
-                .field("dryRun")
-                .optional(Input::bool)
-                .orElse(false);
-        return ok(service(Backups.class).restore(backup, dryRun, actor()));
+        return ok(service(Backups.class).restore(backup, flag("dryRun"), actor()));
     }
 }

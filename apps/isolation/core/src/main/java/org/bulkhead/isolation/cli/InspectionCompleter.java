@@ -5,7 +5,7 @@ import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.bulkhead.common.cli.ChoicesCompleter;
 import org.bulkhead.isolation.model.Inspection;
 
-/** Offers the protocols' names. */
+/** Offers the levels of inspection. */
 @Service
 public final class InspectionCompleter extends ChoicesCompleter {
     @Override

@@ -11,7 +11,6 @@ import javax.ws.rs.PUT;
 import javax.ws.rs.Path;
 import javax.ws.rs.PathParam;
 import javax.ws.rs.core.Response;
-import org.bulkhead.common.json.Input;
 import org.bulkhead.common.rest.RestResource;
 import org.bulkhead.isolation.api.IsolationService;
 import org.bulkhead.isolation.json.PolicyOperations;
@@ -93,14 +92,8 @@ public final class PolicyResource extends RestResource {
         return Section.valueOf(section.toUpperCase(Locale.ROOT));
     }
 
-    /** Refuses unknown parameters, since a misspelt dry run would be a real one. */
     private PolicyOperations changes() {
-        boolean dryRun = queryFields()
-                .withFields("dryRun")
-                .field("dryRun")
-                .optional(Input::bool)
-                .orElse(false);
-        return new PolicyOperations(isolation(), ifMatch, dryRun);
+        return new PolicyOperations(isolation(), ifMatch, flag("dryRun"));
     }
 
     private static Response changed(int status, JsonNode change) {

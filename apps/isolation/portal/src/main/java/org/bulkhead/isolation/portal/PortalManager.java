@@ -1,10 +1,8 @@
 package org.bulkhead.isolation.portal;
 
-import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.RateLimiter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
@@ -17,9 +15,7 @@ import org.bulkhead.isolation.portal.admin.Portal;
 import org.bulkhead.isolation.portal.admin.PortalAdmin;
 import org.bulkhead.isolation.portal.web.Headquarters;
 import org.bulkhead.isolation.portal.web.PortalServer;
-import org.onlab.util.Tools;
 import org.osgi.framework.BundleContext;
-import org.osgi.framework.ServiceRegistration;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
@@ -31,7 +27,7 @@ import org.slf4j.LoggerFactory;
 /** Runs the portal inside ONOS: gives it storage, a clock and threads. It runs where isolation's engine does. */
 @Component(immediate = true)
 public final class PortalManager {
-    private static final int FORMAT_VERSION = 1;
+    private static final int STORAGE_VERSION = 1;
     private static final long REVIEW_MILLIS = 10_000;
     private static final LongSupplier CLOCK = System::currentTimeMillis;
     private static final Logger log = LoggerFactory.getLogger(PortalManager.class);
@@ -49,36 +45,19 @@ public final class PortalManager {
     private PortalNode node;
 
     private final List<JsonStore> stores = new ArrayList<>();
-    private final Teardown serving = new Teardown();
+    private final Teardown running = new Teardown();
     private ScheduledExecutorService writer;
-    private ScheduledExecutorService chores;
     private volatile Tunables tunables;
     private Portal portal;
     private PortalServer server;
     private PortalAdmin admin;
-    private ServiceRegistration<PortalAdmin> registration;
     private String reviewedPolicy = "";
     private long reviewed;
     private long directoryChecked;
 
     @Activate
-    void activate(BundleContext context) {
-        writer = Executors.newSingleThreadScheduledExecutor(Tools.namedThreads("bulkhead-portal-store"));
-        portal = new Portal(isolation, this::store, audit, CLOCK);
-        server = node.server().orElseGet(() -> serving.own(new PortalServer(portal, CLOCK)));
-        admin = new PortalAdmin(portal, server, () -> tunables.toJson(), CLOCK);
-        configure();
-        // A thread each, so that a directory that hangs delays nothing else.
-        chores = Executors.newScheduledThreadPool(3, Tools.namedThreads("bulkhead-portal-chores-%d"));
-        if (cluster.isSingle()) {
-            repeat(this::serve);
-        } else {
-            repeat(admin::presentCertificate);
-            serving.own(new Headquarters(cluster.peers(), portal, server, CLOCK));
-        }
-        repeat(this::review);
-        repeat(this::checkDirectory);
-        registration = context.registerService(PortalAdmin.class, admin, null);
+    void activate(BundleContext bundle) {
+        running.start(log, "The portal cannot start", () -> start(bundle));
     }
 
     @Modified
@@ -90,19 +69,30 @@ public final class PortalManager {
 
     @Deactivate
     void deactivate() {
-        registration.unregister();
-        MoreExecutors.shutdownAndAwaitTermination(chores, 10, TimeUnit.SECONDS);
-        try {
-            serving.close();
-            portal.settings.close();
-            stores.forEach(JsonStore::flush);
-        } finally {
-            writer.shutdown();
+        running.close();
+    }
+
+    private void start(BundleContext bundle) {
+        writer = running.thread("bulkhead-portal-store");
+        running.own(() -> stores.forEach(JsonStore::flush));
+        portal = new Portal(isolation, this::store, audit, CLOCK);
+        running.own(portal.settings);
+        server = node.server().orElseGet(() -> running.own(new PortalServer(portal, CLOCK)));
+        admin = new PortalAdmin(portal, server, () -> tunables.toJson(), CLOCK);
+        configure();
+        if (cluster.isSingle()) {
+            repeat("server", this::serve);
+        } else {
+            repeat("certificate", admin::presentCertificate);
+            running.own(new Headquarters(cluster.peers(), portal, server, CLOCK));
         }
+        repeat("review", this::review);
+        repeat("directory", this::checkDirectory);
+        running.own(bundle.registerService(PortalAdmin.class, admin, null)::unregister);
     }
 
     private JsonStore store(String name) {
-        JsonStore store = new JsonStore(cluster.term().shelf("bulkhead-portal-" + name), FORMAT_VERSION, writer);
+        JsonStore store = new JsonStore(cluster.term().shelf("bulkhead-portal-" + name), STORAGE_VERSION, writer);
         stores.add(store);
         return store;
     }
@@ -131,7 +121,8 @@ public final class PortalManager {
         }
     }
 
-    private void repeat(Runnable chore) {
+    /** A thread each, so that a directory that hangs delays nothing else. */
+    private void repeat(String job, Runnable chore) {
         RateLimiter complaints = RateLimiter.create(1.0 / 60);
         Runnable guarded = () -> {
             try {
@@ -142,6 +133,6 @@ public final class PortalManager {
                 }
             }
         };
-        chores.scheduleWithFixedDelay(guarded, 0, 500, TimeUnit.MILLISECONDS);
+        running.thread("bulkhead-portal-" + job).scheduleWithFixedDelay(guarded, 0, 500, TimeUnit.MILLISECONDS);
     }
 }

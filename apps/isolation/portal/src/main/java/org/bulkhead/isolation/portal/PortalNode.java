@@ -6,16 +6,18 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.bulkhead.common.Teardown;
 import org.bulkhead.common.cluster.Cluster;
+import org.bulkhead.common.rest.ApiDocs;
 import org.bulkhead.isolation.portal.web.Outpost;
 import org.bulkhead.isolation.portal.web.PortalServer;
 import org.onosproject.cfg.ComponentConfigService;
 import org.onosproject.cfg.ConfigProperty;
+import org.onosproject.rest.ApiDocService;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
 
-/** What every node has of the portal, whether or not it leads: the properties and, on a cluster, a server. */
+/** What every node has of the portal, whether or not it leads: its properties, its routes and, on a cluster, a server. */
 @Component(immediate = true, service = PortalNode.class)
 public final class PortalNode {
     private static final long SERVE_MILLIS = 500;
@@ -26,6 +28,9 @@ public final class PortalNode {
     @Reference
     private ComponentConfigService configuration;
 
+    @Reference
+    private ApiDocService docs;
+
     private final Teardown running = new Teardown();
     private Outpost outpost;
     private List<String> values;
@@ -35,6 +40,7 @@ public final class PortalNode {
     void activate() {
         configuration.registerProperties(PortalManager.class);
         running.own(() -> configuration.unregisterProperties(PortalManager.class, false));
+        running.own(ApiDocs.show(docs, "/onos/isolation/portal", "portal", getClass()));
         if (!cluster.isSingle()) {
             outpost = new Outpost(cluster.peers(), System::currentTimeMillis);
             running.own(outpost.server);

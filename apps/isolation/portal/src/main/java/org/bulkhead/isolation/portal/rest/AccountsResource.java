@@ -13,7 +13,7 @@ import org.bulkhead.common.rest.RestResource;
 import org.bulkhead.isolation.portal.admin.AccountAdmin;
 import org.bulkhead.isolation.portal.admin.PortalAdmin;
 
-/** Local accounts(). */
+/** Local accounts. */
 @Path("accounts")
 public final class AccountsResource extends RestResource {
     @GET

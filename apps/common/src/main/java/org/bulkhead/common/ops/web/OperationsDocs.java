@@ -1,28 +1,27 @@
 package org.bulkhead.common.ops.web;
 
-import org.onosproject.rest.ApiDocProvider;
+import org.bulkhead.common.rest.ApiDocs;
 import org.onosproject.rest.ApiDocService;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
 
-/** Shows the routes in ONOS's Swagger page. */
+/** Shows the routes in ONOS's Swagger page. The apps do that in the component that runs on every node. */
 @Component(immediate = true)
-public final class ApiDocs {
-    private final ApiDocProvider provider =
-            new ApiDocProvider("/onos/bulkhead/api", "Bulkhead operations", ApiDocs.class.getClassLoader());
-
+public final class OperationsDocs {
     @Reference
-    private ApiDocService service;
+    ApiDocService docs;
+
+    private AutoCloseable shown;
 
     @Activate
     void activate() {
-        service.register(provider);
+        shown = ApiDocs.show(docs, "/onos/bulkhead/api", "operations", getClass());
     }
 
     @Deactivate
-    void deactivate() {
-        service.unregister(provider);
+    void deactivate() throws Exception {
+        shown.close();
     }
 }
