@@ -3,16 +3,16 @@ package org.bulkhead.qosprobe.onos;
 import com.google.common.collect.Lists;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import org.bulkhead.common.onos.ComponentSettings;
+import org.bulkhead.common.onos.OpenFlowTls;
 import org.bulkhead.qosprobe.job.Network;
 import org.bulkhead.qosprobe.plan.Route;
 import org.bulkhead.qosprobe.profile.Make;
 import org.onlab.packet.MacAddress;
 import org.onosproject.cfg.ComponentConfigService;
-import org.onosproject.cfg.ConfigProperty;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.DeviceId;
@@ -24,8 +24,6 @@ import org.onosproject.net.topology.TopologyService;
 
 /** What ONOS knows of the switches, links and hosts. */
 public final class OnosNetwork implements Network {
-    private static final String OPENFLOW = "org.onosproject.openflow.controller.impl.OpenFlowControllerImpl";
-
     private final DeviceService devices;
     private final HostService hosts;
     private final TopologyService topology;
@@ -99,25 +97,13 @@ public final class OnosNetwork implements Network {
     /** A connection does not tell, so this follows ONOS's settings. With any of them amiss, ONOS falls back to TCP. */
     @Override
     public String channel() {
-        boolean tls = setting("tlsMode").matches("(?i)enabled|strict")
-                && Stream.of("keyStore", "trustStore")
-                        .allMatch(store -> !setting(store).isEmpty()
-                                && setting(store + "Password").length() >= 6);
-        return tls ? "tls" : "tcp";
+        Map<String, String> settings = ComponentSettings.of(config, OpenFlowTls.COMPONENT);
+        return OpenFlowTls.fault(settings, System.getProperties()).isEmpty() ? "tls" : "tcp";
     }
 
     @Override
     public Access open(Route route, boolean relaysPacketIns) {
         switches.custody.ifPresent(custody -> custody.take(route.devices()));
         return switches.open(route, relaysPacketIns);
-    }
-
-    private String setting(String name) {
-        return Optional.ofNullable(config.getProperties(OPENFLOW)).stream()
-                .flatMap(Set::stream)
-                .filter(property -> property.name().equals(name) && property.value() != null)
-                .map(ConfigProperty::value)
-                .findAny()
-                .orElse("");
     }
 }

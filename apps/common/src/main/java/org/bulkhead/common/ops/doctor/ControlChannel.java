@@ -3,24 +3,15 @@ package org.bulkhead.common.ops.doctor;
 import com.google.common.base.Strings;
 import com.google.common.cache.CacheBuilder;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.Socket;
-import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.bulkhead.common.Text;
+import org.bulkhead.common.onos.OpenFlowTls;
 import org.onosproject.net.DeviceId;
 
 /**
@@ -28,8 +19,6 @@ import org.onosproject.net.DeviceId;
  * and the listener itself has the last word.
  */
 final class ControlChannel {
-    static final String COMPONENT = "org.onosproject.openflow.controller.impl.OpenFlowControllerImpl";
-    private static final int LEAST_PASSWORD = 6;
     private static final int TIMEOUT_MILLIS = 3_000;
     private static final byte[] HELLO = {4, 0, 0, 8, 0, 0, 0, 0};
 
@@ -43,7 +32,8 @@ final class ControlChannel {
             .asMap();
 
     void hear(String channel, Supplier<Map<String, String>> settings, Properties system) {
-        plaintext.computeIfAbsent(channel, any -> fault(settings.get(), system).isPresent());
+        plaintext.computeIfAbsent(
+                channel, any -> OpenFlowTls.fault(settings.get(), system).isPresent());
     }
 
     /** Takes the channel of each connected switch. */
@@ -60,7 +50,7 @@ final class ControlChannel {
     }
 
     private synchronized Optional<Finding> listener(Map<String, String> settings, Properties system) {
-        Optional<String> fault = fault(settings, system);
+        Optional<String> fault = OpenFlowTls.fault(settings, system);
         if (fault.isPresent()) {
             return Optional.of(
                     Finding.problem(
@@ -68,7 +58,8 @@ final class ControlChannel {
                             "OpenFlow",
                             "It is plaintext, because " + fault.get()
                                     + ". Whoever reaches its port can pose as a switch, or rewrite the rules on their way.",
-                            "With `cfg set " + COMPONENT + " NAME VALUE`, set keyStore, keyStorePassword, trustStore, "
+                            "With `cfg set " + OpenFlowTls.COMPONENT
+                                    + " NAME VALUE`, set keyStore, keyStorePassword, trustStore, "
                                     + "trustStorePassword and then tlsMode to enabled or strict. Then move the switches to TLS."));
         }
         try {
@@ -86,40 +77,8 @@ final class ControlChannel {
                     Check.OPENFLOW_TLS,
                     "OpenFlow",
                     "TLS is configured, but the OpenFlow port could not be tried: " + e.getMessage(),
-                    "Check openflowPorts of " + COMPONENT + ", and ONOS's log."));
+                    "Check openflowPorts of " + OpenFlowTls.COMPONENT + ", and ONOS's log."));
         }
-    }
-
-    /** Why ONOS would not use TLS with these settings. It still honours the system properties of older releases. */
-    private static Optional<String> fault(Map<String, String> settings, Properties system) {
-        String mode = Strings.nullToEmpty(settings.get("tlsMode"));
-        if (mode.isEmpty()) {
-            mode = Boolean.parseBoolean(system.getProperty("enableOFTLS")) ? "enabled" : "disabled";
-        }
-        if (!Set.of("enabled", "strict").contains(mode.toLowerCase(Locale.ROOT))) {
-            return Optional.of("tlsMode is " + Text.quoted(mode));
-        }
-        for (String store : List.of("keyStore", "trustStore")) {
-            String file = setting(store, settings, system);
-            String password = setting(store + "Password", settings, system);
-            if (file.isEmpty()) {
-                return Optional.of(store + " is not set");
-            }
-            if (password.length() < LEAST_PASSWORD) {
-                return Optional.of(store + "Password has fewer than " + LEAST_PASSWORD + " characters");
-            }
-            try (InputStream in = Files.newInputStream(Path.of(file))) {
-                KeyStore.getInstance("JKS").load(in, password.toCharArray());
-            } catch (IOException | GeneralSecurityException | InvalidPathException e) {
-                return Optional.of(store + " " + Text.quoted(file) + " is missing, or does not open with its password");
-            }
-        }
-        return Optional.empty();
-    }
-
-    private static String setting(String name, Map<String, String> settings, Properties system) {
-        String value = Strings.nullToEmpty(settings.get(name));
-        return value.isEmpty() ? system.getProperty("javax.net.ssl." + name, "") : value;
     }
 
     /** A plaintext listener answers a hello with its own, and one with TLS with an alert or by hanging up. */

@@ -3,7 +3,6 @@ package org.bulkhead.common.ops.doctor;
 import com.google.common.collect.Streams;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -12,11 +11,12 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.bulkhead.common.monitor.Report;
+import org.bulkhead.common.onos.ComponentSettings;
+import org.bulkhead.common.onos.OpenFlowTls;
 import org.bulkhead.common.profile.SwitchProfiles;
 import org.onosproject.app.ApplicationService;
 import org.onosproject.app.ApplicationState;
 import org.onosproject.cfg.ComponentConfigService;
-import org.onosproject.cfg.ConfigProperty;
 import org.onosproject.cluster.ClusterMetadataService;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.core.CoreService;
@@ -89,7 +89,7 @@ public final class Doctor {
                 .collect(Collectors.toSet());
         Rivals rivals = new Rivals(active.contains(BULKHEAD + "isolation"));
         List<Finding> findings = Streams.concat(
-                        channel.examine(settings(ControlChannel.COMPONENT), System.getProperties(), channels()),
+                        channel.examine(settings(OpenFlowTls.COMPONENT), System.getProperties(), channels()),
                         Secrets.passwords(Path.of(System.getProperty("karaf.etc"), "users.properties")),
                         Secrets.clusterSecret(cluster.getClusterMetadata().getClusterSecret()),
                         rivals.apps(active),
@@ -113,7 +113,7 @@ public final class Doctor {
         symptoms.handleMessage(dpid, message);
         OpenFlowSwitch sw = message.getType() == OFType.STATS_REPLY ? controller.getSwitch(dpid) : null;
         if (sw != null) {
-            channel.hear(sw.channelId(), () -> settings(ControlChannel.COMPONENT), System.getProperties());
+            channel.hear(sw.channelId(), () -> settings(OpenFlowTls.COMPONENT), System.getProperties());
         }
     }
 
@@ -161,9 +161,6 @@ public final class Doctor {
     }
 
     private Map<String, String> settings(String component) {
-        Map<String, String> values = new HashMap<>();
-        Objects.requireNonNullElse(config.getProperties(component), Set.<ConfigProperty>of())
-                .forEach(property -> values.put(property.name(), property.value()));
-        return values;
+        return ComponentSettings.of(config, component);
     }
 }
