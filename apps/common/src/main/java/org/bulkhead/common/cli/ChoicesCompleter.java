@@ -1,5 +1,6 @@
 package org.bulkhead.common.cli;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -12,15 +13,21 @@ import org.apache.karaf.shell.support.completers.StringsCompleter;
 public abstract class ChoicesCompleter implements Completer {
     protected abstract Stream<?> choices();
 
+    /** For choices that depend on the words before the cursor, of which the first is the command. */
+    protected Stream<?> choicesAfter(List<String> typed) {
+        return choices();
+    }
+
     @Override
     public final int complete(Session session, CommandLine line, List<String> candidates) {
+        List<String> typed = Arrays.asList(line.getArguments()).subList(0, line.getCursorArgumentIndex());
         List<String> choices = CommandRelay.wayFor(this)
-                .map(peers -> CommandRelay.complete(peers, this))
-                .orElseGet(this::choicesHere);
+                .map(peers -> CommandRelay.complete(peers, this, typed))
+                .orElseGet(() -> choicesHere(typed));
         return new StringsCompleter(choices).complete(session, line, candidates);
     }
 
-    final List<String> choicesHere() {
-        return choices().map(Object::toString).collect(Collectors.toList());
+    final List<String> choicesHere(List<String> typed) {
+        return choicesAfter(typed).map(Object::toString).collect(Collectors.toList());
     }
 }

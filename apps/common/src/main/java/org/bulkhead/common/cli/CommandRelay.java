@@ -54,7 +54,7 @@ public final class CommandRelay {
                 .answer(RUN, typed -> run(Replicas.make(bundles, typed.head, ShellCommand.class), typed.head)));
         running.own(cluster.peers().answer(COMPLETE, typed -> {
             ChoicesCompleter completer = Replicas.make(bundles, typed.head, ChoicesCompleter.class);
-            return new Letter(Json.strings(completer.choicesHere()));
+            return new Letter(Json.strings(completer.choicesHere(texts(typed.head.path("words")))));
         }));
     }
 
@@ -70,12 +70,9 @@ public final class CommandRelay {
         return here ? Optional.empty() : Optional.of(cluster.peers());
     }
 
-    static List<String> complete(Peers peers, ChoicesCompleter completer) {
-        List<String> choices = new ArrayList<>();
-        peers.askLeader(COMPLETE, new Letter(Replicas.describe(completer)), Duration.ofSeconds(5))
-                .head
-                .forEach(choice -> choices.add(choice.asText()));
-        return choices;
+    static List<String> complete(Peers peers, ChoicesCompleter completer, List<String> words) {
+        JsonNode typed = Replicas.describe(completer).set("words", Json.strings(words));
+        return texts(peers.askLeader(COMPLETE, new Letter(typed), Duration.ofSeconds(5)).head);
     }
 
     /** A command that opens a file is stopped there, and run again with that file enclosed. */
@@ -95,6 +92,12 @@ public final class CommandRelay {
         if (answer.head.has("failure")) {
             throw Problem.conflict(answer.head.get("failure").asText());
         }
+    }
+
+    private static List<String> texts(JsonNode array) {
+        List<String> texts = new ArrayList<>();
+        array.forEach(item -> texts.add(item.asText()));
+        return texts;
     }
 
     private static byte[] read(String file) {
