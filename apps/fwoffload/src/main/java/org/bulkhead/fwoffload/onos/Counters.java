@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.bulkhead.common.onos.Channels;
+import org.bulkhead.common.onos.TableWatcher;
 import org.bulkhead.fwoffload.live.Reading;
 import org.onosproject.net.DeviceId;
 import org.onosproject.openflow.controller.Dpid;
@@ -12,8 +13,6 @@ import org.projectfloodlight.openflow.protocol.OFFlowRemoved;
 import org.projectfloodlight.openflow.protocol.OFFlowStatsEntry;
 import org.projectfloodlight.openflow.protocol.OFFlowStatsReply;
 import org.projectfloodlight.openflow.protocol.OFMessage;
-import org.projectfloodlight.openflow.types.OFPort;
-import org.projectfloodlight.openflow.types.TableId;
 
 /**
  * Reads rules' counters from the switches themselves, because ONOS polls only every 5 s and drops a rule's final counts.
@@ -44,13 +43,7 @@ final class Counters implements OpenFlowEventListener {
         wantedUntil.put(device, now + PATIENCE_MILLIS);
         if (now >= due.getOrDefault(device, now)) {
             due.put(device, now + PATIENCE_MILLIS);
-            channels.send(
-                    Dpid.dpid(device.uri()),
-                    factory -> factory.buildFlowStatsRequest()
-                            .setMatch(factory.matchWildcardAll())
-                            .setTableId(TableId.ALL)
-                            .setOutPort(OFPort.ANY)
-                            .build());
+            TableWatcher.askForTable(channels, Dpid.dpid(device.uri()));
         }
     }
 
