@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Test;
 class RemoteUsersTest {
     private final Office office = new Office();
     private final Set<String> silentAbout = new HashSet<>();
+    private final Set<String> unknown = new HashSet<>();
 
     /** Everybody is in staff, and name@example.org is an alias of name. */
     private final UserDirectory directory = new UserDirectory() {
@@ -36,7 +37,7 @@ class RemoteUsersTest {
             if (silentAbout.contains(name)) {
                 throw Problem.unavailable("down");
             }
-            return Optional.of(new User(name, "", List.of("staff")));
+            return Optional.of(new User(name, "", List.of("staff"))).filter(user -> !unknown.contains(name));
         }
     };
 
@@ -72,6 +73,18 @@ class RemoteUsersTest {
         office.pass(Duration.ZERO);
         office.pass(Duration.ofMinutes(15));
 
+        assertThat(office.open()).containsExactly("web on desktop");
+    }
+
+    @Test
+    void lookingUpKeepsNoMadeUpNameButDoesLearnThatAUserIsGone() {
+        unknown.addAll(Set.of("made-up", "first"));
+
+        assertThat(office.portal.users.lookUp("made-up")).isEmpty();
+        assertThat(office.portal.users.lookUp("first")).isEmpty();
+        office.portal.desk.review(office.now);
+
+        assertThat(office.portal.users.isAnswered("made-up")).isFalse();
         assertThat(office.open()).containsExactly("web on desktop");
     }
 

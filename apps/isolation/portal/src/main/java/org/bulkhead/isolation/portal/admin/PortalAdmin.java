@@ -65,7 +65,7 @@ public final class PortalAdmin {
     /** A user as the portal sees them now, from whichever directory. */
     public ObjectNode user(String name) {
         User user = User.canonical(name)
-                .flatMap(portal.users::refresh)
+                .flatMap(portal.users::lookUp)
                 .orElseThrow(() -> Problem.notFound("name: no user " + Text.quoted(name) + " can sign in"));
         return user.toJson().put("source", portal.users.isLocal(user.name) ? "local" : "directory");
     }

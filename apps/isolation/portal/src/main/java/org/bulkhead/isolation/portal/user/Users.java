@@ -57,6 +57,16 @@ public final class Users {
         return known(name);
     }
 
+    /** The same for a name that may be anything. One that nobody has takes up no room here. */
+    public Optional<User> lookUp(String name) {
+        boolean asked = answers.containsKey(name);
+        Optional<User> user = refresh(name);
+        if (!asked) {
+            answers.remove(name, Optional.empty());
+        }
+        return user;
+    }
+
     /** False only for a remote user about whom the directory has said nothing since the start. */
     public boolean isAnswered(String name) {
         return isLocal(name) || remote.isEmpty() || answers.containsKey(name);
