@@ -96,10 +96,8 @@ def cli(arguments: Namespace) -> int:
     """Run one Karaf command, such as isolation:grants."""
     if not arguments.command:
         raise LabError("cli needs a command, as in `tools/lab cli devices`")
-    result = _running().at(arguments.node).controller.cli(arguments.command)
-    sys.stdout.write(result.stdout)
-    sys.stderr.write(result.stderr)
-    return result.returncode
+    controller = _running().at(arguments.node).controller
+    return controller.stream_cli(arguments.command, sys.stdout, sys.stderr)
 
 
 def restart(arguments: Namespace) -> int:

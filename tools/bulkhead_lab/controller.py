@@ -5,10 +5,12 @@ import os
 import re
 import shutil
 import subprocess
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TextIO
 
 from bulkhead_lab import LabError, build, campus, firewalls
 from bulkhead_lab.node import RUN, Node
@@ -103,6 +105,32 @@ class Controller:
         self, words: Sequence[str], user: str = USER, password: str = PASSWORD, timeout: float = 120
     ) -> subprocess.CompletedProcess[str]:
         """Runs one Karaf command. A single word is taken as a whole command line."""
+        command, env = self._ssh(words, user, password)
+        result = self.node.run(*command, env=env, timeout=timeout)
+        result.stdout, result.stderr = COLOUR.sub("", result.stdout), COLOUR.sub("", result.stderr)
+        return result
+
+    def stream_cli(self, words: Sequence[str], out: TextIO, err: TextIO) -> int:
+        """The same for a person: it passes each line on at once, and has no deadline."""
+        command, env = self._ssh(words, USER, PASSWORD)
+        pipe = subprocess.PIPE
+        with (
+            ThreadPoolExecutor() as pool,
+            self.node.popen(
+                command, env, stdin=subprocess.DEVNULL, stdout=pipe, stderr=pipe
+            ) as process,
+        ):
+            errors = pool.submit(_pass_on, process.stderr, err)
+            try:
+                _pass_on(process.stdout, out)
+                errors.result()
+                return process.wait()
+            finally:
+                process.kill()
+
+    def _ssh(
+        self, words: Sequence[str], user: str, password: str
+    ) -> tuple[list[str], dict[str, str]]:
         line = words[0] if len(words) == 1 else " ".join(map(_quote, words))
         options = {
             "UserKnownHostsFile": self._own(RUN / "known_hosts"),
@@ -112,19 +140,16 @@ class Controller:
             "NumberOfPasswordPrompts": 1,
             "LogLevel": "ERROR",
         }
-        result = self.node.run(
+        command = [
             *("ssh", "-F", "none", "-p", "8101", "-l", user),
             *(f"-o{name}={value}" for name, value in options.items()),
             *("--", "127.0.0.1", line),
-            env={
-                "SSH_ASKPASS": str(ASKPASS),
-                "SSH_ASKPASS_REQUIRE": "force",
-                "KARAF_PASSWORD": password,
-            },
-            timeout=timeout,
-        )
-        result.stdout, result.stderr = COLOUR.sub("", result.stdout), COLOUR.sub("", result.stderr)
-        return result
+        ]
+        return command, {
+            "SSH_ASKPASS": str(ASKPASS),
+            "SSH_ASKPASS_REQUIRE": "force",
+            "KARAF_PASSWORD": password,
+        }
 
     def log(self) -> str:
         """Karaf's log or, if it did not get as far as writing one, its console."""
@@ -145,6 +170,11 @@ class Controller:
 def _karaf_state(directory: str, _names: list[str]) -> list[str]:
     """What an earlier run left holds absolute paths, which lead back to the original."""
     return ["data", "instances", "lock"] if Path(directory).match("apache-karaf-*") else []
+
+
+def _pass_on(lines: Iterable[str] | None, to: TextIO) -> None:
+    for line in lines or ():
+        print(COLOUR.sub("", line), end="", file=to, flush=True)
 
 
 def _quote(word: str) -> str:
