@@ -5,12 +5,14 @@ import io
 import json
 import re
 from datetime import datetime
+from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect
 
 from support import wait_until
 from support.isolation import API
+from support.offload import PORT
 
 
 def test_grants_extends_and_revokes(lab, isolation, console):
@@ -64,6 +66,26 @@ def test_the_map_draws_a_path_and_follows_it_round_a_failed_link(lab, isolation,
     expect(page.locator(".switch.on-path text")).to_have_text(["s1", spare, "s4"])
     expect(page.locator(".link.down")).to_have_count(1)
     assert places() == before
+
+
+def test_the_map_tells_the_way_through_a_firewall_from_a_bypass(lab, offload, console):
+    pipe, _ = offload.offloaded_pipe()
+    firewall = offload.firewall_of(pipe)
+    ends = {"source": lab.alice.ip, "destination": lab.files.ip, "port": PORT}
+    page, drawn = console.page, console.page.locator(".device.firewall.on-path text")
+
+    def stops():
+        return page.locator(".route").get_attribute("points").split()
+
+    for route in ("trace", "map"):
+        console.open(f"{route}?protocol=tcp&{urlencode(ends)}")
+        expect(drawn).to_have_text([firewall, "firewall"])
+        *_, before, _, after, _ = stops()
+        assert (len(set(stops())), before) == (6, after)
+
+    page.get_by_role("button", name=f"from {pipe.port}").click()
+    expect(drawn).to_have_count(0)
+    assert len(stops()) == 5
 
 
 def test_quarantines_and_releases_and_the_reason_stays_text(lab, isolation, console):

@@ -8,14 +8,14 @@ import { live } from "../lib/live.js";
 import { badge, button, card, code, codeLines, tiles, twoLines } from "../lib/parts.js";
 import { request } from "../lib/rest.js";
 import { actions, listTable } from "../lib/table.js";
-import { loadSwitches, switchName } from "../map/topology.js";
+import { portName, withSwitchNames } from "../map/topology.js";
 import { BASE, incidents, loadStatus, senders } from "./api.js";
 import { loadChart } from "./chart.js";
 
 /** @type {Column<Incident>[]} */
 const INCIDENT_COLUMNS = [
   { title: "Started", cell: (one) => twoLines(relative(one.started), `incident ${one.id}`) },
-  { title: "Port", cell: (one) => portName(one.port) },
+  { title: "Port", cell: (one) => portCell(one.port) },
   { title: "State", cell: (one) => twoLines(state(one), one.endedBy) },
   { title: "Flood", kind: "wide", cell: (one) => codeLines(one.fields.map(words)) },
   { title: "Flows/s", kind: "number", cell: (one) => one.rate.toLocaleString() },
@@ -24,7 +24,7 @@ const INCIDENT_COLUMNS = [
 
 /** @type {Column<Sender>[]} */
 const SENDER_COLUMNS = [
-  { title: "Port", cell: (one) => portName(one.port) },
+  { title: "Port", cell: (one) => portCell(one.port) },
   { title: "Device", cell: (one) => (one.mac ? code(one.mac) : "all not yet known") },
   { title: "Burst", kind: "number", cell: (one) => `${one.burst} of ${one.threshold}` },
   {
@@ -65,14 +65,14 @@ function render(context) {
     live(context.signal, overview).element,
     listTable(context, {
       title: "Incidents",
-      source: incidents,
+      source: withSwitchNames(incidents),
       columns: [...INCIDENT_COLUMNS, ...actions(true, buttons)],
       whenEmpty: "No flood has been seen.",
     }),
     listTable(context, {
       title: "Senders",
       param: "sender",
-      source: senders,
+      source: withSwitchNames(senders),
       columns: SENDER_COLUMNS,
       whenEmpty: "No host has sent anything yet.",
     }),
@@ -80,7 +80,7 @@ function render(context) {
 }
 
 async function overview() {
-  const [{ windows, settings, mitigations }] = await Promise.all([loadStatus(), loadSwitches()]);
+  const { windows, settings, mitigations } = await loadStatus();
   const rates = windows.map(({ flows }) => Math.round((1000 * flows) / settings.windowMillis));
   return [
     tiles([
@@ -93,9 +93,8 @@ async function overview() {
 }
 
 /** @param {string} port */
-function portName(port) {
-  const [id = "", number] = port.split("/");
-  return h("span", { title: port }, `${switchName(id)}/${number}`);
+function portCell(port) {
+  return h("span", { title: port }, portName(port));
 }
 
 /** @param {Incident} incident */

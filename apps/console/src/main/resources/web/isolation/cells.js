@@ -1,23 +1,9 @@
 // What several of isolation's pages show in the same way.
 
-/** @import { List } from "../lib/rest.js" */
 /** @import { Decision, Tuple } from "./api.js" */
 import { endpoint } from "../lib/format.js";
 import { badge } from "../lib/parts.js";
-import { loadSwitches, switchName } from "../map/topology.js";
-
-/**
- * The same list, which also loads the names that its cells give to switches.
- * @template Row
- * @param {List<Row>} source
- * @returns {List<Row>}
- */
-export function withSwitchNames(source) {
-  return {
-    ...source,
-    page: async (query) => (await Promise.all([source.page(query), loadSwitches()]))[0],
-  };
-}
+import { switchName } from "../map/topology.js";
 
 /** @param {Tuple} tuple */
 export function target({ protocol, destination, port }) {

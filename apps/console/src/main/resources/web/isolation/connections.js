@@ -6,8 +6,9 @@ import { endpoint, relative } from "../lib/format.js";
 import { link } from "../lib/page.js";
 import { code, twoLines } from "../lib/parts.js";
 import { listTable } from "../lib/table.js";
+import { withSwitchNames } from "../map/topology.js";
 import { connections, tupleOf } from "./api.js";
-import { basisBadge, pathText, target, withSwitchNames } from "./cells.js";
+import { basisBadge, pathText, target } from "./cells.js";
 
 /** @type {Column<Connection>[]} */
 const COLUMNS = [

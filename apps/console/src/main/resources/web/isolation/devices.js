@@ -7,9 +7,8 @@ import { relative } from "../lib/format.js";
 import { badge, button, code, codeLines, twoLines } from "../lib/parts.js";
 import { allRows, request } from "../lib/rest.js";
 import { actions, listTable } from "../lib/table.js";
-import { portName } from "../map/topology.js";
+import { portName, withSwitchNames } from "../map/topology.js";
 import { BASE, bindings, quarantines } from "./api.js";
-import { withSwitchNames } from "./cells.js";
 import { grant } from "./grants.js";
 
 /** @typedef {Binding & {quarantined: boolean}} Device */

@@ -6,6 +6,7 @@ import { endpoint } from "../lib/format.js";
 import { live } from "../lib/live.js";
 import { link, queryString, remember } from "../lib/page.js";
 import { button, card, code, empty, tiles } from "../lib/parts.js";
+import { allRows } from "../lib/rest.js";
 import { topologyPage } from "../map/page.js";
 import { mapView } from "../map/view.js";
 import { connections, loadStatus, tupleOf } from "./api.js";
@@ -34,6 +35,9 @@ export const mapPage = {
       return Promise.all([map.refresh(), list.refresh()]);
     }
 
+    /** @param {Connection} connection */
+    const isChosen = (connection) => queryString(tupleOf(connection)) === queryString(chosen);
+
     /** @param {Connection | undefined} connection */
     function caption(connection) {
       if (!chosen.source) {
@@ -46,7 +50,7 @@ export const mapPage = {
 
     /** @param {Connection} connection */
     function item(connection) {
-      const pressed = queryString(tupleOf(connection)) === queryString(chosen);
+      const pressed = isChosen(connection);
       const onclick = () => choose(pressed ? NONE : tupleOf(connection));
       return h(
         "button",
@@ -63,7 +67,10 @@ export const mapPage = {
 
     // The chosen connection is looked up each time, so the drawing follows it to a new path.
     const map = live(signal, async () => {
-      const connection = chosen.source ? (await connections.page(chosen)).rows[0] : undefined;
+      // Without a source port, the query also finds the bypasses of that device and service.
+      const connection = chosen.source
+        ? (await allRows(connections, chosen)).find(isChosen)
+        : undefined;
       return [show(await loadScene(connection)), caption(connection)];
     });
     const list = live(signal, async () => {

@@ -5,9 +5,8 @@ import { duration } from "../lib/format.js";
 import { link } from "../lib/page.js";
 import { button, code, codeLines, twoLines } from "../lib/parts.js";
 import { actions, listTable } from "../lib/table.js";
-import { portName } from "../map/topology.js";
+import { portName, withSwitchNames } from "../map/topology.js";
 import { rules, services } from "./api.js";
-import { withSwitchNames } from "./cells.js";
 import { documentView } from "./policy-document.js";
 import { editEntry, removeEntry } from "./policy-entries.js";
 

@@ -45,14 +45,29 @@ export function sceneLoader() {
       return found?.id ?? address;
     }
 
+    /**
+     * A firewall has no binding. It lies between two hops of one switch.
+     * @param {Decision} decision
+     */
+    function stops({ path, firewall }) {
+      return path.flatMap(({ switch: id }, i) => {
+        if (!firewall || id !== path[i - 1]?.switch) {
+          return id;
+        }
+        const key = `firewall ${firewall}`;
+        devices.push({ key, switch: id, label: firewall, detail: "firewall", kind: "firewall" });
+        return [key, id];
+      });
+    }
+
     const [first, last] = [chosen?.path.at(0), chosen?.path.at(-1)];
     const path = chosen &&
       first &&
-      last && {
-        from: end(first.switch, first.in, chosen.source),
-        switches: chosen.path.map((hop) => hop.switch),
-        to: end(last.switch, last.out, chosen.destination),
-      };
+      last && [
+        end(first.switch, first.in, chosen.source),
+        ...stops(chosen),
+        end(last.switch, last.out, chosen.destination),
+      ];
     return { topology, devices, path, devicesLink: (id) => link("devices", { q: `${id}/` }) };
   };
 }

@@ -13,7 +13,7 @@ import { freeArc, placeSwitches } from "./layout.js";
  * @property {string} label
  * @property {string} [detail] A second line.
  * @property {string} [tooltip]
- * @property {"server" | "quarantined" | "more"} [kind]
+ * @property {"server" | "firewall" | "quarantined" | "more"} [kind]
  * @property {string} [href]
  */
 
@@ -21,11 +21,11 @@ import { freeArc, placeSwitches } from "./layout.js";
  * @typedef {object} Scene
  * @property {Topology} topology
  * @property {Device[]} [devices]
- * @property {{from: string, switches: string[], to: string}} [path] Its ends are devices' keys.
+ * @property {string[]} [path] The devices' keys and the switches' ids that it passes, in order.
  * @property {(id: string) => string} [devicesLink] Where a switch's devices are listed.
  */
 
-/** A larger network shows only a count of each switch's devices, and the ends of the path. */
+/** A larger network shows only a count of each switch's devices, and those on the path. */
 const MAX_DETAILED_SWITCHES = 8;
 const DETAILED = { hop: 270, clearance: 190, reach: 88, margin: { x: 185, y: 128 } };
 const COMPACT = { hop: 135, clearance: 92, reach: 62, margin: { x: 145, y: 95 } };
@@ -47,7 +47,7 @@ export function draw({ topology, devices = [], path, devicesLink }, upright) {
     const { x, y } = places.get(id) ?? { x: 0, y: 0 };
     return upright ? { x: y * 0.8, y: x } : { x, y };
   };
-  const ends = new Set([path?.from, path?.to]);
+  const stops = new Set(path);
   /** @type {Map<string, Point>} */
   const spots = new Map();
 
@@ -60,21 +60,23 @@ export function draw({ topology, devices = [], path, devicesLink }, upright) {
     const own = devices.filter((device) => device.switch === node.id);
     const href = own.length > 0 ? devicesLink?.(node.id) : undefined;
     const room = Math.max(1, Math.floor(arc.size / ANGLE_PER_DEVICE));
-    const shown = detailed ? fitting(own, room, ends, href) : own.filter((d) => ends.has(d.key));
+    const shown = detailed ? fitting(own, room, stops, href) : own.filter((d) => stops.has(d.key));
     const shapes = shown.map((device, i) => {
       const angle = arc.start + (arc.size * (i + 1)) / (shown.length + 1);
       const spot = along(centre, angle, style.reach);
       spots.set(device.key, spot);
-      return deviceShape(device, spot, labelPlace(spot, angle, upright), ends.has(device.key));
+      return deviceShape(device, spot, labelPlace(spot, angle, upright), stops.has(device.key));
     });
     const cables = shown.map(({ key }) => line(centre, spots.get(key) ?? centre, "cable"));
     const count = !detailed && own.length > 0 ? counted(own.length, "device") : "";
-    const onPath = path?.switches.includes(node.id) ?? false;
+    const onPath = stops.has(node.id);
     return { cables, shapes, onPath, box: switchShape(node, centre, onPath, count, href) };
   });
 
-  const stops = path ? [spots.get(path.from), ...path.switches.map(at), spots.get(path.to)] : [];
-  const points = stops.flatMap((stop) => (stop ? `${stop.x},${stop.y}` : [])).join(" ");
+  const points = (path ?? [])
+    .flatMap((stop) => spots.get(stop) ?? (places.has(stop) ? at(stop) : []))
+    .map(({ x, y }) => `${x},${y}`)
+    .join(" ");
   const layers = [
     topology.links.map((link) => linkShape(link, at(link.a), at(link.b))),
     groups.map(({ cables }) => cables),
@@ -103,19 +105,19 @@ function placesOf({ switches, links }, { hop, clearance }) {
 }
 
 /**
- * The devices that there is room for, the path's ends among them, and a stand-in for the rest.
+ * The devices that there is room for, those on the path among them, and a stand-in for the rest.
  * @param {Device[]} devices
  * @param {number} room
- * @param {Set<string | undefined>} ends
+ * @param {Set<string>} stops
  * @param {string | undefined} href
  * @returns {Device[]}
  */
-function fitting(devices, room, ends, href) {
+function fitting(devices, room, stops, href) {
   if (devices.length <= room) {
     return devices;
   }
-  let spare = room - 1 - devices.filter(({ key }) => ends.has(key)).length;
-  const kept = devices.filter(({ key }) => ends.has(key) || spare-- > 0);
+  let spare = room - 1 - devices.filter(({ key }) => stops.has(key)).length;
+  const kept = devices.filter(({ key }) => stops.has(key) || spare-- > 0);
   const label = `${devices.length - kept.length} more`;
   const id = devices[0].switch;
   return [...kept, { key: `more at ${id}`, switch: id, label, kind: "more", href }];
@@ -149,18 +151,27 @@ function switchShape({ id, name, available }, { x, y }, onPath, count, href) {
  * @param {boolean} onPath
  */
 function deviceShape({ key, label, detail, tooltip, kind, href }, spot, { x, y, anchor }, onPath) {
-  const mark =
-    kind === "server"
-      ? svg("rect", { x: spot.x - 7, y: spot.y - 7, width: 14, height: 14, rx: 3 })
-      : svg("circle", { cx: spot.x, cy: spot.y, r: 7 });
   return svg(
     href ? "a" : "g",
     { key, href, class: classes("device", kind, onPath && "on-path"), "text-anchor": anchor },
     svg("title", {}, tooltip ?? label),
-    mark,
+    mark(kind, spot),
     svg("text", { x, y: detail ? y - 6 : y }, label),
     detail && svg("text", { x, y: y + 7, class: "detail" }, detail),
   );
+}
+
+/**
+ * @param {Device["kind"]} kind
+ * @param {Point} spot
+ */
+function mark(kind, { x, y }) {
+  if (kind === "firewall") {
+    return svg("path", { d: `M${x} ${y - 10}l10 10-10 10-10-10z` });
+  }
+  return kind === "server"
+    ? svg("rect", { x: x - 7, y: y - 7, width: 14, height: 14, rx: 3 })
+    : svg("circle", { cx: x, cy: y, r: 7 });
 }
 
 /**

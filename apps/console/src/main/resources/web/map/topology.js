@@ -1,5 +1,6 @@
 // The switches and links, as ONOS knows them.
 
+/** @import { List } from "../lib/rest.js" */
 import { get } from "../lib/rest.js";
 
 /** @typedef {{id: string, name: string, available: boolean}} Switch */
@@ -27,6 +28,19 @@ export async function loadSwitches() {
   return devices
     .map(({ id, available }) => ({ id, available, name: switchName(id) }))
     .sort((a, b) => (a.id < b.id ? -1 : 1));
+}
+
+/**
+ * The same list, which also loads the names that its cells give to switches.
+ * @template Row
+ * @param {List<Row>} source
+ * @returns {List<Row>}
+ */
+export function withSwitchNames(source) {
+  return {
+    ...source,
+    page: async (query) => (await Promise.all([source.page(query), loadSwitches()]))[0],
+  };
 }
 
 /** @returns {Promise<Topology>} */

@@ -10,7 +10,7 @@ import { link } from "../lib/page.js";
 import { button, card, notice, twoLines } from "../lib/parts.js";
 import { get, request } from "../lib/rest.js";
 import { actions, listTable } from "../lib/table.js";
-import { loadSwitches, portName } from "../map/topology.js";
+import { loadSwitches, portName, withSwitchNames } from "../map/topology.js";
 import { BASE, runs } from "./api.js";
 import { titleOf } from "./experiments.js";
 import { downloads, figure, plot, runLink, verdict } from "./parts.js";
@@ -38,10 +38,8 @@ export const page = {
 
 /** @param {Context} context */
 function list(context) {
-  /** @param {import("../lib/page.js").Query} query */
-  const named = async (query) => (await Promise.all([runs.page(query), loadSwitches()]))[0];
   return listTable(context, {
-    source: { ...runs, page: named },
+    source: withSwitchNames(runs),
     columns: [...COLUMNS, ...actions(context.admin, cancelButton)],
     whenEmpty: "No experiment has been run.",
     tools: context.admin && button("Start a run", askToStart, "primary"),
