@@ -246,17 +246,24 @@ def test_a_policy_is_chosen_at_run_time(lab, offload, policy):
     assert offload.status()["sflow"]["malformed"] == 0
 
 
-def test_first_packets_are_learnt_and_the_model_outlasts_the_app(lab, offload):
-    offload.configure(policy="first-packet", excludedServices="files")
+def teach(lab, offload, classifier):
+    """Returns when a model of this kind knows that the transfers on PORT + 1 are large."""
+    offload.configure(policy="first-packet", classifier=classifier, excludedServices="files")
     offload.edit_service(ports=[PORT, PORT + 1])
 
     def has_learnt():
         for port, size in [(PORT, 100), (PORT, 100), (PORT + 1, 20_000)] * 20:
             with closing(offload.pipe(port=port)) as pipe:
                 assert pipe.carries(size)
-        return lab.rest.get(f"{API}/model").json.get("recall", 0) > 0.9
+        model = lab.rest.get(f"{API}/model").json
+        assert "failure" not in model
+        return model["classifier"] == classifier and model.get("recall", 0) > 0.9
 
-    wait_until(has_learnt, "a model that knows the port of large transfers", 120, interval=0)
+    wait_until(has_learnt, f"the {classifier} to know the large transfers", 120, interval=0)
+
+
+def test_first_packets_are_learnt_and_the_model_outlasts_the_app(lab, offload):
+    teach(lab, offload, "tree")
     with offload.stopped():
         pass
     offload.configure(excludedServices="")
@@ -266,3 +273,11 @@ def test_first_packets_are_learnt_and_the_model_outlasts_the_app(lab, offload):
 
     wait_until(lambda: offload.record(large).get("offloads"), "a bypass before any data")
     assert offload.record(small)["offloads"] == 0
+
+
+@pytest.mark.parametrize("classifier", ["forest", "naive-bayes"])
+def test_the_other_classifiers_are_trained_and_adopted_too(lab, offload, classifier):
+    teach(lab, offload, classifier)
+
+    leaves = lab.rest.get(f"{API}/model").json["leaves"]
+    assert leaves >= 10 if classifier == "forest" else leaves == 0

@@ -1,18 +1,18 @@
-"""qosprobe on live traffic, and isolation's classes on the switches that it has judged."""
+"""qosprobe on live traffic."""
 
 import csv
 import io
 import json
-import socket
-from contextlib import closing
+import subprocess
 
 import pytest
 from playwright.sync_api import expect
 
-from bulkhead_lab import campus, contention, dosguard, qosprobe
-from bulkhead_lab.contention import GOLD, GUARANTEED_KBPS, Transfer, rates
+from bulkhead_lab import campus, dosguard, fwoffload, qosprobe
 from bulkhead_lab.qosprobe import API, SHORT, request
 from support import wait_until
+from support.commands import LAB, environment
+from support.qosprobe import has_meter, profile
 
 PROBE_PRIORITIES = (35000, 34900)
 # Whether a delay is short enough is not for a test on a busy machine to say.
@@ -45,20 +45,12 @@ def probe_rules(lab):
     return [flow for flow in flows if flow.priority in PROBE_PRIORITIES]
 
 
-def has_meter(switch):
-    return "meter=" in switch.ofctl("dump-meters")
-
-
 def mean(run, metric):
     return run["metrics"][metric]["mean"]
 
 
 def findings(runs):
     return [run["finding"] for run in runs]
-
-
-def profile(lab, switch):
-    return lab.rest.get(f"{API}/profiles/{switch.id}").expect(200).json
 
 
 def start_metering(lab, switch):
@@ -117,7 +109,11 @@ def test_a_flood_inverted_priority_a_meter_and_a_wrong_rate(lab):
 
 
 def test_the_control_plane_is_measured_unseen_by_the_other_apps(lab, isolation):
+    def bypass_budget():
+        return fwoffload.rows(lab.running, "tables", switch=lab.s4.id)[0]["budget"]
+
     lab.s4.limit_flows(600)
+    unmeasured = bypass_budget()
 
     delay, packet_in, rate, capacity = runs = qosprobe.conclude(
         lab.running,
@@ -143,9 +139,14 @@ def test_the_control_plane_is_measured_unseen_by_the_other_apps(lab, isolation):
         return s4["capacity"]
 
     wait_until(lambda: (budget() or 10**9) <= 600, "isolation to take the capacity")
+    half = mean(capacity, "rulesHeld") // 2
+    wait_until(lambda: bypass_budget() == half < unmeasured, "fwoffload to take half of it")
     assert not dosguard.mitigations(lab.running)
     relayed = isolation.events("denial", "10.0.3.22")
     assert not [event for event in relayed if "udp" in event["message"].lower()]
+
+    lab.rest.delete(f"{API}/profiles/{lab.s4.id}").expect(204)
+    wait_until(lambda: bypass_budget() == unmeasured, "fwoffload to forget the capacity")
 
 
 def test_a_port_has_one_run_until_that_is_cancelled(lab):
@@ -161,6 +162,19 @@ def test_a_port_has_one_run_until_that_is_cancelled(lab):
     assert probe_rules(lab) == []
     wait_until(lambda: not has_meter(lab.s1), "the meter to go")
     wait_until(lambda: not lab.running.node("source1").check("ss", "-Hun"), "the traffic to stop")
+
+
+def test_the_shell_shows_progress_while_it_waits(lab):
+    start = ["qosprobe:start", "--wait", "meter", "source1", "sink1", "stageSeconds=30"]
+    pipe = subprocess.PIPE
+    with subprocess.Popen(
+        [LAB, "cli", *start], env=environment(lab.running.name), stdout=pipe, stderr=pipe, text=True
+    ) as shell:
+        assert any("trial 1 of 3" in line for line in shell.stderr)
+        qosprobe.cancel_all(lab.running)
+
+        assert "It was cancelled by onos." in shell.stdout.read()
+    assert shell.returncode == 0
 
 
 def test_a_lost_or_unwilling_agent_never_passes(lab):
@@ -248,90 +262,6 @@ def test_the_console_compares_switches_and_starts_runs(lab, judged, console):
     expect(console.page.get_by_role("progressbar")).to_be_visible()
     console.press("Cancel run")
     expect(console.page.get_by_text("It was cancelled by onos.")).to_be_visible()
-
-
-def test_a_class_warns_of_failed_and_stale_switches_and_of_overbooking(lab, judged, isolation):
-    def warnings(qos_class=GOLD):
-        policy = contention.policy(lab.running, qos_class)
-        return "\n".join(
-            lab.rest.put("/onos/isolation/policy?dryRun=true", policy).json["warnings"]
-        )
-
-    wait_until(lambda: f"{lab.s3.id}, which failed its probe" in warnings(), "the profiles")
-    assert lab.s1.id not in warnings()
-    assert "the guarantees add up to" in warnings({**GOLD, "guaranteedKbps": 20_000_000})
-    with contention.services(lab.running, GOLD):
-        isolation.grant(lab.bob, "stream")
-        target = {"destination": contention.SERVER.ip, "port": contention.STREAM_PORT}
-        (warning,) = isolation.get("trace", source=lab.bob.ip, **target)["warnings"]
-        assert f"{lab.s2.id}, which failed its probe" in warning
-
-    basic = f"/onos/v1/network/configuration/devices/{lab.s1.id}/basic"
-    firmware = profile(lab, lab.s1)["make"]["firmware"]
-    lab.undo.callback(lab.rest.post, basic, {"name": "s1"})
-    lab.undo.callback(wait_until, lambda: not profile(lab, lab.s1)["stale"], "the old firmware")
-    lab.undo.callback(lab.rest.post, basic, {"name": "s1", "swVersion": firmware})
-    lab.rest.post(basic, {"name": "s1", "swVersion": "99.0"}).expect(200)
-    wait_until(lambda: profile(lab, lab.s1)["stale"], "the profile to go stale")
-    wait_until(lambda: f"{lab.s1.id}, which is not known to keep it" in warnings(), "a warning")
-
-
-def test_a_guaranteed_service_survives_a_flood_only_with_its_class(lab):
-    with contention.services(lab.running, GOLD), contention.contest(lab.running) as (stream, flood):
-
-        def is_kept():
-            alice, mallory = rates(2, stream, flood)
-            return alice >= 0.9 * GUARANTEED_KBPS and mallory > 500
-
-        def is_lost():
-            alice, mallory = rates(2, stream, flood)
-            return alice < 0.2 * GUARANTEED_KBPS < mallory
-
-        wait_until(is_kept, "alice to have her rate", 40)
-        contention.set_class(lab.running, None)
-        wait_until(is_lost, "the flood to take the port", 40)
-
-
-def test_a_class_is_held_to_its_limit(lab):
-    with (
-        contention.services(lab.running, {**GOLD, "guaranteedKbps": 1000, "limitKbps": 3000}),
-        closing(Transfer(lab.running, "alice", contention.STREAM_PORT, kbps=6000)) as limited,
-        closing(Transfer(lab.running, "mallory", contention.BULK_PORT, kbps=6000)) as free,
-    ):
-        wanted = pytest.approx([3000, 6000], rel=0.1)
-        wait_until(lambda: rates(2, limited, free) == wanted, "the limit to hold", 40)
-    wait_until(lambda: not has_meter(lab.s1), "the class's meter to go")
-
-
-@pytest.mark.parametrize("family", [socket.AF_INET, socket.AF_INET6], ids=["IPv4", "IPv6"])
-def test_only_a_class_decides_the_mark_that_arrives(lab, isolation, family):
-    six = family == socket.AF_INET6
-    level, send, receive = (
-        (socket.IPPROTO_IPV6, socket.IPV6_TCLASS, socket.IPV6_RECVTCLASS)
-        if six
-        else (socket.IPPROTO_IP, socket.IP_TOS, socket.IP_RECVTOS)
-    )
-    address = campus.HOSTS["web"].addresses[six]
-    isolation.edit_policy(qosClasses=[GOLD])
-
-    for port, fields, dscp in ((7001, {"qosClass": "gold"}, 8), (7002, {}, 0)):
-        isolation.put_service(
-            f"udp{port}", addresses=[address], protocols=["udp"], ports=[port], **fields
-        )
-        isolation.grant(lab.alice, f"udp{port}")
-        with (
-            lab.running.node("web").socket(family, socket.SOCK_DGRAM) as server,
-            lab.running.node("alice").socket(family, socket.SOCK_DGRAM) as client,
-        ):
-            server.setsockopt(level, receive, 1)
-            server.bind((address, port))
-            server.settimeout(20)
-            client.setsockopt(level, send, 46 << 2)
-            # The first datagram goes through the controller, and a later one by the rules.
-            for _ in range(3):
-                client.sendto(b"x", (address, port))
-                _, ((_, _, mark),), *_ = server.recvmsg(1, 64)
-                assert int.from_bytes(mark, "little") >> 2 == dscp
 
 
 def test_it_works_alone_and_across_switches(lab):
