@@ -1,5 +1,6 @@
 package org.bulkhead.analyser.trace;
 
+import com.google.common.collect.Range;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -27,6 +28,8 @@ public final class Trace {
     private static final int BUFFER = 1 << 16;
     private static final int MAX_DOUBTS = 5;
     private static final int GZIP = 0x1f8b;
+    /** The years 2000 to 2099 in a spreadsheet's count of days, were that read as seconds. */
+    private static final Range<Long> SPREADSHEET_DAYS = Range.closed(36_526_000_000L, 73_050_000_000L);
 
     private final Listener listener;
     private final List<String> warnings = new ArrayList<>();
@@ -34,6 +37,7 @@ public final class Trace {
     private long records;
     private long skipped;
     private long doubts;
+    private long startsLikeDays;
 
     private Trace(Listener listener) {
         this.listener = listener;
@@ -55,6 +59,10 @@ public final class Trace {
         }
         if (trace.format == null) {
             throw Problem.invalid(file.toString(), "empty, or cut off before its header ends");
+        }
+        if (trace.records > 0 && trace.startsLikeDays == trace.records) {
+            trace.warnings.add("the starts were read as seconds, but look like a spreadsheet's count of days;"
+                    + " if they are, format that column as a date with the time");
         }
         return trace;
     }
@@ -79,6 +87,7 @@ public final class Trace {
 
     void add(Flow flow) {
         records++;
+        startsLikeDays += SPREADSHEET_DAYS.contains(flow.start) ? 1 : 0;
         listener.flow(flow);
     }
 

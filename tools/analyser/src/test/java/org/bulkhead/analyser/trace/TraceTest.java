@@ -103,6 +103,19 @@ class TraceTest implements Trace.Listener {
     }
 
     @Test
+    void aSpreadsheetsCountOfDaysEarnsAWarningAndSecondsFromZeroDoNot() throws IOException {
+        String serial = ROW.replace("1713484795.25", "45401.33333");
+
+        assertThat(read(bytes(HEADER + serial)).warnings())
+                .singleElement()
+                .asString()
+                .contains("count of days");
+        assertThat(read(bytes(HEADER + ROW.replace("1713484795.25", "0") + serial))
+                        .warnings())
+                .isEmpty();
+    }
+
+    @Test
     void aRowThatIsNotUnderstoodEarnsAWarning() throws IOException {
         Trace trace = read(bytes(HEADER + ROW.replace("tcp", "tcp.") + "Total,,,,,,,12,3400\n"));
 
