@@ -1,5 +1,7 @@
 package org.bulkhead.common.ops.backup;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.AbstractIterator;
 import com.google.common.hash.Hasher;
@@ -12,6 +14,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.zip.GZIPInputStream;
 import org.bulkhead.common.Problem;
 import org.bulkhead.common.json.Json;
@@ -20,6 +23,7 @@ import org.bulkhead.common.json.Json;
 final class BackupLines extends AbstractIterator<JsonNode> implements Closeable {
     private static final int MAX_LINE_BYTES = 8 << 20;
     private static final long MAX_UNPACKED_BYTES = 1L << 30;
+    private static final int MAX_TRAILING_BYTES = 100;
     private static final int GZIP_FIRST_BYTE = 0x1f;
 
     private final Hasher checksum = Hashing.sha256().newHasher();
@@ -55,13 +59,18 @@ final class BackupLines extends AbstractIterator<JsonNode> implements Closeable 
                 checksum.putBytes(line).putByte((byte) '\n');
                 return record;
             }
-            if (!record.get("sha256").asText().equals(checksum.hash().toString()) || in.read() != -1) {
+            if (!record.get("sha256").asText().equals(checksum.hash().toString()) || !isAtEnd()) {
                 throw damaged("the checksum is not that of the content");
             }
             return endOfData();
         } catch (IOException e) {
             throw damaged("it cannot be unpacked (" + e.getMessage() + ")");
         }
+    }
+
+    private boolean isAtEnd() throws IOException {
+        String rest = new String(in.readNBytes(MAX_TRAILING_BYTES), US_ASCII);
+        return rest.isBlank() && in.read() == -1;
     }
 
     private JsonNode parse(byte[] line) {
@@ -82,7 +91,8 @@ final class BackupLines extends AbstractIterator<JsonNode> implements Closeable 
             in = packed ? new BufferedInputStream(new GZIPInputStream(file)) : file;
         }
         ByteArrayOutputStream line = new ByteArrayOutputStream();
-        for (int next = in.read(); next != '\n'; next = in.read()) {
+        int last = -1;
+        for (int next = in.read(); next != '\n' && !(next == -1 && last == '}'); next = in.read()) {
             if (next == -1) {
                 throw damaged("it is cut short");
             }
@@ -90,11 +100,13 @@ final class BackupLines extends AbstractIterator<JsonNode> implements Closeable 
                 throw damaged("longer than the limit of " + MAX_LINE_BYTES + " bytes");
             }
             line.write(next);
+            last = next;
         }
         bytes += line.size() + 1;
         if (bytes > MAX_UNPACKED_BYTES) {
             throw Problem.tooLarge("backup: unpacks to more than the limit of " + MAX_UNPACKED_BYTES + " bytes");
         }
-        return line.toByteArray();
+        // Copied as text, an unpacked backup may have gained Windows's line ends or lost its last one.
+        return Arrays.copyOf(line.toByteArray(), line.size() - (last == '\r' ? 1 : 0));
     }
 }

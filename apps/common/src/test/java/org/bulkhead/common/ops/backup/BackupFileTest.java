@@ -1,8 +1,10 @@
 package org.bulkhead.common.ops.backup;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,7 +12,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
+import java.util.zip.GZIPInputStream;
 import org.bulkhead.common.Problem;
 import org.bulkhead.common.json.Json;
 import org.junit.jupiter.api.Test;
@@ -42,6 +46,21 @@ class BackupFileTest {
             assertThat(backup.state.shelves.get("bulkhead-dosguard-settings")).containsKey("limits");
             assertThat(backup.state.settings).containsValue(Map.of("threshold", "300"));
             assertThat(backup.describe().get("auditEvents").asInt()).isEqualTo(1);
+        }
+    }
+
+    @Test
+    void lineEndsMayChangeButNothingMayFollowTheChecksum() throws IOException {
+        state.shelves.put("bulkhead-x-things", Map.of("key", "one\r\ntwo"));
+        String text = new String(new GZIPInputStream(new ByteArrayInputStream(written())).readAllBytes(), US_ASCII);
+
+        for (String copy : List.of(text.replace("\n", "\r\n"), text.strip(), text + "\r\n\n")) {
+            assertThat(open(copy.getBytes(US_ASCII)).state.shelves).isEqualTo(state.shelves);
+        }
+        assertThatThrownBy(() -> open((text + "\n{}").getBytes(US_ASCII))).hasMessageContaining("checksum");
+        for (int end = 0; end < text.strip().length(); end++) {
+            byte[] cut = text.substring(0, end).getBytes(US_ASCII);
+            assertThatThrownBy(() -> open(cut)).isInstanceOf(Problem.class);
         }
     }
 
