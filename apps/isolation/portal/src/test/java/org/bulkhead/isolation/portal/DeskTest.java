@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.bulkhead.common.audit.Actor;
+import org.bulkhead.isolation.policy.Policy;
 import org.bulkhead.isolation.portal.access.AccessRequest;
 import org.bulkhead.isolation.portal.access.Visitor;
 import org.junit.jupiter.api.AfterEach;
@@ -37,6 +38,19 @@ class DeskTest {
 
         enableWeb(alice, 7200);
         assertThat(secondsLeft()).containsExactly(7200L);
+    }
+
+    @Test
+    void aGroupThatIsPastedIntoThePolicyAndIntoAnAccountIsTheSameGroup() {
+        String group = "'groups': 'Bu\u0308ro\u00a0Nord'";
+        office.isolation.policy = Policy.read(
+                json("{'services': {'name': 'web', 'addresses': '10.0.1.10', 'protocols': 'icmp', " + group + "}}"));
+        office.portal.accountAdmin.update("alice", json("{" + group + "}"), Actor.SYSTEM);
+
+        enableWeb(alice, 60);
+
+        assertThat(office.open()).containsExactly("web on laptop");
+        assertRefused(403, () -> enableWeb(bob, 60));
     }
 
     @Test

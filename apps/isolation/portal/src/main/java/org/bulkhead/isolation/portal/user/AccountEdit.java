@@ -1,8 +1,6 @@
 package org.bulkhead.isolation.portal.user;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.base.CharMatcher;
-import java.text.Normalizer;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -50,16 +48,15 @@ public final class AccountEdit {
                 "password");
     }
 
-    /** One line with plain spaces, so that what looks the same is the same. */
     static String label(Input input) {
-        String text = CharMatcher.whitespace().trimAndCollapseFrom(input.text(), ' ');
+        String text = User.plain(input.text());
         if (text.length() > MAX_LABEL) {
             throw input.invalid("longer than the limit of " + MAX_LABEL + " characters");
         }
         if (!Text.printable(text).equals(text)) {
             throw input.isNot("plain text: it has a control character");
         }
-        return Normalizer.normalize(text, Normalizer.Form.NFC);
+        return text;
     }
 
     /** Without the characters that part groups in a spreadsheet's cell, so that an export reads back the same. */

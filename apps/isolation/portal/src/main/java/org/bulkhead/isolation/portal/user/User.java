@@ -1,6 +1,7 @@
 package org.bulkhead.isolation.portal.user;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.CharMatcher;
 import java.text.Normalizer;
 import java.util.List;
 import java.util.Locale;
@@ -36,9 +37,15 @@ public final class User {
                 .orElseThrow(() -> input.isNot("a user name: up to 128 letters, digits and . _ @ ' + -"));
     }
 
-    /** Case does not matter, as it does not in LDAP. */
+    /** One line with plain spaces and composed accents, so that what looks the same is the same. */
+    static String plain(String text) {
+        return Normalizer.normalize(CharMatcher.whitespace().trimAndCollapseFrom(text, ' '), Normalizer.Form.NFC);
+    }
+
+    /** Case does not matter, as it does not in LDAP. The policy keeps a group as it was typed, and an account does not. */
     public boolean isIn(String group) {
-        return groups.stream().anyMatch(group::equalsIgnoreCase);
+        String plain = plain(group);
+        return groups.stream().anyMatch(own -> own.equalsIgnoreCase(group) || own.equalsIgnoreCase(plain));
     }
 
     public String label() {
