@@ -123,6 +123,11 @@ public final class Input {
         return (int) number(min, max);
     }
 
+    /** The whole number in a field of this object, or the usual one if that is absent. */
+    public int integerOr(String name, int usual, int min, int max) {
+        return field(name).optional(value -> value.integer(min, max)).orElse(usual);
+    }
+
     public boolean bool() {
         String text = node.isBoolean() ? node.asText() : text().toLowerCase(Locale.ROOT);
         if (!text.matches("true|false")) {

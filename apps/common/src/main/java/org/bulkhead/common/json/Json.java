@@ -37,7 +37,8 @@ public final class Json {
             return MAPPER.readTree(bytes);
         } catch (JsonProcessingException e) {
             // The rest of Jackson's message describes its own internals.
-            String cause = e.getOriginalMessage().split("\\R| \\(start marker| \\(for |: enable ", 2)[0];
+            String cause =
+                    e.getOriginalMessage().split("\\R| \\(start marker| \\(for | \\(not recognized|: enable ", 2)[0];
             throw Problem.invalid(place(e.getLocation()), "not valid JSON: " + Text.printable(cause));
         } catch (IOException e) {
             throw Problem.invalid("body", "cannot be read: " + e.getMessage());

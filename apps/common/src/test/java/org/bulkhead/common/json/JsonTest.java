@@ -39,6 +39,11 @@ class JsonTest {
     }
 
     @Test
+    void aCommentIsRefusedWithNoWordOfJacksonsOptions() {
+        assertThatThrownBy(() -> read("// note\n{}".getBytes(UTF_8))).hasMessageEndingWith("comment?");
+    }
+
+    @Test
     void anEndlessBodyIsRefusedAtTheLimit() {
         InputStream endless = new InputStream() {
             @Override

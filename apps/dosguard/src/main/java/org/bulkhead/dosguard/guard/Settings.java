@@ -38,15 +38,15 @@ public final class Settings {
 
     private Settings(Input in) {
         observeOnly = in.field("observeOnly").optional(Input::bool).orElse(false);
-        windowMillis = number(in, "windowMillis", 500, 100, 60_000);
-        threshold = number(in, "threshold", 200, 10, MAX_THRESHOLD);
-        sustainedThreshold = number(in, "sustainedThreshold", 500, 10, MAX_THRESHOLD);
-        slope = number(in, "slope", 175, 10, MAX_THRESHOLD);
-        learntCeiling = number(in, "learntCeiling", 4, 1, 1_000);
-        holdSeconds = number(in, "holdSeconds", 15, 7, 3_600);
-        ruleBudget = number(in, "ruleBudget", 128, 1, 10_000);
-        tableSize = number(in, "tableSize", 0, 0, 100_000_000);
-        networkRate = number(in, "networkRate", 2_000, 10, MAX_THRESHOLD);
+        windowMillis = in.integerOr("windowMillis", 500, 100, 60_000);
+        threshold = in.integerOr("threshold", 200, 10, MAX_THRESHOLD);
+        sustainedThreshold = in.integerOr("sustainedThreshold", 500, 10, MAX_THRESHOLD);
+        slope = in.integerOr("slope", 175, 10, MAX_THRESHOLD);
+        learntCeiling = in.integerOr("learntCeiling", 4, 1, 1_000);
+        holdSeconds = in.integerOr("holdSeconds", 15, 7, 3_600);
+        ruleBudget = in.integerOr("ruleBudget", 128, 1, 10_000);
+        tableSize = in.integerOr("tableSize", 0, 0, 100_000_000);
+        networkRate = in.integerOr("networkRate", 2_000, 10, MAX_THRESHOLD);
     }
 
     /** What is absent has its default. */
@@ -83,9 +83,5 @@ public final class Settings {
                 .put("ruleBudget", ruleBudget)
                 .put("tableSize", tableSize)
                 .put("networkRate", networkRate);
-    }
-
-    private static int number(Input in, String name, int usual, int min, int max) {
-        return in.field(name).optional(value -> value.integer(min, max)).orElse(usual);
     }
 }

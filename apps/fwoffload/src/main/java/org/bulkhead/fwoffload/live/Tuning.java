@@ -23,8 +23,9 @@ public final class Tuning {
         automatic = given.getOrDefault(BUDGET, AUTO).strip().equalsIgnoreCase(AUTO);
         properties = Map.copyOf(Maps.filterKeys(given, name -> !automatic || !name.equals(BUDGET)));
         settings = Settings.read(properties);
-        silenceMillis = number("silenceMillis", 2_000, 1_000, 60_000);
-        quietSeconds = number("quietSeconds", 60, 1, 86_400);
+        Input in = Input.of(properties);
+        silenceMillis = in.integerOr("silenceMillis", 2_000, 1_000, 60_000);
+        quietSeconds = in.integerOr("quietSeconds", 60, 1, 86_400);
     }
 
     /** The rules that bypasses may have on a switch. Half of a measured table is left to everything else. */
@@ -44,11 +45,5 @@ public final class Tuning {
     public ObjectNode toJson() {
         ObjectNode json = settings.toJson().put("silenceMillis", silenceMillis).put("quietSeconds", quietSeconds);
         return automatic ? json.put(BUDGET, AUTO) : json;
-    }
-
-    private int number(String name, int usual, int min, int max) {
-        return Input.named(name, properties.get(name))
-                .optional(value -> value.integer(min, max))
-                .orElse(usual);
     }
 }

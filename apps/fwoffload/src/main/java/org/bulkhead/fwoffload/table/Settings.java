@@ -62,12 +62,12 @@ public final class Settings {
 
     private Settings(Input in) {
         policy = in.field("policy").optional(name -> name.oneOf(Policy.class)).orElse(Policy.ADAPTIVE);
-        tableBudget = number(in, "tableBudget", 1_000, 0, MAX_TABLE);
-        idleMillis = number(in, "idleMillis", 3_000, 1_000, 600_000);
-        durationMillis = number(in, "durationMillis", 1_000, 0, 86_400_000);
-        thresholdBytes = number(in, "thresholdBytes", 10_000, 0, Integer.MAX_VALUE);
-        elephantBytes = number(in, "elephantBytes", 10_000, 1, Integer.MAX_VALUE);
-        offloadPercent = number(in, "offloadPercent", 3, 1, 100);
+        tableBudget = in.integerOr("tableBudget", 1_000, 0, MAX_TABLE);
+        idleMillis = in.integerOr("idleMillis", 3_000, 1_000, 600_000);
+        durationMillis = in.integerOr("durationMillis", 1_000, 0, 86_400_000);
+        thresholdBytes = in.integerOr("thresholdBytes", 10_000, 0, Integer.MAX_VALUE);
+        elephantBytes = in.integerOr("elephantBytes", 10_000, 1, Integer.MAX_VALUE);
+        offloadPercent = in.integerOr("offloadPercent", 3, 1, 100);
         classifier = in.field("classifier")
                 .optional(name -> name.oneOf(Classifier.class))
                 .orElse(Classifier.TREE);
@@ -96,10 +96,6 @@ public final class Settings {
                 .put("classifier", classifier.toString())
                 .put("priorityServices", String.join(",", priorityServices))
                 .put("excludedServices", String.join(",", excludedServices));
-    }
-
-    private static int number(Input in, String name, int usual, int min, int max) {
-        return in.field(name).optional(value -> value.integer(min, max)).orElse(usual);
     }
 
     private static Set<String> services(Input in, String name) {

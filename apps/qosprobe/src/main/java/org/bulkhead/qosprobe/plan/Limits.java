@@ -18,14 +18,8 @@ public final class Limits {
 
     public static Limits read(Input properties) {
         return new Limits(
-                properties
-                        .field("maxKbps")
-                        .optional(in -> in.integer(1_000, 1_000_000))
-                        .orElse(DEFAULT.maxKbps),
-                properties
-                        .field("maxSeconds")
-                        .optional(in -> in.integer(10, 86_400))
-                        .orElse(DEFAULT.maxSeconds));
+                properties.integerOr("maxKbps", DEFAULT.maxKbps, 1_000, 1_000_000),
+                properties.integerOr("maxSeconds", DEFAULT.maxSeconds, 10, 86_400));
     }
 
     public ObjectNode toJson() {

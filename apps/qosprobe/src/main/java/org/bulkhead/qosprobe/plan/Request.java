@@ -57,25 +57,25 @@ public final class Request {
         if (fills && !body.field("fillTable").optional(Input::bool).orElse(false)) {
             throw body.field("fillTable").invalid("must be true: the switch takes no new rule while its table is full");
         }
-        trials = number(body, "trials", 1, fills ? 3 : MAX_TRIALS, fills ? 1 : 3);
-        stageSeconds = number(body, "stageSeconds", 3, 300, 30);
+        trials = body.integerOr("trials", fills ? 1 : 3, 1, fills ? 3 : MAX_TRIALS);
+        stageSeconds = body.integerOr("stageSeconds", 30, 3, 300);
         if (experiment.hasStages() && trials * STAGES * stageSeconds > limits.maxSeconds) {
             throw body.field("trials")
                     .invalid(trials + " times " + STAGES + " stages of " + stageSeconds + " s exceed the limit of "
                             + limits.maxSeconds + " s");
         }
-        bottleneckKbps = number(body, "bottleneckKbps", 1_000, limits.maxKbps, Math.min(10_000, limits.maxKbps));
+        bottleneckKbps = body.integerOr("bottleneckKbps", Math.min(10_000, limits.maxKbps), 1_000, limits.maxKbps);
         queues = pair(body.field("queues"), 0, 65_535, List.of(0, 1));
         dscp = pair(body.field("dscp"), 0, MAX_DSCP, Lists.transform(queues, n -> n * DSCP_PER_QUEUE));
         int tenth = bottleneckKbps / 10;
         guaranteedKbps =
                 pair(body.field("guaranteedKbps"), 100, bottleneckKbps, List.of(tenth, bottleneckKbps - tenth));
         checkQueues(body);
-        meterKbps = number(body, "meterKbps", 500, limits.maxKbps, Math.min(4_000, limits.maxKbps));
-        maxMillis = number(body, "maxMillis", 1, 1_000, 20);
-        rules = fills ? number(body, "rules", 10, MAX_RULES, 20_000) : number(body, "rules", 10, 2_000, 200);
-        minRulesPerSecond = number(body, "minRulesPerSecond", 1, 1_000_000, 100);
-        minRules = number(body, "minRules", 1, MAX_RULES, 1_000);
+        meterKbps = body.integerOr("meterKbps", Math.min(4_000, limits.maxKbps), 500, limits.maxKbps);
+        maxMillis = body.integerOr("maxMillis", 20, 1, 1_000);
+        rules = fills ? body.integerOr("rules", 20_000, 10, MAX_RULES) : body.integerOr("rules", 200, 10, 2_000);
+        minRulesPerSecond = body.integerOr("minRulesPerSecond", 100, 1, 1_000_000);
+        minRules = body.integerOr("minRules", 1_000, 1, MAX_RULES);
     }
 
     /** The settings that this experiment has, with their defaults filled in. */
@@ -106,10 +106,6 @@ public final class Request {
         if (guaranteedKbps.get(0) + guaranteedKbps.get(1) > bottleneckKbps) {
             throw body.field("guaranteedKbps").invalid("add up to more than the bottleneck's " + bottleneckKbps);
         }
-    }
-
-    private static int number(Input body, String name, int min, int max, int otherwise) {
-        return body.field(name).optional(in -> in.integer(min, max)).orElse(otherwise);
     }
 
     private static List<Integer> pair(Input input, int min, int max, List<Integer> otherwise) {
