@@ -1,10 +1,8 @@
 package org.bulkhead.isolation.access;
 
-import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
-import com.google.common.collect.Table;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,6 +14,8 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.bulkhead.isolation.context.Records;
 import org.bulkhead.isolation.model.Grant;
+import org.bulkhead.isolation.model.Verdict;
+import org.bulkhead.isolation.policy.Opening;
 
 /** The grants in force, indexed so that no look-up has to read those of other devices. */
 public final class Grants {
@@ -25,9 +25,7 @@ public final class Grants {
     private final Records<Grant> records;
     private final Map<String, Grant> byId = new LinkedHashMap<>();
     private final SetMultimap<String, Grant> byBinding = LinkedHashMultimap.create();
-    /** By binding and then by service, the grant that ends last. */
-    private final Table<String, String, Grant> longest = HashBasedTable.create();
-
+    private final LongestGrants longest = new LongestGrants();
     private final SetMultimap<List<String>, Grant> overlapped = HashMultimap.create();
     private final NavigableSet<Grant> byExpiry = new TreeSet<>(BY_EXPIRY);
 
@@ -54,9 +52,16 @@ public final class Grants {
         return List.copyOf(byBinding.get(binding));
     }
 
-    /** Of a device's unexpired grants for a service, the one that lasts longest. */
-    public Optional<Grant> longest(String binding, String service, long now) {
-        return Optional.ofNullable(longest.get(binding, service)).filter(grant -> grant.expires > now);
+    /** By the device's unexpired grant that lasts longest, of those for any of these services. */
+    Optional<Verdict> verdict(String binding, List<Opening> openings, long now) {
+        Verdict best = null;
+        for (Opening opening : openings) {
+            int slot = longest.find(binding, opening.service, opening.serviceHash);
+            if (slot != LongestGrants.NONE && longest.expiry(slot) > (best == null ? now : best.until)) {
+                best = Verdict.byGrant(longest.id(slot), opening.service, longest.expiry(slot));
+            }
+        }
+        return Optional.ofNullable(best);
     }
 
     public List<Grant> expired(long now) {
@@ -79,9 +84,10 @@ public final class Grants {
     private void index(Grant grant) {
         byId.put(grant.id, grant);
         byBinding.put(grant.binding, grant);
-        Grant rival = longest.get(grant.binding, grant.service);
+        int slot = longest.find(grant.binding, grant.service);
+        Grant rival = slot == LongestGrants.NONE ? null : byId.get(longest.id(slot));
         boolean outlasts = rival == null || BY_EXPIRY.compare(grant, rival) > 0;
-        longest.put(grant.binding, grant.service, outlasts ? grant : rival);
+        longest.put(outlasts ? grant : rival);
         if (rival != null) {
             overlapped.put(List.of(grant.binding, grant.service), outlasts ? rival : grant);
         }
@@ -95,7 +101,7 @@ public final class Grants {
             longest.remove(grant.binding, grant.service);
             others.stream().max(BY_EXPIRY).ifPresent(next -> {
                 others.remove(next);
-                longest.put(next.binding, next.service, next);
+                longest.put(next);
             });
         }
         byExpiry.remove(grant);

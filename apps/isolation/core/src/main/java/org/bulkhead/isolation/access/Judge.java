@@ -6,9 +6,9 @@ import java.util.stream.Stream;
 import org.bulkhead.common.packet.Connection;
 import org.bulkhead.isolation.identity.Bindings;
 import org.bulkhead.isolation.model.Binding;
-import org.bulkhead.isolation.model.Grant;
 import org.bulkhead.isolation.model.Inspection;
 import org.bulkhead.isolation.model.Verdict;
+import org.bulkhead.isolation.policy.Opening;
 import org.bulkhead.isolation.policy.Policy;
 import org.bulkhead.isolation.policy.Router;
 import org.bulkhead.isolation.policy.Service;
@@ -34,12 +34,12 @@ public final class Judge {
         if (isInQuarantine(policy, connection.source) || isInQuarantine(policy, connection.destination)) {
             return Verdict.byQuarantine();
         }
-        List<Service> services = policy.servicesFor(connection);
+        List<Opening> openings = policy.openingsFor(connection);
         Inspection inspection = Inspection.NONE;
-        for (Service service : services) {
-            inspection = service.inspection.compareTo(inspection) > 0 ? service.inspection : inspection;
+        for (Opening opening : openings) {
+            inspection = opening.inspection.compareTo(inspection) > 0 ? opening.inspection : inspection;
         }
-        return decide(policy, connection.source, services, now).under(inspection);
+        return decide(policy, connection.source, openings, now).under(inspection);
     }
 
     /** Whether the device may use some service at the address, or needs it as its gateway to one. */
@@ -78,25 +78,19 @@ public final class Judge {
                         .isPresent();
     }
 
-    private Verdict decide(Policy policy, IpAddress source, List<Service> services, long now) {
+    private Verdict decide(Policy policy, IpAddress source, List<Opening> openings, long now) {
         for (StandingRule rule : policy.rulesFrom(source)) {
-            for (Service service : services) {
-                if (service.name.equals(rule.service)) {
+            for (Opening opening : openings) {
+                if (opening.service.equals(rule.service)) {
                     return Verdict.byRule(rule.name, rule.service);
                 }
             }
         }
-        Optional<Binding> client = bindings.holderOf(source);
-        Grant best = null;
-        for (Service service : client.isPresent() ? services : List.<Service>of()) {
-            Grant grant = grants.longest(client.get().id, service.name, now).orElse(null);
-            best = grant != null && (best == null || grant.expires > best.expires) ? grant : best;
-        }
-        return best != null
-                ? Verdict.byGrant(best)
-                : Verdict.byDefault(
-                        services.isEmpty() ? Optional.empty() : Optional.of(services.get(0).name),
-                        policy.isInAuditMode(source));
+        return bindings.idAt(source)
+                .flatMap(client -> grants.verdict(client, openings, now))
+                .orElseGet(() -> Verdict.byDefault(
+                        openings.isEmpty() ? Optional.empty() : Optional.of(openings.get(0).service),
+                        policy.isInAuditMode(source)));
     }
 
     private Stream<Service> entitlements(Policy policy, Binding device, long now) {

@@ -28,7 +28,7 @@ public final class Bindings {
     private final Listener listener;
     private final Map<String, Device> byId = new LinkedHashMap<>();
     private final Map<Station, Device> byStation = new HashMap<>();
-    private final AddressMap<Device> byAddress = new AddressMap<>();
+    private final AddressMap<String> idByAddress = new AddressMap<>();
     private final SetMultimap<MacAddress, Device> byMac = LinkedHashMultimap.create();
     private final SetMultimap<ConnectPoint, Device> byPort = LinkedHashMultimap.create();
 
@@ -58,7 +58,12 @@ public final class Bindings {
     }
 
     public Optional<Binding> holderOf(IpAddress address) {
-        return binding(byAddress.get(address));
+        return binding(holder(address));
+    }
+
+    /** The id of {@link #holderOf}, without reading the binding. */
+    public Optional<String> idAt(IpAddress address) {
+        return Optional.ofNullable(idByAddress.get(address));
     }
 
     public List<Binding> withMac(MacAddress mac) {
@@ -92,7 +97,7 @@ public final class Bindings {
     }
 
     Device holder(IpAddress address) {
-        return byAddress.get(address);
+        return byId.get(idByAddress.get(address));
     }
 
     List<Device> onPort(ConnectPoint port) {
@@ -136,7 +141,7 @@ public final class Bindings {
         }
         Binding binding = stored;
         for (IpAddress address : stored.addresses()) {
-            binding = byAddress.get(address) != null ? binding.without(address) : binding;
+            binding = idByAddress.get(address) != null ? binding.without(address) : binding;
         }
         Device device = new Device(binding, now);
         if (binding.addresses().isEmpty() && !namesakes(binding.station).isEmpty()) {
@@ -150,14 +155,14 @@ public final class Bindings {
         byStation.put(device.station(), device);
         byMac.put(device.station().mac, device);
         byPort.put(device.station().port, device);
-        device.binding.addresses().forEach(address -> byAddress.put(address, device));
+        device.binding.addresses().forEach(address -> idByAddress.put(address, device.binding.id.intern()));
     }
 
     private void unindex(Device device) {
         byStation.remove(device.station());
         byMac.remove(device.station().mac, device);
         byPort.remove(device.station().port, device);
-        device.binding.addresses().forEach(byAddress::remove);
+        device.binding.addresses().forEach(idByAddress::remove);
     }
 
     private static Optional<Binding> binding(Device device) {

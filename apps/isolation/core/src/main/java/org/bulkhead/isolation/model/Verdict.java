@@ -45,7 +45,11 @@ public final class Verdict {
     }
 
     public static Verdict byGrant(Grant grant) {
-        return new Verdict(Basis.GRANT, grant.service, grant.id, grant.expires);
+        return byGrant(grant.id, grant.service, grant.expires);
+    }
+
+    public static Verdict byGrant(String id, String service, long expires) {
+        return new Verdict(Basis.GRANT, service, id, expires);
     }
 
     public static Verdict byRule(String rule, String service) {

@@ -2,16 +2,14 @@ package org.bulkhead.isolation.policy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.SetMultimap;
 import com.google.common.hash.Hashing;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -21,7 +19,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import org.bulkhead.common.AddressMap;
 import org.bulkhead.common.PrefixTable;
 import org.bulkhead.common.Problem;
 import org.bulkhead.common.Text;
@@ -59,10 +56,6 @@ public final class Policy {
 
     private final Map<String, Service> servicesByName;
     private final PrefixTable<Service> servicesByAddress = new PrefixTable<>();
-    /** For a single address it is known beforehand whether the service is there, which spares a look-up. */
-    private final AddressMap<Service[]> servicesByHost = new AddressMap<>();
-
-    private final PrefixTable<Service> servicesByNetwork = new PrefixTable<>();
     private final PrefixTable<StandingRule> rulesBySource = new PrefixTable<>();
     private final PrefixTable<IpPrefix> audited = new PrefixTable<>();
     private final PrefixTable<IpPrefix> networksByAddress = new PrefixTable<>();
@@ -70,6 +63,7 @@ public final class Policy {
     private final SetMultimap<MacAddress, ConnectPoint> pinnedMacs = HashMultimap.create();
     private final SetMultimap<Router, StandingRule> rulesWithin = HashMultimap.create();
     private final PrefixTable<Place> places;
+    private final Openings openings;
 
     Policy(
             List<IpPrefix> networks,
@@ -99,7 +93,7 @@ public final class Policy {
         auditMode.forEach(prefix -> audited.add(prefix, prefix));
         networks.forEach(prefix -> networksByAddress.add(prefix, prefix));
         places = indexPlaces();
-        indexServices();
+        openings = new Openings(services, this::placeOf);
         for (StandingRule rule : rules) {
             rule.from.forEach(
                     source -> placeOf(source.address()).router.ifPresent(router -> rulesWithin.put(router, rule)));
@@ -126,23 +120,18 @@ public final class Policy {
     }
 
     public List<Service> servicesAt(IpAddress address) {
-        List<Service> found = servicesByNetwork.covering(address);
-        if (!found.isEmpty()) {
-            Place place = placeOf(address);
-            found.removeIf(service -> !service.isAt(place));
-        }
-        Service[] own = servicesByHost.get(address);
-        if (own != null) {
-            found.addAll(0, Arrays.asList(own));
-        }
-        return found;
+        return whole(openings.at(address, any -> true));
     }
 
     /** The services that the connection is to, most specific address first. */
     public List<Service> servicesFor(Connection connection) {
-        List<Service> found = servicesAt(connection.destination);
-        found.removeIf(service -> !service.accepts(connection.protocol, connection.destinationPort));
-        return found;
+        return whole(openingsFor(connection));
+    }
+
+    /** The same in brief, which is faster to read. */
+    public List<Opening> openingsFor(Connection connection) {
+        return openings.at(
+                connection.destination, opening -> opening.accepts(connection.protocol, connection.destinationPort));
     }
 
     public List<StandingRule> rulesFrom(IpAddress source) {
@@ -204,18 +193,8 @@ public final class Policy {
         return rulesBySource.covering(prefix);
     }
 
-    private void indexServices() {
-        ListMultimap<IpAddress, Service> byHost = ArrayListMultimap.create();
-        for (Service service : services) {
-            for (IpPrefix prefix : service.addresses) {
-                if (!Addresses.isSingle(prefix)) {
-                    servicesByNetwork.add(prefix, service);
-                } else if (service.isAt(placeOf(prefix.address()))) {
-                    byHost.put(prefix.address(), service);
-                }
-            }
-        }
-        byHost.asMap().forEach((address, there) -> servicesByHost.put(address, there.toArray(new Service[0])));
+    private static List<Service> whole(List<Opening> found) {
+        return new ArrayList<>(Lists.transform(found, opening -> opening.whole));
     }
 
     private PrefixTable<Place> indexPlaces() {

@@ -7,6 +7,7 @@ import static org.bulkhead.isolation.sim.Campus.policy;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.bulkhead.common.Problem;
 import org.bulkhead.common.packet.Connection;
 import org.bulkhead.common.packet.Protocol;
@@ -72,6 +73,30 @@ class PolicyTest {
                 .isInstanceOf(Problem.class)
                 .hasMessageStartingWith(place)
                 .hasMessageContaining(cause);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "TCP,79,''",
+        "TCP,80,web wide",
+        "TCP,81,wide",
+        "TCP,443,web wide",
+        "TCP,444,''",
+        "UDP,80,''",
+        "ICMP,0,ping"
+    })
+    void aConnectionIsToTheServicesWhoseProtocolAndPortsItFits(Protocol protocol, int port, String names) {
+        Policy policy = policy(
+                "{'services': [{'name': 'wide', 'addresses': '10.0.1.0/24', 'protocols': 'tcp', 'ports': '80-443'},"
+                        + " {'name': 'web', 'addresses': '10.0.1.10', 'protocols': 'tcp', 'ports': [443, 80]},"
+                        + " {'name': 'ping', 'addresses': '10.0.1.10', 'protocols': 'icmp'}]}");
+        Connection connection =
+                new Connection(protocol, IpAddress.valueOf("10.0.0.11"), 0, IpAddress.valueOf("10.0.1.10"), port);
+
+        assertThat(policy.servicesFor(connection).stream()
+                        .map(service -> service.name)
+                        .collect(Collectors.joining(" ")))
+                .isEqualTo(names);
     }
 
     @Test
