@@ -46,6 +46,7 @@ public final class RuleInstaller {
     private final Set<SwitchTable> changed = new LinkedHashSet<>();
     private final Map<DeviceId, Integer> measured = new HashMap<>();
     private int capacity = Integer.MAX_VALUE;
+    private long batchesSent;
 
     public RuleInstaller(Southbound southbound) {
         this.southbound = southbound;
@@ -96,8 +97,12 @@ public final class RuleInstaller {
         while (!changed.isEmpty()) {
             SwitchTable table = changed.iterator().next();
             changed.remove(table);
-            table.sendNext(southbound, now, () -> changed.add(table));
+            batchesSent += table.sendNext(southbound, now, () -> changed.add(table)) ? 1 : 0;
         }
+    }
+
+    public long batchesSent() {
+        return batchesSent;
     }
 
     /** Gives up on batches that went unanswered. Call it several times a second. */

@@ -84,14 +84,15 @@ final class SwitchTable {
         }
     }
 
-    void sendNext(RuleInstaller.Southbound southbound, long now, Runnable whenDone) {
+    /** Whether there was a batch to send. */
+    boolean sendNext(RuleInstaller.Southbound southbound, long now, Runnable whenDone) {
         if (!connected) {
             refuse(List.copyOf(toAdd), device + " is not connected");
             disowned = disowned || toRemove.isEmpty() || southbound.disown(device, toRemove);
-            return;
+            return false;
         }
         if (underWay != null || toAdd.isEmpty() && (toRemove.isEmpty() || now < notBefore)) {
-            return;
+            return false;
         }
         // Removals go first: they end access, and they make room.
         boolean add = toRemove.isEmpty() || now < notBefore;
@@ -102,6 +103,7 @@ final class SwitchTable {
             finish(batch, failures);
             whenDone.run();
         });
+        return true;
     }
 
     void checkDeadlines(long now) {

@@ -49,6 +49,7 @@ final class EngineRun {
                 node.flows,
                 term,
                 single,
+                executor("pace"),
                 installer -> new Engine(
                         context,
                         storage,

@@ -1,6 +1,8 @@
 package org.bulkhead.isolation;
 
 import java.util.concurrent.Executor;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.bulkhead.common.EventLoop;
@@ -26,10 +28,19 @@ final class EngineThread implements Executor, AutoCloseable {
     private final Engine engine;
     private final EventLoop loop;
     private final Term term;
+    private final ScheduledExecutorService timer;
     private final AtomicBoolean tickQueued = new AtomicBoolean();
+    private final Pace pace = new Pace();
+    private boolean flushQueued;
 
-    EngineThread(FlowRuleService flows, Term term, boolean single, Function<RuleInstaller, Engine> engines) {
+    EngineThread(
+            FlowRuleService flows,
+            Term term,
+            boolean single,
+            ScheduledExecutorService timer,
+            Function<RuleInstaller, Engine> engines) {
         this.term = term;
+        this.timer = timer;
         installer = new RuleInstaller(FlowRuleSouthbound.of(flows, this, single));
         engine = engines.apply(installer);
         loop = new EventLoop("bulkhead-isolation");
@@ -62,8 +73,16 @@ final class EngineThread implements Executor, AutoCloseable {
         }
     }
 
+    /** Its rules leave at once, since it may be a revocation. */
     <T> T call(Call<T> call) {
-        return loop.call(() -> answer(call));
+        return loop.call(() -> {
+            long now = System.currentTimeMillis();
+            try {
+                return call.apply(engine, now);
+            } finally {
+                flush(now);
+            }
+        });
     }
 
     long shed() {
@@ -77,20 +96,29 @@ final class EngineThread implements Executor, AutoCloseable {
     }
 
     private void run(Event event) {
-        answer((any, now) -> {
-            event.apply(engine, now);
-            return null;
-        });
-    }
-
-    private <T> T answer(Call<T> call) {
         long now = System.currentTimeMillis();
         try {
-            return call.apply(engine, now);
+            event.apply(engine, now);
         } finally {
-            if (term.isCurrent()) {
-                installer.flush(now);
-            }
+            flushInTime(now);
+        }
+    }
+
+    private void flushInTime(long now) {
+        long wait = pace.millisToWait(now);
+        if (wait == 0) {
+            flush(now);
+        } else if (!flushQueued) {
+            flushQueued = true;
+            timer.schedule(() -> execute(() -> flushQueued = false), wait, TimeUnit.MILLISECONDS);
+        }
+    }
+
+    private void flush(long now) {
+        if (term.isCurrent()) {
+            long before = installer.batchesSent();
+            installer.flush(now);
+            pace.sent(installer.batchesSent() - before, now);
         }
     }
 }

@@ -3,8 +3,10 @@ package org.bulkhead.isolation.path;
 import com.google.common.hash.Hashing;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.bulkhead.common.packet.Connection;
+import org.bulkhead.common.packet.Protocol;
 import org.bulkhead.isolation.model.Hop;
 import org.bulkhead.isolation.model.Station;
 import org.onlab.packet.Ethernet;
@@ -12,9 +14,8 @@ import org.onlab.packet.ICMP;
 import org.onlab.packet.ICMP6;
 import org.onlab.packet.IPv4;
 import org.onlab.packet.IPv6;
-import org.onlab.packet.TCP;
+import org.onlab.packet.IpPrefix;
 import org.onlab.packet.TpPort;
-import org.onlab.packet.UDP;
 import org.onlab.packet.VlanId;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.net.ConnectPoint;
@@ -25,8 +26,10 @@ import org.onosproject.net.flow.DefaultTrafficTreatment;
 import org.onosproject.net.flow.FlowRule;
 import org.onosproject.net.flow.TrafficSelector;
 import org.onosproject.net.flow.TrafficTreatment;
+import org.onosproject.net.flow.criteria.Criteria;
+import org.onosproject.net.flow.criteria.Criterion;
 
-/** Turns a connection and its route into switch rules: its virtual network. */
+/** Turns a connection and its route into switch rules: its virtual network. Not thread-safe. */
 public final class PathRules {
     /** OpenFlow's timeouts have 16 bits. Rules that must last longer are renewed. */
     public static final int MAX_SECONDS = 8 * 3600;
@@ -34,6 +37,10 @@ public final class PathRules {
     private static final int HASH_BITS = 48;
 
     private final ApplicationId app;
+    private final Spares<Criterion> criteria = new Spares<>(criterion -> criterion);
+
+    /** ONOS's own comparison of treatments overlooks their meters. */
+    private final Spares<TrafficTreatment> treatments = new Spares<>(TrafficTreatment::allInstructions);
 
     public PathRules(ApplicationId app) {
         this.app = app;
@@ -57,10 +64,13 @@ public final class PathRules {
         Hop hop = placement.hop(index);
         Station receiver = placement.receiver(index);
         VlanId vlan = placement.vlan(index);
-        TrafficSelector.Builder match = match(placement.direction(index), placement.isBack(index))
-                .matchInPort(hop.in.port())
-                .matchVlanId(vlan)
-                .matchEthSrc(placement.sender(index).mac);
+        TrafficSelector.Builder match = DefaultTrafficSelector.builder();
+        Consumer<Criterion> require = criterion -> match.add(criteria.share(criterion));
+        require.accept(Criteria.matchInPort(hop.in.port()));
+        require.accept(Criteria.matchVlanId(vlan));
+        require.accept(Criteria.matchEthSrc(placement.sender(index).mac));
+        matchAddresses(placement.direction(index), require);
+        matchProtocol(placement.direction(index), placement.isBack(index), require);
         TrafficTreatment.Builder actions = retag(vlan, placement.isLast(index) ? receiver.vlan : VlanId.NONE);
         if (placement.isLast(index) || placement.route.endsAtFirewall(hop)) {
             // Whatever MAC address the sender chose, no other device on that port gets the frame.
@@ -73,7 +83,7 @@ public final class PathRules {
                 .forDevice(hop.device())
                 .withPriority(placement.band.priority())
                 .withSelector(match.build())
-                .withTreatment(actions.build())
+                .withTreatment(treatments.share(actions.build()))
                 .withHardTimeout(placement.seconds)
                 // The timeout still reaches the switch. This only stops ONOS from timing the rule as well, which
                 // it does from the rule's first installation even after a renewal.
@@ -114,39 +124,35 @@ public final class PathRules {
         return (from.equals(VlanId.NONE) ? actions.pushVlan() : actions).setVlanId(to);
     }
 
-    private static TrafficSelector.Builder match(Connection connection, boolean reply) {
+    private static void matchAddresses(Connection connection, Consumer<Criterion> require) {
         boolean v4 = connection.source.isIp4();
-        TrafficSelector.Builder match = DefaultTrafficSelector.builder();
-        if (v4) {
-            match.matchEthType(Ethernet.TYPE_IPV4)
-                    .matchIPSrc(connection.source.toIpPrefix())
-                    .matchIPDst(connection.destination.toIpPrefix());
+        IpPrefix source = connection.source.toIpPrefix();
+        IpPrefix destination = connection.destination.toIpPrefix();
+        require.accept(Criteria.matchEthType(v4 ? Ethernet.TYPE_IPV4 : Ethernet.TYPE_IPV6));
+        require.accept(v4 ? Criteria.matchIPSrc(source) : Criteria.matchIPv6Src(source));
+        require.accept(v4 ? Criteria.matchIPDst(destination) : Criteria.matchIPv6Dst(destination));
+    }
+
+    private static void matchProtocol(Connection connection, boolean reply, Consumer<Criterion> require) {
+        if (connection.protocol.hasPorts()) {
+            boolean tcp = connection.protocol == Protocol.TCP;
+            require.accept(Criteria.matchIPProtocol(tcp ? IPv4.PROTOCOL_TCP : IPv4.PROTOCOL_UDP));
+            port(connection.sourcePort)
+                    .map(tcp ? Criteria::matchTcpSrc : Criteria::matchUdpSrc)
+                    .ifPresent(require);
+            port(connection.destinationPort)
+                    .map(tcp ? Criteria::matchTcpDst : Criteria::matchUdpDst)
+                    .ifPresent(require);
+        } else if (connection.source.isIp4()) {
+            require.accept(Criteria.matchIPProtocol(IPv4.PROTOCOL_ICMP));
+            require.accept(Criteria.matchIcmpType(reply ? ICMP.TYPE_ECHO_REPLY : ICMP.TYPE_ECHO_REQUEST));
         } else {
-            match.matchEthType(Ethernet.TYPE_IPV6)
-                    .matchIPv6Src(connection.source.toIpPrefix())
-                    .matchIPv6Dst(connection.destination.toIpPrefix());
-        }
-        switch (connection.protocol) {
-            case TCP:
-                matchPort(connection.sourcePort, match::matchTcpSrc);
-                matchPort(connection.destinationPort, match::matchTcpDst);
-                return match.matchIPProtocol(IPv4.PROTOCOL_TCP);
-            case UDP:
-                matchPort(connection.sourcePort, match::matchUdpSrc);
-                matchPort(connection.destinationPort, match::matchUdpDst);
-                return match.matchIPProtocol(IPv4.PROTOCOL_UDP);
-            default:
-                return v4
-                        ? match.matchIPProtocol(IPv4.PROTOCOL_ICMP)
-                                .matchIcmpType(reply ? ICMP.TYPE_ECHO_REPLY : ICMP.TYPE_ECHO_REQUEST)
-                        : match.matchIPProtocol(IPv6.PROTOCOL_ICMP6)
-                                .matchIcmpv6Type(reply ? ICMP6.ECHO_REPLY : ICMP6.ECHO_REQUEST);
+            require.accept(Criteria.matchIPProtocol(IPv6.PROTOCOL_ICMP6));
+            require.accept(Criteria.matchIcmpv6Type(reply ? ICMP6.ECHO_REPLY : ICMP6.ECHO_REQUEST));
         }
     }
 
-    private static void matchPort(int port, Consumer<TpPort> match) {
-        if (port != Connection.ANY_PORT) {
-            match.accept(TpPort.tpPort(port));
-        }
+    private static Optional<TpPort> port(int number) {
+        return number == Connection.ANY_PORT ? Optional.empty() : Optional.of(TpPort.tpPort(number));
     }
 }
