@@ -21,7 +21,7 @@ from bulkhead_lab.lab import Lab
 from bulkhead_lab.waiting import progress, wait_until
 
 CLIENT, SERVER = campus.HOSTS["alice"], campus.HOSTS["web"]
-PROACTIVE, FLOOR = "proactive", "floor"
+PROACTIVE, FLOOR, SYN_FIN = "proactive", "floor", "dropSynFin"
 # The server's port says how a connection is carried. Any other contender's is the first.
 REACTIVE_PORT, PORTS = 8001, {PROACTIVE: 8002, FLOOR: 8003}
 FIRST_CLIENT_PORT = 10_000
@@ -65,13 +65,16 @@ def connect(setting: Setting) -> Iterator[Result]:
                 if player == ISOLATION:
                     with _rules_in_place(lab):
                         found |= _measure(lab, client, [FLOOR, PROACTIVE])
+            if player == ISOLATION:
+                with (
+                    progress(f"Round {number} of {total}: {SYN_FIN}"),
+                    _turn(lab, player),
+                    _syn_fin(lab),
+                ):
+                    found |= _measure(lab, client, [SYN_FIN])
             for name, samples in found.items():
                 rounds[name].append(samples)
-        uncached: dict[str, list[Sample]] = {}
-        for player in players:
-            with progress(f"Uncached: {player.name}"), _turn(lab, player), _flow_cache_off(lab):
-                uncached |= _measure(lab, client, [player.name])
-    yield from _results(rounds, uncached, players[-1].name)
+    yield from _results(rounds, players[-1].name)
 
 
 class Client:
@@ -156,9 +159,7 @@ def count_packet_ins(channel: Sequence[Packet]) -> Counter[tuple[int, bool]]:
     return Counter((max(struct.unpack_from("!HH", tcp)), bool(tcp[13] & SYN)) for tcp in found)
 
 
-def _results(
-    rounds: dict[str, Rounds], uncached: dict[str, list[Sample]], reactive: str
-) -> Iterator[Result]:
+def _results(rounds: dict[str, Rounds], reactive: str) -> Iterator[Result]:
     def each(figure: Callable[[list[Sample]], float]) -> dict[str, float | None]:
         return {name: figure([*itertools.chain(*found)]) for name, found in rounds.items()}
 
@@ -181,12 +182,9 @@ def _results(
     usual = each(lambda samples: statistics.mean(sample.packet_ins for sample in samples))
     yield row("packet-ins of a connection, mean", "count", usual)
     yield row("  most", "count", most, 2)
+    yield Result(f"  most with {SYN_FIN}", "count", most[SYN_FIN], at_most=2)
     opening = each(lambda samples: max(sample.opening_packet_ins for sample in samples))
     yield row("  most of its SYN and SYN-ACK", "count", opening, 2)
-    counts = {name: [sample.packet_ins for sample in found] for name, found in uncached.items()}
-    means = {name: statistics.fmean(found) for name, found in counts.items()}
-    yield row("  with the switches' flow cache off, mean", "count", dict(means))
-    yield row("  and most", "count", {name: max(found) for name, found in counts.items()}, 2)
     yield row("first packets lost", "count", each(lambda found: sum(s.lost for s in found)), 0)
     yield row("  repeated", "count", each(lambda found: sum(s.repeated for s in found)), 0)
     if reactive != ISOLATION.name:
@@ -223,16 +221,14 @@ def _services(lab: Lab) -> Iterator[None]:
 
 
 @contextmanager
-def _flow_cache_off(lab: Lab) -> Iterator[None]:
-    """Open vSwitch confirms a rule before it has corrected its cache, from which it goes on sending
-    the connection's packets to the controller for some milliseconds."""
-    node = lab.node(CLIENT.switch)
-    node.check("ovs-vsctl", "set", "Open_vSwitch", ".", "other_config:flow-limit=0")
-    try:
-        node.check("ovs-appctl", "revalidator/wait")
+def _syn_fin(lab: Lab) -> Iterator[None]:
+    def placed() -> bool:
+        return any("tcp_flags" in flow.match for flow in flows.dump(lab.node(SERVER.switch)))
+
+    with isolation_lab.configured(lab, dropSynFin=True):
+        wait_until(placed, "the rule for SYN and FIN")
         yield
-    finally:
-        node.check("ovs-vsctl", "remove", "Open_vSwitch", ".", "other_config", "flow-limit")
+    wait_until(lambda: not placed(), "the rule for SYN and FIN to go")
 
 
 @contextmanager

@@ -56,13 +56,21 @@ def unlimited(lab: Lab) -> Iterator[None]:
     """A benchmark's clients would pass for floods. dosguard and the quota go on counting them, but
     against limits that they do not reach. Rules go idle as soon as the forwarder's do."""
     thresholds = ("threshold", "sustainedThreshold", "slope", "networkRate")
+    with (
+        dosguard.configured(lab, **dict.fromkeys(thresholds, BEYOND_REACH)),
+        configured(lab, connectionQuota=BEYOND_REACH, idleSeconds=10),
+    ):
+        yield
+
+
+@contextmanager
+def configured(lab: Lab, **settings: object) -> Iterator[None]:
     before = _settings(lab)
-    with dosguard.configured(lab, **dict.fromkeys(thresholds, BEYOND_REACH)):
-        _configure(lab, {"connectionQuota": BEYOND_REACH, "idleSeconds": 10})
-        try:
-            yield
-        finally:
-            _configure(lab, before)
+    _configure(lab, settings)
+    try:
+        yield
+    finally:
+        _configure(lab, before)
 
 
 def _configure(lab: Lab, settings: Mapping[str, object]) -> None:

@@ -22,6 +22,8 @@ public enum Band {
     STEERING(10000),
     /** The same on the direct path. */
     PROACTIVE(9000),
+    /** Drops segments with both SYN and FIN, which keeps a cached punt from catching a whole connection. */
+    SYN_FIN(100),
     /** Allow-listed sources, past the mitigations. */
     MITIGATION_ALLOWED(9),
     /** Stops a device's new flows while established ones go on, so it is also below stock fwd's rules at 10. */

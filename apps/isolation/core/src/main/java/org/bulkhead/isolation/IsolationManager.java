@@ -2,6 +2,7 @@ package org.bulkhead.isolation;
 
 import com.google.common.collect.Maps;
 import java.util.Map;
+import java.util.concurrent.ScheduledExecutorService;
 import org.bulkhead.common.Problem;
 import org.bulkhead.common.Teardown;
 import org.bulkhead.common.audit.AuditLog;
@@ -12,6 +13,7 @@ import org.bulkhead.common.rest.ApiDocs;
 import org.bulkhead.isolation.context.Settings;
 import org.onosproject.app.ApplicationService;
 import org.onosproject.cfg.ComponentConfigService;
+import org.onosproject.cfg.ConfigProperty;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.core.CoreService;
 import org.onosproject.mastership.MastershipService;
@@ -41,6 +43,7 @@ import org.slf4j.LoggerFactory;
         service = {})
 public final class IsolationManager {
     private static final long WATCH_MILLIS = 1_000;
+    private static final String FLOW_RULE_MANAGER = "org.onosproject.net.flow.impl.FlowRuleManager";
     private static final Logger log = LoggerFactory.getLogger(IsolationManager.class);
 
     @Reference
@@ -91,7 +94,7 @@ public final class IsolationManager {
     RivalWatcher rivals;
 
     private final Teardown running = new Teardown();
-    private Settings settings = Settings.DEFAULTS;
+    private volatile Settings settings = Settings.DEFAULTS;
     /** Null while this node does not lead. */
     private EngineThread thread;
 
@@ -142,10 +145,20 @@ public final class IsolationManager {
         Teardown.repeat(running.thread("bulkhead-isolation-rivals"), rivals::check, WATCH_MILLIS);
 
         gate = running.own(new PacketGate(packets, cluster));
+        SynFinRule synFin = running.own(new SynFinRule(controller, this::wantsSynFinRule));
+        ScheduledExecutorService upkeep = running.thread("bulkhead-isolation-gate");
+        Teardown.repeat(upkeep, gate::keepShortcutLast, WATCH_MILLIS);
+        Teardown.repeat(upkeep, () -> synFin.update(System.currentTimeMillis()), WATCH_MILLIS);
         Intercepts intercepts = running.own(new Intercepts(packets, flows, app));
         whenNoNodeGoesOn(intercepts::cancel);
         intercepts.start();
         running.own(cluster.whileLeading("Isolation", (term, leading) -> new EngineRun(this, term, leading).start()));
+    }
+
+    /** ONOS would import the rule without its flags, as one that drops all of TCP. */
+    private boolean wantsSynFinRule() {
+        ConfigProperty imports = config.getProperty(FLOW_RULE_MANAGER, "importExtraneousRules");
+        return settings.dropSynFin && (imports == null || !imports.asBoolean());
     }
 
     private void whenNoNodeGoesOn(Runnable undo) {

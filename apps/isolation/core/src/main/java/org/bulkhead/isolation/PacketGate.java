@@ -2,16 +2,20 @@ package org.bulkhead.isolation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Iterables;
 import java.nio.ByteBuffer;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import org.bulkhead.common.cluster.Cluster;
 import org.bulkhead.common.cluster.Uplink;
+import org.bulkhead.common.onos.PacketFilter;
 import org.bulkhead.common.packet.Frame;
 import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.PortNumber;
 import org.onosproject.net.flow.DefaultTrafficTreatment;
 import org.onosproject.net.packet.DefaultOutboundPacket;
+import org.onosproject.net.packet.InboundPacket;
 import org.onosproject.net.packet.PacketContext;
 import org.onosproject.net.packet.PacketProcessor;
 import org.onosproject.net.packet.PacketService;
@@ -21,8 +25,11 @@ import org.onosproject.net.packet.PacketService;
  * frame goes to the engine, on whichever node that runs, and is dropped while it runs on none.
  */
 final class PacketGate implements AutoCloseable {
+    private static final Set<Integer> DHCP_PORTS = Set.of(67, 68, 546, 547);
+
     private final PacketService packets;
     private final PacketProcessor processor = this::take;
+    private final Shortcut shortcut = new Shortcut();
     /** Null on a single node. */
     private final Uplink uplink;
 
@@ -32,6 +39,14 @@ final class PacketGate implements AutoCloseable {
         this.packets = packets;
         uplink = cluster.isSingle() ? null : new Uplink(cluster.peers(), "packets", this::takeRelayed);
         packets.addProcessor(processor, PacketProcessor.director(0));
+    }
+
+    /** Puts the shortcut behind any filter that has come since. Call it about once a second. */
+    void keepShortcutLast() {
+        if (!shortcut.isLast()) {
+            packets.removeFilter(shortcut);
+            packets.addFilter(shortcut);
+        }
     }
 
     /** Until the result is closed, the engine is on this node. */
@@ -49,6 +64,7 @@ final class PacketGate implements AutoCloseable {
 
     @Override
     public void close() {
+        packets.removeFilter(shortcut);
         packets.removeProcessor(processor);
         if (uplink != null) {
             uplink.close();
@@ -62,13 +78,16 @@ final class PacketGate implements AutoCloseable {
         Frame frame = Frame.parse(bytes);
         if (frame.kind() != Frame.Kind.LINK_DISCOVERY) {
             context.block(); // fwd and proxyarp leave a blocked packet alone.
-            ConnectPoint port = context.inPacket().receivedFrom();
-            BiConsumer<ConnectPoint, Frame> receiver = engine;
-            if (receiver != null) {
-                receiver.accept(port, frame);
-            } else if (uplink != null) {
-                uplink.offer(port, pack(port, bytes));
-            }
+            pass(context.inPacket().receivedFrom(), frame, bytes);
+        }
+    }
+
+    private void pass(ConnectPoint port, Frame frame, byte[] bytes) {
+        BiConsumer<ConnectPoint, Frame> receiver = engine;
+        if (receiver != null) {
+            receiver.accept(port, frame);
+        } else if (uplink != null) {
+            uplink.offer(port, pack(port, bytes));
         }
     }
 
@@ -90,6 +109,35 @@ final class PacketGate implements AutoCloseable {
         BiConsumer<ConnectPoint, Frame> receiver = engine;
         if (receiver != null) {
             receiver.accept(new ConnectPoint(DeviceId.deviceId(new String(device, UTF_8)), number), Frame.parse(frame));
+        }
+    }
+
+    /**
+     * Takes TCP and UDP before any processor sees them. ONOS's host provider would otherwise consult storage for each,
+     * blocked or not. It still learns hosts from ARP, neighbour discovery and DHCP.
+     */
+    private final class Shortcut extends PacketFilter {
+        Shortcut() {
+            super("bulkhead-isolation");
+        }
+
+        @Override
+        protected boolean admits(InboundPacket packet) {
+            byte[] bytes = bytes(packet);
+            Frame frame = Frame.parse(bytes);
+            boolean taken = frame.kind() == Frame.Kind.DATA
+                    && frame.connection().protocol.hasPorts()
+                    && !DHCP_PORTS.contains(frame.connection().destinationPort)
+                    && isLast();
+            if (taken) {
+                pass(packet.receivedFrom(), frame, bytes);
+            }
+            return !taken;
+        }
+
+        /** What it takes, a later filter such as dosguard's would never see. */
+        boolean isLast() {
+            return Iterables.getLast(packets.getFilters(), null) == this;
         }
     }
 }

@@ -2,9 +2,11 @@ package org.bulkhead.isolation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Maps;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.bulkhead.architecture.Packages;
@@ -36,13 +38,16 @@ class ArchitectureTest {
     @Test
     void theDefaultsThatOnosShowsAreThoseInForce() throws IOException {
         try (InputStream file = IsolationManager.class.getResourceAsStream("IsolationManager.cfgdef")) {
-            Map<String, Integer> shown = new String(file.readAllBytes(), StandardCharsets.UTF_8)
+            Map<String, String> shown = new String(file.readAllBytes(), StandardCharsets.UTF_8)
                     .lines()
                     .filter(line -> !line.startsWith("#"))
                     .map(line -> line.split("\\|"))
-                    .collect(Collectors.toMap(fields -> fields[0], fields -> Integer.valueOf(fields[2])));
+                    .collect(Collectors.toMap(fields -> fields[0], fields -> fields[2]));
 
-            assertThat(shown).isEqualTo(Settings.DEFAULTS.toMap());
+            Map<String, Object> inForce = new HashMap<>(Settings.DEFAULTS.toMap());
+            inForce.putAll(Settings.DEFAULTS.options());
+
+            assertThat(shown).isEqualTo(Maps.transformValues(inForce, String::valueOf));
         }
     }
 }

@@ -16,6 +16,7 @@ public final class Settings {
     public final int moveSeconds;
 
     public final int devicesPerPort;
+    public final boolean dropSynFin;
 
     /** Throws a problem that names the first value out of range. */
     public Settings(Map<String, String> properties) {
@@ -26,6 +27,7 @@ public final class Settings {
         tableCapacity = read(input.field("tableCapacity"), 0, Integer.MAX_VALUE, 0);
         moveSeconds = read(input.field("moveSeconds"), 0, 86_400, 300);
         devicesPerPort = read(input.field("devicesPerPort"), 1, 100_000, 256);
+        dropSynFin = input.field("dropSynFin").optional(Input::bool).orElse(false);
     }
 
     public Map<String, Integer> toMap() {
@@ -40,6 +42,10 @@ public final class Settings {
                 moveSeconds,
                 "devicesPerPort",
                 devicesPerPort);
+    }
+
+    public Map<String, Boolean> options() {
+        return Map.of("dropSynFin", dropSynFin);
     }
 
     private static int read(Input input, int min, int max, int otherwise) {

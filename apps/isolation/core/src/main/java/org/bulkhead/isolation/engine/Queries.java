@@ -134,7 +134,12 @@ public final class Queries {
             warnings.add(
                     "the record of audit mode is full, and has missed " + parts.observations.missed() + " connections");
         }
-        return new Status(counts, parts.context.settings().toMap(), tables, warnings);
+        return new Status(
+                counts,
+                parts.context.settings().toMap(),
+                parts.context.settings().options(),
+                tables,
+                warnings);
     }
 
     private Status.Table table(DeviceId device, long now) {

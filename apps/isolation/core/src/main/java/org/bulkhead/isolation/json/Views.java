@@ -111,7 +111,9 @@ final class Views {
     static ObjectNode status(Status status) {
         ObjectNode json = Json.object();
         status.counts.forEach(json::put);
-        status.settings.forEach(json.putObject("settings")::put);
+        ObjectNode settings = json.putObject("settings");
+        status.settings.forEach(settings::put);
+        status.options.forEach(settings::put);
         json.set(
                 "tables",
                 Json.array(

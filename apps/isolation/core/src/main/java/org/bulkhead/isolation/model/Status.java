@@ -27,11 +27,24 @@ public final class Status {
     /** Those in force, which after a value out of range are not what ONOS shows. */
     public final Map<String, Integer> settings;
 
+    /** The settings that are on or off. */
+    public final Map<String, Boolean> options;
+
     public final List<Table> tables;
     /** What undermines isolation right now. */
     public final List<String> warnings;
 
     public Status(Map<String, Long> counts, Map<String, Integer> settings, List<Table> tables, List<String> warnings) {
+        this(counts, settings, Map.of(), tables, warnings);
+    }
+
+    public Status(
+            Map<String, Long> counts,
+            Map<String, Integer> settings,
+            Map<String, Boolean> options,
+            List<Table> tables,
+            List<String> warnings) {
+        this.options = options;
         this.counts = counts;
         this.settings = settings;
         this.tables = tables;
