@@ -165,16 +165,17 @@ def test_a_port_has_one_run_until_that_is_cancelled(lab):
 
 
 def test_the_shell_shows_progress_while_it_waits(lab):
-    start = ["qosprobe:start", "--wait", "meter", "source1", "sink1", "stageSeconds=30"]
-    pipe = subprocess.PIPE
-    with subprocess.Popen(
-        [LAB, "cli", *start], env=environment(lab.running.name), stdout=pipe, stderr=pipe, text=True
-    ) as shell:
-        assert any("trial 1 of 3" in line for line in shell.stderr)
+    start = [LAB, "cli", "qosprobe:start", "--wait", "meter", "source1", "sink1", "stageSeconds=9"]
+    env = environment(lab.running.name)
+    with subprocess.Popen(start, env=env, stdout=subprocess.PIPE, text=True) as shell:
+        assert any("trial 1 of 3" in line for line in shell.stdout)
         qosprobe.cancel_all(lab.running)
 
         assert "It was cancelled by onos." in shell.stdout.read()
     assert shell.returncode == 0
+
+    quiet = lab.cli("qosprobe:start", "--wait", "--json", "install-rate", "source1", "sink1")
+    assert json.loads(quiet.stdout)["state"] == "done"
 
 
 def test_a_lost_or_unwilling_agent_never_passes(lab):

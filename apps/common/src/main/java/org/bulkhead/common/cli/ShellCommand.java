@@ -7,6 +7,8 @@ import java.io.PrintStream;
 import java.util.List;
 import org.apache.karaf.shell.api.action.Action;
 import org.apache.karaf.shell.api.action.Option;
+import org.apache.karaf.shell.api.action.lifecycle.Reference;
+import org.apache.karaf.shell.api.console.Session;
 import org.apache.karaf.shell.support.CommandException;
 import org.bulkhead.common.Problem;
 import org.bulkhead.common.Text;
@@ -21,6 +23,10 @@ import org.onlab.osgi.ServiceNotFoundException;
 public abstract class ShellCommand implements Action {
     @Option(name = "-j", aliases = "--json", description = "Print JSON, as the REST API does")
     private boolean json;
+
+    /** Null in a command that another node has relayed. */
+    @Reference
+    private Session session;
 
     protected abstract void run();
 
@@ -62,9 +68,20 @@ public abstract class ShellCommand implements Action {
         return Caller.CURRENT.get().out();
     }
 
-    /** For signs of life. Those of a command that another node has relayed are not shown. */
+    /** Standard error, which Karaf passes on only to an interactive shell. {@link #showProgress} reaches any. */
     protected static PrintStream progress() {
         return Caller.CURRENT.get().progress();
+    }
+
+    /**
+     * Shows a sign of life at once, unless JSON was asked for or another node relayed the command. Under
+     * {@code ssh HOST COMMAND}, the session's console is the only stream that can be flushed.
+     */
+    protected final void showProgress(String line) {
+        if (!json && session != null) {
+            session.getConsole().println(Text.printable(line));
+            session.getConsole().flush();
+        }
     }
 
     /** Prints the result as JSON if that was asked for, and otherwise the lines. */

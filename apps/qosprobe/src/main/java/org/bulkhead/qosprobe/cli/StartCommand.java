@@ -61,13 +61,13 @@ public final class StartCommand extends ShellCommand {
         print(run, RunCommand.describe(run));
     }
 
-    private static JsonNode await(JsonNode started) {
+    private JsonNode await(JsonNode started) {
         JsonNode run = started;
         String shown = "";
         while (!run.has("verdict")) {
             if (!run.path("activity").asText().equals(shown)) {
                 shown = run.path("activity").asText();
-                progress().println(RunCommand.describe(run).get(0));
+                showProgress(RunCommand.describe(run).get(0));
             }
             try {
                 Thread.sleep(200);
