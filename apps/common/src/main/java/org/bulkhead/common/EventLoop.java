@@ -11,6 +11,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.LongSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -18,20 +19,29 @@ import org.slf4j.LoggerFactory;
  * The one thread that owns an app's state, so that its decisions need no locks.
  *
  * <p>Events and commands go first and are never dropped. Packets wait in a bounded queue per sender, and senders
- * take turns, so a flood delays and loses only its own packets.
+ * take turns, so a flood delays and loses only its own packets. While more wait than one sender can queue, those that
+ * have waited long are shed too. Otherwise an overloaded loop would do nothing but work that comes too late.
  */
 public final class EventLoop implements Executor, AutoCloseable {
+    static final long STALE_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+
     private static final int CALL_SECONDS = 30;
     private static final Logger log = LoggerFactory.getLogger(EventLoop.class);
 
     private final Queue<Runnable> events = new ArrayDeque<>();
-    private final FairQueue<Runnable> packets = new FairQueue<>();
+    private final FairQueue<Waiting> packets = new FairQueue<>();
     private final RateLimiter complaints = RateLimiter.create(1);
+    private final LongSupplier nanos;
     private final Thread thread;
     private long shed;
     private boolean closed;
 
     public EventLoop(String name) {
+        this(name, System::nanoTime);
+    }
+
+    EventLoop(String name, LongSupplier nanos) {
+        this.nanos = nanos;
         thread = new Thread(this::run, name);
         thread.setDaemon(true);
         thread.start();
@@ -47,7 +57,7 @@ public final class EventLoop implements Executor, AutoCloseable {
 
     /** Queues the handling of a packet, or sheds it. Never waits for the loop. */
     public synchronized void offer(Object sender, Runnable packet) {
-        if (packets.offer(sender, packet)) {
+        if (packets.offer(sender, new Waiting(packet, nanos.getAsLong()))) {
             notifyAll();
         } else {
             shed++;
@@ -74,7 +84,7 @@ public final class EventLoop implements Executor, AutoCloseable {
         }
     }
 
-    /** How many packets were dropped because their sender's queue was full. */
+    /** How many packets were dropped because their sender's queue was full or they had gone stale. */
     public synchronized long shed() {
         return shed;
     }
@@ -116,6 +126,21 @@ public final class EventLoop implements Executor, AutoCloseable {
         if (!events.isEmpty() || closed) {
             return events.poll();
         }
-        return packets.remove();
+        Waiting next = packets.remove();
+        while (packets.size() > FairQueue.PER_SENDER && nanos.getAsLong() - next.since > STALE_NANOS) {
+            shed++;
+            next = packets.remove();
+        }
+        return next.packet;
+    }
+
+    private static final class Waiting {
+        final Runnable packet;
+        final long since;
+
+        Waiting(Runnable packet, long since) {
+            this.packet = packet;
+            this.since = since;
+        }
     }
 }

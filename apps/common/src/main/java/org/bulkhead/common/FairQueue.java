@@ -23,6 +23,10 @@ public final class FairQueue<T> {
         return queue.add(item);
     }
 
+    public int size() {
+        return waiting;
+    }
+
     public boolean isEmpty() {
         return queues.isEmpty();
     }

@@ -6,11 +6,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class EventLoopTest {
-    private final EventLoop loop = new EventLoop("test");
+    private final AtomicLong nanos = new AtomicLong();
+    private final EventLoop loop = new EventLoop("test", nanos::get);
 
     @AfterEach
     void stop() {
@@ -33,6 +37,23 @@ class EventLoopTest {
 
         assertThat(result.join()).containsExactly("revocation", "flood");
         assertThat(loop.shed()).isEqualTo(2000 - FairQueue.PER_SENDER);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"400, 0", "1500, 988"})
+    void stalePacketsAreShedOnlyFromALongQueue(int stale, int shed) {
+        CompletableFuture<Void> gate = new CompletableFuture<>();
+        CompletableFuture<Long> shedBeforeTheFresh = new CompletableFuture<>();
+        loop.execute(gate::join);
+        for (int sender = 0; sender < stale; sender++) {
+            loop.offer(sender, () -> {});
+        }
+        nanos.addAndGet(EventLoop.STALE_NANOS + 1);
+        loop.offer("fresh", () -> shedBeforeTheFresh.complete(loop.shed()));
+
+        gate.complete(null);
+
+        assertThat(shedBeforeTheFresh.join()).isEqualTo(shed);
     }
 
     @Test

@@ -248,7 +248,7 @@ final class Paths {
     private void removeRules(Tracked tracked, List<FlowRule> next) {
         if (tracked.placement != null) {
             idleness.unwatch(tracked);
-            List<FlowRule> obsolete = pathRules.of(tracked.placement);
+            List<FlowRule> obsolete = new ArrayList<>(pathRules.of(tracked.placement));
             obsolete.removeAll(next);
             installer.remove(obsolete);
             tracked.placement = null;

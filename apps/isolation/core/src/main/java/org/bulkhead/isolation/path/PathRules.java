@@ -1,7 +1,7 @@
 package org.bulkhead.isolation.path;
 
 import com.google.common.hash.Hashing;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -42,6 +42,11 @@ public final class PathRules {
     /** ONOS's own comparison of treatments overlooks their meters. */
     private final Spares<TrafficTreatment> treatments = new Spares<>(TrafficTreatment::allInstructions);
 
+    /** The installer asks again for the very rules that it is told to remove. */
+    private Placement last;
+
+    private List<FlowRule> lastRules;
+
     public PathRules(ApplicationId app) {
         this.app = app;
     }
@@ -53,14 +58,18 @@ public final class PathRules {
 
     /** The rules of the way there, from the first switch on, and then those of the way back. */
     public List<FlowRule> of(Placement placement) {
-        List<FlowRule> rules = new ArrayList<>();
-        for (int i = 0; i < 2 * placement.firstBack(); i++) {
-            rules.add(rule(placement, i));
-        }
-        return rules;
+        FlowRule[] rules = new FlowRule[2 * placement.firstBack()];
+        Arrays.setAll(rules, index -> build(placement, index));
+        last = placement;
+        lastRules = List.of(rules);
+        return lastRules;
     }
 
     public FlowRule rule(Placement placement, int index) {
+        return placement == last ? lastRules.get(index) : build(placement, index);
+    }
+
+    private FlowRule build(Placement placement, int index) {
         Hop hop = placement.hop(index);
         Station receiver = placement.receiver(index);
         VlanId vlan = placement.vlan(index);
