@@ -9,6 +9,9 @@ import org.bulkhead.isolation.model.Grant;
 final class LongestGrants {
     static final int NONE = -1;
 
+    /** A denser table is searched for longer, but more of it stays in the caches. */
+    private static final double FULLEST = 0.8;
+
     private static final long GOLDEN = 0x9e3779b97f4a7c15L;
 
     /** For each slot, the key's hash, which is 0 only if the slot is free, and the expiry. */
@@ -44,7 +47,7 @@ final class LongestGrants {
 
     void put(Grant grant) {
         remove(grant.binding, grant.service);
-        if (4 * size >= numbers.length) {
+        if (size >= FULLEST * mask()) {
             grow();
         }
         int slot = free(hash(grant.binding, grant.service.hashCode()));
