@@ -27,7 +27,8 @@ public abstract class PacketFilter implements PacketInFilter {
         return FilterAction.PACKET_DENY;
     }
 
-    protected static byte[] bytes(InboundPacket packet) {
+    /** Not to be changed, since it may be ONOS's own array. */
+    public static byte[] bytes(InboundPacket packet) {
         ByteBuffer raw = packet.unparsed();
         if (raw.hasArray() && raw.array().length == raw.limit()) {
             return raw.array();

@@ -72,9 +72,7 @@ final class PacketGate implements AutoCloseable {
     }
 
     private void take(PacketContext context) {
-        ByteBuffer raw = context.inPacket().unparsed().duplicate();
-        byte[] bytes = new byte[raw.rewind().remaining()];
-        raw.get(bytes);
+        byte[] bytes = PacketFilter.bytes(context.inPacket());
         Frame frame = Frame.parse(bytes);
         if (frame.kind() != Frame.Kind.LINK_DISCOVERY) {
             context.block(); // fwd and proxyarp leave a blocked packet alone.
