@@ -15,6 +15,7 @@ from support.console import Console
 from support.isolation import Isolation
 from support.offload import Offload
 from support.portal import Portal
+from support.southbound import other_southbound
 
 LOG_LINES = 200
 LOG = pytest.StashKey()
@@ -22,7 +23,7 @@ LOG = pytest.StashKey()
 
 @pytest.fixture(scope="session")
 def lab() -> Iterator[Testbed]:
-    with launch(f"test-{os.getpid()}", ports="free") as running:
+    with launch(f"test-{os.getpid()}", ports="free", providers=other_southbound()) as running:
         yield Testbed(running)
 
 

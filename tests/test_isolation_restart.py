@@ -9,6 +9,7 @@ import pytest
 from bulkhead_lab.launcher import launch
 from support import Testbed, wait_until
 from support.isolation import API, Isolation
+from support.southbound import other_southbound
 
 SERVICES = 12_000
 
@@ -16,7 +17,7 @@ SERVICES = 12_000
 @pytest.fixture(scope="module")
 def lab():
     """A lab of their own, since a restart from a snapshot also damages ONOS's own maps."""
-    with launch(f"restart-{os.getpid()}", ports="free") as running:
+    with launch(f"restart-{os.getpid()}", ports="free", providers=other_southbound()) as running:
         yield Testbed(running)
 
 

@@ -103,7 +103,8 @@ def forge_link(lab, sender, switch, port):
 
     chassis = b"\4" + int(switch.id.removeprefix("of:"), 16).to_bytes(6, "big")
     name = b"\5" + switch.ports()[port].encode()
-    body = field(1, chassis) + field(2, name) + field(3, b"\0\x78") + field(0, b"")
+    lifetime = struct.pack("!H", 10)  # in seconds, for which ONOS keeps the link
+    body = field(1, chassis) + field(2, name) + field(3, lifetime) + field(0, b"")
     home = campus.HOSTS[sender.name]
     claimed = [(switch.id, str(port)), (campus.device_id(home.switch), str(home.port))]
 

@@ -74,6 +74,8 @@ def launch(
             if secure:
                 tls.enable(lab)
             install.install(lab.rest, install.built_apps())
+            if others:
+                southbound.reconnect_switches(lab)
             readiness.await_topology(lab)
             readiness.name_switches(lab)
             if nodes > 1:

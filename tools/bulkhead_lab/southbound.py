@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from xml.etree import ElementTree
 
-from bulkhead_lab import LabError, build, install
+from bulkhead_lab import LabError, build, campus, install
 from bulkhead_lab.controller import Controller
+from bulkhead_lab.lab import Lab
+from bulkhead_lab.waiting import wait_until
 
 PROVIDERS, FEATURE = "org.bulkhead.lab", "bulkhead-lab-providers"
 
@@ -28,3 +30,14 @@ def remove_own(controller: Controller) -> None:
     suite = ElementTree.parse(description)
     suite.getroot().set("apps", "org.onosproject.openflow-base")
     suite.write(description)
+
+
+def reconnect_switches(lab: Lab) -> None:
+    """ONOS's meter provider knows no meters on a switch that connected before it had started."""
+    logged = len(lab.controller.log())
+    lab.node(campus.SWITCHES[0]).check("ovs-appctl", "bridge/reconnect")
+    wait_until(
+        lambda: lab.controller.log()[logged:].count("Added switch") >= len(campus.SWITCHES),
+        "the switches to reconnect",
+        90,
+    )

@@ -14,6 +14,7 @@
   <description>The lab's ONOS controller</description>
 
   <modules>
+    <module>bridge</module>
     <module>providers</module>
     <module>storage</module>
     <module>distribution</module>

@@ -19,6 +19,11 @@
   <dependencies>
     <dependency>
       <groupId>org.bulkhead</groupId>
+      <artifactId>bulkhead-lab-bridge</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.bulkhead</groupId>
       <artifactId>bulkhead-lab-providers</artifactId>
       <version>${project.version}</version>
     </dependency>

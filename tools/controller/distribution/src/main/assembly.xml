@@ -25,7 +25,7 @@
   </fileSets>
   <dependencySets>
     <dependencySet>
-      <includes><include>org.bulkhead:bulkhead-lab-providers</include></includes>
+      <includes><include>org.bulkhead:bulkhead-lab-*</include></includes>
       <useProjectArtifact>false</useProjectArtifact>
       <outputDirectory>apache-karaf-${karaf.version}/system</outputDirectory>
       <outputFileNameMapping>${artifact.artifactId}.jar</outputFileNameMapping>

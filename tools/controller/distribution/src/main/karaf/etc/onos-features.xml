@@ -128,6 +128,11 @@
     <bundle>mvn:org.onosproject/onos-protocols-openflow-ctl/2.5.6</bundle>
   </feature>
 
+  <feature name="bulkhead-lab-bridge" version="2.5.0">
+    <feature>onos-core</feature>
+    <bundle>file:system/bulkhead-lab-bridge.jar</bundle>
+  </feature>
+
   <feature name="bulkhead-lab-providers" version="2.5.0">
     <feature>onos-openflow-base</feature>
     <bundle>file:system/bulkhead-lab-providers.jar</bundle>

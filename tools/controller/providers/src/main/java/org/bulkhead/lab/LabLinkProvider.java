@@ -51,7 +51,7 @@ public final class LabLinkProvider extends AbstractProvider implements LinkProvi
             DefaultTrafficSelector.builder().matchEthType(Ethernet.TYPE_LLDP).build(),
             DefaultTrafficSelector.builder().matchEthType(Ethernet.TYPE_BSN).build());
 
-    private final Map<LinkKey, Long> lastSeenNanos = new ConcurrentHashMap<>();
+    private final Map<LinkKey, Long> expiryNanos = new ConcurrentHashMap<>();
     private final Worker worker = new Worker("links");
 
     @Reference
@@ -113,7 +113,8 @@ public final class LabLinkProvider extends AbstractProvider implements LinkProvi
         probes.read(packet.parsed(), packet.receivedFrom()).ifPresent(link -> {
             context.block();
             core.linkDetected(link);
-            lastSeenNanos.put(LinkKey.linkKey(link.src(), link.dst()), System.nanoTime());
+            Duration lifetime = Probes.claimedLifetime(packet.parsed()).orElse(LINK_LIFETIME);
+            expiryNanos.put(LinkKey.linkKey(link.src(), link.dst()), System.nanoTime() + lifetime.toNanos());
         });
     }
 
@@ -170,13 +171,13 @@ public final class LabLinkProvider extends AbstractProvider implements LinkProvi
         // A link that fell silent before its switch came to this node must age too.
         links.getActiveLinks().forEach(link -> {
             if (mastership.isLocalMaster(link.dst().deviceId())) {
-                lastSeenNanos.putIfAbsent(LinkKey.linkKey(link), now);
+                expiryNanos.putIfAbsent(LinkKey.linkKey(link), now + LINK_LIFETIME.toNanos());
             }
         });
-        lastSeenNanos.forEach((link, seen) -> {
+        expiryNanos.forEach((link, expiry) -> {
             // Probes go to the receiving switch's master, so only that node knows of silence.
-            if (now - seen > LINK_LIFETIME.toNanos()
-                    && lastSeenNanos.remove(link, seen)
+            if (now - expiry > 0
+                    && expiryNanos.remove(link, expiry)
                     && mastership.isLocalMaster(link.dst().deviceId())) {
                 core.linkVanished(new DefaultLinkDescription(link.src(), link.dst(), Link.Type.DIRECT));
             }

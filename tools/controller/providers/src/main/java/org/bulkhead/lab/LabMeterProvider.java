@@ -60,8 +60,7 @@ public final class LabMeterProvider extends AbstractProvider
     }
 
     @Activate
-    void activate() throws ReflectiveOperationException {
-        MeterStoreBridge.install(registry);
+    void activate() {
         app = applications.registerApplication(Wire.APP_NAME);
         core = registry.register(this);
         controller.addEventListener(this);

@@ -1,6 +1,7 @@
 package org.bulkhead.lab;
 
 import com.google.common.collect.Streams;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.onlab.packet.Ethernet;
@@ -66,6 +67,14 @@ final class Probes {
         ConnectPoint sender =
                 new ConnectPoint(DeviceId.deviceId(probe.getDeviceString()), PortNumber.portNumber(probe.getPort()));
         return Optional.of(new DefaultLinkDescription(sender, receiver, foreign ? Link.Type.EDGE : type));
+    }
+
+    /** Ordinary LLDP says itself for how long it holds, and ONOS believes that too. */
+    static Optional<Duration> claimedLifetime(Ethernet frame) {
+        return ONOSLLDP.parseONOSLLDP(frame) != null
+                ? Optional.empty()
+                : Optional.ofNullable(ONOSLLDP.parseLLDP(frame))
+                        .map(lldp -> Duration.ofSeconds(lldp.getTtlBySeconds()));
     }
 
     /** The port that ordinary, unsigned LLDP claims to come from, if ONOS knows it. */

@@ -1,4 +1,4 @@
-package org.bulkhead.lab;
+package org.bulkhead.lab.bridge;
 
 import com.google.common.reflect.Reflection;
 import java.lang.reflect.Field;
