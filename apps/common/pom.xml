@@ -69,6 +69,15 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>org.glassfish.jersey.containers</groupId>
+      <artifactId>jersey-container-servlet-core</artifactId>
+      <version>2.27</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.glassfish.jersey.core</groupId>
       <artifactId>jersey-common</artifactId>
       <version>2.27</version>
@@ -133,7 +142,6 @@
             <Import-Package>
               ${onos.imports},
               org.osgi.util.promise;version="[1,2)",
-              org.glassfish.jersey.servlet,
               *
             </Import-Package>
             <Web-ContextPath>/onos/bulkhead/api</Web-ContextPath>

@@ -43,9 +43,8 @@ final class Intercepts implements AutoCloseable {
         flows.removeListener(listener);
     }
 
-    /** For the whole cluster. */
+    /** For the whole cluster. Close first, or the rules would be put back. */
     void cancel() {
-        close();
         WANTED.forEach((selector, priority) -> packets.cancelPackets(selector, priority, app));
     }
 

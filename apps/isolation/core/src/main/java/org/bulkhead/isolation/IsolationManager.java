@@ -149,9 +149,9 @@ public final class IsolationManager {
         ScheduledExecutorService upkeep = running.thread("bulkhead-isolation-gate");
         Teardown.repeat(upkeep, gate::keepShortcutLast, WATCH_MILLIS);
         Teardown.repeat(upkeep, () -> synFin.update(System.currentTimeMillis()), WATCH_MILLIS);
-        Intercepts intercepts = running.own(new Intercepts(packets, flows, app));
+        Intercepts intercepts = new Intercepts(packets, flows, app);
         whenNoNodeGoesOn(intercepts::cancel);
-        intercepts.start();
+        running.own(intercepts).start();
         running.own(cluster.whileLeading("Isolation", (term, leading) -> new EngineRun(this, term, leading).start()));
     }
 
