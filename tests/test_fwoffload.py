@@ -166,6 +166,7 @@ def test_revoking_the_grant_cuts_the_bypass(isolation, offload):
     offload.await_no_bypass()
     stream.close()
     assert not pipe.carries(within=1)
+    assert offload.record(pipe)["endCause"] == "revoked"  # whatever passed as the rules went
 
 
 def test_stricter_inspection_returns_a_transfer_to_its_firewall(offload):

@@ -20,6 +20,9 @@ final class Tracked {
     /** Its packets have gone past the firewall at some time, so the firewall may have missed its close. */
     boolean bypassed;
 
+    /** The firewall's count once the packets that were under way at a revocation had passed. */
+    long settledBytes;
+
     List<String> route = List.of();
     Long setupMillis;
     /** Isolation's words, if it refused the latest bypass. */

@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -30,6 +31,8 @@ public final class Tracker {
     private static final String REVOKED = Bypass.End.REVOKED.toString();
     /** These ends are inferred, and the firewall can show them to be wrong. */
     private static final Set<String> UNCERTAIN_ENDS = Set.of(Offloader.IDLE, REVOKED, MOVED);
+    /** A revoked bypass can go a moment before the rules beneath it, and firewalls count once a second or less. */
+    private static final long SETTLE_MILLIS = 5_000;
 
     final Pool pool;
     final Records records = new Records();
@@ -146,6 +149,9 @@ public final class Tracker {
             end(tracked, Report.End.EXPIRED.toString(), now); // Its id has gone to another connection.
             tracked = null;
         }
+        if (tracked != null && isSettling(tracked, now)) {
+            tracked.settledBytes = item.bytes;
+        }
         long counted = tracked == null ? 0 : tracked.record.firewallBytes();
         if (tracked == null || tracked.record.endCause().isPresent()) {
             if (!mayOpen(firewall, item, tracked, now)) {
@@ -165,6 +171,10 @@ public final class Tracker {
         }
     }
 
+    private static boolean isSettling(Tracked tracked, long now) {
+        return tracked.record.endCause().equals(Optional.of(REVOKED)) && now - tracked.record.ended() < SETTLE_MILLIS;
+    }
+
     /** A firewall's word counts only for its own devices, or an entry left from earlier could open a bypass. */
     private boolean mayOpen(String firewall, Report.Item item, Tracked ended, long now) {
         if (item.connection == null || records.open().size() >= Records.MAX_OPEN) {
@@ -172,7 +182,7 @@ public final class Tracker {
         }
         if (ended != null) {
             String cause = ended.record.endCause().orElseThrow();
-            boolean spoke = item.bytes > ended.record.firewallBytes();
+            boolean spoke = item.bytes > Math.max(ended.record.firewallBytes(), ended.settledBytes);
             if (!cause.equals(FIREWALL_LOST) && !(spoke && UNCERTAIN_ENDS.contains(cause))) {
                 return false;
             }

@@ -88,6 +88,22 @@ class TrackerTest implements Paths {
     }
 
     @Test
+    void onlyTrafficWellAfterARevocationOpensTheRecordAgain() {
+        report("a", item("1", 20_000));
+        tracker.bypassEnded(UPLOAD, Bypass.End.REVOKED, now);
+
+        now += 1_000;
+        report("a", item("1", 21_500));
+        now += 10_000;
+        report("a", item("1", 21_500));
+        assertThat(open()).isEmpty();
+        assertThat(ended().get(0).get("endCause").asText()).isEqualTo("revoked");
+
+        report("a", item("1", 23_000));
+        assertThat(open()).hasSize(1);
+    }
+
+    @Test
     void aFirewallSpeaksOnlyForItsOwnDevices() {
         report("b", item("1", 20_000));
 
