@@ -7,6 +7,7 @@ import os
 import zipfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from http import HTTPStatus
 from pathlib import Path
 from typing import Any
@@ -15,10 +16,20 @@ from xml.etree import ElementTree
 
 from bulkhead_lab import CHECKOUT, LabError
 from bulkhead_lab.rest import Rest
-from bulkhead_lab.waiting import progress, say, wait_until
+from bulkhead_lab.waiting import comes_true, progress, say, wait_until
 
 APPLICATIONS = "/onos/v1/applications"
 CHANGE_SECONDS = 60
+START_SECONDS = 120
+# One cheap route of each web bundle.
+ROUTES = {
+    "org.bulkhead.common": ("bulkhead/api/metrics",),
+    "org.bulkhead.console": ("bulkhead/session",),
+    "org.bulkhead.dosguard": ("dosguard/status",),
+    "org.bulkhead.fwoffload": ("fwoffload/status",),
+    "org.bulkhead.isolation": ("isolation/status", "isolation/portal/status"),
+    "org.bulkhead.qosprobe": ("qosprobe/status",),
+}
 
 
 @dataclass(frozen=True)
@@ -60,7 +71,7 @@ def in_order(apps: Sequence[App]) -> list[App]:
 
 
 def install(rest: Rest, apps: Sequence[App]) -> list[dict[str, str]]:
-    """Leaves all of `apps` active, and reports on each. What can be checked is checked first."""
+    """Leaves all of `apps` running, and reports on each. What can be checked is checked first."""
     apps = in_order(apps)
     installed = _installed(rest)
     _check_dependencies(apps, installed)
@@ -72,6 +83,8 @@ def install(rest: Rest, apps: Sequence[App]) -> list[dict[str, str]]:
     for app in apps:
         with progress(f"Installing {app.name} {app.version}"):
             _add(rest, app)
+    for app in apps:
+        await_routes(rest, app)
     return [
         {
             "name": app.name,
@@ -130,6 +143,21 @@ def _add(rest: Rest, app: App) -> None:
 
     wait_until(accepted, f"ONOS to delete the old {app.name}", CHANGE_SECONDS, interval=0.5)
     wait_until(active, f"{app.name} to become active", CHANGE_SECONDS)
+
+
+def await_routes(rest: Rest, app: App) -> None:
+    """ONOS calls an app active before its components have started and its routes are deployed."""
+
+    def answers(route: str) -> bool:
+        status = rest.get(f"/onos/{route}").status
+        return status not in (HTTPStatus.NOT_FOUND, HTTPStatus.SERVICE_UNAVAILABLE)
+
+    for route in ROUTES.get(app.name, ()):
+        if not comes_true(partial(answers, route), START_SECONDS):
+            raise LabError(
+                f"{app.name} is installed, but /onos/{route} has not answered "
+                f"in {START_SECONDS} s: ONOS's log says why"
+            )
 
 
 def _require_admin(rest: Rest, status: int) -> None:
