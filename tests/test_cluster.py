@@ -194,6 +194,33 @@ def test_without_storage_nothing_new_passes_and_what_is_established_goes_on(net)
     assert download.is_flowing(within=30)
 
 
+def test_a_killed_storage_node_lets_nothing_new_pass_and_returns_with_every_change(net):
+    leader = net.leader()
+    kept, revoked = (net.grant(leader, host, "web") for host in (net.alice, net.bob))
+    net.await_reach(net.alice, net.web)
+    net.await_reach(net.bob, net.web)
+    net.spare_arp(net.alice, net.web)
+    download = net.alice.download(net.web)
+    net.revoke(leader, revoked)
+    last = net.grant(leader, net.alice, "media")
+
+    net.undo.callback(cluster.start_storage, net.running)
+    cluster.kill_storage(net.running)
+    wait_until(lambda: not net.alice.reaches(net.web, timeout=1), "the lease to run out")
+
+    request = {"address": net.mallory.ip, "service": "web", "seconds": 600}
+    assert leader.rest.post(f"{API}/grants", request).status == 503
+    assert not net.alice.reaches(net.web)
+    assert download.is_flowing(within=10)
+
+    cluster.start_storage(net.running)
+    net.await_reach(net.alice, net.web)
+    assert net.grants(net.leader()) == {kept, last}
+    assert not net.bob.reaches(net.web, timeout=0.5)
+    assert not net.mallory.reaches(net.web, timeout=0.5)
+    assert download.is_flowing(within=30)
+
+
 def test_killing_the_leader_cuts_no_connection_and_loses_no_change(net):
     cluster.spread_mastership(net.running)
     leader, (survivor, _) = net.leader(), net.followers()

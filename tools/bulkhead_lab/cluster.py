@@ -20,7 +20,7 @@ from bulkhead_lab.waiting import wait_until
 
 STATUS = "/onos/isolation/status"
 LAUNCHER = build.CONTROLLER / "storage/target/bulkhead-lab-storage.jar"
-STORAGE_LOG = RUN / "storage.log"
+STORAGE_LOG, STORAGE_PID = RUN / "storage.log", RUN / "storage.pid"
 STORAGE_PORT, CLUSTER_PORT = 5679, 9876
 STORAGE_ADDRESS = campus.cluster_address(100)
 # Atomix and what it needs, as folders of a distribution's repository.
@@ -63,7 +63,7 @@ def prepare(lab: Lab) -> None:
         folder = member.controller.node.path(member.controller.home / "config")
         folder.mkdir(exist_ok=True)
         (folder / "cluster.json").write_text(json.dumps(settings))
-    _start_storage(lab)
+    start_storage(lab)
 
 
 def connect_switches(lab: Lab) -> None:
@@ -171,6 +171,30 @@ def rejoin(member: Lab) -> None:
     member.controller.node.ip(f"route flush exact {STORAGE_ADDRESS}")
 
 
+def start_storage(lab: Lab) -> None:
+    """With the data that it had. Does nothing if it is running."""
+    if _signal_storage(lab, "0"):
+        return
+    node = lab.node(campus.STORAGE)
+    node.daemon(
+        *("sh", "-c", f'echo $$ >{STORAGE_PID} && exec "$@"', "sh"),
+        *("java", "-Xmx384m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"),
+        *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in OPENED),
+        *("-cp", ":".join(map(str, [build.tool(LAUNCHER), *_libraries(lab)]))),
+        "-Dorg.ops4j.pax.logging.DefaultServiceLog.level=INFO",
+        "org.bulkhead.lab.storage.StorageNode",
+        *(STORAGE_ADDRESS, str(STORAGE_PORT), str(RUN / "storage")),
+        log=STORAGE_LOG,
+    )
+    wait_until(lambda: _signal_storage(lab, "0"), "the storage node's process")
+
+
+def kill_storage(lab: Lab) -> None:
+    _signal_storage(lab, "KILL")
+    wait_until(lambda: not _signal_storage(lab, "0"), "the storage node to end")
+    lab.node(campus.STORAGE).path(STORAGE_PID).unlink(missing_ok=True)
+
+
 def address(member: Lab) -> str:
     return campus.cluster_address(member.focus)
 
@@ -203,17 +227,9 @@ def _wire(lab: Lab) -> None:
         hosts.writelines(f"{end} cluster-{node.name}\n" for end, node in ends.items())
 
 
-def _start_storage(lab: Lab) -> None:
-    node = lab.node(campus.STORAGE)
-    node.daemon(
-        *("java", "-Xmx384m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"),
-        *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in OPENED),
-        *("-cp", ":".join(map(str, [build.tool(LAUNCHER), *_libraries(lab)]))),
-        "-Dorg.ops4j.pax.logging.DefaultServiceLog.level=INFO",
-        "org.bulkhead.lab.storage.StorageNode",
-        *(STORAGE_ADDRESS, str(STORAGE_PORT), str(RUN / "storage")),
-        log=STORAGE_LOG,
-    )
+def _signal_storage(lab: Lab, name: str) -> bool:
+    command = f'kill -{name} "$(cat {STORAGE_PID})"'
+    return lab.node(campus.STORAGE).run("sh", "-c", command).returncode == 0
 
 
 def _libraries(lab: Lab) -> Iterator[Path]:

@@ -20,6 +20,7 @@ environment:
   ONOS_HOME       a stock ONOS distribution to run a copy of, instead of the lab's own
   JAVA_OPTS       more options for the controller's JVM
 """
+STORAGE_ACTIONS = {"kill": cluster.kill_storage, "start": cluster.start_storage}
 NODE_ACTIONS: dict[str, Callable[[Lab], None]] = {
     "kill": lambda member: member.controller.stop(kill=True),
     "cut-off": cluster.cut_off,
@@ -110,10 +111,13 @@ def restart(arguments: Namespace) -> int:
 
 def act_on_node(arguments: Namespace) -> int:
     """Kill one node of a cluster, cut it off from storage, or lead the portal's address to it."""
-    lab = _running()
-    if lab.size == 1:
-        raise LabError("this lab is no cluster: start one with `tools/lab up --nodes 3`")
-    NODE_ACTIONS[arguments.action](lab.at(arguments.node))
+    NODE_ACTIONS[arguments.action](_running_cluster().at(arguments.node))
+    return 0
+
+
+def act_on_storage(arguments: Namespace) -> int:
+    """Kill the storage node of a cluster, or start it again with its data."""
+    STORAGE_ACTIONS[arguments.action](_running_cluster())
     return 0
 
 
@@ -144,6 +148,13 @@ def setup(arguments: Namespace) -> int:
     """Install the Debian packages that the lab needs, and start nothing."""
     machine.prepare(arguments.packages)
     return 0
+
+
+def _running_cluster() -> Lab:
+    lab = _running()
+    if lab.size == 1:
+        raise LabError("this lab is no cluster: start one with `tools/lab up --nodes 3`")
+    return lab
 
 
 def _running() -> Lab:
@@ -217,6 +228,7 @@ def _parser() -> ArgumentParser:
     node_parser = add("node", act_on_node)
     node_parser.add_argument("node", type=int, metavar="N", help="1, 2 or 3")
     node_parser.add_argument("action", choices=NODE_ACTIONS)
+    add("storage", act_on_storage).add_argument("action", choices=STORAGE_ACTIONS)
     add("setup", setup).add_argument("packages", metavar="PACKAGE", nargs="*", help="others to add")
     return parser
 

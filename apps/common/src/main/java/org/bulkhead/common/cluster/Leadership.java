@@ -1,5 +1,6 @@
 package org.bulkhead.common.cluster;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.RateLimiter;
 import java.util.List;
@@ -175,7 +176,9 @@ final class Leadership implements AutoCloseable {
                 return;
             }
             try {
+                Stopwatch watch = Stopwatch.createStarted();
                 running = start.apply(term);
+                log.info("{} has started to lead, in {}", name, watch);
                 failed = false;
             } catch (RuntimeException e) {
                 failed = true;
