@@ -21,11 +21,12 @@ from support.operations import API, backup, findings, metrics, pack, records, re
 
 SOUTHBOUND = "org.example.southbound"
 COMMON, CONSOLE = "org.bulkhead.common", "org.bulkhead.console"
-ROUNDS = 20
 INTERCEPT_PRIORITY = 40000
-# What each round stops and starts: "bundles" or whole "apps". Either takes minutes.
+# What each of 20 rounds stops and starts: "bundles" or whole "apps". Either takes minutes.
 UNIT = os.environ.get("BULKHEAD_ROUNDS")
-WHOLE_APPS = UNIT == "apps"
+WHOLE_APPS = UNIT != "bundles"
+ROUNDS, LEAK = (20, 10) if UNIT else (3, 3)  # growth by LEAK is no cache's doing
+LAST_ROUTES = ("bulkhead/api/metrics", "bulkhead/session")  # of the apps that stop last
 STORED = ("isolation/policy", "isolation/grants", "isolation/portal/accounts", "qosprobe/profiles")
 SAMPLE = CHECKOUT / "apps/qosprobe/src/test/resources/stored/v1/shelves.json"
 
@@ -139,8 +140,8 @@ def test_the_releases_installer_upgrades_a_live_system(lab, isolation, release):
     report = json.loads(run(release, "./install", "--json", lab.rest.url))
 
     assert [app["action"] for app in report["apps"]] == ["upgraded"] * len(install.built_apps())
-    await_apps(lab, apps)
     assert stored(lab) == before
+    await_apps(lab, apps)
     assert isolation.get("status")["settings"]["devicesPerPort"] == 77
     assert isolation.events("grant", grant)
     assert download.is_flowing(within=120)
@@ -162,7 +163,10 @@ class Apps:
                 self._lab.rest.delete(f"{install.APPLICATIONS}/{name}/active").expect(204)
         else:
             assert self._lab.cli("bundle:stop", *reversed(self._bundles)).returncode == 0
-        wait_until(lambda: self._lab.rest.get(f"{API}/doctor").status == 404, "their end", 300)
+        wait_until(lambda: not self._deployed(), "their end", 300)
+
+    def _deployed(self):
+        return any(self._lab.rest.get(f"/onos/{each}").status != 404 for each in LAST_ROUTES)
 
     def start(self):
         if WHOLE_APPS:
@@ -188,14 +192,18 @@ def beyond_intercepts(lab):
     return found
 
 
-@pytest.mark.skipif(not UNIT, reason="takes minutes: set BULKHEAD_ROUNDS to bundles or apps")
+def remains(lab):
+    """An app gets new classes at each start, and ONOS's caches may keep those of the last."""
+    return (jvm.copies if WHOLE_APPS else jvm.instances)(lab.running, "org.bulkhead.")
+
+
 @pytest.mark.timeout(3600)
 def test_rounds_of_stopping_and_starting_leak_nothing(lab, isolation):
     isolation.grant(lab.alice, "web")
     apps = Apps(lab)
     lab.undo.callback(apps.start)
     apps.stop()
-    objects, pools = jvm.instances(lab.running, "org.bulkhead."), thread_pools(lab)
+    objects, pools = remains(lab), thread_pools(lab)
 
     for number in range(ROUNDS):
         apps.start()
@@ -209,10 +217,10 @@ def test_rounds_of_stopping_and_starting_leak_nothing(lab, isolation):
     comes_true(lambda: not beyond_intercepts(lab) and not own_threads(), 60)
     assert beyond_intercepts(lab) == own_threads() == []
     # What leaks does so in every round: a listener that stays registered keeps an object of ours.
-    grown = jvm.instances(lab.running, "org.bulkhead.") - objects
+    grown = remains(lab) - objects
     # ONOS's own pools fill up to a fixed size as they are used.
     grown += {name: n for name, n in (thread_pools(lab) - pools).items() if "onos" not in name}
-    assert {name: count for name, count in grown.items() if count >= ROUNDS} == {}
+    assert {name: count for name, count in grown.items() if count >= LEAK} == {}
 
 
 @pytest.mark.timeout(900)

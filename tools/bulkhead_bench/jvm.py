@@ -53,12 +53,15 @@ def threads(lab: Lab) -> int:
 
 def instances(lab: Lab, prefix: str) -> Counter[str]:
     """The live objects of each class whose name begins so. A lambda counts under its class."""
-    rows = re.findall(r"(\d+) +\d+ +(\S+)", _jcmd(lab, "GC.class_histogram"))
     counts: Counter[str] = Counter()
-    for count, name in rows:
-        if name.startswith(prefix):
-            counts[name.partition("$$Lambda")[0]] += int(count)
+    for name, count in _histogram(lab, prefix):
+        counts[name.partition("$$Lambda")[0]] += count
     return counts
+
+
+def copies(lab: Lab, prefix: str) -> Counter[str]:
+    """For each class whose name begins so, the class loaders under which it has live objects."""
+    return Counter(name for name, _ in _histogram(lab, prefix))
 
 
 def thread_names(lab: Lab) -> list[str]:
@@ -79,6 +82,11 @@ def recording(lab: Lab, folder: Path | None, name: str) -> Iterator[None]:
     finally:
         _jcmd(lab, "JFR.stop", "name=bench", f'filename="{file}"')
         say(f"  recorded {file}")
+
+
+def _histogram(lab: Lab, prefix: str) -> list[tuple[str, int]]:
+    rows = re.findall(r"(\d+) +\d+ +(\S+)", _jcmd(lab, "GC.class_histogram"))
+    return [(name, int(count)) for count, name in rows if name.startswith(prefix)]
 
 
 def _pid(lab: Lab) -> int:
