@@ -39,8 +39,9 @@ public final class PathRules {
     private final ApplicationId app;
     private final Spares<Criterion> criteria = new Spares<>(criterion -> criterion);
 
-    /** ONOS's own comparison of treatments overlooks their meters. */
-    private final Spares<TrafficTreatment> treatments = new Spares<>(TrafficTreatment::allInstructions);
+    /** ONOS's own comparison of treatments overlooks their meters, and so does its list of all instructions. */
+    private final Spares<TrafficTreatment> treatments =
+            new Spares<>(treatment -> List.of(treatment.allInstructions(), treatment.meters()));
 
     /** The installer asks again for the very rules that it is told to remove. */
     private Placement last;
