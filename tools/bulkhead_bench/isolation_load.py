@@ -20,6 +20,9 @@ P99_MILLIS = 100
 RESEND_MILLIS = 1000  # after which TCP has sent its SYN again
 LOWEST_RATE, FIRST_RATE, STEP = 10, 200, 1.5
 WARM_UP_RATE = 300
+# ONOS reads every table every 5 s, which stalls it, unless a switch gets over 500 changes a second.
+# So rates that fail can lie below rates that hold, and the search is made in both ranges.
+UNPOLLED_RATE, LEAD_IN_SECONDS = 1000, 12
 CALM_SECONDS = 3  # in a row, for the controller to count as recovered
 
 
@@ -46,8 +49,10 @@ def load(setting: Setting) -> Iterator[Result]:
         trials = Trials(setting, simulator)
         for player in players:  # all before any is measured, since they share ONOS's code
             trials.warm_up(player)
-        best = {player.name: trials.highest_rate(player) for player in players}
-        yield from _sustained(best, trials.durations.hold)
+        polled = {player.name: trials.highest_polled(player) for player in players}
+        yield from _sustained("while ONOS polls", polled, trials.durations.hold)
+        best = {p.name: trials.highest_unpolled(p) or polled[p.name] for p in players}
+        yield from _sustained("at any rate", best, trials.durations.hold)
         if sustained := best[ISOLATION.name]:
             yield from _overloads(trials, sustained[0])
 
@@ -64,10 +69,12 @@ def _overloads(trials: "Trials", rate: int) -> Iterator[Result]:
             return
 
 
-def search(start: int, holds: Callable[[int], bool], precision: float) -> int | None:
+def search(
+    start: int, holds: Callable[[int], bool], precision: float, lowest: int = LOWEST_RATE
+) -> int | None:
     """The highest rate that holds. Goes up or down in steps, and then halves the gap."""
     good, bad, rate = None, None, start
-    while rate >= LOWEST_RATE:
+    while rate >= lowest:
         if holds(rate):
             good = rate
         else:
@@ -90,17 +97,12 @@ class Trials:
         with progress(f"Warming up {player.name}"), self._turn(player):
             self._simulator.run([Phase(self.durations.warm_up, WARM_UP_RATE)])
 
-    def highest_rate(self, player: Contender) -> tuple[int, Run] | None:
-        runs: dict[int, Run] = {}
+    def highest_polled(self, player: Contender) -> tuple[int, Run] | None:
+        return self._highest(player, self._setting.rate or self._estimate(player), LOWEST_RATE, 0)
 
-        def holds(rate: int) -> bool:
-            with self._turn(player), self._recording(f"load-{player.name}-{rate}"):
-                runs[rate] = self._try(player, Phase(self.durations.hold, rate))
-            return _holds(runs[rate])
-
-        start = self._setting.rate or self._estimate(player)
-        rate = search(start, holds, self.durations.precision)
-        return (rate, runs[rate]) if rate else None
+    def highest_unpolled(self, player: Contender) -> tuple[int, Run] | None:
+        """After a lead-in, by the end of which rules go as fast as they come."""
+        return self._highest(player, UNPOLLED_RATE, UNPOLLED_RATE, LEAD_IN_SECONDS)
 
     def overload(self, rate: int, times: int) -> Iterator[Result]:
         """The sustained rate, then a multiple of it, and then the sustained rate again."""
@@ -137,6 +139,21 @@ class Trials:
         yield Result("  switches lost", "count", run.disconnections, at_most=0)
         yield Result("  changes of ONOS's topology", "count", len(topologies) - 1, at_most=0)
         yield Result("  recovery", "s", recovery(run.attempts, lead + hold), at_most=5)
+
+    def _highest(
+        self, player: Contender, start: int, lowest: int, lead_in: int
+    ) -> tuple[int, Run] | None:
+        runs: dict[int, Run] = {}
+
+        def holds(rate: int) -> bool:
+            with self._turn(player), self._recording(f"load-{player.name}-{rate}"):
+                if lead_in:
+                    self._simulator.run([Phase(lead_in, rate)])
+                runs[rate] = self._try(player, Phase(self.durations.hold, rate))
+            return _holds(runs[rate])
+
+        rate = search(start, holds, self.durations.precision, lowest)
+        return (rate, runs[rate]) if rate else None
 
     def _estimate(self, player: Contender) -> int:
         """Short steps up, on tables that go on filling. The last that held is tried at length."""
@@ -205,9 +222,11 @@ def _modest_share(attempts: Sequence[Attempt]) -> float:
     )
 
 
-def _sustained(best: dict[str, tuple[int, Run] | None], seconds: int) -> Iterator[Result]:
+def _sustained(
+    when: str, best: dict[str, tuple[int, Run] | None], seconds: int
+) -> Iterator[Result]:
     figures: dict[tuple[str, str], Callable[[int, Run], float]] = {
-        (f"new connections, for {seconds} s", "a second"): lambda rate, _: rate,
+        (f"new connections for {seconds} s, {when}", "a second"): lambda rate, _: rate,
         ("  median", "ms"): lambda _, run: _millis(run, 50),
         ("  p99", "ms"): lambda _, run: _millis(run, 99),
         ("  packet-ins of each", "count"): lambda _, run: run.packet_ins / len(run.attempts),
@@ -220,7 +239,7 @@ def _sustained(best: dict[str, tuple[int, Run] | None], seconds: int) -> Iterato
     rates = {player: found[0] if found else None for player, found in best.items()}
     ours = rates.pop(ISOLATION.name)
     for baseline, theirs in rates.items():
-        yield Result("new connections", f"times {baseline}", ratio(ours, theirs), at_least=2)
+        yield Result("  the rate", f"times {baseline}", ratio(ours, theirs), at_least=2)
 
 
 def _millis(run: Run, percent: int) -> float:
