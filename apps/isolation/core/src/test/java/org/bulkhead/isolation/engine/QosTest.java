@@ -44,6 +44,16 @@ class QosTest extends CampusFixture {
     }
 
     @Test
+    void aMeterThatComesLaterIsInTheNextRules() {
+        redefineWeb("'qosClass': 'gold'", GOLD);
+        assertThat(trace().rules.get(0).treatment().metered()).isNull();
+
+        campus.engine.onEquipment(Map.of(), ImmutableTable.of("gold", first, MeterId.meterId(3)), campus.now);
+
+        assertThat(trace().rules.get(0).treatment().metered().meterId()).isEqualTo(MeterId.meterId(3));
+    }
+
+    @Test
     void eachSwitchGetsTheActionsThatWorkOnIt() {
         redefineWeb("'qosClass': 'gold'", GOLD);
         campus.engine.onEquipment(
