@@ -139,6 +139,10 @@ class Trials:
         yield Result("  switches lost", "count", run.disconnections, at_most=0)
         yield Result("  changes of ONOS's topology", "count", len(topologies) - 1, at_most=0)
         yield Result("  recovery", "s", recovery(run.attempts, lead + hold), at_most=5)
+        late = [attempt.second for attempt in run.attempts if attempt.millis >= RESEND_MILLIS]
+        yield Result(
+            "  until all are set up within 1 s", "s", max([lead + hold, *late]) - lead - hold
+        )
 
     def _highest(
         self, player: Contender, start: int, lowest: int, lead_in: int

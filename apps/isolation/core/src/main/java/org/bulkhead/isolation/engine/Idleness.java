@@ -19,10 +19,14 @@ import org.bulkhead.isolation.model.Verdict;
  *
  * <p>Under load, large tables are seldom read. A connection of which nothing is heard is then taken for idle, as most
  * are. One that proves this wrong, by sending again, keeps its rules from then on until its counters have been read.
+ *
+ * <p>Removing rules costs as much as placing them, so a burst would come back as an echo. Connections therefore go
+ * idle no faster than one a millisecond, or a little faster than new ones come.
  */
 final class Idleness {
     private static final long UNREAD_MILLIS = 600_000;
     private static final long AGAIN_MILLIS = 1_000;
+    private static final long MOST_AT_ONCE = 1_000;
     /** However long idleSeconds is, a rule must be renewed in time. */
     private static final long LONGEST_WAIT_MILLIS = 300_000;
 
@@ -33,6 +37,9 @@ final class Idleness {
     /** So that removals are as spread out as arrivals were. Those that have lost their rules leave it when due. */
     private final Queue<Tracked> byDue = new PriorityQueue<>(Comparator.comparingLong(tracked -> tracked.due));
 
+    private long lastTick;
+    private int arrivals;
+
     Idleness(Context context, ConnectionTable table) {
         this.context = context;
         this.table = table;
@@ -42,6 +49,7 @@ final class Idleness {
         byIngressCookie.put(tracked.cookieThere, tracked);
         byIngressCookie.put(tracked.cookieBack, tracked);
         if (tracked.due == 0) {
+            arrivals++;
             lookAgain(tracked, tracked.lastActive + limit(), now);
         }
     }
@@ -72,7 +80,10 @@ final class Idleness {
 
     /** Hands each connection that is due for a look to one of the two. */
     void tick(long now, Consumer<Tracked> idle, Consumer<Tracked> busy) {
-        while (!byDue.isEmpty() && byDue.peek().due < now) {
+        long allowance = Math.max(Math.min(now - lastTick, MOST_AT_ONCE), arrivals + arrivals / 10);
+        lastTick = now;
+        arrivals = 0;
+        while (allowance > 0 && !byDue.isEmpty() && byDue.peek().due < now) {
             Tracked tracked = byDue.remove();
             tracked.due = 0;
             if (tracked.isDormant()) {
@@ -81,6 +92,7 @@ final class Idleness {
             boolean staysWithGrant =
                     tracked.passage == Passage.PROACTIVE && tracked.verdict.basis == Verdict.Basis.GRANT;
             if (!staysWithGrant && isIdle(tracked, now)) {
+                allowance--;
                 idle.accept(tracked);
             } else {
                 long next = (staysWithGrant ? now : tracked.lastActive) + limit();

@@ -69,6 +69,18 @@ class PathsTest extends CampusFixture {
     }
 
     @Test
+    void aBurstOfConnectionsGoesIdleAtAThousandASecond() {
+        campus.polled = false;
+        IntStream.range(0, 1500).forEach(n -> reaches(alice, 4000 + n));
+
+        campus.advance(31);
+        assertThat(campus.rules()).isEqualTo(500 * 6);
+
+        campus.advance(1);
+        assertThat(campus.rules()).isZero();
+    }
+
+    @Test
     void aDeviceThatOutrunsTheSwitchesLosesOnlyItsOwnConnections() {
         campus.grant(mallory, "web", 60);
 
