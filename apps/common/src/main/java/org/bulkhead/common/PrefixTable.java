@@ -51,10 +51,11 @@ public final class PrefixTable<V> {
     }
 
     private List<V> covering(IpAddress address, int longest) {
-        List<V> all = new ArrayList<>(0);
+        List<V> all = List.of();
         for (int length : lengths(address)) {
             List<V> found = length <= longest ? values.get(address, length) : null;
             if (found != null) {
+                all = all.isEmpty() ? new ArrayList<>() : all;
                 all.addAll(found);
             }
         }

@@ -34,12 +34,14 @@ public final class Judge {
         if (isInQuarantine(policy, connection.source) || isInQuarantine(policy, connection.destination)) {
             return Verdict.byQuarantine();
         }
+        // Next to each other, so that the two look-ups wait for memory together.
+        Optional<String> client = bindings.idAt(connection.source);
         List<Opening> openings = policy.openingsFor(connection);
         Inspection inspection = Inspection.NONE;
         for (Opening opening : openings) {
             inspection = opening.inspection.compareTo(inspection) > 0 ? opening.inspection : inspection;
         }
-        return decide(policy, connection.source, openings, now).under(inspection);
+        return decide(policy, connection.source, client, openings, now).under(inspection);
     }
 
     /** Whether the device may use some service at the address, or needs it as its gateway to one. */
@@ -78,7 +80,7 @@ public final class Judge {
                         .isPresent();
     }
 
-    private Verdict decide(Policy policy, IpAddress source, List<Opening> openings, long now) {
+    private Verdict decide(Policy policy, IpAddress source, Optional<String> client, List<Opening> openings, long now) {
         for (StandingRule rule : policy.rulesFrom(source)) {
             for (Opening opening : openings) {
                 if (opening.service.equals(rule.service)) {
@@ -86,8 +88,7 @@ public final class Judge {
                 }
             }
         }
-        return bindings.idAt(source)
-                .flatMap(client -> grants.verdict(client, openings, now))
+        return client.flatMap(id -> grants.verdict(id, openings, now))
                 .orElseGet(() -> Verdict.byDefault(
                         openings.isEmpty() ? Optional.empty() : Optional.of(openings.get(0).service),
                         policy.isInAuditMode(source)));

@@ -14,8 +14,10 @@ final class LongestGrants {
 
     private static final long GOLDEN = 0x9e3779b97f4a7c15L;
 
-    /** For each slot, the key's hash, which is 0 only if the slot is free, and the expiry. */
-    private long[] numbers = new long[2 * 16];
+    /** A byte of each key's hash, which is 0 only if the slot is free. A search seldom has to read more. */
+    private byte[] tags = new byte[16];
+
+    private long[] expiries = new long[16];
 
     /** For each slot, the binding, the service and the grant's id. */
     private String[] names = new String[3 * 16];
@@ -25,8 +27,8 @@ final class LongestGrants {
     /** The slot, which holds until the next change, or {@link #NONE}. */
     int find(String binding, String service, int serviceHash) {
         long hash = hash(binding, serviceHash);
-        for (int slot = home(hash); numbers[2 * slot] != 0; slot = next(slot)) {
-            if (numbers[2 * slot] == hash && binding.equals(names[3 * slot]) && service.equals(names[3 * slot + 1])) {
+        for (int slot = home(hash); tags[slot] != 0; slot = next(slot)) {
+            if (tags[slot] == tag(hash) && binding.equals(names[3 * slot]) && service.equals(names[3 * slot + 1])) {
                 return slot;
             }
         }
@@ -42,7 +44,7 @@ final class LongestGrants {
     }
 
     long expiry(int slot) {
-        return numbers[2 * slot + 1];
+        return expiries[slot];
     }
 
     void put(Grant grant) {
@@ -50,13 +52,8 @@ final class LongestGrants {
         if (size >= FULLEST * mask()) {
             grow();
         }
-        int slot = free(hash(grant.binding, grant.service.hashCode()));
-        numbers[2 * slot] = hash(grant.binding, grant.service.hashCode());
-        numbers[2 * slot + 1] = grant.expires;
         // Interned like those that are asked about, so that comparing them need not read them.
-        names[3 * slot] = grant.binding.intern();
-        names[3 * slot + 1] = grant.service.intern();
-        names[3 * slot + 2] = grant.id;
+        enter(grant.binding.intern(), grant.service.intern(), grant.id, grant.expires);
         size++;
     }
 
@@ -66,39 +63,44 @@ final class LongestGrants {
             return;
         }
         // Those that had to pass over the gap move up, or it would hide them.
-        for (int slot = next(gap); numbers[2 * slot] != 0; slot = next(slot)) {
-            if (distance(home(numbers[2 * slot]), slot) >= distance(gap, slot)) {
-                copy(numbers, names, slot, gap);
+        for (int slot = next(gap); tags[slot] != 0; slot = next(slot)) {
+            if (distance(home(hash(names[3 * slot], names[3 * slot + 1].hashCode())), slot) >= distance(gap, slot)) {
+                write(gap, tags[slot], names[3 * slot], names[3 * slot + 1], id(slot), expiry(slot));
                 gap = slot;
             }
         }
-        copy(new long[2], new String[3], 0, gap);
+        write(gap, (byte) 0, null, null, null, 0);
         size--;
     }
 
     private void grow() {
-        long[] oldNumbers = numbers;
-        String[] oldNames = names;
-        numbers = new long[2 * oldNumbers.length];
-        names = new String[2 * oldNames.length];
-        for (int slot = 0; 2 * slot < oldNumbers.length; slot++) {
-            if (oldNumbers[2 * slot] != 0) {
-                copy(oldNumbers, oldNames, slot, free(oldNumbers[2 * slot]));
+        long[] oldExpiries = expiries;
+        String[] old = names;
+        tags = new byte[2 * tags.length];
+        expiries = new long[tags.length];
+        names = new String[3 * tags.length];
+        for (int slot = 0; slot < oldExpiries.length; slot++) {
+            if (old[3 * slot] != null) {
+                enter(old[3 * slot], old[3 * slot + 1], old[3 * slot + 2], oldExpiries[slot]);
             }
         }
     }
 
-    private void copy(long[] fromNumbers, String[] fromNames, int from, int to) {
-        System.arraycopy(fromNumbers, 2 * from, numbers, 2 * to, 2);
-        System.arraycopy(fromNames, 3 * from, names, 3 * to, 3);
-    }
-
-    private int free(long hash) {
+    private void enter(String binding, String service, String id, long expiry) {
+        long hash = hash(binding, service.hashCode());
         int slot = home(hash);
-        while (numbers[2 * slot] != 0) {
+        while (tags[slot] != 0) {
             slot = next(slot);
         }
-        return slot;
+        write(slot, tag(hash), binding, service, id, expiry);
+    }
+
+    private void write(int slot, byte tag, String binding, String service, String id, long expiry) {
+        tags[slot] = tag;
+        expiries[slot] = expiry;
+        names[3 * slot] = binding;
+        names[3 * slot + 1] = service;
+        names[3 * slot + 2] = id;
     }
 
     private int home(long hash) {
@@ -114,10 +116,14 @@ final class LongestGrants {
     }
 
     private int mask() {
-        return numbers.length / 2 - 1;
+        return tags.length - 1;
+    }
+
+    private static byte tag(long hash) {
+        return (byte) (hash >>> Long.SIZE - Byte.SIZE | 1);
     }
 
     private static long hash(String binding, int serviceHash) {
-        return (binding.hashCode() * GOLDEN + serviceHash) * GOLDEN | 1;
+        return (binding.hashCode() * GOLDEN + serviceHash) * GOLDEN;
     }
 }
