@@ -3,6 +3,7 @@ package org.bulkhead.lab;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.RemovalNotification;
+import com.google.common.primitives.Ints;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -13,6 +14,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import org.onosproject.cfg.ComponentConfigService;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.flow.DefaultTableStatisticsEntry;
 import org.onosproject.net.flow.FlowRule;
@@ -32,6 +34,7 @@ import org.onosproject.openflow.controller.OpenFlowSwitch;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
+import org.osgi.service.component.annotations.Modified;
 import org.osgi.service.component.annotations.Reference;
 import org.projectfloodlight.openflow.protocol.OFBarrierReply;
 import org.projectfloodlight.openflow.protocol.OFErrorMsg;
@@ -70,14 +73,20 @@ public final class LabFlowProvider extends AbstractProvider
     @Reference
     private OpenFlowController controller;
 
+    @Reference
+    private ComponentConfigService config;
+
     private volatile FlowRuleProviderService core;
+    private volatile int pollSeconds = PollSchedule.PERIOD_SECONDS;
 
     public LabFlowProvider() {
         super(Wire.providerId());
     }
 
     @Activate
-    void activate() {
+    void activate(Map<String, Object> settings) {
+        config.registerProperties(getClass());
+        configure(settings);
         core = registry.register(this);
         controller.addEventListener(this);
         listenTo(controller);
@@ -85,8 +94,20 @@ public final class LabFlowProvider extends AbstractProvider
         worker.every(Duration.ofSeconds(PollSchedule.PERIOD_SECONDS), this::pollTables);
     }
 
+    @Modified
+    void configure(Map<String, Object> settings) {
+        String given = String.valueOf(settings.getOrDefault("flowPollFrequency", PollSchedule.PERIOD_SECONDS));
+        Integer seconds = Ints.tryParse(given);
+        if (seconds == null || seconds < 1) {
+            log.error("flowPollFrequency stays at {}: it must be a whole number of seconds, from 1", pollSeconds);
+        } else {
+            pollSeconds = seconds;
+        }
+    }
+
     @Deactivate
     void deactivate() {
+        config.unregisterProperties(getClass(), false);
         worker.close();
         controller.removeListener(this);
         controller.removeEventListener(this);
@@ -199,7 +220,7 @@ public final class LabFlowProvider extends AbstractProvider
 
     private void pollFlows(Dpid dpid, PollSchedule schedule) {
         OpenFlowSwitch sw = controller.getMasterSwitch(dpid);
-        if (sw != null && schedule.tick()) {
+        if (sw != null && schedule.tick(pollSeconds)) {
             sw.sendMsg(sw.factory()
                     .buildFlowStatsRequest()
                     .setTableId(TableId.ALL)

@@ -35,7 +35,7 @@ final class PollSchedule {
     }
 
     /** Ends the current second, and says whether to poll now. */
-    synchronized boolean tick() {
+    synchronized boolean tick(int periodSeconds) {
         history.addFirst(sentThisSecond);
         sentThisSecond = 0;
         if (history.size() > HISTORY_SECONDS) {
@@ -48,13 +48,14 @@ final class PollSchedule {
         boolean calm = rate(CALM_SECONDS) < usual;
         paused = burst || (paused && !calm);
         if (paused) {
-            secondsUntilPoll = PERIOD_SECONDS;
+            secondsUntilPoll = periodSeconds;
             return false;
         }
-        if (--secondsUntilPoll > 0) {
+        secondsUntilPoll = Math.min(secondsUntilPoll, periodSeconds) - 1;
+        if (secondsUntilPoll > 0) {
             return false;
         }
-        secondsUntilPoll = PERIOD_SECONDS;
+        secondsUntilPoll = periodSeconds;
         if (secondsAwaitingReply > 0) {
             return false;
         }

@@ -9,10 +9,19 @@ import org.junit.jupiter.api.Test;
 
 class PollScheduleTest {
     private final PollSchedule schedule = new PollSchedule();
+    private int period = PollSchedule.PERIOD_SECONDS;
 
     @Test
     void pollsAtOnceAndThenEveryFiveSeconds() {
         assertThat(pollsDuring(12, 0)).containsExactly(1, 6, 11);
+    }
+
+    @Test
+    void aShorterPeriodDoesNotWaitForTheLongerToEnd() {
+        period = 3600;
+        assertThat(pollsDuring(100, 0)).containsExactly(1);
+        period = 5;
+        assertThat(pollsDuring(12, 0)).containsExactly(5, 10);
     }
 
     @Test
@@ -40,7 +49,7 @@ class PollScheduleTest {
 
     @Test
     void anUnansweredPollIsRepeatedOnlyAfterThirtySeconds() {
-        assertThat(IntStream.rangeClosed(1, 40).filter(second -> schedule.tick()))
+        assertThat(IntStream.rangeClosed(1, 40).filter(second -> schedule.tick(period)))
                 .containsExactly(1, 31);
     }
 
@@ -49,7 +58,7 @@ class PollScheduleTest {
         List<Integer> polls = new ArrayList<>();
         for (int second = 1; second <= seconds; second++) {
             schedule.sent(messagesPerSecond);
-            if (schedule.tick()) {
+            if (schedule.tick(period)) {
                 polls.add(second);
                 schedule.replied();
             }
