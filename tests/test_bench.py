@@ -7,7 +7,8 @@ import struct
 import pytest
 
 from bulkhead_bench.isolation_connect import count_packet_ins
-from bulkhead_bench.isolation_load import fairness, recovery, search
+from bulkhead_bench.isolation_load import search
+from bulkhead_bench.isolation_overload import fairness, recovery
 from bulkhead_bench.results import percentile
 from bulkhead_bench.switchsim import Attempt
 from bulkhead_bench.tap import Packet

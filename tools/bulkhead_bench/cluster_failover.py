@@ -2,21 +2,19 @@
 
 import itertools
 import os
-import socket
 import time
 from collections.abc import Iterator
-from contextlib import suppress
 
 from bulkhead_bench import isolation_lab, streams
 from bulkhead_bench.results import Result, Setting
 from bulkhead_bench.streams import RECEIVER, SENDER
-from bulkhead_lab import campus, cluster, launcher, operations
+from bulkhead_lab import cluster, launcher, operations
 from bulkhead_lab.lab import Lab
 from bulkhead_lab.waiting import progress, wait_until
 
 RATES = ([2] * 9 + [100]) * 5  # every tenth connection is watched closely
 RUNS, WATCH_SECONDS, TRY_SECONDS, BACKUP_SECONDS = 2, 18, 0.25, 3
-WEB = campus.HOSTS["web"]
+PATIENCE_SECONDS = 2 * TRY_SECONDS
 NOBODY, FOLLOWER, LEADER = "no node", "a follower", "the leader"
 
 
@@ -52,7 +50,7 @@ def _run(lab: Lab, kind: str) -> tuple[float | None, float | None]:
     leader = wait_until(lambda: cluster.leader(lab), "a leader", 60)
     victim = next(each for each in members if (each.focus == leader) == (kind == LEADER))
     cluster.spread_mastership(lab, first=victim.focus)
-    wait_until(lambda: _connects(lab), "a new connection", 60)
+    wait_until(lambda: isolation_lab.reaches_web(lab, PATIENCE_SECONDS), "a new connection", 60)
     with streams.streaming(lab, RATES) as running:
         settled = time.time() + BACKUP_SECONDS
         wait_until(lambda: running.all_arrive_after(settled), "every connection to flow")
@@ -75,14 +73,6 @@ def _works_again(lab: Lab, until: float) -> float | None:
     first = None
     while time.time() < until:
         began = time.time()
-        first = (first or time.time()) if _connects(lab) else None
+        first = (first or time.time()) if isolation_lab.reaches_web(lab, PATIENCE_SECONDS) else None
         time.sleep(max(0, began + TRY_SECONDS - time.time()))
     return first
-
-
-def _connects(lab: Lab) -> bool:
-    with lab.node(SENDER.name).socket(socket.AF_INET) as client, suppress(OSError):
-        client.settimeout(2 * TRY_SECONDS)
-        client.connect((WEB.ip, 80))
-        return True
-    return False

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http import HTTPStatus
 
 from bulkhead_lab import campus, dosguard, readiness
@@ -49,6 +49,15 @@ def grant(lab: Lab, address: str | None, name: str, seconds: int = 7200) -> str:
 
 def revoke(lab: Lab, grant_id: str) -> None:
     lab.rest.delete(f"{API}/grants/{grant_id}").expect(HTTPStatus.NO_CONTENT)
+
+
+def reaches_web(lab: Lab, patience: float) -> bool:
+    """Whether a new connection of alice's is accepted in time."""
+    with lab.node("alice").socket() as client, suppress(OSError):
+        client.settimeout(patience)
+        client.connect((campus.HOSTS["web"].ip, 80))
+        return True
+    return False
 
 
 @contextmanager

@@ -6,7 +6,6 @@ import statistics
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from ipaddress import ip_address
 from itertools import pairwise
 
@@ -49,12 +48,9 @@ def _pause(lab: Lab, operation: Callable[[], object]) -> float:
     made: list[float] = []
 
     def connects() -> bool:
-        with lab.node(ASKER.name).socket() as client, suppress(OSError):
-            client.settimeout(0.2)
-            client.connect((campus.HOSTS["web"].ip, 80))
+        if reached := isolation_lab.reaches_web(lab, 0.2):
             made.append(time.monotonic())
-            return True
-        return False
+        return reached
 
     wait_until(connects, "a first connection")
     with ThreadPoolExecutor() as pool:

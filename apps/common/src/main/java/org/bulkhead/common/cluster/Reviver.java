@@ -23,8 +23,8 @@ import org.slf4j.LoggerFactory;
  * Brings back a switch that ONOS has wrongly given up.
  *
  * <p>A node that is cut off from storage still takes itself for the master. When it then loses its channel, it tells
- * the cluster that the switch and all its ports are down. Some nodes believe that and others do not,
- * and it stands until the switch next changes its master.
+ * the cluster that the switch and all its ports are down. Some nodes believe that and others do not, and it stands
+ * until the switch next changes its master.
  */
 final class Reviver implements AutoCloseable {
     static final long CHECK_MILLIS = 1_000;

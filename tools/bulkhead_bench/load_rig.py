@@ -1,0 +1,85 @@
+"""A controller with simulated switches, on which contenders take turns."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from http import HTTPStatus
+
+from bulkhead_bench import isolation_lab, jvm, switchsim
+from bulkhead_bench.contenders import Contender
+from bulkhead_bench.results import Setting
+from bulkhead_bench.switchsim import Simulator
+from bulkhead_lab import LabError
+from bulkhead_lab.lab import Lab
+from bulkhead_lab.waiting import progress, wait_until
+
+P99_MILLIS = 100
+CONFIGURATION, POLL = "/onos/v1/configuration", "flowPollFrequency"
+
+
+@dataclass(frozen=True)
+class Durations:
+    warm_up: int
+    step: int
+    hold: int
+    aftermath: int
+    precision: float  # how far the lowest rate that failed may be above the result
+
+
+FULL, QUICK = Durations(60, 8, 60, 20, 1.12), Durations(20, 4, 20, 15, 1.3)
+
+
+class Rig:
+    def __init__(self, setting: Setting, stack: ExitStack) -> None:
+        self.lab = setting.lab()
+        self.durations = QUICK if setting.quick else FULL
+        self._profiles = setting.profiles
+        stack.enter_context(isolation_lab.unlimited(self.lab))
+        with progress("Connecting the simulated switches"):
+            self.simulator = stack.enter_context(switchsim.simulator(self.lab))
+            stack.enter_context(_granted(self.lab, self.simulator))
+
+    @contextmanager
+    def turn(self, player: Contender, recording: str | None = None) -> Iterator[None]:
+        self.simulator.await_links(self.lab)
+        with player.running(self.lab):
+            _introduce(self.lab, self.simulator, "/onos/v1/hosts")
+            jvm.await_calm(self.lab)
+            with jvm.recording(self.lab, self._profiles if recording else None, str(recording)):
+                yield
+
+    @contextmanager
+    def polling_every(self, seconds: int) -> Iterator[None]:
+        """Sets ONOS's flow provider or the lab's, whichever runs."""
+        components = self.lab.rest.get(CONFIGURATION).expect(HTTPStatus.OK).json
+        provider = next((name for name, values in components.items() if POLL in values), None)
+        if provider is None:
+            raise LabError(f"no component of the controller has the setting {POLL}")
+        path = f"{CONFIGURATION}/{provider}"
+        self.lab.rest.post(path, {POLL: seconds}).expect(HTTPStatus.OK)
+        try:
+            yield
+        finally:
+            self.lab.rest.post(path, {POLL: components[provider][POLL]}).expect(HTTPStatus.OK)
+
+
+@contextmanager
+def _granted(lab: Lab, simulator: Simulator) -> Iterator[None]:
+    services = [
+        isolation_lab.service_at(f"at-{address}", address, attachment, "tcp", simulator.port)
+        for address, attachment in simulator.servers.items()
+    ]
+    with isolation_lab.offering(lab, services):
+        _introduce(lab, simulator, f"{isolation_lab.API}/bindings")
+        for client, server in simulator.clients.items():
+            isolation_lab.grant(lab, client, f"at-{server}")
+        yield
+
+
+def _introduce(lab: Lab, simulator: Simulator, listing: str) -> None:
+    def listed() -> bool:
+        simulator.announce()
+        text = lab.rest.get(listing).text
+        return all(f'"{address}"' in text for address in simulator.servers | simulator.clients)
+
+    wait_until(listed, f"the simulated hosts to be in {listing}", 90, interval=1)
