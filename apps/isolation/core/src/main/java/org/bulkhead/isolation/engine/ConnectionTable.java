@@ -21,19 +21,12 @@ final class ConnectionTable {
     /** Enough to fill every switch's batches. More would only wait longer. */
     static final int INSTALLING_IN_ALL = 512;
 
-    private static final int MAX_DORMANT = 500_000;
-    /** A little more than the two hours after which TCP sends its first keep-alive. */
-    private static final long TCP_DORMANT_MILLIS = 7_500_000;
-
-    private static final long OTHER_DORMANT_MILLIS = 180_000;
-
     private final Map<Connection, Tracked> byConnection = new LinkedHashMap<>();
     private final SetMultimap<String, Tracked> byBinding = LinkedHashMultimap.create();
     private final Set<Tracked> active = new LinkedHashSet<>();
     private final Multiset<Object> activeByAccount = HashMultiset.create();
     private final Multiset<Object> installingByAccount = HashMultiset.create();
-    private final Set<Tracked> dormant = new LinkedHashSet<>();
-    private final SetMultimap<Object, Tracked> dormantByAccount = LinkedHashMultimap.create();
+    private final DormantConnections dormant = new DormantConnections();
 
     Optional<Tracked> find(Connection connection) {
         return Optional.ofNullable(byConnection.get(connection));
@@ -109,7 +102,6 @@ final class ConnectionTable {
         byBinding.put(tracked.client, tracked);
         byBinding.put(tracked.server, tracked);
         dormant.remove(tracked);
-        dormantByAccount.remove(tracked.account, tracked);
         active.add(tracked);
         activeByAccount.add(tracked.account);
         installingByAccount.add(tracked.account);
@@ -124,11 +116,13 @@ final class ConnectionTable {
     /** Keeps at most {@code perAccount}, so that no device can push out the others' dormant connections. */
     void makeDormant(Tracked tracked, int perAccount) {
         deactivate(tracked);
-        dormant.add(tracked);
-        Set<Tracked> own = dormantByAccount.get(tracked.account);
-        own.add(tracked);
-        if (own.size() > perAccount || dormant.size() > MAX_DORMANT) {
-            remove((own.size() > perAccount ? own : dormant).iterator().next());
+        dormant.add(tracked, perAccount).ifPresent(this::remove);
+    }
+
+    void markActive(Tracked tracked, long now) {
+        tracked.lastActive = now;
+        if (tracked.isDormant()) {
+            dormant.postpone(tracked);
         }
     }
 
@@ -138,15 +132,11 @@ final class ConnectionTable {
         byBinding.remove(tracked.client, tracked);
         byBinding.remove(tracked.server, tracked);
         dormant.remove(tracked);
-        dormantByAccount.remove(tracked.account, tracked);
     }
 
     void forgetTheLongDormant(long now) {
-        for (Tracked tracked : List.copyOf(dormant)) {
-            boolean tcp = tracked.connection.protocol == Protocol.TCP;
-            if (now - tracked.lastActive > (tcp ? TCP_DORMANT_MILLIS : OTHER_DORMANT_MILLIS)) {
-                remove(tracked);
-            }
+        for (Optional<Tracked> next = dormant.overdue(now); next.isPresent(); next = dormant.overdue(now)) {
+            remove(next.get());
         }
     }
 

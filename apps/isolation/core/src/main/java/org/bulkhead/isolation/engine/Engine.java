@@ -153,6 +153,7 @@ public final class Engine {
         registrar.tick(now);
         dispatcher.tick(now);
         paths.tick(now);
+        parts.connections.forgetTheLongDormant(now);
         parts.installer.tick(now);
         if (now >= nextSweep) {
             nextSweep = now + SWEEP_MILLIS;
@@ -160,7 +161,6 @@ public final class Engine {
         }
         if (now >= nextHousekeeping) {
             nextHousekeeping = now + HOUSEKEEPING_MILLIS;
-            parts.connections.forgetTheLongDormant(now);
             parts.observations.saveCounts();
             registrar.forgetTheLongGone(now);
         }

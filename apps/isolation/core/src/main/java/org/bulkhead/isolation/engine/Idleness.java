@@ -69,7 +69,7 @@ final class Idleness {
         if (report.packets != (there ? tracked.packetsThere : tracked.packetsBack)) {
             tracked.lastActive = now;
             if (tracked.passage == Passage.BYPASS) { // Its way back to the firewall must stay open.
-                table.find(tracked.connection.fromAnyPort()).ifPresent(steered -> steered.lastActive = now);
+                table.find(tracked.connection.fromAnyPort()).ifPresent(steered -> table.markActive(steered, now));
             }
         }
         tracked.packetsThere = there ? report.packets : tracked.packetsThere;

@@ -66,7 +66,7 @@ final class Paths {
         if (verdict.isEmpty()) {
             return;
         }
-        tracked.lastActive = now;
+        table.markActive(tracked, now);
         if (tracked.isDormant() && frame.hasTcpFlag(Frame.RST) && tracked.passage != Passage.STEERED) {
             // Nothing follows a reset, so it needs no rules.
             context.deliver(frame, station(tracked.isFromClient(frame) ? tracked.server : tracked.client));
