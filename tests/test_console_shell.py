@@ -92,6 +92,25 @@ def test_works_by_keyboard_and_a_refresh_keeps_the_focus(lab, isolation, console
     assert isolation.list("grants") == []
 
 
+def test_a_button_works_again_as_soon_as_its_dialog_is_cancelled(lab, isolation, console):
+    isolation.grant(lab.alice, "web")
+    console.open("grants")
+    revoke = console.rows(lab.alice.ip).get_by_role("button", name="Revoke")
+    revoke.click()
+
+    reopened = revoke.evaluate(
+        """async (button) => {
+            document.querySelector("dialog [type=button]").click();
+            for (let turn = 0; turn < 20; turn++) await null;  // no frame is drawn meanwhile
+            const closed = !document.querySelector("dialog[open]");
+            button.click();
+            return closed && !!document.querySelector("dialog[open]");
+        }"""
+    )
+
+    assert reopened
+
+
 def test_says_when_its_data_is_old_and_recovers(console):
     console.open("policy")
     problem = console.page.locator("#page [role=alert]")

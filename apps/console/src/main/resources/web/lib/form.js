@@ -90,7 +90,7 @@ export function items(text = "") {
  */
 export function ask({ title, body, confirm, danger, wide, action }) {
   const problem = h("div", { role: "alert" });
-  const cancel = button(confirm ? "Cancel" : "Close", () => dialog.close());
+  const cancel = button(confirm ? "Cancel" : "Close", close);
   const submit = h(
     "button",
     { type: "submit", class: danger ? "danger solid" : "primary" },
@@ -99,7 +99,15 @@ export function ask({ title, body, confirm, danger, wide, action }) {
   const buttons = h("div", { class: "row end" }, cancel, confirm && submit);
   const form = h("form", { class: "stack" }, h("h2", {}, title), body, problem, buttons);
   const dialog = h("dialog", { "aria-label": title, class: wide && "wide" }, form);
+  const open = new AbortController();
   let done = false;
+
+  // The `close` event comes a frame later. Until then the button that asked would ignore the user.
+  function close() {
+    dialog.close();
+    dialog.remove();
+    open.abort();
+  }
 
   form.onsubmit = async (event) => {
     event.preventDefault();
@@ -115,7 +123,7 @@ export function ask({ title, body, confirm, danger, wide, action }) {
       }
       if (outcome) {
         done = true;
-        dialog.close();
+        close();
         announceChange();
       }
     } catch (error) {
@@ -128,14 +136,10 @@ export function ask({ title, body, confirm, danger, wide, action }) {
     }
   };
 
-  const open = new AbortController();
-  addEventListener("hashchange", () => dialog.close(), { signal: open.signal });
+  dialog.oncancel = dialog.onclose = close;
+  addEventListener("hashchange", close, { signal: open.signal });
   document.body.appendChild(dialog).showModal();
   return new Promise((resolve) => {
-    dialog.onclose = () => {
-      open.abort();
-      dialog.remove();
-      resolve(done);
-    };
+    open.signal.onabort = () => resolve(done);
   });
 }
