@@ -181,6 +181,27 @@ def test_fwds_rules_are_removed_and_other_apps_rules_reported(lab, isolation):
     wait_until(lambda: not isolation.get("status")["warnings"], "the warning to end")
 
 
+def test_another_apps_rules_are_reported_only_while_onos_knows_their_switch(lab, isolation):
+    def warnings():
+        return isolation.get("status")["warnings"]
+
+    def is_reported():
+        return any("com.example.shortcut" in warning for warning in warnings())
+
+    lab.rest.post(f"/onos/v1/flows/{lab.s3.id}?appId=com.example.shortcut", FOREIGN_RULE)
+    lab.undo.callback(lab.rest.delete, "/onos/v1/flows/application/com.example.shortcut")
+    wait_until(is_reported, "a warning")
+
+    lab.s3.disconnect()
+    lab.rest.delete(f"/onos/v1/devices/{lab.s3.id}").expect(200)
+    wait_until(lambda: not is_reported(), "the warning to end")
+
+    lab.s3.reconnect()
+    wait_until(is_reported, "the warning to return", 30)
+    lab.undo.close()
+    wait_until(lambda: not warnings(), "the rule to go")
+
+
 def test_a_device_has_a_quota_and_uses_up_no_other(lab, isolation):
     isolation.edit_policy(rules=[])
     isolation.configure(connectionQuota=5)

@@ -141,7 +141,7 @@ public final class IsolationManager {
         running.own(ApiDocs.show(docs, "/onos/isolation", "isolation", getClass()));
 
         rivals = running.own(new RivalWatcher(flows, core, apps, audit, app));
-        rivals.start(devices.getDevices(), cluster, mastership);
+        rivals.start(devices, cluster, mastership);
         Teardown.repeat(running.thread("bulkhead-isolation-rivals"), rivals::check, WATCH_MILLIS);
 
         gate = running.own(new PacketGate(packets, cluster));

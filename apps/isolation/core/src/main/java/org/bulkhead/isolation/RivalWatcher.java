@@ -23,9 +23,9 @@ import org.onosproject.app.ApplicationState;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.core.CoreService;
 import org.onosproject.mastership.MastershipService;
-import org.onosproject.net.Device;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.PortNumber;
+import org.onosproject.net.device.DeviceService;
 import org.onosproject.net.flow.FlowRule;
 import org.onosproject.net.flow.FlowRuleEvent;
 import org.onosproject.net.flow.FlowRuleListener;
@@ -65,10 +65,11 @@ final class RivalWatcher implements AutoCloseable {
     }
 
     /** On a cluster, each node hears only of its own switches' rules, and does so again at each poll. */
-    void start(Iterable<Device> devices, Cluster cluster, MastershipService mastership) {
+    void start(DeviceService devices, Cluster cluster, MastershipService mastership) {
         flows.addListener(listener);
         if (cluster.isSingle()) {
-            devices.forEach(device -> flows.getFlowEntries(device.id()).forEach(this::note));
+            isOurs = id -> devices.getDevice(id) != null;
+            devices.getDevices().forEach(device -> flows.getFlowEntries(device.id()).forEach(this::note));
             return;
         }
         peers = cluster.peers();
@@ -105,6 +106,8 @@ final class RivalWatcher implements AutoCloseable {
         rulesByApp.forEach((app, rules) -> {
             if (app.equals(RivalApps.FWD)) {
                 flows.removeFlowRules(rules.toArray(new FlowRule[0]));
+                // A switch that is away sends no word of this. If it keeps them, its next poll shows them again.
+                rules.forEach(foreign::remove);
                 report("removed forwarding rules of " + RivalApps.FWD);
             } else if (!app.startsWith("org.bulkhead.")) {
                 found.add(app + " has rules that forward traffic which isolation never sees; remove them");
