@@ -69,7 +69,8 @@ final class RivalWatcher implements AutoCloseable {
         flows.addListener(listener);
         if (cluster.isSingle()) {
             isOurs = id -> devices.getDevice(id) != null;
-            devices.getDevices().forEach(device -> flows.getFlowEntries(device.id()).forEach(this::note));
+            devices.getDevices()
+                    .forEach(device -> flows.getFlowEntries(device.id()).forEach(this::note));
             return;
         }
         peers = cluster.peers();
