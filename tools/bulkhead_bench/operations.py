@@ -25,7 +25,11 @@ def costs(setting: Setting) -> Iterator[Result]:
     """In a lab of its own, since one that has moved to TLS stays there."""
     os.environ["JAVA_OPTS"] = f"{jvm.FULL_JIT} {os.environ.get('JAVA_OPTS', '')}"
     share = 10 if setting.quick else 1
-    with launcher.launch(f"bench-tls-{os.getpid()}", ports="free") as lab:
+    with (
+        launcher.launch(f"bench-tls-{os.getpid()}", ports="free") as lab,
+        # Throughout, since dosguard's count of one measurement lasts into the next.
+        isolation_lab.unlimited(lab),
+    ):
         plain = _measure(lab, share)
         tls.enable(lab)
         readiness.introduce_hosts(lab)
@@ -74,7 +78,6 @@ def _measure(lab: Lab, share: int) -> list[float]:
     )
     with (
         progress("Timing packet-ins"),
-        isolation_lab.unlimited(lab),
         lab.node(ASKER.name).socket(socket.AF_PACKET, socket.SOCK_DGRAM) as raw,
     ):
         raw.bind(("eth0", readiness.ETH_P_ARP))
