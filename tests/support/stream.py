@@ -6,8 +6,11 @@ import time
 from contextlib import suppress
 from types import TracebackType
 
+from bulkhead_lab.waiting import wait_until
+
 PERIOD_SECONDS = 0.02
 MAX_SECONDS = 600
+BEAT = b"beat"
 
 
 class Stream:
@@ -36,11 +39,11 @@ class Stream:
     def _run(self) -> None:
         while not self._done.wait(PERIOD_SECONDS) and self.sent * PERIOD_SECONDS < MAX_SECONDS:
             with suppress(OSError):
-                while self._receiver.recv(16):
-                    self.received += 1
+                while datagram := self._receiver.recv(16):
+                    self.received += datagram == BEAT
             self.sent += 1
             with suppress(OSError):
-                self._sender.send(b"beat")
+                self._sender.send(BEAT)
 
     def __enter__(self) -> "Stream":
         return self
@@ -53,10 +56,17 @@ class Stream:
 
 
 def connect(client: socket.socket, server: socket.socket, service: tuple[str, int]) -> None:
-    """Joins two UDP sockets by a first datagram from the client, as isolation requires."""
+    """Joins two UDP sockets by a first datagram from the client, as isolation requires. That one is
+    repeated, since a switch that has just changed masters may be reconnecting."""
     server.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
     server.bind(service)
-    server.settimeout(10)
+    server.settimeout(1)
     client.connect(service)
-    client.send(b"hello")
-    server.connect(server.recvfrom(16)[1])
+
+    def greeted() -> object:
+        client.send(b"hello")
+        with suppress(TimeoutError):
+            return server.recvfrom(16)[1]
+        return None
+
+    server.connect(wait_until(greeted, "a first datagram"))
