@@ -14,7 +14,7 @@ from bulkhead_lab.waiting import progress, say
 
 LOWEST_RATE, FIRST_RATE, STEP = 10, 200, 1.5
 WARM_UP_RATE = 300
-# Reading every table stalls ONOS, so its interval decides more than anything that an app does.
+# Reading every table can stall ONOS, so the rate is found with frequent polls and with rare ones.
 USUAL_POLL_SECONDS, RARE_POLL_SECONDS = 5, 3600
 
 Found = tuple[int, Run] | None
