@@ -2,11 +2,14 @@ package org.bulkhead.isolation;
 
 import java.security.SecureRandom;
 import java.util.Set;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledExecutorService;
 import org.bulkhead.common.Teardown;
 import org.bulkhead.common.audit.AuditEvent;
 import org.bulkhead.common.cluster.Term;
+import org.bulkhead.common.flow.RuleInstaller;
 import org.bulkhead.common.onos.Channels;
+import org.bulkhead.common.onos.FlowRuleSouthbound;
 import org.bulkhead.common.onos.Leftovers;
 import org.bulkhead.common.onos.TableWatcher;
 import org.bulkhead.common.packet.Connection;
@@ -46,9 +49,8 @@ final class EngineRun {
         Administration.checkSupport(policy, single);
         Context context = new Context(policy, effects());
         thread = running.own(new EngineThread(
-                node.flows,
+                this::southbound,
                 term,
-                single,
                 executor("pace"),
                 installer -> new Engine(
                         context,
@@ -110,6 +112,12 @@ final class EngineRun {
         thread.post((engine, now) -> engine.inherit(inherited, now));
         tables.onStray(leftovers::suspect);
         Teardown.repeat(executor("leftovers"), () -> leftovers.sweep(any -> true), WATCH_MILLIS);
+    }
+
+    private RuleInstaller.Southbound southbound(Executor loop) {
+        return single
+                ? new QuietRemoval(node.flows, node.flowStore, node.events, node.controller, loop)
+                : FlowRuleSouthbound.of(node.flows, loop, false);
     }
 
     private Effects effects() {

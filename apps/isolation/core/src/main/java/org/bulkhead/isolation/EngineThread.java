@@ -8,11 +8,9 @@ import java.util.function.Function;
 import org.bulkhead.common.EventLoop;
 import org.bulkhead.common.cluster.Term;
 import org.bulkhead.common.flow.RuleInstaller;
-import org.bulkhead.common.onos.FlowRuleSouthbound;
 import org.bulkhead.common.packet.Frame;
 import org.bulkhead.isolation.engine.Engine;
 import org.onosproject.net.ConnectPoint;
-import org.onosproject.net.flow.FlowRuleService;
 
 /** The only way to the engine: gives it one event at a time with the time of day, and sends the rules it asks for. */
 final class EngineThread implements Executor, AutoCloseable {
@@ -34,14 +32,13 @@ final class EngineThread implements Executor, AutoCloseable {
     private boolean flushQueued;
 
     EngineThread(
-            FlowRuleService flows,
+            Function<Executor, RuleInstaller.Southbound> southbound,
             Term term,
-            boolean single,
             ScheduledExecutorService timer,
             Function<RuleInstaller, Engine> engines) {
         this.term = term;
         this.timer = timer;
-        installer = new RuleInstaller(FlowRuleSouthbound.of(flows, this, single));
+        installer = new RuleInstaller(southbound.apply(this));
         engine = engines.apply(installer);
         loop = new EventLoop("bulkhead-isolation");
     }

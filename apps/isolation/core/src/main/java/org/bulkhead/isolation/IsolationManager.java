@@ -16,9 +16,11 @@ import org.onosproject.cfg.ComponentConfigService;
 import org.onosproject.cfg.ConfigProperty;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.core.CoreService;
+import org.onosproject.event.EventDeliveryService;
 import org.onosproject.mastership.MastershipService;
 import org.onosproject.net.device.DeviceService;
 import org.onosproject.net.flow.FlowRuleService;
+import org.onosproject.net.flow.FlowRuleStore;
 import org.onosproject.net.link.LinkService;
 import org.onosproject.net.meter.MeterService;
 import org.onosproject.net.packet.PacketService;
@@ -69,6 +71,12 @@ public final class IsolationManager {
 
     @Reference
     FlowRuleService flows;
+
+    @Reference
+    FlowRuleStore flowStore;
+
+    @Reference
+    EventDeliveryService events;
 
     @Reference
     PacketService packets;
