@@ -13,8 +13,12 @@ from bulkhead_lab.lab import Lab
 from bulkhead_lab.waiting import wait_until
 
 JAR = CHECKOUT / "tools/switchsim/target/bulkhead-switchsim-all.jar"
-# The simulator's pauses would count against the controller, and this collector makes next to none.
-JAVA = ("java", "-XX:+UnlockExperimentalVMOptions", "-XX:+UseZGC", "-Xmx2g", "-XX:-UsePerfData")
+# A pause of the simulator would count against the controller, and a concurrent collector would take
+# a core from it. So the heap holds the garbage of a whole run, and is collected between runs.
+JAVA = (
+    *("java", "-XX:+UseSerialGC", "-Xms4g", "-Xmx4g", "-Xmn3700m", "-XX:SurvivorRatio=30"),
+    *("-XX:+AlwaysPreTouch", "-XX:+UseTransparentHugePages", "-XX:-UsePerfData"),
+)
 
 
 @dataclass(frozen=True)

@@ -78,6 +78,7 @@ public final class Main {
     }
 
     private ObjectNode run(JsonNode request) throws IOException {
+        System.gc(); // Now, and not while the controller needs the processor.
         Load load = new Load(network, System.nanoTime() + LEAD);
         for (JsonNode phase : request.get("phases")) {
             load.addPhase(

@@ -37,7 +37,7 @@ final class Match {
         }
         mask = new Fields(maskWords);
         values = new Fields(valueWords).and(mask);
-        foreign = Set.copyOf(others);
+        foreign = others.isEmpty() ? Set.of() : others;
     }
 
     /** Whether it takes every frame that the other does. */
