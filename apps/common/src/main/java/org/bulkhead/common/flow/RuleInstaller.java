@@ -44,6 +44,7 @@ public final class RuleInstaller {
     private final Southbound southbound;
     private final Map<DeviceId, SwitchTable> tables = new HashMap<>();
     private final Set<SwitchTable> changed = new LinkedHashSet<>();
+    private final Set<SwitchTable> overtaken = new LinkedHashSet<>();
     private final Map<DeviceId, Integer> measured = new HashMap<>();
     private int capacity = Integer.MAX_VALUE;
     private long batchesSent;
@@ -95,9 +96,14 @@ public final class RuleInstaller {
     /** Sends what is due. Call it after each event, so that all of an event's changes share a batch. */
     public void flush(long now) {
         while (!changed.isEmpty()) {
-            SwitchTable table = changed.iterator().next();
-            changed.remove(table);
-            batchesSent += table.sendNext(southbound, now, () -> changed.add(table)) ? 1 : 0;
+            sendNext(changed.iterator().next(), now);
+        }
+    }
+
+    /** For a caller that flushes only now and then: sends the additions that the last flush held back for removals. */
+    public void flushOvertaken(long now) {
+        while (!overtaken.isEmpty()) {
+            sendNext(overtaken.iterator().next(), now);
         }
     }
 
@@ -137,6 +143,19 @@ public final class RuleInstaller {
     public int capacity(DeviceId device, long now) {
         int known = capacity == Integer.MAX_VALUE ? measured.getOrDefault(device, Integer.MAX_VALUE) : capacity;
         return Math.min(known, table(device).provenCapacity(now));
+    }
+
+    private void sendNext(SwitchTable table, long now) {
+        changed.remove(table);
+        overtaken.remove(table);
+        batchesSent += table.sendNext(southbound, now, () -> answered(table)) ? 1 : 0;
+    }
+
+    private void answered(SwitchTable table) {
+        changed.add(table);
+        if (table.wasOvertaken()) {
+            overtaken.add(table);
+        }
     }
 
     private SwitchTable table(DeviceId device) {

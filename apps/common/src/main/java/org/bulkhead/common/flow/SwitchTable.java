@@ -29,6 +29,7 @@ final class SwitchTable {
     private boolean connected;
     private boolean disowned;
     private Batch underWay;
+    private boolean overtaken;
     private long lastSent;
     private long notBefore;
     private long failedSince;
@@ -84,6 +85,11 @@ final class SwitchTable {
         }
     }
 
+    /** Whether additions were ready when the last batch left, but had to let removals go first. */
+    boolean wasOvertaken() {
+        return overtaken;
+    }
+
     /** Whether there was a batch to send. */
     boolean sendNext(RuleInstaller.Southbound southbound, long now, Runnable whenDone) {
         if (!connected) {
@@ -96,6 +102,7 @@ final class SwitchTable {
         }
         // Removals go first: they end access, and they make room.
         boolean add = toRemove.isEmpty() || now < notBefore;
+        overtaken = !add && !toAdd.isEmpty();
         Batch batch = add ? new Batch(take(toAdd), List.of()) : new Batch(List.of(), take(toRemove));
         underWay = batch;
         lastSent = now;

@@ -26,7 +26,9 @@ import org.onosproject.net.ConnectPoint;
 
 /** The engine, connected to ONOS for one term of its node as the leader. */
 final class EngineRun {
-    private static final long TICK_MILLIS = 100;
+    /** Connections that go idle between two ticks lose their rules together, and new ones wait behind that. */
+    private static final long TICK_MILLIS = 50;
+
     private static final long WATCH_MILLIS = 1_000;
 
     private final IsolationManager node;

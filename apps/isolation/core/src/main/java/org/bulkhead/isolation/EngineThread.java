@@ -105,7 +105,12 @@ final class EngineThread implements Executor, AutoCloseable {
         long wait = pace.millisToWait(now);
         if (wait == 0) {
             flush(now);
-        } else if (!flushQueued) {
+            return;
+        }
+        if (term.isCurrent()) {
+            installer.flushOvertaken(now); // They have had their wait.
+        }
+        if (!flushQueued) {
             flushQueued = true;
             timer.schedule(() -> execute(() -> flushQueued = false), wait, TimeUnit.MILLISECONDS);
         }

@@ -147,7 +147,7 @@ public final class Engine {
         paths.onReports(reports, now);
     }
 
-    /** Call about ten times a second. */
+    /** Call at least ten times a second. */
     public void tick(long now) {
         commands.expireGrants(now);
         registrar.tick(now);
