@@ -84,6 +84,13 @@
       <groupId>org.onosproject</groupId>
       <artifactId>onlab-osgi</artifactId>
     </dependency>
+    <!-- ONOS's Dpid needs it. -->
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+      <version>3.7</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -62,6 +62,24 @@ class RuleInstallerTest implements RuleInstaller.Listener {
     }
 
     @Test
+    void additionsThatLetRemovalsGoFirstNeedNoSecondFlush() {
+        installer.remove(List.of(rule));
+        install(rule(S1, 2));
+        installer.install(List.of(rule(S2, 1)), this);
+        installer.flushOvertaken(0);
+        assertThat(sent).containsExactly("remove 1 on of:1");
+
+        unanswered.remove().accept(Set.of());
+        installer.flushOvertaken(0);
+        assertThat(sent).containsExactly("remove 1 on of:1", "add 1 on of:1");
+
+        installer.install(List.of(rule(S1, 3)), this);
+        unanswered.remove().accept(Set.of());
+        installer.flushOvertaken(0);
+        assertThat(sent).hasSize(2);
+    }
+
+    @Test
     void successNeedsEverySwitch() {
         install(rule, rule(S2, 1));
 
