@@ -28,6 +28,14 @@ public final class AddressMap<V> {
                 : ip6.get(1 + length, half(address, 0, length), half(address, 1, length));
     }
 
+    /** Null if there is none. The hash is the one that the value had when it was put. */
+    public Hashed<V> getHashed(IpAddress address) {
+        int length = bits(address);
+        return address.isIp4()
+                ? ip4.getHashed(word(address, length), 0, 0)
+                : ip6.getHashed(1 + length, half(address, 0, length), half(address, 1, length));
+    }
+
     public void put(IpAddress address, V value) {
         put(address, bits(address), value);
     }

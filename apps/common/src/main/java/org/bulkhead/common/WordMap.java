@@ -14,6 +14,7 @@ final class WordMap<V> {
     private final int words;
     private long[] keys;
     private Object[] values = new Object[8];
+    private int[] hashes = new int[8];
     private int size;
 
     /** With one word, pass 0 for the other two. */
@@ -26,6 +27,13 @@ final class WordMap<V> {
     @SuppressWarnings("unchecked")
     V get(long first, long second, long third) {
         return (V) values[slot(first, second, third)];
+    }
+
+    /** The same with the hash that the value had when it was stored. */
+    @SuppressWarnings("unchecked")
+    Hashed<V> getHashed(long first, long second, long third) {
+        int slot = slot(first, second, third);
+        return values[slot] == null ? null : new Hashed<>((V) values[slot], hashes[slot]);
     }
 
     /** Null removes the key. */
@@ -55,6 +63,7 @@ final class WordMap<V> {
         int slot = slot(first, second, third);
         size += values[slot] == null ? 1 : 0;
         values[slot] = value;
+        hashes[slot] = value.hashCode();
         System.arraycopy(new long[] {first, second, third}, 0, keys, slot * words, words);
     }
 
@@ -83,6 +92,7 @@ final class WordMap<V> {
         Object[] oldValues = values;
         keys = new long[2 * oldKeys.length];
         values = new Object[2 * oldValues.length];
+        hashes = new int[values.length];
         size = 0;
         for (int slot = 0; slot < oldValues.length; slot++) {
             if (oldValues[slot] != null) {

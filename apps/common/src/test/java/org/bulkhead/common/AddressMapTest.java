@@ -23,6 +23,10 @@ class AddressMapTest {
         for (int step = 0; step < 2000; step++) {
             IpAddress address = address(dice);
             assertThat(map.get(address)).isEqualTo(reference.get(address));
+            Hashed<Integer> hashed = map.getHashed(address);
+            assertThat(hashed == null ? null : hashed.hash).isEqualTo(reference.get(address));
+            assertThat(hashed == null || hashed.is(reference.get(address)) && !hashed.is(step))
+                    .isTrue();
             if (dice.nextInt(3) == 0) {
                 map.remove(address);
                 reference.remove(address);

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import org.bulkhead.common.Hashed;
 import org.bulkhead.isolation.context.Records;
 import org.bulkhead.isolation.model.Grant;
 import org.bulkhead.isolation.model.Verdict;
@@ -53,7 +54,7 @@ public final class Grants {
     }
 
     /** By the device's unexpired grant that lasts longest, of those for any of these services. */
-    Optional<Verdict> verdict(String binding, List<Opening> openings, long now) {
+    Optional<Verdict> verdict(Hashed<String> binding, List<Opening> openings, long now) {
         Verdict best = null;
         for (Opening opening : openings) {
             int slot = longest.find(binding, opening.service, opening.serviceHash);

@@ -3,6 +3,7 @@ package org.bulkhead.isolation.access;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.bulkhead.common.Hashed;
 import org.bulkhead.common.packet.Connection;
 import org.bulkhead.isolation.identity.Bindings;
 import org.bulkhead.isolation.model.Binding;
@@ -35,7 +36,7 @@ public final class Judge {
             return Verdict.byQuarantine();
         }
         // Next to each other, so that the two look-ups wait for memory together.
-        Optional<String> client = bindings.idAt(connection.source);
+        Optional<Hashed<String>> client = bindings.idAt(connection.source);
         List<Opening> openings = policy.openingsFor(connection);
         Inspection inspection = Inspection.NONE;
         for (Opening opening : openings) {
@@ -80,7 +81,8 @@ public final class Judge {
                         .isPresent();
     }
 
-    private Verdict decide(Policy policy, IpAddress source, Optional<String> client, List<Opening> openings, long now) {
+    private Verdict decide(
+            Policy policy, IpAddress source, Optional<Hashed<String>> client, List<Opening> openings, long now) {
         for (StandingRule rule : policy.rulesFrom(source)) {
             for (Opening opening : openings) {
                 if (opening.service.equals(rule.service)) {
@@ -88,10 +90,13 @@ public final class Judge {
                 }
             }
         }
-        return client.flatMap(id -> grants.verdict(id, openings, now))
-                .orElseGet(() -> Verdict.byDefault(
-                        openings.isEmpty() ? Optional.empty() : Optional.of(openings.get(0).service),
-                        policy.isInAuditMode(source)));
+        Optional<Verdict> granted = client.isEmpty() ? Optional.empty() : grants.verdict(client.get(), openings, now);
+        if (granted.isPresent()) {
+            return granted.get();
+        }
+        return Verdict.byDefault(
+                openings.isEmpty() ? Optional.empty() : Optional.of(openings.get(0).service),
+                policy.isInAuditMode(source));
     }
 
     private Stream<Service> entitlements(Policy policy, Binding device, long now) {

@@ -1,5 +1,6 @@
 package org.bulkhead.isolation.access;
 
+import org.bulkhead.common.Hashed;
 import org.bulkhead.isolation.model.Grant;
 
 /**
@@ -25,10 +26,10 @@ final class LongestGrants {
     private int size;
 
     /** The slot, which holds until the next change, or {@link #NONE}. */
-    int find(String binding, String service, int serviceHash) {
-        long hash = hash(binding, serviceHash);
+    int find(Hashed<String> binding, String service, int serviceHash) {
+        long hash = hash(binding.hash, serviceHash);
         for (int slot = home(hash); tags[slot] != 0; slot = next(slot)) {
-            if (tags[slot] == tag(hash) && binding.equals(names[3 * slot]) && service.equals(names[3 * slot + 1])) {
+            if (tags[slot] == tag(hash) && binding.is(names[3 * slot]) && service.equals(names[3 * slot + 1])) {
                 return slot;
             }
         }
@@ -36,7 +37,7 @@ final class LongestGrants {
     }
 
     int find(String binding, String service) {
-        return find(binding, service, service.hashCode());
+        return find(new Hashed<>(binding), service, service.hashCode());
     }
 
     String id(int slot) {
@@ -64,7 +65,8 @@ final class LongestGrants {
         }
         // Those that had to pass over the gap move up, or it would hide them.
         for (int slot = next(gap); tags[slot] != 0; slot = next(slot)) {
-            if (distance(home(hash(names[3 * slot], names[3 * slot + 1].hashCode())), slot) >= distance(gap, slot)) {
+            if (distance(home(hash(names[3 * slot].hashCode(), names[3 * slot + 1].hashCode())), slot)
+                    >= distance(gap, slot)) {
                 write(gap, tags[slot], names[3 * slot], names[3 * slot + 1], id(slot), expiry(slot));
                 gap = slot;
             }
@@ -87,7 +89,7 @@ final class LongestGrants {
     }
 
     private void enter(String binding, String service, String id, long expiry) {
-        long hash = hash(binding, service.hashCode());
+        long hash = hash(binding.hashCode(), service.hashCode());
         int slot = home(hash);
         while (tags[slot] != 0) {
             slot = next(slot);
@@ -123,7 +125,7 @@ final class LongestGrants {
         return (byte) (hash >>> Long.SIZE - Byte.SIZE | 1);
     }
 
-    private static long hash(String binding, int serviceHash) {
-        return (binding.hashCode() * GOLDEN + serviceHash) * GOLDEN;
+    private static long hash(int bindingHash, int serviceHash) {
+        return (bindingHash * GOLDEN + serviceHash) * GOLDEN;
     }
 }

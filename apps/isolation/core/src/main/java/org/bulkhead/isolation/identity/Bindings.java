@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.bulkhead.common.AddressMap;
+import org.bulkhead.common.Hashed;
 import org.bulkhead.isolation.context.Records;
 import org.bulkhead.isolation.model.Binding;
 import org.bulkhead.isolation.model.Station;
@@ -62,8 +63,8 @@ public final class Bindings {
     }
 
     /** The id of {@link #holderOf}, without reading the binding. */
-    public Optional<String> idAt(IpAddress address) {
-        return Optional.ofNullable(idByAddress.get(address));
+    public Optional<Hashed<String>> idAt(IpAddress address) {
+        return Optional.ofNullable(idByAddress.getHashed(address));
     }
 
     public List<Binding> withMac(MacAddress mac) {

@@ -1,5 +1,7 @@
 package org.bulkhead.isolation.policy;
 
+import java.util.List;
+import org.bulkhead.common.packet.Connection;
 import org.bulkhead.common.packet.Protocol;
 import org.bulkhead.isolation.model.Inspection;
 
@@ -11,7 +13,8 @@ public final class Opening {
     public final int serviceHash;
     public final Inspection inspection;
 
-    final Service whole;
+    /** The service's place in the policy. A reference would have the garbage collector put all of it next to this. */
+    final int index;
 
     /** Another service at the same address, or null. */
     final Opening next;
@@ -21,8 +24,8 @@ public final class Opening {
     private final int highestPort;
     private final boolean hasGaps;
 
-    Opening(Service whole, Opening next) {
-        this.whole = whole;
+    Opening(Service whole, int index, Opening next) {
+        this.index = index;
         this.next = next;
         service = whole.name.intern(); // Like a grant's, so that comparing them need not read them.
         serviceHash = service.hashCode();
@@ -33,10 +36,14 @@ public final class Opening {
         hasGaps = whole.ports.size() > 1;
     }
 
-    boolean accepts(Protocol protocol, int port) {
+    boolean accepts(Connection connection, List<Service> services) {
+        Protocol protocol = connection.protocol;
+        int port = connection.destinationPort;
         return (protocols & bit(protocol)) != 0
                 && (!protocol.hasPorts()
-                        || lowestPort <= port && port <= highestPort && (!hasGaps || whole.accepts(protocol, port)));
+                        || lowestPort <= port
+                                && port <= highestPort
+                                && (!hasGaps || services.get(index).accepts(protocol, port)));
     }
 
     private static int bit(Protocol protocol) {

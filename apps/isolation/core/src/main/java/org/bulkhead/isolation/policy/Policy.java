@@ -120,7 +120,7 @@ public final class Policy {
     }
 
     public List<Service> servicesAt(IpAddress address) {
-        return whole(openings.at(address, any -> true));
+        return whole(openings.at(address));
     }
 
     /** The services that the connection is to, most specific address first. */
@@ -130,8 +130,7 @@ public final class Policy {
 
     /** The same in brief, which is faster to read. */
     public List<Opening> openingsFor(Connection connection) {
-        return openings.at(
-                connection.destination, opening -> opening.accepts(connection.protocol, connection.destinationPort));
+        return openings.to(connection);
     }
 
     public List<StandingRule> rulesFrom(IpAddress source) {
@@ -193,8 +192,8 @@ public final class Policy {
         return rulesBySource.covering(prefix);
     }
 
-    private static List<Service> whole(List<Opening> found) {
-        return new ArrayList<>(Lists.transform(found, opening -> opening.whole));
+    private List<Service> whole(List<Opening> found) {
+        return new ArrayList<>(Lists.transform(found, opening -> services.get(opening.index)));
     }
 
     private PrefixTable<Place> indexPlaces() {
