@@ -48,7 +48,7 @@ class Contender:
     @contextmanager
     def running(self, lab: Lab) -> Iterator[None]:
         """A turn, which begins with empty tables and a controller at rest."""
-        wait_until(lambda: _has_empty_tables(lab), "the tables to empty", 300, interval=1)
+        wait_until(lambda: has_empty_tables(lab), "the tables to empty", 300, interval=1)
         self.start(lab)
         try:
             jvm.await_calm(lab)
@@ -118,7 +118,7 @@ def _matches_ports(lab: Lab) -> bool:
     return FWD_MATCHES.items() <= in_force.items()
 
 
-def _has_empty_tables(lab: Lab) -> bool:
+def has_empty_tables(lab: Lab) -> bool:
     """After an overload, ONOS can leave a few hundred rules in PENDING_REMOVE for ever."""
     summary = json.loads(lab.controller.cli(["summary", "--json"]).stdout)
     if summary["flows"] > MOST_RULES_TO_LIST:

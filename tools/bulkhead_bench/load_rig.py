@@ -5,13 +5,13 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from http import HTTPStatus
 
-from bulkhead_bench import isolation_lab, jvm, switchsim
+from bulkhead_bench import contenders, isolation_lab, jvm, switchsim
 from bulkhead_bench.contenders import Contender
 from bulkhead_bench.results import Setting
 from bulkhead_bench.switchsim import Simulator
 from bulkhead_lab import LabError
 from bulkhead_lab.lab import Lab
-from bulkhead_lab.waiting import progress, wait_until
+from bulkhead_lab.waiting import comes_true, progress, wait_until
 
 P99_MILLIS = 100
 CONFIGURATION, POLL = "/onos/v1/configuration", "flowPollFrequency"
@@ -41,6 +41,7 @@ class Rig:
 
     @contextmanager
     def turn(self, player: Contender, recording: str | None = None) -> Iterator[None]:
+        self._await_empty_tables()
         self.simulator.await_links(self.lab)
         with player.running(self.lab):
             _introduce(self.lab, self.simulator, "/onos/v1/hosts")
@@ -61,6 +62,17 @@ class Rig:
             yield
         finally:
             self.lab.rest.post(path, {POLL: components[provider][POLL]}).expect(HTTPStatus.OK)
+
+    def _await_empty_tables(self) -> None:
+        """ONOS keeps a rule whose FLOW_REMOVED it has dropped until it polls, which it may have
+        paused for good. A new interval starts the polls again."""
+
+        def empty() -> bool:
+            return contenders.has_empty_tables(self.lab)
+
+        if not comes_true(empty, 20):
+            with progress("Polling the tables, which are not empty yet"), self.polling_every(2):
+                wait_until(empty, "the tables to empty", 300, interval=1)
 
 
 @contextmanager
