@@ -3,8 +3,6 @@ package org.bulkhead.lab;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import org.onlab.packet.Ethernet;
 import org.onosproject.cluster.ClusterMetadataService;
 import org.onosproject.core.ApplicationId;
@@ -12,7 +10,6 @@ import org.onosproject.core.CoreService;
 import org.onosproject.mastership.MastershipService;
 import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.Device;
-import org.onosproject.net.Link;
 import org.onosproject.net.LinkKey;
 import org.onosproject.net.Port;
 import org.onosproject.net.device.DeviceEvent;
@@ -22,10 +19,8 @@ import org.onosproject.net.flow.DefaultTrafficSelector;
 import org.onosproject.net.flow.DefaultTrafficTreatment;
 import org.onosproject.net.flow.TrafficSelector;
 import org.onosproject.net.flow.TrafficTreatment;
-import org.onosproject.net.link.DefaultLinkDescription;
 import org.onosproject.net.link.LinkProvider;
 import org.onosproject.net.link.LinkProviderRegistry;
-import org.onosproject.net.link.LinkProviderService;
 import org.onosproject.net.link.LinkService;
 import org.onosproject.net.packet.DefaultOutboundPacket;
 import org.onosproject.net.packet.InboundPacket;
@@ -51,7 +46,6 @@ public final class LabLinkProvider extends AbstractProvider implements LinkProvi
             DefaultTrafficSelector.builder().matchEthType(Ethernet.TYPE_LLDP).build(),
             DefaultTrafficSelector.builder().matchEthType(Ethernet.TYPE_BSN).build());
 
-    private final Map<LinkKey, Long> expiryNanos = new ConcurrentHashMap<>();
     private final Worker worker = new Worker("links");
 
     @Reference
@@ -75,7 +69,7 @@ public final class LabLinkProvider extends AbstractProvider implements LinkProvi
     @Reference
     private CoreService applications;
 
-    private LinkProviderService core;
+    private LinkReports reports;
     private ApplicationId app;
     private Probes probes;
 
@@ -87,7 +81,7 @@ public final class LabLinkProvider extends AbstractProvider implements LinkProvi
     void activate() {
         app = applications.registerApplication(Wire.APP_NAME);
         probes = new Probes(cluster, devices);
-        core = registry.register(this);
+        reports = new LinkReports(registry.register(this), System::nanoTime);
         packets.addProcessor(this, PacketProcessor.advisor(0));
         INTERCEPTS.forEach(selector -> packets.requestPackets(selector, PacketPriority.CONTROL, app));
         devices.addListener(this);
@@ -112,9 +106,7 @@ public final class LabLinkProvider extends AbstractProvider implements LinkProvi
         }
         probes.read(packet.parsed(), packet.receivedFrom()).ifPresent(link -> {
             context.block();
-            core.linkDetected(link);
-            Duration lifetime = Probes.claimedLifetime(packet.parsed()).orElse(LINK_LIFETIME);
-            expiryNanos.put(LinkKey.linkKey(link.src(), link.dst()), System.nanoTime() + lifetime.toNanos());
+            reports.heard(link, Probes.claimedLifetime(packet.parsed()).orElse(LINK_LIFETIME));
         });
     }
 
@@ -138,7 +130,7 @@ public final class LabLinkProvider extends AbstractProvider implements LinkProvi
 
     private void portChanged(Device device, Port port, boolean removed) {
         if (removed || !port.isEnabled()) {
-            core.linksVanished(new ConnectPoint(device.id(), port.number()));
+            reports.lost(new ConnectPoint(device.id(), port.number()));
         } else {
             probe(device, port);
         }
@@ -148,7 +140,7 @@ public final class LabLinkProvider extends AbstractProvider implements LinkProvi
         if (devices.isAvailable(device.id())) {
             probe(device);
         } else {
-            core.linksVanished(device.id());
+            reports.lost(device.id());
         }
     }
 
@@ -167,20 +159,17 @@ public final class LabLinkProvider extends AbstractProvider implements LinkProvi
     }
 
     private void forgetSilentLinks() {
-        long now = System.nanoTime();
         // A link that fell silent before its switch came to this node must age too.
         links.getActiveLinks().forEach(link -> {
-            if (mastership.isLocalMaster(link.dst().deviceId())) {
-                expiryNanos.putIfAbsent(LinkKey.linkKey(link), now + LINK_LIFETIME.toNanos());
+            if (isHeardHere(LinkKey.linkKey(link))) {
+                reports.adopt(LinkKey.linkKey(link), LINK_LIFETIME);
             }
         });
-        expiryNanos.forEach((link, expiry) -> {
-            // Probes go to the receiving switch's master, so only that node knows of silence.
-            if (now - expiry > 0
-                    && expiryNanos.remove(link, expiry)
-                    && mastership.isLocalMaster(link.dst().deviceId())) {
-                core.linkVanished(new DefaultLinkDescription(link.src(), link.dst(), Link.Type.DIRECT));
-            }
-        });
+        reports.expire(this::isHeardHere);
+    }
+
+    /** Probes go to the receiving switch's master, so only that node knows of silence. */
+    private boolean isHeardHere(LinkKey link) {
+        return mastership.isLocalMaster(link.dst().deviceId());
     }
 }
