@@ -58,11 +58,15 @@ def await_topology(lab: Lab) -> None:
         "every switch to connect",
         SETTLE_SECONDS,
     )
-    wait_until(
-        lambda: tuple(active_trunks(lab)) == campus.TRUNKS,
-        "every link to be discovered",
-        SETTLE_SECONDS,
-    )
+    try:
+        wait_until(
+            lambda: tuple(active_trunks(lab)) == campus.TRUNKS,
+            "every link to be discovered",
+            SETTLE_SECONDS,
+        )
+    except WaitTimeoutError as error:
+        missing = map("-".join, sorted(set(campus.TRUNKS) - set(active_trunks(lab))))
+        raise WaitTimeoutError(f"{error}: node {lab.focus} lacks {', '.join(missing)}") from None
 
 
 def name_switches(lab: Lab) -> None:
