@@ -77,9 +77,10 @@ def _try(rig: Rig, player: Contender, phase: Phase) -> Run:
     with progress(f"{player.name} at {phase.rate} connections a second for {phase.seconds} s"):
         run = rig.simulator.run([phase], P99_MILLIS)
     if run.cut_short:
-        say(f"  too slow after {run.attempts[-1].second:.0f} s, with {run.rules} rules")
+        outcome = f"too slow after {run.attempts[-1].second:.0f} s"
     else:
-        say(f"  median {_millis(run, 50):.1f} ms, p99 {_millis(run, 99):.1f} ms")
+        outcome = f"median {_millis(run, 50):.1f} ms, p99 {_millis(run, 99):.1f} ms"
+    say(f"  {outcome}, with {run.rules} rules and {run.polls} polls")
     return run
 
 
@@ -89,6 +90,7 @@ def _sustained(when: str, best: dict[str, Found], seconds: int) -> Iterator[Resu
         ("  median", "ms"): lambda _, run: _millis(run, 50),
         ("  p99", "ms"): lambda _, run: _millis(run, 99),
         ("  packet-ins of each", "count"): lambda _, run: run.packet_ins / len(run.attempts),
+        ("  polls of a table", "count"): lambda _, run: run.polls,
         ("  rules at the end", "count"): lambda _, run: run.rules,
         ("  taken by the simulator", "cores"): lambda _, run: run.own_cores,
     }

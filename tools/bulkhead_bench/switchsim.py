@@ -39,6 +39,7 @@ class Run:
     attempts: list[Attempt]
     cut_short: bool
     packet_ins: int
+    polls: int  # of any switch's table
     disconnections: int
     rules: int  # on all switches at the end
     own_cores: float  # what the simulator itself used
@@ -65,7 +66,7 @@ class Simulator:
             Attempt(client, second, math.inf if millis is None else millis)
             for client, second, millis in report["attempts"]
         ]
-        names = ("cutShort", "packetIns", "disconnections", "rules", "ownCores")
+        names = ("cutShort", "packetIns", "polls", "disconnections", "rules", "ownCores")
         return Run(attempts, *(report[name] for name in names))
 
     def links_known(self, lab: Lab) -> int:

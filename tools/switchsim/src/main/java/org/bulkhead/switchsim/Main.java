@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 
 /**
@@ -90,7 +91,8 @@ public final class Main {
             load.requireP99Under(
                     TimeUnit.MILLISECONDS.toNanos(request.get("p99Millis").asLong()));
         }
-        long packetIns = packetIns();
+        long packetIns = total(Switch::packetIns);
+        long polls = total(Switch::polls);
         int losses = losses();
         long cpu = cpuNanos();
         while (load.advance(System.nanoTime())) {
@@ -99,13 +101,10 @@ public final class Main {
         network.handshakes.abandon();
         ObjectNode report = JSON.createObjectNode()
                 .put("cutShort", load.wasCutShort())
-                .put("packetIns", packetIns() - packetIns)
+                .put("packetIns", total(Switch::packetIns) - packetIns)
+                .put("polls", total(Switch::polls) - polls)
                 .put("disconnections", losses() - losses)
-                .put(
-                        "rules",
-                        network.switches.stream()
-                                .mapToInt(device -> device.table.rules().size())
-                                .sum())
+                .put("rules", total(device -> device.table.rules().size()))
                 .put("ownCores", (cpuNanos() - cpu) / (double) (System.nanoTime() - load.start + LEAD));
         ArrayNode attempts = report.putArray("attempts");
         for (Attempt attempt : load.opened()) {
@@ -137,8 +136,8 @@ public final class Main {
         selector.selectedKeys().clear();
     }
 
-    private long packetIns() {
-        return network.switches.stream().mapToLong(Switch::packetIns).sum();
+    private long total(ToLongFunction<Switch> count) {
+        return network.switches.stream().mapToLong(count).sum();
     }
 
     private int losses() {

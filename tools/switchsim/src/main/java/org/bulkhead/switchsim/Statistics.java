@@ -30,6 +30,10 @@ final class Statistics {
         type = request.getShort(8);
     }
 
+    boolean isPoll() {
+        return type == FLOWS;
+    }
+
     void answer(long now) {
         switch (type) {
             case DESCRIPTION:

@@ -33,6 +33,8 @@ final class Switch {
     private static final int IN_PORT = 0xfffffff8;
     private static final int TABLE = 0xfffffff9;
     private static final int CONTROLLER = 0xfffffffd;
+    /** Of flows, tables and ports. ONOS polls a switch only for those that it claims to have. */
+    private static final int STATISTICS = 0b111;
     /** Ends a loop, as a frame on real links would not. */
     private static final int MAX_HOPS = 16;
 
@@ -43,6 +45,7 @@ final class Switch {
     private final LongSupplier clock;
     private final Consumer<Match> added;
     private long packetIns;
+    private long polls;
 
     Switch(long id, LongSupplier clock, Consumer<Match> added) {
         this.id = id;
@@ -61,6 +64,11 @@ final class Switch {
 
     long packetIns() {
         return packetIns;
+    }
+
+    /** How often its table has been read. */
+    long polls() {
+        return polls;
     }
 
     void plug(int port, Peer peer) {
@@ -106,13 +114,20 @@ final class Switch {
                 outbox.send(
                         type + 1,
                         xid,
-                        out -> out.putLong(id).putInt(0).put((byte) 1).put(new byte[11]));
+                        out -> out.putLong(id)
+                                .putInt(0)
+                                .put((byte) 1)
+                                .put(new byte[3])
+                                .putInt(STATISTICS)
+                                .putInt(0));
                 break;
             case GET_CONFIG_REQUEST:
                 outbox.send(type + 1, xid, out -> out.putInt(0xffff));
                 break;
             case MULTIPART_REQUEST:
-                new Statistics(this, message).answer(clock.getAsLong());
+                Statistics request = new Statistics(this, message);
+                polls += request.isPoll() ? 1 : 0;
+                request.answer(clock.getAsLong());
                 break;
             case FLOW_MOD:
                 modify(message);

@@ -14,6 +14,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.projectfloodlight.openflow.exceptions.OFParseError;
 import org.projectfloodlight.openflow.protocol.OFBarrierReply;
+import org.projectfloodlight.openflow.protocol.OFCapabilities;
 import org.projectfloodlight.openflow.protocol.OFControllerRole;
 import org.projectfloodlight.openflow.protocol.OFDescStatsReply;
 import org.projectfloodlight.openflow.protocol.OFFactories;
@@ -65,10 +66,12 @@ class NetworkTest {
 
     @Test
     void answersTheHandshake() {
-        assertThat(ask(near, OF.buildFeaturesRequest().build(), OFFeaturesReply.class)
-                        .getDatapathId()
-                        .getLong())
-                .isEqualTo(near.id);
+        OFFeaturesReply features = ask(near, OF.buildFeaturesRequest().build(), OFFeaturesReply.class);
+        assertThat(features.getDatapathId().getLong()).isEqualTo(near.id);
+        assertThat(features.getCapabilities())
+                .as("without these, ONOS never polls")
+                .containsExactlyInAnyOrder(
+                        OFCapabilities.FLOW_STATS, OFCapabilities.TABLE_STATS, OFCapabilities.PORT_STATS);
         assertThat(ask(spine, OF.buildPortDescStatsRequest().build(), OFPortDescStatsReply.class)
                         .getEntries())
                 .extracting(port -> port.getPortNo().getPortNumber())
@@ -193,6 +196,7 @@ class NetworkTest {
                 .filteredOn(part -> !part.getFlags().contains(OFStatsReplyFlags.REPLY_MORE))
                 .containsExactly(parts.get(parts.size() - 1));
         assertThat(entries).hasSize(5002);
+        assertThat(near.polls()).isEqualTo(1);
         assertThat(entries.get(1).getMatch()).isEqualTo(first.getMatch());
         assertThat(entries.get(1).getInstructions()).isEqualTo(first.getInstructions());
         assertThat(entries.get(1).getPacketCount().getValue()).isEqualTo(1);
