@@ -21,7 +21,6 @@ FWD = "org.onosproject.fwd"
 FWD_MATCHES = {"matchIpv4Address": "true", "matchTcpUdpPorts": "true"}
 # More than the intercepts of ARP, LLDP, BDDP and IP.
 RULES_OF_AN_EMPTY_SWITCH = 8
-MOST_RULES_TO_LIST = 5000
 
 
 @dataclass(frozen=True)
@@ -119,10 +118,5 @@ def _matches_ports(lab: Lab) -> bool:
 
 
 def has_empty_tables(lab: Lab) -> bool:
-    """After an overload, ONOS can leave a few hundred rules in PENDING_REMOVE for ever."""
     summary = json.loads(lab.controller.cli(["summary", "--json"]).stdout)
-    if summary["flows"] > MOST_RULES_TO_LIST:
-        return False
-    rules = lab.rest.get("/onos/v1/flows").expect(HTTPStatus.OK).json["flows"]
-    staying = sum(rule["state"] != "PENDING_REMOVE" for rule in rules)
-    return bool(staying <= RULES_OF_AN_EMPTY_SWITCH * summary["devices"])
+    return bool(summary["flows"] <= RULES_OF_AN_EMPTY_SWITCH * summary["devices"])

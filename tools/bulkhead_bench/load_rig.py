@@ -41,7 +41,7 @@ class Rig:
 
     @contextmanager
     def turn(self, player: Contender, recording: str | None = None) -> Iterator[None]:
-        self._await_empty_tables()
+        self._poll_away_leftovers()
         self.simulator.await_links(self.lab)
         with player.running(self.lab):
             _introduce(self.lab, self.simulator, "/onos/v1/hosts")
@@ -63,16 +63,20 @@ class Rig:
         finally:
             self.lab.rest.post(path, {POLL: components[provider][POLL]}).expect(HTTPStatus.OK)
 
-    def _await_empty_tables(self) -> None:
-        """ONOS keeps a rule whose FLOW_REMOVED it has dropped until it polls, which it may have
-        paused for good. A new interval starts the polls again."""
+    def _poll_away_leftovers(self) -> None:
+        """ONOS keeps a rule whose FLOW_REMOVED it has dropped until it polls, and it pauses its
+        polls whenever many rules change. A new interval starts them again."""
 
-        def empty() -> bool:
-            return contenders.has_empty_tables(self.lab)
+        def empties(seconds: int) -> bool:
+            return comes_true(lambda: contenders.has_empty_tables(self.lab), seconds)
 
-        if not comes_true(empty, 20):
-            with progress("Polling the tables, which are not empty yet"), self.polling_every(2):
-                wait_until(empty, "the tables to empty", 300, interval=1)
+        def empties_when_polled() -> bool:
+            with self.polling_every(2):
+                return empties(10)
+
+        if not empties(20):
+            with progress("Polling the tables, which are not empty yet"):
+                wait_until(empties_when_polled, "polls to empty the tables", 300)
 
 
 @contextmanager
