@@ -41,7 +41,7 @@ class Rig:
 
     @contextmanager
     def turn(self, player: Contender, recording: str | None = None) -> Iterator[None]:
-        self._poll_away_leftovers()
+        self._clear_leftovers()
         self.simulator.await_links(self.lab)
         with player.running(self.lab):
             _introduce(self.lab, self.simulator, "/onos/v1/hosts")
@@ -63,20 +63,20 @@ class Rig:
         finally:
             self.lab.rest.post(path, {POLL: components[provider][POLL]}).expect(HTTPStatus.OK)
 
-    def _poll_away_leftovers(self) -> None:
-        """ONOS keeps a rule whose FLOW_REMOVED it has dropped until it polls, and it pauses its
-        polls whenever many rules change. A new interval starts them again."""
+    def _clear_leftovers(self) -> None:
+        """ONOS keeps a rule whose FLOW_REMOVED it has dropped until its next poll, which may be
+        far off. A shorter interval will not do: set while polls are paused, it stays for good."""
 
         def empties(seconds: int) -> bool:
             return comes_true(lambda: contenders.has_empty_tables(self.lab), seconds)
 
-        def empties_when_polled() -> bool:
-            with self.polling_every(2):
-                return empties(10)
+        def empties_once_reported() -> bool:
+            self.simulator.report()
+            return empties(10)
 
         if not empties(20):
-            with progress("Polling the tables, which are not empty yet"):
-                wait_until(empties_when_polled, "polls to empty the tables", 300)
+            with progress("Reporting the tables to ONOS, which still holds rules"):
+                wait_until(empties_once_reported, "ONOS to forget the last run's rules", 300)
 
 
 @contextmanager

@@ -59,6 +59,10 @@ class Simulator:
         """Has every host send a gratuitous ARP."""
         self._ask({"announce": True})
 
+    def report(self) -> None:
+        """Has every switch send its table, as if it had been polled."""
+        self._ask({"report": True})
+
     def run(self, phases: Sequence[Phase], p99_millis: int | None = None) -> Run:
         """With a p99, the run is cut short as soon as it can no longer stay under it."""
         report = self._ask({"phases": list(map(asdict, phases)), "p99Millis": p99_millis})

@@ -21,8 +21,8 @@ import java.util.stream.Collectors;
 
 /**
  * Connects 16 switches to the controller on this host's port 6653, and prints their plan. Each line of input is then
- * a request in JSON, and gets one line in answer: {@code {"announce": true}}, or {@code {"phases": [{"seconds",
- * "rate", "excess"}], "p99Millis"}}. It ends with its input.
+ * a request in JSON, and gets one line in answer: {@code {"announce": true}}, {@code {"report": true}}, or
+ * {@code {"phases": [{"seconds", "rate", "excess"}], "p99Millis"}}. It ends with its input.
  */
 public final class Main {
     private static final InetSocketAddress CONTROLLER = new InetSocketAddress(InetAddress.getLoopbackAddress(), 6653);
@@ -61,6 +61,9 @@ public final class Main {
                 JsonNode request = JSON.readTree(requests.remove());
                 if (request.has("announce")) {
                     network.announce();
+                }
+                if (request.has("report")) {
+                    network.switches.forEach(Switch::report);
                 }
                 System.out.println(request.has("phases") ? run(request) : JSON.createObjectNode());
             }

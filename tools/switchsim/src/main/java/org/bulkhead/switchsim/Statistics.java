@@ -25,9 +25,18 @@ final class Statistics {
     private final short type;
 
     Statistics(Switch device, ByteBuffer request) {
+        this(device, request.getInt(4), request.getShort(8));
+    }
+
+    private Statistics(Switch device, int xid, int type) {
         this.device = device;
-        xid = request.getInt(4);
-        type = request.getShort(8);
+        this.xid = xid;
+        this.type = (short) type;
+    }
+
+    /** A poll that nobody has sent. */
+    static Statistics ofFlows(Switch device) {
+        return new Statistics(device, 0, FLOWS);
     }
 
     boolean isPoll() {

@@ -140,6 +140,11 @@ final class Switch {
         }
     }
 
+    /** Sends its table unasked. ONOS takes that for the answer to a poll. */
+    void report() {
+        Statistics.ofFlows(this).answer(clock.getAsLong());
+    }
+
     void expire() {
         long now = clock.getAsLong();
         where(rule -> rule.isTooOld(now) || rule.isIdle(now))

@@ -204,6 +204,19 @@ class NetworkTest {
     }
 
     @Test
+    void aTableReportedUnaskedIsNoPoll() {
+        OFFlowAdd rule = exact(attempt, true, UPLINK).build();
+        tell(near, rule);
+
+        near.report();
+
+        assertThat(only(near, OFFlowStatsReply.class).getEntries())
+                .extracting(OFFlowStatsEntry::getMatch)
+                .contains(rule.getMatch());
+        assertThat(near.polls()).isZero();
+    }
+
+    @Test
     void rulesEndByDeletionAndByAge() {
         OFFlowAdd there = exact(attempt, true, UPLINK).build();
         tell(near, there);
