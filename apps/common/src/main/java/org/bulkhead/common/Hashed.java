@@ -3,7 +3,7 @@ package org.bulkhead.common;
 /** A value with its hash, so that it can be looked for in a table without being fetched from memory itself. */
 public final class Hashed<V> {
     public final int hash;
-    private final V value;
+    public final V value;
 
     public Hashed(V value) {
         this(value, value.hashCode());

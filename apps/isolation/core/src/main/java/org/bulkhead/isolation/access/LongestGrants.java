@@ -1,11 +1,13 @@
 package org.bulkhead.isolation.access;
 
+import java.util.Arrays;
 import org.bulkhead.common.Hashed;
 import org.bulkhead.isolation.model.Grant;
 
 /**
- * For each device and service, the grant that ends last. What a verdict needs lies in the table itself, because among
- * 100,000 grants every object on the way to one is a miss in the processor's caches.
+ * For each device and service, the grant that ends last. Among 100,000 grants, every object on the way to one is a
+ * miss in the processor's caches. So what a verdict needs lies in the table itself, and names are interned, which lets
+ * them be compared without being read.
  */
 final class LongestGrants {
     static final int NONE = -1;
@@ -15,21 +17,20 @@ final class LongestGrants {
 
     private static final long GOLDEN = 0x9e3779b97f4a7c15L;
 
-    /** A byte of each key's hash, which is 0 only if the slot is free. A search seldom has to read more. */
-    private byte[] tags = new byte[16];
+    /** Marks a slot among the expiries and not the names, so that a search fetches both from memory at once. */
+    private static final long FREE = Long.MIN_VALUE;
 
-    private long[] expiries = new long[16];
+    private long[] expiries = free(16);
 
     /** For each slot, the binding, the service and the grant's id. */
     private String[] names = new String[3 * 16];
 
     private int size;
 
-    /** The slot, which holds until the next change, or {@link #NONE}. */
+    /** The slot, which holds until the next change, or {@link #NONE}. Only interned names are found. */
     int find(Hashed<String> binding, String service, int serviceHash) {
-        long hash = hash(binding.hash, serviceHash);
-        for (int slot = home(hash); tags[slot] != 0; slot = next(slot)) {
-            if (tags[slot] == tag(hash) && binding.is(names[3 * slot]) && service.equals(names[3 * slot + 1])) {
+        for (int slot = home(binding.hash, serviceHash); expiries[slot] != FREE; slot = next(slot)) {
+            if (names[3 * slot] == binding.value && names[3 * slot + 1] == service) {
                 return slot;
             }
         }
@@ -37,7 +38,7 @@ final class LongestGrants {
     }
 
     int find(String binding, String service) {
-        return find(new Hashed<>(binding), service, service.hashCode());
+        return find(new Hashed<>(binding.intern()), service.intern(), service.hashCode());
     }
 
     String id(int slot) {
@@ -53,7 +54,6 @@ final class LongestGrants {
         if (size >= FULLEST * mask()) {
             grow();
         }
-        // Interned like those that are asked about, so that comparing them need not read them.
         enter(grant.binding.intern(), grant.service.intern(), grant.id, grant.expires);
         size++;
     }
@@ -64,49 +64,46 @@ final class LongestGrants {
             return;
         }
         // Those that had to pass over the gap move up, or it would hide them.
-        for (int slot = next(gap); tags[slot] != 0; slot = next(slot)) {
-            if (distance(home(hash(names[3 * slot].hashCode(), names[3 * slot + 1].hashCode())), slot)
-                    >= distance(gap, slot)) {
-                write(gap, tags[slot], names[3 * slot], names[3 * slot + 1], id(slot), expiry(slot));
+        for (int slot = next(gap); expiries[slot] != FREE; slot = next(slot)) {
+            int home = home(names[3 * slot].hashCode(), names[3 * slot + 1].hashCode());
+            if (distance(home, slot) >= distance(gap, slot)) {
+                write(gap, names[3 * slot], names[3 * slot + 1], id(slot), expiry(slot));
                 gap = slot;
             }
         }
-        write(gap, (byte) 0, null, null, null, 0);
+        write(gap, null, null, null, FREE);
         size--;
     }
 
     private void grow() {
         long[] oldExpiries = expiries;
         String[] old = names;
-        tags = new byte[2 * tags.length];
-        expiries = new long[tags.length];
-        names = new String[3 * tags.length];
+        expiries = free(2 * oldExpiries.length);
+        names = new String[3 * expiries.length];
         for (int slot = 0; slot < oldExpiries.length; slot++) {
-            if (old[3 * slot] != null) {
+            if (oldExpiries[slot] != FREE) {
                 enter(old[3 * slot], old[3 * slot + 1], old[3 * slot + 2], oldExpiries[slot]);
             }
         }
     }
 
     private void enter(String binding, String service, String id, long expiry) {
-        long hash = hash(binding.hashCode(), service.hashCode());
-        int slot = home(hash);
-        while (tags[slot] != 0) {
+        int slot = home(binding.hashCode(), service.hashCode());
+        while (expiries[slot] != FREE) {
             slot = next(slot);
         }
-        write(slot, tag(hash), binding, service, id, expiry);
+        write(slot, binding, service, id, expiry);
     }
 
-    private void write(int slot, byte tag, String binding, String service, String id, long expiry) {
-        tags[slot] = tag;
+    private void write(int slot, String binding, String service, String id, long expiry) {
         expiries[slot] = expiry;
         names[3 * slot] = binding;
         names[3 * slot + 1] = service;
         names[3 * slot + 2] = id;
     }
 
-    private int home(long hash) {
-        return (int) (hash >>> Integer.SIZE) & mask();
+    private int home(int bindingHash, int serviceHash) {
+        return (int) ((bindingHash * GOLDEN + serviceHash) * GOLDEN >>> Integer.SIZE) & mask();
     }
 
     private int next(int slot) {
@@ -118,14 +115,12 @@ final class LongestGrants {
     }
 
     private int mask() {
-        return tags.length - 1;
+        return expiries.length - 1;
     }
 
-    private static byte tag(long hash) {
-        return (byte) (hash >>> Long.SIZE - Byte.SIZE | 1);
-    }
-
-    private static long hash(int bindingHash, int serviceHash) {
-        return (bindingHash * GOLDEN + serviceHash) * GOLDEN;
+    private static long[] free(int slots) {
+        long[] expiries = new long[slots];
+        Arrays.fill(expiries, FREE);
+        return expiries;
     }
 }

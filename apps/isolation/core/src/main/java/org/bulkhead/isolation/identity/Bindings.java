@@ -62,7 +62,7 @@ public final class Bindings {
         return binding(holder(address));
     }
 
-    /** The id of {@link #holderOf}, without reading the binding. */
+    /** The id of {@link #holderOf}, interned, without reading the binding. */
     public Optional<Hashed<String>> idAt(IpAddress address) {
         return Optional.ofNullable(idByAddress.getHashed(address));
     }

@@ -1,13 +1,14 @@
 package org.bulkhead.isolation.policy;
 
 import java.util.List;
+import org.bulkhead.common.Hashed;
 import org.bulkhead.common.packet.Connection;
 import org.bulkhead.common.packet.Protocol;
 import org.bulkhead.isolation.model.Inspection;
 
 /** All that a verdict needs of a service, small enough to be read with one access to memory. */
 public final class Opening {
-    /** The service's name. */
+    /** The service's name, interned. */
     public final String service;
 
     public final int serviceHash;
@@ -27,13 +28,37 @@ public final class Opening {
     Opening(Service whole, int index, Opening next) {
         this.index = index;
         this.next = next;
-        service = whole.name.intern(); // Like a grant's, so that comparing them need not read them.
+        service = whole.name.intern();
         serviceHash = service.hashCode();
         inspection = whole.inspection;
         protocols = whole.protocols.stream().mapToInt(Opening::bit).sum();
         lowestPort = whole.ports.stream().mapToInt(range -> range.first).min().orElse(Integer.MAX_VALUE);
         highestPort = whole.ports.stream().mapToInt(range -> range.last).max().orElse(0);
         hasGaps = whole.ports.size() > 1;
+    }
+
+    /** A copy that has its hash while the rest is still coming from memory, so a grant is looked for meanwhile. */
+    Opening(Hashed<Opening> stored) {
+        serviceHash = stored.hash;
+        Opening original = stored.value;
+        index = original.index;
+        next = original.next;
+        service = original.service;
+        inspection = original.inspection;
+        protocols = original.protocols;
+        lowestPort = original.lowestPort;
+        highestPort = original.highestPort;
+        hasGaps = original.hasGaps;
+    }
+
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof Opening && service.equals(((Opening) other).service);
+    }
+
+    @Override
+    public int hashCode() {
+        return serviceHash;
     }
 
     boolean accepts(Connection connection, List<Service> services) {

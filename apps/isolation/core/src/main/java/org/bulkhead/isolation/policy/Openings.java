@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.bulkhead.common.AddressMap;
+import org.bulkhead.common.Hashed;
 import org.bulkhead.common.PrefixTable;
 import org.bulkhead.common.json.Addresses;
 import org.bulkhead.common.packet.Connection;
@@ -43,7 +44,8 @@ final class Openings {
 
     /** Most specific address first, and then in the policy's order. */
     List<Opening> at(IpAddress address) {
-        Opening first = byHost.get(address);
+        Hashed<Opening> stored = byHost.getHashed(address);
+        Opening first = stored == null ? null : new Opening(stored);
         List<Opening> wider = byNetwork.covering(address);
         if (first != null && first.next == null && wider.isEmpty()) {
             return List.of(first);

@@ -25,7 +25,7 @@ class LongestGrantsTest {
             String binding = NAMES.get(random.nextInt(NAMES.size()));
             String service = NAMES.get(random.nextInt(NAMES.size()));
             if (random.nextBoolean()) {
-                Grant grant = new Grant("g" + step, binding, null, service, Optional.empty(), "test", 0, step);
+                Grant grant = new Grant("g" + step, new String(binding), null, new String(service), Optional.empty(), "test", 0, step);
                 table.put(grant);
                 plain.put(List.of(binding, service), grant);
             } else {
@@ -37,7 +37,7 @@ class LongestGrantsTest {
     }
 
     private static void assertSame(LongestGrants table, String binding, String service, Grant expected) {
-        int slot = table.find(binding, service);
+        int slot = table.find(new String(binding), new String(service));
         assertThat(slot == LongestGrants.NONE ? null : table.id(slot) + " until " + table.expiry(slot))
                 .isEqualTo(expected == null ? null : expected.id + " until " + expected.expires);
     }
