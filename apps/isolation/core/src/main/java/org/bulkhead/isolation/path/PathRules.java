@@ -1,6 +1,7 @@
 package org.bulkhead.isolation.path;
 
 import com.google.common.hash.Hashing;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -59,28 +60,37 @@ public final class PathRules {
 
     /** The rules of the way there, from the first switch on, and then those of the way back. */
     public List<FlowRule> of(Placement placement) {
+        List<Criterion> there = matchDirection(placement, 0);
+        List<Criterion> back = matchDirection(placement, placement.firstBack());
         FlowRule[] rules = new FlowRule[2 * placement.firstBack()];
-        Arrays.setAll(rules, index -> build(placement, index));
+        Arrays.setAll(rules, index -> build(placement, index, placement.isBack(index) ? back : there));
         last = placement;
         lastRules = List.of(rules);
         return lastRules;
     }
 
     public FlowRule rule(Placement placement, int index) {
-        return placement == last ? lastRules.get(index) : build(placement, index);
+        return placement == last ? lastRules.get(index) : build(placement, index, matchDirection(placement, index));
     }
 
-    private FlowRule build(Placement placement, int index) {
-        Hop hop = placement.hop(index);
-        Station receiver = placement.receiver(index);
-        VlanId vlan = placement.vlan(index);
-        TrafficSelector.Builder match = DefaultTrafficSelector.builder();
-        Consumer<Criterion> require = criterion -> match.add(criteria.share(criterion));
-        require.accept(Criteria.matchInPort(hop.in.port()));
-        require.accept(Criteria.matchVlanId(vlan));
+    /** What all the rules in this one's direction match. */
+    private List<Criterion> matchDirection(Placement placement, int index) {
+        List<Criterion> required = new ArrayList<>();
+        Consumer<Criterion> require = criterion -> required.add(criteria.share(criterion));
         require.accept(Criteria.matchEthSrc(placement.sender(index).mac));
         matchAddresses(placement.direction(index), require);
         matchProtocol(placement.direction(index), placement.isBack(index), require);
+        return required;
+    }
+
+    private FlowRule build(Placement placement, int index, List<Criterion> direction) {
+        Hop hop = placement.hop(index);
+        Station receiver = placement.receiver(index);
+        VlanId vlan = placement.vlan(index);
+        TrafficSelector.Builder match = DefaultTrafficSelector.builder()
+                .add(criteria.share(Criteria.matchInPort(hop.in.port())))
+                .add(criteria.share(Criteria.matchVlanId(vlan)));
+        direction.forEach(match::add);
         TrafficTreatment.Builder actions = retag(vlan, placement.isLast(index) ? receiver.vlan : VlanId.NONE);
         if (placement.isLast(index) || placement.route.endsAtFirewall(hop)) {
             // Whatever MAC address the sender chose, no other device on that port gets the frame.
