@@ -117,9 +117,17 @@ final class EngineRun {
     }
 
     private RuleInstaller.Southbound southbound(Executor loop) {
-        return single
-                ? new QuietRemoval(node.flows, node.flowStore, node.events, node.controller, loop)
-                : FlowRuleSouthbound.of(node.flows, loop, false);
+        if (!single) {
+            return FlowRuleSouthbound.of(node.flows, loop, single);
+        }
+        return new QuietRemoval(
+                node.flows,
+                node.flowStore,
+                node.events,
+                node.controller,
+                loop,
+                executor("removal"),
+                System::currentTimeMillis);
     }
 
     private Effects effects() {

@@ -25,7 +25,8 @@ class LongestGrantsTest {
             String binding = NAMES.get(random.nextInt(NAMES.size()));
             String service = NAMES.get(random.nextInt(NAMES.size()));
             if (random.nextBoolean()) {
-                Grant grant = new Grant("g" + step, new String(binding), null, new String(service), Optional.empty(), "test", 0, step);
+                Grant grant = new Grant(
+                        "g" + step, new String(binding), null, new String(service), Optional.empty(), "test", 0, step);
                 table.put(grant);
                 plain.put(List.of(binding, service), grant);
             } else {
