@@ -27,12 +27,21 @@ def load(setting: Setting) -> Iterator[Result]:
         for player in players:  # all before any is measured, since they share ONOS's code
             with progress(f"Warming up {player.name}"), rig.turn(player):
                 rig.simulator.run([Phase(rig.durations.warm_up, WARM_UP_RATE)])
-        for seconds in (USUAL_POLL_SECONDS, RARE_POLL_SECONDS):
-            with rig.polling_every(seconds):
-                best = {player.name: _highest(rig, player, setting.rate) for player in players}
-                yield from _sustained(f"polled every {seconds} s", best, rig.durations.hold)
-                if seconds == RARE_POLL_SECONDS and (ours := best[ISOLATION.name]):
-                    yield from overloads(rig, ours[0])
+        with rig.polling_every(USUAL_POLL_SECONDS):
+            # ONOS pauses its polls for a minute after a load sets in, which is not sustained.
+            lead_in = rig.durations.hold
+            polled = {player: _highest(rig, player, setting.rate, lead_in) for player in players}
+            yield from _sustained(USUAL_POLL_SECONDS, polled, rig.durations.hold)
+        with rig.polling_every(RARE_POLL_SECONDS):
+            # Without a lead-in, which would only fill the baseline's tables: it needs polls to
+            # remove a rule.
+            unpolled = {
+                player: _highest(rig, player, found[0] if found else setting.rate, 0)
+                for player, found in polled.items()
+            }
+            yield from _sustained(RARE_POLL_SECONDS, unpolled, rig.durations.hold)
+            if ours := unpolled[ISOLATION]:
+                yield from overloads(rig, ours[0])
 
 
 def search(start: int, holds: Callable[[int], bool], precision: float) -> int | None:
@@ -52,12 +61,12 @@ def search(start: int, holds: Callable[[int], bool], precision: float) -> int | 
     return good
 
 
-def _highest(rig: Rig, player: Contender, start: int | None) -> Found:
+def _highest(rig: Rig, player: Contender, start: int | None, lead_in: int) -> Found:
     runs: dict[int, Run] = {}
 
     def holds(rate: int) -> bool:
         with rig.turn(player, f"load-{player.name}-{rate}"):
-            runs[rate] = _try(rig, player, Phase(rig.durations.hold, rate))
+            runs[rate] = _try(rig, player, Phase(rig.durations.hold, rate), lead_in)
         return _holds(runs[rate])
 
     rate = search(start or _estimate(rig, player), holds, rig.durations.precision)
@@ -73,9 +82,10 @@ def _estimate(rig: Rig, player: Contender) -> int:
     return rate
 
 
-def _try(rig: Rig, player: Contender, phase: Phase) -> Run:
-    with progress(f"{player.name} at {phase.rate} connections a second for {phase.seconds} s"):
-        run = rig.simulator.run([phase], P99_MILLIS)
+def _try(rig: Rig, player: Contender, phase: Phase, lead_in: int = 0) -> Run:
+    seconds = lead_in + phase.seconds
+    with progress(f"{player.name} at {phase.rate} connections a second for {seconds} s"):
+        run = rig.simulator.run([Phase(lead_in, phase.rate), phase], P99_MILLIS)
     if run.cut_short:
         outcome = f"too slow after {run.attempts[-1].second:.0f} s"
     else:
@@ -84,7 +94,8 @@ def _try(rig: Rig, player: Contender, phase: Phase) -> Run:
     return run
 
 
-def _sustained(when: str, best: dict[str, Found], seconds: int) -> Iterator[Result]:
+def _sustained(poll: int, best: dict[Contender, Found], seconds: int) -> Iterator[Result]:
+    when = f"polled every {poll} s"
     figures: dict[tuple[str, str], Callable[[int, Run], float]] = {
         (f"new connections for {seconds} s, {when}", "a second"): lambda rate, _: rate,
         ("  median", "ms"): lambda _, run: _millis(run, 50),
@@ -95,16 +106,16 @@ def _sustained(when: str, best: dict[str, Found], seconds: int) -> Iterator[Resu
         ("  taken by the simulator", "cores"): lambda _, run: run.own_cores,
     }
     for (name, unit), figure in figures.items():
-        values = {player: figure(*found) if found else None for player, found in best.items()}
+        values = {who.name: figure(*found) if found else None for who, found in best.items()}
         yield Result(name, unit, values.pop(ISOLATION.name), values)
-    rates = {player: found[0] if found else None for player, found in best.items()}
+    rates = {player.name: found[0] if found else None for player, found in best.items()}
     ours = rates.pop(ISOLATION.name)
     for baseline, theirs in rates.items():
         yield Result("  the rate", f"times {baseline}", ratio(ours, theirs), at_least=2)
 
 
 def _millis(run: Run, percent: int) -> float:
-    return percentile([attempt.millis for attempt in run.attempts], percent)
+    return percentile([attempt.millis for attempt in run.last_phase()], percent)
 
 
 def _holds(run: Run) -> bool:
