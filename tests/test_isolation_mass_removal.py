@@ -11,7 +11,7 @@ from support import wait_until
 from support.isolation import CONNECTION_PRIORITY
 from support.packets import address, udp_server
 
-PORT, FIRST_CLIENT_PORT, OF_EACH_KIND = 8001, 20_000, 150
+PORT, FIRST_CLIENT_PORT, OF_EACH_KIND = 8001, 20_000, 300
 FLOW_REMOVED, FLOW_MOD, BARRIER_REQUEST, ADD, DELETE_STRICT = 11, 14, 20, 0, 4
 PAST_ONOS = "deletions that belong to none of ONOS's batches"
 ROUNDS = 3

@@ -9,6 +9,7 @@ import org.bulkhead.common.audit.AuditEvent;
 import org.bulkhead.common.cluster.Term;
 import org.bulkhead.common.flow.RuleInstaller;
 import org.bulkhead.common.onos.Channels;
+import org.bulkhead.common.onos.ComponentSettings;
 import org.bulkhead.common.onos.FlowRuleSouthbound;
 import org.bulkhead.common.onos.Leftovers;
 import org.bulkhead.common.onos.TableWatcher;
@@ -125,6 +126,7 @@ final class EngineRun {
                 node.flowStore,
                 node.events,
                 node.controller,
+                new OnosPolls(() -> ComponentSettings.of(node.config, OnosPolls.PROVIDER)),
                 loop,
                 executor("removal"),
                 System::currentTimeMillis);

@@ -1,9 +1,7 @@
 package org.bulkhead.isolation;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
@@ -33,22 +31,19 @@ import org.projectfloodlight.openflow.protocol.OFVersion;
  * and removing the rule. So a rule is first overwritten by a {@link StandIns stand-in} that asks for none. Once its
  * removal is confirmed, it is struck from ONOS's store, which the message would have done.
  *
- * <p>On a very busy switch the deletions go past ONOS too, all but one of each batch. That one brings the barrier
- * that confirms them all.
+ * <p>Where {@link OnosPolls ONOS's polls} allow it, the deletions go past ONOS too, all but one of each batch. That one
+ * brings the barrier that confirms them all.
  */
 final class QuietRemoval implements RuleInstaller.Southbound {
     /** Up to this rate, the switches are spared the stand-ins instead. */
     private static final int REPORTS_A_SECOND = 500;
 
-    /** ONOS stops reading a switch's table while it sees 500 changes a second, so it must go on seeing that many. */
-    private static final int CHANGES_A_SECOND = 600;
-
     private final Strain removals = new Strain(REPORTS_A_SECOND);
-    private final Map<DeviceId, Strain> changesThroughOnos = new HashMap<>();
     private final RuleInstaller.Southbound onos;
     private final FlowRuleStore store;
     private final EventDeliveryService events;
     private final OpenFlowController controller;
+    private final OnosPolls polls;
     private final Executor loop;
     private final Executor worker;
     private final LongSupplier clock;
@@ -59,6 +54,7 @@ final class QuietRemoval implements RuleInstaller.Southbound {
             FlowRuleStore store,
             EventDeliveryService events,
             OpenFlowController controller,
+            OnosPolls polls,
             Executor loop,
             Executor worker,
             LongSupplier clock) {
@@ -66,6 +62,7 @@ final class QuietRemoval implements RuleInstaller.Southbound {
         this.store = store;
         this.events = events;
         this.controller = controller;
+        this.polls = polls;
         this.loop = loop;
         this.worker = worker;
         this.clock = clock;
@@ -75,11 +72,10 @@ final class QuietRemoval implements RuleInstaller.Southbound {
     public void send(List<FlowRule> rules, boolean add, Consumer<Set<FlowRule>> done) {
         long now = clock.getAsLong();
         DeviceId device = rules.get(0).deviceId();
-        Strain changes = changesThroughOnos.computeIfAbsent(device, any -> new Strain(CHANGES_A_SECOND));
         removals.add(add ? 0 : rules.size(), now);
         OpenFlowSwitch sw = !add && removals.isHigh(now) ? channelTo(device) : null;
-        boolean pastOnos = sw != null && changes.isHigh(now);
-        changes.add(pastOnos ? 1 : rules.size(), now);
+        boolean pastOnos = sw != null && polls.stayAway(device, now);
+        polls.count(device, pastOnos ? 1 : rules.size(), now);
         Consumer<Set<FlowRule>> answer = failures -> loop.execute(() -> done.accept(failures));
         if (sw == null) {
             onos.send(rules, add, answer);

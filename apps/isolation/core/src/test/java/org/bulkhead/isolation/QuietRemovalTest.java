@@ -42,6 +42,7 @@ class QuietRemovalTest {
     private final List<String> steps = new ArrayList<>();
     private final List<OFFlowMod> toSwitch = new ArrayList<>();
     private final Map<FlowRule, FlowEntry> stored = new HashMap<>();
+    private final Map<String, String> providerSettings = new HashMap<>();
     private FlowRuleOperations batch;
     private OpenFlowSwitch sw = channel();
     private long now = 1_800_000_000_000L;
@@ -56,6 +57,7 @@ class QuietRemovalTest {
                     (method, rule) -> method.equals("getFlowEntry") ? stored.get(rule) : strike(rule)),
             fake(EventDeliveryService.class, (method, event) -> steps.add("" + ((FlowRuleEvent) event).type())),
             fake(OpenFlowController.class, (method, dpid) -> sw),
+            new OnosPolls(() -> providerSettings),
             Runnable::run,
             Runnable::run,
             () -> now);
@@ -120,7 +122,20 @@ class QuietRemovalTest {
             seen += givenToOnos().size();
         }
 
-        assertThat(seen).isBetween(5_500, 6_500);
+        assertThat(seen).isBetween(10_500, 11_500);
+    }
+
+    @Test
+    void onAQuietSwitchDeletionsGoPastOnosOnlyOnceItsPollsAreTurnedDown() {
+        removeMany(ELSEWHERE);
+
+        providerSettings.put("flowPollFrequency", "5");
+        send(false, first, second);
+        assertThat(givenToOnos()).containsExactlyInAnyOrder(first, second);
+
+        providerSettings.put("flowPollFrequency", "3600");
+        send(false, first, second);
+        assertThat(givenToOnos()).containsExactly(first);
     }
 
     @Test
