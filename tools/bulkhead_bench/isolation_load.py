@@ -29,36 +29,48 @@ def load(setting: Setting) -> Iterator[Result]:
                 rig.simulator.run([Phase(rig.durations.warm_up, WARM_UP_RATE)])
         with rig.polling_every(USUAL_POLL_SECONDS):
             # ONOS pauses its polls for a minute after a load sets in, which is not sustained.
-            lead_in = rig.durations.hold
-            polled = {player: _highest(rig, player, setting.rate, lead_in) for player in players}
+            polled = _race(rig, players, setting.rate, lead_in=rig.durations.hold)
             yield from _sustained(USUAL_POLL_SECONDS, polled, rig.durations.hold)
         with rig.polling_every(RARE_POLL_SECONDS):
             # Without a lead-in, which would only fill the baseline's tables: it needs polls to
             # remove a rule.
-            unpolled = {
-                player: _highest(rig, player, found[0] if found else setting.rate, 0)
-                for player, found in polled.items()
-            }
+            unpolled = _race(rig, players, _rate(polled[ISOLATION]), lead_in=0)
             yield from _sustained(RARE_POLL_SECONDS, unpolled, rig.durations.hold)
             if ours := unpolled[ISOLATION]:
                 yield from overloads(rig, ours[0])
 
 
 def search(start: int, holds: Callable[[int], bool], precision: float) -> int | None:
-    """The highest rate that holds. Goes up or down in steps, and then halves the gap."""
+    """The highest rate that holds. Goes up or down in steps, and then halves the gap. One stall
+    of the machine fails a run, so the rate that would end the search has to fail twice."""
     good, bad, rate = None, None, start
     while rate >= LOWEST_RATE:
         if holds(rate):
-            good = rate
+            good, bad = rate, None if rate == bad else bad
+        elif rate == bad:
+            break
         else:
             bad = rate
         if good is None or bad is None:
             rate = round(rate / STEP if good is None else rate * STEP)
         elif bad <= good * precision:
-            break
+            rate = bad
         else:
             rate = round(math.sqrt(good * bad))
     return good
+
+
+def _race(
+    rig: Rig, players: list[Contender], start: int | None, lead_in: int
+) -> dict[Contender, Found]:
+    """The baseline's search begins at half of isolation's rate, where the target lies."""
+    ours = _highest(rig, ISOLATION, start, lead_in)
+    half = ours[0] // 2 if ours else start
+    return {who: ours if who == ISOLATION else _highest(rig, who, half, lead_in) for who in players}
+
+
+def _rate(found: Found) -> int | None:
+    return found[0] if found else None
 
 
 def _highest(rig: Rig, player: Contender, start: int | None, lead_in: int) -> Found:
@@ -108,7 +120,7 @@ def _sustained(poll: int, best: dict[Contender, Found], seconds: int) -> Iterato
     for (name, unit), figure in figures.items():
         values = {who.name: figure(*found) if found else None for who, found in best.items()}
         yield Result(name, unit, values.pop(ISOLATION.name), values)
-    rates = {player.name: found[0] if found else None for player, found in best.items()}
+    rates = {who.name: _rate(found) for who, found in best.items()}
     ours = rates.pop(ISOLATION.name)
     for baseline, theirs in rates.items():
         yield Result("  the rate", f"times {baseline}", ratio(ours, theirs), at_least=2)
