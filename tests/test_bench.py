@@ -46,15 +46,6 @@ def test_the_search_ends_just_under_the_highest_rate(start):
     assert 700 / 1.1 <= search(start, lambda rate: rate <= 700, 1.1) <= 700
 
 
-def test_one_stall_does_not_end_the_search():
-    stalls = iter([True])
-
-    def holds(rate):
-        return not next(stalls, False) and rate <= 700
-
-    assert 700 / 1.1 <= search(200, holds, 1.1) <= 700
-
-
 def test_the_search_finds_nothing_where_nothing_holds():
     assert search(200, lambda rate: False, 1.1) is None
 

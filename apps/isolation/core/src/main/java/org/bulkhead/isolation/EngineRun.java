@@ -9,7 +9,6 @@ import org.bulkhead.common.audit.AuditEvent;
 import org.bulkhead.common.cluster.Term;
 import org.bulkhead.common.flow.RuleInstaller;
 import org.bulkhead.common.onos.Channels;
-import org.bulkhead.common.onos.ComponentSettings;
 import org.bulkhead.common.onos.FlowRuleSouthbound;
 import org.bulkhead.common.onos.Leftovers;
 import org.bulkhead.common.onos.TableWatcher;
@@ -118,18 +117,9 @@ final class EngineRun {
     }
 
     private RuleInstaller.Southbound southbound(Executor loop) {
-        if (!single) {
-            return FlowRuleSouthbound.of(node.flows, loop, single);
-        }
-        return new QuietRemoval(
-                node.flows,
-                node.flowStore,
-                node.events,
-                node.controller,
-                new OnosPolls(() -> ComponentSettings.of(node.config, OnosPolls.PROVIDER)),
-                loop,
-                executor("removal"),
-                System::currentTimeMillis);
+        return single
+                ? new QuietRemoval(node.flows, node.flowStore, node.events, node.controller, loop)
+                : FlowRuleSouthbound.of(node.flows, loop, false);
     }
 
     private Effects effects() {

@@ -16,10 +16,9 @@ import org.onosproject.net.flow.criteria.TcpPortCriterion;
 import org.onosproject.net.flow.criteria.UdpPortCriterion;
 import org.onosproject.net.flow.criteria.VlanIdCriterion;
 import org.projectfloodlight.openflow.protocol.OFFactory;
-import org.projectfloodlight.openflow.protocol.OFFlowAdd;
 import org.projectfloodlight.openflow.protocol.OFMessage;
 import org.projectfloodlight.openflow.protocol.OFOxmList;
-import org.projectfloodlight.openflow.protocol.action.OFAction;
+import org.projectfloodlight.openflow.protocol.instruction.OFInstruction;
 import org.projectfloodlight.openflow.protocol.oxm.OFOxm;
 import org.projectfloodlight.openflow.protocol.oxm.OFOxms;
 import org.projectfloodlight.openflow.types.EthType;
@@ -44,26 +43,22 @@ final class StandIns {
 
     private StandIns() {}
 
-    static OFFlowAdd of(FlowRule rule, OFFactory factory) {
-        List<OFOxm<?>> fields = new ArrayList<>();
-        rule.selector().criteria().forEach(criterion -> fields.add(field(criterion, factory.oxms())));
-        OFAction punt = factory.actions().output(OFPort.CONTROLLER, WHOLE_FRAME);
-        return factory.buildFlowAdd()
-                .setCookie(U64.of(rule.id().value()))
-                .setPriority(rule.priority())
-                .setMatch(factory.matchV3(OFOxmList.ofList(fields)))
-                .setInstructions(List.of(factory.instructions().applyActions(List.of(punt))))
-                .setHardTimeout(SECONDS)
-                .build();
-    }
-
-    static OFMessage deletion(OFFlowAdd standIn, OFFactory factory) {
-        return factory.buildFlowDeleteStrict()
-                .setTableId(standIn.getTableId())
-                .setCookie(standIn.getCookie())
-                .setPriority(standIn.getPriority())
-                .setMatch(standIn.getMatch())
-                .build();
+    static List<OFMessage> of(List<? extends FlowRule> rules, OFFactory factory) {
+        List<OFInstruction> punt = List.of(
+                factory.instructions().applyActions(List.of(factory.actions().output(OFPort.CONTROLLER, WHOLE_FRAME))));
+        List<OFMessage> standIns = new ArrayList<>(rules.size());
+        for (FlowRule rule : rules) {
+            List<OFOxm<?>> fields = new ArrayList<>();
+            rule.selector().criteria().forEach(criterion -> fields.add(field(criterion, factory.oxms())));
+            standIns.add(factory.buildFlowAdd()
+                    .setCookie(U64.of(rule.id().value()))
+                    .setPriority(rule.priority())
+                    .setMatch(factory.matchV3(OFOxmList.ofList(fields)))
+                    .setInstructions(punt)
+                    .setHardTimeout(SECONDS)
+                    .build());
+        }
+        return standIns;
     }
 
     /** Knows what {@link org.bulkhead.isolation.path.PathRules} matches, all of which is exact. */
