@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
@@ -85,6 +86,18 @@ def test_killing_the_supervisor_ends_the_lab_and_the_commands_in_it(name):
             os.kill(lab.supervisor, signal.SIGKILL)
             assert visitor.wait(10) == 128 + signal.SIGKILL
         footprint.assert_gone(within=10)
+
+
+def test_a_command_that_nobody_waits_for_does_not_keep_the_lab(name):
+    def abandon_a_command():
+        with launch_campus(name, "free") as lab:
+            return Footprint(lab), lab.node("alice").popen(["sleep", "60"])
+
+    pool = ThreadPoolExecutor()
+    footprint, command = pool.submit(abandon_a_command).result(60)
+
+    footprint.assert_gone()
+    command.wait()
 
 
 @pytest.mark.parametrize(

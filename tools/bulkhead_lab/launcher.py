@@ -1,10 +1,11 @@
 """Starts labs, and ties their lives to the caller's until they are set free."""
 
+import os
 import socket
 import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -113,7 +114,24 @@ def launch_campus(name: str, ports: str | None = None, *, nodes: int = 1) -> Ite
         finally:
             if lifeline.fileno() != -1:  # not kept
                 lifeline.close()
-                process.wait()
+                _await_end(process)
+
+
+def _await_end(unshare: subprocess.Popen[bytes]) -> None:
+    """A lab lasts until all its processes are reaped, and Ctrl-C leaves a command unreaped."""
+    while unshare.poll() is None:
+        for pid in _processes_in(Path(f"/proc/{unshare.pid}/ns/pid_for_children")):
+            with suppress(ChildProcessError):
+                os.waitpid(pid, os.WNOHANG)
+        with suppress(subprocess.TimeoutExpired):
+            unshare.wait(0.1)
+
+
+def _processes_in(namespace: Path) -> Iterator[int]:
+    for process in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):
+            if namespace.samefile(process / "ns/pid"):
+                yield int(process.name)
 
 
 def _hand_over_sockets(lifeline: socket.socket, name: str, ports: str | None, nodes: int) -> None:
