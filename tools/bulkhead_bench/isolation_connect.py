@@ -15,7 +15,7 @@ from http import HTTPStatus
 from bulkhead_bench import contenders, isolation_lab, jvm
 from bulkhead_bench.contenders import ISOLATION, Contender
 from bulkhead_bench.results import Result, Setting, percentile, ratio
-from bulkhead_bench.tap import SYN, Packet, tap
+from bulkhead_bench.tap import SYN, Packet, streams, tap
 from bulkhead_lab import LabError, campus, flows, readiness
 from bulkhead_lab.lab import Lab
 from bulkhead_lab.waiting import progress, wait_until
@@ -149,13 +149,10 @@ def count_syns(packets: Sequence[Packet], *, outgoing: bool) -> Counter[tuple[in
 def count_packet_ins(channel: Sequence[Packet]) -> Counter[tuple[int, bool]]:
     """By the client's port, and by whether it has SYN. Of all that a switch says, only a packet-in
     has the two addresses side by side, as they are before a TCP header."""
-    streams: dict[int, bytearray] = defaultdict(bytearray)
-    for packet in channel:
-        if packet.destination_port == campus.OPENFLOW_PORT:
-            streams[packet.source_port] += packet.payload
+    said = streams(packet for packet in channel if packet.destination_port == campus.OPENFLOW_PORT)
     near, far = (re.escape(socket.inet_aton(str(host.ip))) for host in (CLIENT, SERVER))
     header = re.compile(b"(?:%b%b|%b%b)(.{14})" % (near, far, far, near), re.DOTALL)
-    found = (tcp for stream in streams.values() for tcp in header.findall(stream))
+    found = (tcp for stream in said.values() for tcp in header.findall(stream))
     return Counter((max(struct.unpack_from("!HH", tcp)), bool(tcp[13] & SYN)) for tcp in found)
 
 

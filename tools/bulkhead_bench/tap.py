@@ -3,7 +3,8 @@ run while they pass."""
 
 import socket
 import struct
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -15,6 +16,7 @@ SO_RCVBUFFORCE, SO_TIMESTAMPNS = 33, 35
 SOL_PACKET, PACKET_STATISTICS = 263, 6
 BUFFER_BYTES = 256 << 20
 SYN = 0x02
+SEQUENCES = 1 << 32
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class Packet:
     destination_port: int
     is_syn: bool
     payload: bytes
+    sequence: int = 0
 
 
 class Tap:
@@ -61,10 +64,32 @@ def tap(node: Node, interface: str = "eth0") -> Iterator[Tap]:
         yield Tap(raw)
 
 
+def streams(packets: Iterable[Packet]) -> dict[tuple[int, int], bytes]:
+    """What TCP's receivers read, by source and destination port. A busy one is sent some twice."""
+    segments = defaultdict(list)
+    for packet in packets:
+        if packet.payload:
+            segments[packet.source_port, packet.destination_port].append(packet)
+    return {ports: _reassemble(found) for ports, found in segments.items()}
+
+
+def _reassemble(segments: list[Packet]) -> bytes:
+    def position(segment: Packet) -> int:
+        return (segment.sequence - segments[0].sequence + SEQUENCES // 2) % SEQUENCES
+
+    start, stream = min(map(position, segments)), bytearray()
+    for segment in sorted(segments, key=position):
+        known = start + len(stream) - position(segment)
+        if known < 0:
+            raise LabError(f"the tap missed {-known} bytes from port {segment.source_port}")
+        stream += segment.payload[known:]
+    return bytes(stream)
+
+
 def _parse(ip: bytes, time: float, outgoing: bool) -> Packet:
     segment = ip[(ip[0] & 0xF) * 4 :]
-    source, destination = struct.unpack_from("!HH", segment)
+    source, destination, sequence = struct.unpack_from("!HHI", segment)
     tcp = ip[9] == socket.IPPROTO_TCP
     header = (segment[12] >> 4) * 4 if tcp else 8
     is_syn = tcp and bool(segment[13] & SYN)
-    return Packet(time, outgoing, source, destination, is_syn, segment[header:])
+    return Packet(time, outgoing, source, destination, is_syn, segment[header:], sequence * tcp)
