@@ -4,31 +4,69 @@ import errno
 import itertools
 import socket
 from collections import defaultdict
+from dataclasses import dataclass, field
 
-from bulkhead_bench.tap import tap
+import pytest
+
+from bulkhead_bench.tap import streams, tap
 from bulkhead_lab.campus import OPENFLOW_PORT
-from support import wait_until
+from support import operations, wait_until
 from support.isolation import CONNECTION_PRIORITY
 from support.packets import address, udp_server
 
 PORT, FIRST_CLIENT_PORT, OF_EACH_KIND = 8001, 20_000, 150
-FLOW_REMOVED, FLOW_MOD, ADD, DELETE_STRICT = 11, 14, 0, 4
+FLOW_REMOVED, FLOW_MOD, BARRIER_REQUEST = 11, 14, 20
+ADD, DELETE_STRICT, SEND_FLOW_REM = 0, 4, 1
+POLL = "flowPollFrequency"
 
 
-def messages(channel):
-    """For each switch, the cookies of its removed rules and of flow-mods, by type and command."""
-    streams, found = defaultdict(bytearray), defaultdict(lambda: defaultdict(set))
-    for packet in channel:
-        if OPENFLOW_PORT in (packet.source_port, packet.destination_port):
-            streams[packet.source_port, packet.destination_port] += packet.payload
-    for ports, stream in streams.items():
-        while len(stream) >= 8 and len(stream) >= (length := int.from_bytes(stream[2:4])):
-            assert length >= 8, "the tap began in the middle of a message"
-            if stream[1] in (FLOW_REMOVED, FLOW_MOD):
-                kind = (FLOW_MOD, stream[25]) if stream[1] == FLOW_MOD else FLOW_REMOVED
-                found[frozenset(ports)][kind].add(int.from_bytes(stream[8:16]))
-            del stream[:length]
+@dataclass
+class Channel:
+    """The cookies in what passed between one switch and the controller."""
+
+    reported: set = field(default_factory=set)
+    stand_ins: set = field(default_factory=set)
+    deleted: set = field(default_factory=set)
+    deleted_past_onos: set = field(default_factory=set)
+
+    def read(self, stream):
+        without_barrier = defaultdict(set)
+        for message in messages(stream):
+            kind, xid, cookie = message[1], message[4:8], int.from_bytes(message[8:16])
+            if kind == FLOW_REMOVED:
+                self.reported.add(cookie)
+            elif kind == FLOW_MOD and message[25] == ADD and not message[45] & SEND_FLOW_REM:
+                self.stand_ins.add(cookie)
+            elif kind == FLOW_MOD and message[25] == DELETE_STRICT:
+                self.deleted.add(cookie)
+                without_barrier[xid].add(cookie)
+            elif kind == BARRIER_REQUEST:
+                without_barrier.pop(xid, None)
+        self.deleted_past_onos.update(*without_barrier.values())
+
+
+def messages(stream):
+    at = 0
+    while at + 8 <= len(stream):
+        length = int.from_bytes(stream[at + 2 : at + 4])
+        assert length >= 8, "the tap began in the middle of a message"
+        if at + length <= len(stream):
+            yield stream[at : at + length]
+        at += length
+
+
+def channels(packets):
+    found = defaultdict(Channel)
+    openflow = (one for one in packets if OPENFLOW_PORT in (one.source_port, one.destination_port))
+    for ports, stream in streams(openflow).items():
+        found[frozenset(ports)].read(stream)
     return found.values()
+
+
+def turn_polls_down(lab):
+    components = lab.rest.get("/onos/v1/configuration").expect(200).json
+    (provider,) = (name for name, settings in components.items() if POLL in settings)
+    operations.configure(lab, provider, **{POLL: 3600})
 
 
 def open_many(lab, isolation):
@@ -45,8 +83,9 @@ def open_many(lab, isolation):
     isolation.settle(lab.phone)
 
 
+@pytest.mark.parametrize("polled", [True, False], ids=["polled", "not-polled"])
 def test_a_revocation_of_thousands_of_rules_leaves_none_and_is_not_reported_whole(
-    lab, isolation, floods_allowed
+    lab, isolation, floods_allowed, polled
 ):
     media = set(lab.media.addresses)
 
@@ -58,27 +97,31 @@ def test_a_revocation_of_thousands_of_rules_leaves_none_and_is_not_reported_whol
         rules = lab.rest.get("/onos/v1/flows").expect(200).json["flows"]
         return {int(rule["id"]) for rule in rules if rule["priority"] == CONNECTION_PRIORITY}
 
+    if not polled:
+        turn_polls_down(lab)
     isolation.configure(idleSeconds=600)
     isolation.put_service("many", addresses=sorted(media), protocols=["tcp", "udp"], ports=PORT)
     isolation.put_service("pings", addresses=sorted(media), protocols="icmp")
     grants = [isolation.grant(lab.phone, service) for service in ("many", "pings")]
-    open_many(lab, isolation)
-    placed = on_switches()
-    assert len(placed) > 3000
-    assert placed <= in_onos()
-
+    # From while the tables are small, so that it does not begin within a long reply.
     with tap(lab.running.controller.node, "mgmt0") as channel:
+        open_many(lab, isolation)
+        placed = on_switches()
+        assert len(placed) > 3000
+        assert placed <= in_onos()
+
         for grant in grants:
             isolation.revoke(grant)
         wait_until(lambda: not on_switches(), "the switches to lose the rules")
         wait_until(lambda: not placed & in_onos(), "ONOS to forget the rules")
-        switches = messages(channel.take())
+        switches = channels(channel.take())
 
-    assert any(placed & seen[FLOW_MOD, ADD] for seen in switches)
+    assert any(placed & seen.stand_ins for seen in switches)
+    assert polled or any(placed & seen.stand_ins & seen.deleted_past_onos for seen in switches)
     for seen in switches:
-        # A poll that falls in between finds the waiting rules, and deletes them without a cookie.
-        if 0 not in seen[FLOW_MOD, DELETE_STRICT]:
-            assert not seen[FLOW_MOD, ADD] & seen[FLOW_REMOVED]
+        # A poll in between finds the waiting rules, and deletes them without a cookie.
+        if 0 not in seen.deleted:
+            assert not seen.stand_ins & seen.reported
 
     # The same match can be placed again, and ONOS still passes on its removal.
     grant = isolation.grant(lab.phone, "many")

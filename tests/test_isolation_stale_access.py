@@ -165,6 +165,21 @@ def test_a_rule_that_no_connection_stands_behind_is_deleted(lab, isolation):
     wait_until(lambda: not isolation.rules(tp_dst=7), "the stray to go")
 
 
+def test_a_rule_that_returns_to_onoss_store_is_not_put_back_for_ever(lab, isolation):
+    """ONOS stores a rule anew if it is removed just as a poll reports it."""
+    flows = f"/onos/v1/flows/{lab.s1.id}"
+    rule = FOREIGN_RULE | {"priority": CONNECTION_PRIORITY}
+    created = lab.rest.post(f"{flows}?appId=org.bulkhead.isolation", rule).expect(201)
+    cookie = created.headers["Location"].rpartition("/")[2]
+
+    def is_stored():
+        return cookie in {flow["id"] for flow in lab.rest.get(flows).json["flows"]}
+
+    wait_until(is_stored, "ONOS to store the rule", interval=0.01)
+    wait_until(lambda: not is_stored(), "ONOS to forget the rule")
+    wait_until(lambda: not lab.s1.flows(dl_dst="02:00:00:00:77:77"), "the rule to go")
+
+
 def test_fwds_rules_are_removed_and_other_apps_rules_reported(lab, isolation):
     flows = f"/onos/v1/flows/{lab.s1.id}?appId="
     lab.rest.post(flows + "org.onosproject.fwd", FOREIGN_RULE).expect(201)

@@ -27,37 +27,58 @@ def load(setting: Setting) -> Iterator[Result]:
         for player in players:  # all before any is measured, since they share ONOS's code
             with progress(f"Warming up {player.name}"), rig.turn(player):
                 rig.simulator.run([Phase(rig.durations.warm_up, WARM_UP_RATE)])
-        for seconds in (USUAL_POLL_SECONDS, RARE_POLL_SECONDS):
-            with rig.polling_every(seconds):
-                best = {player.name: _highest(rig, player, setting.rate) for player in players}
-                yield from _sustained(f"polled every {seconds} s", best, rig.durations.hold)
-                if seconds == RARE_POLL_SECONDS and (ours := best[ISOLATION.name]):
-                    yield from overloads(rig, ours[0])
+        with rig.polling_every(USUAL_POLL_SECONDS):
+            # ONOS pauses its polls for a minute after a load sets in, which is not sustained.
+            polled = _race(rig, players, setting.rate, lead_in=rig.durations.hold)
+            yield from _sustained(USUAL_POLL_SECONDS, polled, rig.durations.hold)
+        with rig.polling_every(RARE_POLL_SECONDS):
+            # Without a lead-in, which would only fill the baseline's tables: it needs polls to
+            # remove a rule.
+            unpolled = _race(rig, players, _rate(polled[ISOLATION]), lead_in=0)
+            yield from _sustained(RARE_POLL_SECONDS, unpolled, rig.durations.hold)
+            if ours := unpolled[ISOLATION]:
+                yield from overloads(rig, ours[0])
 
 
 def search(start: int, holds: Callable[[int], bool], precision: float) -> int | None:
-    """The highest rate that holds. Goes up or down in steps, and then halves the gap."""
+    """The highest rate that holds. Goes up or down in steps, and then halves the gap. One stall
+    of the machine fails a run, so the rate that would end the search has to fail twice."""
     good, bad, rate = None, None, start
     while rate >= LOWEST_RATE:
         if holds(rate):
-            good = rate
+            good, bad = rate, None if rate == bad else bad
+        elif rate == bad:
+            break
         else:
             bad = rate
         if good is None or bad is None:
             rate = round(rate / STEP if good is None else rate * STEP)
         elif bad <= good * precision:
-            break
+            rate = bad
         else:
             rate = round(math.sqrt(good * bad))
     return good
 
 
-def _highest(rig: Rig, player: Contender, start: int | None) -> Found:
+def _race(
+    rig: Rig, players: list[Contender], start: int | None, lead_in: int
+) -> dict[Contender, Found]:
+    """The baseline's search begins at half of isolation's rate, where the target lies."""
+    ours = _highest(rig, ISOLATION, start, lead_in)
+    half = ours[0] // 2 if ours else start
+    return {who: ours if who == ISOLATION else _highest(rig, who, half, lead_in) for who in players}
+
+
+def _rate(found: Found) -> int | None:
+    return found[0] if found else None
+
+
+def _highest(rig: Rig, player: Contender, start: int | None, lead_in: int) -> Found:
     runs: dict[int, Run] = {}
 
     def holds(rate: int) -> bool:
         with rig.turn(player, f"load-{player.name}-{rate}"):
-            runs[rate] = _try(rig, player, Phase(rig.durations.hold, rate))
+            runs[rate] = _try(rig, player, Phase(rig.durations.hold, rate), lead_in)
         return _holds(runs[rate])
 
     rate = search(start or _estimate(rig, player), holds, rig.durations.precision)
@@ -73,9 +94,10 @@ def _estimate(rig: Rig, player: Contender) -> int:
     return rate
 
 
-def _try(rig: Rig, player: Contender, phase: Phase) -> Run:
-    with progress(f"{player.name} at {phase.rate} connections a second for {phase.seconds} s"):
-        run = rig.simulator.run([phase], P99_MILLIS)
+def _try(rig: Rig, player: Contender, phase: Phase, lead_in: int = 0) -> Run:
+    seconds = lead_in + phase.seconds
+    with progress(f"{player.name} at {phase.rate} connections a second for {seconds} s"):
+        run = rig.simulator.run([Phase(lead_in, phase.rate), phase], P99_MILLIS)
     if run.cut_short:
         outcome = f"too slow after {run.attempts[-1].second:.0f} s"
     else:
@@ -84,7 +106,8 @@ def _try(rig: Rig, player: Contender, phase: Phase) -> Run:
     return run
 
 
-def _sustained(when: str, best: dict[str, Found], seconds: int) -> Iterator[Result]:
+def _sustained(poll: int, best: dict[Contender, Found], seconds: int) -> Iterator[Result]:
+    when = f"polled every {poll} s"
     figures: dict[tuple[str, str], Callable[[int, Run], float]] = {
         (f"new connections for {seconds} s, {when}", "a second"): lambda rate, _: rate,
         ("  median", "ms"): lambda _, run: _millis(run, 50),
@@ -95,16 +118,16 @@ def _sustained(when: str, best: dict[str, Found], seconds: int) -> Iterator[Resu
         ("  taken by the simulator", "cores"): lambda _, run: run.own_cores,
     }
     for (name, unit), figure in figures.items():
-        values = {player: figure(*found) if found else None for player, found in best.items()}
+        values = {who.name: figure(*found) if found else None for who, found in best.items()}
         yield Result(name, unit, values.pop(ISOLATION.name), values)
-    rates = {player: found[0] if found else None for player, found in best.items()}
+    rates = {who.name: _rate(found) for who, found in best.items()}
     ours = rates.pop(ISOLATION.name)
     for baseline, theirs in rates.items():
         yield Result("  the rate", f"times {baseline}", ratio(ours, theirs), at_least=2)
 
 
 def _millis(run: Run, percent: int) -> float:
-    return percentile([attempt.millis for attempt in run.attempts], percent)
+    return percentile([attempt.millis for attempt in run.last_phase()], percent)
 
 
 def _holds(run: Run) -> bool:

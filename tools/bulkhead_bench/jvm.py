@@ -13,10 +13,12 @@ from bulkhead_lab.lab import Lab
 from bulkhead_lab.waiting import comes_true, say
 
 # The lab's controller does without the compiler, to boot sooner. G1's own goal is pauses of 200 ms.
-# Rules outlive many collections, each of which would copy them.
+# Rules outlive many collections, each of which would copy them. A pause grows with the young
+# generation, and unloading classes takes 100 ms.
 # A heap that is still growing would have its page faults measured.
 FULL_JIT = (
     "-XX:TieredStopAtLevel=4 -XX:MaxGCPauseMillis=20 -XX:MaxTenuringThreshold=0"
+    " -Xmn48m -XX:-ClassUnloadingWithConcurrentMark"
     " -Xms3g -Xmx3g -XX:+AlwaysPreTouch -XX:+UseTransparentHugePages"
 )
 CALM_SHARE, CALM_SECONDS = 0.2, 0.5

@@ -16,7 +16,7 @@ JAR = CHECKOUT / "tools/switchsim/target/bulkhead-switchsim-all.jar"
 # A pause of the simulator would count against the controller, and a concurrent collector would take
 # a core from it. So the heap holds the garbage of a whole run, and is collected between runs.
 JAVA = (
-    *("java", "-XX:+UseSerialGC", "-Xms4g", "-Xmx4g", "-Xmn3700m", "-XX:SurvivorRatio=30"),
+    *("java", "-XX:+UseSerialGC", "-Xms6g", "-Xmx6g", "-Xmn5700m", "-XX:SurvivorRatio=30"),
     *("-XX:+AlwaysPreTouch", "-XX:+UseTransparentHugePages", "-XX:-UsePerfData"),
 )
 
@@ -37,12 +37,16 @@ class Attempt(NamedTuple):
 @dataclass(frozen=True)
 class Run:
     attempts: list[Attempt]
+    lead_in: int  # the seconds before the last phase
     cut_short: bool
     packet_ins: int
     polls: int  # of any switch's table
     disconnections: int
     rules: int  # on all switches at the end
     own_cores: float  # what the simulator itself used
+
+    def last_phase(self) -> list[Attempt]:
+        return [attempt for attempt in self.attempts if attempt.second >= self.lead_in]
 
 
 class Simulator:
@@ -64,14 +68,15 @@ class Simulator:
         self._ask({"report": True})
 
     def run(self, phases: Sequence[Phase], p99_millis: int | None = None) -> Run:
-        """With a p99, the run is cut short as soon as it can no longer stay under it."""
+        """With a p99, the run is cut short as soon as its last phase cannot stay under it."""
         report = self._ask({"phases": list(map(asdict, phases)), "p99Millis": p99_millis})
         attempts = [
             Attempt(client, second, math.inf if millis is None else millis)
             for client, second, millis in report["attempts"]
         ]
         names = ("cutShort", "packetIns", "polls", "disconnections", "rules", "ownCores")
-        return Run(attempts, *(report[name] for name in names))
+        lead_in = sum(phase.seconds for phase in phases[:-1])
+        return Run(attempts, lead_in, *(report[name] for name in names))
 
     def links_known(self, lab: Lab) -> int:
         links = (lab.rest.poll("/onos/v1/links") or {}).get("links", [])

@@ -20,6 +20,7 @@ final class Load {
     private long end;
     private long limit = GRACE;
     private int mayBeLate = Integer.MAX_VALUE;
+    private int firstOfLastPhase;
     private int opened;
     private int judged;
     private int late;
@@ -33,6 +34,7 @@ final class Load {
     /** All clients together open {@code rate} connections a second, and the greedy ones {@code excess} more. */
     void addPhase(int seconds, int rate, int excess) {
         long from = end;
+        firstOfLastPhase = attempts.size();
         end += seconds * SECOND;
         int clients = network.clients.size();
         for (long due = from + gap(rate + excess); due < end; due += gap(rate + excess)) {
@@ -43,10 +45,11 @@ final class Load {
         }
     }
 
-    /** Ends the load early when over 1% of all its connections have taken this long. Call it after the phases. */
+    /** Ends the load early when over 1% of its last phase's connections have taken this long. Call it last. */
     void requireP99Under(long nanos) {
         limit = nanos;
-        mayBeLate = attempts.size() / 100;
+        judged = firstOfLastPhase;
+        mayBeLate = (attempts.size() - firstOfLastPhase) / 100;
     }
 
     /** Opens what is due, and returns whether the load goes on. */

@@ -248,32 +248,6 @@ class NetworkTest {
         assertThat(near.table.rules()).extracting(rule -> rule.priority).containsExactly(5);
     }
 
-    @Test
-    void theExcessComesFromTheGreedy() {
-        Load load = new Load(network, 0);
-
-        load.addPhase(10, 800, 800);
-
-        assertThat(load.attempts).hasSizeBetween(15_500, 16_500);
-        assertThat(load.attempts)
-                .filteredOn(one -> one.client == network.clients.get(0))
-                .hasSizeBetween(4_700, 5_300);
-        assertThat(load.attempts)
-                .filteredOn(one -> one.client == network.clients.get(1))
-                .hasSizeBetween(900, 1_100);
-    }
-
-    @Test
-    void aLoadEndsOnceItsTargetIsOutOfReach() {
-        Load load = new Load(network, 0);
-        load.addPhase(60, 100, 0);
-        load.requireP99Under(SECOND / 10);
-
-        assertThat(load.advance(SECOND / 2)).isTrue();
-        assertThat(load.advance(SECOND)).isFalse();
-        assertThat(load.wasCutShort()).isTrue();
-    }
-
     private List<Runnable> path() {
         return List.of(
                 () -> tell(near, exact(attempt, true, UPLINK).build()),

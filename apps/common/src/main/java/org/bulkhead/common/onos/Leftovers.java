@@ -10,6 +10,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.bulkhead.common.flow.RuleInstaller;
 import org.onosproject.cluster.NodeId;
 import org.onosproject.core.ApplicationId;
@@ -18,14 +19,16 @@ import org.onosproject.net.Device;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.device.DeviceService;
 import org.onosproject.net.flow.DefaultFlowRule;
+import org.onosproject.net.flow.FlowEntry;
 import org.onosproject.net.flow.FlowRule;
 import org.onosproject.net.flow.FlowRuleService;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Removes an app's rules that ONOS's cluster keeps although nothing stands behind them: those of a node that is gone,
- * and those whose removal a dead master had not yet passed to its backups. ONOS would put them back for ever.
+ * Removes an app's rules that ONOS keeps although nothing stands behind them, and would put back for ever. It stores a
+ * rule anew that is removed just as a poll reports it. A cluster also keeps those of a node that is gone, and those
+ * whose removal a dead master had not yet passed to its backups.
  */
 public final class Leftovers {
     private static final Logger log = LoggerFactory.getLogger(Leftovers.class);
@@ -56,10 +59,7 @@ public final class Leftovers {
 
     /** The app's rules for a switch, as its master has them. Waits for that node, and throws if it does not answer. */
     public List<FlowRule> stored(DeviceId device) {
-        return Streams.stream(flows.getFlowEntries(device))
-                .filter(entry -> entry.appId() == app.id())
-                .map(DefaultFlowRule::new)
-                .collect(Collectors.toList());
+        return own(device).map(DefaultFlowRule::new).collect(Collectors.toList());
     }
 
     /** The switch has reported a rule that should not be there. */
@@ -83,13 +83,18 @@ public final class Leftovers {
 
     private void sweep(DeviceId device) {
         try {
-            List<FlowRule> rules = stored(device);
-            loop.execute(() -> installer.remove(rules.stream()
-                    .filter(rule -> !installer.wants(device, rule.id().value()))
+            List<FlowEntry> entries = own(device).collect(Collectors.toList());
+            loop.execute(() -> installer.remove(entries.stream()
+                    .filter(entry -> !installer.wants(device, entry.id().value()))
+                    .map(DefaultFlowRule::new)
                     .collect(Collectors.toList())));
         } catch (RuntimeException e) {
             log.debug("The rules of {} cannot be read yet: {}", device, e.toString());
             suspect(device);
         }
+    }
+
+    private Stream<FlowEntry> own(DeviceId device) {
+        return Streams.stream(flows.getFlowEntries(device)).filter(entry -> entry.appId() == app.id());
     }
 }

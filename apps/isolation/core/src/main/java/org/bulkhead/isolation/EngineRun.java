@@ -79,9 +79,7 @@ final class EngineRun {
                 thread.installer(),
                 thread,
                 (device, reports) -> thread.post((engine, now) -> engine.onReports(reports, now)));
-        if (!single) {
-            takeOver(tables);
-        }
+        removeLeftovers(tables);
         running.own(channels.listen(tables));
 
         ScheduledExecutorService timer = executor("timer");
@@ -106,20 +104,31 @@ final class EngineRun {
         Teardown.repeat(executor("equipment"), () -> equipment.check(service.policy()), WATCH_MILLIS);
     }
 
-    /** The last leader's connections get their rules anew, in place, and only then are its other rules removed. */
-    private void takeOver(TableWatcher tables) {
+    /** A last leader's connections get their rules anew, in place, and only then are its other rules removed. */
+    private void removeLeftovers(TableWatcher tables) {
         Leftovers leftovers =
                 new Leftovers(node.flows, node.devices, node.mastership, node.app, thread.installer(), thread);
-        Set<Connection> inherited = Inheritance.read(node.devices.getDevices(), leftovers::stored);
-        thread.post((engine, now) -> engine.inherit(inherited, now));
+        if (!single) {
+            Set<Connection> inherited = Inheritance.read(node.devices.getDevices(), leftovers::stored);
+            thread.post((engine, now) -> engine.inherit(inherited, now));
+        }
         tables.onStray(leftovers::suspect);
         Teardown.repeat(executor("leftovers"), () -> leftovers.sweep(any -> true), WATCH_MILLIS);
     }
 
     private RuleInstaller.Southbound southbound(Executor loop) {
-        return single
-                ? new QuietRemoval(node.flows, node.flowStore, node.events, node.controller, loop)
-                : FlowRuleSouthbound.of(node.flows, loop, false);
+        if (!single) {
+            return FlowRuleSouthbound.of(node.flows, loop, single);
+        }
+        return new QuietRemoval(
+                node.flows,
+                node.flowStore,
+                node.events,
+                node.controller,
+                OnosPolls.of(node.config),
+                loop,
+                executor("removal"),
+                System::currentTimeMillis);
     }
 
     private Effects effects() {

@@ -2,6 +2,7 @@ package org.bulkhead.isolation;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.bulkhead.common.flow.Band;
 import org.onlab.packet.VlanId;
 import org.onosproject.net.flow.FlowRule;
 import org.onosproject.net.flow.criteria.Criterion;
@@ -16,9 +17,10 @@ import org.onosproject.net.flow.criteria.TcpPortCriterion;
 import org.onosproject.net.flow.criteria.UdpPortCriterion;
 import org.onosproject.net.flow.criteria.VlanIdCriterion;
 import org.projectfloodlight.openflow.protocol.OFFactory;
+import org.projectfloodlight.openflow.protocol.OFFlowAdd;
 import org.projectfloodlight.openflow.protocol.OFMessage;
 import org.projectfloodlight.openflow.protocol.OFOxmList;
-import org.projectfloodlight.openflow.protocol.instruction.OFInstruction;
+import org.projectfloodlight.openflow.protocol.action.OFAction;
 import org.projectfloodlight.openflow.protocol.oxm.OFOxm;
 import org.projectfloodlight.openflow.protocol.oxm.OFOxms;
 import org.projectfloodlight.openflow.types.EthType;
@@ -43,22 +45,31 @@ final class StandIns {
 
     private StandIns() {}
 
-    static List<OFMessage> of(List<? extends FlowRule> rules, OFFactory factory) {
-        List<OFInstruction> punt = List.of(
-                factory.instructions().applyActions(List.of(factory.actions().output(OFPort.CONTROLLER, WHOLE_FRAME))));
-        List<OFMessage> standIns = new ArrayList<>(rules.size());
-        for (FlowRule rule : rules) {
-            List<OFOxm<?>> fields = new ArrayList<>();
-            rule.selector().criteria().forEach(criterion -> fields.add(field(criterion, factory.oxms())));
-            standIns.add(factory.buildFlowAdd()
-                    .setCookie(U64.of(rule.id().value()))
-                    .setPriority(rule.priority())
-                    .setMatch(factory.matchV3(OFOxmList.ofList(fields)))
-                    .setInstructions(punt)
-                    .setHardTimeout(SECONDS)
-                    .build());
+    /** Null for a rule that is not a connection's. */
+    static OFFlowAdd of(FlowRule rule, OFFactory factory) {
+        List<OFOxm<?>> fields = new ArrayList<>();
+        rule.selector().criteria().forEach(criterion -> fields.add(field(criterion, factory.oxms())));
+        // A bypass needs its message, from which fwoffload reads the last counters.
+        if (fields.contains(null) || rule.priority() != Band.CONNECTION.priority()) {
+            return null;
         }
-        return standIns;
+        OFAction punt = factory.actions().output(OFPort.CONTROLLER, WHOLE_FRAME);
+        return factory.buildFlowAdd()
+                .setCookie(U64.of(rule.id().value()))
+                .setPriority(rule.priority())
+                .setMatch(factory.matchV3(OFOxmList.ofList(fields)))
+                .setInstructions(List.of(factory.instructions().applyActions(List.of(punt))))
+                .setHardTimeout(SECONDS)
+                .build();
+    }
+
+    static OFMessage deletion(OFFlowAdd standIn, OFFactory factory) {
+        return factory.buildFlowDeleteStrict()
+                .setTableId(standIn.getTableId())
+                .setCookie(standIn.getCookie())
+                .setPriority(standIn.getPriority())
+                .setMatch(standIn.getMatch())
+                .build();
     }
 
     /** Knows what {@link org.bulkhead.isolation.path.PathRules} matches, all of which is exact. */
@@ -104,7 +115,7 @@ final class StandIns {
             case ICMPV6_TYPE:
                 return fields.icmpv6Type(U8.of(((Icmpv6TypeCriterion) criterion).icmpv6Type()));
             default:
-                throw new IllegalArgumentException("no connection's rule matches " + criterion);
+                return null;
         }
     }
 
