@@ -31,6 +31,8 @@ def load(setting: Setting) -> Iterator[Result]:
             # ONOS pauses its polls for a minute after a load sets in, which is not sustained.
             polled = _race(rig, players, setting.rate, lead_in=rig.durations.hold)
             yield from _sustained(USUAL_POLL_SECONDS, polled, rig.durations.hold)
+            if ours := polled[ISOLATION]:
+                yield from overloads(rig, ours[0])
         with rig.polling_every(RARE_POLL_SECONDS):
             # Without a lead-in, which would only fill the baseline's tables: it needs polls to
             # remove a rule.

@@ -1,5 +1,6 @@
 """A controller with simulated switches, on which contenders take turns."""
 
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from bulkhead_lab.waiting import comes_true, progress, wait_until
 
 P99_MILLIS = 100
 CONFIGURATION, POLL = "/onos/v1/configuration", "flowPollFrequency"
+RESUME_SECONDS = 20  # after a load, within which ONOS takes up its polls again
 
 
 @dataclass(frozen=True)
@@ -56,16 +58,20 @@ class Rig:
         provider = next((name for name, values in components.items() if POLL in values), None)
         if provider is None:
             raise LabError(f"no component of the controller has the setting {POLL}")
-        path = f"{CONFIGURATION}/{provider}"
-        self.lab.rest.post(path, {POLL: seconds}).expect(HTTPStatus.OK)
+        self._configure_polls(provider, seconds)
         try:
             yield
         finally:
-            self.lab.rest.post(path, {POLL: components[provider][POLL]}).expect(HTTPStatus.OK)
+            self._configure_polls(provider, components[provider][POLL])
+
+    def _configure_polls(self, provider: str, seconds: object) -> None:
+        """An interval that is set while polls are paused stays for good, beside any later one."""
+        time.sleep(RESUME_SECONDS)
+        self.lab.rest.post(f"{CONFIGURATION}/{provider}", {POLL: seconds}).expect(HTTPStatus.OK)
 
     def _clear_leftovers(self) -> None:
         """ONOS keeps a rule whose FLOW_REMOVED it has dropped until its next poll, which may be
-        far off. A shorter interval will not do: set while polls are paused, it stays for good."""
+        far off."""
 
         def empties(seconds: int) -> bool:
             return comes_true(lambda: contenders.has_empty_tables(self.lab), seconds)
