@@ -55,6 +55,7 @@ def _service(rig: Rig, usual: Phase, heavy: Phase, times: int) -> Iterator[Resul
     yield Result("  changes of ONOS's topology", "count", len(topologies) - 1, at_most=0)
     yield Result("  recovery", "s", recovery(run.attempts, end), at_most=5)
     yield Result("  until all are set up within 1 s", "s", max([end, *late]) - end)
+    yield Result("  pauses of the simulator itself", "ms", run.own_pause_millis)
 
 
 def _heap(rig: Rig, usual: Phase, heavy: Phase) -> Iterator[Result]:

@@ -16,7 +16,7 @@ JAR = CHECKOUT / "tools/switchsim/target/bulkhead-switchsim-all.jar"
 # A pause of the simulator would count against the controller, and a concurrent collector would take
 # a core from it. So the heap holds the garbage of a whole run, and is collected between runs.
 JAVA = (
-    *("java", "-XX:+UseSerialGC", "-Xms6g", "-Xmx6g", "-Xmn5700m", "-XX:SurvivorRatio=30"),
+    *("java", "-XX:+UseSerialGC", "-Xms10g", "-Xmx10g", "-Xmn9700m", "-XX:SurvivorRatio=50"),
     *("-XX:+AlwaysPreTouch", "-XX:+UseTransparentHugePages", "-XX:-UsePerfData"),
 )
 
@@ -44,6 +44,7 @@ class Run:
     disconnections: int
     rules: int  # on all switches at the end
     own_cores: float  # what the simulator itself used
+    own_pause_millis: int  # for which it collected garbage
 
     def last_phase(self) -> list[Attempt]:
         return [attempt for attempt in self.attempts if attempt.second >= self.lead_in]
@@ -74,9 +75,10 @@ class Simulator:
             Attempt(client, second, math.inf if millis is None else millis)
             for client, second, millis in report["attempts"]
         ]
-        names = ("cutShort", "packetIns", "polls", "disconnections", "rules", "ownCores")
+        names = ("cutShort", "packetIns", "polls", "disconnections", "rules")
+        own = (report["ownCores"], report["ownPauseMillis"])
         lead_in = sum(phase.seconds for phase in phases[:-1])
-        return Run(attempts, lead_in, *(report[name] for name in names))
+        return Run(attempts, lead_in, *(report[name] for name in names), *own)
 
     def links_known(self, lab: Lab) -> int:
         links = (lab.rest.poll("/onos/v1/links") or {}).get("links", [])

@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.lang.management.GarbageCollectorMXBean;
+import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.channels.SelectionKey;
@@ -98,6 +100,7 @@ public final class Main {
         long polls = total(Switch::polls);
         int losses = losses();
         long cpu = cpuNanos();
+        long paused = pausedMillis();
         while (load.advance(System.nanoTime())) {
             exchange(1);
         }
@@ -108,6 +111,7 @@ public final class Main {
                 .put("polls", total(Switch::polls) - polls)
                 .put("disconnections", losses() - losses)
                 .put("rules", total(device -> device.table.rules().size()))
+                .put("ownPauseMillis", pausedMillis() - paused)
                 .put("ownCores", (cpuNanos() - cpu) / (double) (System.nanoTime() - load.start + LEAD));
         ArrayNode attempts = report.putArray("attempts");
         for (Attempt attempt : load.opened()) {
@@ -117,6 +121,12 @@ public final class Main {
                     .add(attempt.took == Attempt.NEVER ? null : Double.valueOf(attempt.took / 1e6));
         }
         return report;
+    }
+
+    private static long pausedMillis() {
+        return ManagementFactory.getGarbageCollectorMXBeans().stream()
+                .mapToLong(GarbageCollectorMXBean::getCollectionTime)
+                .sum();
     }
 
     /** Sends what the switches have to say, and waits at most this long for the controller. */
