@@ -76,9 +76,9 @@ class Simulator:
             for client, second, millis in report["attempts"]
         ]
         names = ("cutShort", "packetIns", "polls", "disconnections", "rules")
-        own = (report["ownCores"], report["ownPauseMillis"])
+        own = ("ownCores", "ownPauseMillis")
         lead_in = sum(phase.seconds for phase in phases[:-1])
-        return Run(attempts, lead_in, *(report[name] for name in names), *own)
+        return Run(attempts, lead_in, *(report[name] for name in names + own))
 
     def links_known(self, lab: Lab) -> int:
         links = (lab.rest.poll("/onos/v1/links") or {}).get("links", [])
