@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 import pytest
 
+from bulkhead_bench.load_rig import POLL, flow_provider
 from bulkhead_bench.tap import streams, tap
 from bulkhead_lab.campus import OPENFLOW_PORT
 from support import operations, wait_until
@@ -17,7 +18,6 @@ from support.packets import address, udp_server
 PORT, FIRST_CLIENT_PORT, OF_EACH_KIND = 8001, 20_000, 150
 FLOW_REMOVED, FLOW_MOD, BARRIER_REQUEST = 11, 14, 20
 ADD, DELETE_STRICT, SEND_FLOW_REM = 0, 4, 1
-POLL = "flowPollFrequency"
 
 
 @dataclass
@@ -64,8 +64,7 @@ def channels(packets):
 
 
 def turn_polls_down(lab):
-    components = lab.rest.get("/onos/v1/configuration").expect(200).json
-    (provider,) = (name for name, settings in components.items() if POLL in settings)
+    provider, _ = flow_provider(lab)
     operations.configure(lab, provider, **{POLL: 3600})
 
 

@@ -53,16 +53,12 @@ class Rig:
 
     @contextmanager
     def polling_every(self, seconds: int) -> Iterator[None]:
-        """Sets ONOS's flow provider or the lab's, whichever runs."""
-        components = self.lab.rest.get(CONFIGURATION).expect(HTTPStatus.OK).json
-        provider = next((name for name, values in components.items() if POLL in values), None)
-        if provider is None:
-            raise LabError(f"no component of the controller has the setting {POLL}")
+        provider, before = flow_provider(self.lab)
         self._configure_polls(provider, seconds)
         try:
             yield
         finally:
-            self._configure_polls(provider, components[provider][POLL])
+            self._configure_polls(provider, before)
 
     def _configure_polls(self, provider: str, seconds: object) -> None:
         """An interval that is set while polls are paused stays for good, beside any later one."""
@@ -83,6 +79,14 @@ class Rig:
         if not empties(20):
             with progress("Reporting the tables to ONOS, which still holds rules"):
                 wait_until(empties_once_reported, "ONOS to forget the last run's rules", 300)
+
+
+def flow_provider(lab: Lab) -> tuple[str, object]:
+    """The name of ONOS's or the lab's, whichever runs, and its interval of polls."""
+    for name, values in lab.rest.get(CONFIGURATION).expect(HTTPStatus.OK).json.items():
+        if POLL in values:
+            return name, values[POLL]
+    raise LabError(f"no component of the controller has the setting {POLL}")
 
 
 @contextmanager
