@@ -1,5 +1,6 @@
 package org.bulkhead.isolation;
 
+import com.google.common.collect.ImmutableTable;
 import java.security.SecureRandom;
 import java.util.Set;
 import java.util.concurrent.Executor;
@@ -95,12 +96,20 @@ final class EngineRun {
                 new TableVerifier(channels, thread, node.app),
                 policy,
                 single);
+        watchEquipment(service);
+
+        // Last, because a step that failed after this would take a working service away from its users.
         running.own(node.bundle.registerService(IsolationService.class, service, null)::unregister);
         SteeringService steering = steerer -> new SteeringSession(thread, steerer);
         running.own(node.bundle.registerService(SteeringService.class, steering, null)::unregister);
+    }
 
-        ClassMeters classMeters = running.own(new ClassMeters(node.meters, node.app));
-        EquipmentWatcher equipment = new EquipmentWatcher(node.devices, () -> node.profiles, classMeters, thread);
+    /** A cluster has no QoS classes, so it is spared ONOS's meter store, which can hang after storage has returned. */
+    private void watchEquipment(IsolationService service) {
+        EquipmentWatcher.Meters meters = single
+                ? running.own(new ClassMeters(node.meters, node.app))::update
+                : (classes, switches) -> ImmutableTable.of();
+        EquipmentWatcher equipment = new EquipmentWatcher(node.devices, () -> node.profiles, meters, thread);
         Teardown.repeat(executor("equipment"), () -> equipment.check(service.policy()), WATCH_MILLIS);
     }
 

@@ -11,6 +11,7 @@ import java.util.function.Supplier;
 import org.bulkhead.common.profile.SwitchProfile;
 import org.bulkhead.common.profile.SwitchProfiles;
 import org.bulkhead.isolation.policy.Policy;
+import org.bulkhead.isolation.policy.QosClass;
 import org.onosproject.net.Device;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.device.DeviceService;
@@ -18,15 +19,19 @@ import org.onosproject.net.meter.MeterId;
 
 /** Tells the engine when a switch's measured profile or its meters have changed. */
 final class EquipmentWatcher {
+    /** As {@link ClassMeters#update}. */
+    interface Meters {
+        Table<String, DeviceId, MeterId> update(List<QosClass> classes, Set<DeviceId> switches);
+    }
+
     private final DeviceService devices;
     private final Supplier<SwitchProfiles> source;
-    private final ClassMeters classMeters;
+    private final Meters classMeters;
     private final EngineThread thread;
     private List<Object> told = List.of();
 
     /** The source gives null while no app provides profiles. */
-    EquipmentWatcher(
-            DeviceService devices, Supplier<SwitchProfiles> source, ClassMeters classMeters, EngineThread thread) {
+    EquipmentWatcher(DeviceService devices, Supplier<SwitchProfiles> source, Meters classMeters, EngineThread thread) {
         this.devices = devices;
         this.source = source;
         this.classMeters = classMeters;
