@@ -1,12 +1,14 @@
 package org.bulkhead.fwoffload;
 
 import com.google.common.collect.Maps;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.bulkhead.common.Teardown;
 import org.bulkhead.common.audit.AuditLog;
 import org.bulkhead.common.cluster.Cluster;
+import org.bulkhead.common.cluster.Term;
 import org.bulkhead.common.profile.SwitchProfiles;
 import org.bulkhead.fwoffload.api.OffloadService;
 import org.bulkhead.fwoffload.onos.Administration;
@@ -24,6 +26,7 @@ import org.onosproject.core.CoreService;
 import org.onosproject.net.config.NetworkConfigListener;
 import org.onosproject.net.config.NetworkConfigRegistry;
 import org.onosproject.net.device.DeviceService;
+import org.onosproject.store.service.StorageException;
 import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -72,17 +75,24 @@ public final class OffloadManager {
     volatile SwitchProfiles profiles;
 
     private final Teardown running = new Teardown();
-    private Plant plant;
+    private Map<String, String> settings;
+    /** Null until fwoffload has read its state. */
+    private Plant configured;
 
     @Activate
     void activate(BundleContext bundle, Map<String, Object> properties) {
+        configure(properties);
+        // As a duty, since OSGi never repeats an activation that failed because storage did not answer.
         running.start(
-                log, "fwoffload cannot start, so inspected services stay closed", () -> start(bundle, properties));
+                log,
+                "fwoffload cannot start, so inspected services stay closed",
+                () -> running.own(cluster.whileLeading("fwoffload", (term, leading) -> lead(bundle, term, leading))));
     }
 
     @Modified
-    void configure(Map<String, Object> properties) {
-        plant.configure(Maps.transformValues(properties, String::valueOf));
+    synchronized void configure(Map<String, Object> properties) {
+        settings = new HashMap<>(Maps.transformValues(properties, String::valueOf));
+        keepConfigured(configured);
     }
 
     @Deactivate
@@ -90,39 +100,54 @@ public final class OffloadManager {
         running.close();
     }
 
-    private void start(BundleContext bundle, Map<String, Object> properties) {
-        Storage storage = new Storage(name -> cluster.term().shelf("bulkhead-fwoffload-" + name), executor("storage"));
-        ScheduledExecutorService learning = executor("learning");
-        plant = new Plant(isolation, cluster.channels(), new Surroundings(devices, () -> profiles), storage, audit);
-        running.own(plant);
-        plant.start(steering, learning);
-        configure(properties);
+    private synchronized void keepConfigured(Plant plant) {
+        configured = plant;
+        if (plant != null) {
+            plant.configure(settings);
+        }
+    }
 
-        ScheduledExecutorService timer = executor("timer");
-        followWiring(core.registerApplication("org.bulkhead.fwoffload"), timer);
+    private void lead(BundleContext bundle, Term term, Teardown leading) {
+        ApplicationId app = core.registerApplication("org.bulkhead.fwoffload");
+        Storage storage = new Storage(
+                name -> term.shelf("bulkhead-fwoffload-" + name), leading.thread("bulkhead-fwoffload-storage"));
+        ScheduledExecutorService learning = leading.thread("bulkhead-fwoffload-learning");
+        Plant plant = leading.own(
+                new Plant(isolation, cluster.channels(), new Surroundings(devices, () -> profiles), storage, audit));
+        plant.start(steering, learning);
+        leading.own(() -> keepConfigured(null));
+        keepConfigured(plant);
+
+        ScheduledExecutorService timer = leading.thread("bulkhead-fwoffload-timer");
+        leading.own(followWiring(app, plant, timer));
         timer.scheduleWithFixedDelay(SafeRecurringTask.wrap(plant::tick), 0, Plant.TICK_MILLIS, TimeUnit.MILLISECONDS);
 
         OffloadService service = new Administration(
                 plant, audit, policy -> config.setProperty(getClass().getName(), "policy", policy.toString()));
-        running.own(bundle.registerService(OffloadService.class, service, null)::unregister);
+        leading.own(bundle.registerService(OffloadService.class, service, null)::unregister);
     }
 
-    private void followWiring(ApplicationId app, ScheduledExecutorService timer) {
-        Runnable read = SafeRecurringTask.wrap(() -> {
-            WiringConfig found = network.getConfig(app, WiringConfig.class);
-            plant.wire(found == null ? Wiring.NONE : found.wiring());
-        });
+    private AutoCloseable followWiring(ApplicationId app, Plant plant, ScheduledExecutorService timer) {
+        Runnable read = () -> readWiring(app, plant, timer);
         NetworkConfigListener listener = event -> {
             if (event.configClass() == WiringConfig.class) {
                 timer.execute(read);
             }
         };
         network.addListener(listener);
-        running.own(() -> network.removeListener(listener));
         timer.execute(read);
+        return () -> network.removeListener(listener);
     }
 
-    private ScheduledExecutorService executor(String job) {
-        return running.thread("bulkhead-fwoffload-" + job);
+    private void readWiring(ApplicationId app, Plant plant, ScheduledExecutorService timer) {
+        try {
+            WiringConfig found = network.getConfig(app, WiringConfig.class);
+            plant.wire(found == null ? Wiring.NONE : found.wiring());
+        } catch (StorageException e) {
+            log.warn("The wiring cannot be read, and will be tried again: {}", e.toString());
+            timer.schedule(() -> readWiring(app, plant, timer), 1, TimeUnit.SECONDS);
+        } catch (RuntimeException e) {
+            log.error("The wiring stays as it was", e);
+        }
     }
 }

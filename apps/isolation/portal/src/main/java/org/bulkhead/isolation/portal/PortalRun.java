@@ -1,0 +1,115 @@
+package org.bulkhead.isolation.portal;
+
+import com.google.common.util.concurrent.RateLimiter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+import org.bulkhead.common.Teardown;
+import org.bulkhead.common.cluster.Term;
+import org.bulkhead.common.store.JsonStore;
+import org.bulkhead.isolation.portal.admin.Portal;
+import org.bulkhead.isolation.portal.admin.PortalAdmin;
+import org.bulkhead.isolation.portal.web.Headquarters;
+import org.bulkhead.isolation.portal.web.PortalServer;
+import org.osgi.framework.BundleContext;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The portal, with storage, a clock and threads, for one term of its node as the leader. */
+final class PortalRun {
+    private static final int STORAGE_VERSION = 1;
+    private static final long REVIEW_MILLIS = 10_000;
+    private static final LongSupplier CLOCK = System::currentTimeMillis;
+    private static final Logger log = LoggerFactory.getLogger(PortalRun.class);
+
+    private final PortalManager manager;
+    private final Term term;
+    private final Teardown running;
+    private final List<JsonStore> stores = new ArrayList<>();
+    private ScheduledExecutorService writer;
+    private volatile Tunables tunables;
+    private Portal portal;
+    private PortalServer server;
+    private PortalAdmin admin;
+    private String reviewedPolicy = "";
+    private long reviewed;
+    private long directoryChecked;
+
+    PortalRun(PortalManager manager, Term term, Teardown running) {
+        this.manager = manager;
+        this.term = term;
+        this.running = running;
+    }
+
+    void start(BundleContext bundle) {
+        writer = running.thread("bulkhead-portal-store");
+        running.own(() -> stores.forEach(JsonStore::flush));
+        portal = new Portal(manager.isolation, this::store, manager.audit, CLOCK);
+        running.own(portal.settings);
+        server = manager.node.server().orElseGet(() -> running.own(new PortalServer(portal, CLOCK)));
+        admin = new PortalAdmin(portal, server, () -> tunables.toJson(), CLOCK);
+        running.own(() -> manager.keepConfigured(null));
+        manager.keepConfigured(this);
+        if (manager.cluster.isSingle()) {
+            repeat("server", this::serve);
+        } else {
+            repeat("certificate", admin::presentCertificate);
+            running.own(new Headquarters(manager.cluster.peers(), portal, server, CLOCK));
+        }
+        repeat("review", this::review);
+        repeat("directory", this::checkDirectory);
+        running.own(bundle.registerService(PortalAdmin.class, admin, null)::unregister);
+    }
+
+    void configure(Tunables next) {
+        portal.sessions.limit(next.sessionSeconds, next.idleSeconds);
+        tunables = next;
+    }
+
+    private JsonStore store(String name) {
+        JsonStore store = new JsonStore(term.shelf("bulkhead-portal-" + name), STORAGE_VERSION, writer);
+        stores.add(store);
+        return store;
+    }
+
+    private void serve() {
+        server.closeSlowClients(tunables.requestSeconds);
+        admin.presentCertificate();
+        server.serve(tunables.listenAddress, tunables.httpsPort, tunables.httpPort);
+    }
+
+    private void review() {
+        String policy = manager.isolation.policy().etag;
+        long now = CLOCK.getAsLong();
+        if (!policy.equals(reviewedPolicy) || now - reviewed >= REVIEW_MILLIS) {
+            portal.desk.review(now);
+            reviewedPolicy = policy;
+            reviewed = now;
+        }
+    }
+
+    private void checkDirectory() {
+        if (CLOCK.getAsLong() - directoryChecked >= tunables.directoryCheckSeconds * 1000L) {
+            directoryChecked = CLOCK.getAsLong();
+            portal.users.recheck(portal.desk.activeUsers(), directoryChecked);
+            portal.desk.review(CLOCK.getAsLong());
+        }
+    }
+
+    /** A thread each, so that a directory that hangs delays nothing else. */
+    private void repeat(String job, Runnable chore) {
+        RateLimiter complaints = RateLimiter.create(1.0 / 60);
+        Runnable guarded = () -> {
+            try {
+                chore.run();
+            } catch (RuntimeException | LinkageError e) {
+                if (complaints.tryAcquire()) {
+                    log.error("The portal's upkeep failed, and will be tried again", e);
+                }
+            }
+        };
+        running.thread("bulkhead-portal-" + job).scheduleWithFixedDelay(guarded, 0, 500, TimeUnit.MILLISECONDS);
+    }
+}
