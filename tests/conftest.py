@@ -10,15 +10,12 @@ from playwright.sync_api import Browser, expect, sync_playwright
 
 from bulkhead_lab import dosguard
 from bulkhead_lab.launcher import launch
-from support import Testbed
+from support import Testbed, logs
 from support.console import Console
 from support.isolation import Isolation
 from support.offload import Offload
 from support.portal import Portal
 from support.southbound import other_southbound
-
-LOG_LINES = 200
-LOG = pytest.StashKey()
 
 
 @pytest.fixture(scope="session")
@@ -48,8 +45,7 @@ def _reset_lab(request: pytest.FixtureRequest) -> Iterator[None]:
         yield
         return
     lab = request.getfixturevalue("lab")
-    start = len(lab.log())
-    request.node.stash[LOG] = lambda: lab.log()[start:]
+    logs.watch(request.node, "Controller log", lab.log)
     yield
     lab.reset()
 
@@ -94,7 +90,6 @@ def shell_viewer(lab: Testbed) -> dict[str, str]:
 def pytest_runtest_makereport(item: pytest.Item):
     """Adds to a failure what the controller logged during the test."""
     report = yield
-    if report.failed and LOG in item.stash:
-        lines = item.stash[LOG]().splitlines()[-LOG_LINES:]
-        report.sections.append(("Controller log", "\n".join(lines)))
+    if report.failed:
+        report.sections.extend(logs.sections(item))
     return report

@@ -5,6 +5,7 @@ import json
 import os
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 
 import pytest
 
@@ -14,7 +15,7 @@ from bulkhead_lab.launcher import launch
 from bulkhead_lab.node import RUN
 from bulkhead_lab.portal import Visit
 from bulkhead_lab.rest import UnreachableError
-from support import wait_until
+from support import logs, wait_until
 from support.cluster import SETTLE_SECONDS, Cluster
 from support.isolation import API, COMPONENT
 
@@ -26,7 +27,9 @@ def three():
 
 
 @pytest.fixture
-def net(three):
+def net(three, request):
+    for node in three.nodes:
+        logs.watch(request.node, f"Log of node {node.focus}", partial(three.own_log, node))
     yield three
     three.reset()
 
@@ -219,6 +222,8 @@ def test_a_killed_storage_node_lets_nothing_new_pass_and_returns_with_every_chan
     assert not net.bob.reaches(net.web, timeout=0.5)
     assert not net.mallory.reaches(net.web, timeout=0.5)
     assert download.is_flowing(within=30)
+    sign_in(net, net.leader(), net.bob, "bob")
+    fwoffload.await_firewalls(net.leader())
 
 
 def test_killing_the_leader_cuts_no_connection_and_loses_no_change(net):

@@ -34,6 +34,12 @@ class Cluster(Testbed):
         leader = self.leader()
         return [node for node in self.nodes if node != leader]
 
+    @staticmethod
+    def own_log(node):
+        """Only Bulkhead's lines, since ONOS writes thousands when a node or its storage is away."""
+        lines = node.controller.log().splitlines(keepends=True)
+        return "".join(line for line in lines if " - org.bulkhead." in line)
+
     def ask(self, node, method, route, body=None):
         path = route if route.startswith("/") else f"{API}/{route}"
         return self.answered(lambda: node.rest.request(method, path, body))
