@@ -44,6 +44,7 @@ def tool(output: Path) -> Path:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if is_stale([output], [POM, APPS, module]):
             _maven(module.name, "-Plab", "--also-make", "-pl", str(module.relative_to(CHECKOUT)))
+            os.utime(output)  # Maven leaves a jar alone whose own sources are unchanged.
     return output
 
 
