@@ -153,6 +153,33 @@ def test_rules_that_something_else_deleted_come_back(lab, isolation, where):
     assert lab.alice.reaches(lab.web, timeout=15)
 
 
+def test_only_intercepts_that_an_app_still_asks_for_come_back(lab, isolation):
+    flows = f"/onos/v1/flows/{lab.s2.id}"
+    punt = {"treatment": {"instructions": [{"type": "OUTPUT", "port": "CONTROLLER"}]}}
+    lab.rest.post(f"{flows}?appId=com.example.tap", FOREIGN_RULE | punt).expect(201)
+
+    def unasked():
+        return lab.s2.flows(dl_dst="02:00:00:00:77:77")
+
+    def discovery():
+        return lab.s2.flows(dl_type="0x88cc") + lab.s2.flows(dl_type="0x8942")
+
+    wait_until(unasked, "the other app's rule")
+    lab.rest.delete("/onos/v1/flows/application/com.example.tap").expect(204)
+    wait_until(lambda: not unasked(), "it to go")
+    ages = {flow.cookie: flow.seconds for flow in discovery()}
+    assert len(ages) == 2
+
+    for cookie in ages:
+        lab.rest.delete(f"{flows}/{cookie}").expect(204)
+
+    def renewed():
+        return {flow.cookie for flow in discovery() if flow.seconds < ages[flow.cookie]}
+
+    wait_until(lambda: renewed() == set(ages), "the intercepts of link discovery")
+    assert not unasked()
+
+
 def test_a_rule_that_no_connection_stands_behind_is_deleted(lab, isolation):
     isolation.grant(lab.alice, "web")
     (own,) = isolation.rules(tp_src=lab.alice.download(lab.web).client_port)["s1"]

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from bulkhead_lab.node import Node
 
-STATISTICS = {"duration", "table", "n_bytes", "idle_age", "hard_age", "importance"}
+STATISTICS = {"table", "n_bytes", "idle_age", "hard_age", "importance"}
 FLAGS = {"send_flow_rem", "reset_counts", "check_overlap", "no_packet_counts", "no_byte_counts"}
 DEFAULT_PRIORITY = 32768
 
@@ -18,6 +18,7 @@ class Flow:
     actions: str
     cookie: int = field(compare=False)
     packets: int = field(compare=False)
+    seconds: float = field(compare=False)  # its age
     idle_timeout: int = field(compare=False)
     hard_timeout: int = field(compare=False)
 
@@ -30,6 +31,7 @@ class Flow:
             priority=int(fields.pop("priority", DEFAULT_PRIORITY)),
             cookie=int(fields.pop("cookie"), 16),
             packets=int(fields.pop("n_packets")),
+            seconds=float(fields.pop("duration").removesuffix("s")),
             idle_timeout=int(fields.pop("idle_timeout", 0)),
             hard_timeout=int(fields.pop("hard_timeout", 0)),
             match=fields,

@@ -1,18 +1,25 @@
 package org.bulkhead.isolation;
 
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.onlab.packet.Ethernet;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.net.PortNumber;
+import org.onosproject.net.device.DeviceService;
 import org.onosproject.net.flow.DefaultFlowRule;
 import org.onosproject.net.flow.DefaultTrafficSelector;
 import org.onosproject.net.flow.FlowRule;
 import org.onosproject.net.flow.FlowRuleEvent;
 import org.onosproject.net.flow.FlowRuleListener;
+import org.onosproject.net.flow.FlowRuleOperations;
+import org.onosproject.net.flow.FlowRuleOperationsContext;
 import org.onosproject.net.flow.FlowRuleService;
 import org.onosproject.net.flow.TrafficSelector;
 import org.onosproject.net.flow.instructions.Instructions;
 import org.onosproject.net.packet.PacketPriority;
+import org.onosproject.net.packet.PacketRequest;
 import org.onosproject.net.packet.PacketService;
 
 /** Keeps the rules that bring unmatched frames to the controller. ONOS shares them among the apps that ask. */
@@ -24,12 +31,15 @@ final class Intercepts implements AutoCloseable {
 
     private final PacketService packets;
     private final FlowRuleService flows;
+    private final DeviceService devices;
     private final ApplicationId app;
-    private final FlowRuleListener listener = this::restore;
+    private final FlowRuleListener listener = this::onRule;
+    private final Set<FlowRule> removed = ConcurrentHashMap.newKeySet();
 
-    Intercepts(PacketService packets, FlowRuleService flows, ApplicationId app) {
+    Intercepts(PacketService packets, FlowRuleService flows, DeviceService devices, ApplicationId app) {
         this.packets = packets;
         this.flows = flows;
+        this.devices = devices;
         this.app = app;
     }
 
@@ -38,23 +48,56 @@ final class Intercepts implements AutoCloseable {
         flows.addListener(listener);
     }
 
+    /**
+     * ONOS puts back what is deleted on the switch, but not what is deleted through ONOS itself. It does that to the
+     * rules of a poll during which a switch has no master, and a switch without its intercepts of LLDP loses its links.
+     * So this restores those of every app. Call it about once a second; it reads ONOS's storage.
+     */
+    void restore() {
+        List<FlowRule> due = List.copyOf(removed);
+        if (due.isEmpty()) {
+            return;
+        }
+        List<PacketRequest> requests = packets.getRequests();
+        for (FlowRule rule : due) {
+            removed.remove(rule);
+            // A switch that is away gets them all when it returns.
+            if (devices.isAvailable(rule.deviceId()) && requests.stream().anyMatch(each -> serves(rule, each))) {
+                putBack(rule);
+            }
+        }
+    }
+
     @Override
     public void close() {
         flows.removeListener(listener);
     }
 
-    /** For the whole cluster. Close first, or the rules would be put back. */
+    /** For the whole cluster. */
     void cancel() {
         WANTED.forEach((selector, priority) -> packets.cancelPackets(selector, priority, app));
     }
 
-    /** ONOS puts back what is deleted on the switch, but not what is deleted through ONOS itself. */
-    private void restore(FlowRuleEvent event) {
+    private void onRule(FlowRuleEvent event) {
         FlowRule rule = event.subject();
-        PacketPriority priority = event.type() == FlowRuleEvent.Type.RULE_REMOVED ? WANTED.get(rule.selector()) : null;
-        if (priority != null && priority.priorityValue() == rule.priority() && sendsToController(rule)) {
-            flows.applyFlowRules(new DefaultFlowRule(rule));
+        if (event.type() == FlowRuleEvent.Type.RULE_REMOVED && rule.appId() != app.id() && sendsToController(rule)) {
+            removed.add(new DefaultFlowRule(rule));
         }
+    }
+
+    private static boolean serves(FlowRule rule, PacketRequest request) {
+        return request.selector().equals(rule.selector())
+                && request.priority().priorityValue() == rule.priority()
+                && request.deviceId().map(rule.deviceId()::equals).orElse(true);
+    }
+
+    private void putBack(FlowRule rule) {
+        flows.apply(FlowRuleOperations.builder().add(rule).build(new FlowRuleOperationsContext() {
+            @Override
+            public void onError(FlowRuleOperations failed) {
+                removed.add(rule);
+            }
+        }));
     }
 
     private static boolean sendsToController(FlowRule rule) {

@@ -157,9 +157,10 @@ public final class IsolationManager {
         ScheduledExecutorService upkeep = running.thread("bulkhead-isolation-gate");
         Teardown.repeat(upkeep, gate::keepShortcutLast, WATCH_MILLIS);
         Teardown.repeat(upkeep, () -> synFin.update(System.currentTimeMillis()), WATCH_MILLIS);
-        Intercepts intercepts = new Intercepts(packets, flows, app);
+        Intercepts intercepts = new Intercepts(packets, flows, devices, app);
         whenNoNodeGoesOn(intercepts::cancel);
         running.own(intercepts).start();
+        Teardown.repeat(running.thread("bulkhead-isolation-intercepts"), intercepts::restore, WATCH_MILLIS);
         running.own(cluster.whileLeading("Isolation", (term, leading) -> new EngineRun(this, term, leading).start()));
     }
 
