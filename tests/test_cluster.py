@@ -187,7 +187,7 @@ def test_without_storage_nothing_new_passes_and_what_is_established_goes_on(net)
 
     for node in net.nodes:
         net.cut_off(node)
-    wait_until(lambda: not net.alice.reaches(net.web, timeout=1), "the lease to run out")
+    wait_until(lambda: not net.alice.reaches(net.web, timeout=1), "new connections to stop")
 
     assert not net.alice.reaches(net.web)
     assert download.is_flowing(within=10)
@@ -209,7 +209,10 @@ def test_a_killed_storage_node_lets_nothing_new_pass_and_returns_with_every_chan
 
     net.undo.callback(cluster.start_storage, net.running)
     cluster.kill_storage(net.running)
-    wait_until(lambda: not net.alice.reaches(net.web, timeout=1), "the lease to run out")
+    # Within the lease, so its write is under way and may yet arrive.
+    doubtful = {"address": net.bob.ip, "service": "media", "seconds": 600}
+    assert leader.rest.post(f"{API}/grants", doubtful).status == 503
+    wait_until(lambda: "no node leads" in leader.rest.get(cluster.STATUS).text, "the lease to end")
 
     request = {"address": net.mallory.ip, "service": "web", "seconds": 600}
     assert leader.rest.post(f"{API}/grants", request).status == 503
@@ -218,7 +221,10 @@ def test_a_killed_storage_node_lets_nothing_new_pass_and_returns_with_every_chan
 
     cluster.start_storage(net.running)
     net.await_reach(net.alice, net.web)
-    assert net.grants(net.leader()) == {kept, last}
+    held = net.ask(net.leader(), "GET", "grants").json["grants"]
+    in_doubt = {g["id"] for g in held if (g["address"], g["service"]) == (net.bob.ip, "media")}
+    assert revoked not in {grant["id"] for grant in held}
+    assert {grant["id"] for grant in held} - in_doubt == {kept, last}
     assert not net.bob.reaches(net.web, timeout=0.5)
     assert not net.mallory.reaches(net.web, timeout=0.5)
     assert download.is_flowing(within=30)

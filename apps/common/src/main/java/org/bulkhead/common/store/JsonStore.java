@@ -64,7 +64,8 @@ public final class JsonStore {
         try {
             Uninterruptibles.getUninterruptibly(writer.submit(this::drain), FLUSH_SECONDS, TimeUnit.SECONDS);
         } catch (ExecutionException | TimeoutException e) {
-            throw Problem.unavailable("ONOS's storage did not confirm the change; check the cluster's health");
+            throw Problem.unavailable(
+                    "ONOS's storage did not confirm the change, so it may or may not last; check the cluster's health");
         }
     }
 
