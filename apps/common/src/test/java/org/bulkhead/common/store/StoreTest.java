@@ -32,6 +32,16 @@ class StoreTest implements Shelf {
     }
 
     @Test
+    void aFlushThatOutlivesItsWriterConfirmsNothing() {
+        writer.shutdown();
+        store.put("a", text("one"));
+
+        assertThatThrownBy(store::flush)
+                .isInstanceOfSatisfying(
+                        Problem.class, problem -> assertThat(problem.code()).isEqualTo(503));
+    }
+
+    @Test
     void aFailedWriteIsReportedAndKeptUntilItSucceeds() {
         fails = key -> true;
         store.put("a", text("one"));
