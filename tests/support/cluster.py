@@ -1,5 +1,6 @@
 """A lab of three controllers, as a test uses it."""
 
+import re
 import socket
 from contextlib import suppress
 
@@ -12,6 +13,7 @@ from support.isolation import API
 from support.testbed import Testbed
 
 SETTLE_SECONDS = 90
+TRACE_LINES = 12
 
 
 class Cluster(Testbed):
@@ -36,9 +38,10 @@ class Cluster(Testbed):
 
     @staticmethod
     def own_log(node):
-        """Only Bulkhead's lines, since ONOS writes thousands when a node or its storage is away."""
-        lines = node.controller.log().splitlines(keepends=True)
-        return "".join(line for line in lines if " - org.bulkhead." in line)
+        """Only the apps' entries: ONOS writes thousands when a node or its storage is away."""
+        entries = re.split(r"^(?=\d{4}-)", node.controller.log(), flags=re.MULTILINE)
+        own = (entry for entry in entries if re.match(r".* - org\.bulkhead\.(?!lab)", entry))
+        return "".join("".join(entry.splitlines(keepends=True)[:TRACE_LINES]) for entry in own)
 
     def ask(self, node, method, route, body=None):
         path = route if route.startswith("/") else f"{API}/{route}"
