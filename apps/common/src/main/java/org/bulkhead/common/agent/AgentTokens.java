@@ -121,7 +121,8 @@ public final class AgentTokens {
     private void record(String type, Actor actor, String verb, String name) {
         audit.record(AuditEvent.change(type, actor, verb + " " + app + "'s agent " + name)
                 .with("app", app)
-                .with("agent", name));
+                .with("agent", name)
+                .whenStored(store.stored()));
         store.flush();
     }
 

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.bulkhead.common.json.Json;
 
 /** Something that happened, for the audit log. */
@@ -33,16 +34,34 @@ public final class AuditEvent {
 
     public final Map<String, String> details;
 
-    public AuditEvent(Stream stream, String type, Actor actor, String message) {
-        this(stream, type, actor, message, Map.of());
-    }
+    /** Completes when storage has the change that this describes. */
+    final CompletableFuture<?> stored;
 
-    private AuditEvent(Stream stream, String type, Actor actor, String message, Map<String, String> details) {
+    private final boolean inForce;
+
+    public AuditEvent(Stream stream, String type, Actor actor, String message) {
         this.stream = stream;
         this.type = type;
         this.actor = actor;
         this.message = message;
+        details = Map.of();
+        stored = CompletableFuture.completedFuture(null);
+        inForce = true;
+    }
+
+    private AuditEvent(
+            AuditEvent original,
+            String message,
+            Map<String, String> details,
+            CompletableFuture<?> stored,
+            boolean inForce) {
+        stream = original.stream;
+        type = original.type;
+        actor = original.actor;
+        this.message = message;
         this.details = details;
+        this.stored = stored;
+        this.inForce = inForce;
     }
 
     public static AuditEvent change(String type, Actor actor, String message) {
@@ -55,7 +74,37 @@ public final class AuditEvent {
                 .putAll(details)
                 .put(name, value.toString())
                 .build();
-        return new AuditEvent(stream, type, actor, message, more);
+        return new AuditEvent(this, message, more, stored, inForce);
+    }
+
+    /** A change that has taken effect and is on its way to storage. The log calls it done only once it is there. */
+    public AuditEvent whenStored(CompletableFuture<?> confirmation) {
+        return whenStored(confirmation, true);
+    }
+
+    /** A change that has not taken effect, but that storage may have kept without confirming it. */
+    public AuditEvent inDoubt() {
+        return whenStored(CompletableFuture.failedFuture(new IllegalStateException("not confirmed")), false);
+    }
+
+    AuditEvent whenStored(CompletableFuture<?> confirmation, boolean tookEffect) {
+        return new AuditEvent(this, message, details, confirmation, tookEffect);
+    }
+
+    /** What the log says instead if storage does not confirm the change. */
+    AuditEvent unconfirmed() {
+        String doubt = inForce
+                ? "took effect, but not confirmed by storage, so a restart or a new leader may undo it: "
+                : "not confirmed by storage, so it may or may not have happened: ";
+        return new AuditEvent(this, doubt + message, details, stored, inForce)
+                .with("stored", "unconfirmed")
+                .with("tookEffect", inForce);
+    }
+
+    /** What follows that if the confirmation comes after all. */
+    AuditEvent confirmedLate() {
+        AuditEvent late = new AuditEvent(stream, "stored", actor, "now confirmed by storage: " + message);
+        return new AuditEvent(late, late.message, details, late.stored, true).with("change", type);
     }
 
     ObjectNode toJson(long time, long count) {

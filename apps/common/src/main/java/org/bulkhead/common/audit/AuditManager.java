@@ -7,8 +7,10 @@ import com.google.common.collect.Streams;
 import com.google.common.util.concurrent.Futures;
 import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.RateLimiter;
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -18,9 +20,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import org.bulkhead.common.cluster.Cluster;
 import org.onlab.util.Tools;
@@ -39,6 +43,7 @@ public final class AuditManager implements AuditLog, AuditArchive {
     private static final int FILE_BYTES = 8 << 20;
     private static final int CHANGE_FILES = 32;
     private static final int TRAFFIC_FILES = 4;
+    private static final Duration STORAGE_WAIT = Duration.ofSeconds(5);
     private static final Comparator<JsonNode> NEWEST_FIRST = Comparator.comparing(
             event -> Instant.parse(event.get("time").asText()), Comparator.<Instant>reverseOrder());
     private static final Logger log = LoggerFactory.getLogger(AuditManager.class);
@@ -48,6 +53,7 @@ public final class AuditManager implements AuditLog, AuditArchive {
     private final Map<AuditEvent.Stream, Folder> folders = Map.of(
             AuditEvent.Stream.ALERTS, new Folder(this::write), AuditEvent.Stream.DENIALS, new Folder(this::write));
     private final RateLimiter complaints = RateLimiter.create(0.1);
+    private final Duration storageWait;
     private ScheduledExecutorService writer;
     /** Null on a single node, as is the copier. */
     private Copies copies;
@@ -57,19 +63,31 @@ public final class AuditManager implements AuditLog, AuditArchive {
     @Reference
     Cluster cluster;
 
+    public AuditManager() {
+        this(STORAGE_WAIT);
+    }
+
+    AuditManager(Duration storageWait) {
+        this.storageWait = storageWait;
+    }
+
     @Activate
     void activate() throws IOException {
         Path directory = Path.of(System.getProperty("karaf.data"), "log", "bulkhead-audit");
-        for (AuditEvent.Stream stream : AuditEvent.Stream.values()) {
-            journals.put(stream, new Journal(directory, stream.toString(), FILE_BYTES, filesKept(stream)));
-            restored.put(stream, new Restored(directory.resolve("restored/" + stream)));
-        }
-        writer = Executors.newSingleThreadScheduledExecutor(Tools.namedThreads("bulkhead-audit"));
-        writer.scheduleWithFixedDelay(this::advance, 1, 1, TimeUnit.SECONDS);
+        open(directory, Executors.newSingleThreadScheduledExecutor(Tools.namedThreads("bulkhead-audit")));
         if (!cluster.isSingle()) {
             copies = new Copies(directory, this::filesKept);
             copier = new Copier(cluster.peers(), copies);
         }
+    }
+
+    void open(Path directory, ScheduledExecutorService thread) throws IOException {
+        for (AuditEvent.Stream stream : AuditEvent.Stream.values()) {
+            journals.put(stream, new Journal(directory, stream.toString(), FILE_BYTES, filesKept(stream)));
+            restored.put(stream, new Restored(directory.resolve("restored/" + stream)));
+        }
+        writer = thread;
+        writer.scheduleWithFixedDelay(this::advance, 1, 1, TimeUnit.SECONDS);
     }
 
     @Deactivate
@@ -134,10 +152,22 @@ public final class AuditManager implements AuditLog, AuditArchive {
         folders.values().forEach(folder -> folder.advance(System.currentTimeMillis()));
     }
 
+    /** Waits on the writer's thread, which keeps the log in order and makes a search wait for earlier changes. */
+    private AuditEvent outcome(AuditEvent event, long deadline) {
+        try {
+            Uninterruptibles.getUninterruptibly(event.stored, deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+            return event;
+        } catch (ExecutionException | TimeoutException e) {
+            event.stored.thenRun(() -> record(event.confirmedLate()));
+            return event.unconfirmed();
+        }
+    }
+
     private void write(AuditEvent event, long count) {
         long now = System.currentTimeMillis();
+        long deadline = System.nanoTime() + storageWait.toNanos();
         writer.execute(() -> {
-            JsonNode line = event.toJson(now, count);
+            JsonNode line = outcome(event, deadline).toJson(now, count);
             try {
                 journals.get(event.stream).append(line);
             } catch (IOException e) {

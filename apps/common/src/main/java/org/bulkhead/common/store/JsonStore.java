@@ -2,10 +2,12 @@ package org.bulkhead.common.store;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.Uninterruptibles;
+import java.util.Collection;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -37,6 +39,12 @@ public final class JsonStore {
 
     private boolean scheduled;
 
+    /** Completes when what is in {@link #unwritten} is durable. */
+    private CompletableFuture<Void> waiting = new CompletableFuture<>();
+
+    /** Completes when what the writer last took from there is durable. */
+    private CompletableFuture<Void> taken = CompletableFuture.completedFuture(null);
+
     /** The writer must have a single thread, which keeps the writes to one key in order. */
     public JsonStore(Shelf shelf, int version, ScheduledExecutorService writer) {
         this.shelf = shelf;
@@ -65,9 +73,22 @@ public final class JsonStore {
         try {
             Uninterruptibles.getUninterruptibly(writer.submit(this::drain), FLUSH_SECONDS, TimeUnit.SECONDS);
         } catch (ExecutionException | TimeoutException | RejectedExecutionException e) {
-            throw Problem.unavailable(
-                    "ONOS's storage did not confirm the change, so it may or may not last; check the cluster's health");
+            throw unconfirmed();
         }
+    }
+
+    public static Problem unconfirmed() {
+        return Problem.unavailable(
+                "ONOS's storage did not confirm the change, so it may or may not last; check the cluster's health");
+    }
+
+    /** Completes when all earlier writes are durable, however many attempts that takes, and otherwise never. */
+    public synchronized CompletableFuture<Void> stored() {
+        return (unwritten.isEmpty() ? taken : waiting).copy();
+    }
+
+    public static CompletableFuture<Void> stored(Collection<JsonStore> stores) {
+        return CompletableFuture.allOf(stores.stream().map(JsonStore::stored).toArray(CompletableFuture<?>[]::new));
     }
 
     private JsonNode unwrap(String key, String stored) {
@@ -97,37 +118,40 @@ public final class JsonStore {
     }
 
     private void drain() {
-        for (Map<String, String> batch = nextBatch(); !batch.isEmpty(); batch = nextBatch()) {
-            try {
-                CompletableFuture.allOf(batch.entrySet().stream()
-                                .map(entry -> shelf.write(entry.getKey(), entry.getValue()))
+        Map<String, String> left;
+        CompletableFuture<Void> done;
+        synchronized (this) {
+            scheduled = false;
+            left = new LinkedHashMap<>(unwritten);
+            unwritten.clear();
+            done = waiting;
+            taken = done;
+            waiting = new CompletableFuture<>();
+        }
+        try {
+            for (List<String> keys : Lists.partition(List.copyOf(left.keySet()), BATCH)) {
+                CompletableFuture.allOf(keys.stream()
+                                .map(key -> shelf.write(key, left.get(key)))
                                 .toArray(CompletableFuture<?>[]::new))
                         .orTimeout(FLUSH_SECONDS, TimeUnit.SECONDS)
                         .join();
                 shelf.sync();
-            } catch (RuntimeException e) {
-                log.warn("Storage refused a write, which will be tried again: {}", e.toString());
-                retry(batch);
-                throw e;
+                keys.forEach(left::remove);
             }
+            done.complete(null);
+        } catch (RuntimeException | Error e) {
+            log.warn("Storage refused a write, which will be tried again: {}", e.toString());
+            retry(left, done);
+            throw e;
         }
     }
 
-    private synchronized void retry(Map<String, String> batch) {
-        batch.keySet().removeAll(unwritten.keySet());
-        unwritten.putAll(batch);
+    private synchronized void retry(Map<String, String> left, CompletableFuture<Void> done) {
+        left.keySet().removeAll(unwritten.keySet());
+        unwritten.putAll(left);
+        CompletableFuture<Void> later = waiting;
+        done.thenRun(() -> later.complete(null));
+        waiting = done;
         drainIn(1);
-    }
-
-    private synchronized Map<String, String> nextBatch() {
-        scheduled = false;
-        Map<String, String> batch = new HashMap<>();
-        Iterator<Map.Entry<String, String>> entries = unwritten.entrySet().iterator();
-        while (entries.hasNext() && batch.size() < BATCH) {
-            Map.Entry<String, String> entry = entries.next();
-            batch.put(entry.getKey(), entry.getValue());
-            entries.remove();
-        }
-        return batch;
     }
 }

@@ -27,7 +27,7 @@ import org.bulkhead.dosguard.guard.Window;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The operator's side of dosguard. A change is stored before it takes effect. */
+/** The operator's side of dosguard. A change returns when it is stored. */
 public final class Administration implements DosguardService {
     private static final String LIMITS = "limits";
     private static final String WEBHOOK = "webhook";
@@ -141,9 +141,8 @@ public final class Administration implements DosguardService {
     public synchronized JsonNode replaceLimits(JsonNode document, Actor actor) {
         List<Limit> limits = Limit.readAll(Input.of(document));
         store.put(LIMITS, Limit.toJson(limits));
-        store.flush();
         apply(limits);
-        audit.record(AuditEvent.change(
+        confirm(AuditEvent.change(
                 "flood-limits", actor, "replaced dosguard's limits with " + limits.size() + " entries"));
         return Limit.toJson(limits);
     }
@@ -162,11 +161,10 @@ public final class Administration implements DosguardService {
         } else {
             store.put(WEBHOOK, target);
         }
-        store.flush();
         webhookTarget = target;
         incidents.setWebhook(sender);
         String where = sender == null ? "none" : sender.toJson().get("host").asText();
-        audit.record(AuditEvent.change("flood-webhook", actor, "set dosguard's webhook to " + where));
+        confirm(AuditEvent.change("flood-webhook", actor, "set dosguard's webhook to " + where));
         return webhook();
     }
 
@@ -182,6 +180,11 @@ public final class Administration implements DosguardService {
         Map<Long, ObjectNode> active = responder.active();
         return incidents.newestFirst().stream()
                 .map(stored -> active.getOrDefault(stored.get("id").asLong(), stored));
+    }
+
+    private void confirm(AuditEvent change) {
+        audit.record(change.whenStored(store.stored()));
+        store.flush();
     }
 
     private void apply(List<Limit> limits) {

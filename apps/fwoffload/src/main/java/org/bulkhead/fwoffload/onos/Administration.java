@@ -12,11 +12,13 @@ import org.bulkhead.common.audit.AuditLog;
 import org.bulkhead.common.json.Input;
 import org.bulkhead.common.json.Json;
 import org.bulkhead.common.packet.Connection;
+import org.bulkhead.common.store.JsonStore;
 import org.bulkhead.fwoffload.api.OffloadService;
 import org.bulkhead.fwoffload.live.Report;
 import org.bulkhead.fwoffload.live.Tuples;
 import org.bulkhead.fwoffload.live.Views;
 import org.bulkhead.fwoffload.table.Settings;
+import org.onosproject.store.service.StorageException;
 
 /** The side of operators and agents. Their input is read, and storage is waited for, on their own threads. */
 public final class Administration implements OffloadService {
@@ -93,9 +95,15 @@ public final class Administration implements OffloadService {
     @Override
     public JsonNode choosePolicy(Input choice, Actor actor) {
         Settings.Policy policy = choice.withFields("policy").field("policy").oneOf(Settings.Policy.class);
-        policyProperty.accept(policy);
-        audit.record(AuditEvent.change("offload-policy", actor, "chose the offload policy " + policy)
-                .with("policy", policy));
+        AuditEvent event = AuditEvent.change("offload-policy", actor, "chose the offload policy " + policy)
+                .with("policy", policy);
+        try {
+            policyProperty.accept(policy);
+        } catch (StorageException e) {
+            audit.record(event.inDoubt());
+            throw JsonStore.unconfirmed();
+        }
+        audit.record(event);
         return Json.object().put("policy", policy.toString());
     }
 
@@ -103,7 +111,7 @@ public final class Administration implements OffloadService {
     public JsonNode request(Input input, Actor actor) {
         Connection connection = Tuples.read(input.withFields(Tuples.and()));
         JsonNode record = engine.call((tracker, now) -> tracker.request(connection, now));
-        alert("offload-request", actor, "asked for a bypass for " + connection);
+        audit.record(alert("offload-request", actor, "asked for a bypass for " + connection));
         return record;
     }
 
@@ -112,7 +120,8 @@ public final class Administration implements OffloadService {
         Connection connection = Tuples.read(input.withFields(Tuples.and("reason")));
         String reason = input.field("reason").optional(Input::text).orElse("");
         JsonNode veto = engine.call((tracker, now) -> tracker.veto(connection, actor.name, reason, now));
-        alert("offload-veto", actor, "vetoed a bypass for " + connection + (reason.isEmpty() ? "" : ": " + reason));
+        String message = "vetoed a bypass for " + connection + (reason.isEmpty() ? "" : ": " + reason);
+        audit.record(alert("offload-veto", actor, message).whenStored(plant.storage.stored()));
         plant.storage.flush();
         return veto;
     }
@@ -144,13 +153,14 @@ public final class Administration implements OffloadService {
 
     private JsonNode changed(String firewall, String type, String what, Actor actor) {
         audit.record(AuditEvent.change(type, actor, "had the firewall " + firewall + " " + what)
-                .with("firewall", firewall));
+                .with("firewall", firewall)
+                .whenStored(plant.storage.stored()));
         plant.storage.flush();
         return firewalls(Map.of("name", firewall)).get("firewalls").path(0);
     }
 
     /** Not among the changes, which a busy IDS would push out of the log. */
-    private void alert(String type, Actor actor, String message) {
-        audit.record(new AuditEvent(AuditEvent.Stream.ALERTS, type, actor, message));
+    private static AuditEvent alert(String type, Actor actor, String message) {
+        return new AuditEvent(AuditEvent.Stream.ALERTS, type, actor, message);
     }
 }

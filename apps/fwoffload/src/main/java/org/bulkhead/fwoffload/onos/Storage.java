@@ -4,7 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Function;
 import org.bulkhead.common.store.JsonStore;
@@ -49,6 +51,10 @@ public final class Storage {
 
     void setDrained(String firewall, boolean drain) {
         write(drained, firewall, drain ? BooleanNode.TRUE : null);
+    }
+
+    CompletableFuture<Void> stored() {
+        return JsonStore.stored(List.of(drained, vetoes));
     }
 
     void flush() {

@@ -76,11 +76,17 @@ final class Administration implements IsolationService {
         Policy after = edit.apply(before);
         checkSupport(after, singleNode);
         List<String> review = PolicyReview.warnings(after);
-        storage.savePolicy(after);
-        audit.record(
-                AuditEvent.change("policy", actor, "changed the policy: " + PolicyDifference.between(before, after))
-                        .with("before", before.etag)
-                        .with("after", after.etag));
+        AuditEvent event = AuditEvent.change(
+                        "policy", actor, "changed the policy: " + PolicyDifference.between(before, after))
+                .with("before", before.etag)
+                .with("after", after.etag);
+        try {
+            storage.savePolicy(after);
+        } catch (Problem e) {
+            audit.record(event.inDoubt());
+            throw e;
+        }
+        audit.record(event);
         return change((engine, now) -> {
             PolicyChange effect = engine.queries().effectOf(after, review, now);
             policy = after;

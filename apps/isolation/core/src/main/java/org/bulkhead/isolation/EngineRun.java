@@ -7,6 +7,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledExecutorService;
 import org.bulkhead.common.Teardown;
 import org.bulkhead.common.audit.AuditEvent;
+import org.bulkhead.common.audit.AuditLog;
 import org.bulkhead.common.cluster.Term;
 import org.bulkhead.common.flow.RuleInstaller;
 import org.bulkhead.common.onos.Channels;
@@ -50,7 +51,7 @@ final class EngineRun {
         Storage storage = new Storage(term::shelf, executor("storage"));
         Policy policy = storage.loadPolicy();
         Administration.checkSupport(policy, single);
-        Context context = new Context(policy, effects());
+        Context context = new Context(policy, effects(node.audit.confirmedBy(storage::stored, term::isCurrent)));
         thread = running.own(new EngineThread(
                 this::southbound,
                 term,
@@ -140,7 +141,7 @@ final class EngineRun {
                 System::currentTimeMillis);
     }
 
-    private Effects effects() {
+    private Effects effects(AuditLog audit) {
         return new Effects() {
             @Override
             public void emit(ConnectPoint port, byte[] frame) {
@@ -151,7 +152,7 @@ final class EngineRun {
 
             @Override
             public void audit(AuditEvent event) {
-                node.audit.record(event);
+                audit.record(event);
             }
         };
     }

@@ -5,10 +5,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -102,6 +104,10 @@ public final class Archive {
     synchronized void forget(DeviceId device) {
         profiles.remove(device);
         profileStore.remove(device.toString());
+    }
+
+    CompletableFuture<Void> stored() {
+        return JsonStore.stored(List.of(runStore, profileStore));
     }
 
     void flush() {

@@ -57,7 +57,8 @@ public final class Results implements SwitchProfiles {
         String id = profile.get("device").asText();
         archive.forget(DeviceId.deviceId(id));
         audit.record(AuditEvent.change("profile-forgotten", actor, "forgot the profile of " + id)
-                .with("device", id));
+                .with("device", id)
+                .whenStored(archive.stored()));
         archive.flush();
         return profile;
     }

@@ -115,7 +115,8 @@ public final class Runs implements AutoCloseable {
         archive.begin(heading);
         jobs.put(id, job);
         String what = "started run " + id + ", " + request.experiment + " on " + route.tested.out;
-        audit.record(AuditEvent.change("probe-started", actor, what).with("run", id));
+        audit.record(
+                AuditEvent.change("probe-started", actor, what).with("run", id).whenStored(archive.stored()));
         JsonNode started = job.toJson();
         threads.execute(() -> finish(id, job, job.run()));
         return started;

@@ -82,10 +82,10 @@ public final class Commands {
     public Binding unbind(String id, Actor actor, long now) {
         Binding binding =
                 parts.bindings.find(id).orElseThrow(() -> Problem.notFound("id: no binding is " + Text.quoted(id)));
+        parts.bindings.remove(id, now);
         context.audit(
                 AuditEvent.change("unbinding", actor, "unbound " + binding.station + " from " + binding.addresses())
                         .with("binding", id));
-        parts.bindings.remove(id, now);
         return binding;
     }
 

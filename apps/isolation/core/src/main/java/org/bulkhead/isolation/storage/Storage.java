@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -49,6 +50,11 @@ public final class Storage implements Memory {
     /** Returns when all records written so far are durable. */
     public void flush() {
         opened.forEach(JsonStore::flush);
+    }
+
+    /** Completes when all records written so far are durable. */
+    public CompletableFuture<Void> stored() {
+        return JsonStore.stored(opened);
     }
 
     @Override

@@ -7,6 +7,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 import org.bulkhead.common.Teardown;
+import org.bulkhead.common.audit.AuditLog;
 import org.bulkhead.common.cluster.Term;
 import org.bulkhead.common.store.JsonStore;
 import org.bulkhead.isolation.portal.admin.Portal;
@@ -46,7 +47,8 @@ final class PortalRun {
     void start(BundleContext bundle) {
         writer = running.thread("bulkhead-portal-store");
         running.own(() -> stores.forEach(JsonStore::flush));
-        portal = new Portal(manager.isolation, this::store, manager.audit, CLOCK);
+        AuditLog audit = manager.audit.confirmedBy(() -> JsonStore.stored(stores), term::isCurrent);
+        portal = new Portal(manager.isolation, this::store, audit, CLOCK);
         running.own(portal.settings);
         server = manager.node.server().orElseGet(() -> running.own(new PortalServer(portal, CLOCK)));
         admin = new PortalAdmin(portal, server, () -> tunables.toJson(), CLOCK);
