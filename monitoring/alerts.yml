@@ -14,6 +14,11 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.app }} is active but not running. ONOS's log says why."
+      - alert: BulkheadThreadFailed
+        expr: increase(bulkhead_thread_failures_total[15m]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "A thread died or got stuck, and its app was restarted. ONOS's log says why."
       - alert: BulkheadSwitchDown
         expr: bulkhead_switch_up == 0
         for: 2m

@@ -3,14 +3,20 @@ package org.bulkhead.common;
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.RateLimiter;
 import com.google.common.util.concurrent.Uninterruptibles;
+import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.Optional;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
-import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,15 +28,21 @@ import org.slf4j.LoggerFactory;
  * take turns, so a flood delays and loses only its own packets. While more wait than one sender can queue, those that
  * have waited long are shed too. Otherwise an overloaded loop would do nothing but work that comes too late.
  */
-public final class EventLoop implements Executor, AutoCloseable {
+public final class EventLoop implements Executor, Supervised {
     static final long STALE_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
     private static final int CALL_SECONDS = 30;
+    private static final Duration EVENT_LIMIT = Duration.ofSeconds(20);
+    private static final String RESTARTING = "the app has failed and is being restarted";
     private static final Logger log = LoggerFactory.getLogger(EventLoop.class);
+
+    final Watchdog watchdog;
 
     private final Queue<Runnable> events = new ArrayDeque<>();
     private final FairQueue<Waiting> packets = new FairQueue<>();
     private final RateLimiter complaints = RateLimiter.create(1);
+    private final Set<Command<?>> commands = ConcurrentHashMap.newKeySet();
+    private final AtomicLong finished = new AtomicLong();
     private final LongSupplier nanos;
     private final Thread thread;
     private long shed;
@@ -44,6 +56,8 @@ public final class EventLoop implements Executor, AutoCloseable {
         this.nanos = nanos;
         thread = new Thread(this::run, name);
         thread.setDaemon(true);
+        watchdog = new Watchdog(name, this, finished::get, EVENT_LIMIT, this::abandon);
+        watchdog.start();
         thread.start();
     }
 
@@ -65,23 +79,27 @@ public final class EventLoop implements Executor, AutoCloseable {
     }
 
     /** Runs a command on the loop, and gives its result or its exception to the calling thread. */
-    public <T> T call(Callable<T> command) {
-        FutureTask<T> task = new FutureTask<>(command);
+    public <T> T call(Callable<T> action) {
+        Command<T> command = new Command<>(action);
         synchronized (this) {
             if (closed) {
-                throw Problem.unavailable("the app is stopping");
+                command.abandon(fault().isPresent() ? RESTARTING : "the app is stopping");
+            } else {
+                commands.add(command);
+                execute(command);
             }
-            execute(task);
         }
         try {
-            return Uninterruptibles.getUninterruptibly(task, CALL_SECONDS, TimeUnit.SECONDS);
-        } catch (ExecutionException e) {
-            Throwables.throwIfUnchecked(e.getCause());
-            throw new IllegalStateException(e.getCause());
-        } catch (TimeoutException e) {
-            task.cancel(false);
-            throw Problem.unavailable("the app did not answer within " + CALL_SECONDS + " s");
+            return command.await();
+        } finally {
+            commands.remove(command);
         }
+    }
+
+    /** After a fault the loop handles nothing more, because its state may be half changed. */
+    @Override
+    public Optional<String> fault() {
+        return watchdog.fault();
     }
 
     /** How many packets were dropped because their sender's queue was full or they had gone stale. */
@@ -96,17 +114,28 @@ public final class EventLoop implements Executor, AutoCloseable {
             closed = true;
             notifyAll();
         }
-        Uninterruptibles.joinUninterruptibly(thread, CALL_SECONDS, TimeUnit.SECONDS);
+        watchdog.stop();
+        if (fault().isEmpty()) {
+            Uninterruptibles.joinUninterruptibly(thread, CALL_SECONDS, TimeUnit.SECONDS);
+        }
     }
 
     private void run() {
         try {
             for (Runnable work = next(); work != null; work = next()) {
                 runSafely(work);
+                finished.incrementAndGet();
             }
-        } catch (InterruptedException e) {
-            log.error("{} was interrupted, and handles nothing from now on", thread.getName());
+        } catch (InterruptedException | Error e) {
+            watchdog.died(e);
         }
+    }
+
+    private synchronized void abandon() {
+        closed = true;
+        events.clear();
+        commands.forEach(command -> command.abandon(RESTARTING));
+        thread.interrupt();
     }
 
     private void runSafely(Runnable work) {
@@ -132,6 +161,46 @@ public final class EventLoop implements Executor, AutoCloseable {
             next = packets.remove();
         }
         return next.packet;
+    }
+
+    /** Tells its caller whether a command that gave no result may still have had its effect. */
+    private static final class Command<T> implements Runnable {
+        private final Callable<T> action;
+        private final AtomicBoolean taken = new AtomicBoolean();
+        private final CompletableFuture<T> result = new CompletableFuture<>();
+
+        Command(Callable<T> action) {
+            this.action = action;
+        }
+
+        @Override
+        public void run() {
+            try {
+                if (taken.compareAndSet(false, true)) {
+                    result.complete(action.call());
+                }
+            } catch (Exception e) {
+                result.completeExceptionally(e);
+            }
+        }
+
+        void abandon(String why) {
+            boolean begun = !taken.compareAndSet(false, true);
+            result.completeExceptionally(
+                    Problem.unavailable(begun ? why + ", so the request may or may not have been carried out" : why));
+        }
+
+        T await() {
+            try {
+                return Uninterruptibles.getUninterruptibly(result, CALL_SECONDS, TimeUnit.SECONDS);
+            } catch (ExecutionException e) {
+                Throwables.throwIfUnchecked(e.getCause());
+                throw new IllegalStateException(e.getCause());
+            } catch (TimeoutException e) {
+                abandon("the app did not answer within " + CALL_SECONDS + " s");
+                return await();
+            }
+        }
     }
 
     private static final class Waiting {

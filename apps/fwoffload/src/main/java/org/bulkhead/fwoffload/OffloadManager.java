@@ -19,7 +19,6 @@ import org.bulkhead.fwoffload.onos.WiringConfig;
 import org.bulkhead.fwoffload.pool.Wiring;
 import org.bulkhead.isolation.api.IsolationService;
 import org.bulkhead.isolation.api.SteeringService;
-import org.onlab.util.SafeRecurringTask;
 import org.onosproject.cfg.ComponentConfigService;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.core.CoreService;
@@ -120,7 +119,7 @@ public final class OffloadManager {
 
         ScheduledExecutorService timer = leading.thread("bulkhead-fwoffload-timer");
         leading.own(followWiring(app, plant, timer));
-        timer.scheduleWithFixedDelay(SafeRecurringTask.wrap(plant::tick), 0, Plant.TICK_MILLIS, TimeUnit.MILLISECONDS);
+        timer.scheduleWithFixedDelay(plant::tick, 0, Plant.TICK_MILLIS, TimeUnit.MILLISECONDS);
 
         OffloadService service = new Administration(
                 plant, audit, policy -> config.setProperty(getClass().getName(), "policy", policy.toString()));

@@ -25,7 +25,6 @@ import org.bulkhead.qosprobe.onos.OnosNetwork;
 import org.bulkhead.qosprobe.onos.Relay;
 import org.bulkhead.qosprobe.onos.Switches;
 import org.onlab.packet.Ethernet;
-import org.onlab.util.SafeRecurringTask;
 import org.onosproject.cfg.ComponentConfigService;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.core.CoreService;
@@ -159,8 +158,7 @@ public final class QosprobeManager {
             }
         };
         leading.own(sweep::run);
-        leading.thread("bulkhead-qosprobe-sweeper")
-                .scheduleWithFixedDelay(SafeRecurringTask.wrap(sweep), 0, SWEEP_SECONDS, TimeUnit.SECONDS);
+        leading.thread("bulkhead-qosprobe-sweeper").scheduleWithFixedDelay(sweep, 0, SWEEP_SECONDS, TimeUnit.SECONDS);
 
         Relay relay = new Relay(switches, packets);
         packets.addFilter(relay);

@@ -18,7 +18,8 @@ public interface Cluster {
 
     /**
      * Starts a duty whenever this node becomes the leader, and tears it down when the term ends. A single node starts it
-     * before this returns, and passes on its exception; a cluster logs that and tries again.
+     * before this returns, and passes on its exception; a cluster logs that and tries again. A leader whose duty has a
+     * fault gives way to another node. On a single node, the owner of the result is restarted.
      */
     AutoCloseable whileLeading(String name, BiConsumer<Term, Teardown> duty);
 

@@ -3,6 +3,7 @@ package org.bulkhead.common.cluster;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import org.bulkhead.common.Supervised;
 import org.bulkhead.common.Teardown;
 import org.bulkhead.common.onos.Channels;
 import org.bulkhead.common.store.Shelf;
@@ -77,12 +78,15 @@ public final class ClusterManager implements Cluster {
 
     @Activate
     void activate() {
+        running.start(log, "Bulkhead cannot start", this::start);
+    }
+
+    private void start() {
         // By its settings, and not by the nodes that are up: the first to boot would take itself for the only one.
         ClusterMetadata settings = metadata.getClusterMetadata();
         if (settings.getStorageNodes().isEmpty() && settings.getStorageDnsService() == null) {
             if (settings.getControllerNodes().size() > 1) {
-                log.error("Bulkhead cannot start: a cluster needs storage nodes, and cluster.json names none");
-                throw new IllegalStateException("a cluster without storage nodes");
+                throw new IllegalStateException("a cluster needs storage nodes, and cluster.json names none");
             }
             channels = Channels.local(controller);
             return;
@@ -114,12 +118,12 @@ public final class ClusterManager implements Cluster {
 
     @Override
     public AutoCloseable whileLeading(String name, BiConsumer<Term, Teardown> duty) {
-        Function<Term, AutoCloseable> start = term -> {
+        Function<Term, Supervised> start = term -> {
             Teardown started = new Teardown();
             try {
                 duty.accept(term, started);
                 return started;
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | Error e) {
                 started.close();
                 throw e;
             }

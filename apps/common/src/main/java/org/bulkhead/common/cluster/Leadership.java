@@ -3,19 +3,22 @@ package org.bulkhead.common.cluster;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.RateLimiter;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.Executors;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.bulkhead.common.Problem;
+import org.bulkhead.common.Supervised;
+import org.bulkhead.common.Teardown;
 import org.bulkhead.common.store.Shelf;
-import org.onlab.util.Tools;
 import org.onosproject.cluster.LeadershipService;
 import org.onosproject.cluster.NodeId;
 import org.onosproject.store.service.StorageService;
@@ -23,11 +26,16 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Stands for election, keeps the lease, and starts and stops the duties. Each has a thread, since each can block. */
-final class Leadership implements AutoCloseable {
+final class Leadership implements Supervised {
     private static final String TOPIC = "org.bulkhead";
     private static final long CHECK_MILLIS = 100;
     private static final long CAMPAIGN_MILLIS = 1_000;
     private static final double ATTEMPTS_A_SECOND = 0.2;
+    private static final long RESIGNED_NANOS = TimeUnit.SECONDS.toNanos(10);
+    /** A fault that every node has must not pass the lead round and round, so further ones are restarted in place. */
+    private static final double RESIGNATIONS_A_SECOND = 1.0 / 600;
+
+    private static final Duration STEP_LIMIT = Duration.ofMinutes(1);
     private static final Logger log = LoggerFactory.getLogger(Leadership.class);
 
     private final LeadershipService election;
@@ -35,8 +43,10 @@ final class Leadership implements AutoCloseable {
     private final NodeId self;
     private final Lease lease;
     private final List<Duty> duties = new CopyOnWriteArrayList<>();
-    private final ScheduledExecutorService threads =
-            Executors.newScheduledThreadPool(3, Tools.namedThreads("bulkhead-leadership-%d"));
+    private final Teardown running = new Teardown();
+    private final List<ExecutorService> threads = new ArrayList<>();
+    private final RateLimiter resignations = RateLimiter.create(RESIGNATIONS_A_SECOND);
+    private volatile long resignedUntil = System.nanoTime();
     private volatile NodeId elected;
     private volatile Tenure tenure = new Tenure(null);
 
@@ -52,12 +62,9 @@ final class Leadership implements AutoCloseable {
     }
 
     void start() {
-        // Again and again, because ONOS forgets the candidacy of a node whose session has expired.
-        repeat("stand for election", CAMPAIGN_MILLIS, () -> {
-            elected = election.runForLeadership(TOPIC).leaderNodeId();
-        });
-        repeat("reach storage", Lease.RENEW_MILLIS, () -> lease.step(self.equals(elected)));
-        repeat("follow the lease", CHECK_MILLIS, this::follow);
+        repeat("election", CAMPAIGN_MILLIS, this::campaign);
+        repeat("lease", Lease.RENEW_MILLIS, this::keepLease);
+        repeat("duties", CHECK_MILLIS, this::follow);
     }
 
     Term term() {
@@ -68,7 +75,7 @@ final class Leadership implements AutoCloseable {
         return lease.holder();
     }
 
-    AutoCloseable add(String name, Function<Term, AutoCloseable> start) {
+    AutoCloseable add(String name, Function<Term, Supervised> start) {
         Duty duty = new Duty(name, start);
         duties.add(duty);
         return () -> {
@@ -77,10 +84,16 @@ final class Leadership implements AutoCloseable {
         };
     }
 
+    @Override
+    public Optional<String> fault() {
+        return running.fault();
+    }
+
     /** The apps, and so their duties, have stopped by now. Hands the lease back, which spares the next a wait. */
     @Override
     public void close() {
-        threads.shutdownNow();
+        threads.forEach(ExecutorService::shutdownNow); // They may be waiting for storage.
+        running.close();
         tenure.end();
         lease.hold().ifPresent(Lease.Hold::end);
         try {
@@ -91,11 +104,36 @@ final class Leadership implements AutoCloseable {
         }
     }
 
+    /** Again and again, because ONOS forgets the candidacy of a node whose session has expired. */
+    private void campaign() {
+        if (mayLead()) {
+            elected = election.runForLeadership(TOPIC).leaderNodeId();
+        } else {
+            elected = null;
+            election.withdraw(TOPIC);
+        }
+    }
+
+    private void keepLease() {
+        if (running.fault().isPresent()) {
+            tenure.end(); // The thread that would see to it may be the one that is stuck.
+        }
+        lease.step(mayLead() && self.equals(elected));
+    }
+
     private void follow() {
+        for (Duty duty : duties) {
+            duty.fault().ifPresent(fault -> {
+                if (resignations.tryAcquire()) {
+                    resign(fault);
+                }
+                duty.stopAfterFault();
+            });
+        }
         NodeId chosen = elected;
-        boolean wanted = chosen == null || chosen.equals(self);
+        boolean wanted = mayLead() && (chosen == null || chosen.equals(self));
         if (tenure.hold != null && !(wanted && tenure.isCurrent())) {
-            log.warn("This node stops leading: {}", wanted ? "its lease has run out" : "ONOS has elected " + chosen);
+            log.warn("This node stops leading: {}", wanted ? "its lease has run out" : "it is no longer elected");
             Lists.reverse(List.copyOf(duties)).forEach(Duty::stop);
             tenure.end();
             tenure = new Tenure(null);
@@ -109,18 +147,20 @@ final class Leadership implements AutoCloseable {
         duties.forEach(duty -> duty.start(tenure));
     }
 
+    /** The others take over meanwhile. A node that is alone leads again afterwards. */
+    private void resign(String fault) {
+        log.error("This node gives up leading: the thread {}", fault);
+        resignedUntil = System.nanoTime() + RESIGNED_NANOS;
+    }
+
+    private boolean mayLead() {
+        return System.nanoTime() - resignedUntil >= 0 && running.fault().isEmpty();
+    }
+
     private void repeat(String job, long millis, Runnable task) {
-        RateLimiter complaints = RateLimiter.create(1.0 / 60);
-        Runnable guarded = () -> {
-            try {
-                task.run();
-            } catch (RuntimeException | LinkageError e) {
-                if (!threads.isShutdown() && complaints.tryAcquire()) {
-                    log.warn("This node cannot {}: {}", job, e.toString());
-                }
-            }
-        };
-        threads.scheduleWithFixedDelay(guarded, 0, millis, TimeUnit.MILLISECONDS);
+        ScheduledExecutorService thread = running.thread("bulkhead-leadership-" + job, STEP_LIMIT);
+        threads.add(thread);
+        thread.scheduleWithFixedDelay(task, 0, millis, TimeUnit.MILLISECONDS);
     }
 
     private final class Tenure implements Term {
@@ -160,13 +200,14 @@ final class Leadership implements AutoCloseable {
 
     private static final class Duty {
         private final String name;
-        private final Function<Term, AutoCloseable> start;
+        private final Function<Term, Supervised> start;
         private final RateLimiter attempts = RateLimiter.create(ATTEMPTS_A_SECOND);
-        private AutoCloseable running;
+        private Supervised running;
+        private Error fatal;
         private boolean failed;
         private boolean cancelled;
 
-        Duty(String name, Function<Term, AutoCloseable> start) {
+        Duty(String name, Function<Term, Supervised> start) {
             this.name = name;
             this.start = start;
         }
@@ -183,16 +224,28 @@ final class Leadership implements AutoCloseable {
             } catch (RuntimeException e) {
                 failed = true;
                 log.error("{} cannot start, and will be tried again: {}", name, e.toString());
+            } catch (Error e) {
+                fatal = e;
+                log.error("{} cannot start, and will be tried again", name, e);
             }
         }
 
+        synchronized Optional<String> fault() {
+            if (fatal != null) {
+                return Optional.of("that starts " + name + " has met " + fatal);
+            }
+            return running == null ? Optional.empty() : running.fault();
+        }
+
+        synchronized void stopAfterFault() {
+            stop();
+            fatal = null;
+            failed = true;
+        }
+
         synchronized void stop() {
-            try {
-                if (running != null) {
-                    running.close();
-                }
-            } catch (Exception e) {
-                log.warn("{} did not stop cleanly: {}", name, e.toString());
+            if (running != null) {
+                running.close();
             }
             running = null;
         }

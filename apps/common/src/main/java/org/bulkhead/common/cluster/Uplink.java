@@ -4,8 +4,11 @@ import com.google.common.io.ByteArrayDataOutput;
 import com.google.common.io.ByteStreams;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.bulkhead.common.FairQueue;
+import org.bulkhead.common.Supervised;
 import org.bulkhead.common.Teardown;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -16,61 +19,65 @@ import org.slf4j.LoggerFactory;
  * <p>One batch is under way at a time, so a slow leader makes the queue here fill up, where senders take turns and a
  * flood loses only its own.
  */
-public final class Uplink implements AutoCloseable {
+public final class Uplink implements Supervised {
     private static final int BATCH_BYTES = 128 << 10;
     private static final Duration PATIENCE = Duration.ofSeconds(3);
     private static final Logger log = LoggerFactory.getLogger(Uplink.class);
 
     private final Peers peers;
     private final String subject;
-    private final AutoCloseable answering;
+    private final Teardown running = new Teardown();
+    private final Executor thread;
     private final FairQueue<byte[]> queue = new FairQueue<>();
+    private boolean sending;
     private boolean closed;
 
     /** Every node makes one with the same subject, and the leader's receiver gets the items of all. */
     public Uplink(Peers peers, String subject, Consumer<ByteBuffer> receiver) {
         this.peers = peers;
         this.subject = subject;
-        answering = peers.answer(subject, batch -> unpack(ByteBuffer.wrap(batch.body), receiver));
-        Thread thread = new Thread(this::run, "bulkhead-uplink-" + subject);
-        thread.setDaemon(true);
-        thread.start();
+        thread = running.thread("bulkhead-uplink-" + subject);
+        running.own(peers.answer(subject, batch -> unpack(ByteBuffer.wrap(batch.body), receiver)));
     }
 
     /** Queues an item, or sheds it. Never waits. */
     public synchronized void offer(Object sender, byte[] item) {
-        if (!closed && queue.offer(sender, item)) {
-            notifyAll();
+        if (!closed && queue.offer(sender, item) && !sending) {
+            sendIfDue();
         }
+    }
+
+    @Override
+    public Optional<String> fault() {
+        return running.fault();
     }
 
     @Override
     public void close() {
         synchronized (this) {
             closed = true;
-            notifyAll();
         }
-        Teardown.quietly(answering);
+        running.close();
     }
 
-    private void run() {
+    private synchronized void sendIfDue() {
+        sending = !closed && !queue.isEmpty();
+        if (sending) {
+            thread.execute(this::send);
+        }
+    }
+
+    private void send() {
         try {
-            for (byte[] batch = nextBatch(); batch != null; batch = nextBatch()) {
-                try {
-                    peers.askLeader(subject, new Letter(Letter.EMPTY.head, batch), PATIENCE);
-                } catch (RuntimeException e) {
-                    log.debug("A batch of {} is lost: {}", subject, e.toString());
-                }
-            }
-        } catch (InterruptedException e) {
-            log.error("The uplink of {} was interrupted, and relays nothing from now on", subject);
+            peers.askLeader(subject, new Letter(Letter.EMPTY.head, nextBatch()), PATIENCE);
+        } catch (RuntimeException e) {
+            log.debug("A batch of {} is lost: {}", subject, e.toString());
+        } finally {
+            sendIfDue();
         }
     }
 
-    private synchronized byte[] nextBatch() throws InterruptedException {
-        while (queue.isEmpty() && !closed) {
-            wait();
-        }
+    private synchronized byte[] nextBatch() {
         ByteArrayDataOutput batch = ByteStreams.newDataOutput();
         for (int size = 0; size < BATCH_BYTES && !queue.isEmpty(); ) {
             byte[] item = queue.remove();
@@ -78,7 +85,7 @@ public final class Uplink implements AutoCloseable {
             batch.write(item);
             size += item.length;
         }
-        return closed ? null : batch.toByteArray();
+        return batch.toByteArray();
     }
 
     private static Letter unpack(ByteBuffer batch, Consumer<ByteBuffer> receiver) {

@@ -1,9 +1,8 @@
 package org.bulkhead.common.onos;
 
-import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import org.onlab.util.Tools;
+import org.bulkhead.common.Teardown;
 import org.onosproject.openflow.controller.OpenFlowListener;
 import org.onosproject.openflow.controller.OpenFlowService;
 import org.osgi.service.component.annotations.Activate;
@@ -29,28 +28,26 @@ public final class ClassifierRemover {
     @Reference
     OpenFlowService openFlow;
 
-    private final ScheduledExecutorService worker =
-            Executors.newSingleThreadScheduledExecutor(Tools.namedThreads("bulkhead-classifiers"));
-    private final OpenFlowListener listener = event -> worker.execute(this::removeAll);
+    private final Teardown running = new Teardown();
 
     @Activate
     void activate() {
-        openFlow.addListener(listener);
-        // ONOS adds a new switch's classifiers one by one, and can write back one that was just removed.
-        worker.scheduleWithFixedDelay(this::removeAll, 0, 1, TimeUnit.SECONDS);
+        running.start(log, "A malformed frame can disconnect its switch", () -> {
+            ScheduledExecutorService worker = running.thread("bulkhead-classifiers");
+            OpenFlowListener listener = event -> worker.execute(this::removeAll);
+            openFlow.addListener(listener);
+            running.own(() -> openFlow.removeListener(listener));
+            // ONOS adds a new switch's classifiers one by one, and can write back one that was just removed.
+            worker.scheduleWithFixedDelay(this::removeAll, 0, 1, TimeUnit.SECONDS);
+        });
     }
 
     @Deactivate
     void deactivate() {
-        openFlow.removeListener(listener);
-        worker.shutdownNow();
+        running.close();
     }
 
     private void removeAll() {
-        try {
-            openFlow.getClassifiers().forEach(openFlow::remove);
-        } catch (RuntimeException e) {
-            log.warn("Could not remove a packet-in classifier; trying again: {}", e.toString());
-        }
+        openFlow.getClassifiers().forEach(openFlow::remove);
     }
 }

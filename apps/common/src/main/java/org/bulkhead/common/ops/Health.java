@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.bulkhead.common.Watchdog;
 import org.bulkhead.common.monitor.Monitored;
 import org.bulkhead.common.monitor.Report;
 import org.bulkhead.common.ops.doctor.Diagnosis;
@@ -91,6 +92,7 @@ public final class Health {
         Runtime jvm = Runtime.getRuntime();
         all.gauge("heap_used_bytes", "The controller's heap in use.", jvm.totalMemory() - jvm.freeMemory());
         all.gauge("heap_limit_bytes", "The most that the controller's heap may grow to.", jvm.maxMemory());
+        all.counter("thread_failures", "Threads of the apps that died or got stuck.", Watchdog.failures());
         all.gauge(
                 "threads",
                 "The controller's threads.",

@@ -1,12 +1,14 @@
 package org.bulkhead.fwoffload.onos;
 
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.ObjLongConsumer;
 import org.bulkhead.common.EventLoop;
+import org.bulkhead.common.Supervised;
 import org.bulkhead.fwoffload.live.Tracker;
 
 /** The thread that owns the tracker, and its clock. */
-final class Engine implements AutoCloseable {
+final class Engine implements Supervised {
     private final EventLoop loop = new EventLoop("bulkhead-fwoffload");
     private final long startMillis = System.currentTimeMillis();
     private final long startNanos = System.nanoTime();
@@ -33,6 +35,11 @@ final class Engine implements AutoCloseable {
 
     <T> T call(BiFunction<Tracker, Long, T> command) {
         return loop.call(() -> command.apply(tracker, now()));
+    }
+
+    @Override
+    public Optional<String> fault() {
+        return loop.fault();
     }
 
     @Override

@@ -10,6 +10,7 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import org.bulkhead.common.Problem;
+import org.bulkhead.common.Supervised;
 import org.bulkhead.common.Teardown;
 import org.bulkhead.common.audit.AuditLog;
 import org.bulkhead.common.onos.Channels;
@@ -27,7 +28,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The running app: puts the pool and the tracker to work, and keeps them up with time, settings and wiring. */
-public final class Plant implements AutoCloseable {
+public final class Plant implements Supervised {
     public static final long TICK_MILLIS = 100;
     private static final int TICKS_A_REVIEW = 10;
     private static final Set<String> NEED_SFLOW = Set.of("baseline", "sample-plus");
@@ -133,6 +134,11 @@ public final class Plant implements AutoCloseable {
         ObjectNode status = engine.call((tracker, now) -> new Views(tracker, now).status(warnings));
         status.set("sflow", sflow.toJson());
         return status.set("settings", settings);
+    }
+
+    @Override
+    public Optional<String> fault() {
+        return engine.fault();
     }
 
     /** The loop ends first, so that nothing is asked of isolation after it has let go. */

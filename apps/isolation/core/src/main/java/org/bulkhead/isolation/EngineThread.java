@@ -1,11 +1,13 @@
 package org.bulkhead.isolation;
 
+import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.bulkhead.common.EventLoop;
+import org.bulkhead.common.Supervised;
 import org.bulkhead.common.cluster.Term;
 import org.bulkhead.common.flow.RuleInstaller;
 import org.bulkhead.common.packet.Frame;
@@ -13,7 +15,7 @@ import org.bulkhead.isolation.engine.Engine;
 import org.onosproject.net.ConnectPoint;
 
 /** The only way to the engine: gives it one event at a time with the time of day, and sends the rules it asks for. */
-final class EngineThread implements Executor, AutoCloseable {
+final class EngineThread implements Executor, Supervised {
     interface Event {
         void apply(Engine engine, long now);
     }
@@ -87,6 +89,11 @@ final class EngineThread implements Executor, AutoCloseable {
     }
 
     @Override
+    public Optional<String> fault() {
+        return loop.fault();
+    }
+
+    @Override
     public void close() {
         post((any, now) -> engine.stop());
         loop.close();
@@ -107,7 +114,7 @@ final class EngineThread implements Executor, AutoCloseable {
             flush(now);
             return;
         }
-        if (term.isCurrent()) {
+        if (mayWrite()) {
             installer.flushOvertaken(now); // They have had their wait.
         }
         if (!flushQueued) {
@@ -116,8 +123,13 @@ final class EngineThread implements Executor, AutoCloseable {
         }
     }
 
+    /** A stuck thread can come back to life after its successor has started. */
+    private boolean mayWrite() {
+        return term.isCurrent() && fault().isEmpty();
+    }
+
     private void flush(long now) {
-        if (term.isCurrent()) {
+        if (mayWrite()) {
             long before = installer.batchesSent();
             installer.flush(now);
             pace.sent(installer.batchesSent() - before, now);

@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.Iterables;
 import java.nio.ByteBuffer;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import org.bulkhead.common.Supervised;
 import org.bulkhead.common.cluster.Cluster;
 import org.bulkhead.common.cluster.Uplink;
 import org.bulkhead.common.onos.PacketFilter;
@@ -24,7 +26,7 @@ import org.onosproject.net.packet.PacketService;
  * Takes every unmatched frame from ONOS before a forwarding app can, and sends the frames that isolation releases. A
  * frame goes to the engine, on whichever node that runs, and is dropped while it runs on none.
  */
-final class PacketGate implements AutoCloseable {
+final class PacketGate implements Supervised {
     private static final Set<Integer> DHCP_PORTS = Set.of(67, 68, 546, 547);
 
     private final PacketService packets;
@@ -60,6 +62,11 @@ final class PacketGate implements AutoCloseable {
                 port.deviceId(),
                 DefaultTrafficTreatment.builder().setOutput(port.port()).build(),
                 ByteBuffer.wrap(frame)));
+    }
+
+    @Override
+    public Optional<String> fault() {
+        return uplink == null ? Optional.empty() : uplink.fault();
     }
 
     @Override

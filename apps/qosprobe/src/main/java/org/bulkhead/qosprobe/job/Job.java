@@ -84,7 +84,7 @@ final class Job implements Rig {
             } finally {
                 access.close();
             }
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             log.error("Run {} failed", heading.get("id"), e);
             return Finding.INTERRUPTED.because("An internal error ended the run; ONOS's log has the details.");
         } finally {
