@@ -5,8 +5,10 @@ import java.io.InputStream;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import javax.servlet.http.HttpServletRequest;
+import javax.ws.rs.Consumes;
 import javax.ws.rs.container.ContainerRequestContext;
 import javax.ws.rs.core.Context;
+import javax.ws.rs.core.MediaType;
 import javax.ws.rs.core.Response;
 import javax.ws.rs.core.UriInfo;
 import org.bulkhead.common.Problem;
@@ -16,7 +18,13 @@ import org.bulkhead.common.json.Input;
 import org.bulkhead.common.json.Json;
 import org.onlab.osgi.DefaultServiceDirectory;
 
-/** What every REST resource needs: who is asking, what they sent, and a way to answer. */
+/**
+ * What every REST resource needs: who is asking, what they sent, and a way to answer.
+ *
+ * <p>Jersey lets a route without a body take only the types that some reader can turn into an {@code Object}, and
+ * answers 415 to the rest. It takes a lone wildcard for no declaration, so there are two types here.
+ */
+@Consumes({MediaType.WILDCARD, MediaType.APPLICATION_JSON})
 public abstract class RestResource {
     /** The limit for a body that describes one thing. */
     public static final int MAX_BODY_BYTES = 1 << 20;
