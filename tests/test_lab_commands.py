@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from bulkhead_lab import java
 from support import wait_until
 from support.commands import LAB, environment, tools_lab
 
@@ -68,3 +69,9 @@ def test_cli_keeps_an_argument_whole(lab, word):
 def test_rest_needs_a_login(lab):
     assert lab.rest.get("/onos/v1/devices").status == 200
     assert lab.rest.as_user(None).get("/onos/v1/devices").status == 401
+
+
+def test_the_controller_runs_on_the_chosen_java(lab):
+    running = lab.cli("system:property", "java.home").stdout.strip()
+
+    assert java.home().samefile(running)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from bulkhead_lab import java
 from bulkhead_lab.controller import SESSION
 from bulkhead_lab.lab import Lab
 from bulkhead_lab.waiting import comes_true, say
@@ -101,7 +102,7 @@ def _pid(lab: Lab) -> int:
 def _jcmd(lab: Lab, *command: str) -> str:
     pid = _pid(lab)
     try:
-        return lab.controller.node.check("jcmd", str(pid), *command, timeout=120)
+        return lab.controller.node.check(java.program("jcmd"), str(pid), *command, timeout=120)
     finally:
         # It would outlive the lab, and mislead the next one whose JVM has the same number.
         Path(f"/tmp/.java_pid{pid}").unlink(missing_ok=True)

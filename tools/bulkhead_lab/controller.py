@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TextIO
 
-from bulkhead_lab import LabError, build, campus, firewalls
+from bulkhead_lab import LabError, build, campus, firewalls, java
 from bulkhead_lab.node import RUN, Node
 from bulkhead_lab.waiting import WaitTimeoutError, say, wait_until
 
@@ -78,6 +78,7 @@ class Controller:
             "ONOS_HOME": str(self.home),
             "ONOS_IP": campus.cluster_address(self.number) if self.clustered else "127.0.0.1",
             "ONOS_APPS": "drivers,openflow",
+            "JAVA_HOME": str(java.home()),
             "JAVA_OPTS": " ".join([*options, os.environ.get("JAVA_OPTS", "")]).strip(),
         }
         self.node.path(self._session).unlink(missing_ok=True)
