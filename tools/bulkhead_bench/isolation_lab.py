@@ -63,11 +63,12 @@ def reaches_web(lab: Lab, patience: float) -> bool:
 @contextmanager
 def unlimited(lab: Lab) -> Iterator[None]:
     """A benchmark's clients would pass for floods. dosguard and the quota go on counting them, but
-    against limits that they do not reach. Rules go idle as soon as the forwarder's do."""
+    against limits that they do not reach. Rules go idle as soon as the forwarder's do, and
+    ONOS polls as the benchmark says."""
     thresholds = ("threshold", "sustainedThreshold", "slope", "networkRate")
     with (
         dosguard.configured(lab, **dict.fromkeys(thresholds, BEYOND_REACH)),
-        configured(lab, connectionQuota=BEYOND_REACH, idleSeconds=10),
+        configured(lab, connectionQuota=BEYOND_REACH, idleSeconds=10, tuneOnos=False),
     ):
         yield
 

@@ -11,7 +11,7 @@ from functools import partial
 from http import HTTPStatus
 from pathlib import Path
 
-from bulkhead_lab import build, campus, readiness
+from bulkhead_lab import build, campus, java, readiness
 from bulkhead_lab.controller import HOME
 from bulkhead_lab.lab import Lab
 from bulkhead_lab.node import RUN
@@ -79,12 +79,6 @@ def connect_switches(lab: Lab) -> None:
             command += ["--", f"--id=@c{number}", "create", "controller", f'target="{target}"']
             command += ["max_backoff=1000", "connection_mode=out-of-band"]
         fabric.check(*command)
-
-
-def keep_rules_across_masters(lab: Lab) -> None:
-    """A new master would delete the rules that ONOS had not yet copied to it."""
-    route = "/onos/v1/configuration/org.onosproject.net.flow.impl.FlowRuleManager"
-    lab.rest.post(route, {"allowExtraneousRules": True}).expect(HTTPStatus.OK)
 
 
 def spread_mastership(lab: Lab, first: int = 1) -> None:
@@ -178,7 +172,8 @@ def start_storage(lab: Lab) -> None:
     node = lab.node(campus.STORAGE)
     node.daemon(
         *("sh", "-c", f'echo $$ >{STORAGE_PID} && exec "$@"', "sh"),
-        *("java", "-Xmx384m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"),
+        java.program("java"),
+        *("-Xmx384m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"),
         *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in OPENED),
         *("-cp", ":".join(map(str, [build.tool(LAUNCHER), *_libraries(lab)]))),
         "-Dorg.ops4j.pax.logging.DefaultServiceLog.level=INFO",

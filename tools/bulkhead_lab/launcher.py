@@ -80,7 +80,6 @@ def launch(
             readiness.await_topology(lab)
             readiness.name_switches(lab)
             if nodes > 1:
-                cluster.keep_rules_across_masters(lab)
                 cluster.spread_mastership(lab)
             readiness.prepare_isolation(lab)
             if nodes > 1:

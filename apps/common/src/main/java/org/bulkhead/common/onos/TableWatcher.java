@@ -99,7 +99,7 @@ public final class TableWatcher implements OpenFlowEventListener {
             lastHeard.put(dpid.value(), System.currentTimeMillis());
             List<OFFlowStatsEntry> own = ((OFFlowStatsReply) message)
                     .getEntries().stream()
-                            .filter(entry -> entry.getCookie().getValue() >>> APP_SHIFT == app.id())
+                            .filter(entry -> appOf(entry) == app.id())
                             .collect(Collectors.toList());
             loop.execute(() -> review(dpid, own));
         } else if (message instanceof OFFlowModFailedErrorMsg) {
@@ -125,15 +125,20 @@ public final class TableWatcher implements OpenFlowEventListener {
                 long left = entry.getHardTimeout() - entry.getDurationSec();
                 wanted.add(new RuleReport(cookie, entry.getPacketCount().getValue(), left));
             } else {
-                delete(dpid, entry);
+                // ONOS leaves a rule alone that it is set to tolerate, or that it put back just as the app removed it.
+                delete(channels, dpid, entry);
                 strays.accept(device);
             }
         }
         reports.accept(device, wanted);
     }
 
-    /** ONOS leaves a rule alone that it is set to tolerate, or that it put back just as the app removed it. */
-    private void delete(Dpid dpid, OFFlowStatsEntry stray) {
+    /** The id that ONOS puts at the top of a cookie. */
+    public static short appOf(OFFlowStatsEntry entry) {
+        return (short) (entry.getCookie().getValue() >>> APP_SHIFT);
+    }
+
+    public static void delete(Channels channels, Dpid dpid, OFFlowStatsEntry stray) {
         channels.send(
                 dpid,
                 factory -> factory.buildFlowDeleteStrict()

@@ -3,6 +3,7 @@ package org.bulkhead.isolation;
 import com.google.common.collect.Maps;
 import java.util.Map;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import org.bulkhead.common.Problem;
 import org.bulkhead.common.Teardown;
 import org.bulkhead.common.audit.AuditLog;
@@ -45,6 +46,7 @@ import org.slf4j.LoggerFactory;
         service = {})
 public final class IsolationManager {
     private static final long WATCH_MILLIS = 1_000;
+    private static final long TUNE_MILLIS = 2_000;
     private static final String FLOW_RULE_MANAGER = "org.onosproject.net.flow.impl.FlowRuleManager";
     private static final Logger log = LoggerFactory.getLogger(IsolationManager.class);
 
@@ -162,6 +164,22 @@ public final class IsolationManager {
         running.own(intercepts).start();
         Teardown.repeat(running.thread("bulkhead-isolation-intercepts"), intercepts::restore, WATCH_MILLIS);
         running.own(cluster.whileLeading("Isolation", (term, leading) -> new EngineRun(this, term, leading).start()));
+        tuneOnos();
+    }
+
+    private void tuneOnos() {
+        OnosTuning tuning =
+                new OnosTuning(config, flows::getFlowRuleCount, !cluster.isSingle(), () -> settings.tuneOnos);
+        whenNoNodeGoesOn(tuning::undo);
+        running.own(cluster.whileLeading("ONOS's tuning", (term, leading) -> {
+            ScheduledExecutorService thread = leading.thread("bulkhead-isolation-tuning");
+            thread.scheduleWithFixedDelay(tuning::update, 0, TUNE_MILLIS, TimeUnit.MILLISECONDS);
+            if (!cluster.isSingle()) {
+                UnownedFlowCleaner cleaner = new UnownedFlowCleaner(cluster.channels(), core, config);
+                leading.own(cluster.channels().listen(cleaner));
+                Teardown.repeat(thread, cleaner::sweep, WATCH_MILLIS);
+            }
+        }));
     }
 
     /** ONOS would import the rule without its flags, as one that drops all of TCP. */

@@ -10,8 +10,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.bulkhead.common.Watchdog;
 import org.bulkhead.common.monitor.Report;
 import org.bulkhead.common.onos.ComponentSettings;
+import org.bulkhead.common.onos.OnosSetting;
 import org.bulkhead.common.onos.OpenFlowTls;
 import org.bulkhead.common.profile.SwitchProfiles;
 import org.onosproject.app.ApplicationService;
@@ -94,11 +96,11 @@ public final class Doctor {
                         Secrets.clusterSecret(cluster.getClusterMetadata().getClusterSecret()),
                         rivals.apps(active),
                         foreignRules(rivals),
-                        rivals.extraneousRules(Boolean.parseBoolean(
-                                settings(Rivals.FLOW_MANAGER).get("allowExtraneousRules"))),
+                        rivals.extraneousRules(keepsUnknownRules()),
                         Streams.stream(controller.getSwitches())
                                 .flatMap(sw -> state(sw, reports).findings()),
-                        silent.stream().map(Doctor::silence))
+                        silent.stream().map(Doctor::silence),
+                        Watchdog.faults().stream().map(Doctor::threadFault))
                 .collect(Collectors.toCollection(ArrayList::new));
         // Isolation warns of rivals too, with a sentence that begins with the rival's name.
         Set<String> covered = findings.stream().map(finding -> finding.subject).collect(Collectors.toSet());
@@ -107,6 +109,12 @@ public final class Doctor {
                 .forEach(warning -> findings.add(Finding.warning(
                         Check.APPS, app, warning, "Change what it names; the manual has a page on the app."))));
         return new Diagnosis(findings, now);
+    }
+
+    /** Where Bulkhead has set that, it deletes them itself. */
+    private boolean keepsUnknownRules() {
+        return Boolean.parseBoolean(settings(Rivals.FLOW_MANAGER).get("allowExtraneousRules"))
+                && !OnosSetting.KEEP_UNKNOWN_RULES.isApplied(config);
     }
 
     private void overhear(Dpid dpid, OFMessage message) {
@@ -128,6 +136,14 @@ public final class Doctor {
                 app,
                 "It is installed and active, but has not started or does not answer.",
                 "Find the cause with `log:display -l ERROR`, mend it, and deactivate and activate the app.");
+    }
+
+    private static Finding threadFault(String fault) {
+        return Finding.problem(
+                Check.APPS,
+                "threads",
+                "The thread " + fault + ".",
+                "Its app is restarted by itself. Find the cause with `log:display -l ERROR`.");
     }
 
     private Stream<Finding> foreignRules(Rivals rivals) {

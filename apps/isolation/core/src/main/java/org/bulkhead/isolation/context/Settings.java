@@ -17,6 +17,7 @@ public final class Settings {
 
     public final int devicesPerPort;
     public final boolean dropSynFin;
+    public final boolean tuneOnos;
 
     /** Throws a problem that names the first value out of range. */
     public Settings(Map<String, String> properties) {
@@ -28,6 +29,7 @@ public final class Settings {
         moveSeconds = read(input.field("moveSeconds"), 0, 86_400, 300);
         devicesPerPort = read(input.field("devicesPerPort"), 1, 100_000, 256);
         dropSynFin = input.field("dropSynFin").optional(Input::bool).orElse(false);
+        tuneOnos = input.field("tuneOnos").optional(Input::bool).orElse(true);
     }
 
     public Map<String, Integer> toMap() {
@@ -45,7 +47,7 @@ public final class Settings {
     }
 
     public Map<String, Boolean> options() {
-        return Map.of("dropSynFin", dropSynFin);
+        return Map.of("dropSynFin", dropSynFin, "tuneOnos", tuneOnos);
     }
 
     private static int read(Input input, int min, int max, int otherwise) {
