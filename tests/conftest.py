@@ -1,4 +1,4 @@
-"""One lab serves all tests. It has its own name and ports, so it disturbs no other."""
+"""One lab serves most tests. It has its own name and ports, so it disturbs no other."""
 
 import os
 import shutil
@@ -16,6 +16,16 @@ from support.isolation import Isolation
 from support.offload import Offload
 from support.portal import Portal
 from support.southbound import other_southbound
+
+
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    """The shared lab lasts to the end, so the tests that start their own come first."""
+    items.sort(key=_uses_shared_lab)
+
+
+def _uses_shared_lab(item: pytest.Item) -> bool:
+    definitions = item._fixtureinfo.name2fixturedefs.get("lab")
+    return bool(definitions) and definitions[-1].scope == "session"
 
 
 @pytest.fixture(scope="session")

@@ -15,9 +15,11 @@ from bulkhead_lab.launcher import launch
 from bulkhead_lab.node import RUN
 from bulkhead_lab.portal import Visit
 from bulkhead_lab.rest import UnreachableError
-from support import logs, wait_until
+from support import logs, threads, wait_until
 from support.cluster import SETTLE_SECONDS, Cluster
 from support.isolation import API, COMPONENT
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -34,10 +36,10 @@ def net(three, request):
     three.reset()
 
 
-def sign_in(net, node, host, name):
+def sign_in(node, host, name):
     cluster.front(node)
     visit = Visit(host.node)
-    net.answered(lambda: visit.sign_in(name)).expect(200)
+    visit.sign_in(name).expect(200)
     return visit
 
 
@@ -47,9 +49,10 @@ def test_a_grant_made_on_any_node_holds_on_a_path_with_several_masters(net):
     assert set(masters.values()) == {1, 2, 3}
 
     for giver, taker in itertools.pairwise([*net.nodes, net.nodes[0]]):
-        assert not net.alice.reaches(net.web, timeout=0.5)
+        assert not net.lets_through(net.alice, net.web)
         grant = net.grant(giver, net.alice, "web")
         net.await_reach(net.alice, net.web)
+        assert net.lets_through(net.alice, net.web)
         assert len({masters[switch] for switch in net.rules(net.alice, net.web)}) > 1
 
         net.revoke(taker, grant)
@@ -63,7 +66,7 @@ def test_a_grant_expires_whichever_node_made_it(net):
 
     wait_until(lambda: grant not in net.grants(second), "the grant to expire", 30)
     wait_until(lambda: not net.rules(net.bob, net.web), "its rules to go")
-    assert not net.bob.reaches(net.web, timeout=0.5)
+    assert not net.lets_through(net.bob, net.web)
 
 
 def test_a_relayed_request_keeps_its_login_its_address_and_its_errors(net):
@@ -78,7 +81,7 @@ def test_a_relayed_request_keeps_its_login_its_address_and_its_errors(net):
     assert refusal.json["message"].startswith("service:")
 
     post = ("curl", "-sf", "-u", "onos:rocks", "--json", json.dumps(request), url)
-    wait_until(lambda: witness.controller.node.run(*post).returncode == 0, "a grant")
+    witness.controller.node.check(*post)
     event = net.ask(witness, "GET", "audit?type=grant&limit=1").json["events"][0]
     assert (event["actor"], event["from"]) == ("onos", cluster.address(witness))
 
@@ -104,17 +107,17 @@ def test_the_shell_and_the_settings_work_on_a_follower(net):
 
 
 def test_a_portal_session_works_on_every_node(net):
-    visit = sign_in(net, net.followers()[0], net.alice, "alice")
+    visit = sign_in(net.followers()[0], net.alice, "alice")
     thief = Visit(net.mallory.node)
     thief.headers = visit.headers
 
     for node in net.nodes:
         cluster.front(node)
-        net.answered(lambda: visit.post("enable", service="web", seconds=600)).expect(200)
-        assert net.answered(lambda: thief.request("GET", "/api/state")).status == 401
+        visit.post("enable", service="web", seconds=600).expect(200)
+        assert net.read(lambda: thief.request("GET", "/api/state")).status == 401
 
     net.await_reach(net.alice, net.web)
-    assert not net.mallory.reaches(net.web, timeout=0.5)
+    assert not net.lets_through(net.mallory, net.web)
 
 
 def test_a_flood_is_stopped_by_its_switchs_master_and_known_to_all(net):
@@ -155,6 +158,32 @@ def test_agents_and_a_probe_run_work_through_a_follower(net):
     assert run["finding"] == "as-promised", run["reason"]
 
 
+def test_unknown_rules_are_kept_for_a_new_master_but_not_those_of_no_app(net):
+    component = "org.onosproject.net.flow.impl.FlowRuleManager"
+
+    def keeps(node):
+        settings = node.rest.get(f"/onos/v1/configuration/{component}").json[component]
+        return settings["allowExtraneousRules"].lower() == "true"
+
+    wait_until(lambda: all(map(keeps, net.nodes)), "every node to keep unknown rules")
+    net.s2.ofctl("add-flow", "cookie=0x7bad000000000001,priority=7,udp,tp_dst=7,actions=1")
+    wait_until(lambda: not net.s2.flows(tp_dst=7), "the rule of no app to go", 30)
+
+
+def test_a_leader_whose_engine_dies_gives_way(net):
+    old, (other, _) = net.leader(), net.followers()
+    grant = net.grant(old, net.alice, "web")
+    net.await_reach(net.alice, net.web)
+
+    threads.kill(old, "bulkhead-isolation")
+
+    wait_until(lambda: cluster.leader(other) not in (None, old.focus), "a successor", 60)
+    net.await_apps()
+    net.await_reach(net.alice, net.web)
+    net.revoke(old, grant)
+    assert not net.lets_through(net.alice, net.web)
+
+
 def test_a_leader_that_is_cut_off_confirms_nothing_and_gives_way(net):
     old, (other, _) = net.leader(), net.followers()
     revoked = net.grant(other, net.bob, "web")
@@ -168,15 +197,15 @@ def test_a_leader_that_is_cut_off_confirms_nothing_and_gives_way(net):
         net.revoke(other, revoked)
         net.grant(other, net.alice, "web")
         net.await_reach(net.alice, net.web)
-        assert not net.bob.reaches(net.web, timeout=0.5)
-        assert not net.mallory.reaches(net.web, timeout=0.5)
+        assert not net.lets_through(net.bob, net.web)
+        assert not net.lets_through(net.mallory, net.web)
 
         cluster.rejoin(old)
         assert late.result().status == 503
 
     net.leader()
     assert len(net.grants(old)) == 1
-    assert not net.bob.reaches(net.web, timeout=0.5)
+    assert not net.lets_through(net.bob, net.web)
 
 
 def test_without_storage_nothing_new_passes_and_what_is_established_goes_on(net):
@@ -189,8 +218,7 @@ def test_without_storage_nothing_new_passes_and_what_is_established_goes_on(net)
         net.cut_off(node)
     wait_until(lambda: not net.alice.reaches(net.web, timeout=1), "new connections to stop")
 
-    assert not net.alice.reaches(net.web)
-    assert download.is_flowing(within=10)
+    assert not net.lets_through(net.alice, net.web, lambda: download.is_flowing(within=10))
     for node in net.nodes:
         cluster.rejoin(node)
     net.await_reach(net.alice, net.web)
@@ -216,8 +244,7 @@ def test_a_killed_storage_node_lets_nothing_new_pass_and_returns_with_every_chan
 
     request = {"address": net.mallory.ip, "service": "web", "seconds": 600}
     assert leader.rest.post(f"{API}/grants", request).status == 503
-    assert not net.alice.reaches(net.web)
-    assert download.is_flowing(within=10)
+    assert not net.lets_through(net.alice, net.web, lambda: download.is_flowing(within=10))
 
     cluster.start_storage(net.running)
     net.await_reach(net.alice, net.web)
@@ -225,17 +252,17 @@ def test_a_killed_storage_node_lets_nothing_new_pass_and_returns_with_every_chan
     in_doubt = {g["id"] for g in held if (g["address"], g["service"]) == (net.bob.ip, "media")}
     assert revoked not in {grant["id"] for grant in held}
     assert {grant["id"] for grant in held} - in_doubt == {kept, last}
-    assert not net.bob.reaches(net.web, timeout=0.5)
-    assert not net.mallory.reaches(net.web, timeout=0.5)
+    assert not net.lets_through(net.bob, net.web)
+    assert not net.lets_through(net.mallory, net.web)
     assert download.is_flowing(within=30)
-    sign_in(net, net.leader(), net.bob, "bob")
+    sign_in(net.await_apps(), net.bob, "bob")
     fwoffload.await_firewalls(net.leader())
 
 
 def test_killing_the_leader_cuts_no_connection_and_loses_no_change(net):
     cluster.spread_mastership(net.running)
     leader, (survivor, _) = net.leader(), net.followers()
-    visit = sign_in(net, leader, net.alice, "alice")
+    visit = sign_in(leader, net.alice, "alice")
     net.grant(leader, net.alice, "web")
     media = net.grant(leader, net.alice, "media")
     net.await_reach(net.alice, net.web)
@@ -270,14 +297,13 @@ def test_killing_the_leader_cuts_no_connection_and_loses_no_change(net):
     assert not held & revoked
     events = net.ask(survivor, "GET", "audit?type=revocation&limit=1000").json["events"]
     assert revoked <= {event["details"]["grant"] for event in events}
-    assert net.answered(lambda: visit.request("GET", "/api/state")).status == 200
+    assert net.read(lambda: visit.request("GET", "/api/state")).status == 200
 
     # The successor knows the connections, although neither end of the second stream asks anew.
     connections = net.ask(survivor, "GET", "connections?protocol=udp&q=5201").json["connections"]
     assert len(connections) == 2
     assert download.is_flowing(within=10)
     assert all(each.is_flowing(within=10) for each in streams)
-    assert all(each.lost_seconds < 2 for each in streams)
 
     fwoffload.await_firewalls(survivor)
     assert inspected.is_flowing(within=SETTLE_SECONDS)

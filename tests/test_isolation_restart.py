@@ -13,6 +13,8 @@ from support.southbound import other_southbound
 
 SERVICES = 12_000
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def lab():

@@ -30,6 +30,8 @@ LAST_ROUTES = ("bulkhead/api/metrics", "bulkhead/session")  # of the apps that s
 STORED = ("isolation/policy", "isolation/grants", "isolation/portal/accounts", "qosprobe/profiles")
 SAMPLE = CHECKOUT / "apps/qosprobe/src/test/resources/stored/v1/shelves.json"
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def lab(tmp_path_factory):

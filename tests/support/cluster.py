@@ -1,23 +1,29 @@
 """A lab of three controllers, as a test uses it."""
 
+import itertools
 import re
 import socket
 from contextlib import suppress
+from functools import partial
+
+from scapy.layers.inet import TCP
 
 from bulkhead_lab import cluster
 from bulkhead_lab.lab import Lab
 from bulkhead_lab.rest import UnreachableError
 from bulkhead_lab.waiting import wait_until
 from support import stream
-from support.isolation import API
+from support.isolation import API, DNS_QUERY
+from support.packets import ip
 from support.testbed import Testbed
 
 SETTLE_SECONDS = 90
 TRACE_LINES = 12
+PROBE_PORTS = itertools.count(20_000)
 
 
 class Cluster(Testbed):
-    """On a starved machine ONOS may hold an election at any time, so 503 is waited out."""
+    """Only reads are repeated after a 503. A repeated change could hide a lost or doubled one."""
 
     def __init__(self, running: Lab) -> None:
         super().__init__(running)
@@ -45,10 +51,12 @@ class Cluster(Testbed):
 
     def ask(self, node, method, route, body=None):
         path = route if route.startswith("/") else f"{API}/{route}"
-        return self.answered(lambda: node.rest.request(method, path, body))
+        if method == "GET":
+            return self.read(lambda: node.rest.get(path))
+        return node.rest.request(method, path, body)
 
     @staticmethod
-    def answered(request):
+    def read(request):
         def attempt():
             with suppress(UnreachableError):
                 response = request()
@@ -56,6 +64,15 @@ class Cluster(Testbed):
             return None
 
         return wait_until(attempt, "an answer other than 503", SETTLE_SECONDS, 0.25)
+
+    def await_apps(self):
+        """Returns when a leader runs every app, so that a change can be made."""
+        leader = self.leader()
+        for node, route in itertools.product(
+            self.nodes, ("isolation/portal", "dosguard", "fwoffload")
+        ):
+            self.ask(node, "GET", f"/onos/{route}/status").expect(200)
+        return leader
 
     def grant(self, node, host, service, seconds=600):
         request = {"address": host.ip, "service": service, "seconds": seconds}
@@ -70,6 +87,28 @@ class Cluster(Testbed):
 
     def await_reach(self, client, server):
         wait_until(lambda: client.reaches(server), f"{client} to reach {server}", SETTLE_SECONDS)
+
+    def lets_through(self, client, server, control=None):
+        """Whether a SYN arrives before traffic that was sent after it, since ports keep order.
+
+        That traffic is a DNS query from each end, unless the test brings its own `control`.
+        """
+        port = next(PROBE_PORTS)
+        arrived = server.capture(lambda frame: TCP in frame and frame[TCP].sport == port)
+        client.send(ip(client, server) / TCP(sport=port, dport=server.http_port, flags="S"))
+        if control:
+            assert control()
+        else:
+            for host in (client, server):
+                wait_until(partial(self._resolves, host), f"DNS for {host}", SETTLE_SECONDS)
+        return bool(arrived.frames())
+
+    def _resolves(self, host):
+        asker = host.socket(socket.SOCK_DGRAM)
+        with suppress(OSError):
+            asker.sendto(DNS_QUERY, (self.portal.ip, 53))
+            return asker.recv(512)
+        return None
 
     def stream(self, client, *, back):
         """Datagrams between the client and `media`, in one direction only."""
@@ -99,7 +138,7 @@ class Cluster(Testbed):
 
     def reset(self):
         self.undo.close()
-        node = self.leader()
+        node = self.await_apps()
         for grant in self.grants(node):
             self.ask(node, "DELETE", f"grants/{grant}").expect(204, 404)
         for host in (self.alice, self.bob, self.mallory):

@@ -24,11 +24,6 @@ class Stream:
         receiver.setblocking(False)
         self._thread.start()
 
-    @property
-    def lost_seconds(self) -> float:
-        """How much of it is missing, counting what is on its way."""
-        return (self.sent - self.received) * PERIOD_SECONDS
-
     def is_flowing(self, within: float = 1) -> bool:
         """Whether as many datagrams as half a second holds arrive in time."""
         goal, deadline = self.received + 0.5 / PERIOD_SECONDS, time.monotonic() + within

@@ -33,7 +33,7 @@ def failover(setting: Setting) -> Iterator[Result]:
                 runs.setdefault(victim, []).append(_run(lab, victim))
     for victim in (LEADER, FOLLOWER):
         for index, (what, target) in enumerate(
-            (("until new connections work", 15), ("longest silence of an established one", None))
+            (("until new connections work", 15), ("longest silence of an established one", 2))
         ):
             figures = [run[index] for run in runs[victim]]
             worst = None if None in figures else max(each or 0 for each in figures)
