@@ -8,7 +8,7 @@ TYPES = ["application/json", "application/json; charset=utf-8", "text/plain"]
 STATUS = ["isolation", "isolation/portal", "dosguard", "fwoffload", "qosprobe"]
 
 
-@pytest.mark.parametrize("route", [*(f"{app}/status" for app in STATUS), "bulkhead/metrics"])
+@pytest.mark.parametrize("route", [*(f"{app}/status" for app in STATUS), "bulkhead/api/metrics"])
 def test_a_get_is_answered(lab, route):
     for kind in TYPES:
         lab.rest.request("GET", f"/onos/{route}", headers={"Content-Type": kind}).expect(200)
