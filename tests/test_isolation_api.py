@@ -2,6 +2,7 @@
 
 import json
 import re
+import uuid
 
 import pytest
 
@@ -95,6 +96,23 @@ def test_a_viewer_at_the_shell_cannot_change_anything(lab, isolation, shell_view
         refused = lab.cli(f"isolation:{command}", **shell_viewer)
         assert refused.returncode != 0
         assert "admin role" in refused.stdout + refused.stderr
+
+
+def test_a_grant_repeated_with_its_key_is_made_once(lab, isolation):
+    key = str(uuid.uuid4())
+
+    def post():
+        return lab.rest.post(f"{API}/grants", GRANT, {"Idempotency-Key": key})
+
+    first = post().expect(201).json
+    assert post().expect(201).json == first
+    repeat = lab.cli("isolation:grant", "--idempotency-key", key, "10.0.0.11", "web", "60")
+    assert first["id"] in repeat.stdout
+    assert isolation.list("grants") == [first]
+
+    isolation.revoke(first["id"])
+    assert "ended" in post().expect(409).json["message"]
+    assert isolation.list("grants") == []
 
 
 def test_lists_are_paged_and_filtered(lab, isolation):

@@ -1,5 +1,6 @@
 package org.bulkhead.microbench;
 
+import org.bulkhead.isolation.model.IdempotencyRecord;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,6 +19,7 @@ final class MemoryOnly implements Memory {
     private final Records<Grant> grants = by(grant -> grant.id);
     private final Records<Quarantine> quarantines = by(quarantine -> quarantine.mac);
     private final Records<Observation> observations = by(observation -> observation);
+    private final Records<IdempotencyRecord> idempotencyKeys = by(each -> each.grant);
 
     @Override
     public Records<Binding> bindings() {
@@ -37,6 +39,11 @@ final class MemoryOnly implements Memory {
     @Override
     public Records<Observation> observations() {
         return observations;
+    }
+
+    @Override
+    public Records<IdempotencyRecord> idempotencyKeys() {
+        return idempotencyKeys;
     }
 
     private static <T> Records<T> by(Function<T, Object> key) {

@@ -119,6 +119,11 @@ final class Administration implements IsolationService {
     }
 
     @Override
+    public Grant grantOnce(String key, IpAddress address, String service, int seconds, Actor actor) {
+        return change((engine, now) -> engine.commands().grantOnce(key, address, service, seconds, actor, now));
+    }
+
+    @Override
     public Grant extend(String id, int seconds, Actor actor) {
         return change((engine, now) -> engine.commands().extend(id, seconds, actor, now));
     }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
+import org.apache.karaf.shell.api.action.Option;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.bulkhead.common.cli.ShellCommand;
 import org.bulkhead.common.json.Input;
@@ -24,11 +25,14 @@ public final class GrantCommand extends ShellCommand {
     @Argument(index = 2, name = "seconds", description = "For how long; an hour unless given")
     private String seconds;
 
+    @Option(name = "--idempotency-key", description = "A repeat with the same key makes no second grant")
+    private String idempotencyKey;
+
     @Override
     protected void run() {
         ObjectNode request =
                 Json.object().put("address", address).put("service", service).put("seconds", seconds);
-        JsonNode grant = Isolation.operations().grant(Input.of(request), admin());
+        JsonNode grant = Isolation.operations().grant(Input.of(request), idempotencyKey, admin());
         print(
                 grant,
                 "Grant " + grant.get("id").asText() + " lasts until "

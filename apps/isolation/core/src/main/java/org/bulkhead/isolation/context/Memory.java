@@ -2,6 +2,7 @@ package org.bulkhead.isolation.context;
 
 import org.bulkhead.isolation.model.Binding;
 import org.bulkhead.isolation.model.Grant;
+import org.bulkhead.isolation.model.IdempotencyRecord;
 import org.bulkhead.isolation.model.Observation;
 import org.bulkhead.isolation.model.Quarantine;
 
@@ -14,4 +15,6 @@ public interface Memory {
     Records<Quarantine> quarantines();
 
     Records<Observation> observations();
+
+    Records<IdempotencyRecord> idempotencyKeys();
 }

@@ -57,6 +57,21 @@ public final class Commands {
     }
 
     public Grant grant(IpAddress address, String service, int seconds, Optional<String> user, Actor actor, long now) {
+        return grant(ids.get(), address, service, seconds, user, actor, now);
+    }
+
+    public Grant grantOnce(String key, IpAddress address, String service, int seconds, Actor actor, long now) {
+        return parts.keys.once(
+                actor.name,
+                key,
+                address,
+                service,
+                seconds,
+                id -> grant(id, address, service, seconds, Optional.empty(), actor, now));
+    }
+
+    private Grant grant(
+            String id, IpAddress address, String service, int seconds, Optional<String> user, Actor actor, long now) {
         long expires = expiry(seconds, now);
         Service known = context.policy()
                 .service(service)
@@ -65,7 +80,7 @@ public final class Commands {
         if (parts.grants.size() >= MAX_GRANTS) {
             throw Problem.conflict("grants: the limit of " + MAX_GRANTS + " is reached");
         }
-        Grant grant = new Grant(ids.get(), device.id, address, known.name, user, actor.name, now, expires);
+        Grant grant = new Grant(id, device.id, address, known.name, user, actor.name, now, expires);
         return put(grant, "grant", actor, "was made", now);
     }
 
@@ -132,6 +147,7 @@ public final class Commands {
     }
 
     private void end(Grant grant, String type, Actor actor, String fate, long now) {
+        parts.keys.ended(grant, now);
         parts.grants.remove(grant);
         record(grant, type, actor, fate);
         reconsider(grant.binding, now);

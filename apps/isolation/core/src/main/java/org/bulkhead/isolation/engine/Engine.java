@@ -162,6 +162,7 @@ public final class Engine {
         if (now >= nextHousekeeping) {
             nextHousekeeping = now + HOUSEKEEPING_MILLIS;
             parts.observations.saveCounts();
+            parts.keys.forgetOld(now);
             registrar.forgetTheLongGone(now);
         }
     }

@@ -3,6 +3,7 @@ package org.bulkhead.isolation.engine;
 import java.util.Optional;
 import org.bulkhead.common.flow.RuleInstaller;
 import org.bulkhead.isolation.access.Grants;
+import org.bulkhead.isolation.access.IdempotencyKeys;
 import org.bulkhead.isolation.access.Judge;
 import org.bulkhead.isolation.access.Quarantines;
 import org.bulkhead.isolation.context.Context;
@@ -30,6 +31,7 @@ final class Parts implements Registrar.Stakes {
     final RuleInstaller installer;
     final Bindings bindings;
     final Grants grants;
+    final IdempotencyKeys keys;
     final Quarantines quarantines;
     final Observations observations;
     final Judge judge;
@@ -41,6 +43,7 @@ final class Parts implements Registrar.Stakes {
         idleness = new Idleness(context, connections);
         bindings = new Bindings(memory.bindings(), listener, now);
         grants = new Grants(memory.grants());
+        keys = new IdempotencyKeys(memory.idempotencyKeys(), grants);
         quarantines = new Quarantines(memory.quarantines());
         observations = new Observations(memory.observations());
         judge = new Judge(bindings, grants, quarantines);

@@ -41,14 +41,16 @@ public final class Operations {
                 isolation.findGrant(id).orElseThrow(() -> Problem.notFound("id: no grant is " + Text.quoted(id))));
     }
 
-    public ObjectNode grant(Input request, Actor actor) {
+    /** {@code idempotencyKey} is null if the caller sent none. */
+    public ObjectNode grant(Input request, String idempotencyKey, Actor actor) {
         request.withFields("address", "service", "seconds");
-        return Views.grant(isolation.grant(
-                Addresses.address(request.field("address")),
-                request.field("service").text(),
-                request.field("seconds").optional(Operations::seconds).orElse(DEFAULT_SECONDS),
-                Optional.empty(),
-                actor));
+        IpAddress address = Addresses.address(request.field("address"));
+        String service = request.field("service").text();
+        int seconds = request.field("seconds").optional(Operations::seconds).orElse(DEFAULT_SECONDS);
+        return Views.grant(
+                idempotencyKey == null
+                        ? isolation.grant(address, service, seconds, Optional.empty(), actor)
+                        : isolation.grantOnce(idempotencyKey, address, service, seconds, actor));
     }
 
     public ObjectNode extend(String id, Input request, Actor actor) {

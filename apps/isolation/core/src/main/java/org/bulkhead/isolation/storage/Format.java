@@ -10,6 +10,7 @@ import org.bulkhead.common.packet.Connection;
 import org.bulkhead.common.packet.Protocol;
 import org.bulkhead.isolation.model.Binding;
 import org.bulkhead.isolation.model.Grant;
+import org.bulkhead.isolation.model.IdempotencyRecord;
 import org.bulkhead.isolation.model.Observation;
 import org.bulkhead.isolation.model.Quarantine;
 import org.bulkhead.isolation.model.Station;
@@ -114,6 +115,17 @@ final class Format {
                 address(json, "destination"),
                 (int) number(json, "port"));
         return new Observation(connection, number(json, "count"), number(json, "first"), number(json, "last"));
+    }
+
+    static JsonNode write(IdempotencyRecord record) {
+        return Json.object()
+                .put("grant", record.grant)
+                .put("request", record.request)
+                .put("ended", record.ended);
+    }
+
+    static IdempotencyRecord idempotencyRecord(JsonNode json) {
+        return new IdempotencyRecord(text(json, "grant"), text(json, "request"), number(json, "ended"));
     }
 
     private static String text(JsonNode json, String field) {

@@ -15,6 +15,7 @@ import org.bulkhead.isolation.context.Memory;
 import org.bulkhead.isolation.context.Records;
 import org.bulkhead.isolation.model.Binding;
 import org.bulkhead.isolation.model.Grant;
+import org.bulkhead.isolation.model.IdempotencyRecord;
 import org.bulkhead.isolation.model.Observation;
 import org.bulkhead.isolation.model.Quarantine;
 import org.bulkhead.isolation.policy.Policy;
@@ -25,6 +26,7 @@ public final class Storage implements Memory {
     private final List<JsonStore> opened = new ArrayList<>();
     private final LargeDocument policy;
     private final Records<Binding> bindings;
+    private final Records<IdempotencyRecord> idempotencyKeys;
     private final Records<Grant> grants;
     private final Records<Quarantine> quarantines;
     private final Records<Observation> observations;
@@ -36,6 +38,7 @@ public final class Storage implements Memory {
         grants = open("grants", grant -> grant.id, Format::write, Format::grant);
         quarantines = open("quarantines", each -> each.mac.toString(), Format::write, Format::quarantine);
         observations = open("observations", each -> each.connection.toString(), Format::write, Format::observation);
+        idempotencyKeys = open("idempotency-keys", each -> each.grant, Format::write, Format::idempotencyRecord);
     }
 
     public Policy loadPolicy() {
@@ -75,6 +78,11 @@ public final class Storage implements Memory {
     @Override
     public Records<Observation> observations() {
         return observations;
+    }
+
+    @Override
+    public Records<IdempotencyRecord> idempotencyKeys() {
+        return idempotencyKeys;
     }
 
     private <T> Records<T> open(

@@ -24,7 +24,7 @@ public final class GrantsResource extends RestResource {
 
     @POST
     public Response grant(InputStream stream) {
-        JsonNode grant = operations().grant(body(stream), actor());
+        JsonNode grant = operations().grant(body(stream), header("Idempotency-Key"), actor());
         return json(201, grant)
                 .location(URI.create("grants/" + grant.get("id").asText()))
                 .build();

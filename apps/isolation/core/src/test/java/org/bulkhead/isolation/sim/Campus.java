@@ -123,6 +123,14 @@ public final class Campus implements Effects {
         advance(125);
     }
 
+    /** A restart that finds nothing on these shelves. */
+    public void restartWithout(String... kinds) {
+        storage.flush();
+        List.of(kinds)
+                .forEach(kind -> shelves.contents("bulkhead-isolation-" + kind).clear());
+        restart();
+    }
+
     public void setPolicy(String json) {
         storage.savePolicy(policy(json));
         engine.commands().applyPolicy(policy(json), now);
