@@ -134,7 +134,8 @@ def test_the_application_filter_stops_a_forbidden_request(lab, isolation, offloa
     isolation.grant(lab.alice, "erp")
     for ipv6 in (False, True):
         assert lab.alice.reaches(lab.erp, ipv6=ipv6, timeout=10)
-        assert lab.alice.fetch(lab.erp.url(firewalls.FORBIDDEN_PATH, ipv6=ipv6), timeout=1) is None
+        forbidden = lab.erp.url(firewalls.FORBIDDEN_PATH, ipv6=ipv6)
+        assert "403 Forbidden" in lab.alice.fetch(forbidden, timeout=10)
     assert "This is erp" in lab.erp.fetch(lab.erp.url(firewalls.FORBIDDEN_PATH))
 
     download = lab.alice.download(lab.erp)

@@ -17,6 +17,7 @@ PACKAGES = (
     "curl",
     "dnsmasq-base",
     "ethtool",
+    "haproxy",
     "iperf3",
     "iproute2",
     "iptables",

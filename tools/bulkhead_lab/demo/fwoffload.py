@@ -32,8 +32,9 @@ def run(lab: Lab, story: Story) -> None:
 
 def _filter(lab: Lab, story: Story) -> None:
     story.check("she gets erp's page", _reaches_erp(lab))
-    forbidden = fetch(lab.node("alice"), f"http://{ERP}{firewalls.FORBIDDEN_PATH}", timeout=1)
-    story.check(f"{_firewall(lab)} stops her request for {firewalls.FORBIDDEN_PATH}", not forbidden)
+    answer = fetch(lab.node("alice"), f"http://{ERP}{firewalls.FORBIDDEN_PATH}", timeout=10)
+    refused = "403 Forbidden" in (answer or "")
+    story.check(f"{_firewall(lab)} refuses her request for {firewalls.FORBIDDEN_PATH}", refused)
 
 
 def _transfer(lab: Lab, story: Story) -> None:
