@@ -4,9 +4,11 @@ import com.google.common.collect.Iterables;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import org.bulkhead.common.Supervised;
 import org.bulkhead.common.Teardown;
 import org.bulkhead.common.onos.Channels;
 import org.onosproject.cluster.NodeId;
@@ -20,10 +22,11 @@ import org.projectfloodlight.openflow.protocol.OFErrorMsg;
 import org.projectfloodlight.openflow.protocol.OFFactory;
 import org.projectfloodlight.openflow.protocol.OFFlowRemoved;
 import org.projectfloodlight.openflow.protocol.OFFlowStatsReply;
+import org.projectfloodlight.openflow.protocol.OFGroupDescStatsReply;
 import org.projectfloodlight.openflow.protocol.OFMessage;
 
 /** The leader's channels. ONOS lets only a switch's master speak to it, so the masters pass messages on both ways. */
-final class RelayedChannels implements Channels, AutoCloseable {
+final class RelayedChannels implements Channels, Supervised {
     private static final String DOWN = "to-switch";
     private static final Duration PATIENCE = Duration.ofSeconds(3);
 
@@ -77,6 +80,11 @@ final class RelayedChannels implements Channels, AutoCloseable {
     }
 
     @Override
+    public Optional<String> fault() {
+        return running.fault();
+    }
+
+    @Override
     public void close() {
         running.close();
     }
@@ -85,6 +93,7 @@ final class RelayedChannels implements Channels, AutoCloseable {
         if (leading.getAsBoolean()) {
             tell(dpid, message);
         } else if (message instanceof OFFlowStatsReply
+                || message instanceof OFGroupDescStatsReply
                 || message instanceof OFFlowRemoved
                 || message instanceof OFErrorMsg) {
             uplink.offer(List.of(dpid, message.getType()), SwitchMessages.write(dpid, message));

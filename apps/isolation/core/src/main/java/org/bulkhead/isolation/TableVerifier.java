@@ -3,27 +3,30 @@ package org.bulkhead.isolation;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import com.google.common.util.concurrent.Uninterruptibles;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.bulkhead.common.Problem;
 import org.bulkhead.common.Teardown;
 import org.bulkhead.common.onos.Channels;
 import org.bulkhead.common.onos.TableWatcher;
 import org.bulkhead.isolation.model.Verification;
+import org.bulkhead.isolation.verify.Action;
 import org.bulkhead.isolation.verify.Delivery;
 import org.bulkhead.isolation.verify.HeldRule;
+import org.bulkhead.isolation.verify.HeldSwitch;
 import org.bulkhead.isolation.verify.Walk;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.net.DeviceId;
 import org.onosproject.openflow.controller.Dpid;
-import org.onosproject.openflow.controller.OpenFlowEventListener;
-import org.projectfloodlight.openflow.protocol.OFFlowStatsEntry;
 import org.projectfloodlight.openflow.protocol.OFFlowStatsReply;
+import org.projectfloodlight.openflow.protocol.OFGroupDescStatsReply;
 
 /** Asks the switches for their tables, walks them on the caller's thread, and has the engine judge the result. */
 final class TableVerifier {
@@ -65,34 +68,63 @@ final class TableVerifier {
         }
     }
 
-    private Map<DeviceId, List<HeldRule>> read() {
-        Map<DeviceId, List<HeldRule>> tables = new ConcurrentHashMap<>();
+    private Map<DeviceId, List<HeldRule>> readTables() {
+        Map<Dpid, OFFlowStatsReply> replies = ask(
+                Sets.newHashSet(channels.switches()),
+                dpid -> TableWatcher.askForTable(channels, dpid),
+                OFFlowStatsReply.class);
+        Map<DeviceId, List<HeldRule>> tables = new HashMap<>();
+        replies.forEach((dpid, reply) -> {
+            DeviceId device = DeviceId.deviceId(Dpid.uri(dpid));
+            tables.put(
+                    device, List.copyOf(Lists.transform(reply.getEntries(), entry -> HeldRules.read(device, entry))));
+        });
+        return tables;
+    }
+
+    /** Only switches whose rules use groups are asked for them, since a switch need not have any. */
+    private Map<DeviceId, HeldSwitch> withGroups(Map<DeviceId, List<HeldRule>> tables) {
+        Map<Dpid, OFGroupDescStatsReply> replies = ask(
+                tables.keySet().stream()
+                        .filter(device -> tables.get(device).stream().anyMatch(HeldRule::usesGroups))
+                        .map(device -> Dpid.dpid(device.uri()))
+                        .collect(Collectors.toSet()),
+                dpid -> channels.send(
+                        dpid, factory -> factory.buildGroupDescStatsRequest().build()),
+                OFGroupDescStatsReply.class);
+        Map<DeviceId, HeldSwitch> switches = new HashMap<>();
+        tables.forEach((device, rules) -> {
+            Map<Integer, List<List<Action>>> groups = new HashMap<>();
+            OFGroupDescStatsReply reply = replies.get(Dpid.dpid(device.uri()));
+            if (reply != null) {
+                reply.getEntries()
+                        .forEach(group -> groups.put(group.getGroup().getGroupNumber(), HeldRules.read(group)));
+            }
+            switches.put(device, new HeldSwitch(rules, groups));
+        });
+        return switches;
+    }
+
+    /** The replies that come in time. A reply to anyone's request will do, as all are for everything. */
+    private <R> Map<Dpid, R> ask(Set<Dpid> switches, Consumer<Dpid> request, Class<R> type) {
+        Map<Dpid, R> replies = new ConcurrentHashMap<>();
         Semaphore answers = new Semaphore(0);
-        // The reply to anyone's request will do, as all are for the whole table.
-        OpenFlowEventListener listener = (dpid, message) -> {
-            if (message instanceof OFFlowStatsReply) {
-                DeviceId device = DeviceId.deviceId(Dpid.uri(dpid));
-                List<OFFlowStatsEntry> entries = ((OFFlowStatsReply) message).getEntries();
-                if (tables.putIfAbsent(device, Lists.transform(entries, entry -> HeldRules.read(device, entry)))
-                        == null) {
-                    answers.release();
-                }
+        AutoCloseable listening = channels.listen((dpid, message) -> {
+            if (type.isInstance(message)
+                    && switches.contains(dpid)
+                    && replies.putIfAbsent(dpid, type.cast(message)) == null) {
+                answers.release();
             }
-        };
-        AutoCloseable listening = channels.listen(listener);
+        });
         try {
-            int asked = 0;
-            for (Dpid dpid : channels.switches()) {
-                TableWatcher.askForTable(channels, dpid);
-                asked++;
-            }
-            answers.tryAcquire(asked, PATIENCE_SECONDS, TimeUnit.SECONDS);
+            switches.forEach(request);
+            answers.tryAcquire(switches.size(), PATIENCE_SECONDS, TimeUnit.SECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } finally {
             Teardown.quietly(listening);
         }
-        return Map.copyOf(tables);
+        return Map.copyOf(replies);
     }
 
     private final class Reading {
@@ -102,9 +134,10 @@ final class TableVerifier {
         final Map<Delivery, Verification.Violation> violations;
 
         Reading() {
-            Map<DeviceId, List<HeldRule>> tables = read();
+            Map<DeviceId, List<HeldRule>> tables = readTables();
             List<Delivery> found = Walk.through(
-                    tables, thread.call((engine, now) -> engine.verifier().wiring(now)));
+                    withGroups(tables),
+                    thread.call((engine, now) -> engine.verifier().wiring(now)));
             Set<DeviceId> switches =
                     thread.call((engine, now) -> engine.verifier().switches());
             rules = tables.values().stream().mapToInt(List::size).sum();

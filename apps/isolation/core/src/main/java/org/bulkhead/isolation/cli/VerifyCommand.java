@@ -19,6 +19,7 @@ public final class VerifyCommand extends ShellCommand {
                 "%s rules make %s deliveries, %s of them against the policy",
                 result.get("rules"), result.get("deliveries"), result.get("violationCount")));
         result.get("unread").forEach(device -> lines.add("WARNING: " + device.asText() + " could not be read"));
+        result.path("unverified").forEach(rule -> lines.add("UNVERIFIED: " + rule.asText()));
         if (result.get("violations").size() > 0) {
             lines.add("");
             lines.addAll(Table.of(result.get("violations"), List.of("from", "to", "reason", "packets", "rules")));

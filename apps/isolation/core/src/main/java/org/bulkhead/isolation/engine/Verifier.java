@@ -49,17 +49,22 @@ public final class Verifier {
             objection(delivery, now).ifPresent(reason -> {
                 Map<String, String> packets = new LinkedHashMap<>();
                 delivery.packets.forEach((field, value) -> packets.put(field.toString(), value));
+                Optional<ConnectPoint> to = delivery.to.filter(any -> delivery.opaque.isEmpty());
+                String changes = delivery.rewritten.isEmpty() ? "" : "; rules rewrite " + delivery.rewritten;
                 found.put(
                         delivery,
-                        new Verification.Violation(delivery.from, delivery.to, packets, reason, delivery.rules));
+                        new Verification.Violation(delivery.from, to, packets, reason + changes, delivery.rules));
             });
         }
         return found;
     }
 
     private Optional<String> objection(Delivery delivery, long now) {
-        Map<Header, String> packets = delivery.packets;
+        Map<Header, String> packets = delivery.arriving;
         if (delivery.opaque.isPresent()) {
+            if (delivery.to.filter(port -> !parts.fabric.isUp(port)).isPresent()) {
+                return Optional.empty();
+            }
             return Optional.of("a rule's " + delivery.opaque.get() + " cannot be followed");
         }
         if (!packets.keySet().containsAll(List.of(Header.SOURCE, Header.DESTINATION, Header.PROTOCOL))
@@ -73,8 +78,8 @@ public final class Verifier {
         boolean fromHolder = parts.deviceFor(seen.source)
                 .map(holder -> holder.station)
                 .filter(station -> station.port.equals(delivery.from)
-                        && station.macText().equalsIgnoreCase(packets.get(Header.SOURCE_MAC))
-                        && station.vlan.toString().equals(packets.get(Header.VLAN)))
+                        && station.macText().equalsIgnoreCase(delivery.packets.get(Header.SOURCE_MAC))
+                        && station.vlan.toString().equals(delivery.packets.get(Header.VLAN)))
                 .isPresent();
         if (!fromHolder) {
             return Optional.of("the sender need not be the device that holds " + seen.source);
@@ -87,7 +92,7 @@ public final class Verifier {
     }
 
     private boolean isAllowed(Connection connection, boolean reply, Delivery delivery, long now) {
-        String echo = delivery.packets.get(Header.PROTOCOL) + " " + delivery.packets.get(Header.ICMP_TYPE);
+        String echo = delivery.arriving.get(Header.PROTOCOL) + " " + delivery.arriving.get(Header.ICMP_TYPE);
         if (connection.protocol.hasPorts()
                 ? connection.destinationPort == Connection.ANY_PORT
                 : !(reply ? ECHO_REPLIES : ECHO_REQUESTS).contains(echo)) {

@@ -105,6 +105,7 @@ final class Views {
                 .put("deliveries", result.deliveries)
                 .put("violationCount", result.violations.size());
         json.set("violations", Json.array(first(result.violations), Views::violation));
+        json.set("unverified", Json.strings(first(result.unverified())));
         return json.set("unread", Json.strings(result.unread));
     }
 

@@ -1,9 +1,11 @@
 package org.bulkhead.isolation.model;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.DeviceId;
 
@@ -46,5 +48,14 @@ public final class Verification {
         this.deliveries = deliveries;
         this.violations = List.copyOf(violations);
         this.unread = List.copyOf(unread);
+    }
+
+    /** One sentence for each rule beyond which packets could not be followed. They count as violations too. */
+    public List<String> unverified() {
+        return violations.stream()
+                .filter(violation -> violation.to.isEmpty())
+                .map(violation -> Iterables.getLast(violation.rules) + ": " + violation.reason)
+                .distinct()
+                .collect(Collectors.toList());
     }
 }

@@ -1,10 +1,12 @@
 package org.bulkhead.isolation.verify;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.net.ConnectPoint;
 
@@ -13,29 +15,45 @@ public final class Delivery {
     private static final int APP_SHIFT = 48;
 
     public final ConnectPoint from;
-    /** What the sender must put in them. The fields that are missing can be anything. */
+    /** What the sender must put in them, as a value or as value/mask. The fields that are missing can be anything. */
     public final Map<Header, String> packets;
-    /** Empty if they meet an action that cannot be followed, which {@link #opaque} then names. */
+    /** The fields of their connection that rules have changed. */
+    public final Map<Header, String> rewritten;
+    /** The fields of their connection that have one value when they arrive. */
+    public final Map<Header, String> arriving;
+    /** The port that they leave by, if they get to one. */
     public final Optional<ConnectPoint> to;
-
+    /** The action beyond which they cannot be followed. */
     public final Optional<String> opaque;
+
     public final boolean inspected;
     /** The switch and cookie of each rule on their way. */
     public final List<String> rules;
 
     private final List<HeldRule> held;
 
-    Delivery(ConnectPoint from, Map<Header, String> packets, ConnectPoint to, boolean inspected, List<HeldRule> rules) {
-        this.from = from;
-        this.packets = packets;
+    Delivery(PacketSet set, ConnectPoint to, String opaque) {
+        this.from = set.from;
+        this.packets = text(set.sent);
+        this.rewritten = text(Maps.filterKeys(set.written, Header::isPartOfConnection));
+        this.arriving = text(Maps.filterEntries(
+                set.current(),
+                field -> field.getKey().isPartOfConnection() && field.getValue().isExact()));
         this.to = Optional.ofNullable(to);
-        this.opaque = Optional.ofNullable(Iterables.getLast(rules).opaque).filter(any -> to == null);
-        this.inspected = inspected;
-        this.held = rules;
-        this.rules = Lists.transform(rules, rule -> rule.device + " 0x" + Long.toHexString(rule.cookie));
+        this.opaque = Optional.ofNullable(opaque);
+        this.inspected = set.inspected;
+        this.held = set.lookups.stream()
+                .map(lookup -> lookup.rule)
+                .filter(Objects::nonNull)
+                .collect(Collectors.toList());
+        this.rules = Lists.transform(held, HeldRule::toString);
     }
 
     public boolean isAllBy(ApplicationId app) {
         return held.stream().allMatch(rule -> rule.cookie >>> APP_SHIFT == app.id());
+    }
+
+    private static Map<Header, String> text(Map<Header, MaskedValue> fields) {
+        return Maps.transformEntries(fields, Header::format);
     }
 }

@@ -4,65 +4,88 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import org.onlab.packet.VlanId;
+import java.util.stream.Stream;
 import org.onosproject.net.DeviceId;
-import org.onosproject.net.PortNumber;
 
 /** A rule as a switch reports it, whoever put it there. */
 public final class HeldRule {
+    static final int NO_TABLE = -1;
+
     final DeviceId device;
+    final int table;
     final long cookie;
     final int priority;
-    /** The fields that it matches exactly. */
-    final Map<Header, String> match = new EnumMap<>(Header.class);
-
-    final List<PortNumber> outputs = new ArrayList<>(1);
-    /** Whether it also matches by a mask or another field. It is then taken to match more, and to hide no other rule. */
+    final Map<Header, MaskedValue> match = new EnumMap<>(Header.class);
+    /** Whether it also matches a field that is not tracked. It is then taken to match more, and to hide no rule. */
     boolean narrower;
-    /** The tag that frames leave with, or null if it stays. */
-    String newVlan;
-    /** An action whose effect cannot be followed, or null. */
-    String opaque;
 
-    public HeldRule(DeviceId device, long cookie, int priority) {
+    final List<Action> applied = new ArrayList<>(2);
+    boolean clearsActions;
+    final List<Action> written = new ArrayList<>(0);
+    /** Null if it writes none. */
+    MaskedValue metadata;
+
+    int nextTable = NO_TABLE;
+
+    public HeldRule(DeviceId device, int table, long cookie, int priority) {
         this.device = device;
+        this.table = table;
         this.cookie = cookie;
         this.priority = priority;
     }
 
-    public HeldRule matching(Header field, Object value) {
-        match.put(field, value.toString());
+    public HeldRule matching(Header field, MaskedValue values) {
+        match.put(field, values);
         return this;
     }
 
-    public void matchingMore() {
+    public HeldRule matchingMore() {
         narrower = true;
-    }
-
-    public void retagging(VlanId vlan) {
-        newVlan = vlan.toString();
-    }
-
-    public HeldRule sendingTo(PortNumber port) {
-        if (!port.isLogical() || port.equals(PortNumber.IN_PORT)) {
-            outputs.add(port);
-        } else if (!port.equals(PortNumber.CONTROLLER)) {
-            doing("output to " + port);
-        }
         return this;
     }
 
-    public void doing(String action) {
-        opaque = action;
+    public HeldRule applying(List<Action> actions) {
+        applied.addAll(actions);
+        return this;
     }
 
-    boolean takesSome(Map<Header, String> packets) {
-        return match.entrySet().stream()
-                .allMatch(field ->
-                        packets.getOrDefault(field.getKey(), field.getValue()).equals(field.getValue()));
+    public HeldRule clearingActions() {
+        clearsActions = true;
+        return this;
     }
 
-    boolean takesAll(Map<Header, String> packets) {
-        return !narrower && packets.entrySet().containsAll(match.entrySet());
+    public HeldRule writing(List<Action> actions) {
+        written.addAll(actions);
+        return this;
+    }
+
+    public HeldRule writingMetadata(long value, long mask) {
+        metadata = Header.METADATA.masked(value, mask);
+        return this;
+    }
+
+    public HeldRule goingTo(int next) {
+        if (next <= table) {
+            return applying(List.of(Action.unknown("goto to an earlier table")));
+        }
+        nextTable = next;
+        return this;
+    }
+
+    public boolean usesGroups() {
+        return Stream.concat(applied.stream(), written.stream()).anyMatch(action -> action.type == Action.Type.GROUP);
+    }
+
+    boolean takesSome(Map<Header, MaskedValue> packets) {
+        return PacketSet.overlap(match, packets);
+    }
+
+    boolean takesAll(Map<Header, MaskedValue> packets) {
+        return !narrower && PacketSet.contain(match, packets);
+    }
+
+    @Override
+    public String toString() {
+        return device + " 0x" + Long.toHexString(cookie) + (table == 0 ? "" : " in table " + table);
     }
 }

@@ -8,35 +8,42 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** One switch's rules, filed by input port, addresses and ports, so that following a packet does not read them all. */
+/** One table's rules, filed by input port, addresses and ports, so that following a packet does not read them all. */
 final class HeldTable {
     private static final List<Header> KEY =
             List.of(Header.IN_PORT, Header.SOURCE, Header.DESTINATION, Header.SOURCE_PORT, Header.DESTINATION_PORT);
 
-    private final ListMultimap<List<String>, HeldRule> byKey = ArrayListMultimap.create();
-    private final ListMultimap<String, HeldRule> keyedByPort = ArrayListMultimap.create();
+    private final ListMultimap<List<MaskedValue>, HeldRule> byKey = ArrayListMultimap.create();
+    private final ListMultimap<MaskedValue, HeldRule> keyedByPort = ArrayListMultimap.create();
     private final List<HeldRule> others = new ArrayList<>();
 
-    HeldTable(List<HeldRule> rules) {
-        for (HeldRule rule : rules) {
-            if (rule.match.keySet().containsAll(KEY)) {
-                byKey.put(key(rule.match), rule);
-                keyedByPort.put(rule.match.get(Header.IN_PORT), rule);
-            } else {
-                others.add(rule);
-            }
+    void add(HeldRule rule) {
+        if (hasKey(rule.match)) {
+            byKey.put(key(rule.match), rule);
+            keyedByPort.put(rule.match.get(Header.IN_PORT), rule);
+        } else {
+            others.add(rule);
         }
     }
 
     /** The rules that take some of these packets, whose input port must be given. */
-    Stream<HeldRule> taking(Map<Header, String> packets) {
-        List<HeldRule> keyed = packets.keySet().containsAll(KEY)
-                ? byKey.get(key(packets))
-                : keyedByPort.get(packets.get(Header.IN_PORT));
+    Stream<HeldRule> taking(Map<Header, MaskedValue> packets) {
+        List<HeldRule> keyed = hasKey(packets) ? byKey.get(key(packets)) : keyedByPort.get(packets.get(Header.IN_PORT));
         return Stream.concat(keyed.stream(), others.stream()).filter(rule -> rule.takesSome(packets));
     }
 
-    private static List<String> key(Map<Header, String> fields) {
+    /** Whether one rule above this priority takes them all. */
+    boolean hides(Map<Header, MaskedValue> packets, int priority) {
+        List<HeldRule> keyed = hasKey(packets) ? byKey.get(key(packets)) : List.of();
+        return Stream.concat(keyed.stream(), others.stream())
+                .anyMatch(rule -> rule.priority > priority && rule.takesAll(packets));
+    }
+
+    private static boolean hasKey(Map<Header, MaskedValue> fields) {
+        return KEY.stream().map(fields::get).allMatch(values -> values != null && values.isExact());
+    }
+
+    private static List<MaskedValue> key(Map<Header, MaskedValue> fields) {
         return KEY.stream().map(fields::get).collect(Collectors.toList());
     }
 }

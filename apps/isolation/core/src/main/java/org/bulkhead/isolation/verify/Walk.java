@@ -1,137 +1,194 @@
 package org.bulkhead.isolation.verify;
 
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Sets;
 import java.util.ArrayList;
-import java.util.EnumMap;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.bulkhead.common.Problem;
 import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.PortNumber;
 
 /**
- * Follows every packet that a host could send through the rules that the switches hold. It follows sets of packets,
- * which narrow at each rule, and errs towards finding a delivery that a mask or several rules together would prevent.
+ * Follows every packet that a host could send through the switches' OpenFlow 1.3 pipelines. It follows sets of packets,
+ * which narrow at each rule, and errs towards finding a delivery that only several rules together would prevent.
  */
 public final class Walk {
     /** Wide rules on many switches multiply. This is far beyond what exact ones take. */
     private static final int MAX_STEPS = 20_000_000;
 
+    private static final int MAX_DELIVERIES = 2_000_000;
+    private static final int MAX_LOOKUPS = 128;
+    private static final int MAX_GROUP_DEPTH = 8;
+    private static final Map<Header, MaskedValue> UNTAGGED = Map.of(Header.VLAN, Header.VLAN.exactly(0));
+    private static final Map<Header, MaskedValue> TAGGED =
+            Map.of(Header.VLAN, Header.VLAN.masked(Header.VLAN_PRESENT, Header.VLAN_PRESENT));
+
     private final Wiring wiring;
-    private final Map<DeviceId, HeldTable> tables = new HashMap<>();
+    private final Map<DeviceId, HeldSwitch> switches;
     private final List<Delivery> deliveries = new ArrayList<>();
+    /** Where the packets now being followed have entered a switch, and in what state. */
+    private final Set<List<Object>> entered = new HashSet<>();
+
     private int steps;
 
-    private Walk(Wiring wiring) {
+    private Walk(Map<DeviceId, HeldSwitch> switches, Wiring wiring) {
+        this.switches = switches;
         this.wiring = wiring;
     }
 
-    public static List<Delivery> through(Map<DeviceId, List<HeldRule>> rules, Wiring wiring) {
-        Walk walk = new Walk(wiring);
-        rules.forEach((device, held) -> walk.tables.put(device, new HeldTable(held)));
-        for (ConnectPoint port : wiring.accessPorts) {
-            walk.enter(port, new Packets(port, new EnumMap<>(Header.class), null, false, List.of(), Set.of()));
-        }
+    public static List<Delivery> through(Map<DeviceId, HeldSwitch> switches, Wiring wiring) {
+        Walk walk = new Walk(switches, wiring);
+        wiring.accessPorts.forEach(port -> walk.enter(port, new PacketSet(port)));
         return walk.deliveries;
     }
 
-    private void enter(ConnectPoint in, Packets packets) {
-        HeldTable table = tables.get(in.deviceId());
-        if (table == null || packets.visited.contains(in)) {
-            return;
+    private void enter(ConnectPoint in, PacketSet arriving) {
+        HeldSwitch held = switches.get(in.deviceId());
+        PacketSet packets = arriving.with(
+                        Header.IN_PORT, Header.IN_PORT.exactly(in.port().toLong()))
+                .with(Header.METADATA, Header.METADATA.exactly(0));
+        // A loop brings nothing new, unless it has changed the packets.
+        List<Object> state = List.of(in, packets.written, packets.inspected);
+        if (held != null && entered.add(state)) {
+            new Pipeline(held, in).lookUp(0, packets, List.of());
+            entered.remove(state);
         }
-        table.taking(packets.asSeenAt(in))
-                .filter(rule -> !rule.outputs.isEmpty() || rule.opaque != null)
-                .forEach(rule -> {
-                    if (++steps > MAX_STEPS) {
-                        throw Problem.unavailable("the switches' rules branch too often to be followed");
-                    }
-                    Map<Header, String> taken = packets.asSeenAt(in);
-                    taken.putAll(rule.match);
-                    if (table.taking(taken)
-                            .noneMatch(other -> other.priority > rule.priority && other.takesAll(taken))) {
-                        leave(in, rule, packets.after(rule, in));
-                    }
-                });
     }
 
-    private void leave(ConnectPoint in, HeldRule rule, Packets packets) {
-        if (rule.opaque != null) {
-            deliveries.add(packets.deliveredTo(null));
-            return;
+    private void step() {
+        if (++steps > MAX_STEPS || deliveries.size() > MAX_DELIVERIES) {
+            throw Problem.unavailable("the switches' rules branch too often to be followed");
         }
-        for (PortNumber port : rule.outputs) {
+    }
+
+    private void unverified(PacketSet packets, String action) {
+        deliveries.add(new Delivery(packets, null, action));
+    }
+
+    /** One pass through one switch. */
+    private final class Pipeline {
+        private final HeldSwitch held;
+        private final ConnectPoint in;
+        private int groupDepth;
+
+        Pipeline(HeldSwitch held, ConnectPoint in) {
+            this.held = held;
+            this.in = in;
+        }
+
+        void lookUp(int id, PacketSet packets, List<Action> actionSet) {
+            if (packets.lookups.size() >= MAX_LOOKUPS) {
+                unverified(packets, "path through more than " + MAX_LOOKUPS + " tables");
+                return;
+            }
+            HeldTable table = held.table(id);
+            table.taking(packets.current()).forEach(rule -> {
+                step();
+                packets.takenBy(table, rule)
+                        .ifPresent(taken -> execute(rule.applied, taken, after -> proceed(rule, after, actionSet)));
+            });
+            if (!actionSet.isEmpty()) {
+                // OpenFlow drops a packet that no rule takes, but Open vSwitch still executes its action set.
+                packets.takenBy(table, null).ifPresent(missed -> executeSet(actionSet, missed));
+            }
+        }
+
+        private void proceed(HeldRule rule, PacketSet packets, List<Action> earlier) {
+            List<Action> actionSet = ImmutableList.<Action>builder()
+                    .addAll(rule.clearsActions ? List.of() : earlier)
+                    .addAll(rule.written)
+                    .build();
+            if (rule.nextTable == HeldRule.NO_TABLE) {
+                executeSet(actionSet, packets);
+            } else if (rule.metadata == null) {
+                lookUp(rule.nextTable, packets, actionSet);
+            } else {
+                MaskedValue metadata = packets.written.get(Header.METADATA).overwrittenBy(rule.metadata);
+                lookUp(rule.nextTable, packets.with(Header.METADATA, metadata), actionSet);
+            }
+        }
+
+        private void executeSet(List<Action> written, PacketSet packets) {
+            execute(Action.asSet(written), packets, done -> {});
+        }
+
+        private void execute(List<Action> actions, PacketSet packets, Consumer<PacketSet> then) {
+            List<PacketSet> sets = List.of(packets);
+            for (Action action : actions) {
+                List<PacketSet> next = new ArrayList<>(1);
+                sets.forEach(set -> execute(action, set, next::add));
+                sets = next;
+            }
+            sets.forEach(then);
+        }
+
+        private void execute(Action action, PacketSet packets, Consumer<PacketSet> then) {
+            step();
+            switch (action.type) {
+                case OUTPUT:
+                    output(action.port, packets);
+                    then.accept(packets);
+                    break;
+                case GROUP:
+                    group(action.group, packets);
+                    then.accept(packets);
+                    break;
+                case SET_FIELD:
+                    packets.matching(action.prerequisites)
+                            .ifPresent(changed -> then.accept(changed.with(action.field, action.value)));
+                    if (!PacketSet.contain(action.prerequisites, packets.current())) {
+                        then.accept(packets);
+                    }
+                    break;
+                case POP_VLAN:
+                    // The sender can put any tag under the one that is removed.
+                    then.accept(packets.with(Header.VLAN, Header.VLAN.masked(0, 0)));
+                    break;
+                case PUSH_VLAN:
+                    packets.matching(UNTAGGED)
+                            .ifPresent(bare ->
+                                    then.accept(bare.with(Header.VLAN, Header.VLAN.exactly(Header.VLAN_PRESENT))));
+                    // Switches differ in what they match behind two tags.
+                    packets.matching(TAGGED).ifPresent(tagged -> unverified(tagged, "second VLAN tag"));
+                    break;
+                default:
+                    unverified(packets, action.name);
+            }
+        }
+
+        /** Whatever the group's type, any of its buckets can be the one that is chosen or live. */
+        private void group(int id, PacketSet packets) {
+            List<List<Action>> buckets = held.groups.get(id);
+            if (buckets == null) {
+                unverified(packets, "group " + Integer.toUnsignedString(id) + ", which the switch did not report,");
+            } else if (groupDepth == MAX_GROUP_DEPTH) {
+                unverified(packets, "chain of more than " + MAX_GROUP_DEPTH + " groups");
+            } else {
+                groupDepth++;
+                buckets.forEach(bucket -> executeSet(bucket, packets));
+                groupDepth--;
+            }
+        }
+
+        private void output(PortNumber port, PacketSet packets) {
+            if (port.equals(PortNumber.CONTROLLER) || port.equals(in.port())) {
+                return;
+            }
             ConnectPoint out = port.equals(PortNumber.IN_PORT) ? in : new ConnectPoint(in.deviceId(), port);
             if (wiring.firewalls.containsKey(out)) {
                 enter(wiring.firewalls.get(out), packets.inspected());
             } else if (wiring.links.containsKey(out)) {
                 enter(wiring.links.get(out), packets);
-            } else if (wiring.accessPorts.contains(out) && !port.equals(in.port())) {
-                deliveries.add(packets.deliveredTo(out));
+            } else if (wiring.accessPorts.contains(out)) {
+                deliveries.add(new Delivery(packets, out, null));
+            } else {
+                String action = "output to " + out + ", which is neither an access port nor a known link,";
+                deliveries.add(new Delivery(packets, out, action));
             }
-        }
-    }
-
-    private static final class Packets {
-        final ConnectPoint from;
-        final Map<Header, String> sent;
-        /** Null while they have the tag that they were sent with. */
-        final String vlan;
-
-        final boolean inspected;
-        final List<HeldRule> rules;
-        final Set<ConnectPoint> visited;
-
-        Packets(
-                ConnectPoint from,
-                Map<Header, String> sent,
-                String vlan,
-                boolean inspected,
-                List<HeldRule> rules,
-                Set<ConnectPoint> visited) {
-            this.from = from;
-            this.sent = sent;
-            this.vlan = vlan;
-            this.inspected = inspected;
-            this.rules = rules;
-            this.visited = visited;
-        }
-
-        Map<Header, String> asSeenAt(ConnectPoint in) {
-            Map<Header, String> seen = new EnumMap<>(sent);
-            seen.put(Header.IN_PORT, Long.toString(in.port().toLong()));
-            if (vlan != null) {
-                seen.put(Header.VLAN, vlan);
-            }
-            return seen;
-        }
-
-        Packets after(HeldRule rule, ConnectPoint in) {
-            Map<Header, String> narrowed = new EnumMap<>(sent);
-            rule.match.forEach((field, value) -> {
-                if (field != Header.IN_PORT && (field != Header.VLAN || vlan == null)) {
-                    narrowed.put(field, value);
-                }
-            });
-            return new Packets(
-                    from,
-                    narrowed,
-                    rule.newVlan == null ? vlan : rule.newVlan,
-                    inspected,
-                    ImmutableList.<HeldRule>builder().addAll(rules).add(rule).build(),
-                    Sets.union(visited, Set.of(in)));
-        }
-
-        Packets inspected() {
-            return new Packets(from, sent, vlan, true, rules, visited);
-        }
-
-        Delivery deliveredTo(ConnectPoint port) {
-            return new Delivery(from, sent, port, inspected, rules);
         }
     }
 }
