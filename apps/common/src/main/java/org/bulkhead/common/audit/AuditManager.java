@@ -5,10 +5,10 @@ import com.google.common.collect.Iterators;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import com.google.common.util.concurrent.Futures;
-import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.RateLimiter;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,13 +21,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
+import org.bulkhead.common.Teardown;
 import org.bulkhead.common.cluster.Cluster;
-import org.onlab.util.Tools;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
@@ -53,6 +52,7 @@ public final class AuditManager implements AuditLog, AuditArchive {
     private final Map<AuditEvent.Stream, Folder> folders = Map.of(
             AuditEvent.Stream.ALERTS, new Folder(this::write), AuditEvent.Stream.DENIALS, new Folder(this::write));
     private final RateLimiter complaints = RateLimiter.create(0.1);
+    private final Teardown running = new Teardown();
     private final Duration storageWait;
     private ScheduledExecutorService writer;
     /** Null on a single node, as is the copier. */
@@ -72,31 +72,36 @@ public final class AuditManager implements AuditLog, AuditArchive {
     }
 
     @Activate
-    void activate() throws IOException {
+    void activate() {
         Path directory = Path.of(System.getProperty("karaf.data"), "log", "bulkhead-audit");
-        open(directory, Executors.newSingleThreadScheduledExecutor(Tools.namedThreads("bulkhead-audit")));
-        if (!cluster.isSingle()) {
-            copies = new Copies(directory, this::filesKept);
-            copier = new Copier(cluster.peers(), copies);
-        }
+        running.start(log, "The audit log cannot be opened", () -> {
+            open(directory, running.thread("bulkhead-audit"), !cluster.isSingle());
+            if (!cluster.isSingle()) {
+                copier = running.own(new Copier(cluster.peers(), copies));
+            }
+        });
     }
 
-    void open(Path directory, ScheduledExecutorService thread) throws IOException {
-        for (AuditEvent.Stream stream : AuditEvent.Stream.values()) {
-            journals.put(stream, new Journal(directory, stream.toString(), FILE_BYTES, filesKept(stream)));
-            restored.put(stream, new Restored(directory.resolve("restored/" + stream)));
+    void open(Path directory, ScheduledExecutorService thread, boolean clustered) {
+        try {
+            for (AuditEvent.Stream stream : AuditEvent.Stream.values()) {
+                journals.put(stream, new Journal(directory, stream.toString(), FILE_BYTES, filesKept(stream)));
+                restored.put(stream, new Restored(directory.resolve("restored/" + stream)));
+            }
+            if (clustered) {
+                copies = new Copies(directory, this::filesKept);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
         writer = thread;
-        writer.scheduleWithFixedDelay(this::advance, 1, 1, TimeUnit.SECONDS);
+        Teardown.repeat(writer, this::advance, 1_000);
+        running.own(this::endWindows);
     }
 
     @Deactivate
     void deactivate() {
-        Optional.ofNullable(copier).ifPresent(Copier::close);
-        synchronized (this) {
-            folders.values().forEach(Folder::endWindow);
-        }
-        MoreExecutors.shutdownAndAwaitTermination(writer, 10, TimeUnit.SECONDS);
+        running.close();
     }
 
     @Override
@@ -146,6 +151,10 @@ public final class AuditManager implements AuditLog, AuditArchive {
 
     private int filesKept(AuditEvent.Stream stream) {
         return folders.containsKey(stream) ? TRAFFIC_FILES : CHANGE_FILES;
+    }
+
+    private synchronized void endWindows() {
+        folders.values().forEach(Folder::endWindow);
     }
 
     private synchronized void advance() {

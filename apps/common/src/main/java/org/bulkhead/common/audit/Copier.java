@@ -1,12 +1,14 @@
 package org.bulkhead.common.audit;
 
 import java.time.Duration;
+import java.util.Optional;
+import org.bulkhead.common.Supervised;
 import org.bulkhead.common.Teardown;
 import org.bulkhead.common.cluster.Letter;
 import org.bulkhead.common.cluster.Peers;
 
 /** Keeps the copies of a cluster's journals up to date. */
-final class Copier implements AutoCloseable {
+final class Copier implements Supervised {
     private static final String FETCH = "audit-fetch";
     private static final String NEWS = "audit-news";
     private static final Duration PATIENCE = Duration.ofSeconds(2);
@@ -40,6 +42,11 @@ final class Copier implements AutoCloseable {
     /** Returns when the others have all that this node has written, as far as they answer. */
     void spread() {
         peers.askOthers(NEWS, Letter.EMPTY, PATIENCE);
+    }
+
+    @Override
+    public Optional<String> fault() {
+        return running.fault();
     }
 
     @Override

@@ -31,16 +31,19 @@ public final class Managers {
 
     /** Stops the apps, does the work, and starts them again whatever happens. */
     public void whileStopped(Runnable work) {
-        List<ComponentDescriptionDTO> enabled =
-                all().stream().filter(runtime::isComponentEnabled).collect(Collectors.toList());
-        try {
-            enabled.forEach(manager -> await(runtime.disableComponent(manager)));
-            work.run();
-        } finally {
-            enabled.stream()
-                    .map(runtime::enableComponent)
-                    .collect(Collectors.toList())
-                    .forEach(Managers::await);
+        // The supervisor restarts components under the same lock.
+        synchronized (Managers.class) {
+            List<ComponentDescriptionDTO> enabled =
+                    all().stream().filter(runtime::isComponentEnabled).collect(Collectors.toList());
+            try {
+                enabled.forEach(manager -> await(runtime.disableComponent(manager)));
+                work.run();
+            } finally {
+                enabled.stream()
+                        .map(runtime::enableComponent)
+                        .collect(Collectors.toList())
+                        .forEach(Managers::await);
+            }
         }
     }
 

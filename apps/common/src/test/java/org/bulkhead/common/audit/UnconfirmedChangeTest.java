@@ -29,6 +29,7 @@ class UnconfirmedChangeTest implements Shelf {
     private static final Actor OPERATOR = new Actor("onos", "127.0.0.1");
 
     private final ScheduledExecutorService writer = Executors.newSingleThreadScheduledExecutor();
+    private final ScheduledExecutorService logWriter = Executors.newSingleThreadScheduledExecutor();
     private final JsonStore store = new JsonStore(this, 1, writer);
     private volatile CompletableFuture<?> answer = CompletableFuture.completedFuture(null);
     private AuditManager log;
@@ -40,6 +41,7 @@ class UnconfirmedChangeTest implements Shelf {
     void stop() {
         writer.shutdownNow();
         log.deactivate();
+        logWriter.shutdownNow();
     }
 
     @Test
@@ -106,7 +108,7 @@ class UnconfirmedChangeTest implements Shelf {
 
     private void open(Duration storageWait) throws IOException {
         log = new AuditManager(storageWait);
-        log.open(directory, Executors.newSingleThreadScheduledExecutor());
+        log.open(directory, logWriter, false);
     }
 
     private void refuseWrites() {

@@ -16,11 +16,14 @@ import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** What every node has of the portal, whether or not it leads: its properties, its routes and, on a cluster, a server. */
 @Component(immediate = true, service = PortalNode.class)
 public final class PortalNode {
     private static final long SERVE_MILLIS = 500;
+    private static final Logger log = LoggerFactory.getLogger(PortalNode.class);
 
     @Reference
     private Cluster cluster;
@@ -38,6 +41,10 @@ public final class PortalNode {
 
     @Activate
     void activate() {
+        running.start(log, "The portal cannot start", this::start);
+    }
+
+    private void start() {
         configuration.registerProperties(PortalManager.class);
         running.own(() -> configuration.unregisterProperties(PortalManager.class, false));
         running.own(ApiDocs.show(docs, "/onos/isolation/portal", "portal", getClass()));

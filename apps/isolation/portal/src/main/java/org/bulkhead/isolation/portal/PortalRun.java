@@ -1,6 +1,6 @@
 package org.bulkhead.isolation.portal;
 
-import com.google.common.util.concurrent.RateLimiter;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ScheduledExecutorService;
@@ -15,15 +15,15 @@ import org.bulkhead.isolation.portal.admin.PortalAdmin;
 import org.bulkhead.isolation.portal.web.Headquarters;
 import org.bulkhead.isolation.portal.web.PortalServer;
 import org.osgi.framework.BundleContext;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The portal, with storage, a clock and threads, for one term of its node as the leader. */
 final class PortalRun {
     private static final int STORAGE_VERSION = 1;
     private static final long REVIEW_MILLIS = 10_000;
     private static final LongSupplier CLOCK = System::currentTimeMillis;
-    private static final Logger log = LoggerFactory.getLogger(PortalRun.class);
+    private static final Duration CHORE_LIMIT = Duration.ofMinutes(5);
+    /** One check asks about every active user in turn, and a slow directory is no fault of the portal's. */
+    private static final Duration DIRECTORY_LIMIT = Duration.ofHours(6);
 
     private final PortalManager manager;
     private final Term term;
@@ -55,13 +55,13 @@ final class PortalRun {
         running.own(() -> manager.keepConfigured(null));
         manager.keepConfigured(this);
         if (manager.cluster.isSingle()) {
-            repeat("server", this::serve);
+            repeat("server", CHORE_LIMIT, this::serve);
         } else {
-            repeat("certificate", admin::presentCertificate);
+            repeat("certificate", CHORE_LIMIT, admin::presentCertificate);
             running.own(new Headquarters(manager.cluster.peers(), portal, server, CLOCK));
         }
-        repeat("review", this::review);
-        repeat("directory", this::checkDirectory);
+        repeat("review", CHORE_LIMIT, this::review);
+        repeat("directory", DIRECTORY_LIMIT, this::checkDirectory);
         running.own(bundle.registerService(PortalAdmin.class, admin, null)::unregister);
     }
 
@@ -101,17 +101,7 @@ final class PortalRun {
     }
 
     /** A thread each, so that a directory that hangs delays nothing else. */
-    private void repeat(String job, Runnable chore) {
-        RateLimiter complaints = RateLimiter.create(1.0 / 60);
-        Runnable guarded = () -> {
-            try {
-                chore.run();
-            } catch (RuntimeException | LinkageError e) {
-                if (complaints.tryAcquire()) {
-                    log.error("The portal's upkeep failed, and will be tried again", e);
-                }
-            }
-        };
-        running.thread("bulkhead-portal-" + job).scheduleWithFixedDelay(guarded, 0, 500, TimeUnit.MILLISECONDS);
+    private void repeat(String job, Duration limit, Runnable chore) {
+        running.thread("bulkhead-portal-" + job, limit).scheduleWithFixedDelay(chore, 0, 500, TimeUnit.MILLISECONDS);
     }
 }
