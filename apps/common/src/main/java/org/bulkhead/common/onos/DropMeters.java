@@ -1,6 +1,9 @@
 package org.bulkhead.common.onos;
 
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.net.DeviceId;
@@ -8,14 +11,17 @@ import org.onosproject.net.meter.Band;
 import org.onosproject.net.meter.DefaultBand;
 import org.onosproject.net.meter.DefaultMeterRequest;
 import org.onosproject.net.meter.Meter;
+import org.onosproject.net.meter.MeterKey;
 import org.onosproject.net.meter.MeterRequest;
 import org.onosproject.net.meter.MeterService;
+import org.onosproject.net.meter.MeterState;
 
 /** An app's meters, each of which drops what is above one rate. The calls wait for ONOS's storage. */
 public final class DropMeters {
     private final MeterService service;
     private final ApplicationId app;
     private final Meter.Unit unit;
+    private final Set<MeterKey> wanted = ConcurrentHashMap.newKeySet();
 
     public DropMeters(MeterService service, ApplicationId app, Meter.Unit unit) {
         this.service = service;
@@ -25,11 +31,14 @@ public final class DropMeters {
 
     /** Throws if the switch has no meter left. ONOS confirms a meter only at its next poll. */
     public Meter submit(DeviceId device, long rate, long burst) {
-        return service.submit(request(device, rate, burst).add());
+        Meter meter = service.submit(request(device, rate, burst).add());
+        wanted.add(key(meter));
+        return meter;
     }
 
     @SuppressWarnings("deprecation") // ONOS 2.5.0 can withdraw a meter only by its MeterId.
     public void withdraw(Meter meter) {
+        wanted.remove(key(meter));
         Band band = meter.bands().iterator().next();
         service.withdraw(request(meter.deviceId(), band.rate(), band.burst()).remove(), meter.id());
     }
@@ -39,6 +48,25 @@ public final class DropMeters {
         return service.getAllMeters().stream()
                 .filter(meter -> app.equals(meter.appId()))
                 .collect(Collectors.toList());
+    }
+
+    /**
+     * Withdraws the meters on these switches that this instance has not submitted, or has withdrawn already. ONOS drops
+     * a withdrawal without a word when its storage is slow, as just after a start, so repeat this while it finds any.
+     * It must not run at the same time as {@link #submit}.
+     */
+    public boolean withdrawStrays(Predicate<DeviceId> switches) {
+        List<Meter> strays = all().stream()
+                .filter(meter -> switches.test(meter.deviceId()))
+                .filter(meter -> meter.state() != MeterState.PENDING_REMOVE && !wanted.contains(key(meter)))
+                .collect(Collectors.toList());
+        strays.forEach(this::withdraw);
+        return !strays.isEmpty();
+    }
+
+    @SuppressWarnings("deprecation") // ONOS 2.5.0 has no other key.
+    private static MeterKey key(Meter meter) {
+        return MeterKey.key(meter.deviceId(), meter.id());
     }
 
     private MeterRequest.Builder request(DeviceId device, long rate, long burst) {

@@ -17,7 +17,6 @@ import org.onosproject.net.DeviceId;
 import org.onosproject.net.meter.Meter;
 import org.onosproject.net.meter.MeterId;
 import org.onosproject.net.meter.MeterService;
-import org.onosproject.net.meter.MeterState;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -60,9 +59,9 @@ public final class Meters implements AutoCloseable {
         }
     }
 
-    /** Withdraws the meters that an earlier run, or an earlier master, left on this node's switches. */
+    /** Withdraws the meters that an earlier run, an earlier master or a lost withdrawal left. Call it regularly. */
     public void sweep() {
-        worker.execute(this::withdrawStrays);
+        worker.execute(() -> service.withdrawStrays(ours));
     }
 
     @Override
@@ -91,12 +90,5 @@ public final class Meters implements AutoCloseable {
             service.withdraw(meter);
             worker.schedule(() -> ready.remove(mitigation), SETTLE_MILLIS, TimeUnit.MILLISECONDS);
         }
-    }
-
-    private void withdrawStrays() {
-        service.all().stream()
-                .filter(meter -> ours.test(meter.deviceId()))
-                .filter(meter -> meter.state() != MeterState.PENDING_REMOVE && !submitted.containsValue(meter))
-                .forEach(service::withdraw);
     }
 }

@@ -36,10 +36,10 @@ final class ClassMeters implements AutoCloseable {
     private final Map<DeviceId, Long> nextAttempt = new HashMap<>();
     private final List<Meter> retired = new ArrayList<>();
     private long round;
+    private boolean mayHaveStrays = true;
 
     ClassMeters(MeterService service, ApplicationId app) {
         this.service = new DropMeters(service, app, Meter.Unit.KB_PER_SEC);
-        retired.addAll(this.service.all());
     }
 
     /**
@@ -49,7 +49,9 @@ final class ClassMeters implements AutoCloseable {
     synchronized Table<String, DeviceId, MeterId> update(List<QosClass> classes, Set<DeviceId> switches) {
         round++;
         retired.forEach(service::withdraw);
+        mayHaveStrays |= !retired.isEmpty();
         retired.clear();
+        mayHaveStrays = mayHaveStrays && service.withdrawStrays(any -> true);
         Map<String, Integer> limits = classes.stream()
                 .filter(qos -> qos.limitKbps > 0)
                 .collect(Collectors.toMap(qos -> qos.name, qos -> qos.limitKbps));
