@@ -158,7 +158,13 @@ def test_a_meter_comes_first_and_the_drop_ends_after_the_flood(lab, guard):
 
 @pytest.mark.parametrize(
     ("kind", "word"),
-    [("arp", "arp"), ("solicitations", "icmp6"), ("fragments", "udp"), ("truncated", "ip")],
+    [
+        ("arp", "arp"),
+        ("lldp", "dl_type"),
+        ("solicitations", "icmp6"),
+        ("fragments", "udp"),
+        ("truncated", "ip"),
+    ],
 )
 def test_other_floods_spare_link_discovery_and_the_log(lab, isolation, guard, kind, word):
     isolation.grant(lab.alice, "web")
@@ -231,7 +237,13 @@ def test_observing_tells_the_webhook_and_stops_nothing(lab, floods_allowed, guar
     assert not guard.drops("mallory")
 
 
-def test_limits_and_incidents_outlast_the_app_and_its_rules_do_not(lab, guard):
+def test_limits_incidents_and_baselines_outlast_the_app_and_its_rules_do_not(lab, guard):
+    def usual_rate():
+        found = guard.get(f"senders?port={port_of('bob')}")["senders"]
+        return max((sender["usualRate"] for sender in found), default=0)
+
+    with Flood(lab.running, "bob", "ports", 60, 20):
+        wait_until(lambda: usual_rate() > 0.2, "a baseline", 20)
     limit = {"prefix": "192.0.2.0/24", "threshold": 5000}
     guard.limit(limit)
     flood = guard.flood("mallory", "ports")
@@ -241,6 +253,7 @@ def test_limits_and_incidents_outlast_the_app_and_its_rules_do_not(lab, guard):
     with dosguard.without(lab.running, dosguard.APP):
         wait_until(lambda: not guard.drops("mallory"), "the rule to go")
 
+    assert usual_rate() > 0.15
     assert guard.get("limits") == {"limits": [limit]}
     assert guard.incidents(action="drop")[0]["endedBy"] == "the app stopped"
 

@@ -20,7 +20,7 @@ from bulkhead_lab.lab import Lab
 
 MAX_RATE, MAX_SECONDS = 20_000, 60
 TARGET, TARGET_PORT = campus.HOSTS["media"], 5201
-IPV4, ARP, IPV6 = b"\x08\x00", b"\x08\x06", b"\x86\xdd"
+IPV4, ARP, IPV6, LLDP = b"\x08\x00", b"\x08\x06", b"\x86\xdd", b"\x88\xcc"
 TCP, UDP, ICMP6 = 6, 17, 58
 NEIGHBOUR_SOLICITATION = 135
 
@@ -58,6 +58,11 @@ class Frames:
     def solicitations(self) -> bytes:
         body = struct.pack("!B7x", NEIGHBOUR_SOLICITATION) + _any_ip6()
         return self._to_target + _ipv6(self._ip6, _any_ip6(), ICMP6, body)
+
+    def lldp(self) -> bytes:
+        """Well formed, and from a chassis that is no switch."""
+        tlvs = b"\x02\x07\x04" + _any_mac() + b"\x04\x05\x05eth0" + b"\x06\x02\x00\x78" + bytes(2)
+        return bytes.fromhex("0180c200000e") + self._mac + LLDP + tlvs
 
     def fragments(self) -> bytes:
         """The four-byte tail of a datagram, which ONOS cannot parse."""

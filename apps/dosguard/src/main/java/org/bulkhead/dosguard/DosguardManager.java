@@ -1,10 +1,12 @@
 package org.bulkhead.dosguard;
 
 import com.google.common.collect.Maps;
+import com.google.common.collect.Streams;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import org.bulkhead.common.Teardown;
 import org.bulkhead.common.audit.AuditLog;
 import org.bulkhead.common.cluster.Cluster;
@@ -15,6 +17,7 @@ import org.bulkhead.common.store.JsonStore;
 import org.bulkhead.common.store.Shelf;
 import org.bulkhead.dosguard.api.DosguardService;
 import org.bulkhead.dosguard.onos.Administration;
+import org.bulkhead.dosguard.onos.BaselineStore;
 import org.bulkhead.dosguard.onos.ClusterAdministration;
 import org.bulkhead.dosguard.onos.FloodFilter;
 import org.bulkhead.dosguard.onos.Incidents;
@@ -22,7 +25,6 @@ import org.bulkhead.dosguard.onos.Meters;
 import org.bulkhead.dosguard.onos.Responder;
 import org.bulkhead.dosguard.onos.TableUse;
 import org.bulkhead.dosguard.onos.Trunks;
-import org.onlab.util.SafeRecurringTask;
 import org.onosproject.cfg.ComponentConfigService;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.core.CoreService;
@@ -57,6 +59,7 @@ public final class DosguardManager {
     private static final long WATCH_MILLIS = 250;
     private static final long SWEEP_MILLIS = 1_000;
     private static final long RELOAD_MILLIS = 5_000;
+    private static final long SAVE_MILLIS = 30_000;
     private static final long TRIM_MILLIS = 600_000;
     private static final int STORAGE_VERSION = 1;
     private static final Logger log = LoggerFactory.getLogger(DosguardManager.class);
@@ -162,8 +165,10 @@ public final class DosguardManager {
         };
         watch.run();
         ScheduledExecutorService timer = executor("timer");
-        timer.scheduleWithFixedDelay(SafeRecurringTask.wrap(responder::tick), 0, TICK_MILLIS, TimeUnit.MILLISECONDS);
-        timer.scheduleWithFixedDelay(SafeRecurringTask.wrap(watch), 0, WATCH_MILLIS, TimeUnit.MILLISECONDS);
+        Teardown.repeat(timer, responder::tick, TICK_MILLIS);
+        Teardown.repeat(timer, watch, WATCH_MILLIS);
+        Teardown.repeat(timer, meters::sweep, RELOAD_MILLIS);
+        keepBaselines(new BaselineStore(store("baselines", writer), responder::baselines, responder::restore), single);
 
         PacketInFilter filter = new FloodFilter(responder, trunks);
         packets.addFilter(filter);
@@ -173,6 +178,24 @@ public final class DosguardManager {
         running.own(bundle.registerService(DosguardService.class, service, null)::unregister);
     }
 
+    private void keepBaselines(BaselineStore baselines, boolean single) {
+        ScheduledExecutorService thread = executor("baselines");
+        if (single) {
+            baselines.restoreAll();
+        } else {
+            Teardown.repeat(thread, () -> baselines.serve(masteredSwitches()), WATCH_MILLIS);
+        }
+        Runnable save = () -> baselines.save(single);
+        Teardown.repeat(thread, save, SAVE_MILLIS);
+        running.own(save::run);
+    }
+
+    private Set<DeviceId> masteredSwitches() {
+        return Streams.stream(controller.getMasterSwitches())
+                .map(sw -> DeviceId.deviceId(Dpid.uri(sw.getId())))
+                .collect(Collectors.toSet());
+    }
+
     /** Each node of a cluster guards the switches that it is the master of, with the limits that all share. */
     private DosguardService join(ApplicationId app, Responder responder, Meters meters, JsonStore history) {
         Leftovers leftovers = responder.leftovers(
@@ -180,7 +203,6 @@ public final class DosguardManager {
         Teardown.repeat(executor("mastership"), () -> responder.keepOnly(this::isOurs), WATCH_MILLIS);
         ScheduledExecutorService chores = executor("cluster");
         Teardown.repeat(chores, () -> leftovers.sweep(this::isOurs), SWEEP_MILLIS);
-        Teardown.repeat(chores, meters::sweep, RELOAD_MILLIS);
         Teardown.repeat(chores, administration::reload, RELOAD_MILLIS);
         ClusterAdministration all = running.own(new ClusterAdministration(administration, cluster.peers(), history));
         Teardown.repeat(chores, all::trimHistory, TRIM_MILLIS);

@@ -2,11 +2,11 @@ package org.bulkhead.common.flow;
 
 /** The priorities of table 0, highest first. No app picks a number of its own. */
 public enum Band {
-    /** Limits on ARP and neighbour-discovery floods. Must never match LLDP or BDDP. */
+    /** Limits on floods of ARP, neighbour discovery, LLDP or BDDP. Each names its input port and EtherType. */
     NEIGHBOUR_LIMIT(41000),
     /** Known devices, past the limit below. */
     NEIGHBOUR_KNOWN(40900),
-    /** A limit on ARP or neighbour discovery that names no source MAC. */
+    /** Such a limit that names no source MAC. */
     NEIGHBOUR_PORT_LIMIT(40800),
     /** ONOS's own intercepts of ARP, LLDP and BDDP. */
     INTERCEPT(40000),

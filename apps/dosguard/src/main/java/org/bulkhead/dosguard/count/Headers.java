@@ -8,6 +8,8 @@ public final class Headers {
     public static final int IPV4 = 0x0800;
     public static final int ARP = 0x0806;
     public static final int IPV6 = 0x86dd;
+    public static final int LLDP = 0x88cc;
+    public static final int BDDP = 0x8942;
     public static final int ICMP = 1;
     public static final int TCP = 6;
     public static final int UDP = 17;
@@ -23,8 +25,6 @@ public final class Headers {
     static final int PORTS = bit(Field.SOURCE_PORT) | bit(Field.DESTINATION_PORT);
 
     private static final int ON_A_PORT = bit(Field.PORT);
-    private static final int LLDP = 0x88cc;
-    private static final int BDDP = 0x8942;
     private static final int ROUTER_SOLICITATION = 133;
     private static final int NEIGHBOUR_ADVERTISEMENT = 136;
 
@@ -119,6 +119,11 @@ public final class Headers {
     public boolean isNeighbour() {
         return etherType == ARP
                 || protocol == ICMP6 && icmpType >= ROUTER_SOLICITATION && icmpType <= NEIGHBOUR_ADVERTISEMENT;
+    }
+
+    /** Whether ONOS asks for it above every forwarding rule, so that each such frame reaches the controller. */
+    public boolean isIntercepted() {
+        return isNeighbour() || isLinkDiscovery();
     }
 
     boolean has(int bits) {

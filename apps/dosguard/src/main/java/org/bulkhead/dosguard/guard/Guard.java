@@ -86,7 +86,7 @@ public final class Guard {
         tick(now);
         headers.read(port.id, frame);
         double cost = port.cost(headers, settings);
-        if (cost == 0 || headers.isLinkDiscovery()) {
+        if (cost == 0) {
             return true;
         }
         Sender sender = port.sender(headers.sourceMac());
@@ -98,11 +98,43 @@ public final class Guard {
         }
         // These two reach the controller whatever rules there are, so each one counts, not only the first.
         boolean broken = unparseable || headers.isMalformed();
-        if (broken || (headers.isNeighbour() || recent.isNew(headers, now)) && !recent.takeAnswer(headers)) {
+        if (broken || (headers.isIntercepted() || recent.isNew(headers, now)) && !recent.takeAnswer(headers)) {
             sender.cost = cost;
             count(sender, broken ? cost * UNPARSEABLE_WEIGHT : cost, now);
         }
         return true;
+    }
+
+    /**
+     * The same for a port between switches. Only link discovery is counted there, since no switch passes that on: a
+     * flood of it shows that the link is forged.
+     */
+    public boolean admitFromTrunk(ConnectPoint point, byte[] frame, boolean unparseable, long now) {
+        return !headers.read(0, frame).isLinkDiscovery() || admit(port(point), frame, unparseable, now);
+    }
+
+    /** Of every known device, and of strangers who have a usual rate. */
+    public List<Baseline> baselines() {
+        return advancedSenders().stream()
+                .map(Sender::baseline)
+                .filter(baseline -> baseline.mac != Sender.STRANGERS || baseline.usualRate > 0)
+                .collect(Collectors.toList());
+    }
+
+    /** The time since it was taken does not lower it, since nothing was seen meanwhile. */
+    public void restore(Baseline baseline, long now) {
+        tick(now);
+        EdgePort port = port(baseline.port);
+        if (port.sender(baseline.mac).mac != baseline.mac) {
+            port.admit(new Sender(++senders, port, baseline.mac), now);
+            makeRoom();
+        }
+        Sender sender = port.sender(baseline.mac);
+        if (sender.mac == baseline.mac) {
+            sender.advance(window, settings);
+            sender.restore(baseline, settings);
+            sender.lastSeen = now;
+        }
     }
 
     /** Closes the window if its time is up. */

@@ -19,16 +19,16 @@ import org.bulkhead.dosguard.count.Value;
 public final class Match {
     public static final Match ANY = new Match(new EnumMap<>(Field.class), false);
 
-    /** Whether it is for ARP or neighbour discovery. If not, it is for everything else. */
-    public final boolean neighbour;
+    /** Whether it is for ARP, neighbour discovery or link discovery. If not, it is for everything else. */
+    public final boolean intercepted;
 
     private final EnumMap<Field, Value> values;
     /** The same in arrays, to be tested without an iterator. */
     private final Field[] fields;
 
-    private Match(EnumMap<Field, Value> values, boolean neighbour) {
+    private Match(EnumMap<Field, Value> values, boolean intercepted) {
         this.values = values;
-        this.neighbour = neighbour;
+        this.intercepted = intercepted;
         fields = values.keySet().toArray(Field[]::new);
     }
 
@@ -40,7 +40,7 @@ public final class Match {
                 values.put(field, frame.value(field));
             }
         }
-        return new Match(values, frame.isNeighbour()).keeping(chosen);
+        return new Match(values, frame.isIntercepted()).keeping(chosen);
     }
 
     public Map<Field, Value> values() {
@@ -58,10 +58,15 @@ public final class Match {
                 return false;
             }
         }
-        return neighbour == frame.isNeighbour();
+        return intercepted == frame.isIntercepted();
     }
 
-    /** The widest match that this one may grow to: ARP, one neighbour-discovery message, or everything else. */
+    boolean isLinkDiscovery() {
+        Value type = values.get(Field.ETHER_TYPE);
+        return type != null && (type.low == Headers.LLDP || type.low == Headers.BDDP);
+    }
+
+    /** The widest match that this one may grow to: ARP, LLDP, BDDP, one neighbour-discovery message, or everything else. */
     Match kind() {
         return keeping(field -> false);
     }
@@ -69,7 +74,7 @@ public final class Match {
     Match with(Field field, Value value) {
         EnumMap<Field, Value> more = new EnumMap<>(values);
         more.put(field, value);
-        return new Match(more, neighbour);
+        return new Match(more, intercepted);
     }
 
     /** For each kind among them, the narrowest one match that covers them all. */
@@ -82,17 +87,17 @@ public final class Match {
         return List.copyOf(byKind.values());
     }
 
-    /** A neighbour match sits above link discovery and live connections, so it never loses what says its kind. */
+    /** An intercepted match sits above live connections, so it never loses what says its kind. */
     private Match keeping(Predicate<Field> chosen) {
         EnumMap<Field, Value> kept = new EnumMap<>(Field.class);
         values.forEach((field, value) -> {
             boolean saysKind = field == Field.ETHER_TYPE || field == Field.PROTOCOL || field == Field.ICMP_TYPE;
             boolean possible = field.prerequisite().map(kept::containsKey).orElse(true);
-            if (possible && (neighbour && saysKind || chosen.test(field))) {
+            if (possible && (intercepted && saysKind || chosen.test(field))) {
                 kept.put(field, value);
             }
         });
-        return new Match(kept, neighbour);
+        return new Match(kept, intercepted);
     }
 
     public ObjectNode toJson() {
@@ -116,7 +121,7 @@ public final class Match {
     @Override
     public boolean equals(Object other) {
         return other instanceof Match
-                && neighbour == ((Match) other).neighbour
+                && intercepted == ((Match) other).intercepted
                 && values.equals(((Match) other).values);
     }
 

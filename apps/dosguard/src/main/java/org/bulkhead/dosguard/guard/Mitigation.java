@@ -68,6 +68,10 @@ public final class Mitigation {
         return matches;
     }
 
+    public boolean isOnlyOfLinkDiscovery() {
+        return matches.stream().allMatch(Match::isLinkDiscovery);
+    }
+
     public long meterRate() {
         return meterRate;
     }

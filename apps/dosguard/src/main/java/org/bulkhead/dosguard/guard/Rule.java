@@ -41,12 +41,12 @@ public final class Rule {
             return Band.MITIGATION_ALLOWED;
         }
         if (effect == Effect.SPARE) {
-            return match.neighbour ? Band.NEIGHBOUR_KNOWN : Band.MITIGATION_KNOWN;
+            return match.intercepted ? Band.NEIGHBOUR_KNOWN : Band.MITIGATION_KNOWN;
         }
         if (match.has(Field.SOURCE_MAC)) {
-            return match.neighbour ? Band.NEIGHBOUR_LIMIT : Band.MITIGATION;
+            return match.intercepted ? Band.NEIGHBOUR_LIMIT : Band.MITIGATION;
         }
-        return match.neighbour ? Band.NEIGHBOUR_PORT_LIMIT : Band.MITIGATION_PORT;
+        return match.intercepted ? Band.NEIGHBOUR_PORT_LIMIT : Band.MITIGATION_PORT;
     }
 
     public ObjectNode toJson() {

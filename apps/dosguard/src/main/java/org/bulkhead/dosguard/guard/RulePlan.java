@@ -94,7 +94,7 @@ public final class RulePlan {
             if (!rule.match.has(Field.SOURCE_MAC)) {
                 spared.forEach(device -> spare.accept(kind.with(Field.SOURCE_MAC, Value.of(device.mac)), null));
             }
-            if (!rule.match.has(Field.SOURCE) && !kind.neighbour) {
+            if (!rule.match.has(Field.SOURCE) && !kind.intercepted) {
                 allowedPrefixes(port).forEach(prefix -> spare.accept(family(prefix), prefix));
             }
         }

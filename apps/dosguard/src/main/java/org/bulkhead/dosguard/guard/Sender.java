@@ -56,7 +56,7 @@ final class Sender {
         // An attack must not become the baseline. While only observing, the operator vouches for the traffic.
         double taught = mitigation == null || settings.observeOnly ? current : 0;
         usualRate = (usualRate + taught / LEARNING_SECONDS) * Math.exp(-seconds / LEARNING_SECONDS);
-        learnt = Math.max(1, Math.min(settings.learntCeiling, HEADROOM * usualRate / settings.sustainedRate()));
+        setLearnt(settings);
         previous = next ? current : 0;
         previousFrames = next ? frames : 0;
         previousFirstAt = firstAt;
@@ -64,6 +64,20 @@ final class Sender {
         current = 0;
         frames = 0;
         window = now;
+    }
+
+    Baseline baseline() {
+        return new Baseline(port.point, mac, usualRate, activeWindows > 0);
+    }
+
+    void restore(Baseline baseline, Settings settings) {
+        usualRate = baseline.usualRate;
+        activeWindows = Math.max(activeWindows, baseline.active ? 1 : 0);
+        setLearnt(settings);
+    }
+
+    private void setLearnt(Settings settings) {
+        learnt = Math.max(1, Math.min(settings.learntCeiling, HEADROOM * usualRate / settings.sustainedRate()));
     }
 
     void count(double weight, long now) {

@@ -1,6 +1,7 @@
 package org.bulkhead.dosguard.onos;
 
 import org.bulkhead.common.onos.PacketFilter;
+import org.onlab.packet.Ethernet;
 import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.packet.InboundPacket;
 
@@ -21,8 +22,15 @@ public final class FloodFilter extends PacketFilter {
     @Override
     protected boolean admits(InboundPacket packet) {
         ConnectPoint from = packet.receivedFrom();
+        Ethernet frame = packet.parsed();
+        boolean trunk = trunks.contains(from);
+        // Most packet-ins of a trunk are spared the guard's lock.
         return from.port().isLogical()
-                || trunks.contains(from)
-                || responder.admit(from, bytes(packet), packet.parsed() == null);
+                || trunk && frame != null && !isLinkDiscovery(frame.getEtherType())
+                || responder.admit(from, trunk, bytes(packet), frame == null);
+    }
+
+    private static boolean isLinkDiscovery(short etherType) {
+        return etherType == Ethernet.TYPE_LLDP || etherType == Ethernet.TYPE_BSN;
     }
 }

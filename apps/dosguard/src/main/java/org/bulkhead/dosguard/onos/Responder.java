@@ -8,18 +8,21 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.bulkhead.common.EventLoop;
+import org.bulkhead.common.Supervised;
 import org.bulkhead.common.flow.RuleInstaller;
 import org.bulkhead.common.flow.RuleReport;
 import org.bulkhead.common.onos.Channels;
 import org.bulkhead.common.onos.FlowRuleSouthbound;
 import org.bulkhead.common.onos.Leftovers;
 import org.bulkhead.common.onos.TableWatcher;
+import org.bulkhead.dosguard.guard.Baseline;
 import org.bulkhead.dosguard.guard.Guard;
 import org.bulkhead.dosguard.guard.Mitigation;
 import org.bulkhead.dosguard.guard.Rule;
@@ -37,7 +40,7 @@ import org.onosproject.openflow.controller.OpenFlowController;
  * Runs the guard and carries out what it decides. The switches' threads count under the guard's lock, since a queue
  * would itself be flooded; all that follows from a decision happens on the event loop.
  */
-public final class Responder implements AutoCloseable {
+public final class Responder implements Supervised {
     interface GuardCall<T> {
         T apply(Guard guard, long now);
     }
@@ -108,9 +111,22 @@ public final class Responder implements AutoCloseable {
         }
     }
 
-    boolean admit(ConnectPoint from, byte[] frame, boolean unparseable) {
+    boolean admit(ConnectPoint from, boolean trunk, byte[] frame, boolean unparseable) {
         synchronized (guard) {
-            return guard.admit(guard.port(from), frame, unparseable, System.currentTimeMillis());
+            long now = System.currentTimeMillis();
+            return trunk
+                    ? guard.admitFromTrunk(from, frame, unparseable, now)
+                    : guard.admit(guard.port(from), frame, unparseable, now);
+        }
+    }
+
+    public List<Baseline> baselines() {
+        return locked((any, now) -> guard.baselines());
+    }
+
+    public void restore(Baseline baseline) {
+        synchronized (guard) {
+            guard.restore(baseline, System.currentTimeMillis());
         }
     }
 
@@ -128,7 +144,7 @@ public final class Responder implements AutoCloseable {
             guard.setCrowdedTable(crowded);
             guard.mitigations()
                     .liftAll(
-                            one -> trunks.contains(one.port()),
+                            one -> trunks.contains(one.port()) && !one.isOnlyOfLinkDiscovery(),
                             "the port leads to a switch",
                             System.currentTimeMillis());
         }
@@ -162,6 +178,11 @@ public final class Responder implements AutoCloseable {
 
     List<Window> history() {
         return locked((any, now) -> List.copyOf(history));
+    }
+
+    @Override
+    public Optional<String> fault() {
+        return loop.fault();
     }
 
     @Override

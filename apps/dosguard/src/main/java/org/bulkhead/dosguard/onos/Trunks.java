@@ -6,7 +6,7 @@ import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.Link;
 import org.onosproject.net.link.LinkService;
 
-/** The ports between switches. Nothing is counted there, since a rule there would hit everyone behind them. */
+/** The ports between switches. Only link discovery is counted there, since any other rule would hit everyone behind them. */
 public final class Trunks {
     /** Links expire in an overloaded controller, which must not turn their ports into edge ports. */
     private static final long MEMORY_MILLIS = 60_000;

@@ -2,6 +2,7 @@ package org.bulkhead.dosguard.guard;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
@@ -141,6 +142,39 @@ class FloodTest {
         assertThat(net.switchDrops(2, Network.arp(net.anyMac(), net.anyAddress(), Network.SERVER)))
                 .isTrue();
         assertThat(net.switchDrops(2, net.opening(66))).isFalse();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {Headers.LLDP, Headers.BDDP})
+    void aFloodOfLinkDiscoveryIsStoppedAboveTheInterceptsOnItsPortAlone(int type) {
+        net.sending(2, 1000, () -> probe(net.anyMac(), type));
+        net.sending(3, 1, () -> probe(2, type));
+        net.run(5000);
+
+        assertThat(net.active()).extracting(Mitigation::port).containsExactly(Network.port(2));
+        assertThat(net.rules().get(0).band().priority()).isGreaterThan(Band.INTERCEPT.priority());
+        assertThat(net.switchDrops(2, probe(net.anyMac(), type))).isTrue();
+        assertThat(net.switchDrops(2, net.opening(66))).isFalse();
+    }
+
+    @Test
+    void aForgedLinkDoesNotShelterAFloodOfLinkDiscovery() {
+        for (int i = 0; i < 1000; i++) {
+            assertThat(net.guard.admitFromTrunk(Network.port(2), net.opening(66), false, net.now))
+                    .isTrue();
+            net.guard.admitFromTrunk(Network.port(2), probe(2, Headers.LLDP), false, net.now);
+        }
+
+        assertThat(net.active()).singleElement().matches(Mitigation::isOnlyOfLinkDiscovery);
+        assertThat(net.switchDrops(2, probe(2, Headers.LLDP))).isTrue();
+    }
+
+    private static byte[] probe(long mac, int type) {
+        return ByteBuffer.allocate(60)
+                .putInt(0x0180c200)
+                .putLong(0xeL << 48 | mac)
+                .putShort((short) type)
+                .array();
     }
 
     @Test

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.bulkhead.common.Problem;
@@ -152,6 +153,30 @@ class InnocenceTest {
         net.sending(1, 1000, () -> net.opening(11));
         net.run(1000);
         assertThat(net.steps).contains("drop");
+    }
+
+    @Test
+    void aBusyHostAndItsKnownNeighbourAreSparedJustAfterARestart() {
+        net.meet(1, 11);
+        net.meet(1, 12);
+        net.sending(1, 40, () -> net.opening(11));
+        net.run(1_200_000);
+        Network restarted = new Network();
+        restarted.now = net.now + 86_400_000;
+        Network blank = new Network();
+
+        net.guard.baselines().forEach(baseline -> restarted.guard.restore(baseline, restarted.now));
+        for (Network each : List.of(restarted, blank)) {
+            each.sending(1, 90, () -> each.opening(11));
+            each.run(30_000);
+        }
+
+        assertThat(blank.steps).contains("drop");
+        assertThat(restarted.steps).isEmpty();
+        restarted.sending(1, 1000, restarted::everythingVaried);
+        restarted.run(2000);
+        assertThat(restarted.switchDrops(1, restarted.opening(13))).isTrue();
+        assertThat(restarted.switchDrops(1, restarted.opening(12))).isFalse();
     }
 
     @Test
