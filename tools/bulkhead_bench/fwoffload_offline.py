@@ -114,14 +114,18 @@ def _draw(setting: Setting, bits_a_second: float) -> list[str]:
         say(f"Skipping the campus flows: there is no {histogram}")
         return []
     rng = random.Random(1)
-    rows = []
+    rows, taken = [], set()
     with progress("Drawing a million flows"):
         for packets, octets in _sizes(histogram):
             seconds = (packets > 1) * octets * 8 / (bits_a_second * 10 ** rng.uniform(-1, 1))
             client, server, port, protocol = rng.randbytes(4)
+            source_port = 32768 + rng.getrandbits(14)
+            while (client, server, source_port) in taken:  # or two rows would be one connection
+                source_port += 1
+            taken.add((client, server, source_port))
             rows.append(
                 f"{seconds:.6f},{'udp' if protocol < 64 else 'tcp'},"
-                f"10.0.{client // 16}.{client},{32768 + rng.getrandbits(14)},"
+                f"10.0.{client // 16}.{client},{source_port},"
                 f"10.1.0.{server},{(22, 80, 443, 8080)[port % 4]},{packets},{octets}\n"
             )
         rng.shuffle(rows)
@@ -134,10 +138,10 @@ def _write(folder: Path, rows: list[str], repeats: int) -> Path:
     path = folder / "flows.csv"
     with path.open("w") as file:
         file.write("start,duration,proto,src,sport,dst,dport,packets,bytes\n")
-        for _ in range(repeats):
+        for repeat in range(repeats):
             for row in rows:
                 now += rng.expovariate(FLOWS_A_SECOND)
-                file.write(f"{now:.6f},{row}")
+                file.write(f"{now:.6f},{row.replace(',10.1.0.', f',10.1.{repeat}.')}")
     return path
 
 

@@ -94,15 +94,15 @@ final class Arrivals implements Trace.Listener {
         if (isFlow) {
             captured.add(recent.key(headers));
         }
-        // A flow's later packets follow its rules. What is neither IP nor ARP is not sent to the controller.
+        // A flow's later packets follow its rules. What is not IP, ARP or link discovery is not sent to the controller.
         long type = headers.low(Field.ETHER_TYPE);
-        boolean punted = type == Headers.IPV4 || type == Headers.IPV6 || type == Headers.ARP;
+        boolean punted = type == Headers.IPV4 || type == Headers.IPV6 || headers.isIntercepted();
         if (isFlow ? recent.isNew(headers, packet.time / 1000) : punted) {
             add(packet.time, frame, mac);
         }
     }
 
-    /** A log's IP rows, or a capture's distinct 5-tuples with both directions as one. */
+    /** A log's connections, or a capture's distinct 5-tuples with both directions as one. */
     long flows() {
         return logged + captured.size();
     }

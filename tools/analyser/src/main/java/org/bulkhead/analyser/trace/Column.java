@@ -9,19 +9,30 @@ import java.util.stream.Collectors;
 
 /** What a flow log may say, under the names that Zeek, Argus, nfdump and hand-made tables give it. Best name first. */
 enum Column {
-    START("ts starttime stime start firstseen datefirstseen flowstart timestamp time datetime first date"),
-    SOURCE("idorigh srcaddr sa saddr src source srcip sourceip sourceaddress srcaddress srcipaddr ipv4srcaddr"),
+    START(
+            "ts starttime stime start firstseen datefirstseen dateflowstart flowstart timestamp time datetime first tfirst"
+                    + " date"),
+    SOURCE("idorigh srcaddr sa saddr src source srcip sourceip sourceaddress srcaddress srcipaddr ipv4srcaddr"
+            + " src4addr src6addr"),
     DESTINATION("idresph dstaddr da daddr dst dest destination dstip destip destinationip destinationaddress"
-            + " dstaddress dstipaddr ipv4dstaddr"),
+            + " dstaddress dstipaddr ipv4dstaddr dst4addr dst6addr"),
     PROTOCOL("proto pr protocol ipproto ipprotocol"),
     SOURCE_PORT("idorigp sport sp srcport sourceport srcpt l4srcport"),
     DESTINATION_PORT("idrespp dport dp dstport destport destinationport dstpt l4dstport"),
     DURATION("duration dur td"),
-    END("te endtime ltime lasttime end lastseen flowend last"),
-    PACKETS("totpkts packets pkts origpkts ipkt inpkts totalpackets"),
-    PACKETS_BACK("resppkts opkt outpkts"),
-    BYTES("totbytes bytes octets origipbytes origbytes ibyt inbytes totalbytes"),
-    BYTES_BACK("respipbytes respbytes obyt outbytes");
+    /** CICFlowMeter's. */
+    MICROSECONDS("flowduration"),
+    END("te endtime ltime lasttime end lastseen datelastseen dateflowend flowend last tlast"),
+    FLAGS("flg tcpflags flags state"),
+    PACKETS("totpkts totalpackets packets pkts"),
+    PACKETS_FORWARD("origpkts ipkt inpkts inpkt inpackets srcpkts spkts totfwdpkts totalfwdpackets totalfwdpacket"),
+    PACKETS_BACK(
+            "resppkts opkt outpkts outpkt outpackets dstpkts dpkts totbwdpkts totalbackwardpackets totalbwdpackets"),
+    BYTES("totbytes totalbytes bytes octets"),
+    BYTES_FORWARD("origipbytes origbytes ibyt inbytes inbyte srcbytes sbytes totlenfwdpkts totallengthoffwdpackets"
+            + " totallengthoffwdpacket"),
+    BYTES_BACK("respipbytes respbytes obyt outbytes outbyte dstbytes dbytes totlenbwdpkts totallengthofbwdpackets"
+            + " totallengthofbwdpacket");
 
     static final List<Column> REQUIRED = List.of(START, SOURCE, DESTINATION, PROTOCOL, SOURCE_PORT, DESTINATION_PORT);
 
@@ -46,7 +57,23 @@ enum Column {
                     .findFirst()
                     .ifPresent(name -> found.put(column, plain.indexOf(name)));
         }
+        // Only CICFlowMeter, which says fwd, is known to mean microseconds by that name.
+        if (plain.stream().noneMatch(name -> name.contains("fwd"))) {
+            found.remove(MICROSECONDS);
+        }
+        keepOneCount(found, plain, PACKETS, PACKETS_FORWARD, PACKETS_BACK);
+        keepOneCount(found, plain, BYTES, BYTES_FORWARD, BYTES_BACK);
         return found;
+    }
+
+    /** Leaves columns whose sum is the whole. Beside a count back alone, nfdump's plain name is the count forward. */
+    private static void keepOneCount(
+            Map<Column, Integer> found, List<String> names, Column total, Column forward, Column back) {
+        if (found.containsKey(total)
+                && (found.containsKey(forward) || names.get(found.get(total)).startsWith("tot"))) {
+            found.remove(forward);
+            found.remove(back);
+        }
     }
 
     @Override

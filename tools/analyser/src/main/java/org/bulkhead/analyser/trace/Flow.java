@@ -1,11 +1,12 @@
 package org.bulkhead.analyser.trace;
 
+import com.google.common.math.LongMath;
 import java.nio.ByteBuffer;
 import org.onlab.packet.IpAddress;
 
-/** One row of a flow log. Counts are of both directions, and 0 where the log has none. */
+/** A connection of a flow log, or one of its rows. Counts are of both directions, and 0 where the log has none. */
 public final class Flow {
-    static final int MAX_PACKED_BYTES = 70;
+    static final int MAX_PACKED_BYTES = 71;
 
     /** Microseconds since the epoch. A time without a zone is taken for UTC. */
     public final long start;
@@ -19,12 +20,14 @@ public final class Flow {
     public final long packets;
     public final long bytes;
 
+    final int flags;
+
     Flow(Row row, int protocol) {
         this.protocol = protocol;
         boolean hasPorts = protocol == Protocols.TCP || protocol == Protocols.UDP;
         start = row.time(Column.START);
         durationMicros = row.has(Column.DURATION) || !row.has(Column.END)
-                ? row.micros(Column.DURATION)
+                ? row.micros(Column.DURATION) + row.count(Column.MICROSECONDS)
                 : Math.max(0, row.time(Column.END) - start);
         source = row.address(Column.SOURCE);
         destination = row.address(Column.DESTINATION);
@@ -34,8 +37,23 @@ public final class Flow {
         // Logs put ICMP's type and code, or other things, in the port columns.
         sourcePort = hasPorts ? row.port(Column.SOURCE_PORT) : 0;
         destinationPort = hasPorts ? row.port(Column.DESTINATION_PORT) : 0;
-        packets = row.count(Column.PACKETS) + row.count(Column.PACKETS_BACK);
-        bytes = row.count(Column.BYTES) + row.count(Column.BYTES_BACK);
+        packets = row.count(Column.PACKETS) + row.count(Column.PACKETS_FORWARD) + row.count(Column.PACKETS_BACK);
+        bytes = row.count(Column.BYTES) + row.count(Column.BYTES_FORWARD) + row.count(Column.BYTES_BACK);
+        flags = protocol == Protocols.TCP ? TcpFlags.parse(row.text(Column.FLAGS)) : 0;
+    }
+
+    /** Both as one, in the direction of the first, which does not start later. */
+    Flow(Flow first, Flow more) {
+        start = first.start;
+        durationMicros = Math.max(first.durationMicros, LongMath.saturatedAdd(more.start - start, more.durationMicros));
+        protocol = first.protocol;
+        source = first.source;
+        sourcePort = first.sourcePort;
+        destination = first.destination;
+        destinationPort = first.destinationPort;
+        packets = LongMath.saturatedAdd(first.packets, more.packets);
+        bytes = LongMath.saturatedAdd(first.bytes, more.bytes);
+        flags = first.flags | more.flags;
     }
 
     /** Reads what {@link #pack} wrote. */
@@ -45,6 +63,7 @@ public final class Flow {
         packets = packed.getLong();
         bytes = packed.getLong();
         protocol = packed.get() & 0xff;
+        flags = packed.get() & 0xff;
         sourcePort = packed.getChar();
         destinationPort = packed.getChar();
         byte[] octets = new byte[packed.get()];
@@ -59,7 +78,7 @@ public final class Flow {
     void pack(ByteBuffer to) {
         byte[] octets = source.toOctets();
         to.putLong(start).putLong(durationMicros).putLong(packets).putLong(bytes);
-        to.put((byte) protocol).putChar((char) sourcePort).putChar((char) destinationPort);
+        to.put((byte) protocol).put((byte) flags).putChar((char) sourcePort).putChar((char) destinationPort);
         to.put((byte) octets.length).put(octets).put(destination.toOctets());
     }
 }

@@ -1,6 +1,12 @@
 package org.bulkhead.analyser.trace;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.EOFException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,7 +18,7 @@ import java.util.stream.Collectors;
 import org.bulkhead.common.Problem;
 import org.bulkhead.common.json.Json;
 
-/** Reads a table of flows: Zeek's, delimited text under a header, or a JSON object on each line. */
+/** Reads a table of flows: Zeek's, delimited text under a header, nfdump's text, or JSON objects. */
 final class FlowLog {
     private static final int MAX_TITLE_LINES = 100;
     private static final int MAX_CELL = 1 << 16;
@@ -21,22 +27,29 @@ final class FlowLog {
     /** Such as #DIV/0! in a row's first cell, which must not pass for a comment. */
     private static final Pattern SPREADSHEET_ERROR = Pattern.compile("#([A-Z/0]+[!?]|N/A)|#{3,}[,;\\t]");
 
+    private static final Pattern JSON_ARRAY = Pattern.compile("\\s*\\[\\s*(\\{|$)");
+    private static final JsonFactory JSON = new ObjectMapper().getFactory();
+
     private final Lines lines;
     private final Trace trace;
+    private final LoggedRows rows;
     private List<String> headings;
     private Map<Column, Integer> columns;
     private char delimiter;
+    private NfdumpText nfdump;
+    /** Whether each row is a whole connection. */
+    private boolean zeek;
     /** The most that any line so far had of a header, for the error message. */
     private Set<Column> nearest = Set.of();
 
-    FlowLog(Lines lines, Trace trace) {
+    FlowLog(Lines lines, Trace trace, LoggedRows rows) {
+        this.rows = rows;
         this.lines = lines;
         this.trace = trace;
     }
 
     void read() throws IOException {
-        // nfdump ends with a table of totals under this word.
-        for (String line = lines.next(); line != null && !line.equals("Summary"); line = lines.next()) {
+        for (String line = lines.next(); line != null && !isSummary(line); line = lines.next()) {
             try {
                 take(line);
             } catch (Problem e) {
@@ -51,16 +64,29 @@ final class FlowLog {
         }
     }
 
+    /** nfdump ends with its totals. */
+    private boolean isSummary(String line) {
+        return line.equals("Summary") || nfdump != null && line.startsWith("Summary: ");
+    }
+
     private void take(String line) throws IOException {
         if (line.stripLeading().startsWith("{")) {
             json(line);
+        } else if (columns == null && JSON_ARRAY.matcher(line).lookingAt()) {
+            jsonArray(line);
+        } else if (columns == null && NfdumpText.isHeader(line)) {
+            nfdump = new NfdumpText(line);
+            if (!adopt(nfdump.headings())) {
+                throw noHeader();
+            }
+            trace.recognised("nfdump");
         } else if (line.startsWith(ZEEK_HEADER)) {
             columns = null;
             header(line.substring(ZEEK_HEADER.length()).stripLeading(), "zeek");
         } else if (columns == null) {
             header(line, "csv");
         } else if (!line.startsWith("#") || SPREADSHEET_ERROR.matcher(line).lookingAt()) {
-            List<String> cells = split(line, delimiter, true);
+            List<String> cells = nfdump == null ? split(line, delimiter, true) : nfdump.cells(line);
             if (!cells.equals(headings) && !cells.stream().allMatch(String::isEmpty)) {
                 row(cells);
             }
@@ -87,20 +113,48 @@ final class FlowLog {
         if (complete) {
             headings = names;
             columns = found;
+            zeek = names.get(found.get(Column.SOURCE)).matches("id[._]orig_h");
         }
         return complete;
     }
 
     private void json(String line) {
-        List<String> names = new ArrayList<>();
-        List<String> cells = new ArrayList<>();
         try {
-            Json.parse(line).fields().forEachRemaining(field -> {
-                names.add(field.getKey());
-                cells.add(field.getValue().asText("").strip());
-            });
+            json(Json.parse(line));
         } catch (JsonProcessingException | StackOverflowError e) {
             throw Problem.invalid(lines.place(), "not valid JSON; each line must be one whole object");
+        }
+    }
+
+    private void jsonArray(String first) throws IOException {
+        try (JsonParser parser = JSON.createParser(lines.rest(first))) {
+            parser.nextToken();
+            while (parser.nextToken() != JsonToken.END_ARRAY) {
+                json(parser.<JsonNode>readValueAsTree());
+            }
+            if (parser.nextToken() != null) {
+                throw Problem.invalid(lines.place(), "there is more after the JSON array");
+            }
+        } catch (JsonProcessingException | StackOverflowError e) {
+            if (lines.next() == null) {
+                throw new EOFException();
+            }
+            throw Problem.invalid(lines.place(), "not valid JSON here or just above");
+        }
+    }
+
+    private void json(JsonNode object) {
+        List<String> names = new ArrayList<>();
+        List<String> cells = new ArrayList<>();
+        object.fields().forEachRemaining(field -> {
+            names.add(field.getKey());
+            cells.add(field.getValue().asText("").strip());
+        });
+        // nfdump leaves the ports out for a protocol that has none.
+        int protocol = object.path("proto").asInt(Protocols.TCP);
+        if (protocol != Protocols.TCP && protocol != Protocols.UDP) {
+            names.addAll(List.of("src_port", "dst_port"));
+            cells.addAll(List.of("", ""));
         }
         if (!names.equals(headings) && !adopt(names)) {
             nearest = Column.find(names).keySet();
@@ -111,13 +165,13 @@ final class FlowLog {
     }
 
     private void row(List<String> cells) {
-        Row row = new Row(cells, columns, lines);
+        Row row = new Row(cells, columns, lines, rows.times);
         if (!lines.wasEnded() && cells.size() < headings.size()) {
             throw Problem.invalid(lines.place(), "cut off");
         }
         OptionalInt protocol = Protocols.number(row, trace);
         if (protocol.isPresent()) {
-            trace.add(new Flow(row, protocol.getAsInt()));
+            trace.add(rows.read(row, protocol.getAsInt()), zeek);
         } else {
             trace.skip();
         }

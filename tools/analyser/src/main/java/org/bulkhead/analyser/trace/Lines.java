@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
+import java.nio.CharBuffer;
 import java.nio.charset.StandardCharsets;
 import org.bulkhead.common.Problem;
 
@@ -50,6 +51,28 @@ final class Lines {
         number++;
         ended = false;
         return line.toString();
+    }
+
+    /** The text from the latest line on, which is given. It reads no further ahead than one line. */
+    Reader rest(String latest) {
+        return new Reader() {
+            private CharBuffer left = CharBuffer.wrap(latest + '\n');
+
+            @Override
+            public int read(char[] to, int offset, int length) throws IOException {
+                if (!left.hasRemaining()) {
+                    String more = next();
+                    if (more == null) {
+                        return -1;
+                    }
+                    left = CharBuffer.wrap(more + '\n');
+                }
+                return left.read(CharBuffer.wrap(to, offset, length));
+            }
+
+            @Override
+            public void close() {}
+        };
     }
 
     /** Whether the latest line had its line break. One without may have been cut off. */

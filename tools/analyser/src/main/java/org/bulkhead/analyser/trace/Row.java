@@ -21,12 +21,19 @@ final class Row {
     private static final Pattern DECIMAL = Pattern.compile("(\\d{1,20}|\\d{0,20}[.,]\\d{1,20})([eE][-+]?\\d{1,2})?");
     private static final Pattern GROUPED_DECIMAL =
             Pattern.compile("(\\d{1,3}([,. '\u2019])\\d{3}(?:\\2\\d{3})*)(?:(?!\\2)[.,](\\d+))?");
+    /** nfdump's spellings of a duration and of a large count. */
+    private static final Pattern CLOCK =
+            Pattern.compile("(?:(\\d{1,4})d )?(\\d{1,4}):(\\d\\d):(\\d\\d(?:\\.\\d{1,9})?)");
+
+    private static final Pattern SCALED = Pattern.compile("(\\d{1,4}\\.\\d) ([MGT])");
 
     private final List<String> cells;
     private final Map<Column, Integer> columns;
     private final Lines lines;
+    private final Times times;
 
-    Row(List<String> cells, Map<Column, Integer> columns, Lines lines) {
+    Row(List<String> cells, Map<Column, Integer> columns, Lines lines, Times times) {
+        this.times = times;
         this.cells = cells;
         this.columns = columns;
         this.lines = lines;
@@ -46,7 +53,8 @@ final class Row {
         try {
             return plain >= 0 ? IpAddress.valueOf((int) plain) : IpAddress.valueOf(text(column));
         } catch (IllegalArgumentException e) {
-            throw invalid(column, "an IPv4 or IPv6 address");
+            String advice = text(column).contains("..") ? "; nfdump prints whole ones with -6" : "";
+            throw invalid(column, "an IPv4 or IPv6 address" + advice);
         }
     }
 
@@ -61,17 +69,29 @@ final class Row {
 
     long count(Column column) {
         long count = whole(column);
-        if (count < 0) {
+        if (count >= 0) {
+            return count;
+        }
+        Matcher scaled = SCALED.matcher(text(column));
+        if (!scaled.matches()) {
             throw invalid(column, "a whole number");
         }
-        return count;
+        return new BigDecimal(scaled.group(1))
+                .movePointRight(6 + 3 * "MGT".indexOf(scaled.group(2)))
+                .longValue();
     }
 
     /** A length of time that is given in seconds. */
     long micros(Column column) {
         BigDecimal seconds = has(column) ? decimal(text(column)) : BigDecimal.ZERO;
         if (seconds == null) {
-            throw invalid(column, "a number of seconds");
+            Matcher clock = CLOCK.matcher(text(column));
+            if (!clock.matches()) {
+                throw invalid(column, "a number of seconds");
+            }
+            long days = clock.group(1) == null ? 0 : Long.parseLong(clock.group(1));
+            long minutes = (days * 24 + Long.parseLong(clock.group(2))) * 60 + Long.parseLong(clock.group(3));
+            seconds = new BigDecimal(clock.group(4)).add(BigDecimal.valueOf(minutes * 60));
         }
         return seconds.movePointRight(6).longValue();
     }
@@ -79,7 +99,7 @@ final class Row {
     long time(Column column) {
         BigDecimal number = decimal(text(column));
         try {
-            return number == null ? Times.parse(text(column)) : Times.fromEpoch(number);
+            return number == null ? times.parse(text(column)) : Times.fromEpoch(number);
         } catch (DateTimeException e) {
             throw invalid(column, "a time: " + e.getMessage());
         }

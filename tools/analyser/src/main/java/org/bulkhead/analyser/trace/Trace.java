@@ -18,7 +18,7 @@ import org.bulkhead.common.Problem;
 
 /** Streams a capture or a flow log, gzipped or not. Its content says which it is. */
 public final class Trace {
-    /** Hears packets if the file is a capture and flows if it is a log, in the order of the file. */
+    /** Hears a capture's packets in the order of the file, or a log's connections in no order. */
     public interface Listener {
         void packet(Packet packet);
 
@@ -32,6 +32,7 @@ public final class Trace {
     private static final Range<Long> SPREADSHEET_DAYS = Range.closed(36_526_000_000L, 73_050_000_000L);
 
     private final Listener listener;
+    private final LoggedRows rows = new LoggedRows();
     private final List<String> warnings = new ArrayList<>();
     private String format;
     private long records;
@@ -46,10 +47,14 @@ public final class Trace {
     /** Fails with a {@link Problem} that names the file and the cause. A truncated file only earns a warning. */
     public static Trace read(Path file, Listener listener) {
         Trace trace = new Trace(listener);
-        try (InputStream raw = new BufferedInputStream(Files.newInputStream(file), BUFFER)) {
-            trace.read(raw);
-        } catch (EOFException e) {
-            trace.truncated();
+        try (InputStream raw = new BufferedInputStream(Files.newInputStream(file), BUFFER);
+                LoggedRows rows = trace.rows) {
+            try {
+                trace.read(raw);
+            } catch (EOFException e) {
+                trace.truncated();
+            }
+            rows.join(listener::flow);
         } catch (NoSuchFileException e) {
             throw Problem.invalid(file.toString(), "no such file");
         } catch (AccessDeniedException e) {
@@ -67,7 +72,7 @@ public final class Trace {
         return trace;
     }
 
-    /** One of {@code pcap}, {@code pcapng}, {@code zeek}, {@code json} and {@code csv}. */
+    /** One of {@code pcap}, {@code pcapng}, {@code zeek}, {@code json}, {@code nfdump} and {@code csv}. */
     public String format() {
         return format;
     }
@@ -85,10 +90,15 @@ public final class Trace {
         format = name;
     }
 
-    void add(Flow flow) {
+    void add(List<Flow> readings, boolean isWholeConnection) {
+        Flow flow = readings.get(0);
         records++;
         startsLikeDays += SPREADSHEET_DAYS.contains(flow.start) ? 1 : 0;
-        listener.flow(flow);
+        if (isWholeConnection && readings.size() == 1) {
+            listener.flow(flow);
+        } else {
+            rows.hold(readings);
+        }
     }
 
     void add(long time, int linkType, byte[] data, long length) {
@@ -125,7 +135,7 @@ public final class Trace {
         } else if (magic == Pcapng.SECTION) {
             new Pcapng(stream, this).read();
         } else {
-            new FlowLog(new Lines(stream, magic), this).read();
+            new FlowLog(new Lines(stream, magic), this, rows).read();
         }
     }
 

@@ -134,7 +134,7 @@ class TraceTest implements Trace.Listener {
 
         byte[] packed = gzip(bytes(HEADER + ROW.repeat(20_000)));
         assertThat(read(Arrays.copyOf(packed, packed.length / 2)).warnings()).hasSize(1);
-        assertThat(flows.size()).isBetween(5_000, 15_000);
+        assertThat(flows.get(1).packets / 12).isBetween(5_000L, 15_000L);
 
         byte[] capture = pcap(ByteOrder.BIG_ENDIAN, 1, FRAME);
         assertThat(read(Arrays.copyOf(capture, capture.length + 7)).warnings()).hasSize(1);
