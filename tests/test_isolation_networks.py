@@ -14,7 +14,7 @@ from scapy.layers.inet6 import (
     IPv6ExtHdrFragment,
     fragment6,
 )
-from scapy.layers.l2 import Dot1Q, Ether
+from scapy.layers.l2 import ARP, Dot1Q, Ether
 
 from support import wait_until
 from support.packets import BROADCAST, address, in_both_versions, ip, udp_server
@@ -52,6 +52,43 @@ def test_only_the_configured_server_answers_dhcp(lab, isolation):
     isolation.await_event("spoofing", "answered DHCP")
     offers.wait_for(timeout=15)
     assert {frame.src for frame in offers.frames()} == {lab.portal.mac}
+
+
+def test_a_lease_from_behind_a_relay_is_renewed(lab, isolation, tmp_path):
+    isolation.edit_policy(dhcpServers=[lab.router.ip])
+    dnsmasq = ("dnsmasq", "--no-daemon", "--conf-file=/dev/null", "--port=0")
+    pool = ("--dhcp-range=10.0.50.10,10.0.50.20,255.255.0.0,1h", "--no-ping")
+    lab.remote.spawn(*dnsmasq, *pool, f"--dhcp-leasefile={tmp_path}/leases")
+    lab.router.spawn(*dnsmasq, f"--dhcp-relay={lab.router.ip},{lab.remote.ip}")
+    for host in (lab.remote, lab.router):
+        wait_until(lambda host=host: host.check("ss", "-Huln", "sport = 67"), "dnsmasq")
+    leased = lab.guest.dhcp()["address"]
+    answers = lab.guest.capture(lambda frame: BOOTP in frame and frame[BOOTP].xid == 7)
+
+    message = BOOTP(xid=7, ciaddr=leased, chaddr=bytes.fromhex(lab.guest.mac.replace(":", "")))
+    renewal = UDP(sport=68, dport=67) / message / DHCP(options=[("message-type", 3), "end"])
+    lab.guest.send(Ether(dst=lab.router.mac) / IP(src=leased, dst=lab.remote.ip) / renewal)
+
+    answer = answers.wait_for()
+    assert (answer[IP].src, answer[BOOTP].yiaddr) == (lab.remote.ip, leased)
+    assert not isolation.events("spoofing", "answered DHCP")
+
+
+def test_a_router_that_has_not_advertised_itself_is_solicited(lab, isolation):
+    def solicitations():
+        """As the router's kernel counts them, which it does only if their checksum is right."""
+        return lab.router.check("grep", "Icmp6InRouterSolicits", "/proc/net/snmp6")
+
+    before = solicitations()
+    seen = lab.router.capture(lambda frame: ICMPv6ND_RS in frame)
+    lab.undo.callback(lab.introduce_hosts)
+    lab.rest.delete(f"/onos/isolation/bindings/{isolation.binding(lab.router.ip)['id']}")
+    (router,) = isolation.get("policy")["routers"]
+
+    isolation.edit_policy(routers=[router | {"name": "new"}])
+
+    seen.wait_for(lambda frame: frame.src == "02:42:55:4c:4b:00")
+    wait_until(lambda: solicitations() != before, "the router to take the solicitation")
 
 
 def test_only_a_listed_router_advertises_itself(lab, isolation):
@@ -195,6 +232,22 @@ def test_standing_rules_serve_printers_and_servers(lab, isolation):
     assert not lab.web.reaches(lab.erp, timeout=1)
 
 
+def test_taking_an_absent_devices_address_does_not_give_its_standing_rule(lab, isolation):
+    isolation.put_rule("to-web", [lab.bob.ip], "web")
+    assert lab.bob.reaches(lab.web, timeout=5)
+    lab.undo.callback(isolation.forget_devices)
+    at_web = lab.web.capture(lambda frame: frame.src == lab.mallory.mac)
+    lab.bob.unplug()
+    attempt = Ether(dst=lab.web.mac) / IP(src=lab.bob.ip, dst=lab.web.ip) / TCP(dport=80)
+
+    def is_refused():
+        lab.mallory.send(attempt)
+        return isolation.events("spoofing", "pin the address")
+
+    wait_until(is_refused, "mallory to get the address without the rule")
+    assert at_web.frames() == []
+
+
 def fragments(source, destination, ipv6, port, payload):
     datagram = UDP(sport=4000, dport=port) / payload
     identification = int.from_bytes(os.urandom(2), "big")
@@ -264,7 +317,10 @@ def test_a_silent_service_is_found_on_its_own_port_alone(lab, isolation):
     lab.rest.delete(f"/onos/isolation/bindings/{isolation.binding(lab.web.ip)['id']}").expect(204)
     lab.undo.callback(lab.introduce_hosts)
     elsewhere = lab.bob.capture(lambda frame: socket.inet_aton(lab.web.ip) in bytes(frame))
+    asked = lab.web.capture(lambda frame: ARP in frame and frame[ARP].op == 1)
     lab.alice.forget_neighbours()
 
     assert lab.alice.reaches(lab.web, timeout=5)
     assert elsewhere.frames() == []
+    # From 0.0.0.0, it would be a conflict to a host that is checking its own address.
+    assert {frame[ARP].psrc for frame in asked.frames()} == {"169.254.0.66", lab.alice.ip}

@@ -1,7 +1,9 @@
 """The tools for turning isolation on safely: audit mode, trace, dry run, quarantine, the log."""
 
 import json
+import socket
 
+import pytest
 from scapy.layers.inet import UDP
 
 from support import wait_until
@@ -18,13 +20,20 @@ def test_audit_mode_lets_through_records_and_proposes(lab, isolation):
     assert lab.alice.reaches(lab.printer, timeout=5)
     assert lab.alice.reaches(lab.web, timeout=5)
     assert not lab.bob.reaches(lab.printer, timeout=1)
+    with pytest.raises(ConnectionRefusedError):
+        lab.alice.socket(socket.SOCK_STREAM, timeout=5).connect((lab.bob.ip, 445))
 
-    seen = {(o["source"], o["destination"], o["port"]) for o in isolation.list("observations")}
-    assert seen == {(lab.alice.ip, lab.printer.ip, 631), (lab.alice.ip, lab.web.ip, 80)}
+    def seen(answered):
+        found = isolation.list("observations", answered=answered)
+        return {(each["source"], each["destination"], each["port"]) for each in found}
+
+    assert seen("true") == {(lab.alice.ip, lab.printer.ip, 631), (lab.alice.ip, lab.web.ip, 80)}
+    assert seen("false") == {(lab.alice.ip, lab.bob.ip, 445)}
     assert isolation.events("would-deny", "10.0.2.10:631")
     assert "audit mode is on" in isolation.get("status")["warnings"][0]
 
     proposal = isolation.get("policy/proposal")
+    assert lab.bob.ip not in json.dumps(proposal)
     assert proposal["services"][-1]["attachment"] == "of:0000000000000003/1"
     lab.rest.put(f"{API}/policy", proposal | {"auditMode": []}).expect(200)
     assert lab.alice.reaches(lab.printer, timeout=5)
@@ -91,6 +100,50 @@ def test_a_dry_run_lists_what_it_would_cut_and_cuts_nothing(lab, isolation):
     ]
     assert isolation.get("policy") == policy
     assert download.is_flowing()
+
+
+def test_a_dry_run_foretells_what_users_lose(lab, isolation, portal):
+    alice = portal.visit(lab.alice)
+    alice.post("enable", service="web", seconds=600).expect(200)
+    alice.post("enable", service="media", seconds=600).expect(200)
+    alice.post("request", service="erp", seconds=600, reason="Invoices").expect(200)
+    download = lab.alice.download(lab.web)
+    edits = {
+        "web": {"approvers": "managers"},
+        "media": {"maxSeconds": 60},
+        "erp": {"groups": "finance"},
+    }
+    policy = isolation.get("policy")
+    policy["services"] = [each | edits.get(each["name"], {}) for each in policy["services"]]
+
+    foretold = lab.rest.put(f"{API}/policy?dryRun=true", policy).expect(200).json
+
+    assert download.client_port in [each["sourcePort"] for each in foretold["cut"]]
+    losses = [foretold[kind] for kind in ("endedGrants", "shortenedGrants", "lapsedRequests")]
+    assert [[each["service"] for each in kind] for kind in losses] == [["web"], ["media"], ["erp"]]
+    assert foretold["warnings"] == ['service erp names the group "finance", which nobody is in']
+    assert len(portal.grants("alice")) == 2
+    shown = lab.cli("isolation:service-remove", "--dry-run", "erp").stdout
+    assert "Lapsed requests: 1" in shown
+
+    done = lab.rest.put(f"{API}/policy", policy).expect(200).json
+
+    for kind in ("endedGrants", "lapsedRequests", "warnings"):
+        assert done[kind] == foretold[kind]
+    assert portal.grants("alice") == done["shortenedGrants"]
+    assert portal.audit("request-lapsed")[0]["details"]["request"] == losses[2][0]["id"]
+
+
+def test_a_dry_run_warns_of_outages(lab, isolation):
+    ports = {"web": "of:0000000000000009/2", "media": "of:0000000000000004/2"}
+    policy = isolation.get("policy") | {"rules": []}
+    for service in policy["services"]:
+        service["attachment"] = ports.get(service["name"], service["attachment"])
+
+    warnings = lab.rest.put(f"{API}/policy?dryRun=true", policy).expect(200).json["warnings"]
+
+    for expected in ("opens the portal", "opens DNS", "unknown switch", f"{lab.media.ip} is heard"):
+        assert expected in " ".join(warnings)
 
 
 def test_an_etag_prevents_a_lost_update(lab, isolation):

@@ -123,14 +123,15 @@ def asks_dns(lab, isolation):
     return False
 
 
-@pytest.mark.parametrize("forgers", ["one", "two, with the trunks listed"])
+@pytest.mark.parametrize("forgers", ["one", "two", "two, with the trunks listed"])
 def test_forged_lldp_attracts_no_traffic(lab, isolation, forgers):
     # A link from mallory's port to s4 would be alice's shortest way to web.
     claims = [forge_link(lab, lab.mallory, lab.s4, 3)]
-    if forgers != "one":
+    if "listed" in forgers:
         isolation.edit_policy(
             trunks=[f"{campus.device_id(a)}/{campus.port_towards(b)}" for a, b in TRUNK_ENDS]
         )
+    if forgers != "one":
         claims.append(forge_link(lab, lab.media, lab.s1, 2))
     isolation.grant(lab.alice, "web")
     lab.undo.callback(wait_until, lambda: asks_dns(lab, isolation), "mallory's port to work", 60)
@@ -143,5 +144,27 @@ def test_forged_lldp_attracts_no_traffic(lab, isolation, forgers):
         assert lab.alice.reaches(lab.web, timeout=5)
 
     assert at_mallory.frames() == []
-    if forgers != "one":
+    if "listed" in forgers:
         isolation.await_event("spoofing", "not one of the policy's trunks")
+    elif forgers == "two":
+        isolation.await_event("spoofing", "hosts may have forged it")
+
+
+def test_a_forgotten_link_is_unused_until_it_is_accepted(lab, isolation):
+    port = f"{lab.s1.id}/{campus.port_towards('s2')}"
+    query = {"source": lab.alice.ip, "destination": lab.portal.ip, "port": 443}
+
+    def middle_switches():
+        traces = (isolation.get("trace", **query, sourcePort=n) for n in range(4000, 4016))
+        return {trace["path"][1]["switch"] for trace in traces}
+
+    lab.undo.callback(lab.rest.post, f"{API}/trunks", {"port": port})
+    lab.rest.delete(f"{API}/trunks/{port}").expect(204)
+
+    assert middle_switches() == {lab.s3.id}
+    assert [trunk["port"] for trunk in isolation.list("trunks", accepted="false")] == [port]
+    assert f"trunk-accept {port}" in " ".join(isolation.get("status")["warnings"])
+    assert lab.rest.post(f"{API}/trunks", {"port": f"{lab.s1.id}/1"}).status == 400
+
+    assert lab.cli("isolation:trunk-accept", port).returncode == 0
+    assert middle_switches() == {lab.s2.id, lab.s3.id}

@@ -105,6 +105,20 @@ def test_a_user_of_the_directory_gets_their_groups_services(lab, portal, slapd, 
     assert lab.alice.reaches(lab.web, timeout=10)
 
 
+def test_a_dry_run_asks_the_directory_whether_a_group_has_members(lab, portal, slapd):
+    portal.put("directory", slapd.settings).expect(200)
+    slapd.modify(
+        f"dn: cn=Clerks,ou=groups,{BASE}\nchangetype: add\n"
+        f"objectClass: groupOfNames\nmember: {CLERK}\n"
+    )
+    route = "/onos/isolation/services/web"
+    web = lab.rest.get(route).json | {"groups": ["clerks", "*lerks"]}
+
+    warnings = lab.rest.put(f"{route}?dryRun=true", web).expect(200).json["warnings"]
+
+    assert warnings == ['service web names the group "*lerks", which nobody is in']
+
+
 def test_wrong_names_and_passwords_are_refused(lab, portal, slapd):
     portal.put("directory", slapd.settings).expect(200)
     visit = Visit(lab.mallory.node)

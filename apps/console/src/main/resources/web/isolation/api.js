@@ -14,7 +14,7 @@ import { get, list, request } from "../lib/rest.js";
  *   actions: string[]}} FlowRule
  * @typedef {Decision & {verdict: string, reason: string, obstacle: string | null,
  *   rules: FlowRule[], warnings: string[]}} Trace
- * @typedef {Tuple & {count: number, first: string, last: string}} Observation
+ * @typedef {Tuple & {answered: boolean, count: number, first: string, last: string}} Observation
  * @typedef {{id: string, address: string, service: string, user: string | null,
  *   grantedBy: string, created: string, expires: string}} Grant
  * @typedef {{id: string, attachment: string, vlan: number | null, mac: string,
@@ -30,7 +30,8 @@ import { get, list, request } from "../lib/rest.js";
  *   auditMode: string[]}} Policy
  * @typedef {{policy: Policy, etag: string}} Version
  * @typedef {{cutCount: number, endedGrantCount: number, cut: Connection[], endedGrants: Grant[],
- *   warnings: string[]}} PolicyChange
+ *   shortenedGrantCount: number, shortenedGrants: Grant[], lapsedRequestCount: number,
+ *   lapsedRequests: {user: string, service: string}[], warnings: string[]}} PolicyChange
  * @typedef {{switch: string, connected: boolean, rules: number, capacity: number | null}} Table
  * @typedef {{bindings: number, grants: number, connections: number, denials: number,
  *   refusals: number, malformedFrames: number, shedPackets: number, tables: Table[],

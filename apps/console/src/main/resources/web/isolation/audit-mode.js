@@ -14,10 +14,13 @@ import { differences } from "./difference.js";
 import { openDraft } from "./policy-document.js";
 import { differenceList, review } from "./review.js";
 
+const LISTED = 100;
+
 /** @type {Column<Observation>[]} */
 const COLUMNS = [
   { title: "From", cell: (row) => code(row.source) },
   { title: "To", cell: (row) => code(target(row)) },
+  { title: "Answered", cell: (row) => (row.answered ? badge("yes", "good") : badge("no", "warn")) },
   { title: "Connections", kind: "number", cell: (row) => row.count.toLocaleString() },
   { title: "First", cell: (row) => relative(row.first) },
   { title: "Last", cell: (row) => relative(row.last) },
@@ -74,17 +77,35 @@ async function propose(admin) {
   /** @type {Policy} */
   const proposal = await get(`${BASE}/policy/proposal`);
   const found = differences(base.policy, proposal);
-  const intro = "These entries would allow all that was observed, wanted or not.";
+  const intro = "These entries would allow all that was answered, wanted or not.";
+  const unanswered = await get(`${BASE}/observations?answered=false&limit=${LISTED}`);
   return ask({
     title: "Proposed policy",
     wide: true,
-    body:
+    body: [
       found.length > 0
         ? [h("p", {}, intro), differenceList(found)]
-        : empty("There is nothing to propose: the policy allows all that was observed."),
+        : empty("There is nothing to propose: the policy allows all that was answered."),
+      leftOut(unanswered),
+    ],
     confirm: admin && found.length > 0 ? "Open in the editor" : undefined,
     action: async () => openDraft(base, proposal),
   });
+}
+
+/** @param {{observations: Observation[], more: boolean}} unanswered */
+function leftOut({ observations: seen, more }) {
+  const lines = seen.map((row) => h("li", {}, code(`${row.source} → ${target(row)}`)));
+  return (
+    seen.length > 0 && [
+      h(
+        "p",
+        {},
+        "These were refused or never answered, and are left out. Add any one-way traffic that you need, such as syslog.",
+      ),
+      h("ul", { class: "differences" }, lines, more && h("li", {}, "and more")),
+    ]
+  );
 }
 
 function clear() {

@@ -1,7 +1,7 @@
 // The one way in which the console saves a policy: a dry run, shown to the operator, comes first.
 
 /** @import { Tone } from "../lib/parts.js" */
-/** @import { PolicyChange, Version } from "./api.js" */
+/** @import { Grant, PolicyChange, Version } from "./api.js" */
 /** @import { Difference } from "./difference.js" */
 import { h } from "../lib/dom.js";
 import { ask } from "../lib/form.js";
@@ -37,7 +37,7 @@ export async function review(base, text) {
       change.warnings.map((warning) => notice("warn", "Warning", warning)),
     ],
     confirm: "Save",
-    danger: change.cutCount + change.endedGrantCount > 0,
+    danger: losses(change) > 0,
     async action() {
       const { cutCount } = await put(text, base, false);
       const cut = cutCount > 0 ? `, which cut ${counted(cutCount, "connection")}` : "";
@@ -73,20 +73,38 @@ async function put(text, base, dryRun) {
 }
 
 /** @param {PolicyChange} change */
-function consequences({ cutCount, endedGrantCount, cut, endedGrants }) {
-  if (cutCount + endedGrantCount === 0) {
-    return notice("good", "Dry run", "Saving cuts no connection and ends no grant.");
+function losses({ cutCount, endedGrantCount, shortenedGrantCount, lapsedRequestCount }) {
+  return cutCount + endedGrantCount + shortenedGrantCount + lapsedRequestCount;
+}
+
+/** @param {PolicyChange} change */
+function consequences(change) {
+  if (losses(change) === 0) {
+    const tone = change.warnings.length > 0 ? "warn" : "good";
+    return notice(tone, "Dry run", "Saving cuts no connection and ends no grant.");
   }
-  const effect = `cuts ${counted(cutCount, "connection")} and ends ${counted(endedGrantCount, "grant")}`;
+  const { cutCount, endedGrantCount, shortenedGrantCount, lapsedRequestCount } = change;
+  const sentences = [
+    `Saving cuts ${counted(cutCount, "connection")} and ends ${counted(endedGrantCount, "grant")}.`,
+    shortenedGrantCount > 0 && `It shortens ${counted(shortenedGrantCount, "grant")}.`,
+    lapsedRequestCount > 0 && `It closes ${counted(lapsedRequestCount, "pending request")}.`,
+  ];
   const lines = [
-    ...cut.map((each) => `${endpoint(each.source, each.sourcePort)} → ${target(each)}`),
-    ...endedGrants.map(({ address, service }) => `grant of ${service} to ${address}`),
+    ...change.cut.map((each) => `${endpoint(each.source, each.sourcePort)} → ${target(each)}`),
+    ...change.endedGrants.map(grantName),
+    ...change.shortenedGrants.map((grant) => `${grantName(grant)}, shortened`),
+    ...change.lapsedRequests.map(({ user, service }) => `request of ${user} for ${service}`),
   ];
   const items = lines.slice(0, LISTED).map((line) => h("li", {}, code(line)));
   return [
-    notice("bad", "Dry run", `Saving ${effect}.`),
-    h("ul", { class: "differences" }, items, remainder(cutCount + endedGrantCount)),
+    notice("bad", "Dry run", sentences.filter(Boolean).join(" ")),
+    h("ul", { class: "differences" }, items, remainder(losses(change))),
   ];
+}
+
+/** @param {Grant} grant */
+function grantName({ address, service, user }) {
+  return `grant of ${service} to ${address}${user ? ` (${user})` : ""}`;
 }
 
 /** @param {number} count */

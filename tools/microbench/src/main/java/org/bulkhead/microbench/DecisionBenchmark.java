@@ -10,6 +10,7 @@ import org.bulkhead.common.packet.Protocol;
 import org.bulkhead.isolation.access.Grants;
 import org.bulkhead.isolation.access.Judge;
 import org.bulkhead.isolation.access.Quarantines;
+import org.bulkhead.isolation.access.RuleHolders;
 import org.bulkhead.isolation.identity.Bindings;
 import org.bulkhead.isolation.model.Verdict;
 import org.bulkhead.isolation.policy.Policy;
@@ -51,10 +52,12 @@ public class DecisionBenchmark {
     public void start() {
         Estate estate = new Estate(grants);
         policy = estate.policy;
+        Bindings bindings = new Bindings(estate.memory.bindings(), (binding, now) -> {}, Estate.NOW);
         judge = new Judge(
-                new Bindings(estate.memory.bindings(), (binding, now) -> {}, Estate.NOW),
+                bindings,
                 new Grants(estate.memory.grants()),
-                new Quarantines(estate.memory.quarantines()));
+                new Quarantines(estate.memory.quarantines()),
+                new RuleHolders(bindings, estate.memory.ruleHolders().load()));
         questions = new long[grants + estate.devices];
         for (int i = 0; i < questions.length; i++) {
             int device = i % estate.devices;

@@ -11,7 +11,15 @@ public final class Frames {
     public static final MacAddress CONTROLLER_MAC = MacAddress.valueOf("02:42:55:4c:4b:00");
 
     private static final IpAddress CONTROLLER_LINK_LOCAL = IpAddress.valueOf("fe80::42:55ff:fe4c:4b00");
-    private static final IpAddress NO_ADDRESS = IpAddress.valueOf(0);
+
+    /**
+     * No host may give itself this link-local address (RFC 3927, 2.1). A request from 0.0.0.0 would tell a host that is
+     * checking its own address that another wants it (RFC 5227, 2.1.1).
+     */
+    private static final IpAddress CONTROLLER_LINK_LOCAL_4 = IpAddress.valueOf("169.254.0.66");
+
+    private static final IpAddress ALL_ROUTERS = IpAddress.valueOf("ff02::2");
+    private static final MacAddress ALL_ROUTERS_MAC = MacAddress.valueOf("33:33:00:00:00:02");
     private static final int HOP_LIMIT = 64;
     private static final int ROUTER_FLAG = 0x80;
     private static final int SOLICITED_AND_OVERRIDE = 0x60;
@@ -36,8 +44,7 @@ public final class Frames {
     /** Asks who has an address, without naming a device as the asker. {@code to} may be the broadcast address. */
     public static byte[] neighbourProbe(IpAddress wanted, MacAddress to, VlanId vlan) {
         if (wanted.isIp4()) {
-            byte[] request = arp(Wire.ARP_REQUEST, CONTROLLER_MAC, NO_ADDRESS, MacAddress.ZERO, wanted);
-            return frame(CONTROLLER_MAC, to, vlan, Wire.ARP, request);
+            return arpRequest(CONTROLLER_MAC, CONTROLLER_LINK_LOCAL_4, wanted, to, vlan);
         }
         byte[] group = IpAddress.valueOf("ff02::1:ff00:0").toOctets();
         System.arraycopy(wanted.toOctets(), 13, group, 13, 3);
@@ -46,6 +53,22 @@ public final class Frames {
         byte[] solicitation =
                 discovery(Wire.NEIGHBOUR_SOLICITATION, 0, CONTROLLER_MAC, CONTROLLER_LINK_LOCAL, solicitedNode, wanted);
         return frame(CONTROLLER_MAC, to.isBroadcast() ? groupMac : to, vlan, Wire.IPV6, solicitation);
+    }
+
+    public static byte[] arpRequest(MacAddress fromMac, IpAddress from, IpAddress wanted, MacAddress to, VlanId vlan) {
+        return frame(fromMac, to, vlan, Wire.ARP, arp(Wire.ARP_REQUEST, fromMac, from, MacAddress.ZERO, wanted));
+    }
+
+    /** Asks the routers on a link to advertise themselves. */
+    public static byte[] routerSolicitation(VlanId vlan) {
+        ByteBuffer icmp = ByteBuffer.allocate(16)
+                .putInt(Wire.ROUTER_SOLICITATION << 24)
+                .putInt(0)
+                .put(new byte[] {1, 1})
+                .put(CONTROLLER_MAC.toBytes());
+        icmp.putShort(2, checksum(CONTROLLER_LINK_LOCAL, ALL_ROUTERS, Wire.ICMP6, icmp.array()));
+        byte[] packet = ip(CONTROLLER_LINK_LOCAL, ALL_ROUTERS, Wire.ICMP6, Wire.ON_LINK, icmp.array());
+        return frame(CONTROLLER_MAC, ALL_ROUTERS_MAC, vlan, Wire.IPV6, packet);
     }
 
     /** Answers a TCP segment in the name of its destination, acknowledging all of it. */

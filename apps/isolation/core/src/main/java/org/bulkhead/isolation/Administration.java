@@ -1,8 +1,10 @@
 package org.bulkhead.isolation;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -12,6 +14,7 @@ import org.bulkhead.common.audit.AuditEvent;
 import org.bulkhead.common.audit.AuditLog;
 import org.bulkhead.common.packet.Connection;
 import org.bulkhead.isolation.api.IsolationService;
+import org.bulkhead.isolation.api.PolicyParticipant;
 import org.bulkhead.isolation.engine.Queries;
 import org.bulkhead.isolation.model.Binding;
 import org.bulkhead.isolation.model.BlockedAttempt;
@@ -19,10 +22,13 @@ import org.bulkhead.isolation.model.Grant;
 import org.bulkhead.isolation.model.LiveConnection;
 import org.bulkhead.isolation.model.Observation;
 import org.bulkhead.isolation.model.PolicyChange;
+import org.bulkhead.isolation.model.PolicyImpact;
 import org.bulkhead.isolation.model.Quarantine;
 import org.bulkhead.isolation.model.Status;
 import org.bulkhead.isolation.model.Trace;
+import org.bulkhead.isolation.model.TrunkState;
 import org.bulkhead.isolation.model.Verification;
+import org.bulkhead.isolation.policy.EssentialRules;
 import org.bulkhead.isolation.policy.Policy;
 import org.bulkhead.isolation.policy.PolicyDifference;
 import org.bulkhead.isolation.policy.PolicyReview;
@@ -30,6 +36,7 @@ import org.bulkhead.isolation.policy.Proposal;
 import org.bulkhead.isolation.storage.Storage;
 import org.onlab.packet.IpAddress;
 import org.onlab.packet.MacAddress;
+import org.onosproject.net.ConnectPoint;
 
 /** Takes callers' requests to the engine, and does the slow parts, such as waiting for storage, on their threads. */
 final class Administration implements IsolationService {
@@ -39,6 +46,7 @@ final class Administration implements IsolationService {
     private final Supplier<List<String>> warnings;
     private final TableVerifier verifier;
     private final boolean singleNode;
+    private final AtomicReference<PolicyParticipant> portal = new AtomicReference<>();
     private volatile Policy policy;
 
     Administration(
@@ -72,10 +80,16 @@ final class Administration implements IsolationService {
 
     @Override
     public synchronized PolicyChange changePolicy(UnaryOperator<Policy> edit, Actor actor) {
-        Policy before = policy;
-        Policy after = edit.apply(before);
+        Policy after = edit.apply(policy);
         checkSupport(after, singleNode);
-        List<String> review = PolicyReview.warnings(after);
+        PolicyParticipant participant = portal.get();
+        List<String> review = review(after, participant);
+        Function<PolicyImpact, PolicyChange> apply = impact -> apply(after, impact, review, actor);
+        return participant == null ? apply.apply(PolicyImpact.NONE) : participant.change(after, apply);
+    }
+
+    private PolicyChange apply(Policy after, PolicyImpact impact, List<String> review, Actor actor) {
+        Policy before = policy;
         AuditEvent event = AuditEvent.change(
                         "policy", actor, "changed the policy: " + PolicyDifference.between(before, after))
                 .with("before", before.etag)
@@ -88,18 +102,24 @@ final class Administration implements IsolationService {
         }
         audit.record(event);
         return change((engine, now) -> {
-            PolicyChange effect = engine.queries().effectOf(after, review, now);
             policy = after;
-            engine.commands().applyPolicy(after, now);
-            return effect;
+            return engine.commands().changePolicy(after, impact, review, now);
         });
     }
 
     @Override
     public PolicyChange dryRun(Policy candidate) {
         checkSupport(candidate, singleNode);
-        List<String> review = PolicyReview.warnings(candidate);
-        return thread.call((engine, now) -> engine.queries().effectOf(candidate, review, now));
+        PolicyParticipant participant = portal.get();
+        List<String> review = review(candidate, participant);
+        PolicyImpact impact = participant == null ? PolicyImpact.NONE : participant.impactOf(candidate);
+        return thread.call((engine, now) -> engine.queries().effectOf(candidate, impact, review, now));
+    }
+
+    @Override
+    public AutoCloseable participate(PolicyParticipant participant) {
+        portal.set(participant);
+        return () -> portal.compareAndSet(participant, null);
     }
 
     @Override
@@ -209,6 +229,21 @@ final class Administration implements IsolationService {
     }
 
     @Override
+    public List<TrunkState> trunks() {
+        return ask(Queries::trunks);
+    }
+
+    @Override
+    public TrunkState acceptTrunk(ConnectPoint port, Actor actor) {
+        return change((engine, now) -> engine.commands().acceptTrunk(port, actor, now));
+    }
+
+    @Override
+    public TrunkState forgetTrunk(ConnectPoint port, Actor actor) {
+        return change((engine, now) -> engine.commands().forgetTrunk(port, actor, now));
+    }
+
+    @Override
     public List<Observation> observations() {
         return ask(Queries::observations);
     }
@@ -230,6 +265,17 @@ final class Administration implements IsolationService {
     public Status status() {
         List<String> outside = warnings.get();
         return thread.call((engine, now) -> engine.queries().status(thread.shed(), outside, now));
+    }
+
+    private List<String> review(Policy candidate, PolicyParticipant participant) {
+        List<String> warnings = new ArrayList<>(EssentialRules.warnings(policy, candidate));
+        warnings.addAll(PolicyReview.warnings(candidate));
+        if (participant != null) {
+            warnings.addAll(participant.warnings(policy, candidate));
+        } else if (grants().stream().anyMatch(grant -> grant.user.isPresent())) {
+            warnings.add("the portal is not running, so the users' grants that it will end are not listed");
+        }
+        return warnings;
     }
 
     private <T> T ask(Function<Queries, T> query) {

@@ -3,6 +3,7 @@ package org.bulkhead.isolation.access;
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,6 +36,22 @@ public final class Grants {
         records.load().stream()
                 .sorted(Comparator.comparingLong(grant -> grant.created))
                 .forEach(this::index);
+    }
+
+    /** Grants to judge by, whose changes are kept nowhere. */
+    public static Grants unstored(Collection<Grant> grants) {
+        return new Grants(new Records<>() {
+            @Override
+            public Collection<Grant> load() {
+                return grants;
+            }
+
+            @Override
+            public void save(Grant grant) {}
+
+            @Override
+            public void delete(Grant grant) {}
+        });
     }
 
     public List<Grant> all() {

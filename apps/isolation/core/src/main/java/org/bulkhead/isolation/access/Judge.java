@@ -24,8 +24,10 @@ public final class Judge {
     private final Bindings bindings;
     private final Grants grants;
     private final Quarantines quarantines;
+    private final RuleHolders holders;
 
-    public Judge(Bindings bindings, Grants grants, Quarantines quarantines) {
+    public Judge(Bindings bindings, Grants grants, Quarantines quarantines, RuleHolders holders) {
+        this.holders = holders;
         this.bindings = bindings;
         this.grants = grants;
         this.quarantines = quarantines;
@@ -52,6 +54,19 @@ public final class Judge {
         return entitlements(policy, device, now)
                 .anyMatch(service -> services.contains(service)
                         || router.isPresent() && leadsTo(policy, router.get(), device, service));
+    }
+
+    /** Says so if a standing rule covers the source and one of these services, but is not for the source's device. */
+    public Optional<String> withheldRule(Policy policy, IpAddress source, List<Service> services) {
+        return policy.rulesFrom(source).stream()
+                .filter(rule -> !holders.applies(policy, rule, source))
+                .filter(rule -> services.stream().anyMatch(service -> service.name.equals(rule.service)))
+                .findFirst()
+                .map(rule -> "rule " + rule.name + " covers " + source + ", but "
+                        + holders.of(source)
+                                .map(holder -> "is for " + holder.station)
+                                .orElse("no device had that address when the rule was saved")
+                        + "; pin the address to the device that should have it");
     }
 
     /** Whether the device would send through this router what is for the address. */
@@ -85,7 +100,7 @@ public final class Judge {
             Policy policy, IpAddress source, Optional<Hashed<String>> client, List<Opening> openings, long now) {
         for (StandingRule rule : policy.rulesFrom(source)) {
             for (Opening opening : openings) {
-                if (opening.service.equals(rule.service)) {
+                if (opening.service.equals(rule.service) && holders.applies(policy, rule, source)) {
                     return Verdict.byRule(rule.name, rule.service);
                 }
             }
@@ -104,7 +119,9 @@ public final class Judge {
                 .filter(grant -> grant.expires > now)
                 .map(grant -> grant.service);
         Stream<String> standing = Stream.concat(
-                        device.addresses().stream().flatMap(address -> policy.rulesFrom(address).stream()),
+                        device.addresses().stream()
+                                .flatMap(address -> policy.rulesFrom(address).stream()
+                                        .filter(rule -> holders.applies(policy, rule, address))),
                         policy.routerAt(device.station).stream()
                                 .flatMap(router -> policy.rulesFromBehind(router).stream()))
                 .map(rule -> rule.service);

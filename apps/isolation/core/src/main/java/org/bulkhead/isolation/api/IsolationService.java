@@ -15,10 +15,12 @@ import org.bulkhead.isolation.model.PolicyChange;
 import org.bulkhead.isolation.model.Quarantine;
 import org.bulkhead.isolation.model.Status;
 import org.bulkhead.isolation.model.Trace;
+import org.bulkhead.isolation.model.TrunkState;
 import org.bulkhead.isolation.model.Verification;
 import org.bulkhead.isolation.policy.Policy;
 import org.onlab.packet.IpAddress;
 import org.onlab.packet.MacAddress;
+import org.onosproject.net.ConnectPoint;
 
 /**
  * Isolation, as REST, the shell, the portal and other apps use it.
@@ -31,12 +33,15 @@ public interface IsolationService {
 
     /**
      * Replaces the policy by what {@code edit} makes of the present one, with no other change in between. Live
-     * connections are judged again, and the grants of services that are gone end.
+     * connections are judged again, and the grants that it no longer supports end.
      */
     PolicyChange changePolicy(UnaryOperator<Policy> edit, Actor actor);
 
     /** What {@link #changePolicy} would do. */
     PolicyChange dryRun(Policy candidate);
+
+    /** Until the result is closed, the portal takes part in every change of policy and every dry run. */
+    AutoCloseable participate(PolicyParticipant portal);
 
     /** Grants a service to the device that holds the address now. It is up to the caller to check a user's rights. */
     Grant grant(IpAddress address, String service, int seconds, Optional<String> user, Actor actor);
@@ -88,11 +93,19 @@ public interface IsolationService {
 
     List<Quarantine> quarantines();
 
+    /** The links between switches that are accepted, and those that ONOS has discovered besides. */
+    List<TrunkState> trunks();
+
+    /** Accepts the link that ONOS has discovered at the port. */
+    TrunkState acceptTrunk(ConnectPoint port, Actor actor);
+
+    TrunkState forgetTrunk(ConnectPoint port, Actor actor);
+
     List<Observation> observations();
 
     void clearObservations(Actor actor);
 
-    /** A policy document that would allow what audit mode observed. */
+    /** A policy document that would allow what audit mode observed to be answered. */
     JsonNode proposal();
 
     Status status();

@@ -10,7 +10,7 @@ import org.bulkhead.common.cli.ListCommand;
 @Command(scope = "isolation", name = "observations", description = "Lists what only audit mode let through")
 public final class ObservationsCommand extends ListCommand {
     public ObservationsCommand() {
-        super("observations", "protocol", "source", "destination", "port", "count", "last");
+        super("observations", "protocol", "source", "destination", "port", "answered", "count", "last");
     }
 
     @Override

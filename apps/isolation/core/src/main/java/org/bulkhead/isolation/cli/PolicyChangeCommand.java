@@ -35,8 +35,18 @@ public abstract class PolicyChangeCommand extends ShellCommand {
             lines.addAll(Table.of(
                     change.get("cut"), List.of("protocol", "source", "sourcePort", "destination", "port", "service")));
         }
+        list(lines, "Ended grants: ", change, "endedGrant", "address", "service", "user");
+        list(lines, "Shortened grants: ", change, "shortenedGrant", "address", "service", "user", "expires");
+        list(lines, "Lapsed requests: ", change, "lapsedRequest", "user", "service", "reason");
         change.get("warnings").forEach(warning -> lines.add("WARNING: " + warning.asText()));
         print(change, lines);
+    }
+
+    private static void list(List<String> lines, String title, JsonNode change, String kind, String... columns) {
+        if (change.get(kind + "s").size() > 0) {
+            lines.add(title + change.get(kind + "Count"));
+            lines.addAll(Table.of(change.get(kind + "s"), List.of(columns)));
+        }
     }
 
     /** Puts the values of a repeatable option into an entry, if it was given. */

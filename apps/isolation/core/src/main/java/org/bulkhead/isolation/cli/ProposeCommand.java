@@ -8,7 +8,7 @@ import org.bulkhead.common.cli.ShellCommand;
 @Command(
         scope = "isolation",
         name = "propose",
-        description = "Prints a policy that would allow what audit mode observed")
+        description = "Prints a policy that would allow what was answered in audit mode")
 public final class ProposeCommand extends ShellCommand {
     @Override
     protected void run() {

@@ -13,45 +13,74 @@ import org.bulkhead.isolation.context.Context;
 import org.bulkhead.isolation.identity.Registrar;
 import org.bulkhead.isolation.model.Binding;
 import org.bulkhead.isolation.model.Grant;
+import org.bulkhead.isolation.model.PolicyChange;
+import org.bulkhead.isolation.model.PolicyImpact;
 import org.bulkhead.isolation.model.Quarantine;
+import org.bulkhead.isolation.model.TrunkState;
 import org.bulkhead.isolation.policy.Policy;
 import org.bulkhead.isolation.policy.PolicyReader;
 import org.bulkhead.isolation.policy.Service;
 import org.onlab.packet.IpAddress;
 import org.onlab.packet.MacAddress;
+import org.onosproject.net.ConnectPoint;
 
 /** The changes that people make. Each is in the audit log, and has judged the connections it touches again. */
 public final class Commands {
     private static final int MAX_GRANTS = 1_000_000;
+    private static final String RULE_HOLDERS = "rule-holders";
 
     private final Parts parts;
     private final Context context;
     private final Registrar registrar;
+    private final Planner planner;
     private final Paths paths;
     private final Provisioner provisioner;
     private final Supplier<String> ids;
 
-    Commands(Parts parts, Registrar registrar, Paths paths, Provisioner provisioner, Supplier<String> ids) {
+    Commands(
+            Parts parts,
+            Registrar registrar,
+            Planner planner,
+            Paths paths,
+            Provisioner provisioner,
+            Supplier<String> ids) {
         this.parts = parts;
         this.context = parts.context;
         this.registrar = registrar;
+        this.planner = planner;
         this.paths = paths;
         this.provisioner = provisioner;
         this.ids = ids;
     }
 
-    public void applyPolicy(Policy policy, long now) {
-        context.setPolicy(policy);
-        parts.fabric.limitTrunksTo(policy.trunks);
-        registrar.applyPolicy(now);
-        for (Grant grant : parts.grants.all()) {
-            // Or a service that is later given the same name would inherit them.
-            if (policy.service(grant.service).isEmpty()) {
-                end(grant, "revocation", Actor.SYSTEM, "ended with its service", now);
-            } else if (parts.bindings.find(grant.binding).isEmpty()) {
-                end(grant, "revocation", Actor.SYSTEM, "ended with its binding", now);
-            }
+    /** Returns what it did, as a dry run would have told it. */
+    public PolicyChange changePolicy(Policy policy, PolicyImpact impact, List<String> warnings, long now) {
+        PolicyPlan plan = new PolicyPlan(parts, policy, impact, now);
+        PolicyChange change = plan.describe(planner, warnings, now);
+        apply(policy, plan, now);
+        return change;
+    }
+
+    /** A crash may have come between storing a change and storing what followed from it. */
+    void recover(long now) {
+        Policy policy = context.policy();
+        if (!parts.memory.migrations().load().contains(RULE_HOLDERS)) {
+            // The rules of a release that knew no holders go to the devices that have their addresses now.
+            parts.holders.become(parts.holders.after(Policy.EMPTY, policy), parts.memory.ruleHolders());
+            parts.memory.migrations().save(RULE_HOLDERS);
         }
+        apply(policy, new PolicyPlan(parts, policy, PolicyImpact.NONE, now), now);
+        expireGrants(now);
+    }
+
+    private void apply(Policy policy, PolicyPlan plan, long now) {
+        context.setPolicy(policy);
+        parts.holders.become(plan.holders, parts.memory.ruleHolders());
+        parts.fabric.limitTrunksTo(policy.trunks);
+        parts.links.acceptListed(now);
+        plan.ended.forEach((grant, fate) -> end(grant, "revocation", Actor.SYSTEM, fate, now));
+        registrar.applyPolicy(now);
+        plan.shortened.values().forEach(grant -> put(grant, "extension", Actor.SYSTEM, "was given a new end", now));
         paths.reconsider(parts.connections.all(), now);
         parts.grants.all().forEach(grant -> provisioner.provide(grant, now));
     }
@@ -122,6 +151,18 @@ public final class Commands {
                 .orElseThrow(() -> Problem.notFound("mac: " + name + " is not in quarantine"));
         context.audit(AuditEvent.change("release", actor, "released " + ended.address + ", " + name));
         return ended;
+    }
+
+    public TrunkState acceptTrunk(ConnectPoint port, Actor actor, long now) {
+        TrunkState accepted = parts.links.accept(port, actor, now);
+        paths.rerouteTheBroken(now);
+        return accepted;
+    }
+
+    public TrunkState forgetTrunk(ConnectPoint port, Actor actor, long now) {
+        TrunkState forgotten = parts.links.forget(port, actor);
+        paths.rerouteTheBroken(now);
+        return forgotten;
     }
 
     public void clearObservations(Actor actor) {

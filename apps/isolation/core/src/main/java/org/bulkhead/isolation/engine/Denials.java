@@ -9,6 +9,7 @@ import org.bulkhead.common.audit.Actor;
 import org.bulkhead.common.audit.AuditEvent;
 import org.bulkhead.common.packet.Connection;
 import org.bulkhead.common.packet.Frame;
+import org.bulkhead.isolation.access.Judge;
 import org.bulkhead.isolation.context.Context;
 import org.bulkhead.isolation.model.Binding;
 import org.bulkhead.isolation.model.BlockedAttempt;
@@ -20,10 +21,12 @@ final class Denials {
     private static final int RECENT = 20;
 
     private final Context context;
+    private final Judge judge;
     private final Map<String, List<BlockedAttempt>> recent = new HashMap<>();
     private long count;
 
-    Denials(Context context) {
+    Denials(Context context, Judge judge) {
+        this.judge = judge;
         this.context = context;
     }
 
@@ -43,7 +46,9 @@ final class Denials {
     void denyConnection(Binding sender, Frame frame, Verdict verdict, long now) {
         Connection connection = frame.connection();
         deny(sender, frame, connection.target(), verdict.reason());
-        remember(sender, connection.target(), context.policy().servicesFor(connection), now);
+        List<Service> services = context.policy().servicesFor(connection);
+        remember(sender, connection.target(), services, now);
+        reportWithheldRule(sender, frame, services);
     }
 
     /** Most attempts end here, since a device cannot send before it has an answer. */
@@ -52,6 +57,7 @@ final class Denials {
         List<Service> services = context.policy().servicesAt(question.destination());
         if (!services.isEmpty()) {
             remember(asker, question.destination().toString(), services, now);
+            reportWithheldRule(asker, question, services);
         }
     }
 
@@ -61,6 +67,11 @@ final class Denials {
 
     void wouldDeny(Binding sender, Frame frame, Verdict verdict) {
         record("would-deny", sender, frame, frame.connection().target() + ": " + verdict.reason());
+    }
+
+    private void reportWithheldRule(Binding sender, Frame frame, List<Service> services) {
+        judge.withheldRule(context.policy(), frame.source(), services)
+                .ifPresent(why -> context.alert("spoofing", sender.station, why));
     }
 
     private void deny(Binding sender, Frame frame, String what, String reason) {

@@ -1,23 +1,29 @@
 package org.bulkhead.isolation.engine;
 
 import com.google.common.cache.CacheBuilder;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.bulkhead.common.packet.Connection;
 import org.bulkhead.common.packet.Dhcp;
 import org.bulkhead.common.packet.Frame;
 import org.bulkhead.isolation.context.Context;
+import org.bulkhead.isolation.context.Records;
 import org.bulkhead.isolation.identity.Registrar;
 import org.bulkhead.isolation.model.Binding;
 import org.bulkhead.isolation.model.Station;
+import org.bulkhead.isolation.policy.Place;
 import org.bulkhead.isolation.policy.Policy;
+import org.onlab.packet.IpAddress;
 import org.onlab.packet.MacAddress;
 
 /** Carries DHCP between each device and the configured servers, and learns addresses from the leases. */
 final class DhcpRelay {
     private static final int MAX_ASKERS = 65_536;
+    private static final int MAX_REMOTE_SERVERS = 1_000;
 
     private final Context context;
     private final Registrar registrar;
@@ -28,7 +34,14 @@ final class DhcpRelay {
             .<MacAddress, Station>build()
             .asMap();
 
-    DhcpRelay(Context context, Registrar registrar) {
+    /** The servers that a relay has answered for. A renewal goes past the relay, to such a server (RFC 2131, 4.3.2). */
+    private final Set<IpAddress> remoteServers;
+
+    private final Records<IpAddress> records;
+
+    DhcpRelay(Context context, Registrar registrar, Records<IpAddress> records) {
+        this.records = records;
+        remoteServers = new HashSet<>(records.load());
         this.context = context;
         this.registrar = registrar;
     }
@@ -61,6 +74,14 @@ final class DhcpRelay {
         }
         lastAsked.put(client.mac, client);
         Policy policy = context.policy();
+        Place place = policy.placeOf(frame.destination());
+        if (place.router.isPresent() && !frame.destinationMac().isBroadcast()) {
+            // The router would carry it to any address, so this must not be a way out for a device with no grant.
+            if (isRemoteServer(frame.destination())) {
+                context.deliver(frame, place.router.get().attachment.station());
+            }
+            return;
+        }
         List<Station> servers = policy.dhcpServers.stream()
                 .map(address -> policy.placeOf(address).attachment.orElseThrow().station())
                 .distinct()
@@ -73,7 +94,9 @@ final class DhcpRelay {
     }
 
     private void toClient(Station server, Frame frame, Dhcp reply, long now) {
-        if (!context.policy().dhcpServers.contains(frame.source())) {
+        if (context.policy().dhcpServers.contains(frame.source())) {
+            reply.server.filter(this::isBehindRelay).ifPresent(this::remember);
+        } else if (!isRemoteServer(frame.source())) {
             context.alert("spoofing", server, "answered DHCP, and is not one of the policy's dhcpServers");
             return;
         }
@@ -82,6 +105,25 @@ final class DhcpRelay {
             reply.lease.ifPresent(address -> registrar.lease(client, address, now));
             boolean broadcast = frame.destinationMac().isBroadcast();
             context.emit(client.port, frame.readdressed(broadcast ? MacAddress.BROADCAST : client.mac, client.vlan));
+        }
+    }
+
+    private boolean isRemoteServer(IpAddress address) {
+        return remoteServers.contains(address) && isBehindRelay(address);
+    }
+
+    /** Whether the address is behind a router that the policy names as a relay. */
+    private boolean isBehindRelay(IpAddress address) {
+        Policy policy = context.policy();
+        return policy.placeOf(address)
+                .router
+                .filter(router -> router.addresses.stream().anyMatch(policy.dhcpServers::contains))
+                .isPresent();
+    }
+
+    private void remember(IpAddress server) {
+        if (remoteServers.size() < MAX_REMOTE_SERVERS && remoteServers.add(server)) {
+            records.save(server);
         }
     }
 }

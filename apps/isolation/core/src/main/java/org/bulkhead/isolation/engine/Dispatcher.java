@@ -12,6 +12,7 @@ import org.onosproject.net.ConnectPoint;
 
 /** Establishes who sent a frame, and hands it to the class for its kind. What no class takes is dropped. */
 final class Dispatcher {
+    private static final long ROUTER_CHECK_MILLIS = 500;
     private static final IpPrefix LINK_LOCAL_4 = IpPrefix.valueOf("169.254.0.0/16");
     private static final IpPrefix LINK_LOCAL_6 = IpPrefix.valueOf("fe80::/10");
     private static final IpAddress BROADCAST = IpAddress.valueOf("255.255.255.255");
@@ -26,6 +27,7 @@ final class Dispatcher {
     private final DhcpRelay dhcp;
     private final Fragments fragments;
     private long malformed;
+    private long nextRouterCheck;
 
     Dispatcher(Parts parts, Registrar registrar, Planner planner, Paths paths, Locator locator, Denials denials) {
         this.parts = parts;
@@ -35,7 +37,7 @@ final class Dispatcher {
         forwarder = new Forwarder(parts, planner, paths, locator, denials);
         neighbours = new Neighbours(parts, locator, denials);
         routers = new RouterDiscovery(parts);
-        dhcp = new DhcpRelay(parts.context, registrar);
+        dhcp = new DhcpRelay(parts.context, registrar, parts.memory.dhcpServers());
         fragments = new Fragments(parts, paths);
     }
 
@@ -61,6 +63,10 @@ final class Dispatcher {
     void tick(long now) {
         locator.tick(now);
         fragments.tick(now);
+        if (now >= nextRouterCheck) {
+            nextRouterCheck = now + ROUTER_CHECK_MILLIS;
+            routers.tick(now);
+        }
     }
 
     private void fromAccessPort(Station station, Frame frame, long now) {
@@ -87,6 +93,9 @@ final class Dispatcher {
     private boolean control(Binding sender, Frame frame, long now) {
         switch (frame.kind()) {
             case NEIGHBOUR_QUESTION:
+                if (frame.source().isZero() && frame.source().isIp4()) {
+                    registrar.noteAddressProbe(sender.station, now);
+                }
                 if (isLinkLocal(frame.destination())) {
                     routers.onLinkLocalQuestion(sender, frame);
                 } else {

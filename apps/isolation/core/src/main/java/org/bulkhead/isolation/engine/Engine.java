@@ -56,17 +56,15 @@ public final class Engine {
         registrar = new Registrar(context, parts.fabric, parts.bindings, parts, ids);
         Planner planner = new Planner(parts, chooser, pathRules);
         paths = new Paths(parts, planner, pathRules);
-        denials = new Denials(context);
+        denials = new Denials(context, parts.judge);
         Locator locator = new Locator(parts);
         provisioner = new Provisioner(parts, planner, paths, locator);
         dispatcher = new Dispatcher(parts, registrar, planner, paths, locator, denials);
-        commands = new Commands(parts, registrar, paths, provisioner, ids);
+        commands = new Commands(parts, registrar, planner, paths, provisioner, ids);
         steerage = new Steerage(parts, planner, paths, pathRules);
         heir = new Heir(parts, planner, paths);
         queries = new Queries(parts, planner, paths, denials, dispatcher);
-        // A crash may have come between storing a change and storing what followed from it.
-        commands.applyPolicy(context.policy(), now);
-        commands.expireGrants(now);
+        commands.recover(now);
     }
 
     public Commands commands() {
@@ -139,6 +137,7 @@ public final class Engine {
                     AuditEvent.Stream.ALERTS, "spoofing", new Actor("a link probe", to.toString()), message));
         }
         if (parts.fabric.setLink(from, to, present, now)) {
+            parts.links.onHeard(to, now);
             paths.rerouteTheBroken(now);
         }
     }

@@ -38,7 +38,7 @@ final class Forwarder {
     void onPacket(Binding sender, Frame frame, long now) {
         Optional<Tracked> known = table.carrying(frame);
         if (known.isPresent() && sender.id.equals(endOf(known.get(), frame.connection()))) {
-            paths.carry(known.get(), frame, now);
+            resume(known.get(), frame, now);
         } else if (frame.kind() == Frame.Kind.ECHO_REPLY) {
             denials.denyOther(sender, frame, "it answers no ping");
         } else if (!remind(sender, frame, now)) {
@@ -105,7 +105,33 @@ final class Forwarder {
                 parts.observations.note(connection, now);
             }
         }
-        paths.carry(planner.draft(connection, verdict, client, server.get(), now), frame, now);
+        Tracked tracked = planner.draft(connection, verdict, client, server.get(), now);
+        if (verdict.basis == Verdict.Basis.AUDIT && mustSeeAnswer(tracked, frame)) {
+            paths.carryWithoutRules(tracked, frame, now);
+        } else {
+            paths.carry(tracked, frame, now);
+        }
+    }
+
+    private void resume(Tracked tracked, Frame frame, long now) {
+        boolean accepts = tracked.connection.protocol != Protocol.TCP
+                || frame.hasTcpFlag(Frame.SYN) && frame.hasTcpFlag(Frame.ACK) && !frame.hasTcpFlag(Frame.RST);
+        if (!tracked.isFromClient(frame) && accepts) {
+            parts.observations.noteAnswer(tracked.connection);
+        }
+        if (tracked.isDormant() && frame.isTcpOpening() && mustSeeAnswer(tracked, frame)) {
+            paths.carryWithoutRules(tracked, frame, now);
+        } else {
+            paths.carry(tracked, frame, now);
+        }
+    }
+
+    /** A rule's counter cannot tell a reset from an acceptance, so a target's first answer must come here. */
+    private boolean mustSeeAnswer(Tracked tracked, Frame frame) {
+        return tracked.passage == Passage.EXACT
+                && !frame.isFragment()
+                && (tracked.connection.protocol != Protocol.TCP || frame.isTcpOpening())
+                && parts.observations.awaitsAnswer(tracked.connection);
     }
 
     /**

@@ -59,7 +59,7 @@ final class Locator {
     void seek(IpAddress destination, long now) {
         IpAddress address = context.policy().nextHop(destination);
         if (searches.putIfAbsent(address, new Search(now)) == null) {
-            askWhereExpected(address);
+            expected(address).ifPresent(station -> probe(address, station));
         }
     }
 
@@ -82,20 +82,30 @@ final class Locator {
         });
     }
 
-    private boolean askWhereExpected(IpAddress address) {
-        Optional<Station> expected = context.policy()
+    private Optional<Station> expected(IpAddress address) {
+        return context.policy()
                 .placeOf(address)
                 .attachment
                 .map(Attachment::station)
                 .or(() -> parts.bindings.holderOf(address).map(known -> known.station));
-        expected.ifPresent(
-                station -> context.emit(station.port, Frames.neighbourProbe(address, station.mac, station.vlan)));
-        return expected.isPresent();
+    }
+
+    private void probe(IpAddress address, Station station) {
+        context.emit(station.port, Frames.neighbourProbe(address, station.mac, station.vlan));
     }
 
     private void ask(IpAddress address, Station sender, Frame frame, long now) {
-        if (!askWhereExpected(address)
-                && !context.policy().placeOf(address).isNowhere()
+        Station expected = expected(address).orElse(null);
+        if (expected != null) {
+            probe(address, expected);
+            // Routers, and hosts that filter by reverse path, ignore the probe's link-local source. The sender may
+            // reach this host, so its name gives nothing away, but a switch that both share must not hear it from here.
+            if (address.isIp4() && frame.source().isIp4() && !expected.port.equals(sender.port)) {
+                context.emit(
+                        expected.port,
+                        Frames.arpRequest(sender.mac, frame.source(), address, expected.mac, expected.vlan));
+            }
+        } else if (!context.policy().placeOf(address).isNowhere()
                 && context.policy().isInAuditMode(frame.source())
                 && now >= nextSweep) {
             // Audit mode must not cut off a printer that never speaks first. The probe does not say who is asking.

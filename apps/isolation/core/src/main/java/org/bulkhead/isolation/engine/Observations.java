@@ -42,17 +42,30 @@ final class Observations {
     }
 
     void note(Connection seen, long now) {
-        Connection key = new Connection(seen.protocol, seen.source, 0, seen.destination, seen.destinationPort);
+        Connection key = keyOf(seen);
         Observation known = observed.get(key);
         if (known != null) {
-            observed.put(key, new Observation(key, known.count + 1, known.first, now));
+            observed.put(key, new Observation(key, known.count + 1, known.first, now, known.answered));
             unsaved.add(key);
         } else if (observed.size() < MAX && bySource.count(key.source) < PER_SOURCE) {
-            Observation first = new Observation(key, 1, now, now);
+            Observation first = new Observation(key, 1, now, now, false);
             add(first);
             records.save(first);
         } else {
             missed++;
+        }
+    }
+
+    boolean awaitsAnswer(Connection connection) {
+        Observation known = observed.isEmpty() ? null : observed.get(keyOf(connection));
+        return known != null && !known.answered;
+    }
+
+    void noteAnswer(Connection connection) {
+        if (awaitsAnswer(connection)) {
+            records.save(observed.compute(
+                    keyOf(connection),
+                    (key, known) -> new Observation(key, known.count, known.first, known.last, true)));
         }
     }
 
@@ -68,6 +81,10 @@ final class Observations {
         bySource.clear();
         unsaved.clear();
         missed = 0;
+    }
+
+    private static Connection keyOf(Connection seen) {
+        return new Connection(seen.protocol, seen.source, 0, seen.destination, seen.destinationPort);
     }
 
     private void add(Observation observation) {

@@ -6,6 +6,7 @@ import org.bulkhead.isolation.access.Grants;
 import org.bulkhead.isolation.access.IdempotencyKeys;
 import org.bulkhead.isolation.access.Judge;
 import org.bulkhead.isolation.access.Quarantines;
+import org.bulkhead.isolation.access.RuleHolders;
 import org.bulkhead.isolation.context.Context;
 import org.bulkhead.isolation.context.Memory;
 import org.bulkhead.isolation.identity.Bindings;
@@ -34,7 +35,10 @@ final class Parts implements Registrar.Stakes {
     final IdempotencyKeys keys;
     final Quarantines quarantines;
     final Observations observations;
+    final RuleHolders holders;
     final Judge judge;
+    final LinkAdmission links;
+    final Memory memory;
     private final long started;
 
     Parts(Context context, RuleInstaller installer, Memory memory, Bindings.Listener listener, long now) {
@@ -46,7 +50,10 @@ final class Parts implements Registrar.Stakes {
         keys = new IdempotencyKeys(memory.idempotencyKeys(), grants);
         quarantines = new Quarantines(memory.quarantines());
         observations = new Observations(memory.observations());
-        judge = new Judge(bindings, grants, quarantines);
+        this.memory = memory;
+        holders = new RuleHolders(bindings, memory.ruleHolders().load());
+        judge = new Judge(bindings, grants, quarantines, holders);
+        links = new LinkAdmission(context, fabric, bindings, memory.trunks());
         started = now;
     }
 

@@ -6,6 +6,7 @@ import java.util.Optional;
 import org.bulkhead.common.flow.RuleInstaller;
 import org.bulkhead.common.flow.RuleReport;
 import org.bulkhead.common.packet.Frame;
+import org.bulkhead.common.packet.Protocol;
 import org.bulkhead.isolation.context.Context;
 import org.bulkhead.isolation.model.Bypass.End;
 import org.bulkhead.isolation.model.Passage;
@@ -94,6 +95,24 @@ final class Paths {
         }
     }
 
+    /** Passes on a client's packet and places no rules, so that the answer comes to the controller too. */
+    void carryWithoutRules(Tracked tracked, Frame frame, long now) {
+        Optional<Verdict> verdict = reviewOrEnd(tracked, now);
+        if (verdict.isEmpty() || !planner.areEndsPresent(tracked)) {
+            return;
+        }
+        Plan plan = planner.plan(tracked, verdict.get(), now);
+        if (plan.obstacle.isPresent()) {
+            refuse(tracked, plan.obstacle.get());
+            return;
+        }
+        tracked.verdict = verdict.get();
+        tracked.lastActive = now;
+        table.activate(tracked);
+        table.makeDormant(tracked, context.settings().connectionQuota);
+        context.deliver(plan.placement.marking.mark(frame), station(tracked.server));
+    }
+
     /** Enters a connection that was established elsewhere. If it can have no rules yet, either end may ask again. */
     void resume(Tracked tracked, Verdict verdict, long now) {
         tracked.established = true;
@@ -124,9 +143,11 @@ final class Paths {
 
     void onReports(List<RuleReport> reports, long now) {
         for (RuleReport report : reports) {
+            Optional<Tracked> read = idleness.read(report, now);
+            read.filter(Paths::countersShowAnswer)
+                    .ifPresent(tracked -> parts.observations.noteAnswer(tracked.connection));
             // ONOS puts a lost rule back with its whole timeout, which would outlast the grant.
-            idleness.read(report, now)
-                    .filter(tracked -> now + report.secondsLeft * 1000 - DRIFT_MILLIS > tracked.verdict.until)
+            read.filter(tracked -> now + report.secondsLeft * 1000 - DRIFT_MILLIS > tracked.verdict.until)
                     .ifPresent(tracked -> place(tracked, tracked.verdict, now));
         }
     }
@@ -168,6 +189,13 @@ final class Paths {
         installer.install(plan.rules, index -> pathRules.rule(placement, index), new Outcome(tracked, placement));
     }
 
+    /** Through a firewall no packet is seen, so there a TCP service's resets count as well. */
+    private static boolean countersShowAnswer(Tracked tracked) {
+        return tracked.verdict.basis == Verdict.Basis.AUDIT
+                && tracked.packetsBack > 0
+                && (tracked.connection.protocol != Protocol.TCP || tracked.passage == Passage.STEERED);
+    }
+
     private Optional<Verdict> reviewOrEnd(Tracked tracked, long now) {
         Optional<Verdict> verdict = planner.review(context.policy(), tracked, now);
         if (verdict.isEmpty()
@@ -180,8 +208,7 @@ final class Paths {
     }
 
     private void adjust(Tracked tracked, Verdict verdict, long now) {
-        boolean sameRules = verdict.until == tracked.verdict.until
-                && parts.qos.markingOf(context.policy(), verdict).equals(tracked.placement.marking);
+        boolean sameRules = planner.keepsItsRules(context.policy(), tracked, verdict);
         tracked.verdict = verdict;
         if (!planner.areEndsPresent(tracked)) {
             rest(tracked, End.PATH_LOST, "an end was unplugged");

@@ -61,17 +61,26 @@ final class Planner {
 
     /** The verdict, if the connection may go on in the way that it does. */
     Optional<Verdict> review(Policy policy, Tracked tracked, long now) {
-        return permission(policy, tracked, now).filter(verdict -> suits(policy, verdict, tracked.passage));
+        return review(policy, judge, tracked, now);
+    }
+
+    /** The same under other grants, for a change that has yet to be made. */
+    Optional<Verdict> review(Policy policy, Judge by, Tracked tracked, long now) {
+        return permission(policy, by, tracked, now).filter(verdict -> suits(policy, verdict, tracked.passage));
     }
 
     /** The verdict, if the connection is allowed and both its ends are still the devices that they were. */
     Optional<Verdict> permission(Policy policy, Tracked tracked, long now) {
+        return permission(policy, judge, tracked, now);
+    }
+
+    private Optional<Verdict> permission(Policy policy, Judge by, Tracked tracked, long now) {
         Connection connection = tracked.connection;
         if (!speaksFor(policy, tracked.client, connection.source)
                 || !speaksFor(policy, tracked.server, connection.destination)) {
             return Optional.empty();
         }
-        return Optional.of(judge.judge(policy, connection, now)).filter(Verdict::allows);
+        return Optional.of(by.judge(policy, connection, now)).filter(Verdict::allows);
     }
 
     /** Whether the connection's rules still lead from one end to the other. */
@@ -81,6 +90,11 @@ final class Planner {
                 && route.to.equals(binding(tracked.server).station)
                 && fabric.isIntact(route)
                 && keepsItsFirewall(tracked);
+    }
+
+    boolean keepsItsRules(Policy policy, Tracked tracked, Verdict verdict) {
+        return verdict.until == tracked.verdict.until
+                && parts.qos.markingOf(policy, verdict).equals(tracked.placement.marking);
     }
 
     boolean keepsItsFirewall(Tracked tracked) {
@@ -115,7 +129,13 @@ final class Planner {
     Trace trace(Connection connection, long now) {
         Verdict verdict = judge.judge(context.policy(), connection, now);
         if (!verdict.allows()) {
-            return new Trace(connection, verdict, Optional.empty(), Optional.empty(), List.of(), List.of());
+            List<String> withheld = judge.withheldRule(
+                            context.policy(),
+                            connection.source,
+                            context.policy().servicesFor(connection))
+                    .map(List::of)
+                    .orElse(List.of());
+            return new Trace(connection, verdict, Optional.empty(), Optional.empty(), List.of(), withheld);
         }
         Optional<Binding> client = parts.deviceFor(connection.source);
         Optional<Binding> server = parts.deviceFor(connection.destination);

@@ -17,10 +17,12 @@ import org.bulkhead.isolation.model.Grant;
 import org.bulkhead.isolation.model.LiveConnection;
 import org.bulkhead.isolation.model.Observation;
 import org.bulkhead.isolation.model.PolicyChange;
+import org.bulkhead.isolation.model.PolicyImpact;
 import org.bulkhead.isolation.model.Quarantine;
 import org.bulkhead.isolation.model.Station;
 import org.bulkhead.isolation.model.Status;
 import org.bulkhead.isolation.model.Trace;
+import org.bulkhead.isolation.model.TrunkState;
 import org.bulkhead.isolation.policy.Policy;
 import org.onlab.packet.IpAddress;
 import org.onosproject.net.DeviceId;
@@ -95,22 +97,12 @@ public final class Queries {
         return planner.trace(connection, now);
     }
 
-    public PolicyChange effectOf(Policy candidate, List<String> warnings, long now) {
-        List<LiveConnection> cut = live(
-                parts.connections.active(),
-                tracked -> planner.review(candidate, tracked, now).isEmpty());
-        List<Grant> ended = grants().stream()
-                .filter(grant -> candidate.service(grant.service).isEmpty()
-                        || !candidate.admitsMac(findBinding(grant.binding).orElseThrow().station))
-                .collect(Collectors.toList());
-        List<String> all = new ArrayList<>(warnings);
-        parts.fabric.links().keySet().stream()
-                .filter(port -> !candidate.trunks.isEmpty() && !candidate.trunks.contains(port))
-                .map(port -> "trunks lacks " + port + ", so the link there is no longer used")
-                .sorted()
-                .forEach(all::add);
-        all.addAll(parts.qos.warnings(candidate, now));
-        return new PolicyChange(candidate.etag, cut, ended, all);
+    public PolicyChange effectOf(Policy candidate, PolicyImpact impact, List<String> warnings, long now) {
+        return new PolicyPlan(parts, candidate, impact, now).describe(planner, warnings, now);
+    }
+
+    public List<TrunkState> trunks() {
+        return parts.links.all();
     }
 
     public Status status(long shedPackets, List<String> outsideWarnings, long now) {
@@ -130,6 +122,7 @@ public final class Queries {
         if (!parts.context.policy().auditMode.isEmpty()) {
             warnings.add("audit mode is on, so nothing is denied to the sources in the policy's auditMode");
         }
+        warnings.addAll(parts.links.warnings());
         if (parts.observations.missed() > 0) {
             warnings.add(
                     "the record of audit mode is full, and has missed " + parts.observations.missed() + " connections");

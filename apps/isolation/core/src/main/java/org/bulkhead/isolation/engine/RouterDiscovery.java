@@ -1,24 +1,53 @@
 package org.bulkhead.isolation.engine;
 
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import org.bulkhead.common.packet.Frame;
 import org.bulkhead.common.packet.Frames;
 import org.bulkhead.isolation.context.Context;
 import org.bulkhead.isolation.model.Binding;
 import org.bulkhead.isolation.model.Station;
+import org.bulkhead.isolation.policy.Router;
 import org.onlab.packet.IpAddress;
 
 /** Lets IPv6 devices configure themselves from the policy's routers, and from no one else. */
 final class RouterDiscovery {
+    private static final long FIRST_RETRY_MILLIS = 1_000;
+    private static final long LAST_RETRY_MILLIS = 64_000;
+
     private final Parts parts;
     private final Context context;
     /** The link-local address under which each router advertises itself. */
     private final Map<Station, IpAddress> advertised = new HashMap<>();
 
+    /** By the name of each router that has not advertised itself yet. */
+    private final Map<String, Solicitation> solicited = new HashMap<>();
+
     RouterDiscovery(Parts parts) {
         this.parts = parts;
         this.context = parts.context;
+    }
+
+    /** Hosts keep their gateway through a restart here, and its next advertisement may be ten minutes away. */
+    void tick(long now) {
+        advertised.keySet().removeIf(station -> parts.bindings.at(station).isEmpty());
+        Set<String> silent = new HashSet<>();
+        for (Router router : context.policy().routers) {
+            if (router.addresses.stream().anyMatch(IpAddress::isIp6)
+                    && parts.fabric.isUp(router.attachment.port)
+                    && advertised.keySet().stream().noneMatch(router.attachment::admits)) {
+                silent.add(router.name);
+                Solicitation state = solicited.computeIfAbsent(router.name, any -> new Solicitation());
+                if (now >= state.due) {
+                    context.emit(router.attachment.port, Frames.routerSolicitation(router.attachment.vlan));
+                    state.due = now + state.interval;
+                    state.interval = Math.min(2 * state.interval, LAST_RETRY_MILLIS);
+                }
+            }
+        }
+        solicited.keySet().retainAll(silent);
     }
 
     void onSolicitation(Binding sender, Frame frame) {
@@ -39,7 +68,6 @@ final class RouterDiscovery {
         if (parts.judge.isInQuarantine(sender)) {
             return;
         }
-        advertised.keySet().removeIf(station -> parts.bindings.at(station).isEmpty());
         advertised.put(sender.station, frame.source());
         boolean toAll = (frame.destinationMac().toBytes()[0] & 1) != 0;
         for (Binding device : toAll ? parts.bindings.all() : parts.bindings.withMac(frame.destinationMac())) {
@@ -61,5 +89,10 @@ final class RouterDiscovery {
 
     private void passOn(Frame frame, Station to) {
         context.emit(to.port, frame.readdressed(frame.destinationMac(), to.vlan));
+    }
+
+    private static final class Solicitation {
+        long due;
+        long interval = FIRST_RETRY_MILLIS;
     }
 }

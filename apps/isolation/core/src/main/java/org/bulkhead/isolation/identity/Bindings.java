@@ -71,6 +71,11 @@ public final class Bindings {
         return byMac.get(mac).stream().map(device -> device.binding).collect(Collectors.toList());
     }
 
+    public boolean hasAddressesOn(ConnectPoint port) {
+        return byPort.get(port).stream()
+                .anyMatch(device -> !device.binding.addresses().isEmpty());
+    }
+
     /** False from when a device's port goes down until the device itself is heard again. */
     public boolean isPresent(Binding binding) {
         return !byId.get(binding.id).isUnplugged();

@@ -22,6 +22,11 @@ final class Challenges {
 
     private static final long SILENCE_MILLIS = 2_000;
     private static final long PROBE_MILLIS = 500;
+
+    /** A host sends its first ARP probe within a second of starting, and is done 2 s after its last (RFC 5227). */
+    private static final long PROBE_WAIT_MILLIS = 1_000;
+
+    private static final long PROBING_MILLIS = 5_000;
     private static final long KEEP_MILLIS = 10_000;
     private static final int MAX_CLAIMANTS = 16;
 
@@ -124,6 +129,13 @@ final class Challenges {
             Station station = holder.station();
             for (IpAddress asked : address == null ? holder.binding.addresses() : Set.of(address)) {
                 context.emit(station.port, Frames.neighbourProbe(asked, station.mac, station.vlan));
+                // A host that filters by reverse path may answer only this, and would lose its address without it.
+                if (asked.isIp4() && now - started >= PROBE_WAIT_MILLIS && now - holder.probedAt > PROBING_MILLIS) {
+                    context.emit(
+                            station.port,
+                            Frames.arpRequest(
+                                    Frames.CONTROLLER_MAC, IpAddress.valueOf(0), asked, station.mac, station.vlan));
+                }
             }
         }
 

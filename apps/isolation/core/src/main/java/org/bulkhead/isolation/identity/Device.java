@@ -25,6 +25,9 @@ final class Device {
     /** The address that DHCP last gave it. */
     IpAddress leased;
 
+    /** When it last checked that an IPv4 address is free. */
+    long probedAt = NEVER;
+
     Station movedFrom;
     long movedAt = NEVER;
 

@@ -108,6 +108,11 @@ public final class Registrar {
         claims.lease(station, address, now);
     }
 
+    /** A device that has been admitted is checking that an IPv4 address is free (RFC 5227). */
+    public void noteAddressProbe(Station station, long now) {
+        bindings.device(station).probedAt = now;
+    }
+
     public void tick(long now) {
         challenges.tick(now);
     }

@@ -99,13 +99,26 @@ public final class Operations {
         return Views.quarantine(isolation.release(quarantine.mac, actor));
     }
 
+    public ObjectNode trunks(Map<String, String> query) {
+        return page("trunks", isolation.trunks(), Views::trunk, query, "port peer accepted discovered");
+    }
+
+    public ObjectNode acceptTrunk(Input request, Actor actor) {
+        return Views.trunk(isolation.acceptTrunk(
+                Addresses.switchPort(request.withFields("port").field("port")), actor));
+    }
+
+    public ObjectNode forgetTrunk(String port, Actor actor) {
+        return Views.trunk(isolation.forgetTrunk(Addresses.switchPort(Input.named("port", port)), actor));
+    }
+
     public ObjectNode observations(Map<String, String> query) {
         return page(
                 "observations",
                 isolation.observations(),
                 Views::observation,
                 query,
-                "protocol source destination port");
+                "protocol source destination port answered");
     }
 
     public ObjectNode trace(Input request) {

@@ -16,6 +16,7 @@ import org.bulkhead.isolation.model.Quarantine;
 import org.bulkhead.isolation.model.Route;
 import org.bulkhead.isolation.model.Status;
 import org.bulkhead.isolation.model.Trace;
+import org.bulkhead.isolation.model.TrunkState;
 import org.bulkhead.isolation.model.Verdict;
 import org.bulkhead.isolation.model.Verification;
 import org.onlab.packet.VlanId;
@@ -82,7 +83,8 @@ final class Views {
 
     static ObjectNode observation(Observation observation) {
         ObjectNode json = tuple(observation.connection).without("sourcePort");
-        return json.put("count", observation.count)
+        return json.put("answered", observation.answered)
+                .put("count", observation.count)
                 .put("first", Json.time(observation.first))
                 .put("last", Json.time(observation.last));
     }
@@ -92,10 +94,30 @@ final class Views {
                 .put("applied", applied)
                 .put("etag", change.etag)
                 .put("cutCount", change.cut.size())
-                .put("endedGrantCount", change.endedGrants.size());
+                .put("endedGrantCount", change.endedGrants.size())
+                .put("shortenedGrantCount", change.shortenedGrants.size())
+                .put("lapsedRequestCount", change.lapsedRequests.size());
         json.set("cut", Json.array(first(change.cut), Views::connection));
         json.set("endedGrants", Json.array(first(change.endedGrants), Views::grant));
+        json.set("shortenedGrants", Json.array(first(change.shortenedGrants), Views::grant));
+        json.set(
+                "lapsedRequests",
+                Json.array(
+                        first(change.lapsedRequests),
+                        request -> Json.object()
+                                .put("id", request.id)
+                                .put("user", request.user)
+                                .put("service", request.service)
+                                .put("reason", request.reason)));
         return json.set("warnings", Json.strings(change.warnings));
+    }
+
+    static ObjectNode trunk(TrunkState trunk) {
+        return Json.object()
+                .put("port", trunk.port.toString())
+                .put("peer", trunk.peer.toString())
+                .put("accepted", trunk.accepted)
+                .put("discovered", trunk.discovered);
     }
 
     static ObjectNode verification(Verification result) {

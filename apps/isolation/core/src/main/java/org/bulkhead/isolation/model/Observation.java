@@ -11,7 +11,11 @@ public final class Observation {
     public final long first;
     public final long last;
 
-    public Observation(Connection connection, long count, long first, long last) {
+    /** Whether the target accepted one of them. A reset or an ICMP error is no answer. */
+    public final boolean answered;
+
+    public Observation(Connection connection, long count, long first, long last, boolean answered) {
+        this.answered = answered;
         this.connection = connection;
         this.count = count;
         this.first = first;

@@ -8,12 +8,23 @@ public final class PolicyChange {
     public final String etag;
 
     public final List<LiveConnection> cut;
-    /** Grants of services that are no longer there. */
     public final List<Grant> endedGrants;
 
+    /** Each with its new end. */
+    public final List<Grant> shortenedGrants;
+
+    public final List<PolicyImpact.LapsedRequest> lapsedRequests;
     public final List<String> warnings;
 
-    public PolicyChange(String etag, List<LiveConnection> cut, List<Grant> endedGrants, List<String> warnings) {
+    public PolicyChange(
+            String etag,
+            List<LiveConnection> cut,
+            List<Grant> endedGrants,
+            List<Grant> shortenedGrants,
+            List<PolicyImpact.LapsedRequest> lapsedRequests,
+            List<String> warnings) {
+        this.shortenedGrants = List.copyOf(shortenedGrants);
+        this.lapsedRequests = List.copyOf(lapsedRequests);
         this.etag = etag;
         this.cut = List.copyOf(cut);
         this.endedGrants = List.copyOf(endedGrants);

@@ -33,6 +33,9 @@ public final class Fabric {
     /** For each port, the port whose probes it hears. */
     private final Map<ConnectPoint, ConnectPoint> hears = new HashMap<>();
 
+    /** For each end of an accepted link, the other. */
+    private final Map<ConnectPoint, ConnectPoint> accepted = new HashMap<>();
+
     private final Map<ConnectPoint, Long> trunkUntil = new HashMap<>();
     private final Map<DeviceId, Map<DeviceId, Integer>> distancesTo = new HashMap<>();
     private Set<ConnectPoint> onlyTrunks = Set.of();
@@ -61,7 +64,20 @@ public final class Fabric {
         return noteChange(hears.remove(to, from));
     }
 
-    /** With an empty set, any port on which ONOS finds a link is a trunk. */
+    public void setAccepted(ConnectPoint one, ConnectPoint other, boolean isAccepted) {
+        accepted.compute(one, (same, old) -> isAccepted ? other : null);
+        accepted.compute(other, (same, old) -> isAccepted ? one : null);
+        noteChange(true);
+    }
+
+    /** For each port that hears another and is heard by it, that other port. */
+    public Map<ConnectPoint, ConnectPoint> discovered() {
+        return Maps.filterEntries(
+                hears,
+                link -> !link.getKey().equals(link.getValue()) && link.getKey().equals(hears.get(link.getValue())));
+    }
+
+    /** With an empty set, the accepted links are used. */
     public void limitTrunksTo(Set<ConnectPoint> ports) {
         noteChange(!ports.equals(onlyTrunks));
         onlyTrunks = ports;
@@ -146,8 +162,7 @@ public final class Fabric {
                 && trunk.equals(hears.get(peer))
                 && isUp(trunk)
                 && isUp(peer)
-                && mayBeTrunk(trunk)
-                && mayBeTrunk(peer);
+                && (onlyTrunks.isEmpty() ? peer.equals(accepted.get(trunk)) : mayBeTrunk(trunk) && mayBeTrunk(peer));
     }
 
     private List<ConnectPoint> trunks(DeviceId device) {

@@ -49,7 +49,7 @@ public final class Policy {
     public final Optional<URI> portal;
 
     public final List<QosClass> qosClasses;
-    /** The only ports that join switches. If there are none, ONOS's discovery is believed. */
+    /** The only ports that join switches. If there are none, the links that isolation has accepted are used. */
     public final Set<ConnectPoint> trunks;
     /** Equal for policies that mean the same, however they were spelt. */
     public final String etag;
@@ -64,6 +64,7 @@ public final class Policy {
     private final SetMultimap<Router, StandingRule> rulesWithin = HashMultimap.create();
     private final PrefixTable<Place> places;
     private final Openings openings;
+    private final RuleSources ruleSources;
 
     Policy(
             List<IpPrefix> networks,
@@ -93,6 +94,7 @@ public final class Policy {
         auditMode.forEach(prefix -> audited.add(prefix, prefix));
         networks.forEach(prefix -> networksByAddress.add(prefix, prefix));
         places = indexPlaces();
+        ruleSources = new RuleSources(rules, networks);
         openings = new Openings(services, this::placeOf);
         for (StandingRule rule : rules) {
             rule.from.forEach(
@@ -135,6 +137,19 @@ public final class Policy {
 
     public List<StandingRule> rulesFrom(IpAddress source) {
         return rulesBySource.covering(source);
+    }
+
+    public boolean isForWholeNetwork(StandingRule rule, IpAddress source) {
+        return ruleSources.covers(rule, source, ruleSources::isWhole);
+    }
+
+    public boolean isForRange(StandingRule rule, IpAddress source) {
+        return ruleSources.covers(rule, source, prefix -> !Addresses.isSingle(prefix));
+    }
+
+    /** The rules' sources that cover the address and less than a network. None if the policy places the address. */
+    public Set<IpPrefix> partialSourcesOf(IpAddress address) {
+        return placeOf(address).attachment.isPresent() ? Set.of() : ruleSources.partial(address);
     }
 
     public boolean isInAuditMode(IpAddress source) {

@@ -80,11 +80,6 @@ public final class PolicyReview {
                             + Addresses.format(source));
                 }
             }
-            if (Addresses.isSingle(source)
-                    && policy.placeOf(source.address()).attachment.isEmpty()) {
-                warnings.add("rule " + rule.name + " trusts " + source.address()
-                        + ", which is not pinned, so any device that takes it first gets that access");
-            }
         }
         if (policy.service(rule.service).orElseThrow().approvers.isPresent()) {
             warnings.add("rule " + rule.name + " opens " + rule.service + " without the approval that it asks for");

@@ -18,7 +18,7 @@ import org.bulkhead.isolation.model.Observation;
 import org.bulkhead.isolation.model.Station;
 import org.onlab.packet.IpAddress;
 
-/** The present policy, plus the services and standing rules that would allow what audit mode observed. */
+/** The present policy, plus the services and standing rules that would allow what was answered in audit mode. */
 public final class Proposal {
     private static final String DESCRIPTION = "Proposed from what audit mode observed";
 
@@ -47,7 +47,7 @@ public final class Proposal {
             boolean allowed = policy.rulesFrom(connection.source).stream()
                     .anyMatch(
                             rule -> known.contains(policy.service(rule.service).orElseThrow()));
-            if (!allowed) {
+            if (observation.answered && !allowed) {
                 sources.put(known.isEmpty() ? proposal.serviceFor(connection) : known.get(0).name, connection.source);
             }
         }

@@ -13,7 +13,9 @@ import org.bulkhead.isolation.model.Grant;
 import org.bulkhead.isolation.model.IdempotencyRecord;
 import org.bulkhead.isolation.model.Observation;
 import org.bulkhead.isolation.model.Quarantine;
+import org.bulkhead.isolation.model.RuleHolder;
 import org.bulkhead.isolation.model.Station;
+import org.bulkhead.isolation.model.Trunk;
 import org.onlab.packet.IpAddress;
 import org.onlab.packet.MacAddress;
 import org.onlab.packet.VlanId;
@@ -21,7 +23,7 @@ import org.onosproject.net.ConnectPoint;
 
 /**
  * The stored form of each record, apart from the REST API's so that either can grow alone. A change here needs a new
- * {@link #VERSION} and a migration. Times are milliseconds since the epoch.
+ * {@link #VERSION} and a migration, unless it adds a record or a field whose absence is safe. Times are milliseconds since the epoch.
  */
 final class Format {
     static final int VERSION = 1;
@@ -29,11 +31,7 @@ final class Format {
     private Format() {}
 
     static JsonNode write(Binding binding) {
-        ObjectNode json = Json.object()
-                .put("id", binding.id)
-                .put("port", binding.station.port.toString())
-                .put("vlan", binding.station.vlan.toShort())
-                .put("mac", binding.station.macText())
+        ObjectNode json = withStation(Json.object().put("id", binding.id), binding.station)
                 .put("since", binding.since);
         ObjectNode addresses = json.putObject("addresses");
         binding.sources.forEach((address, source) -> addresses.put(address.toString(), source.name()));
@@ -47,11 +45,7 @@ final class Format {
                 .forEachRemaining(held -> sources.put(
                         IpAddress.valueOf(held.getKey()),
                         Binding.Source.valueOf(held.getValue().asText())));
-        Station station = new Station(
-                ConnectPoint.deviceConnectPoint(text(json, "port")),
-                VlanId.vlanId((short) number(json, "vlan")),
-                MacAddress.valueOf(text(json, "mac")));
-        return new Binding(text(json, "id"), station, sources, number(json, "since"));
+        return new Binding(text(json, "id"), station(json), sources, number(json, "since"));
     }
 
     static JsonNode write(Grant grant) {
@@ -97,7 +91,7 @@ final class Format {
     }
 
     static JsonNode write(Observation observation) {
-        return Json.object()
+        ObjectNode json = Json.object()
                 .put("protocol", observation.connection.protocol.name())
                 .put("source", observation.connection.source.toString())
                 .put("destination", observation.connection.destination.toString())
@@ -105,6 +99,7 @@ final class Format {
                 .put("count", observation.count)
                 .put("first", observation.first)
                 .put("last", observation.last);
+        return observation.answered ? json.put("answered", true) : json;
     }
 
     static Observation observation(JsonNode json) {
@@ -114,7 +109,12 @@ final class Format {
                 0,
                 address(json, "destination"),
                 (int) number(json, "port"));
-        return new Observation(connection, number(json, "count"), number(json, "first"), number(json, "last"));
+        return new Observation(
+                connection,
+                number(json, "count"),
+                number(json, "first"),
+                number(json, "last"),
+                json.path("answered").asBoolean());
     }
 
     static JsonNode write(IdempotencyRecord record) {
@@ -126,6 +126,57 @@ final class Format {
 
     static IdempotencyRecord idempotencyRecord(JsonNode json) {
         return new IdempotencyRecord(text(json, "grant"), text(json, "request"), number(json, "ended"));
+    }
+
+    static JsonNode write(RuleHolder holder) {
+        return withStation(
+                Json.object().put("address", holder.address.toString()).put("binding", holder.binding), holder.station);
+    }
+
+    static RuleHolder ruleHolder(JsonNode json) {
+        return new RuleHolder(address(json, "address"), text(json, "binding"), station(json));
+    }
+
+    static JsonNode write(Trunk trunk) {
+        return Json.object()
+                .put("one", trunk.one.toString())
+                .put("other", trunk.other.toString())
+                .put("since", trunk.since);
+    }
+
+    static Trunk trunk(JsonNode json) {
+        return new Trunk(port(json, "one"), port(json, "other"), number(json, "since"));
+    }
+
+    static JsonNode write(IpAddress dhcpServer) {
+        return Json.object().put("address", dhcpServer.toString());
+    }
+
+    static IpAddress dhcpServer(JsonNode json) {
+        return address(json, "address");
+    }
+
+    static JsonNode write(String migration) {
+        return Json.object().put("name", migration);
+    }
+
+    static String migration(JsonNode json) {
+        return text(json, "name");
+    }
+
+    private static ObjectNode withStation(ObjectNode json, Station station) {
+        return json.put("port", station.port.toString())
+                .put("vlan", station.vlan.toShort())
+                .put("mac", station.macText());
+    }
+
+    private static Station station(JsonNode json) {
+        return new Station(
+                port(json, "port"), VlanId.vlanId((short) number(json, "vlan")), MacAddress.valueOf(text(json, "mac")));
+    }
+
+    private static ConnectPoint port(JsonNode json, String field) {
+        return ConnectPoint.deviceConnectPoint(text(json, field));
     }
 
     private static String text(JsonNode json, String field) {

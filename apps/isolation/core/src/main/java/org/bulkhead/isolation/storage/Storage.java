@@ -18,7 +18,10 @@ import org.bulkhead.isolation.model.Grant;
 import org.bulkhead.isolation.model.IdempotencyRecord;
 import org.bulkhead.isolation.model.Observation;
 import org.bulkhead.isolation.model.Quarantine;
+import org.bulkhead.isolation.model.RuleHolder;
+import org.bulkhead.isolation.model.Trunk;
 import org.bulkhead.isolation.policy.Policy;
+import org.onlab.packet.IpAddress;
 
 /** Isolation's durable state, on one shelf for each kind of record. */
 public final class Storage implements Memory {
@@ -26,6 +29,10 @@ public final class Storage implements Memory {
     private final List<JsonStore> opened = new ArrayList<>();
     private final LargeDocument policy;
     private final Records<Binding> bindings;
+    private final Records<String> migrations;
+    private final Records<IpAddress> dhcpServers;
+    private final Records<Trunk> trunks;
+    private final Records<RuleHolder> ruleHolders;
     private final Records<IdempotencyRecord> idempotencyKeys;
     private final Records<Grant> grants;
     private final Records<Quarantine> quarantines;
@@ -38,6 +45,10 @@ public final class Storage implements Memory {
         grants = open("grants", grant -> grant.id, Format::write, Format::grant);
         quarantines = open("quarantines", each -> each.mac.toString(), Format::write, Format::quarantine);
         observations = open("observations", each -> each.connection.toString(), Format::write, Format::observation);
+        migrations = open("migrations", name -> name, Format::write, Format::migration);
+        dhcpServers = open("dhcp-servers", IpAddress::toString, Format::write, Format::dhcpServer);
+        trunks = open("trunks", each -> each.one.toString(), Format::write, Format::trunk);
+        ruleHolders = open("rule-holders", each -> each.address.toString(), Format::write, Format::ruleHolder);
         idempotencyKeys = open("idempotency-keys", each -> each.grant, Format::write, Format::idempotencyRecord);
     }
 
@@ -83,6 +94,26 @@ public final class Storage implements Memory {
     @Override
     public Records<IdempotencyRecord> idempotencyKeys() {
         return idempotencyKeys;
+    }
+
+    @Override
+    public Records<RuleHolder> ruleHolders() {
+        return ruleHolders;
+    }
+
+    @Override
+    public Records<Trunk> trunks() {
+        return trunks;
+    }
+
+    @Override
+    public Records<IpAddress> dhcpServers() {
+        return dhcpServers;
+    }
+
+    @Override
+    public Records<String> migrations() {
+        return migrations;
     }
 
     private <T> Records<T> open(

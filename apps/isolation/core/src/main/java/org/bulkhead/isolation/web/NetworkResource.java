@@ -73,6 +73,25 @@ public final class NetworkResource extends RestResource {
     }
 
     @GET
+    @Path("trunks")
+    public Response trunks() {
+        return ok(operations().trunks(query()));
+    }
+
+    @POST
+    @Path("trunks")
+    public Response acceptTrunk(InputStream stream) {
+        return json(201, operations().acceptTrunk(body(stream), actor())).build();
+    }
+
+    @DELETE
+    @Path("trunks/{switch}/{port}")
+    public Response forgetTrunk(@PathParam("switch") String device, @PathParam("port") String port) {
+        operations().forgetTrunk(device + "/" + port, actor());
+        return Response.noContent().build();
+    }
+
+    @GET
     @Path("observations")
     public Response observations() {
         return ok(operations().observations(query()));

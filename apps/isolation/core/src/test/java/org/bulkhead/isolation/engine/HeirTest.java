@@ -63,6 +63,7 @@ class HeirTest extends CampusFixture {
         campus.advance(2);
         Connection ping = new Connection(Protocol.ICMP, alice.ip, 0, web.ip, 0);
         campus.send(alice, Packet.of(alice, ping, false));
+        campus.send(web, Packet.of(web, ping.reverse(), true));
 
         assertThat(leftBehind()).containsExactlyInAnyOrder(ping, toWeb(alice, Connection.ANY_PORT));
     }

@@ -2,6 +2,7 @@ package org.bulkhead.isolation.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -14,6 +15,8 @@ import org.bulkhead.common.packet.Protocol;
 import org.bulkhead.isolation.engine.ReferenceModel.Offer;
 import org.bulkhead.isolation.engine.ReferenceModel.Permit;
 import org.bulkhead.isolation.model.Grant;
+import org.bulkhead.isolation.model.PolicyChange;
+import org.bulkhead.isolation.model.PolicyImpact;
 import org.bulkhead.isolation.sim.Campus;
 import org.bulkhead.isolation.sim.Host;
 import org.bulkhead.isolation.sim.Packet;
@@ -202,12 +205,25 @@ class ModelTest {
         model.permits.values().removeIf(permit -> !names.contains(permit.service));
         Permit rule = new Permit(pick(users), pick(names), Long.MAX_VALUE);
         model.permits.put("rule", rule);
-        campus.setPolicy(String.format(
+        String policy = String.format(
                 "{'services': [%s], 'rules': {'name': 'rule', 'from': ['%s', '%s'], 'service': '%s'}}",
                 model.services.stream().map(ModelTest::json).collect(Collectors.joining(",")),
                 rule.client.ip,
                 rule.client.ip6,
-                rule.service));
+                rule.service);
+        Queries queries = campus.engine.queries();
+        PolicyChange foretold = queries.effectOf(Campus.policy(policy), PolicyImpact.NONE, List.of(), campus.now);
+        List<Grant> grants = new ArrayList<>(queries.grants());
+        List<Connection> live = new ArrayList<>(Lists.transform(queries.connections(), each -> each.connection));
+
+        campus.setPolicy(policy);
+
+        grants.removeAll(queries.grants());
+        live.removeAll(Lists.transform(queries.connections(), each -> each.connection));
+        assertThat(foretold.endedGrants).as("the dry run's ended grants").isEqualTo(grants);
+        assertThat(Lists.transform(foretold.cut, each -> each.connection))
+                .as("the dry run's cuts")
+                .isEqualTo(live);
     }
 
     private static String json(Offer service) {

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.bulkhead.common.profile.SwitchProfile;
+import org.bulkhead.isolation.model.PolicyImpact;
 import org.bulkhead.isolation.model.Trace;
 import org.bulkhead.isolation.policy.Policy;
 import org.bulkhead.isolation.sim.Campus;
@@ -79,8 +80,9 @@ class QosTest extends CampusFixture {
         campus.engine.onPortSpeed(web.port, 8000);
         Policy same = Campus.policy("{'services': " + WEB.replace("}", ", 'qosClass': 'gold'}, ") + GOLD + "}");
 
-        for (List<String> warnings :
-                List.of(trace().warnings, campus.engine.queries().effectOf(same, List.of(), campus.now).warnings)) {
+        for (List<String> warnings : List.of(
+                trace().warnings,
+                campus.engine.queries().effectOf(same, PolicyImpact.NONE, List.of(), campus.now).warnings)) {
             assertThat(warnings)
                     .anyMatch(warning -> warning.contains(last + ", which failed its probe: as measured"))
                     .anyMatch(warning -> warning.contains("it was never probed"))

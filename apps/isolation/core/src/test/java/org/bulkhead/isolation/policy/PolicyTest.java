@@ -160,7 +160,7 @@ class PolicyTest {
     void aProposalIsAValidPolicyThatAllowsWhatWasSeenAndThenAddsNothing() {
         Connection ping =
                 new Connection(Protocol.ICMP, IpAddress.valueOf("fd00::1"), 0, IpAddress.valueOf("fd00::"), 0);
-        List<Observation> seen = List.of(new Observation(ping, 1, 0, 0));
+        List<Observation> seen = List.of(new Observation(ping, 1, 0, 0, true));
 
         Policy proposed = Policy.read(Proposal.of(withService(WEB), seen, Map.of()));
 

@@ -22,6 +22,8 @@ import org.bulkhead.isolation.context.Effects;
 import org.bulkhead.isolation.engine.Engine;
 import org.bulkhead.isolation.model.Firewall;
 import org.bulkhead.isolation.model.Grant;
+import org.bulkhead.isolation.model.PolicyChange;
+import org.bulkhead.isolation.model.PolicyImpact;
 import org.bulkhead.isolation.path.EqualCostChooser;
 import org.bulkhead.isolation.path.PathRules;
 import org.bulkhead.isolation.policy.Policy;
@@ -131,10 +133,11 @@ public final class Campus implements Effects {
         restart();
     }
 
-    public void setPolicy(String json) {
+    public PolicyChange setPolicy(String json) {
         storage.savePolicy(policy(json));
-        engine.commands().applyPolicy(policy(json), now);
+        PolicyChange change = engine.commands().changePolicy(policy(json), PolicyImpact.NONE, List.of(), now);
         settle();
+        return change;
     }
 
     public Grant grant(Host host, String service, int seconds) {
@@ -161,6 +164,14 @@ public final class Campus implements Effects {
     public void inject(Host sender, Packet packet) {
         enter(sender.port, packet, 0);
         installer.flush(now);
+    }
+
+    /** Gives the controller a frame from a host's port, and returns the frames that it sends to another for it. */
+    public List<Frame> exchange(Host sender, byte[] frame, Host receiver) {
+        receiver.fromController.clear();
+        engine.onFrame(sender.port, Frame.parse(frame), now);
+        settle();
+        return List.copyOf(receiver.fromController);
     }
 
     public void announce(Host host) {
@@ -216,7 +227,7 @@ public final class Campus implements Effects {
         }
         hostAt(port).ifPresent(host -> {
             host.fromController.add(frame);
-            if (frame.connection() != null) {
+            if (frame.connection() != null && frame.dhcp().isEmpty()) {
                 receive(host, Packet.of(frame));
             } else if (frame.kind() == Frame.Kind.NEIGHBOUR_QUESTION
                     && host.awake

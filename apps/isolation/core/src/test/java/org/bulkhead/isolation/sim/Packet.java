@@ -45,6 +45,13 @@ public final class Packet {
         return new Packet(tuple, reply, mac, to, vlan, dscp);
     }
 
+    /** This untagged IPv4 TCP segment as the controller would get it with other flags. */
+    public byte[] withFlags(int flags) {
+        byte[] frame = bytes();
+        frame[Ethernet.ETHERNET_HEADER_LENGTH + 20 + 13] = (byte) flags;
+        return frame;
+    }
+
     public Packet withDscp(int mark) {
         return new Packet(tuple, reply, from, to, vlan, mark);
     }

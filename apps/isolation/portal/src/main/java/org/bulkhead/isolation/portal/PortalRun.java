@@ -10,6 +10,7 @@ import org.bulkhead.common.Teardown;
 import org.bulkhead.common.audit.AuditLog;
 import org.bulkhead.common.cluster.Term;
 import org.bulkhead.common.store.JsonStore;
+import org.bulkhead.isolation.portal.access.PortalPolicyParticipant;
 import org.bulkhead.isolation.portal.admin.Portal;
 import org.bulkhead.isolation.portal.admin.PortalAdmin;
 import org.bulkhead.isolation.portal.web.Headquarters;
@@ -60,6 +61,7 @@ final class PortalRun {
             repeat("certificate", CHORE_LIMIT, admin::presentCertificate);
             running.own(new Headquarters(manager.cluster.peers(), portal, server, CLOCK));
         }
+        running.own(manager.isolation.participate(new PortalPolicyParticipant(portal.desk, portal.users, CLOCK)));
         repeat("review", CHORE_LIMIT, this::review);
         repeat("directory", DIRECTORY_LIMIT, this::checkDirectory);
         running.own(bundle.registerService(PortalAdmin.class, admin, null)::unregister);

@@ -33,6 +33,11 @@ class RemoteUsersTest {
         }
 
         @Override
+        public boolean hasMembers(String group) {
+            return group.equals("staff");
+        }
+
+        @Override
         public Optional<User> find(String name) {
             if (silentAbout.contains(name)) {
                 throw Problem.unavailable("down");

@@ -1,11 +1,15 @@
 package org.bulkhead.isolation.portal.access;
 
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.bulkhead.common.Problem;
@@ -16,6 +20,8 @@ import org.bulkhead.common.audit.AuditLog;
 import org.bulkhead.common.json.Input;
 import org.bulkhead.isolation.api.IsolationService;
 import org.bulkhead.isolation.model.Grant;
+import org.bulkhead.isolation.model.PolicyChange;
+import org.bulkhead.isolation.model.PolicyImpact;
 import org.bulkhead.isolation.policy.Policy;
 import org.bulkhead.isolation.policy.Service;
 import org.bulkhead.isolation.portal.access.AccessRequest.State;
@@ -185,25 +191,61 @@ public final class Desk {
     public synchronized void review(long now) {
         Policy policy = isolation.policy();
         sessions.close(session -> sessions.hasExpired(session, now) || !holds(session.user, user -> true));
+        List<Grant> live = grants.reload();
+        PolicyImpact impact = impactOf(policy, live, now);
+        for (Grant grant : live) {
+            if (impact.endedGrants.contains(grant.id)) {
+                grants.end(grant, Actor.SYSTEM);
+            } else if (impact.shortenedGrants.containsKey(grant.id)) {
+                grants.shorten(grant, impact.shortenedGrants.get(grant.id));
+            }
+        }
+        closeLapsed(impact, now);
+        requests.prune(live.stream().map(grant -> grant.id).collect(Collectors.toSet()), now);
+    }
+
+    /** What {@link #review} would do under this policy. */
+    synchronized PolicyImpact impactOf(Policy policy, long now) {
+        return impactOf(policy, grants.reload(), now);
+    }
+
+    synchronized PolicyChange changePolicy(Policy next, Function<PolicyImpact, PolicyChange> apply, long now) {
+        PolicyImpact impact = impactOf(next, now);
+        PolicyChange change = apply.apply(impact);
+        closeLapsed(impact, now);
+        requests.flush();
+        return change;
+    }
+
+    private PolicyImpact impactOf(Policy policy, List<Grant> live, long now) {
         Set<String> approved = requests.matching(request -> request.grant.isPresent()).stream()
                 .map(request -> request.grant.get())
                 .collect(Collectors.toSet());
-        List<Grant> live = grants.reload();
+        Set<String> ended = new HashSet<>();
+        Map<String, Integer> shortened = new HashMap<>();
         for (Grant grant : live) {
             Optional<Service> service = policy.service(grant.service)
                     .filter(each -> holds(grant.user.get(), user -> Rights.mayUse(user, each)))
                     .filter(each -> each.approvers.isEmpty() || approved.contains(grant.id));
             if (service.isEmpty()) {
-                grants.end(grant, Actor.SYSTEM);
+                ended.add(grant.id);
             } else if (grant.expires - Math.max(now, grant.created) > service.get().maxSeconds * 1000L + 5_000) {
                 // The slack is for the time that passed between reading the clock and an extension.
-                grants.shorten(grant, service.get().maxSeconds);
+                shortened.put(grant.id, service.get().maxSeconds);
             }
         }
+        List<PolicyImpact.LapsedRequest> lapsed = new ArrayList<>();
         for (AccessRequest request : requests.matching(AccessRequest::isPending)) {
-            obstacle(request, policy, now).ifPresent(why -> close(request, State.LAPSED, Actor.SYSTEM, why, now));
+            obstacle(request, policy, now)
+                    .ifPresent(why ->
+                            lapsed.add(new PolicyImpact.LapsedRequest(request.id, request.user, request.service, why)));
         }
-        requests.prune(live.stream().map(grant -> grant.id).collect(Collectors.toSet()), now);
+        return new PolicyImpact(ended, shortened, lapsed);
+    }
+
+    private void closeLapsed(PolicyImpact impact, long now) {
+        impact.lapsedRequests.forEach(
+                lapsed -> close(requests.pending(lapsed.id), State.LAPSED, Actor.SYSTEM, lapsed.reason, now));
     }
 
     private Optional<String> obstacle(AccessRequest request, Policy policy, long now) {
@@ -215,7 +257,10 @@ public final class Desk {
         if (service.get().approvers.isEmpty()) {
             return Optional.of("The service no longer needs approval.");
         }
-        if (isolation.findBinding(request.binding).isEmpty()) {
+        if (isolation
+                .findBinding(request.binding)
+                .filter(device -> policy.admitsMac(device.station))
+                .isEmpty()) {
             return Optional.of("The device has left the network.");
         }
         return Optional.of("Nobody answered within a day.")

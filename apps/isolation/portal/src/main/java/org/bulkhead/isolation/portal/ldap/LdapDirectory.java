@@ -100,6 +100,15 @@ public final class LdapDirectory implements UserDirectory, AutoCloseable {
     }
 
     @Override
+    public boolean hasMembers(String group) {
+        try {
+            return GroupMembers.any(searches, settings, group);
+        } catch (LDAPException e) {
+            throw Problem.unavailable("The user directory is not answering: " + describe(e));
+        }
+    }
+
+    @Override
     public void close() {
         searches.close();
     }

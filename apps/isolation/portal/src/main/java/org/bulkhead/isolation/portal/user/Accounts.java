@@ -62,6 +62,11 @@ public final class Accounts implements UserDirectory {
         return records.find(name).filter(account -> !account.disabled).map(account -> account.user);
     }
 
+    @Override
+    public boolean hasMembers(String group) {
+        return records.all().anyMatch(account -> !account.disabled && account.user.isIn(group));
+    }
+
     public boolean has(String name) {
         return records.find(name).isPresent();
     }

@@ -9,4 +9,6 @@ public interface UserDirectory {
 
     /** The user, if they exist and are not disabled. */
     Optional<User> find(String name);
+
+    boolean hasMembers(String group);
 }

@@ -67,6 +67,12 @@ public final class Users {
         return user;
     }
 
+    /** May ask the directory. */
+    public boolean hasMembers(String group) {
+        return accounts.hasMembers(group)
+                || remote.filter(directory -> directory.hasMembers(group)).isPresent();
+    }
+
     /** False only for a remote user about whom the directory has said nothing since the start. */
     public boolean isAnswered(String name) {
         return isLocal(name) || remote.isEmpty() || answers.containsKey(name);

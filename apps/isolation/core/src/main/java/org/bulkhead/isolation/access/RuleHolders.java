@@ -1,0 +1,85 @@
+package org.bulkhead.isolation.access;
+
+import com.google.common.collect.MapDifference;
+import com.google.common.collect.Maps;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.bulkhead.isolation.context.Records;
+import org.bulkhead.isolation.identity.Bindings;
+import org.bulkhead.isolation.model.Binding;
+import org.bulkhead.isolation.model.RuleHolder;
+import org.bulkhead.isolation.policy.Policy;
+import org.bulkhead.isolation.policy.StandingRule;
+import org.onlab.packet.IpAddress;
+import org.onlab.packet.IpPrefix;
+
+/**
+ * Ties standing rules to devices. Any host can send from a free address, so the address alone earns a rule's access
+ * only where the policy pins it or the rule is for a whole network.
+ */
+public final class RuleHolders {
+    private final Bindings bindings;
+    private final Map<IpAddress, RuleHolder> byAddress = new HashMap<>();
+
+    public RuleHolders(Bindings bindings, Collection<RuleHolder> holders) {
+        this.bindings = bindings;
+        holders.forEach(holder -> byAddress.put(holder.address, holder));
+    }
+
+    /** Whether a rule that covers the address is for the device that has it now. */
+    public boolean applies(Policy policy, StandingRule rule, IpAddress address) {
+        if (policy.isForWholeNetwork(rule, address)
+                || policy.placeOf(address).attachment.isPresent()) {
+            return true;
+        }
+        Binding device = bindings.holderOf(address).orElse(null);
+        if (device == null) {
+            return false;
+        }
+        RuleHolder holder = byAddress.get(address);
+        // A client can ask DHCP for an address of its choice, so a lease proves membership of a pool and no more.
+        return holder != null && holder.is(device)
+                || device.sources.get(address) == Binding.Source.DHCP && policy.isForRange(rule, address);
+    }
+
+    public Optional<RuleHolder> of(IpAddress address) {
+        return Optional.ofNullable(byAddress.get(address));
+    }
+
+    /**
+     * The holders once the policy is replaced. A device becomes one only when the change itself is about its address,
+     * or any other change would approve whoever had taken the address meanwhile.
+     */
+    public RuleHolders after(Policy present, Policy next) {
+        RuleHolders result = new RuleHolders(bindings, List.of());
+        byAddress.forEach((address, holder) -> {
+            if (!next.partialSourcesOf(address).isEmpty()) {
+                result.byAddress.put(address, holder);
+            }
+        });
+        for (Binding device : bindings.all()) {
+            for (IpAddress address : device.addresses()) {
+                Set<IpPrefix> sources = next.partialSourcesOf(address);
+                if (!sources.isEmpty()
+                        && (!present.partialSourcesOf(address).containsAll(sources)
+                                || present.isInAuditMode(address) && !next.isInAuditMode(address))) {
+                    result.byAddress.putIfAbsent(address, new RuleHolder(address, device.id, device.station));
+                }
+            }
+        }
+        return result;
+    }
+
+    /** Takes over the result of {@link #after}, and stores what differs. */
+    public void become(RuleHolders next, Records<RuleHolder> records) {
+        MapDifference<IpAddress, RuleHolder> difference = Maps.difference(byAddress, next.byAddress);
+        difference.entriesOnlyOnLeft().values().forEach(records::delete);
+        difference.entriesOnlyOnRight().values().forEach(records::save);
+        byAddress.clear();
+        byAddress.putAll(next.byAddress);
+    }
+}

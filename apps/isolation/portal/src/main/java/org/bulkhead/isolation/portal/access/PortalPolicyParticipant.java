@@ -1,0 +1,79 @@
+package org.bulkhead.isolation.portal.access;
+
+import com.google.common.collect.Iterables;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.bulkhead.common.Problem;
+import org.bulkhead.common.Text;
+import org.bulkhead.isolation.api.PolicyParticipant;
+import org.bulkhead.isolation.model.PolicyChange;
+import org.bulkhead.isolation.model.PolicyImpact;
+import org.bulkhead.isolation.policy.Policy;
+import org.bulkhead.isolation.policy.Service;
+import org.bulkhead.isolation.portal.user.Users;
+
+/** Brings users' grants, requests and groups into each change of policy and its dry run. */
+public final class PortalPolicyParticipant implements PolicyParticipant {
+    /** Each may take a search of the directory. */
+    private static final int MAX_GROUPS = 100;
+
+    private final Desk desk;
+    private final Users users;
+    private final LongSupplier clock;
+
+    public PortalPolicyParticipant(Desk desk, Users users, LongSupplier clock) {
+        this.desk = desk;
+        this.users = users;
+        this.clock = clock;
+    }
+
+    /** Only groups that the change gives to a service are looked up, so that other changes need no directory. */
+    @Override
+    public List<String> warnings(Policy present, Policy candidate) {
+        Map<String, String> serviceByGroup = new LinkedHashMap<>();
+        for (Service service : candidate.services) {
+            List<String> before = present.service(service.name)
+                    .map(PortalPolicyParticipant::groupsOf)
+                    .orElse(List.of());
+            groupsOf(service).stream()
+                    .filter(group -> !group.equals(Service.EVERYONE) && !before.contains(group))
+                    .forEach(group -> serviceByGroup.putIfAbsent(group, service.name));
+        }
+        List<String> warnings = new ArrayList<>();
+        try {
+            for (String group : Iterables.limit(serviceByGroup.keySet(), MAX_GROUPS)) {
+                if (!users.hasMembers(group)) {
+                    warnings.add("service " + serviceByGroup.get(group) + " names the group " + Text.quoted(group)
+                            + ", which nobody is in");
+                }
+            }
+        } catch (Problem unavailable) {
+            warnings.add("the user directory is not answering, so the groups were not all checked for members");
+        }
+        if (serviceByGroup.size() > MAX_GROUPS) {
+            warnings.add("only the first " + MAX_GROUPS + " new groups were checked for members");
+        }
+        return warnings;
+    }
+
+    @Override
+    public PolicyImpact impactOf(Policy candidate) {
+        return desk.impactOf(candidate, clock.getAsLong());
+    }
+
+    @Override
+    public PolicyChange change(Policy next, Function<PolicyImpact, PolicyChange> apply) {
+        return desk.changePolicy(next, apply, clock.getAsLong());
+    }
+
+    private static List<String> groupsOf(Service service) {
+        return Stream.concat(service.groups.stream(), service.approvers.stream())
+                .collect(Collectors.toList());
+    }
+}
