@@ -10,6 +10,7 @@ from scapy.layers.l2 import Ether
 
 from bulkhead_lab import campus
 from support import wait_until
+from support.isolation import API
 
 FLOWS = "/onos/v1/flows"
 INTRUDER = "com.example.intruder"
