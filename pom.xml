@@ -352,6 +352,7 @@
         <module>tools/controller</module>
         <module>tools/baselines</module>
         <module>tools/microbench</module>
+        <module>tools/storage-fix</module>
         <module>tools/switchsim</module>
       </modules>
     </profile>

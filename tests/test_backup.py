@@ -5,10 +5,11 @@ import json
 
 import pytest
 
+from bulkhead_lab import portal as lab_portal
 from bulkhead_lab import readiness
 from support import wait_until
 from support.isolation import COMPONENT
-from support.operations import API, backup, pack, records, restore
+from support.operations import API, backup, files_with, karaf, pack, records, restore
 
 GRANTS = "bulkhead-isolation-grants"
 ACCOUNTS = "/onos/isolation/portal/accounts"
@@ -44,8 +45,73 @@ def test_a_restore_puts_all_back_and_judges_live_connections_anew(lab, isolation
     readiness.await_isolation(lab.running)
 
 
+def test_what_was_taken_away_since_is_shown_and_comes_back_only_if_asked_for(
+    lab, isolation, portal
+):
+    portal.add_account("leaver")
+    visit = portal.visit(lab.bob)
+    revoked = isolation.grant(lab.alice, "web")
+    file = backup(lab)
+    isolation.revoke(revoked)
+    lab.rest.delete(f"{ACCOUNTS}/leaver").expect(200, 204)
+    lab.rest.post("/onos/isolation/portal/users/bob/sign-out").expect(200)
+    lab.rest.post("/onos/isolation/quarantines", {"address": lab.mallory.ip}).expect(201)
+
+    def held():
+        return {
+            "grant": revoked in grants(isolation),
+            "account": lab.rest.get(f"{ACCOUNTS}/leaver").status == 200,
+            "no quarantine": not isolation.list("quarantines"),
+        }
+
+    shown = restore(lab, file, "?dryRun=true").expect(200).json
+    assert {change["change"] for change in shown["since"]} >= {
+        f"the grant of web to {lab.alice.ip} was revoked",
+        "the account leaver was removed",
+        "a session of bob has ended",
+        f"{lab.mallory.ip} was quarantined",
+    }
+    assert restore(lab, file).expect(200).json["leftOut"] == shown["leftOut"]
+    assert not any(held().values())
+    lab_portal.await_portal(lab.running)
+    assert visit.request("GET", "/api/state").status == 401
+
+    restore(lab, file, "?bringBack=grants,accounts,quarantines").expect(200)
+    assert all(held().values())
+    readiness.await_isolation(lab.running)
+
+
+def test_secrets_are_in_no_file_and_no_backup_and_need_the_key(lab):
+    hooks = ("/onos/isolation/portal/webhook", "/onos/dosguard/webhook")
+    for hook in hooks:
+        lab.undo.callback(lab.rest.delete, hook)
+        lab.rest.put(
+            hook, {"url": "http://127.0.0.1:9/path-7f3a", "secret": "signing-7f3a"}
+        ).expect(200)
+    file = backup(lab)
+    home = karaf(lab.running.controller)
+    (key,) = (home / "etc/bulkhead-keys").iterdir()
+
+    for secret in ("path-7f3a", "signing-7f3a", "PRIVATE KEY", key.read_text().strip()):
+        assert secret.encode() not in gzip.decompress(file)
+        assert not files_with(home / "data/db", secret)
+    assert files_with(home / "data/db", "alice"), "the search must be able to find something"
+
+    aside = key.rename(key.with_suffix(".aside"))
+    try:
+        assert key.name in restore(lab, file).expect(409).json["message"]
+        assert len(restore(lab, file, "?dryRun=true").json["unreadableSecrets"]) == 3
+    finally:
+        aside.rename(key)
+    assert restore(lab, file, "?dryRun=true").json["unreadableSecrets"] == []
+
+
 def test_content_that_an_app_refuses_is_undone(lab, isolation):
-    newer = {"shelf": GRANTS, "key": "x", "value": '{"version": 99, "value": {}}'}
+    newer = {
+        "shelf": "bulkhead-isolation-observations",
+        "key": "x",
+        "value": '{"version": 99, "value": {}}',
+    }
     file = pack([*records(backup(lab)), newer])
     grant = isolation.grant(lab.alice, "web")
 
@@ -63,7 +129,7 @@ def test_content_that_an_app_refuses_is_undone(lab, isolation):
     [
         (lambda file: file[: len(file) // 2], "damaged"),
         (lambda file: gzip.decompress(file).replace(b"alice", b"alize"), "checksum"),
-        (lambda file: pack([records(file)[0] | {"format": 2}]), "has format 2"),
+        (lambda file: pack([records(file)[0] | {"format": 3}]), "has format 3"),
         (lambda file: pack([records(file)[0] | {"release": "99.0.0"}]), "upgrade first"),
         (lambda _: b"<html>", "not a backup"),
     ],

@@ -8,7 +8,8 @@ import pytest
 
 from bulkhead_lab.launcher import launch
 from support import Testbed, wait_until
-from support.isolation import API, Isolation
+from support.isolation import API, COMPONENT, Isolation
+from support.operations import backup, die_while_restoring, filler, pack, records
 from support.southbound import other_southbound
 
 SERVICES = 12_000
@@ -18,7 +19,7 @@ pytestmark = pytest.mark.slow
 
 @pytest.fixture(scope="module")
 def lab():
-    """A lab of their own, since a restart from a snapshot also damages ONOS's own maps."""
+    """A lab of their own, since they fill its storage."""
     with launch(f"restart-{os.getpid()}", ports="free", providers=other_southbound()) as running:
         yield Testbed(running)
 
@@ -49,6 +50,7 @@ def crash(lab):
     isolation.edit_policy(services=isolation.get("policy")["services"] + many)
     revoked = isolation.grant(lab.phone, "web")
     provoke_snapshot(lab, isolation)
+    lab.rest.post(COMPONENT, {"devicesPerPort": 77}).expect(200)
     isolation.grant(lab.alice, "web")
     lab.rest.post(f"{API}/quarantines", {"address": lab.mallory.ip}).expect(201)
     lasting = lab.alice.download(lab.web)
@@ -93,3 +95,25 @@ def test_neither_an_expired_nor_a_revoked_grant_comes_back(lab, crash):
 def test_the_audit_log_is_kept_and_blames_no_one_for_the_restart(lab, crash):
     assert {"grant", "expiry"} == {e["type"] for e in crash.isolation.list("audit", q=crash.short)}
     assert crash.isolation.events("spoofing") == []
+
+
+def test_onos_keeps_its_own_settings_and_still_takes_new_ones(lab, crash):
+    assert crash.isolation.get("status")["settings"]["devicesPerPort"] == 77
+    assert "ONOS's storage lacks" not in lab.log()
+    crash.isolation.configure(devicesPerPort=78)
+
+
+def test_a_restore_that_a_crash_cuts_short_is_finished(lab, crash):
+    wanted = filler(5_000)
+    setting = {"component": COMPONENT.rpartition("/")[2], "settings": {"devicesPerPort": "79"}}
+    file = pack([*records(backup(lab)), *wanted, setting])
+    journal = "data/db/partitions/bulkhead/org.bulkhead.restore.jsonl"
+
+    die_while_restoring(lab.running, file, journal, lambda: lab.running.controller.stop(kill=True))
+    lab.restart()
+
+    found = [r for r in records(backup(lab)) if "filler" in r.get("shelf", "") and "key" in r]
+    assert sorted(map(str, found)) == sorted(map(str, wanted))
+    wait_until(lambda: crash.isolation.events("restore"), "the restore's event", 90)
+    settings = {"devicesPerPort": 79}.items()
+    wait_until(lambda: settings <= crash.isolation.get("status")["settings"].items(), "its setting")

@@ -3,6 +3,11 @@
 import gzip
 import hashlib
 import json
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+
+from bulkhead_lab.rest import UnreachableError
+from bulkhead_lab.waiting import wait_until
 
 API = "/onos/bulkhead/api"
 
@@ -43,3 +48,36 @@ def pack(lines):
     content = "".join(json.dumps(line) + "\n" for line in lines).encode()
     checksum = json.dumps({"sha256": hashlib.sha256(content).hexdigest()})
     return gzip.compress(content + checksum.encode() + b"\n")
+
+
+def karaf(controller):
+    """Karaf's home, as this process sees it."""
+    return next(controller.node.path(controller.home).glob("apache-karaf-*"))
+
+
+def files_with(folder, text):
+    """Those of a controller's or a storage node's files that have the text."""
+    found = subprocess.run(
+        ["grep", "-rlF", text, "."], cwd=folder, capture_output=True, check=False
+    )
+    return found.stdout.decode().split()
+
+
+def filler(entries):
+    """Records of two shelves that no app reads, which make a restore take a while."""
+    shelves = ("bulkhead-filler-a", "bulkhead-filler-b")
+    return [{"shelf": s, "key": f"k{n}", "value": "x"} for s in shelves for n in range(entries)]
+
+
+def die_while_restoring(node, file, journal, kill):
+    """Kills the node as soon as its journal, a pattern under Karaf's home, commits the restore."""
+
+    def committed():
+        files = karaf(node.controller).glob(journal)
+        return any(b'"committed"' in each.read_bytes() for each in files)
+
+    with ThreadPoolExecutor() as pool:
+        answer = pool.submit(restore, node, file)
+        wait_until(lambda: committed() or answer.done(), "the commit", 60, interval=0.02)
+        kill()
+        assert isinstance(answer.exception(), UnreachableError), "the restore was not cut short"

@@ -14,7 +14,6 @@ import org.bulkhead.common.onos.Leftovers;
 import org.bulkhead.common.onos.TableWatcher;
 import org.bulkhead.common.rest.ApiDocs;
 import org.bulkhead.common.store.JsonStore;
-import org.bulkhead.common.store.Shelf;
 import org.bulkhead.dosguard.api.DosguardService;
 import org.bulkhead.dosguard.onos.Administration;
 import org.bulkhead.dosguard.onos.BaselineStore;
@@ -214,7 +213,7 @@ public final class DosguardManager {
     }
 
     private JsonStore store(String name, ScheduledExecutorService writer) {
-        return new JsonStore(Shelf.in(stores, "bulkhead-dosguard-" + name), STORAGE_VERSION, writer);
+        return new JsonStore(cluster.state().shared("bulkhead-dosguard-" + name), STORAGE_VERSION, writer);
     }
 
     private ScheduledExecutorService executor(String job) {

@@ -23,6 +23,8 @@ public interface Cluster {
      */
     AutoCloseable whileLeading(String name, BiConsumer<Term, Teardown> duty);
 
+    StoredState state();
+
     /** The leader's OpenFlow channels, which lead through each switch's master. */
     Channels channels();
 

@@ -6,6 +6,7 @@ import java.util.function.Function;
 import org.bulkhead.common.Supervised;
 import org.bulkhead.common.Teardown;
 import org.bulkhead.common.onos.Channels;
+import org.bulkhead.common.store.MirroredShelf;
 import org.bulkhead.common.store.Shelf;
 import org.onosproject.app.ApplicationService;
 import org.onosproject.app.ApplicationState;
@@ -18,7 +19,9 @@ import org.onosproject.mastership.MastershipService;
 import org.onosproject.net.device.DeviceService;
 import org.onosproject.openflow.controller.OpenFlowController;
 import org.onosproject.store.cluster.messaging.ClusterCommunicationService;
+import org.onosproject.store.service.StorageAdminService;
 import org.onosproject.store.service.StorageService;
+import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
@@ -26,7 +29,7 @@ import org.osgi.service.component.annotations.Reference;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Connects leadership and relaying to ONOS. On a single node it starts nothing. */
+/** Connects leadership and relaying to ONOS. On a single node it starts no thread. */
 @Component(immediate = true, service = Cluster.class)
 public final class ClusterManager implements Cluster {
     private static final Logger log = LoggerFactory.getLogger(ClusterManager.class);
@@ -53,6 +56,9 @@ public final class ClusterManager implements Cluster {
     StorageService storage;
 
     @Reference
+    StorageAdminService storageAdmin;
+
+    @Reference
     ApplicationService apps;
 
     @Reference
@@ -67,7 +73,7 @@ public final class ClusterManager implements Cluster {
 
         @Override
         public Shelf shelf(String name) {
-            return Shelf.in(storage, name);
+            return MirroredShelf.in(storage, name);
         }
     };
     /** Null on a single node, as is the post. */
@@ -75,13 +81,15 @@ public final class ClusterManager implements Cluster {
 
     private Post post;
     private Channels channels;
+    private StoredState state;
 
     @Activate
-    void activate() {
-        running.start(log, "Bulkhead cannot start", this::start);
+    void activate(BundleContext bundle) {
+        running.start(log, "Bulkhead cannot start", () -> start(bundle));
     }
 
-    private void start() {
+    private void start(BundleContext bundle) {
+        state = new StoredState(storage, storageAdmin, this::term);
         // By its settings, and not by the nodes that are up: the first to boot would take itself for the only one.
         ClusterMetadata settings = metadata.getClusterMetadata();
         if (settings.getStorageNodes().isEmpty() && settings.getStorageDnsService() == null) {
@@ -89,12 +97,14 @@ public final class ClusterManager implements Cluster {
                 throw new IllegalStateException("a cluster needs storage nodes, and cluster.json names none");
             }
             channels = Channels.local(controller);
+            state.startAlone(bundle);
             return;
         }
         leadership = running.own(
                 new Leadership(election, storage, nodes.getLocalNode().id()));
         BooleanSupplier leading = () -> term().isCurrent();
-        post = running.own(new Post(wire, nodes, leadership::leader, leading));
+        post = running.own(new Post(wire, nodes, settings.getClusterSecret(), leadership::leader, leading));
+        state.join(post, settings.getName() + " " + settings.getClusterSecret(), running);
         channels = running.own(new RelayedChannels(controller, mastership, post, leading));
         Reviver reviver = running.own(new Reviver(controller, devices, post));
         Teardown.repeat(running.thread("bulkhead-reviver"), reviver::check, Reviver.CHECK_MILLIS);
@@ -121,7 +131,7 @@ public final class ClusterManager implements Cluster {
         Function<Term, Supervised> start = term -> {
             Teardown started = new Teardown();
             try {
-                duty.accept(term, started);
+                duty.accept(state.forApps(term), started);
                 return started;
             } catch (RuntimeException | Error e) {
                 started.close();
@@ -129,6 +139,11 @@ public final class ClusterManager implements Cluster {
             }
         };
         return isSingle() ? start.apply(forever) : leadership.add(name, start);
+    }
+
+    @Override
+    public StoredState state() {
+        return state;
     }
 
     @Override

@@ -5,6 +5,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -20,6 +21,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.bulkhead.common.Problem;
 import org.bulkhead.common.json.Json;
 import org.onlab.util.Tools;
@@ -31,10 +33,10 @@ import org.onosproject.store.cluster.messaging.MessageSubject;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Carries letters over ONOS's own channel between nodes. */
+/** Carries letters, encrypted, over ONOS's own channel between nodes. */
 final class Post implements Peers, AutoCloseable {
     /** The number is the version of all letters, so that releases that differ in them do not talk. */
-    private static final MessageSubject SUBJECT = new MessageSubject("bulkhead-1");
+    private static final MessageSubject SUBJECT = new MessageSubject("bulkhead-2");
 
     private static final int MAX_ANSWERING = 512;
     private static final long GLANCE_MILLIS = 250;
@@ -43,6 +45,7 @@ final class Post implements Peers, AutoCloseable {
     private final ClusterCommunicationService wire;
     private final ClusterService nodes;
     private final NodeId self;
+    private final SecureLine line;
     private final Supplier<Optional<String>> leader;
     private final BooleanSupplier leading;
     private final Map<String, UnaryOperator<Letter>> answers = new ConcurrentHashMap<>();
@@ -52,12 +55,14 @@ final class Post implements Peers, AutoCloseable {
     Post(
             ClusterCommunicationService wire,
             ClusterService nodes,
+            String clusterSecret,
             Supplier<Optional<String>> leader,
             BooleanSupplier leading) {
         this.wire = wire;
         this.nodes = nodes;
         this.leader = leader;
         this.leading = leading;
+        line = new SecureLine(clusterSecret);
         self = nodes.getLocalNode().id();
         wire.<byte[], byte[]>addSubscriber(SUBJECT, Function.identity(), this::receive, Function.identity());
     }
@@ -118,6 +123,25 @@ final class Post implements Peers, AutoCloseable {
         return send(node, envelope(subject, question, false), patience).thenApply(Post::open);
     }
 
+    ShelfCopies.Others about(String subject) {
+        return new ShelfCopies.Others() {
+            @Override
+            public Set<String> running() {
+                return nodes.getNodes().stream()
+                        .map(ControllerNode::id)
+                        .filter(node ->
+                                !node.equals(self) && nodes.getState(node).isActive())
+                        .map(NodeId::id)
+                        .collect(Collectors.toSet());
+            }
+
+            @Override
+            public CompletableFuture<Letter> ask(String node, Letter question, Duration patience) {
+                return Post.this.ask(NodeId.nodeId(node), subject, question, patience);
+            }
+        };
+    }
+
     @Override
     public void close() {
         wire.removeSubscriber(SUBJECT);
@@ -125,17 +149,24 @@ final class Post implements Peers, AutoCloseable {
     }
 
     private CompletableFuture<Letter> send(NodeId node, Letter envelope, Duration patience) {
-        return wire.sendAndReceive(envelope, SUBJECT, Letter::encode, Letter::decode, node, patience)
+        return line.ask(
+                        node.id(),
+                        envelope.encode(),
+                        message -> wire.<byte[], byte[]>sendAndReceive(
+                                message, SUBJECT, Function.identity(), Function.identity(), node, patience))
+                .thenApply(Letter::decode)
                 .orTimeout(patience.toMillis(), TimeUnit.MILLISECONDS);
     }
 
-    private CompletableFuture<byte[]> receive(byte[] envelope) {
+    private CompletableFuture<byte[]> receive(byte[] message) {
         try {
             return CompletableFuture.supplyAsync(
-                    () -> reply(Letter.decode(envelope)).encode(), threads);
+                    () -> line.answer(
+                            message, envelope -> reply(Letter.decode(envelope)).encode()),
+                    threads);
         } catch (RejectedExecutionException e) {
-            return CompletableFuture.completedFuture(refusal(Problem.unavailable("node " + self + " is too busy"))
-                    .encode());
+            Letter busy = refusal(Problem.unavailable("node " + self + " is too busy"));
+            return CompletableFuture.completedFuture(line.answer(message, any -> busy.encode()));
         }
     }
 

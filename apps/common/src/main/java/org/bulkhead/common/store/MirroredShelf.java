@@ -2,20 +2,18 @@ package org.bulkhead.common.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.APPEND;
-import static java.nio.file.StandardOpenOption.WRITE;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.io.Writer;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.bulkhead.common.json.Json;
+import org.onosproject.store.service.StorageService;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,7 +24,8 @@ import org.slf4j.LoggerFactory;
  * since the snapshot into the wrong map. A revoked grant would come back. Every write therefore also goes to a file of
  * JSON lines, from which the shelf is put right when it is opened.
  */
-final class MirroredShelf implements Shelf {
+public final class MirroredShelf implements Shelf {
+    private static final String SUFFIX = ".jsonl";
     private static final long SLACK_BYTES = 1 << 20;
     private static final Logger log = LoggerFactory.getLogger(MirroredShelf.class);
 
@@ -40,19 +39,25 @@ final class MirroredShelf implements Shelf {
         Map<String, String> stored = shelf.readAll();
         Map<String, String> written = Files.exists(file) ? readAll() : stored;
         rewrite(written);
-        int repaired = Shelves.change(shelf, stored, written);
-        if (repaired > 0) {
-            log.warn("ONOS's storage lacks {} changes that {} has; wrote them again", repaired, file);
+        Map<String, String> lost = Shelves.differences(stored, written);
+        Shelves.write(shelf, lost);
+        if (!lost.isEmpty()) {
+            log.warn("ONOS's storage lacks {} changes that {} has; wrote them again", lost.size(), file);
         }
     }
 
-    @Override
-    public synchronized Map<String, String> readAll() {
-        return read(file);
+    /** A shelf in the storage inside a single ONOS, which outlives restarts and the removal of the app. */
+    public static Shelf in(StorageService storage, String name) {
+        return new MirroredShelf(Shelf.in(storage, name), folder().resolve(name + SUFFIX));
+    }
+
+    public static Stream<String> names() {
+        return Stream.ofNullable(folder().toFile().list()).flatMap(Stream::of).map(file -> file.replace(SUFFIX, ""));
     }
 
     /** Needs no lock, since the file only grows by lines or is replaced whole. */
-    static Map<String, String> read(Path file) {
+    @Override
+    public Map<String, String> readAll() {
         try {
             String text = new String(Files.readAllBytes(file), UTF_8);
             Map<String, String> entries = new HashMap<>();
@@ -86,23 +91,20 @@ final class MirroredShelf implements Shelf {
 
     @Override
     public synchronized void sync() {
-        force(file);
+        try {
+            DurableFiles.force(file);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private void rewrite(Map<String, String> entries) {
         try {
-            // A temporary file is readable by its owner alone, as suits password hashes and keys.
-            Path fresh = Files.createTempFile(Files.createDirectories(file.getParent()), "fresh", null);
-            try (Writer out = Files.newBufferedWriter(fresh)) {
+            DurableFiles.replace(file, out -> {
                 for (Map.Entry<String, String> entry : entries.entrySet()) {
-                    out.write(line(entry.getKey(), entry.getValue()));
+                    out.write(line(entry.getKey(), entry.getValue()).getBytes(UTF_8));
                 }
-                out.flush();
-                force(fresh);
-                Files.move(fresh, file, StandardCopyOption.ATOMIC_MOVE);
-            } finally {
-                Files.deleteIfExists(fresh);
-            }
+            });
             compactAt = 2 * Files.size(file) + SLACK_BYTES;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -114,11 +116,8 @@ final class MirroredShelf implements Shelf {
         return Json.ascii(Json.object().put("key", key).put("value", value)) + "\n";
     }
 
-    private static void force(Path path) {
-        try (FileChannel channel = FileChannel.open(path, WRITE)) {
-            channel.force(false);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+    /** Inside the folder of ONOS's storage, to be kept and deleted along with it. */
+    private static Path folder() {
+        return Path.of(System.getProperty("karaf.data"), "db", "partitions", "bulkhead");
     }
 }

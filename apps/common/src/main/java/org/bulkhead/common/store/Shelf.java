@@ -17,14 +17,6 @@ public interface Shelf {
     /** Returns when the completed writes would outlast a power cut, as far as this shelf can see to that. */
     default void sync() {}
 
-    /** A shelf in ONOS's storage, which outlives restarts and the removal of the app. */
-    static Shelf in(StorageService storage, String name) {
-        Shelf shelf = consistentMap(storage, name);
-        return Shelves.mirrorOf(name)
-                .<Shelf>map(file -> new MirroredShelf(shelf, file))
-                .orElse(shelf);
-    }
-
     /** The map behind a shelf. */
     static AsyncConsistentMap<String, String> map(StorageService storage, String name) {
         return storage.<String, String>consistentMapBuilder()
@@ -33,7 +25,8 @@ public interface Shelf {
                 .buildAsyncMap();
     }
 
-    private static Shelf consistentMap(StorageService storage, String name) {
+    /** A shelf in ONOS's storage, with no guard against the writes that it loses. Apps get theirs from the cluster. */
+    static Shelf in(StorageService storage, String name) {
         AsyncConsistentMap<String, String> map = map(storage, name);
         return new Shelf() {
             @Override

@@ -55,6 +55,10 @@ final class BackupFile {
         return header.get("created").asText();
     }
 
+    boolean hasSecretsInTheClear() {
+        return header.get("format").asInt() == 1;
+    }
+
     ObjectNode describe() {
         ObjectNode json = Json.object()
                 .put("created", created())
@@ -81,10 +85,10 @@ final class BackupFile {
     private void checkHeader(Version release) {
         text(header, "kind", BackupWriter.KIND);
         int format = header.required("format").asInt();
-        if (format != BackupWriter.FORMAT) {
+        if (format < 1 || format > BackupWriter.FORMAT) {
             throw Problem.invalid(
                     "backup",
-                    "has format " + format + ", and this release reads " + BackupWriter.FORMAT
+                    "has format " + format + ", and this release reads up to " + BackupWriter.FORMAT
                             + "; install the release that wrote it");
         }
         Version writer = Version.parseVersion(text(header, "release", "[0-9.]+"));
@@ -116,7 +120,7 @@ final class BackupFile {
         return true;
     }
 
-    private static <T> Map<String, T> fields(JsonNode object, Function<JsonNode, T> reader) {
+    static <T> Map<String, T> fields(JsonNode object, Function<JsonNode, T> reader) {
         Map<String, T> fields = new TreeMap<>();
         object.fields().forEachRemaining(field -> fields.put(field.getKey(), reader.apply(field.getValue())));
         return fields;

@@ -17,7 +17,8 @@ import org.bulkhead.common.json.Json;
 /** Writes a backup: gzipped lines of JSON, of which the first is a header and the last the checksum of the others. */
 final class BackupWriter {
     static final String KIND = "bulkhead-backup";
-    static final int FORMAT = 1;
+    /** In format 1 the secrets were in the clear. */
+    static final int FORMAT = 2;
 
     private final HashingOutputStream out;
 

@@ -9,35 +9,40 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import org.bulkhead.common.Problem;
+import org.bulkhead.common.Teardown;
 import org.bulkhead.common.audit.Actor;
 import org.bulkhead.common.audit.AuditArchive;
 import org.bulkhead.common.audit.AuditEvent;
 import org.bulkhead.common.audit.AuditLog;
 import org.bulkhead.common.cluster.Cluster;
-import org.bulkhead.common.json.Json;
 import org.bulkhead.common.monitor.Monitored;
 import org.bulkhead.common.ops.Managers;
+import org.bulkhead.common.store.DurableFiles;
 import org.bulkhead.common.store.Shelves;
 import org.onosproject.cfg.ComponentConfigService;
 import org.onosproject.core.CoreService;
+import org.onosproject.net.config.InvalidConfigException;
 import org.onosproject.net.config.NetworkConfigService;
-import org.onosproject.store.service.StorageAdminService;
-import org.onosproject.store.service.StorageService;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.Version;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.runtime.ServiceComponentRuntime;
 import org.slf4j.Logger;
@@ -47,15 +52,16 @@ import org.slf4j.LoggerFactory;
 @Component(immediate = true, service = Backups.class)
 public final class Backups {
     private static final long MAX_FILE_BYTES = 256 << 20;
-    private static final int READINGS = 5;
     private static final long START_MILLIS = 10_000;
+    /** A leader starts its apps one after the other, and each reads storage over the network. */
+    private static final long CLUSTER_START_MILLIS = 60_000;
+
+    private static final long CHECK_MILLIS = 1_000;
+    /** An app that a restore names may be inactive, and then never shows its settings. */
+    private static final int CHECKS_FOR_APPS = 60;
+
+    private static final String BEFORE = "before-restore.jsonl.gz";
     private static final Logger log = LoggerFactory.getLogger(Backups.class);
-
-    @Reference
-    StorageService storage;
-
-    @Reference
-    StorageAdminService storageAdmin;
 
     @Reference
     ServiceComponentRuntime runtime;
@@ -81,20 +87,31 @@ public final class Backups {
     @Reference
     volatile List<Monitored> monitored;
 
-    private Shelves shelves;
+    private final Teardown threads = new Teardown();
     private Configuration configuration;
     private Managers managers;
     private Version release;
     private Path folder;
+    private int checks;
 
     @Activate
     void activate(BundleContext bundle) throws IOException {
-        shelves = new Shelves(storage, storageAdmin);
         configuration = new Configuration(core, components, network);
         managers = new Managers(runtime);
         Version version = bundle.getBundle().getVersion();
         release = new Version(version.getMajor(), version.getMinor(), version.getMicro());
         folder = Files.createDirectories(Path.of(System.getProperty("karaf.data"), "bulkhead"));
+        threads.start(log, "No backup can be made or restored", () -> {
+            // It waits for a backup or restore that is under way.
+            ScheduledExecutorService thread = threads.thread("bulkhead-restore", Duration.ofHours(1));
+            thread.execute(this::encryptEarlierState);
+            Teardown.repeat(thread, this::finishInterrupted, CHECK_MILLIS);
+        });
+    }
+
+    @Deactivate
+    void deactivate() {
+        threads.close();
     }
 
     /** A place for a backup on its way out or in, which only ONOS's user can read. The caller deletes it. */
@@ -107,15 +124,11 @@ public final class Backups {
         audit.record(AuditEvent.change("backup", actor, "made a backup"));
         Iterator<JsonNode> events =
                 Iterators.concat(Iterators.transform(Iterators.forArray(AuditEvent.Stream.values()), archive::written));
-        write(file, present(), events);
+        write(file, present(cluster.state().shelves()), events);
     }
 
-    /** Returns what the backup holds. A dry run only checks it. */
-    public synchronized JsonNode restore(InputStream source, boolean dryRun, Actor actor) throws IOException {
-        if (!dryRun && !cluster.isSingle() && !managers.apps().isEmpty()) {
-            // Only this node's managers could be stopped, and a leader takes back writes that are not its own.
-            throw Problem.conflict("on a cluster, first deactivate all of Bulkhead's apps but org.bulkhead.common");
-        }
+    /** Returns what the backup holds, and what it would undo. A dry run changes nothing. */
+    public synchronized JsonNode restore(InputStream source, RestoreOptions options, Actor actor) throws IOException {
         Path copy = temporaryFile();
         try {
             try (OutputStream out = Files.newOutputStream(copy)) {
@@ -124,45 +137,139 @@ public final class Backups {
                 }
             }
             BackupFile backup = new BackupFile(copy, release);
-            ObjectNode answer = backup.describe().put("applied", !dryRun);
-            answer.set("untouched", Json.strings(Sets.difference(shelves.names(), backup.state.shelves.keySet())));
-            if (!dryRun) {
-                replace(backup, actor);
+            Shelves shelves = cluster.state().shelves();
+            State before = present(shelves);
+            RestorePlan plan = plan(backup, before, options);
+            ObjectNode answer = backup.describe().put("applied", !options.dryRun);
+            if (!options.dryRun) {
+                plan.requireKeys();
+                plan = replace(shelves, before, backup, options, actor);
                 answer.put("auditEventsAdded", backup.addEventsTo(archive));
             }
+            answer.setAll(plan.describe());
             return answer;
         } finally {
             Files.deleteIfExists(copy);
         }
     }
 
-    private void replace(BackupFile backup, Actor actor) throws IOException {
-        State before = present();
-        write(folder.resolve("before-restore.jsonl.gz"), before, Collections.emptyIterator());
+    private RestorePlan plan(BackupFile backup, State present, RestoreOptions options) {
+        return new RestorePlan(
+                backup.state.shelves, present.shelves, options, cluster.state().secrets(), System.currentTimeMillis());
+    }
+
+    private RestorePlan replace(Shelves shelves, State before, BackupFile backup, RestoreOptions options, Actor actor) {
         Set<String> running = running();
         String what = "the backup of " + backup.created();
+        AtomicReference<RestorePlan> begun = new AtomicReference<>();
+        AtomicReference<RestOfRestore> rest = new AtomicReference<>();
+        // Until this completes the apps confirm no change, which undoing the restore would lose.
+        CompletableFuture<Void> kept = new CompletableFuture<>();
         try {
             managers.whileStopped(() -> {
-                // What was confirmed since the reading above must not be lost if the restore is undone.
-                shelves.names().forEach(name -> before.shelves.put(name, shelves.read(name)));
-                backup.state.shelves.keySet().forEach(name -> before.shelves.putIfAbsent(name, Map.of()));
-                backup.state.shelves.forEach(shelves::replace);
+                // Once more, for what was confirmed until the apps stopped.
+                readShelves(shelves, before);
+                RestorePlan plan = plan(backup, before, options);
+                plan.requireKeys();
+                keep(before);
+                plan.shelves.keySet().forEach(name -> before.shelves.putIfAbsent(name, Map.of()));
+                rest.set(new RestOfRestore(backup.state, "restore", actor, "restored " + what + plan.summary()));
+                begun.set(plan);
+                shelves.confirmAfter(kept);
+                shelves.restore(plan.shelves, rest.get().toStored());
             });
             requireRunning(running);
             configuration.apply(backup.state);
+            kept.complete(null);
         } catch (RuntimeException e) {
-            log.error("The restore failed, and is undone", e);
-            managers.whileStopped(() -> before.shelves.forEach(shelves::replace));
-            configuration.apply(before);
-            audit.record(AuditEvent.change("restore-undone", actor, "tried to restore " + what));
+            log.error("The restore failed", e);
+            kept.completeExceptionally(e);
+            if (begun.get() != null) {
+                undo(
+                        shelves,
+                        new RestOfRestore(before, "restore-undone", actor, "tried to restore " + what),
+                        rest.get());
+            }
             throw Problem.conflict("backup: " + e.getMessage() + "; all is as it was, and ONOS's log has the details");
         }
-        audit.record(AuditEvent.change("restore", actor, "restored " + what));
+        finish(shelves, rest.get());
+        return begun.get();
+    }
+
+    private void undo(Shelves shelves, RestOfRestore earlier, RestOfRestore restore) {
+        try {
+            managers.whileStopped(() -> {
+                shelves.confirmAfter(CompletableFuture.completedFuture(null));
+                shelves.restore(earlier.configuration.shelves, earlier.toStored());
+            });
+            configuration.apply(earlier.configuration);
+            finish(shelves, earlier);
+        } catch (RuntimeException e) {
+            log.error("The restore cannot be undone", e);
+            audit.record(restore.event().inDoubt());
+            throw Problem.unavailable("ONOS's storage failed during the restore, so the state is either the earlier"
+                    + " or the restored one, whole; the audit log will say which");
+        }
+    }
+
+    private void finish(Shelves shelves, RestOfRestore rest) {
+        audit.record(rest.event());
+        audit.flush();
+        try {
+            shelves.finishRestore();
+        } catch (RuntimeException e) {
+            log.warn(
+                    "The end of the restore is not stored, so its configuration will be applied again: {}",
+                    e.toString());
+        }
+    }
+
+    /** The shelves of a restore that was cut short are whole by now. This does the rest. */
+    private synchronized void finishInterrupted() {
+        if (!cluster.term().isCurrent()) {
+            return;
+        }
+        Shelves shelves = cluster.state().shelves();
+        shelves.unfinishedRestore().map(RestOfRestore::read).ifPresent(rest -> {
+            if (configuration.isReadyFor(rest.configuration) || ++checks > CHECKS_FOR_APPS) {
+                checks = 0;
+                log.warn("Finishing a restore that was cut short");
+                try {
+                    configuration.apply(rest.configuration);
+                } catch (IllegalArgumentException | InvalidConfigException e) {
+                    log.error("ONOS refuses a part of its configuration", e);
+                }
+                finish(shelves, rest);
+            }
+        });
+    }
+
+    /** An earlier release may have left this file. */
+    private synchronized void encryptEarlierState() {
+        try {
+            if (Files.exists(folder.resolve(BEFORE))) {
+                BackupFile earlier = new BackupFile(folder.resolve(BEFORE), release);
+                if (earlier.hasSecretsInTheClear()) {
+                    earlier.state.shelves.replaceAll(cluster.state().secrets()::encrypt);
+                    keep(earlier.state);
+                }
+            }
+        } catch (IOException | RuntimeException e) {
+            log.warn("{} may hold secrets in the clear: {}", folder.resolve(BEFORE), e.toString());
+        }
+    }
+
+    private void keep(State before) {
+        try {
+            write(folder.resolve(BEFORE), before, Collections.emptyIterator());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private void requireRunning(Set<String> apps) {
         for (long waited = 0; !running().containsAll(apps); waited += 100) {
-            if (waited >= START_MILLIS) {
+            if (waited >= (cluster.isSingle() ? START_MILLIS : CLUSTER_START_MILLIS)) {
                 Set<String> failed = Sets.difference(apps, running());
                 throw new IllegalStateException(String.join(" and ", failed) + " cannot start on its content");
             }
@@ -174,34 +281,19 @@ public final class Backups {
         return monitored.stream().map(Monitored::app).collect(Collectors.toSet());
     }
 
-    private State present() {
+    private State present(Shelves shelves) {
         State state = new State();
-        shelves.names().forEach(name -> state.shelves.put(name, steady(name)));
+        readShelves(shelves, state);
         configuration.readInto(state);
         return state;
     }
 
-    /** A cluster's storage has no snapshots, and a reading that overlaps a change of the policy could mix two. */
-    private Map<String, String> steady(String shelf) {
-        Map<String, String> entries = shelves.read(shelf);
-        for (int reading = 1; reading < READINGS; reading++) {
-            Map<String, String> previous = entries;
-            entries = shelves.read(shelf);
-            if (entries.equals(previous)) {
-                break;
-            }
-        }
-        return entries;
+    private static void readShelves(Shelves shelves, State state) {
+        shelves.names().forEach(name -> state.shelves.put(name, shelves.read(name)));
     }
 
     private void write(Path file, State state, Iterator<JsonNode> events) throws IOException {
-        Path fresh = Files.createTempFile(file.toAbsolutePath().getParent(), "backup", null);
-        try {
-            BackupWriter.write(
-                    Files.newOutputStream(fresh), release.toString(), System.currentTimeMillis(), state, events);
-            Files.move(fresh, file, StandardCopyOption.ATOMIC_MOVE);
-        } finally {
-            Files.deleteIfExists(fresh);
-        }
+        DurableFiles.replace(
+                file, out -> BackupWriter.write(out, release.toString(), System.currentTimeMillis(), state, events));
     }
 }

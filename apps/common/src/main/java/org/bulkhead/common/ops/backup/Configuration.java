@@ -39,6 +39,11 @@ final class Configuration {
         }
     }
 
+    /** Whether ONOS knows the settings of all components that the state names, without which it cannot unset any. */
+    boolean isReadyFor(State state) {
+        return components.getComponentNames().containsAll(state.settings.keySet());
+    }
+
     /** Leaves alone the apps that the state does not name. */
     void apply(State state) {
         state.settings.forEach((component, wanted) -> {

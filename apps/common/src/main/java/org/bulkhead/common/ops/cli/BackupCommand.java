@@ -17,7 +17,10 @@ import org.bulkhead.common.json.Json;
 import org.bulkhead.common.ops.backup.Backups;
 
 @Service
-@Command(scope = "bulkhead", name = "backup", description = "Saves all stored state, secrets included, as one file")
+@Command(
+        scope = "bulkhead",
+        name = "backup",
+        description = "Saves all stored state, with its secrets encrypted, as one file")
 public final class BackupCommand extends ShellCommand {
     @Argument(index = 0, name = "file", description = "A file on the controller", required = true)
     @Completion(FileCompleter.class)

@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.bulkhead.common.Watchdog;
+import org.bulkhead.common.cluster.Cluster;
 import org.bulkhead.common.monitor.Report;
 import org.bulkhead.common.onos.ComponentSettings;
 import org.bulkhead.common.onos.OnosSetting;
@@ -58,6 +59,9 @@ public final class Doctor {
     ClusterMetadataService cluster;
 
     @Reference
+    Cluster bulkhead;
+
+    @Reference
     DeviceService devices;
 
     @Reference
@@ -102,6 +106,10 @@ public final class Doctor {
                         silent.stream().map(Doctor::silence),
                         Watchdog.faults().stream().map(Doctor::threadFault))
                 .collect(Collectors.toCollection(ArrayList::new));
+        bulkhead.state()
+                .warnings()
+                .forEach((subject, warning) -> findings.add(Finding.problem(
+                        Check.APPS, subject, warning, "The manual's page on operations says what to do.")));
         // Isolation warns of rivals too, with a sentence that begins with the rival's name.
         Set<String> covered = findings.stream().map(finding -> finding.subject).collect(Collectors.toSet());
         reports.forEach((app, report) -> report.warnings().stream()

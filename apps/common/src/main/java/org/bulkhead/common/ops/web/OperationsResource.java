@@ -14,6 +14,7 @@ import javax.ws.rs.core.SecurityContext;
 import org.bulkhead.common.Problem;
 import org.bulkhead.common.ops.Health;
 import org.bulkhead.common.ops.backup.Backups;
+import org.bulkhead.common.ops.backup.RestoreOptions;
 import org.bulkhead.common.rest.RestResource;
 
 /** Described in apidoc/swagger.json. */
@@ -38,7 +39,7 @@ public final class OperationsResource extends RestResource {
     @Path("backup")
     public Response backup(@Context SecurityContext security) throws IOException {
         if (!security.isUserInRole("admin")) {
-            throw Problem.forbidden("a backup holds secrets, and needs the admin role");
+            throw Problem.forbidden("a backup holds password hashes, and needs the admin role");
         }
         Backups backups = service(Backups.class);
         java.nio.file.Path file = backups.temporaryFile();
@@ -58,6 +59,6 @@ public final class OperationsResource extends RestResource {
     @POST
     @Path("restore")
     public Response restore(InputStream backup) throws IOException {
-        return ok(service(Backups.class).restore(backup, flag("dryRun"), actor()));
+        return ok(service(Backups.class).restore(backup, new RestoreOptions(queryFields()), actor()));
     }
 }

@@ -1,0 +1,170 @@
+package org.bulkhead.common.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.collect.Maps;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.bulkhead.common.Problem;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ShelvesTest {
+    private static final String GRANTS = "bulkhead-isolation-grants";
+    private static final String SETTINGS = "bulkhead-portal-settings";
+    private static final String DIRECTORY = "{\"version\":1,\"value\":{\"password\":\"hunter2\"}}";
+
+    private final Map<String, Map<String, String>> disk = new HashMap<>();
+    private int writesLeft = Integer.MAX_VALUE;
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void aRestoreThatStopsAtAnyWriteLeavesAllOrNothing() {
+        Map<String, Map<String, String>> before =
+                Map.of(GRANTS, Map.of("a", "1", "b/c", "2"), "bulkhead-x", Map.of("head", "-"));
+        Map<String, Map<String, String>> after =
+                Map.of(GRANTS, Map.of("b/c", "3", "d", ""), "bulkhead-x", Map.of("head", "+", "part", "-"));
+        Set<Boolean> outcomes = new HashSet<>();
+        for (int crash = 0; crash < 20; crash++) {
+            for (int secondCrash = 0; secondCrash < 15; secondCrash++) {
+                disk.clear();
+                before.forEach((name, entries) -> disk.put(name, new HashMap<>(entries)));
+                boot().names();
+                boolean confirmed = survives(crash, () -> boot().restore(after, "the rest"));
+                survives(secondCrash, () -> boot().names());
+
+                Shelves shelves = boot();
+                Map<String, Map<String, String>> found =
+                        Maps.toMap(before.keySet(), name -> shelves.open(name).readAll());
+                boolean restored = shelves.unfinishedRestore().isPresent();
+                assertThat(found).isEqualTo(restored ? after : before);
+                assertThat(restored || !confirmed).isTrue();
+                shelves.finishRestore();
+                assertThat(disk.get(RestoreJournal.NAME)).isEmpty();
+                outcomes.add(restored);
+            }
+        }
+        assertThat(outcomes).hasSize(2);
+    }
+
+    @Test
+    void noWriteIsConfirmedOnARestoreThatIsThenUndone() {
+        Shelves shelves = boot();
+        shelves.confirmAfter(CompletableFuture.failedFuture(new IllegalStateException("undone")));
+
+        assertThatThrownBy(() -> shelves.open(GRANTS).write("a", "1")).hasMessageContaining("undone");
+        assertThatThrownBy(() -> shelves.write(GRANTS, "a", "1")).hasMessageContaining("undone");
+        assertThat(disk.get(GRANTS)).isEmpty();
+    }
+
+    @Test
+    void secretsOfTheFirstReleaseAreEncryptedAndStillOpen() throws IOException {
+        disk.put(SETTINGS, new HashMap<>(Map.of("directory", DIRECTORY)));
+        Files.createDirectories(folder.resolve("mirrors"));
+        Path mirror = folder.resolve("mirrors/settings.jsonl");
+        Shelves shelves = new Shelves(
+                name -> name.equals(SETTINGS) ? new MirroredShelf(shelf(name), mirror) : shelf(name),
+                () -> Set.copyOf(disk.keySet()).stream(),
+                secrets("keys"));
+
+        assertThat(shelves.read(SETTINGS).toString()).as("as a backup reads it").doesNotContain("hunter2");
+        assertThat(mirror).content().contains("hunter2");
+        Shelf settings = new EncryptedShelf(SETTINGS, shelves.open(SETTINGS), secrets("keys"), List::size);
+        settings.write("webhook", "hunter3");
+
+        assertThat(settings.readAll()).isEqualTo(Map.of("directory", DIRECTORY, "webhook", "hunter3"));
+        assertThat(disk + Files.readString(mirror)).doesNotContain("hunter");
+        assertThat(disk.get(Shelves.ORIGINS)).hasSize(2).containsKey(Shelves.UNNAMED_ORIGIN);
+    }
+
+    @Test
+    void aNewInstallationHasOneOriginOfItsOwn() {
+        boot().open(GRANTS).write("a", "1");
+
+        assertThat(boot().read(Shelves.ORIGINS)).hasSize(1).doesNotContainKey(Shelves.UNNAMED_ORIGIN);
+    }
+
+    @Test
+    void aSecretOpensOnlyWithItsKeyAndInItsPlace() throws IOException {
+        String stored = secrets("keys").encrypt(SETTINGS, "directory", DIRECTORY);
+        Path key = folder.resolve("keys").toFile().listFiles()[0].toPath();
+        StoredSecrets elsewhere = secrets("other");
+        elsewhere.prepare();
+
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(key)))
+                .isEqualTo("rw-------");
+        assertThatThrownBy(() -> elsewhere.decrypt(SETTINGS, "directory", stored))
+                .hasMessageContaining(key.getFileName().toString());
+        Files.writeString(folder.resolve("other/empty.key"), "");
+        Files.writeString(
+                folder.resolve("other/renamed.key"),
+                "\ufeff" + Files.readString(key).replace("\n", "\r\n"));
+        assertThat(elsewhere.decrypt(SETTINGS, "directory", stored)).isEqualTo(DIRECTORY);
+        assertThatThrownBy(() -> elsewhere.decrypt(SETTINGS, "webhook", stored)).hasMessageContaining("damaged");
+        for (int end = "{\"encrypted\":".length(); end < stored.length(); end++) {
+            String cut = stored.substring(0, end);
+            assertThatThrownBy(() -> elsewhere.decrypt(SETTINGS, "directory", cut))
+                    .isInstanceOf(Problem.class);
+        }
+    }
+
+    @Test
+    void aNodeTakesAnothersKeyRatherThanMakeItsOwn() {
+        secrets("first").prepare();
+        KeyFolder first = new KeyFolder(folder.resolve("first"));
+        KeyFolder second = new KeyFolder(folder.resolve("second"));
+
+        new StoredSecrets(second, () -> first.all().values().forEach(second::add)).prepare();
+
+        assertThat(second.all().keySet()).hasSize(1).isEqualTo(first.all().keySet());
+    }
+
+    private boolean survives(int writes, Runnable work) {
+        writesLeft = writes;
+        try {
+            work.run();
+            return true;
+        } catch (CompletionException e) {
+            return false;
+        } finally {
+            writesLeft = Integer.MAX_VALUE;
+        }
+    }
+
+    private Shelves boot() {
+        return new Shelves(this::shelf, () -> Set.copyOf(disk.keySet()).stream(), secrets("keys"));
+    }
+
+    private StoredSecrets secrets(String keys) {
+        return new StoredSecrets(new KeyFolder(folder.resolve(keys)), () -> {});
+    }
+
+    private Shelf shelf(String name) {
+        Map<String, String> entries = disk.computeIfAbsent(name, any -> new HashMap<>());
+        return new Shelf() {
+            @Override
+            public Map<String, String> readAll() {
+                return Map.copyOf(entries);
+            }
+
+            @Override
+            public CompletableFuture<?> write(String key, String value) {
+                return writesLeft-- <= 0
+                        ? CompletableFuture.failedFuture(new IllegalStateException("crashed"))
+                        : CompletableFuture.completedFuture(entries.compute(key, (same, old) -> value));
+            }
+        };
+    }
+}
