@@ -3,6 +3,7 @@ package org.bulkhead.isolation.portal.ldap;
 import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
 import com.google.common.base.Throwables;
+import com.google.common.collect.ImmutableList;
 import com.unboundid.ldap.sdk.FailoverServerSet;
 import com.unboundid.ldap.sdk.LDAPConnection;
 import com.unboundid.ldap.sdk.LDAPConnectionOptions;
@@ -10,6 +11,7 @@ import com.unboundid.ldap.sdk.LDAPConnectionPool;
 import com.unboundid.ldap.sdk.LDAPException;
 import com.unboundid.ldap.sdk.LDAPURL;
 import com.unboundid.ldap.sdk.ResultCode;
+import com.unboundid.ldap.sdk.SearchRequest;
 import com.unboundid.ldap.sdk.SearchResultEntry;
 import com.unboundid.ldap.sdk.SearchScope;
 import com.unboundid.ldap.sdk.ServerSet;
@@ -21,10 +23,10 @@ import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.X509Certificate;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -49,6 +51,7 @@ public final class LdapDirectory implements UserDirectory, AutoCloseable {
 
     private final ServerSet servers;
     private final LDAPConnectionPool searches;
+    private final Groups groups;
     private volatile Optional<String> failure = Optional.empty();
 
     /** Does not connect yet. */
@@ -61,6 +64,7 @@ public final class LdapDirectory implements UserDirectory, AutoCloseable {
             searches = new LDAPConnectionPool(
                     servers, new SimpleBindRequest(settings.bindDn, settings.bindPassword), 0, CONNECTIONS);
             searches.setRetryFailedOperationsDueToInvalidConnections(true);
+            groups = new Groups(searches, settings);
         } catch (GeneralSecurityException | IOException | LDAPException e) {
             throw new IllegalStateException("cannot set up LDAP over TLS", e);
         }
@@ -102,7 +106,7 @@ public final class LdapDirectory implements UserDirectory, AutoCloseable {
     @Override
     public boolean hasMembers(String group) {
         try {
-            return GroupMembers.any(searches, settings, group);
+            return groups.hasMembers(group);
         } catch (LDAPException e) {
             throw Problem.unavailable("The user directory is not answering: " + describe(e));
         }
@@ -115,15 +119,14 @@ public final class LdapDirectory implements UserDirectory, AutoCloseable {
 
     private Optional<User> lookUp(String name, Optional<String> password) {
         try {
-            List<SearchResultEntry> entries = searches.search(
-                            settings.userBase,
-                            SearchScope.SUB,
-                            settings.userNamed(name),
-                            settings.nameAttributes.get(0),
-                            "displayName",
-                            "cn")
-                    .getSearchEntries();
+            SearchRequest request = new SearchRequest(settings.userBase, SearchScope.SUB, settings.userNamed(name));
+            request.setAttributes(ImmutableList.<String>builder()
+                    .add(settings.nameAttributes.get(0), "displayName", "cn")
+                    .addAll(DomainAccount.ATTRIBUTES)
+                    .build());
+            List<SearchResultEntry> entries = searches.search(request).getSearchEntries();
             boolean accepted = entries.size() == 1
+                    && !new DomainAccount(entries.get(0)).hasExpired(Instant.now())
                     && (password.isEmpty() || accepts(entries.get(0).getDN(), password.get()));
             Optional<User> user = accepted ? user(entries.get(0)) : Optional.empty();
             failure = Optional.empty();
@@ -156,17 +159,10 @@ public final class LdapDirectory implements UserDirectory, AutoCloseable {
         if (name.flatMap(User::canonical).isEmpty()) {
             return Optional.empty();
         }
-        List<String> groups = searches
-                .search(settings.groupBase, SearchScope.SUB, settings.groupsOf(entry.getDN(), name.get()), "cn")
-                .getSearchEntries()
-                .stream()
-                .map(group -> group.getAttributeValue("cn"))
-                .filter(Objects::nonNull)
-                .sorted()
-                .collect(Collectors.toList());
+        List<String> own = groups.of(entry, name.get());
         String displayName = entry.getAttributeValue(entry.hasAttribute("displayName") ? "displayName" : "cn");
         return name.flatMap(User::canonical)
-                .map(canonical -> new User(canonical, Strings.nullToEmpty(displayName), groups));
+                .map(canonical -> new User(canonical, Strings.nullToEmpty(displayName), own));
     }
 
     private static ServerSet server(LDAPURL url, SSLSocketFactory tls) {

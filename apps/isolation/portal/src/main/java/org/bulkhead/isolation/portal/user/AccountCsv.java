@@ -157,7 +157,7 @@ public final class AccountCsv {
                         "the spreadsheet took it for a number or a formula; format the column as text");
             }
             return new AccountEdit(
-                    User.name(input(Column.NAME, cell(Column.NAME).orElse(""))),
+                    User.localName(input(Column.NAME, cell(Column.NAME).orElse(""))),
                     cell(Column.DISPLAY_NAME).map(text -> AccountEdit.label(input(Column.DISPLAY_NAME, text))),
                     cell(Column.GROUPS).map(this::groups),
                     flag(Column.DISABLED).or(() -> flag(Column.ENABLED).map(enabled -> !enabled)),

@@ -40,7 +40,7 @@ public final class AccountEdit {
     public static AccountEdit read(JsonNode json) {
         Input input = Input.of(json).withFields("name", "displayName", "groups", "disabled", "password");
         return new AccountEdit(
-                User.name(input.field("name")),
+                User.localName(input.field("name")),
                 input.field("displayName").optional(AccountEdit::label),
                 input.field("groups").optional(list -> list.list(MAX_GROUPS, AccountEdit::group)),
                 input.field("disabled").optional(Input::bool),

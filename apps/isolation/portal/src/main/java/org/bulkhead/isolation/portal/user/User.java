@@ -12,7 +12,11 @@ import org.bulkhead.common.json.Json;
 
 /** Somebody who may sign in, as a directory describes them. */
 public final class User {
-    private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{M}\\p{N}._@'+-]{0,127}");
+    /** What Active Directory allows in a logon name, and the + of mail addresses. Nothing in it is invisible. */
+    private static final Pattern NAME =
+            Pattern.compile("(?![. ]+$)[\\p{L}\\p{M}\\p{N}\\p{P}\\p{S} &&[^\"/\\\\\\[\\]:;|=,*?<>]]{1,128}");
+    /** Stricter, so that an import does not take a column of full names for user names. */
+    private static final Pattern LOCAL_NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{M}\\p{N}._@'+-]{0,127}");
 
     /** Canonical, so that two spellings are never two people. */
     public final String name;
@@ -28,12 +32,17 @@ public final class User {
 
     /** The one spelling of what somebody typed, if it can be a name at all. */
     public static Optional<String> canonical(String typed) {
-        String name = Normalizer.normalize(typed, Normalizer.Form.NFKC).strip().toLowerCase(Locale.ROOT);
+        String name = plain(Normalizer.normalize(typed, Normalizer.Form.NFKC)).toLowerCase(Locale.ROOT);
         return Optional.of(name).filter(NAME.asMatchPredicate());
     }
 
     public static String name(Input input) {
+        return canonical(input.text()).orElseThrow(() -> input.isNot("a user name"));
+    }
+
+    static String localName(Input input) {
         return canonical(input.text())
+                .filter(LOCAL_NAME.asMatchPredicate())
                 .orElseThrow(() -> input.isNot("a user name: up to 128 letters, digits and . _ @ ' + -"));
     }
 
