@@ -1,5 +1,6 @@
 package org.bulkhead.common;
 
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -12,7 +13,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
-import org.onlab.util.Tools;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -25,8 +25,8 @@ public final class Watchdog {
     private static final Logger log = LoggerFactory.getLogger(Watchdog.class);
     private static final Set<Watchdog> WATCHING = ConcurrentHashMap.newKeySet();
     private static final AtomicLong FAILURES = new AtomicLong();
-    private static final ScheduledThreadPoolExecutor TIMER =
-            new ScheduledThreadPoolExecutor(1, Tools.namedThreads("bulkhead-watchdog"));
+    private static final ScheduledThreadPoolExecutor TIMER = new ScheduledThreadPoolExecutor(
+            1, new ThreadFactoryBuilder().setNameFormat("bulkhead-watchdog").build());
 
     static {
         // So that the timer's thread ends with the last one that it watches.

@@ -2,6 +2,7 @@ package org.bulkhead.common;
 
 import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.RateLimiter;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -9,7 +10,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import org.onlab.util.Tools;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,7 +26,7 @@ final class WorkerThread extends ScheduledThreadPoolExecutor implements Supervis
     private final String name;
 
     WorkerThread(String name, Duration limit) {
-        super(1, Tools.namedThreads(name));
+        super(1, new ThreadFactoryBuilder().setNameFormat(name).build());
         this.name = name;
         watchdog = new Watchdog(name, this, this::getCompletedTaskCount, limit, () -> {});
         watchdog.start();

@@ -83,7 +83,10 @@ class RestorePlanTest {
     void theKeyOfARevokedGrantStaysUsed() {
         entry("bulkhead-isolation-idempotency-keys", "grant", "{'ended':0}", "{'ended':500}");
 
-        assertThat(plan().describe().get("untouched")).singleElement().asString().contains("idempotency-keys");
+        assertThat(plan().describe().get("untouched"))
+                .singleElement()
+                .asString()
+                .contains("idempotency-keys");
     }
 
     @Test
