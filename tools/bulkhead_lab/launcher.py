@@ -75,7 +75,7 @@ def launch(
             if secure:
                 tls.enable(lab)
             install.install(lab.rest, install.built_apps())
-            if others:
+            if others or build.stock_onos():
                 southbound.reconnect_switches(lab)
             readiness.await_topology(lab)
             readiness.name_switches(lab)
