@@ -239,7 +239,8 @@ def test_a_killed_storage_node_lets_nothing_new_pass_and_returns_with_every_chan
     cluster.kill_storage(net.running)
     # Within the lease, so its write is under way and may yet arrive.
     doubtful = {"address": net.bob.ip, "service": "media", "seconds": 600}
-    assert leader.rest.post(f"{API}/grants", doubtful).status == 503
+    key = {"Idempotency-Key": "while-storage-dies"}
+    assert leader.rest.post(f"{API}/grants", doubtful, key).status == 503
     wait_until(lambda: "no node leads" in leader.rest.get(cluster.STATUS).text, "the lease to end")
 
     request = {"address": net.mallory.ip, "service": "web", "seconds": 600}
@@ -248,10 +249,8 @@ def test_a_killed_storage_node_lets_nothing_new_pass_and_returns_with_every_chan
 
     cluster.start_storage(net.running)
     net.await_reach(net.alice, net.web)
-    held = net.ask(net.leader(), "GET", "grants").json["grants"]
-    in_doubt = {g["id"] for g in held if (g["address"], g["service"]) == (net.bob.ip, "media")}
-    assert revoked not in {grant["id"] for grant in held}
-    assert {grant["id"] for grant in held} - in_doubt == {kept, last}
+    repeated = net.leader().rest.post(f"{API}/grants", doubtful, key).expect(201).json["id"]
+    assert net.grants(net.leader()) == {kept, last, repeated}
     assert not net.lets_through(net.bob, net.web)
     assert not net.lets_through(net.mallory, net.web)
     assert download.is_flowing(within=30)

@@ -166,7 +166,7 @@ def test_revoking_the_grant_cuts_the_bypass(isolation, offload):
     offload.await_record(pipe, endCause="revoked")
     offload.await_no_bypass()
     stream.close()
-    assert not pipe.carries(within=1)
+    assert offload.is_cut(pipe)
     assert offload.record(pipe)["endCause"] == "revoked"  # whatever passed as the rules went
 
 
@@ -198,7 +198,7 @@ def test_the_firewall_withdraws_a_connection(offload, agent_is_away):
     offload.await_record(pipe, endCause="withdrawn")
     offload.await_no_bypass()
     stream.close()
-    assert not pipe.carries(within=1)
+    assert offload.is_cut(pipe)
 
 
 def test_a_heavier_transfer_displaces_a_lighter_one_for_good(offload):

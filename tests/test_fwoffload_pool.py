@@ -83,7 +83,7 @@ def test_with_no_firewall_alive_inspected_services_are_closed(lab, isolation, of
         offload.await_unused(name)
 
     assert_closed(offload)
-    assert not pipe.carries(within=0.5)
+    assert offload.is_cut(pipe)
     assert lab.alice.reaches(lab.web, timeout=10)
 
     agents[offload.firewall_of(pipe)].start()
@@ -103,7 +103,7 @@ def test_with_the_app_off_services_are_closed_and_then_transfers_resume(lab, iso
     with offload.stopped():
         offload.await_no_bypass()
         assert_closed(offload)
-        assert not pipe.carries(within=0.5)
+        assert offload.is_cut(pipe)
 
     assert pipe.carries(LARGE, within=90)
     offload.await_record(pipe, firewall="fw2")

@@ -60,6 +60,13 @@ class Offload:
         self.await_record(pipe, state="offloaded")
         return pipe, stream
 
+    def is_cut(self, pipe):
+        """Whether what `files` sends is still missing after both ends' later traffic has passed."""
+        pipe.carries(within=0.1)
+        for host in (self._lab.files, self._lab.alice):
+            self._isolation.settle(host)
+        return not pipe.carries(0, within=0.5)
+
     def record(self, pipe):
         """`pipe` may also be a client's port."""
         port = getattr(pipe, "port", pipe)
