@@ -51,7 +51,7 @@ def make(folder: Path) -> Path:
         (root / "bulkhead").chmod(0o755)
         _pack_installer(scratch / "installer", root / "install")
         _build_wheel(scratch / "agent", root / "agent")
-        for document in ("README.md", "LICENSE"):
+        for document in ("README.md", "CHANGELOG.md", "LICENSE"):
             shutil.copy(CHECKOUT / document, root)
         for part in ("docs", "monitoring"):
             shutil.copytree(CHECKOUT / part, root / part)
