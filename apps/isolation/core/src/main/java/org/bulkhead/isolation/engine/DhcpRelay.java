@@ -27,6 +27,7 @@ final class DhcpRelay {
 
     private final Context context;
     private final Registrar registrar;
+    private final Locator locator;
     /** Where each MAC address last asked from, which is where its answers go. */
     private final Map<MacAddress, Station> lastAsked = CacheBuilder.newBuilder()
             .concurrencyLevel(1)
@@ -39,11 +40,12 @@ final class DhcpRelay {
 
     private final Records<IpAddress> records;
 
-    DhcpRelay(Context context, Registrar registrar, Records<IpAddress> records) {
+    DhcpRelay(Context context, Registrar registrar, Locator locator, Records<IpAddress> records) {
         this.records = records;
         remoteServers = new HashSet<>(records.load());
         this.context = context;
         this.registrar = registrar;
+        this.locator = locator;
     }
 
     /** Such a packet never gets rules, so no grant can open a way for a rogue server. */
@@ -61,13 +63,13 @@ final class DhcpRelay {
         }
         int port = frame.connection().destinationPort;
         if (message.get().request && port == Dhcp.SERVER_PORT) {
-            toServers(sender.station, frame, message.get());
+            toServers(sender.station, frame, message.get(), now);
         } else if (!message.get().request && port == Dhcp.CLIENT_PORT) {
             toClient(sender.station, frame, message.get(), now);
         }
     }
 
-    private void toServers(Station client, Frame frame, Dhcp request) {
+    private void toServers(Station client, Frame frame, Dhcp request, long now) {
         if (!request.client.equals(client.mac)) {
             context.alert("spoofing", client, "sent a DHCP request in the name of another MAC address");
             return;
@@ -78,7 +80,9 @@ final class DhcpRelay {
         if (place.router.isPresent() && !frame.destinationMac().isBroadcast()) {
             // The router would carry it to any address, so this must not be a way out for a device with no grant.
             if (isRemoteServer(frame.destination())) {
-                context.deliver(frame, place.router.get().attachment.station());
+                // To its own MAC address, since a router forwards no broadcast frame.
+                locator.locate(frame.destination(), client, frame, now)
+                        .ifPresent(router -> context.deliver(frame, router.station));
             }
             return;
         }

@@ -37,7 +37,7 @@ final class Dispatcher {
         forwarder = new Forwarder(parts, planner, paths, locator, denials);
         neighbours = new Neighbours(parts, locator, denials);
         routers = new RouterDiscovery(parts);
-        dhcp = new DhcpRelay(parts.context, registrar, parts.memory.dhcpServers());
+        dhcp = new DhcpRelay(parts.context, registrar, locator, parts.memory.dhcpServers());
         fragments = new Fragments(parts, paths);
     }
 
