@@ -38,7 +38,7 @@ HOOK = {"url": "http://127.0.0.1:9/", "secret": "signing-7f3a"}
 
 @pytest.fixture(scope="module")
 def three():
-    with launch(f"state-{os.getpid()}", ports="free", nodes=3) as running:
+    with launch(f"state-{os.getpid()}", ports="free", nodes=3, repaired=False) as running:
         yield Cluster(running)
 
 
@@ -114,9 +114,8 @@ def test_the_next_leader_finishes_a_restore(net):
     restores = partial(net.ask, survivor, "GET", "audit?type=restore")
     earlier = len(restores().json["events"])
 
-    die_while_restoring(
-        leader, file, "data/bulkhead/*/org.bulkhead.restore.jsonl", lambda: net.kill(leader)
-    )
+    journal = "data/bulkhead/*/org.bulkhead.restore.jsonl"
+    die_while_restoring(leader, file, journal, lambda: net.kill(leader), witness=survivor)
     net.await_apps()
 
     assert net.grants(survivor) == {kept}
@@ -140,7 +139,7 @@ def test_what_storage_loses_when_it_restarts_from_a_snapshot_is_put_back(net):
     for node in net.nodes:
         node.controller.stop(kill=True)
     cluster.kill_storage(net.running)
-    cluster.start_storage(net.running)
+    cluster.start_storage(net.running, repaired=False)
     survivor.controller.start()
     net.nodes = [survivor]
     readiness.await_controller(survivor)

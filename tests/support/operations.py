@@ -69,11 +69,14 @@ def filler(entries):
     return [{"shelf": s, "key": f"k{n}", "value": "x"} for s in shelves for n in range(entries)]
 
 
-def die_while_restoring(node, file, journal, kill):
-    """Kills the node as soon as its journal, a pattern under Karaf's home, commits the restore."""
+def die_while_restoring(node, file, journal, kill, witness=None):
+    """Kills the node as soon as the journal, a pattern under Karaf's home, commits the restore.
+
+    On a cluster that is the journal of a `witness`, since the dead node's own counts for nothing.
+    """
 
     def committed():
-        files = karaf(node.controller).glob(journal)
+        files = karaf((witness or node).controller).glob(journal)
         return any(b'"committed"' in each.read_bytes() for each in files)
 
     with ThreadPoolExecutor() as pool:

@@ -12,6 +12,7 @@ from bulkhead_lab.waiting import progress
 APPS = CHECKOUT / "apps"
 CONTROLLER = CHECKOUT / "tools/controller"
 CONTROLLER_ARCHIVE = CONTROLLER / "distribution/target/bulkhead-controller.tar.gz"
+STORAGE_FIX = CHECKOUT / "tools/storage-fix/target/bulkhead-storage-fix-all.jar"
 POM = CHECKOUT / "pom.xml"
 
 

@@ -49,7 +49,7 @@ def members(lab: Lab) -> list[Lab]:
 
 
 def prepare(lab: Lab) -> None:
-    """Joins the nodes, which are unpacked but not yet started, and starts their storage."""
+    """Joins the nodes, which are unpacked but not yet started."""
     _wire(lab)
     secret = secrets.token_hex(16)
     for member in members(lab):
@@ -63,7 +63,6 @@ def prepare(lab: Lab) -> None:
         folder = member.controller.node.path(member.controller.home / "config")
         folder.mkdir(exist_ok=True)
         (folder / "cluster.json").write_text(json.dumps(settings))
-    start_storage(lab)
 
 
 def connect_switches(lab: Lab) -> None:
@@ -165,7 +164,7 @@ def rejoin(member: Lab) -> None:
     member.controller.node.ip(f"route flush exact {STORAGE_ADDRESS}")
 
 
-def start_storage(lab: Lab) -> None:
+def start_storage(lab: Lab, *, repaired: bool = True) -> None:
     """With the data that it had. Does nothing if it is running."""
     if _signal_storage(lab, "0"):
         return
@@ -175,6 +174,7 @@ def start_storage(lab: Lab) -> None:
         java.program("java"),
         *("-Xmx384m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"),
         *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in OPENED),
+        *([f"-javaagent:{build.tool(build.STORAGE_FIX)}"] if repaired else []),
         *("-cp", ":".join(map(str, [build.tool(LAUNCHER), *_libraries(lab)]))),
         "-Dorg.ops4j.pax.logging.DefaultServiceLog.level=INFO",
         "org.bulkhead.lab.storage.StorageNode",

@@ -49,8 +49,9 @@ def launch(
     nodes: int = 1,
     secure: bool = False,
     providers: Sequence[Path] = (),
+    repaired: bool = True,
 ) -> Iterator[OwnedLab]:
-    """A whole lab, in which traffic can flow."""
+    """A whole lab, in which traffic can flow. Unless `repaired`, storage lacks its Java agent."""
     if nodes > 1 and (secure or providers):
         raise LabError("--tls and --southbound are for a single node")
     others = southbound.read(providers)
@@ -63,6 +64,7 @@ def launch(
                 southbound.remove_own(lab.controller)
             if nodes > 1:
                 cluster.prepare(lab)
+                cluster.start_storage(lab, repaired=repaired)
             for member in cluster.members(lab):
                 member.controller.start()
             for member in cluster.members(lab):

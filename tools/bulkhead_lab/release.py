@@ -14,7 +14,6 @@ from bulkhead_lab import CHECKOUT, LabError, build, install
 from bulkhead_lab.waiting import progress, say
 
 ANALYSER = CHECKOUT / "tools/analyser/target/bulkhead-analyser-all.jar"
-STORAGE_FIX = CHECKOUT / "tools/storage-fix/target/bulkhead-storage-fix-all.jar"
 INSTALLER_MODULES = ("__init__.py", "install.py", "rest.py", "waiting.py")
 INSTALLER = """\
 import sys
@@ -46,7 +45,7 @@ def make(folder: Path) -> Path:
         for app in apps:
             shutil.copy(app.archive, root / "apps")
         shutil.copy(build.tool(ANALYSER), root / "lib/bulkhead-analyser.jar")
-        shutil.copy(build.tool(STORAGE_FIX), root / "lib/bulkhead-storage-fix.jar")
+        shutil.copy(build.tool(build.STORAGE_FIX), root / "lib/bulkhead-storage-fix.jar")
         (root / "bulkhead").write_text(ANALYSER_SCRIPT)
         (root / "bulkhead").chmod(0o755)
         _pack_installer(scratch / "installer", root / "install")
