@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 from collections.abc import Iterator
 from contextlib import closing
 
@@ -16,6 +17,11 @@ from support.isolation import Isolation
 from support.offload import Offload
 from support.portal import Portal
 from support.southbound import other_southbound
+
+
+def pytest_configure() -> None:
+    """A shell starts a background job with SIGINT ignored, and the lab's commands inherit that."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:

@@ -106,6 +106,7 @@ def test_secrets_are_in_no_file_and_no_backup_and_need_the_key(lab):
     assert restore(lab, file, "?dryRun=true").json["unreadableSecrets"] == []
 
 
+@pytest.mark.slow
 def test_content_that_an_app_refuses_is_undone(lab, isolation):
     newer = {
         "shelf": "bulkhead-isolation-observations",

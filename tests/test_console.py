@@ -228,6 +228,7 @@ def test_audit_mode_warns_and_its_proposal_can_be_adopted(lab, isolation, consol
     console.confirm("Save")
     assert lab.bob.reaches(lab.erp, timeout=5)
     expect(console.rows(f"tcp {lab.erp.ip}:80")).to_be_visible()
+    wait_until(lambda: isolation.list("observations", answered="true"), "erp's counters", 30)
 
     console.press("Propose a policy")
     console.confirm("Open in the editor")

@@ -3,6 +3,7 @@
 import re
 from contextlib import closing
 
+import pytest
 from playwright.sync_api import expect
 
 from bulkhead_lab import campus, readiness
@@ -111,6 +112,7 @@ def test_a_button_works_again_as_soon_as_its_dialog_is_cancelled(lab, isolation,
     assert reopened
 
 
+@pytest.mark.slow
 def test_says_when_its_data_is_old_and_recovers(console):
     console.open("policy")
     problem = console.page.locator("#page [role=alert]")
@@ -124,6 +126,7 @@ def test_says_when_its_data_is_old_and_recovers(console):
     expect(problem).to_be_empty()
 
 
+@pytest.mark.slow
 def test_works_alone_and_shows_an_apps_pages_once_it_is_active(lab, console):
     before = readiness.active_apps(lab.running)
     others = [app for app in before if app.startswith("org.bulkhead.") and app not in STAYING]

@@ -136,6 +136,7 @@ def test_forging_alice_blocks_only_the_forger(lab, isolation, guard):
     assert not guard.drops("alice")
 
 
+@pytest.mark.slow
 def test_a_meter_comes_first_and_the_drop_ends_after_the_flood(lab, guard):
     guard.configure(holdSeconds=7, sustainedThreshold=200)
     flood = guard.flood("mallory", "ports", rate=60)
@@ -185,6 +186,7 @@ def test_a_full_table_leaves_the_flood_to_the_controller(lab, guard):
     lab.s1.limit_flows(1)
     guard.flood("mallory", "ports", rate=500)
     wait_until(lambda: "TABLE_FULL" in str(guard.get("status")["warnings"]), "a warning")
+    wait_until(lambda: guard.incidents(action="drop"), "a drop, as the warning may be the meter's")
     wait_until(lambda: guard.incidents(action="drop")[0]["packets"] > 100, "dropped packet-ins")
 
     lab.s1.limit_flows(None)

@@ -4,6 +4,7 @@ import io
 import random
 import socket
 
+import pytest
 from scapy.layers.inet import ICMP, IP, TCP, UDP, fragment
 from scapy.layers.inet6 import ICMPv6EchoRequest, IPv6
 from scapy.layers.l2 import Dot1Q, Ether
@@ -170,6 +171,7 @@ def test_expiry_cuts_a_download(lab, isolation):
     assert not isolation.rules(tp_dst=download.client_port)
 
 
+@pytest.mark.slow
 def test_idle_rules_go_and_either_end_can_speak_again(lab, isolation):
     isolation.configure(idleSeconds=10)
     isolation.put_service(

@@ -22,6 +22,7 @@ def _judged(lab):
         yield
 
 
+@pytest.mark.slow
 def test_a_class_warns_of_failed_and_stale_switches_and_of_overbooking(lab, isolation):
     def warnings(qos_class=GOLD):
         policy = contention.policy(lab.running, qos_class)

@@ -104,6 +104,7 @@ def test_when_the_last_grant_goes_the_tables_are_as_at_a_cold_start(lab, isolati
     assert not any(f.priority == CONNECTION_PRIORITY for flows in cold.values() for f in flows)
 
 
+@pytest.mark.slow
 def test_a_disconnected_switch_ends_an_expired_grant_by_itself(lab, isolation):
     # Both ends are on s4, so no other switch can do the cutting.
     isolation.grant(lab.erp, "web", seconds=6)
@@ -258,6 +259,7 @@ def test_a_device_has_a_quota_and_uses_up_no_other(lab, isolation):
 
 
 @pytest.mark.parametrize("limited_by", ["switch", "setting"])
+@pytest.mark.slow
 def test_a_full_table_refuses_a_connection_whole(lab, isolation, limited_by):
     isolation.edit_policy(rules=[])
     wait_until(lambda: not isolation.rules(), "empty tables")
@@ -289,6 +291,7 @@ def capacities(isolation):
     return {table["capacity"] for table in isolation.get("status")["tables"]}
 
 
+@pytest.mark.slow
 def test_idle_rules_go_and_busy_ones_stay_while_onos_does_not_poll(lab, isolation):
     isolation.configure(idleSeconds=10)
     isolation.grant(lab.alice, "web")

@@ -125,6 +125,7 @@ def asks_dns(lab, isolation):
 
 
 @pytest.mark.parametrize("forgers", ["one", "two", "two, with the trunks listed"])
+@pytest.mark.slow
 def test_forged_lldp_attracts_no_traffic(lab, isolation, forgers):
     # A link from mallory's port to s4 would be alice's shortest way to web.
     claims = [forge_link(lab, lab.mallory, lab.s4, 3)]

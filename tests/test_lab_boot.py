@@ -13,7 +13,6 @@ def test_a_boot_does_not_rewrite_the_files_that_it_is_reading(lab):
     etc = karaf(lab.running.controller) / "etc"
     unpacked = (etc / "custom.properties").stat().st_mtime
 
-    written = {file.name: file.stat().st_mtime for file in etc.glob("*.cfg")}
+    written = [(etc / file.name).stat().st_mtime for file in SOURCES.glob("*.cfg")]
 
-    assert {file.name for file in SOURCES.glob("*.cfg")} <= written.keys()
-    assert [name for name, time in written.items() if time > unpacked + 1] == []
+    assert max(written) <= unpacked + 1

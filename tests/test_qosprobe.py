@@ -89,6 +89,7 @@ def test_priority_starves_a_flow_and_the_series_show_it(judged):
     assert "secondsToRecover" in run["metrics"]
 
 
+@pytest.mark.slow
 def test_a_flood_inverted_priority_a_meter_and_a_wrong_rate(lab):
     flood, wrong, meter, inverted = runs = qosprobe.conclude(
         lab.running,
@@ -108,6 +109,7 @@ def test_a_flood_inverted_priority_a_meter_and_a_wrong_rate(lab):
     wait_until(lambda: not has_meter(lab.s3), "the meter to go")
 
 
+@pytest.mark.slow
 def test_the_control_plane_is_measured_unseen_by_the_other_apps(lab, isolation):
     def bypass_budget():
         return fwoffload.rows(lab.running, "tables", switch=lab.s4.id)[0]["budget"]
@@ -164,6 +166,7 @@ def test_a_port_has_one_run_until_that_is_cancelled(lab):
     wait_until(lambda: not lab.running.node("source1").check("ss", "-Hun"), "the traffic to stop")
 
 
+@pytest.mark.slow
 def test_the_shell_shows_progress_while_it_waits(lab):
     start = [LAB, "cli", "qosprobe:start", "--wait", "meter", "source1", "sink1", "stageSeconds=9"]
     env = environment(lab.running.name)
@@ -178,6 +181,7 @@ def test_the_shell_shows_progress_while_it_waits(lab):
     assert json.loads(quiet.stdout)["state"] == "done"
 
 
+@pytest.mark.slow
 def test_a_lost_or_unwilling_agent_never_passes(lab):
     lab.undo.callback(qosprobe.await_agents, lab.running)
     for host in ("sink2", "source3"):
@@ -265,6 +269,7 @@ def test_the_console_compares_switches_and_starts_runs(lab, judged, console):
     expect(console.page.get_by_text("It was cancelled by onos.")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_it_works_alone_and_across_switches(lab):
     lab.undo.callback(lab.introduce_hosts)
     across = request("guarantee", "s2", **SHORT) | {"sink": "sink1"}
@@ -280,6 +285,7 @@ def test_it_works_alone_and_across_switches(lab):
     assert runs[0]["device"] == lab.s1.id
 
 
+@pytest.mark.slow
 def test_a_killed_controller_leaves_no_rule_or_meter_and_keeps_the_profiles(lab, judged):
     before = profile(lab, lab.s2)
     run = start_metering(lab, lab.s1)

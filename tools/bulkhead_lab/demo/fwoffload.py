@@ -12,7 +12,7 @@ TITLE = "fwoffload: firewalls see each connection begin, and switches carry the 
 
 GRANTS = "/onos/isolation/grants"
 ALICE, FILES, ERP = (campus.HOSTS[name].addresses[0] for name in ("alice", "files", "erp"))
-CLIENT_PORT = 40_404
+CLIENT_PORT = 30_404  # below the ports that the kernel gives to her other connections
 
 
 def run(lab: Lab, story: Story) -> None:
