@@ -62,6 +62,7 @@ final class Dispatcher {
 
     void tick(long now) {
         locator.tick(now);
+        neighbours.tick(now);
         fragments.tick(now);
         if (now >= nextRouterCheck) {
             nextRouterCheck = now + ROUTER_CHECK_MILLIS;
