@@ -70,14 +70,15 @@ def filler(entries):
 
 
 def die_while_restoring(node, file, journal, kill, witness=None):
-    """Kills the node as soon as the journal, a pattern under Karaf's home, commits the restore.
+    """Kills the node once the journal, a pattern under Karaf's home, commits a file with `filler`.
 
     On a cluster that is the journal of a `witness`, since the dead node's own counts for nothing.
     """
 
     def committed():
         files = karaf((witness or node).controller).glob(journal)
-        return any(b'"committed"' in each.read_bytes() for each in files)
+        # The file also has the commits of earlier restores.
+        return any(b'"committed"' in each.read_bytes().partition(b"-filler-")[2] for each in files)
 
     with ThreadPoolExecutor() as pool:
         answer = pool.submit(restore, node, file)
