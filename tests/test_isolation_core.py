@@ -227,6 +227,7 @@ def test_no_frame_disconnects_a_switch_or_stops_isolation(lab, isolation):
     assert lab.alice.reaches(lab.web, timeout=5)
 
 
+@pytest.mark.slow
 def test_the_demo_passes(lab, isolation):
     story = io.StringIO()
 

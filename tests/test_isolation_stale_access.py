@@ -7,6 +7,7 @@ from scapy.layers.inet import TCP, UDP
 
 from support import wait_until
 from support.isolation import API, CONNECTION_PRIORITY
+from support.operations import keep_foreign_rules
 from support.packets import ip
 
 FOREIGN_RULE = {
@@ -184,9 +185,7 @@ def test_only_intercepts_that_an_app_still_asks_for_come_back(lab, isolation):
 def test_a_rule_that_no_connection_stands_behind_is_deleted(lab, isolation):
     isolation.grant(lab.alice, "web")
     (own,) = isolation.rules(tp_src=lab.alice.download(lab.web).client_port)["s1"]
-    tolerant = "/onos/v1/configuration/org.onosproject.net.flow.impl.FlowRuleManager"
-    lab.rest.post(tolerant, {"allowExtraneousRules": "true"}).expect(200)
-    lab.undo.callback(lab.rest.request, "DELETE", tolerant, {"allowExtraneousRules": "true"})
+    keep_foreign_rules(lab)
 
     lab.s1.ofctl("add-flow", f"cookie={own.cookie ^ 1},priority=20000,udp,tp_dst=7,actions=1")
 

@@ -6,18 +6,15 @@ from contextlib import closing
 import pytest
 
 from support.foreign_rules import COOKIE, PROBES, Pipeline, Tracer, covers
+from support.operations import keep_foreign_rules
 
-RULE_MANAGER = "org.onosproject.net.flow.impl.FlowRuleManager"
 SEEDS = int(os.environ.get("BULKHEAD_SEEDS", "12"))
 
 
 @pytest.fixture
 def install(lab, isolation):
     """Replaces the foreign rules and groups of s1, which ONOS is told to leave there."""
-    setting = f"/onos/v1/configuration/{RULE_MANAGER}"
-    before = lab.rest.get(setting).expect(200).json[RULE_MANAGER]["allowExtraneousRules"]
-    lab.undo.callback(lab.rest.post, setting, {"allowExtraneousRules": before})
-    lab.cli("cfg", "set", RULE_MANAGER, "allowExtraneousRules", "true")
+    keep_foreign_rules(lab)
 
     def replace(rules, groups=()):
         lab.s1.ofctl("del-flows", f"cookie={COOKIE}/-1")

@@ -19,6 +19,8 @@ from bulkhead_lab.launcher import launch_campus
 from support import wait_until
 from support.commands import LAB, environment, tools_lab
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def name():

@@ -31,6 +31,13 @@ def configure(lab, component, **settings):
     lab.rest.post(route, settings).expect(200)
 
 
+def keep_foreign_rules(lab):
+    """Until the test ends. ONOS answers before the setting is in force, and deletes until then."""
+    logged = len(lab.log())
+    configure(lab, "org.onosproject.net.flow.impl.FlowRuleManager", allowExtraneousRules="true")
+    wait_until(lambda: "AllowExtraneousRules is enabled" in lab.log()[logged:], "the setting")
+
+
 def backup(lab):
     return lab.rest.get(f"{API}/backup").expect(200).body
 
