@@ -17,6 +17,15 @@
 
   <modules>
     <module>build/architecture</module>
+    <module>build/bundle</module>
+    <module>platform/net</module>
+    <module>platform/runtime</module>
+    <module>platform/onoscompat</module>
+    <module>platform/southbound</module>
+    <module>platform/northbound</module>
+    <module>build/openapi</module>
+    <module>build/app</module>
+    <module>apps/ops</module>
     <module>apps/common</module>
     <module>apps/isolation/core</module>
     <module>apps/isolation/portal</module>
@@ -35,8 +44,9 @@
     <onos.version>2.5.0</onos.version>
     <jackson.version>2.10.0</jackson.version>
     <onos.openflow.version>2.5.6</onos.openflow.version>
-    <!-- bnd would narrow these to the versions compiled against. -->
+    <!-- bnd would narrow these to the versions compiled against. Swagger's annotations are for the build alone. -->
     <onos.imports>
+      !io.swagger.*,
       org.onosproject.*;version="[2.5,3)",
       org.onlab.*;version="[2.5,3)",
       org.projectfloodlight.*;version="0",
@@ -160,6 +170,12 @@
         <scope>provided</scope>
       </dependency>
       <dependency>
+        <groupId>org.projectlombok</groupId>
+        <artifactId>lombok</artifactId>
+        <version>1.18.42</version>
+        <scope>provided</scope>
+      </dependency>
+      <dependency>
         <groupId>org.junit.jupiter</groupId>
         <artifactId>junit-jupiter</artifactId>
         <version>5.14.2</version>
@@ -211,10 +227,10 @@
           <version>3.13.0</version>
           <configuration>
             <showWarnings>true</showWarnings>
+            <proc>full</proc>
             <compilerArgs>
               <!-- "classfile" is about annotations inside other people's jars. -->
-              <arg>-Xlint:all,-classfile</arg>
-              <arg>-proc:none</arg>
+              <arg>-Xlint:all,-classfile,-processing</arg>
               <arg>-Werror</arg>
             </compilerArgs>
           </configuration>

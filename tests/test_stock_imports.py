@@ -106,6 +106,6 @@ def test_every_import_is_exported(release, ours, stock):
 def test_an_older_onos_and_a_missing_package_would_be_noticed(ours, stock):
     exports = stock["2.5.0"] | exports_of(ours.values()) | {"org.onosproject.net": "2.4.0"}
     del exports["org.slf4j"]
-    (common,) = (jar for name, jar in ours.items() if name.startswith("bulkhead-common"))
+    (ops,) = (jar for name, jar in ours.items() if name.startswith("bulkhead-ops"))
 
-    assert unmet(common, exports) == ["org.onosproject.net [2.5,3)", "org.slf4j [1.7,2)"]
+    assert unmet(ops, exports) == ["org.onosproject.net [2.5,3)", "org.slf4j [1.7,2)"]

@@ -10,145 +10,44 @@
   </parent>
 
   <artifactId>bulkhead-common</artifactId>
-  <packaging>bundle</packaging>
-  <description>What Bulkhead's apps share: frame parsing, rule installation, storage, the audit log, the doctor, metrics and backups</description>
+  <packaging>pom</packaging>
+  <description>The platform that Bulkhead's apps run on, with the doctor, metrics and backups</description>
 
   <dependencies>
     <dependency>
-      <groupId>org.onosproject</groupId>
-      <artifactId>onos-api</artifactId>
+      <groupId>org.bulkhead</groupId>
+      <artifactId>bulkhead-net</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>org.onosproject</groupId>
-      <artifactId>onlab-misc</artifactId>
+      <groupId>org.bulkhead</groupId>
+      <artifactId>bulkhead-runtime</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>org.onosproject</groupId>
-      <artifactId>onlab-osgi</artifactId>
+      <groupId>org.bulkhead</groupId>
+      <artifactId>bulkhead-onoscompat</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>org.onosproject</groupId>
-      <artifactId>onlab-rest</artifactId>
+      <groupId>org.bulkhead</groupId>
+      <artifactId>bulkhead-southbound</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>javax.servlet</groupId>
-      <artifactId>javax.servlet-api</artifactId>
+      <groupId>org.bulkhead</groupId>
+      <artifactId>bulkhead-northbound</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>org.onosproject</groupId>
-      <artifactId>onos-protocols-openflow-api</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.onosproject</groupId>
-      <artifactId>openflowj</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.karaf.shell</groupId>
-      <artifactId>org.apache.karaf.shell.core</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.google.guava</groupId>
-      <artifactId>guava</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>javax.ws.rs</groupId>
-      <artifactId>javax.ws.rs-api</artifactId>
-    </dependency>
-    <!-- For requests and OpenFlow messages that another node of a cluster relays. -->
-    <dependency>
-      <groupId>org.glassfish.jersey.core</groupId>
-      <artifactId>jersey-server</artifactId>
-      <version>2.27</version>
-      <scope>provided</scope>
-      <exclusions>
-        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.glassfish.jersey.containers</groupId>
-      <artifactId>jersey-container-servlet-core</artifactId>
-      <version>2.27</version>
-      <scope>provided</scope>
-      <exclusions>
-        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.glassfish.jersey.core</groupId>
-      <artifactId>jersey-common</artifactId>
-      <version>2.27</version>
-      <scope>provided</scope>
-      <exclusions>
-        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-buffer</artifactId>
-      <version>4.1.35.Final</version>
-      <scope>provided</scope>
-      <exclusions>
-        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-common</artifactId>
-      <version>4.1.35.Final</version>
-      <scope>provided</scope>
-      <exclusions>
-        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-api</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.osgi</groupId>
-      <artifactId>osgi.core</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.osgi</groupId>
-      <artifactId>osgi.cmpn</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.junit.jupiter</groupId>
-      <artifactId>junit-jupiter</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.assertj</groupId>
-      <artifactId>assertj-core</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>net.jqwik</groupId>
-      <artifactId>jqwik</artifactId>
+      <groupId>org.bulkhead</groupId>
+      <artifactId>bulkhead-ops</artifactId>
+      <version>${project.version}</version>
     </dependency>
   </dependencies>
 
   <build>
     <plugins>
-      <plugin>
-        <groupId>org.apache.felix</groupId>
-        <artifactId>maven-bundle-plugin</artifactId>
-        <configuration>
-          <instructions>
-            <Export-Package>!org.bulkhead.common.ops.*,org.bulkhead.common.*</Export-Package>
-            <!-- Karaf 4.2.9's component runtime hands out promises of version 1.0. -->
-            <Import-Package>
-              ${onos.imports},
-              org.osgi.util.promise;version="[1,2)",
-              *
-            </Import-Package>
-            <Web-ContextPath>/onos/bulkhead/api</Web-ContextPath>
-            <Karaf-Commands>org.bulkhead.common.ops.cli</Karaf-Commands>
-          </instructions>
-        </configuration>
-      </plugin>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
       </plugin>

@@ -16,8 +16,32 @@
   <dependencies>
     <dependency>
       <groupId>org.bulkhead</groupId>
-      <artifactId>bulkhead-common</artifactId>
+      <artifactId>bulkhead-net</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.bulkhead</groupId>
+      <artifactId>bulkhead-runtime</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.bulkhead</groupId>
+      <artifactId>bulkhead-onoscompat</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.bulkhead</groupId>
+      <artifactId>bulkhead-southbound</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.bulkhead</groupId>
+      <artifactId>bulkhead-northbound</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.projectlombok</groupId>
+      <artifactId>lombok</artifactId>
     </dependency>
     <dependency>
       <groupId>org.bulkhead</groupId>

@@ -10,6 +10,7 @@ from bulkhead_lab import CHECKOUT, LabError
 from bulkhead_lab.waiting import progress
 
 APPS = CHECKOUT / "apps"
+PLATFORM = CHECKOUT / "platform"
 CONTROLLER = CHECKOUT / "tools/controller"
 CONTROLLER_ARCHIVE = CONTROLLER / "distribution/target/bulkhead-controller.tar.gz"
 STORAGE_FIX = CHECKOUT / "tools/storage-fix/target/bulkhead-storage-fix-all.jar"
@@ -43,7 +44,7 @@ def tool(output: Path) -> Path:
     module = output.parents[1]
     with POM.open() as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        if is_stale([output], [POM, APPS, module]):
+        if is_stale([output], [POM, PLATFORM, APPS, module]):
             _maven(module.name, "-Plab", "--also-make", "-pl", str(module.relative_to(CHECKOUT)))
             os.utime(output)  # Maven leaves a jar alone whose own sources are unchanged.
     return output
@@ -57,9 +58,9 @@ def is_stale(outputs: Sequence[Path], sources: Sequence[Path]) -> bool:
 
 
 def _apps_are_stale() -> bool:
-    archives = [next(pom.parent.glob("target/*.oar"), None) for pom in APPS.glob("*/pom.xml")]
+    archives = [next(oar.parents[2].glob("target/*.oar"), None) for oar in APPS.glob("*/src/main/oar")]
     built = [archive for archive in archives if archive]
-    return built != archives or is_stale(built, [POM, CHECKOUT / "build", APPS])
+    return built != archives or is_stale(built, [POM, CHECKOUT / "build", PLATFORM, APPS])
 
 
 def _walk(path: Path) -> Iterator[Path]:

@@ -70,19 +70,6 @@
   <build>
     <plugins>
       <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <configuration>
-          <!-- JMH generates its harness with an annotation processor. -->
-          <compilerArgs combine.self="override">
-            <arg>-Xlint:all,-classfile,-processing</arg>
-            <arg>-Werror</arg>
-          </compilerArgs>
-          <annotationProcessors>
-            <annotationProcessor>org.openjdk.jmh.generators.BenchmarkProcessor</annotationProcessor>
-          </annotationProcessors>
-        </configuration>
-      </plugin>
-      <plugin>
         <artifactId>maven-checkstyle-plugin</artifactId>
         <configuration>
           <excludes>**/jmh_generated/*</excludes>

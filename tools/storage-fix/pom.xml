@@ -33,7 +33,7 @@
     </dependency>
     <dependency>
       <groupId>org.bulkhead</groupId>
-      <artifactId>bulkhead-common</artifactId>
+      <artifactId>bulkhead-onoscompat</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>

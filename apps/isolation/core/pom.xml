@@ -4,92 +4,25 @@
 
   <parent>
     <groupId>org.bulkhead</groupId>
-    <artifactId>bulkhead</artifactId>
+    <artifactId>bulkhead-app-parent</artifactId>
     <version>0.1.0-SNAPSHOT</version>
-    <relativePath>../../../pom.xml</relativePath>
+    <relativePath>../../../build/app/pom.xml</relativePath>
   </parent>
 
   <artifactId>bulkhead-isolation-core</artifactId>
   <packaging>bundle</packaging>
   <description>Isolation's policy, grants and paths, with their REST API and shell commands</description>
 
+  <properties>
+    <rest.path>/onos/isolation</rest.path>
+    <rest.title>Bulkhead isolation</rest.title>
+    <rest.applications>org.bulkhead.isolation.web.IsolationApplication</rest.applications>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.bulkhead</groupId>
-      <artifactId>bulkhead-common</artifactId>
-      <version>${project.version}</version>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.onosproject</groupId>
-      <artifactId>onos-api</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.onosproject</groupId>
-      <artifactId>onlab-misc</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.onosproject</groupId>
-      <artifactId>onos-protocols-openflow-api</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.onosproject</groupId>
-      <artifactId>openflowj</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.karaf.shell</groupId>
-      <artifactId>org.apache.karaf.shell.core</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.google.guava</groupId>
-      <artifactId>guava</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>javax.ws.rs</groupId>
-      <artifactId>javax.ws.rs-api</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-api</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.osgi</groupId>
-      <artifactId>osgi.core</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.osgi</groupId>
-      <artifactId>osgi.cmpn</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.junit.jupiter</groupId>
-      <artifactId>junit-jupiter</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.assertj</groupId>
-      <artifactId>assertj-core</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>net.jqwik</groupId>
-      <artifactId>jqwik</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.bulkhead</groupId>
       <artifactId>bulkhead-architecture</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.onosproject</groupId>
-      <artifactId>onlab-osgi</artifactId>
-    </dependency>
-    <!-- ONOS's Dpid needs it. -->
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-lang3</artifactId>
-      <version>3.7</version>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 
@@ -100,16 +33,16 @@
         <artifactId>maven-bundle-plugin</artifactId>
         <configuration>
           <instructions>
-            <Export-Package>
-              org.bulkhead.isolation.api,
-              org.bulkhead.isolation.model,
-              org.bulkhead.isolation.policy
-            </Export-Package>
+            <Export-Package>org.bulkhead.isolation.api.*</Export-Package>
             <Import-Package>${onos.imports},org.glassfish.jersey.servlet,*</Import-Package>
-            <Web-ContextPath>/onos/isolation</Web-ContextPath>
+            <Web-ContextPath>${rest.path}</Web-ContextPath>
             <Karaf-Commands>org.bulkhead.isolation.cli</Karaf-Commands>
           </instructions>
         </configuration>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
       </plugin>
     </plugins>
   </build>

@@ -14,6 +14,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>org.projectlombok</groupId>
+      <artifactId>lombok</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.onosproject</groupId>
       <artifactId>onos-api</artifactId>
     </dependency>

@@ -4,5 +4,10 @@
      featuresRepo="mvn:org.bulkhead/${project.artifactId}/${project.version}/xml/features"
      features="${project.artifactId}">
   <description>${project.description}</description>
-  <artifact>mvn:org.bulkhead/${project.artifactId}/${project.version}</artifact>
+  <artifact>mvn:org.bulkhead/bulkhead-net/${project.version}</artifact>
+  <artifact>mvn:org.bulkhead/bulkhead-runtime/${project.version}</artifact>
+  <artifact>mvn:org.bulkhead/bulkhead-onoscompat/${project.version}</artifact>
+  <artifact>mvn:org.bulkhead/bulkhead-southbound/${project.version}</artifact>
+  <artifact>mvn:org.bulkhead/bulkhead-northbound/${project.version}</artifact>
+  <artifact>mvn:org.bulkhead/bulkhead-ops/${project.version}</artifact>
 </app>

@@ -18,7 +18,7 @@
 
   <servlet>
     <servlet-name>agent</servlet-name>
-    <servlet-class>org.bulkhead.common.agent.AgentServlet</servlet-class>
+    <servlet-class>org.bulkhead.northbound.api.AgentServlet</servlet-class>
     <init-param>
       <param-name>javax.ws.rs.Application</param-name>
       <param-value>org.bulkhead.qosprobe.web.ProbeAgentApplication</param-value>

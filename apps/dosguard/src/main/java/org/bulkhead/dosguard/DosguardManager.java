@@ -1,19 +1,9 @@
 package org.bulkhead.dosguard;
 
 import com.google.common.collect.Maps;
-import com.google.common.collect.Streams;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.stream.Collectors;
-import org.bulkhead.common.Teardown;
-import org.bulkhead.common.audit.AuditLog;
-import org.bulkhead.common.cluster.Cluster;
-import org.bulkhead.common.onos.Leftovers;
-import org.bulkhead.common.onos.TableWatcher;
-import org.bulkhead.common.rest.ApiDocs;
-import org.bulkhead.common.store.JsonStore;
+import lombok.extern.slf4j.Slf4j;
 import org.bulkhead.dosguard.api.DosguardService;
 import org.bulkhead.dosguard.onos.Administration;
 import org.bulkhead.dosguard.onos.BaselineStore;
@@ -23,21 +13,23 @@ import org.bulkhead.dosguard.onos.Incidents;
 import org.bulkhead.dosguard.onos.Meters;
 import org.bulkhead.dosguard.onos.Responder;
 import org.bulkhead.dosguard.onos.TableUse;
-import org.bulkhead.dosguard.onos.Trunks;
+import org.bulkhead.net.api.TrunkTracker;
+import org.bulkhead.northbound.api.ApiDocs;
+import org.bulkhead.northbound.api.AuditLog;
+import org.bulkhead.runtime.api.BulkheadApp;
+import org.bulkhead.runtime.api.ClusterRuntime;
+import org.bulkhead.runtime.api.Lifecycle;
+import org.bulkhead.runtime.api.RecordStore;
+import org.bulkhead.southbound.api.SwitchService;
+import org.bulkhead.southbound.api.TopologyListener;
 import org.onosproject.cfg.ComponentConfigService;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.core.CoreService;
-import org.onosproject.mastership.MastershipService;
-import org.onosproject.net.DeviceId;
-import org.onosproject.net.device.DeviceService;
+import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.flow.FlowRuleService;
-import org.onosproject.net.link.LinkService;
 import org.onosproject.net.meter.MeterService;
 import org.onosproject.net.packet.PacketInFilter;
 import org.onosproject.net.packet.PacketService;
-import org.onosproject.openflow.controller.Dpid;
-import org.onosproject.openflow.controller.OpenFlowController;
-import org.onosproject.openflow.controller.OpenFlowEventListener;
 import org.onosproject.rest.ApiDocService;
 import org.onosproject.store.service.StorageService;
 import org.osgi.framework.BundleContext;
@@ -46,22 +38,24 @@ import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Modified;
 import org.osgi.service.component.annotations.Reference;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Connects the guard to ONOS. Its properties are described in DosguardManager.cfgdef. */
 @Component(
         immediate = true,
         service = {})
+@BulkheadApp("dosguard")
+@Slf4j
 public final class DosguardManager {
     private static final long TICK_MILLIS = 100;
     private static final long WATCH_MILLIS = 250;
-    private static final long SWEEP_MILLIS = 1_000;
+
+    /** Links expire in an overloaded controller, which must not turn their ports into edge ports. */
+    private static final long TRUNK_MEMORY_MILLIS = 60_000;
+
     private static final long RELOAD_MILLIS = 5_000;
     private static final long SAVE_MILLIS = 30_000;
     private static final long TRIM_MILLIS = 600_000;
     private static final int STORAGE_VERSION = 1;
-    private static final Logger log = LoggerFactory.getLogger(DosguardManager.class);
 
     @Reference
     CoreService core;
@@ -70,19 +64,10 @@ public final class DosguardManager {
     ComponentConfigService config;
 
     @Reference
-    Cluster cluster;
-
-    @Reference
-    MastershipService mastership;
-
-    @Reference
-    DeviceService devices;
+    ClusterRuntime cluster;
 
     @Reference
     StorageService stores;
-
-    @Reference
-    LinkService links;
 
     @Reference
     FlowRuleService flows;
@@ -94,7 +79,7 @@ public final class DosguardManager {
     PacketService packets;
 
     @Reference
-    OpenFlowController controller;
+    SwitchService switches;
 
     @Reference
     ApiDocService docs;
@@ -102,7 +87,7 @@ public final class DosguardManager {
     @Reference
     AuditLog audit;
 
-    private final Teardown running = new Teardown();
+    private final Lifecycle running = new Lifecycle();
     private Administration administration;
 
     @Activate
@@ -125,18 +110,18 @@ public final class DosguardManager {
         boolean single = cluster.isSingle();
         // A rule that an earlier run left would never end. If its flood goes on, it is found again.
         if (single) {
-            flows.removeFlowRulesById(app);
+            switches.removeAllFlows(app);
         }
-        Meters meters =
-                running.own(new Meters(meterService, app, executor("meters"), single ? any -> true : this::isOurs));
+        Meters meters = running.own(
+                new Meters(meterService, app, executor("meters"), single ? any -> true : switches::isMaster));
         running.own(() -> {
-            if (!cluster.goesOnElsewhere(app)) {
-                flows.removeFlowRulesById(app);
+            if (!cluster.isActiveElsewhere(app)) {
+                switches.removeAllFlows(app);
             }
         });
 
         ScheduledExecutorService writer = executor("storage");
-        JsonStore history = store("incidents", writer);
+        RecordStore history = store("incidents", writer);
         Incidents incidents = running.own(
                 single
                         ? new Incidents(history, audit, System.currentTimeMillis())
@@ -145,35 +130,35 @@ public final class DosguardManager {
                                         .incrementAndGet(),
                                 history,
                                 audit));
-        Responder responder = running.own(new Responder(app, flows, controller, meters, incidents, single));
-        Trunks trunks = new Trunks(links);
-        TableUse tables = new TableUse(flows, controller);
+        Responder responder = running.own(new Responder(app, switches, meters, incidents, running));
+        TrunkTracker trunks = new TrunkTracker(TRUNK_MEMORY_MILLIS);
+        running.own(switches.watchTopology(new TopologyListener() {
+            @Override
+            public void linkChanged(ConnectPoint from, ConnectPoint to, boolean present) {
+                trunks.setLink(from, to, present, System.currentTimeMillis());
+            }
+        }));
+        TableUse tables = new TableUse(flows, switches.localTables());
         administration = new Administration(responder, incidents, store("settings", writer), audit);
         configure(properties);
         config.registerProperties(getClass());
         running.own(() -> config.unregisterProperties(getClass(), false));
 
-        TableWatcher watcher = responder.watcher();
-        for (OpenFlowEventListener listener : List.of(watcher, tables)) {
-            controller.addEventListener(listener);
-            running.own(() -> controller.removeEventListener(listener));
-        }
-        Runnable watch = () -> {
-            trunks.refresh(System.currentTimeMillis());
-            responder.observe(trunks, tables);
-        };
+        responder.monitor.start(running);
+        running.own(switches.localTables().listen(tables));
+        Runnable watch = () -> responder.observe(trunks, tables);
         watch.run();
         ScheduledExecutorService timer = executor("timer");
-        Teardown.repeat(timer, responder::tick, TICK_MILLIS);
-        Teardown.repeat(timer, watch, WATCH_MILLIS);
-        Teardown.repeat(timer, meters::sweep, RELOAD_MILLIS);
+        Lifecycle.repeat(timer, responder::tick, TICK_MILLIS);
+        Lifecycle.repeat(timer, watch, WATCH_MILLIS);
+        Lifecycle.repeat(timer, meters::sweep, RELOAD_MILLIS);
         keepBaselines(new BaselineStore(store("baselines", writer), responder::baselines, responder::restore), single);
 
         PacketInFilter filter = new FloodFilter(responder, trunks);
         packets.addFilter(filter);
         running.own(() -> packets.removeFilter(filter));
         running.own(ApiDocs.show(docs, "/onos/dosguard", "dosguard", getClass()));
-        DosguardService service = single ? administration : join(app, responder, meters, history);
+        DosguardService service = single ? administration : join(responder, history);
         running.own(bundle.registerService(DosguardService.class, service, null)::unregister);
     }
 
@@ -182,38 +167,28 @@ public final class DosguardManager {
         if (single) {
             baselines.restoreAll();
         } else {
-            Teardown.repeat(thread, () -> baselines.serve(masteredSwitches()), WATCH_MILLIS);
+            Lifecycle.repeat(
+                    thread, () -> baselines.serve(switches.localTables().switches()), WATCH_MILLIS);
         }
         Runnable save = () -> baselines.save(single);
-        Teardown.repeat(thread, save, SAVE_MILLIS);
+        Lifecycle.repeat(thread, save, SAVE_MILLIS);
         running.own(save::run);
     }
 
-    private Set<DeviceId> masteredSwitches() {
-        return Streams.stream(controller.getMasterSwitches())
-                .map(sw -> DeviceId.deviceId(Dpid.uri(sw.getId())))
-                .collect(Collectors.toSet());
-    }
-
     /** Each node of a cluster guards the switches that it is the master of, with the limits that all share. */
-    private DosguardService join(ApplicationId app, Responder responder, Meters meters, JsonStore history) {
-        Leftovers leftovers = responder.leftovers(
-                (installer, loop) -> new Leftovers(flows, devices, mastership, app, installer, loop));
-        Teardown.repeat(executor("mastership"), () -> responder.keepOnly(this::isOurs), WATCH_MILLIS);
+    private DosguardService join(Responder responder, RecordStore history) {
+
+        Lifecycle.repeat(executor("mastership"), () -> responder.keepOnly(switches::isMaster), WATCH_MILLIS);
         ScheduledExecutorService chores = executor("cluster");
-        Teardown.repeat(chores, () -> leftovers.sweep(this::isOurs), SWEEP_MILLIS);
-        Teardown.repeat(chores, administration::reload, RELOAD_MILLIS);
-        ClusterAdministration all = running.own(new ClusterAdministration(administration, cluster.peers(), history));
-        Teardown.repeat(chores, all::trimHistory, TRIM_MILLIS);
+
+        Lifecycle.repeat(chores, administration::reload, RELOAD_MILLIS);
+        ClusterAdministration all = running.own(new ClusterAdministration(administration, cluster.rpc(), history));
+        Lifecycle.repeat(chores, all::trimHistory, TRIM_MILLIS);
         return all;
     }
 
-    private boolean isOurs(DeviceId device) {
-        return "of".equals(device.uri().getScheme()) && controller.getMasterSwitch(Dpid.dpid(device.uri())) != null;
-    }
-
-    private JsonStore store(String name, ScheduledExecutorService writer) {
-        return new JsonStore(cluster.state().shared("bulkhead-dosguard-" + name), STORAGE_VERSION, writer);
+    private RecordStore store(String name, ScheduledExecutorService writer) {
+        return new RecordStore(cluster.state().shared("bulkhead-dosguard-" + name), STORAGE_VERSION, writer);
     }
 
     private ScheduledExecutorService executor(String job) {

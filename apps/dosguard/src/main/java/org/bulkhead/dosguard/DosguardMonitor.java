@@ -1,16 +1,16 @@
 package org.bulkhead.dosguard;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import org.bulkhead.common.monitor.Monitored;
-import org.bulkhead.common.monitor.Report;
 import org.bulkhead.dosguard.api.DosguardService;
+import org.bulkhead.northbound.api.HealthReport;
+import org.bulkhead.northbound.api.HealthReporter;
 import org.onosproject.net.device.DeviceService;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 
 /** What Prometheus and the doctor learn of dosguard. */
 @Component(immediate = true)
-public final class DosguardMonitor implements Monitored {
+public final class DosguardMonitor implements HealthReporter {
     @Reference
     DosguardService service;
 
@@ -23,7 +23,7 @@ public final class DosguardMonitor implements Monitored {
     }
 
     @Override
-    public void report(Report report) {
+    public void report(HealthReport report) {
         JsonNode status = service.status();
         report.warningsOf(status);
         boolean observing = status.at("/settings/observeOnly").asBoolean();

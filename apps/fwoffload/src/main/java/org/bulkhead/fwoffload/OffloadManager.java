@@ -5,11 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import org.bulkhead.common.Teardown;
-import org.bulkhead.common.audit.AuditLog;
-import org.bulkhead.common.cluster.Cluster;
-import org.bulkhead.common.cluster.Term;
-import org.bulkhead.common.profile.SwitchProfiles;
+import lombok.extern.slf4j.Slf4j;
 import org.bulkhead.fwoffload.api.OffloadService;
 import org.bulkhead.fwoffload.onos.Administration;
 import org.bulkhead.fwoffload.onos.Plant;
@@ -19,6 +15,13 @@ import org.bulkhead.fwoffload.onos.WiringConfig;
 import org.bulkhead.fwoffload.pool.Wiring;
 import org.bulkhead.isolation.api.IsolationService;
 import org.bulkhead.isolation.api.SteeringService;
+import org.bulkhead.northbound.api.AuditLog;
+import org.bulkhead.runtime.api.BulkheadApp;
+import org.bulkhead.runtime.api.ClusterRuntime;
+import org.bulkhead.runtime.api.LeaderTerm;
+import org.bulkhead.runtime.api.Lifecycle;
+import org.bulkhead.southbound.api.SwitchProfileService;
+import org.bulkhead.southbound.api.SwitchService;
 import org.onosproject.cfg.ComponentConfigService;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.core.CoreService;
@@ -33,15 +36,14 @@ import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Modified;
 import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.annotations.ReferenceCardinality;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Connects fwoffload to ONOS and to isolation, on the node that runs isolation's engine. Its properties are described in OffloadManager.cfgdef. */
 @Component(
         immediate = true,
         service = {})
+@BulkheadApp("fwoffload")
+@Slf4j
 public final class OffloadManager {
-    private static final Logger log = LoggerFactory.getLogger(OffloadManager.class);
 
     @Reference
     CoreService core;
@@ -53,13 +55,16 @@ public final class OffloadManager {
     NetworkConfigRegistry network;
 
     @Reference
-    Cluster cluster;
+    ClusterRuntime cluster;
 
     @Reference
     DeviceService devices;
 
     @Reference
     OffloadNode node;
+
+    @Reference
+    SwitchService switches;
 
     @Reference
     AuditLog audit;
@@ -71,9 +76,9 @@ public final class OffloadManager {
     SteeringService steering;
 
     @Reference(cardinality = ReferenceCardinality.OPTIONAL)
-    volatile SwitchProfiles profiles;
+    volatile SwitchProfileService profiles;
 
-    private final Teardown running = new Teardown();
+    private final Lifecycle running = new Lifecycle();
     private Map<String, String> settings;
     /** Null until fwoffload has read its state. */
     private Plant configured;
@@ -106,13 +111,13 @@ public final class OffloadManager {
         }
     }
 
-    private void lead(BundleContext bundle, Term term, Teardown leading) {
+    private void lead(BundleContext bundle, LeaderTerm term, Lifecycle leading) {
         ApplicationId app = core.registerApplication("org.bulkhead.fwoffload");
         Storage storage = new Storage(
-                name -> term.shelf("bulkhead-fwoffload-" + name), leading.thread("bulkhead-fwoffload-storage"));
+                name -> term.store("bulkhead-fwoffload-" + name), leading.thread("bulkhead-fwoffload-storage"));
         ScheduledExecutorService learning = leading.thread("bulkhead-fwoffload-learning");
         Plant plant = leading.own(
-                new Plant(isolation, cluster.channels(), new Surroundings(devices, () -> profiles), storage, audit));
+                new Plant(isolation, switches.allTables(), new Surroundings(devices, () -> profiles), storage, audit));
         plant.start(steering, learning);
         leading.own(() -> keepConfigured(null));
         keepConfigured(plant);

@@ -2,15 +2,15 @@ package org.bulkhead.fwoffload;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Map;
-import org.bulkhead.common.monitor.Monitored;
-import org.bulkhead.common.monitor.Report;
 import org.bulkhead.fwoffload.api.OffloadService;
+import org.bulkhead.northbound.api.HealthReport;
+import org.bulkhead.northbound.api.HealthReporter;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 
 /** What Prometheus and the doctor learn of fwoffload. */
 @Component(immediate = true)
-public final class OffloadMonitor implements Monitored {
+public final class OffloadMonitor implements HealthReporter {
     @Reference
     OffloadService service;
 
@@ -20,7 +20,7 @@ public final class OffloadMonitor implements Monitored {
     }
 
     @Override
-    public void report(Report report) {
+    public void report(HealthReport report) {
         JsonNode status = service.status();
         report.warningsOf(status);
         report.gauge(
@@ -48,23 +48,25 @@ public final class OffloadMonitor implements Monitored {
                 "firewall_up",
                 "Whether a firewall is plugged in and its agent reports.",
                 "firewall",
-                Report.byRow(firewalls, "name", row -> row.get("state").asText().equals("alive") ? 1 : 0));
+                HealthReport.byRow(
+                        firewalls, "name", row -> row.get("state").asText().equals("alive") ? 1 : 0));
         report.gauge(
                 "firewall_connections",
                 "Open connections of a firewall.",
                 "firewall",
-                Report.byRow(firewalls, "name", row -> row.get("connections").asLong()));
+                HealthReport.byRow(
+                        firewalls, "name", row -> row.get("connections").asLong()));
 
         JsonNode tables = service.tables(Map.of()).get("tables");
         report.gauge(
                 "rules",
                 "Bypass rules on a switch.",
                 "switch",
-                Report.byRow(tables, "switch", row -> row.get("rules").asLong()));
+                HealthReport.byRow(tables, "switch", row -> row.get("rules").asLong()));
         report.gauge(
                 "rule_budget",
                 "The bypass rules that a switch may have.",
                 "switch",
-                Report.byRow(tables, "switch", row -> row.get("budget").asLong()));
+                HealthReport.byRow(tables, "switch", row -> row.get("budget").asLong()));
     }
 }

@@ -1,8 +1,8 @@
 package org.bulkhead.fwoffload;
 
-import org.bulkhead.common.Teardown;
-import org.bulkhead.common.rest.ApiDocs;
 import org.bulkhead.fwoffload.onos.WiringConfig;
+import org.bulkhead.northbound.api.ApiDocs;
+import org.bulkhead.runtime.api.Lifecycle;
 import org.onosproject.cfg.ComponentConfigService;
 import org.onosproject.net.config.NetworkConfigRegistry;
 import org.onosproject.rest.ApiDocService;
@@ -23,7 +23,7 @@ public final class OffloadNode {
     @Reference
     ApiDocService docs;
 
-    private final Teardown running = new Teardown();
+    private final Lifecycle running = new Lifecycle();
 
     @Activate
     void activate() {

@@ -8,14 +8,10 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.DoubleSupplier;
 import java.util.function.Function;
-import org.bulkhead.common.Teardown;
-import org.bulkhead.common.agent.AgentTokens;
-import org.bulkhead.common.audit.AuditLog;
-import org.bulkhead.common.cluster.Cluster;
-import org.bulkhead.common.cluster.Term;
-import org.bulkhead.common.profile.SwitchProfiles;
-import org.bulkhead.common.rest.ApiDocs;
-import org.bulkhead.common.store.JsonStore;
+import lombok.extern.slf4j.Slf4j;
+import org.bulkhead.northbound.api.AgentTokens;
+import org.bulkhead.northbound.api.ApiDocs;
+import org.bulkhead.northbound.api.AuditLog;
 import org.bulkhead.qosprobe.job.Archive;
 import org.bulkhead.qosprobe.job.Network;
 import org.bulkhead.qosprobe.job.Results;
@@ -24,6 +20,13 @@ import org.bulkhead.qosprobe.onos.Custody;
 import org.bulkhead.qosprobe.onos.OnosNetwork;
 import org.bulkhead.qosprobe.onos.Relay;
 import org.bulkhead.qosprobe.onos.Switches;
+import org.bulkhead.runtime.api.BulkheadApp;
+import org.bulkhead.runtime.api.ClusterRuntime;
+import org.bulkhead.runtime.api.LeaderTerm;
+import org.bulkhead.runtime.api.Lifecycle;
+import org.bulkhead.runtime.api.RecordStore;
+import org.bulkhead.southbound.api.SwitchProfileService;
+import org.bulkhead.southbound.api.SwitchService;
 import org.onlab.packet.Ethernet;
 import org.onosproject.cfg.ComponentConfigService;
 import org.onosproject.core.ApplicationId;
@@ -31,14 +34,12 @@ import org.onosproject.core.CoreService;
 import org.onosproject.mastership.MastershipAdminService;
 import org.onosproject.net.device.DeviceService;
 import org.onosproject.net.flow.DefaultTrafficSelector;
-import org.onosproject.net.flow.FlowRuleService;
 import org.onosproject.net.flow.TrafficSelector;
 import org.onosproject.net.host.HostService;
 import org.onosproject.net.meter.MeterService;
 import org.onosproject.net.packet.PacketPriority;
 import org.onosproject.net.packet.PacketService;
 import org.onosproject.net.topology.TopologyService;
-import org.onosproject.openflow.controller.OpenFlowController;
 import org.onosproject.rest.ApiDocService;
 import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
@@ -46,17 +47,16 @@ import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Modified;
 import org.osgi.service.component.annotations.Reference;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Connects runs and profiles to ONOS, while this node leads. Its properties are described in QosprobeManager.cfgdef. */
 @Component(
         immediate = true,
         service = {})
+@BulkheadApp("qosprobe")
+@Slf4j
 public final class QosprobeManager {
     private static final int STORAGE_VERSION = 1;
     private static final int SWEEP_SECONDS = 2;
-    private static final Logger log = LoggerFactory.getLogger(QosprobeManager.class);
 
     @Reference
     CoreService core;
@@ -65,7 +65,7 @@ public final class QosprobeManager {
     ComponentConfigService config;
 
     @Reference
-    Cluster cluster;
+    ClusterRuntime cluster;
 
     @Reference
     MastershipAdminService mastership;
@@ -80,16 +80,13 @@ public final class QosprobeManager {
     TopologyService topology;
 
     @Reference
-    FlowRuleService flows;
-
-    @Reference
     MeterService meters;
 
     @Reference
     PacketService packets;
 
     @Reference
-    OpenFlowController controller;
+    SwitchService switchService;
 
     @Reference
     ApiDocService docs;
@@ -97,7 +94,7 @@ public final class QosprobeManager {
     @Reference
     AuditLog audit;
 
-    private final Teardown running = new Teardown();
+    private final Lifecycle running = new Lifecycle();
     private Map<String, String> settings;
     /** Null while this node does not lead. */
     private Runs runs;
@@ -128,6 +125,9 @@ public final class QosprobeManager {
     private void start(BundleContext bundle, Map<String, Object> properties) {
         ApplicationId app = core.registerApplication("org.bulkhead.qosprobe");
         configure(properties);
+        if (cluster.isSingle()) {
+            switchService.removeAllFlows(app);
+        }
         config.registerProperties(getClass());
         running.own(() -> config.unregisterProperties(getClass(), false));
         running.own(ApiDocs.show(docs, "/onos/qosprobe", "qosprobe", getClass()));
@@ -135,23 +135,22 @@ public final class QosprobeManager {
                 DefaultTrafficSelector.builder().matchEthType(Ethernet.TYPE_ARP).build();
         packets.requestPackets(arp, PacketPriority.CONTROL, app);
         running.own(() -> {
-            if (!cluster.goesOnElsewhere(app)) {
+            if (!cluster.isActiveElsewhere(app)) {
+                switchService.removeAllFlows(app);
                 packets.cancelPackets(arp, PacketPriority.CONTROL, app);
             }
         });
         running.own(cluster.whileLeading("qosprobe", (term, leading) -> lead(bundle, app, term, leading)));
     }
 
-    private void lead(BundleContext bundle, ApplicationId app, Term term, Teardown leading) {
+    private void lead(BundleContext bundle, ApplicationId app, LeaderTerm term, Lifecycle leading) {
         long origin = System.nanoTime();
         DoubleSupplier clock = () -> (System.nanoTime() - origin) / 1e6;
         Optional<Custody> custody = cluster.isSingle()
                 ? Optional.empty()
                 : Optional.of(
-                        new Custody(mastership, controller, cluster.peers().self()));
-        Switches switches = new Switches(app, flows, meters, controller, custody, clock);
-        controller.addEventListener(switches);
-        leading.own(() -> controller.removeEventListener(switches));
+                        new Custody(mastership, switchService, cluster.rpc().self()));
+        Switches switches = new Switches(app, switchService, meters, custody, clock, leading);
         Runnable sweep = () -> {
             if (term.isCurrent()) {
                 switches.sweep();
@@ -165,8 +164,8 @@ public final class QosprobeManager {
         leading.own(() -> packets.removeFilter(relay));
 
         ScheduledExecutorService writer = leading.thread("bulkhead-qosprobe-storage");
-        Function<String, JsonStore> stores =
-                name -> new JsonStore(term.shelf("bulkhead-qosprobe-" + name), STORAGE_VERSION, writer);
+        Function<String, RecordStore> stores =
+                name -> new RecordStore(term.store("bulkhead-qosprobe-" + name), STORAGE_VERSION, writer);
         Network network = new OnosNetwork(devices, hosts, topology, config, switches);
         Archive archive = new Archive(stores.apply("runs"), stores.apply("profiles"), System.currentTimeMillis());
         AgentTokens tokens = new AgentTokens("qosprobe", stores.apply("agents"), audit, System::currentTimeMillis);
@@ -175,7 +174,7 @@ public final class QosprobeManager {
         leading.own(() -> keepConfigured(null));
 
         Results results = new Results(network, archive, audit);
-        leading.own(bundle.registerService(SwitchProfiles.class, results, null)::unregister);
+        leading.own(bundle.registerService(SwitchProfileService.class, results, null)::unregister);
         leading.own(bundle.registerService(Results.class, results, null)::unregister);
         leading.own(bundle.registerService(Runs.class, current, null)::unregister);
     }

@@ -5,9 +5,9 @@ import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import java.util.List;
 import java.util.Map;
-import org.bulkhead.common.json.Listing;
-import org.bulkhead.common.monitor.Monitored;
-import org.bulkhead.common.monitor.Report;
+import org.bulkhead.northbound.api.HealthReport;
+import org.bulkhead.northbound.api.HealthReporter;
+import org.bulkhead.northbound.api.ListQuery;
 import org.bulkhead.qosprobe.job.Results;
 import org.bulkhead.qosprobe.job.Runs;
 import org.osgi.service.component.annotations.Component;
@@ -15,7 +15,7 @@ import org.osgi.service.component.annotations.Reference;
 
 /** What Prometheus and the doctor learn of qosprobe. */
 @Component(immediate = true)
-public final class QosprobeMonitor implements Monitored {
+public final class QosprobeMonitor implements HealthReporter {
     @Reference
     Runs service;
 
@@ -28,7 +28,7 @@ public final class QosprobeMonitor implements Monitored {
     }
 
     @Override
-    public void report(Report report) {
+    public void report(HealthReport report) {
         JsonNode status = service.status();
         report.warningsOf(status);
         report.gauge("runs", "Runs that are under way.", status.get("running").asLong());
@@ -36,11 +36,11 @@ public final class QosprobeMonitor implements Monitored {
                 "agent_up",
                 "Whether the agent of a measuring host calls in.",
                 "agent",
-                Report.byRow(
+                HealthReport.byRow(
                         service.endpoints(Map.of()).get("endpoints"),
                         "name",
                         row -> row.get("online").asInt()));
-        JsonNode profiles = results.profiles(Map.of("limit", Integer.toString(Listing.MAX_LIMIT)))
+        JsonNode profiles = results.profiles(Map.of("limit", Integer.toString(ListQuery.MAX_LIMIT)))
                 .get("profiles");
         report.gauge(
                 "profiles",

@@ -2,13 +2,13 @@ package org.bulkhead.qosprobe;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import org.bulkhead.common.json.Input;
-import org.bulkhead.common.json.Json;
+import org.bulkhead.northbound.api.Input;
 import org.bulkhead.qosprobe.analysis.Finding;
 import org.bulkhead.qosprobe.plan.Endpoint;
 import org.bulkhead.qosprobe.plan.Limits;
 import org.bulkhead.qosprobe.plan.Request;
 import org.bulkhead.qosprobe.profile.Make;
+import org.bulkhead.runtime.api.Json;
 import org.onlab.packet.IpAddress;
 import org.onlab.packet.MacAddress;
 import org.onosproject.core.ApplicationId;

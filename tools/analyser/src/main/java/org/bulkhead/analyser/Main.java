@@ -2,8 +2,8 @@ package org.bulkhead.analyser;
 
 import org.bulkhead.analyser.dosguard.DosguardCommand;
 import org.bulkhead.analyser.fwoffload.FwoffloadCommand;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.Text;
+import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.SafeText;
 import picocli.CommandLine;
 
 /** The offline analyser's command line. Each app is a subcommand. */
@@ -34,7 +34,7 @@ public final class Main {
                     if (!(failure instanceof Problem)) {
                         throw failure;
                     }
-                    line.getErr().println("bulkhead: " + Text.printable(failure.getMessage()));
+                    line.getErr().println("bulkhead: " + SafeText.printable(failure.getMessage()));
                     return FAILED;
                 });
     }

@@ -3,7 +3,7 @@ package org.bulkhead.analyser;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.PrintWriter;
 import java.util.List;
-import org.bulkhead.common.Text;
+import org.bulkhead.runtime.api.SafeText;
 import picocli.CommandLine;
 
 /** Gives a command {@code --json}. Results go to standard output, and all else to standard error. */
@@ -19,12 +19,12 @@ public final class Output {
         if (json) {
             out.println(result.toPrettyString());
         } else {
-            lines.forEach(line -> out.println(Text.printable(line)));
+            lines.forEach(line -> out.println(SafeText.printable(line)));
         }
         out.flush();
     }
 
     public void note(String line) {
-        command.commandLine().getErr().println(Text.printable(line));
+        command.commandLine().getErr().println(SafeText.printable(line));
     }
 }

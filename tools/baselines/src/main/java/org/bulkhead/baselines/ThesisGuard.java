@@ -4,12 +4,12 @@ import java.util.Map;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import org.bulkhead.common.flow.Band;
 import org.bulkhead.dosguard.analysis.LiteralDetector;
 import org.bulkhead.dosguard.count.Field;
 import org.bulkhead.dosguard.count.Headers;
 import org.bulkhead.dosguard.count.Value;
 import org.bulkhead.dosguard.onos.Selectors;
+import org.bulkhead.southbound.api.FlowPriority;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.core.CoreService;
 import org.onosproject.net.Device;
@@ -81,7 +81,7 @@ public final class ThesisGuard implements PacketProcessor {
                 flows.applyFlowRules(DefaultFlowRule.builder()
                         .forDevice(device.id())
                         .fromApp(app)
-                        .withPriority(Band.MITIGATION.priority())
+                        .withPriority(FlowPriority.MITIGATION.priority)
                         .withSelector(Selectors.of(fields).build())
                         .withTreatment(DefaultTrafficTreatment.builder().drop().build())
                         .makePermanent()

@@ -19,8 +19,7 @@ public final class ConnectionMemory {
             estate.open(device, 10_000 + nth, estate.grantedService(device, nth % Estate.GRANTS_OF_A_DEVICE));
         }
         long after = liveBytes();
-        long live =
-                estate.engine.queries().status(0, List.of(), Estate.NOW).counts.get("connections");
+        long live = estate.engine.queries.status(0, List.of(), Estate.NOW).connections;
         if (live != connections) {
             throw new IllegalStateException("only " + live + " of " + connections + " connections are live");
         }

@@ -5,15 +5,16 @@ import java.util.Collections;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
-import org.bulkhead.common.packet.Connection;
-import org.bulkhead.common.packet.Protocol;
-import org.bulkhead.isolation.access.Grants;
-import org.bulkhead.isolation.access.Judge;
-import org.bulkhead.isolation.access.Quarantines;
+import org.bulkhead.isolation.access.GrantTable;
+import org.bulkhead.isolation.access.PolicyEvaluator;
+import org.bulkhead.isolation.access.QuarantineTable;
 import org.bulkhead.isolation.access.RuleHolders;
-import org.bulkhead.isolation.identity.Bindings;
-import org.bulkhead.isolation.model.Verdict;
-import org.bulkhead.isolation.policy.Policy;
+import org.bulkhead.isolation.api.Decision;
+import org.bulkhead.isolation.api.policy.Policy;
+import org.bulkhead.isolation.context.EngineContext;
+import org.bulkhead.isolation.identity.BindingTable;
+import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.net.api.Protocol;
 import org.onlab.packet.IpAddress;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
@@ -42,7 +43,7 @@ public class DecisionBenchmark {
     public int grants;
 
     private Policy policy;
-    private Judge judge;
+    private PolicyEvaluator evaluator;
     /** A source address above a destination address. */
     private long[] questions;
 
@@ -52,12 +53,13 @@ public class DecisionBenchmark {
     public void start() {
         Estate estate = new Estate(grants);
         policy = estate.policy;
-        Bindings bindings = new Bindings(estate.memory.bindings(), (binding, now) -> {}, Estate.NOW);
-        judge = new Judge(
+        BindingTable bindings = new BindingTable(
+                new EngineContext(estate.policy, estate), estate.memory.bindings, (binding, now) -> {}, Estate.NOW);
+        evaluator = new PolicyEvaluator(
                 bindings,
-                new Grants(estate.memory.grants()),
-                new Quarantines(estate.memory.quarantines()),
-                new RuleHolders(bindings, estate.memory.ruleHolders().load()));
+                new GrantTable(estate.memory.grants),
+                new QuarantineTable(estate.memory.quarantines),
+                new RuleHolders(bindings, estate.memory.ruleHolders.load()));
         questions = new long[grants + estate.devices];
         for (int i = 0; i < questions.length; i++) {
             int device = i % estate.devices;
@@ -73,15 +75,15 @@ public class DecisionBenchmark {
     }
 
     @Benchmark
-    public Verdict isolation() {
-        return judge.judge(policy, none(), Estate.NOW);
+    public Decision isolation() {
+        return evaluator.evaluate(policy, none(), Estate.NOW);
     }
 
     /** Making up the connection, as a frame's parser would have. */
     @Benchmark
-    public Connection none() {
+    public FiveTuple none() {
         asked = (asked + 1) % questions.length;
         IpAddress source = IpAddress.valueOf((int) (questions[asked] >> 32));
-        return new Connection(Protocol.TCP, source, 40_000, IpAddress.valueOf((int) questions[asked]), Estate.PORT);
+        return new FiveTuple(Protocol.TCP, source, 40_000, IpAddress.valueOf((int) questions[asked]), Estate.PORT);
     }
 }

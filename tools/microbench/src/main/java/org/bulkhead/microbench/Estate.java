@@ -6,19 +6,20 @@ import java.util.ArrayDeque;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
-import org.bulkhead.common.audit.Actor;
-import org.bulkhead.common.audit.AuditEvent;
-import org.bulkhead.common.flow.RuleInstaller;
-import org.bulkhead.common.json.Json;
-import org.bulkhead.common.packet.Frame;
-import org.bulkhead.common.packet.Frames;
-import org.bulkhead.isolation.context.Context;
-import org.bulkhead.isolation.context.Effects;
-import org.bulkhead.isolation.engine.Engine;
-import org.bulkhead.isolation.model.Grant;
-import org.bulkhead.isolation.path.EqualCostChooser;
-import org.bulkhead.isolation.path.PathRules;
-import org.bulkhead.isolation.policy.Policy;
+import org.bulkhead.isolation.api.Grant;
+import org.bulkhead.isolation.api.policy.Policy;
+import org.bulkhead.isolation.context.EngineContext;
+import org.bulkhead.isolation.context.EngineOutput;
+import org.bulkhead.isolation.engine.IsolationEngine;
+import org.bulkhead.isolation.engine.Repositories;
+import org.bulkhead.isolation.pipeline.exact.ExactPipeline;
+import org.bulkhead.isolation.routing.EcmpRouteSelector;
+import org.bulkhead.net.api.Frame;
+import org.bulkhead.net.api.FrameBuilder;
+import org.bulkhead.northbound.api.Actor;
+import org.bulkhead.northbound.api.AuditEvent;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.southbound.api.FlowReconciler;
 import org.onlab.packet.Ethernet;
 import org.onlab.packet.IPv4;
 import org.onlab.packet.IpAddress;
@@ -34,7 +35,7 @@ import org.onosproject.net.PortNumber;
  * Isolation's real engine, with switches that confirm every rule. Devices and services each have a port of their own,
  * three switches apart. Nothing is stored or logged, since in service that happens on other threads.
  */
-final class Estate implements Effects {
+final class Estate implements EngineOutput {
     static final long NOW = 1_800_000_000_000L;
     static final int PORT = 443;
     static final int GRANTS_OF_A_DEVICE = 10;
@@ -47,13 +48,13 @@ final class Estate implements Effects {
     private static final long BOOT = NOW - 600_000;
 
     final Policy policy;
-    final Engine engine;
-    final MemoryOnly memory = new MemoryOnly();
+    final IsolationEngine engine;
+    final Repositories memory = MemoryOnly.repositories();
     final int devices;
     private final int services;
     private final Queue<Runnable> confirmations = new ArrayDeque<>();
-    private final RuleInstaller installer =
-            new RuleInstaller((rules, add, done) -> confirmations.add(() -> done.accept(Set.of())));
+    private final FlowReconciler reconciler =
+            new FlowReconciler((rules, add, done) -> confirmations.add(() -> done.accept(Set.of())));
     private long ids;
 
     /** With a tenth as many devices and services as grants. */
@@ -61,9 +62,9 @@ final class Estate implements Effects {
         devices = grants / GRANTS_OF_A_DEVICE;
         services = devices;
         policy = policy(services);
-        PathRules rules = new PathRules(new DefaultApplicationId(7, "isolation"));
-        engine = new Engine(
-                new Context(policy, this), memory, installer, new EqualCostChooser(), rules, this::newId, BOOT);
+        ExactPipeline rules = new ExactPipeline(new DefaultApplicationId(7, "isolation"));
+        engine = new IsolationEngine(
+                new EngineContext(policy, this), memory, reconciler, new EcmpRouteSelector(), rules, this::newId, BOOT);
         connectSwitches();
         for (int i = 0; i < devices; i++) {
             plugIn(devicePort(i), deviceAddress(i));
@@ -89,13 +90,13 @@ final class Estate implements Effects {
 
     Grant grant(int device, int service) {
         IpAddress address = IpAddress.valueOf(deviceAddress(device));
-        Grant grant = engine.commands().grant(address, "s" + service, 3600, Optional.empty(), OPERATOR, NOW);
+        Grant grant = engine.commands.grant(address, "s" + service, 3600, Optional.empty(), OPERATOR, NOW);
         settle();
         return grant;
     }
 
     void revoke(Grant grant) {
-        engine.commands().revoke(grant.id, OPERATOR, NOW);
+        engine.commands.revoke(grant.id, OPERATOR, NOW);
         settle();
     }
 
@@ -123,7 +124,7 @@ final class Estate implements Effects {
     public void audit(AuditEvent event) {}
 
     private void settle() {
-        for (installer.flush(NOW); !confirmations.isEmpty(); installer.flush(NOW)) {
+        for (reconciler.flush(NOW); !confirmations.isEmpty(); reconciler.flush(NOW)) {
             confirmations.remove().run();
         }
     }
@@ -146,9 +147,9 @@ final class Estate implements Effects {
     }
 
     private void plugIn(ConnectPoint port, int address) {
-        Frame probe = Frame.parse(Frames.neighbourProbe(IpAddress.valueOf(address), mac(address), VlanId.NONE));
+        Frame probe = Frame.parse(FrameBuilder.neighbourProbe(IpAddress.valueOf(address), mac(address), VlanId.NONE));
         engine.onPort(port, true, BOOT);
-        engine.onFrame(port, Frame.parse(Frames.neighbourAnswer(probe, mac(address), false)), NOW);
+        engine.onFrame(port, Frame.parse(FrameBuilder.neighbourAnswer(probe, mac(address), false)), NOW);
     }
 
     private static Policy policy(int services) {

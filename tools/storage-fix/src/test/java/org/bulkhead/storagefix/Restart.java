@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Collectors;
-import org.bulkhead.common.store.SnapshotRepair;
+import org.bulkhead.onoscompat.storage.SnapshotRepair;
 
 /** One run of a real Atomix. It prints what two maps have, or writes to them around a snapshot, and then dies. */
 final class Restart {

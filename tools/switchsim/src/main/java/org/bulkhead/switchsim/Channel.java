@@ -7,17 +7,15 @@ import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
+import lombok.RequiredArgsConstructor;
 
 /** A switch's connection to the controller. */
+@RequiredArgsConstructor
 final class Channel {
     private final Switch device;
     private final ByteBuffer inbox = ByteBuffer.allocateDirect(4 * Outbox.LONGEST_MESSAGE);
     private SocketChannel socket;
     private int losses;
-
-    Channel(Switch device) {
-        this.device = device;
-    }
 
     int losses() {
         return losses;

@@ -2,14 +2,12 @@ package org.bulkhead.switchsim;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import lombok.RequiredArgsConstructor;
 
 /** A frame's headers, or the values or the mask of a match, packed to be compared and hashed quickly. */
+@RequiredArgsConstructor
 final class Fields {
     private final long[] words;
-
-    Fields(long[] words) {
-        this.words = words;
-    }
 
     /** Of a frame without a VLAN tag or IP options. */
     static Fields of(int inPort, byte[] frame) {

@@ -4,18 +4,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
+import lombok.RequiredArgsConstructor;
 
 /**
  * Plays both ends of TCP's handshake, and sends nothing twice. A connection is set up when its client has the SYN-ACK
  * and every switch on the way has its rules for both directions, whichever comes last.
  */
+@RequiredArgsConstructor
 final class Handshakes {
     private final Map<Long, Attempt> pending = new HashMap<>();
     private final LongSupplier clock;
-
-    Handshakes(LongSupplier clock) {
-        this.clock = clock;
-    }
 
     void open(Attempt attempt) {
         pending.put(key(attempt.client.address, attempt.port), attempt);

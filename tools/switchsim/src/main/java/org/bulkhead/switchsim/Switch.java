@@ -9,8 +9,10 @@ import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import lombok.RequiredArgsConstructor;
 
 /** An OpenFlow 1.3 switch with one table and no buffers. It takes no time, and drops what matches nothing. */
+@RequiredArgsConstructor
 final class Switch {
     private static final int HELLO = 0;
     private static final int ECHO_REQUEST = 2;
@@ -46,12 +48,6 @@ final class Switch {
     private final Consumer<Match> added;
     private long packetIns;
     private long polls;
-
-    Switch(long id, LongSupplier clock, Consumer<Match> added) {
-        this.id = id;
-        this.clock = clock;
-        this.added = added;
-    }
 
     /** Its name in ONOS. */
     String name() {

@@ -8,14 +8,16 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import lombok.RequiredArgsConstructor;
 import org.apache.commons.math3.special.Gamma;
-import org.bulkhead.common.json.Input;
-import org.bulkhead.common.json.Json;
+import org.bulkhead.northbound.api.Input;
+import org.bulkhead.runtime.api.Json;
 
 /**
  * The chances of a threshold, for hosts that each open flows as a Poisson process (Durner, section 3.4.2.2). A cell
  * raises the alarm when it reaches the threshold.
  */
+@RequiredArgsConstructor
 public final class Plan {
     private static final double MAX_MEAN = 1e6;
     private static final int MAX_THRESHOLD = 10_000_000;
@@ -24,13 +26,6 @@ public final class Plan {
     final double rate;
     final double attackRate;
     final double window;
-
-    public Plan(int hosts, double rate, double attackRate, double window) {
-        this.hosts = hosts;
-        this.rate = rate;
-        this.attackRate = attackRate;
-        this.window = window;
-    }
 
     /** A command's options as a question. Those that were not given are null. */
     public static Input question(

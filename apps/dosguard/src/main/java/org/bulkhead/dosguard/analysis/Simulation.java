@@ -6,13 +6,13 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.json.Json;
 import org.bulkhead.dosguard.count.CounterTable;
 import org.bulkhead.dosguard.count.Headers;
 import org.bulkhead.dosguard.guard.EdgePort;
 import org.bulkhead.dosguard.guard.Guard;
 import org.bulkhead.dosguard.guard.Settings;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.Problem;
 import org.onlab.packet.IpAddress;
 import org.onosproject.net.ConnectPoint;
 

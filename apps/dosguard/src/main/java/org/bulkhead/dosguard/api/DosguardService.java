@@ -2,7 +2,7 @@ package org.bulkhead.dosguard.api;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Map;
-import org.bulkhead.common.audit.Actor;
+import org.bulkhead.northbound.api.Actor;
 
 /** What REST and the shell can ask of dosguard. Answers are the REST API's JSON; a refusal is a {@code Problem}. */
 public interface DosguardService {

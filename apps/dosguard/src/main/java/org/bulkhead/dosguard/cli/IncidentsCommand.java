@@ -4,12 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Map;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.cli.ListCommand;
 import org.bulkhead.dosguard.api.DosguardService;
+import org.bulkhead.northbound.api.PageCommand;
 
 @Service
 @Command(scope = "dosguard", name = "incidents", description = "Lists past and present mitigations")
-public final class IncidentsCommand extends ListCommand {
+public final class IncidentsCommand extends PageCommand {
     public IncidentsCommand() {
         super("incidents", "id", "started", "port", "action", "signal", "rate", "packets", "endedBy");
     }

@@ -4,8 +4,8 @@ import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.cli.ShellCommand;
 import org.bulkhead.dosguard.api.DosguardService;
+import org.bulkhead.northbound.api.ShellCommand;
 
 @Service
 @Command(scope = "dosguard", name = "lift", description = "Ends a mitigation; a flood that goes on is caught again")

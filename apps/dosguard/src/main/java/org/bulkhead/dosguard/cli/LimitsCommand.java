@@ -9,11 +9,11 @@ import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.Option;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.apache.karaf.shell.support.completers.FileCompleter;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.cli.ShellCommand;
-import org.bulkhead.common.cli.Table;
-import org.bulkhead.common.json.Json;
 import org.bulkhead.dosguard.api.DosguardService;
+import org.bulkhead.northbound.api.ShellCommand;
+import org.bulkhead.northbound.api.TextTable;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.Problem;
 
 @Service
 @Command(scope = "dosguard", name = "limits", description = "Lists the allow-list and the thresholds by port or prefix")
@@ -33,6 +33,6 @@ public final class LimitsCommand extends ShellCommand {
             }
         }
         JsonNode limits = dosguard.limits();
-        print(limits, Table.of(limits.get("limits"), List.of("port", "prefix", "threshold", "allow")));
+        print(limits, TextTable.of(limits.get("limits"), List.of("port", "prefix", "threshold", "allow")));
     }
 }

@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Option;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.cli.ShellCommand;
 import org.bulkhead.dosguard.analysis.Plan;
+import org.bulkhead.northbound.api.ShellCommand;
 
 @Service
 @Command(scope = "dosguard", name = "plan", description = "Gives the chances of a false alarm and of a missed attack")

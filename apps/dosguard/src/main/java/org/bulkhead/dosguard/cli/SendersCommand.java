@@ -4,12 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Map;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.cli.ListCommand;
 import org.bulkhead.dosguard.api.DosguardService;
+import org.bulkhead.northbound.api.PageCommand;
 
 @Service
 @Command(scope = "dosguard", name = "senders", description = "Lists the senders' counts against their thresholds")
-public final class SendersCommand extends ListCommand {
+public final class SendersCommand extends PageCommand {
     public SendersCommand() {
         super("senders", "port", "mac", "load", "burst", "threshold", "sustained", "sustainedThreshold", "mitigation");
     }

@@ -5,8 +5,8 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.cli.ShellCommand;
 import org.bulkhead.dosguard.api.DosguardService;
+import org.bulkhead.northbound.api.ShellCommand;
 
 @Service
 @Command(scope = "dosguard", name = "status", description = "Shows the mode, the latest window and warnings")

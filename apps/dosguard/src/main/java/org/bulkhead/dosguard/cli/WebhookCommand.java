@@ -5,10 +5,10 @@ import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Option;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.cli.ShellCommand;
-import org.bulkhead.common.json.Json;
 import org.bulkhead.dosguard.api.DosguardService;
+import org.bulkhead.northbound.api.ShellCommand;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.Problem;
 
 @Service
 @Command(scope = "dosguard", name = "webhook", description = "Shows, sets or removes where incidents are posted")

@@ -1,20 +1,17 @@
 package org.bulkhead.dosguard.count;
 
 import java.nio.ByteBuffer;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
 import org.onlab.packet.IpAddress;
 import org.onlab.packet.MacAddress;
 
 /** The value of a field. Only an IPv6 address is wide, and has a high half. */
+@RequiredArgsConstructor(access = AccessLevel.PACKAGE)
 public final class Value {
     public final long high;
     public final long low;
     public final boolean wide;
-
-    Value(long high, long low, boolean wide) {
-        this.high = high;
-        this.low = low;
-        this.wide = wide;
-    }
 
     public static Value of(long number) {
         return new Value(0, number, false);

@@ -1,8 +1,10 @@
 package org.bulkhead.dosguard.guard;
 
+import lombok.RequiredArgsConstructor;
 import org.onosproject.net.ConnectPoint;
 
 /** What the guard has learnt of one sender, and keeps through a restart. */
+@RequiredArgsConstructor
 public final class Baseline {
     /** The MAC that stands for all of a port's strangers. */
     public static final long STRANGERS = Sender.STRANGERS;
@@ -13,11 +15,4 @@ public final class Baseline {
     public final double usualRate;
     /** Whether it has sent since it became known, so that it keeps its place on a full port. */
     public final boolean active;
-
-    public Baseline(ConnectPoint port, long mac, double usualRate, boolean active) {
-        this.port = port;
-        this.mac = mac;
-        this.usualRate = usualRate;
-        this.active = active;
-    }
 }

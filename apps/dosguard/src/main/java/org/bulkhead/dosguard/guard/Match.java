@@ -9,11 +9,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import org.bulkhead.common.json.Addresses;
-import org.bulkhead.common.json.Json;
 import org.bulkhead.dosguard.count.Field;
 import org.bulkhead.dosguard.count.Headers;
 import org.bulkhead.dosguard.count.Value;
+import org.bulkhead.northbound.api.Addresses;
+import org.bulkhead.runtime.api.Json;
 
 /** Some fields of a frame with their values, the rest being wildcards. It says nothing of the port. */
 public final class Match {

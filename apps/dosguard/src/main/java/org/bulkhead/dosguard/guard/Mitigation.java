@@ -4,11 +4,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
-import org.bulkhead.common.json.Json;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
 import org.bulkhead.dosguard.count.Headers;
+import org.bulkhead.runtime.api.Json;
 import org.onosproject.net.ConnectPoint;
 
 /** The response to one sender's flood. Once it has ended, it is the record of an incident. */
+@RequiredArgsConstructor(access = AccessLevel.PACKAGE)
 public final class Mitigation {
     public enum Action {
         METER,
@@ -48,13 +51,6 @@ public final class Mitigation {
 
     long ended;
     String endedBy;
-
-    Mitigation(long id, Sender sender, long started, boolean observed) {
-        this.id = id;
-        this.sender = sender;
-        this.started = started;
-        this.observed = observed;
-    }
 
     public ConnectPoint port() {
         return sender.port.point;

@@ -3,14 +3,17 @@ package org.bulkhead.dosguard.guard;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Locale;
-import org.bulkhead.common.flow.Band;
-import org.bulkhead.common.json.Addresses;
-import org.bulkhead.common.json.Json;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
 import org.bulkhead.dosguard.count.Field;
+import org.bulkhead.northbound.api.Addresses;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.southbound.api.FlowPriority;
 import org.onlab.packet.IpPrefix;
 import org.onosproject.net.ConnectPoint;
 
 /** One entry that a mitigation wants in a switch. It always names the port that the flood comes in on. */
+@RequiredArgsConstructor(access = AccessLevel.PACKAGE)
 public final class Rule {
     public enum Effect {
         DROP,
@@ -28,25 +31,17 @@ public final class Rule {
     /** Whom it serves: several once rules have been merged. */
     public final List<Mitigation> mitigations;
 
-    Rule(ConnectPoint port, Match match, Effect effect, IpPrefix sources, List<Mitigation> mitigations) {
-        this.port = port;
-        this.match = match;
-        this.effect = effect;
-        this.sources = sources;
-        this.mitigations = mitigations;
-    }
-
-    public Band band() {
+    public FlowPriority band() {
         if (sources != null) {
-            return Band.MITIGATION_ALLOWED;
+            return FlowPriority.MITIGATION_ALLOWED;
         }
         if (effect == Effect.SPARE) {
-            return match.intercepted ? Band.NEIGHBOUR_KNOWN : Band.MITIGATION_KNOWN;
+            return match.intercepted ? FlowPriority.NEIGHBOUR_KNOWN : FlowPriority.MITIGATION_KNOWN;
         }
         if (match.has(Field.SOURCE_MAC)) {
-            return match.intercepted ? Band.NEIGHBOUR_LIMIT : Band.MITIGATION;
+            return match.intercepted ? FlowPriority.NEIGHBOUR_LIMIT : FlowPriority.MITIGATION;
         }
-        return match.intercepted ? Band.NEIGHBOUR_PORT_LIMIT : Band.MITIGATION_PORT;
+        return match.intercepted ? FlowPriority.NEIGHBOUR_PORT_LIMIT : FlowPriority.MITIGATION_PORT;
     }
 
     public ObjectNode toJson() {
@@ -56,7 +51,7 @@ public final class Rule {
         }
         return Json.object()
                 .put("effect", effect.name().toLowerCase(Locale.ROOT))
-                .put("priority", band().priority())
+                .put("priority", band().priority)
                 .set("match", fields);
     }
 }

@@ -1,11 +1,13 @@
 package org.bulkhead.dosguard.guard;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import org.bulkhead.common.json.Addresses;
-import org.bulkhead.common.json.Json;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.northbound.api.Addresses;
+import org.bulkhead.runtime.api.Json;
 import org.onlab.packet.MacAddress;
 
 /** What has thresholds of its own: a known device on a port, or all the port's strangers together. */
+@RequiredArgsConstructor
 final class Sender {
     static final long STRANGERS = -1;
     private static final double LEARNING_SECONDS = 600;
@@ -38,12 +40,6 @@ final class Sender {
     private int previousFrames;
     private long firstAt;
     private long previousFirstAt;
-
-    Sender(int id, EdgePort port, long mac) {
-        this.id = id;
-        this.port = port;
-        this.mac = mac;
-    }
 
     /** Brings the counts up to a window. Done when they are needed, so that idle senders cost nothing. */
     void advance(long now, Settings settings) {

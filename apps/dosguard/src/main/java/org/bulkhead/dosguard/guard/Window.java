@@ -3,7 +3,7 @@ package org.bulkhead.dosguard.guard;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
-import org.bulkhead.common.json.Json;
+import org.bulkhead.runtime.api.Json;
 
 /** What one closed window saw. */
 public final class Window {

@@ -9,41 +9,40 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.Text;
-import org.bulkhead.common.WebhookSender;
-import org.bulkhead.common.audit.Actor;
-import org.bulkhead.common.audit.AuditEvent;
-import org.bulkhead.common.audit.AuditLog;
-import org.bulkhead.common.json.Input;
-import org.bulkhead.common.json.Json;
-import org.bulkhead.common.json.Listing;
-import org.bulkhead.common.store.JsonStore;
+import lombok.extern.slf4j.Slf4j;
 import org.bulkhead.dosguard.api.DosguardService;
 import org.bulkhead.dosguard.guard.Limit;
 import org.bulkhead.dosguard.guard.Mitigation;
 import org.bulkhead.dosguard.guard.Settings;
 import org.bulkhead.dosguard.guard.Window;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import org.bulkhead.northbound.api.Actor;
+import org.bulkhead.northbound.api.AuditEvent;
+import org.bulkhead.northbound.api.AuditLog;
+import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.ListQuery;
+import org.bulkhead.northbound.api.WebhookSender;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.RecordStore;
+import org.bulkhead.runtime.api.SafeText;
 
 /** The operator's side of dosguard. A change returns when it is stored. */
+@Slf4j
 public final class Administration implements DosguardService {
     private static final String LIMITS = "limits";
     private static final String WEBHOOK = "webhook";
     static final List<String> SENDER_FIELDS = List.of("port", "mac", "mitigation");
     static final List<String> INCIDENT_FIELDS =
             List.of("id", "port", "action", "signal", "active", "observed", "fields");
-    private static final Logger log = LoggerFactory.getLogger(Administration.class);
 
     private final Responder responder;
     private final Incidents incidents;
-    private final JsonStore store;
+    private final RecordStore store;
     private final AuditLog audit;
     private JsonNode webhookTarget;
     private volatile String badSetting;
 
-    public Administration(Responder responder, Incidents incidents, JsonStore store, AuditLog audit) {
+    public Administration(Responder responder, Incidents incidents, RecordStore store, AuditLog audit) {
         this.responder = responder;
         this.incidents = incidents;
         this.store = store;
@@ -53,7 +52,7 @@ public final class Administration implements DosguardService {
 
     /** Puts into force what storage has, which on a cluster another node may have changed. */
     public synchronized void reload() {
-        Map<String, JsonNode> stored = store.load();
+        Map<String, JsonNode> stored = store.load(JsonNode.class);
         if (stored.containsKey(LIMITS)) {
             apply(Limit.readAll(Input.of(stored.get(LIMITS))));
         }
@@ -94,19 +93,19 @@ public final class Administration implements DosguardService {
 
     @Override
     public JsonNode senders(Map<String, String> query) {
-        Listing listing = new Listing(query, SENDER_FIELDS);
+        ListQuery listing = new ListQuery(query, SENDER_FIELDS);
         return listing.page("senders", allSenders());
     }
 
     @Override
     public JsonNode mitigations(Map<String, String> query) {
-        Listing listing = new Listing(query, INCIDENT_FIELDS);
+        ListQuery listing = new ListQuery(query, INCIDENT_FIELDS);
         return listing.page("mitigations", allMitigations());
     }
 
     @Override
     public JsonNode incidents(Map<String, String> query) {
-        return new Listing(query, INCIDENT_FIELDS).page("incidents", allIncidents());
+        return new ListQuery(query, INCIDENT_FIELDS).page("incidents", allIncidents());
     }
 
     @Override
@@ -118,7 +117,7 @@ public final class Administration implements DosguardService {
         return incidents
                 .filter(incident -> incident.get("id").asText().equals(id))
                 .findFirst()
-                .orElseThrow(() -> Problem.notFound("id: there is no incident " + Text.quoted(id)));
+                .orElseThrow(() -> Problem.notFound("id: there is no incident " + SafeText.quoted(id)));
     }
 
     @Override
@@ -126,7 +125,7 @@ public final class Administration implements DosguardService {
         long number = id.matches("[0-9]{1,18}") ? Long.parseLong(id) : 0;
         Mitigation lifted = responder
                 .locked((guard, now) -> guard.mitigations().lift(number, "lifted by " + actor.name, now))
-                .orElseThrow(() -> Problem.notFound("id: no mitigation " + Text.quoted(id) + " is active"));
+                .orElseThrow(() -> Problem.notFound("id: no mitigation " + SafeText.quoted(id) + " is active"));
         audit.record(AuditEvent.change("flood-lift", actor, "lifted mitigation " + number + " on " + lifted.port())
                 .with("incident", number));
         return incident(Long.toString(number));

@@ -10,37 +10,33 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import org.bulkhead.common.json.Json;
-import org.bulkhead.common.store.JsonStore;
+import lombok.RequiredArgsConstructor;
 import org.bulkhead.dosguard.guard.Baseline;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.RecordStore;
 import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.PortNumber;
 
 /** Keeps the guard's baselines, in one document for each switch, for a later run or the switch's next master. */
+@RequiredArgsConstructor
 public final class BaselineStore {
-    private final JsonStore store;
+    private final RecordStore store;
     private final Supplier<List<Baseline>> current;
     private final Consumer<Baseline> restore;
     /** The stored document of each switch that this node may write, which it has therefore read. */
     private final Map<DeviceId, JsonNode> stored = new HashMap<>();
 
-    public BaselineStore(JsonStore store, Supplier<List<Baseline>> current, Consumer<Baseline> restore) {
-        this.store = store;
-        this.current = current;
-        this.restore = restore;
-    }
-
     /** On a single node, before the first packet-in, whether or not the switches have connected yet. */
     public synchronized void restoreAll() {
-        store.load().forEach((device, document) -> restore(DeviceId.deviceId(device), document));
+        store.load(JsonNode.class).forEach((device, document) -> restore(DeviceId.deviceId(device), document));
     }
 
     /** Says which switches' packet-ins come to this node, and restores those that are new here. */
     public synchronized void serve(Set<DeviceId> switches) {
         Set<DeviceId> added = Sets.difference(switches, stored.keySet()).immutableCopy();
         if (!added.isEmpty()) {
-            Map<String, JsonNode> documents = store.load();
+            Map<String, JsonNode> documents = store.load(JsonNode.class);
             added.forEach(device -> restore(device, documents.getOrDefault(device.toString(), Json.object())));
         }
         stored.keySet().retainAll(switches);

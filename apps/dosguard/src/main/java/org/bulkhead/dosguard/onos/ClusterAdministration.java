@@ -13,15 +13,15 @@ import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.Teardown;
-import org.bulkhead.common.audit.Actor;
-import org.bulkhead.common.cluster.Letter;
-import org.bulkhead.common.cluster.Peers;
-import org.bulkhead.common.json.Json;
-import org.bulkhead.common.json.Listing;
-import org.bulkhead.common.store.JsonStore;
 import org.bulkhead.dosguard.api.DosguardService;
+import org.bulkhead.northbound.api.Actor;
+import org.bulkhead.northbound.api.ListQuery;
+import org.bulkhead.runtime.api.ClusterMessage;
+import org.bulkhead.runtime.api.ClusterRpc;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.Lifecycle;
+import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.RecordStore;
 
 /** The operator's side of a cluster, in which each node guards the switches that it is the master of. */
 public final class ClusterAdministration implements DosguardService, AutoCloseable {
@@ -33,15 +33,15 @@ public final class ClusterAdministration implements DosguardService, AutoCloseab
             .reversed();
 
     private final Administration local;
-    private final Peers peers;
-    private final JsonStore history;
+    private final ClusterRpc rpc;
+    private final RecordStore history;
     private final Map<String, Supplier<JsonNode>> parts;
-    private final Teardown running = new Teardown();
+    private final Lifecycle running = new Lifecycle();
 
     /** The history holds the incidents of all nodes, also of those that are gone. */
-    public ClusterAdministration(Administration local, Peers peers, JsonStore history) {
+    public ClusterAdministration(Administration local, ClusterRpc rpc, RecordStore history) {
         this.local = local;
-        this.peers = peers;
+        this.rpc = rpc;
         this.history = history;
         parts = Map.of(
                 "status", local::status,
@@ -53,13 +53,17 @@ public final class ClusterAdministration implements DosguardService, AutoCloseab
                             local.reload();
                             return Json.object();
                         });
-        running.own(peers.answer(
+        running.own(rpc.serve(
                 SUBJECT,
-                asked -> new Letter(parts.get(asked.head.get("part").asText()).get())));
-        running.own(peers.answer(SUBJECT + "-lift", asked -> {
+                asked -> ClusterMessage.of(
+                        parts.get(asked.head(JsonNode.class).get("part").asText())
+                                .get())));
+        running.own(rpc.serve(SUBJECT + "-lift", asked -> {
             Actor actor = new Actor(
-                    asked.head.get("name").asText(), asked.head.get("from").asText());
-            return new Letter(local.lift(asked.head.get("id").asText(), actor));
+                    asked.head(JsonNode.class).get("name").asText(),
+                    asked.head(JsonNode.class).get("from").asText());
+            return ClusterMessage.of(
+                    local.lift(asked.head(JsonNode.class).get("id").asText(), actor));
         }));
     }
 
@@ -72,19 +76,19 @@ public final class ClusterAdministration implements DosguardService, AutoCloseab
     public JsonNode senders(Map<String, String> query) {
         Comparator<JsonNode> highestFirst =
                 Comparator.comparingDouble(sender -> -sender.get("load").asDouble());
-        return new Listing(query, Administration.SENDER_FIELDS)
+        return new ListQuery(query, Administration.SENDER_FIELDS)
                 .page("senders", rows("senders").sorted(highestFirst));
     }
 
     @Override
     public JsonNode mitigations(Map<String, String> query) {
-        return new Listing(query, Administration.INCIDENT_FIELDS)
+        return new ListQuery(query, Administration.INCIDENT_FIELDS)
                 .page("mitigations", rows("mitigations").sorted(NEWEST_FIRST));
     }
 
     @Override
     public JsonNode incidents(Map<String, String> query) {
-        return new Listing(query, Administration.INCIDENT_FIELDS).page("incidents", allIncidents());
+        return new ListQuery(query, Administration.INCIDENT_FIELDS).page("incidents", allIncidents());
     }
 
     @Override
@@ -97,12 +101,12 @@ public final class ClusterAdministration implements DosguardService, AutoCloseab
         try {
             return local.lift(id, actor);
         } catch (Problem notHere) {
-            Letter asked = new Letter(
+            ClusterMessage asked = ClusterMessage.of(
                     Json.object().put("id", id).put("name", actor.name).put("from", actor.from));
-            return peers.askOthers(SUBJECT + "-lift", asked, PATIENCE).values().stream()
+            return rpc.callOthers(SUBJECT + "-lift", asked, PATIENCE).values().stream()
                     .findAny()
                     .orElseThrow(() -> notHere)
-                    .head;
+                    .head(JsonNode.class);
         }
     }
 
@@ -128,7 +132,7 @@ public final class ClusterAdministration implements DosguardService, AutoCloseab
 
     /** Each node trims only what it has written since it started. */
     public void trimHistory() {
-        history.load().values().stream()
+        history.load(JsonNode.class).values().stream()
                 .sorted(NEWEST_FIRST)
                 .skip(Incidents.KEPT)
                 .forEach(old -> history.remove(old.get("id").asText()));
@@ -140,7 +144,7 @@ public final class ClusterAdministration implements DosguardService, AutoCloseab
     }
 
     private Stream<JsonNode> allIncidents() {
-        Map<String, JsonNode> byId = new HashMap<>(history.load());
+        Map<String, JsonNode> byId = new HashMap<>(history.load(JsonNode.class));
         // Those that really go on are replaced below.
         byId.values().stream()
                 .filter(each -> each.get("active").asBoolean())
@@ -154,7 +158,7 @@ public final class ClusterAdministration implements DosguardService, AutoCloseab
 
     /** A node that misses this reads the change from storage within seconds. */
     private JsonNode everywhere(JsonNode stored) {
-        peers.askOthers(SUBJECT, new Letter(Json.object().put("part", "reload")), PATIENCE);
+        rpc.callOthers(SUBJECT, ClusterMessage.of(Json.object().put("part", "reload")), PATIENCE);
         return stored;
     }
 
@@ -164,9 +168,9 @@ public final class ClusterAdministration implements DosguardService, AutoCloseab
 
     private List<JsonNode> fromAll(String part) {
         List<JsonNode> all = new ArrayList<>(List.of(parts.get(part).get()));
-        peers.askOthers(SUBJECT, new Letter(Json.object().put("part", part)), PATIENCE)
+        rpc.callOthers(SUBJECT, ClusterMessage.of(Json.object().put("part", part)), PATIENCE)
                 .values()
-                .forEach(answer -> all.add(answer.head));
+                .forEach(answer -> all.add(answer.head(JsonNode.class)));
         return all;
     }
 

@@ -10,15 +10,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.bulkhead.common.flow.RuleInstaller;
-import org.bulkhead.common.flow.RuleReport;
-import org.bulkhead.common.json.Json;
+import lombok.RequiredArgsConstructor;
 import org.bulkhead.dosguard.guard.Mitigation;
 import org.bulkhead.dosguard.guard.Rule;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.southbound.api.DesiredFlows;
+import org.bulkhead.southbound.api.FlowReconciler;
+import org.bulkhead.southbound.api.FlowStats;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.DeviceId;
-import org.onosproject.net.flow.DefaultFlowRule;
 import org.onosproject.net.flow.DefaultTrafficTreatment;
 import org.onosproject.net.flow.FlowRule;
 import org.onosproject.net.flow.TrafficSelector;
@@ -26,6 +27,7 @@ import org.onosproject.net.flow.TrafficTreatment;
 import org.onosproject.net.meter.MeterId;
 
 /** Makes the switches hold the planned rules, and reads their counters. It belongs on the event loop. */
+@RequiredArgsConstructor
 final class Enforcer {
     interface Counts {
         void counted(Mitigation mitigation, long packets, long millis);
@@ -34,19 +36,13 @@ final class Enforcer {
     private static final long RETRY_MILLIS = 1_000;
 
     private final ApplicationId app;
-    private final RuleInstaller installer;
+    private final FlowReconciler reconciler;
     private final Meters meters;
     /** Flow rules are equal if their match and priority are, whatever they do. */
     private final Map<FlowRule, Entry> entries = new HashMap<>();
 
     private List<Rule> plan = List.of();
     private final Map<Rule, Entry> byRule = new HashMap<>();
-
-    Enforcer(ApplicationId app, RuleInstaller installer, Meters meters) {
-        this.app = app;
-        this.installer = installer;
-        this.meters = meters;
-    }
 
     void setPlan(List<Rule> rules) {
         plan = rules;
@@ -73,11 +69,11 @@ final class Enforcer {
                 }
             }
         }
-        installer.remove(Sets.difference(entries.keySet(), wanted));
+        Sets.difference(entries.keySet(), wanted).forEach(flow -> reconciler.withdraw(entries.get(flow).desired));
         entries.keySet().retainAll(wanted);
     }
 
-    void report(DeviceId device, List<RuleReport> reports, Counts counts, long now) {
+    void report(DeviceId device, List<FlowStats> reports, Counts counts, long now) {
         Map<Long, Long> packets = new HashMap<>();
         reports.forEach(report -> packets.put(report.cookie, report.packets));
         Map<Mitigation, long[]> sums = new HashMap<>();
@@ -126,7 +122,7 @@ final class Enforcer {
         Entry entry = new Entry(flow, now);
         entry.refusal = same ? old.refusal : null;
         entries.put(flow, entry);
-        installer.install(List.of(flow), entry);
+        entry.desired = reconciler.replace(old == null ? null : old.desired, List.of(flow), entry);
         return entry;
     }
 
@@ -143,19 +139,19 @@ final class Enforcer {
         if (rule.sources != null && rule.sources.prefixLength() > 0) {
             Selectors.source(selector, rule.sources);
         }
-        return Optional.of(DefaultFlowRule.builder()
-                .forDevice(rule.port.deviceId())
+        return Optional.of(rule.band()
+                .newRule(rule.port.deviceId())
                 .fromApp(app)
-                .withPriority(rule.band().priority())
                 .withSelector(selector.build())
                 .withTreatment((rule.effect == Rule.Effect.DROP ? treatment.drop() : treatment.punt()).build())
                 .makePermanent()
                 .build());
     }
 
-    private final class Entry implements RuleInstaller.Listener {
+    private final class Entry implements FlowReconciler.Listener {
         final FlowRule flow;
         final long sentAt;
+        DesiredFlows desired;
         boolean installed;
         boolean failed;
         /** Why this or an earlier attempt failed. */
@@ -181,7 +177,7 @@ final class Enforcer {
             installed = false;
             failed = true;
             refusal = reason;
-            installer.remove(List.of(flow));
+            reconciler.withdraw(desired);
         }
     }
 }

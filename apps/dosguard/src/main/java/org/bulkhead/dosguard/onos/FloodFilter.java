@@ -1,6 +1,7 @@
 package org.bulkhead.dosguard.onos;
 
-import org.bulkhead.common.onos.PacketFilter;
+import org.bulkhead.net.api.TrunkTracker;
+import org.bulkhead.southbound.api.PacketFilter;
 import org.onlab.packet.Ethernet;
 import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.packet.InboundPacket;
@@ -11,9 +12,9 @@ import org.onosproject.net.packet.InboundPacket;
  */
 public final class FloodFilter extends PacketFilter {
     private final Responder responder;
-    private final Trunks trunks;
+    private final TrunkTracker trunks;
 
-    public FloodFilter(Responder responder, Trunks trunks) {
+    public FloodFilter(Responder responder, TrunkTracker trunks) {
         super("bulkhead-dosguard");
         this.responder = responder;
         this.trunks = trunks;
@@ -23,7 +24,7 @@ public final class FloodFilter extends PacketFilter {
     protected boolean admits(InboundPacket packet) {
         ConnectPoint from = packet.receivedFrom();
         Ethernet frame = packet.parsed();
-        boolean trunk = trunks.contains(from);
+        boolean trunk = trunks.isTrunk(from, System.currentTimeMillis());
         // Most packet-ins of a trunk are spared the guard's lock.
         return from.port().isLogical()
                 || trunk && frame != null && !isLinkDiscovery(frame.getEtherType())

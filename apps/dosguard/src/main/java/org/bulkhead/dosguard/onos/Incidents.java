@@ -1,19 +1,23 @@
 package org.bulkhead.dosguard.onos;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
-import org.bulkhead.common.WebhookSender;
-import org.bulkhead.common.audit.Actor;
-import org.bulkhead.common.audit.AuditEvent;
-import org.bulkhead.common.audit.AuditLog;
-import org.bulkhead.common.json.Json;
-import org.bulkhead.common.store.JsonStore;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
 import org.bulkhead.dosguard.guard.Mitigation;
+import org.bulkhead.northbound.api.Actor;
+import org.bulkhead.northbound.api.AuditEvent;
+import org.bulkhead.northbound.api.AuditLog;
+import org.bulkhead.northbound.api.WebhookSender;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.RecordStore;
 
 /** The record of each mitigation: in storage, in the audit log and at the webhook. */
+@RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 public final class Incidents implements AutoCloseable {
     /** A mitigation as it stood when it changed. */
     static final class Change {
@@ -31,20 +35,15 @@ public final class Incidents implements AutoCloseable {
     static final String STOPPED = "the app stopped";
     static final int KEPT = 1_000;
 
-    private final JsonStore store;
+    private final RecordStore store;
     private final AuditLog audit;
     private final TreeMap<Long, ObjectNode> byId = new TreeMap<>();
     private long idsFrom;
     private WebhookSender webhook;
 
-    private Incidents(JsonStore store, AuditLog audit) {
-        this.store = store;
-        this.audit = audit;
-    }
-
-    public Incidents(JsonStore store, AuditLog audit, long now) {
+    public Incidents(RecordStore store, AuditLog audit, long now) {
         this(store, audit);
-        store.load().forEach((id, json) -> byId.put(Long.valueOf(id), (ObjectNode) json));
+        store.load(JsonNode.class).forEach((id, json) -> byId.put(Long.valueOf(id), (ObjectNode) json));
         byId.forEach((id, json) -> {
             if (json.path("active").asBoolean()) {
                 json.put("active", false)
@@ -57,7 +56,7 @@ public final class Incidents implements AutoCloseable {
     }
 
     /** Those of one run of one node of a cluster, which has a million ids of its own and leaves the others' alone. */
-    public static Incidents ofRun(long run, JsonStore store, AuditLog audit) {
+    public static Incidents ofRun(long run, RecordStore store, AuditLog audit) {
         Incidents own = new Incidents(store, audit);
         own.idsFrom = run * 1_000_000;
         return own;

@@ -10,23 +10,21 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
-import org.bulkhead.common.onos.DropMeters;
+import lombok.extern.slf4j.Slf4j;
 import org.bulkhead.dosguard.guard.Mitigation;
+import org.bulkhead.southbound.api.DropMeters;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.meter.Meter;
 import org.onosproject.net.meter.MeterId;
 import org.onosproject.net.meter.MeterService;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One meter for each mitigation that is metering. ONOS's meter calls wait for storage, so they have a thread. */
 @SuppressWarnings("deprecation") // ONOS 2.5.0 names a meter in a rule only by its MeterId.
+@Slf4j
 public final class Meters implements AutoCloseable {
     /** ONOS confirms a meter only at its next poll. A rule that comes too early is refused and sent again. */
     private static final long SETTLE_MILLIS = 100;
-
-    private static final Logger log = LoggerFactory.getLogger(Meters.class);
 
     private final DropMeters service;
     private final ScheduledExecutorService worker;

@@ -9,19 +9,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import org.bulkhead.common.EventLoop;
-import org.bulkhead.common.Supervised;
-import org.bulkhead.common.flow.RuleInstaller;
-import org.bulkhead.common.flow.RuleReport;
-import org.bulkhead.common.onos.Channels;
-import org.bulkhead.common.onos.FlowRuleSouthbound;
-import org.bulkhead.common.onos.Leftovers;
-import org.bulkhead.common.onos.TableWatcher;
 import org.bulkhead.dosguard.guard.Baseline;
 import org.bulkhead.dosguard.guard.Guard;
 import org.bulkhead.dosguard.guard.Mitigation;
@@ -29,12 +19,17 @@ import org.bulkhead.dosguard.guard.Rule;
 import org.bulkhead.dosguard.guard.RulePlan;
 import org.bulkhead.dosguard.guard.Settings;
 import org.bulkhead.dosguard.guard.Window;
+import org.bulkhead.net.api.TrunkTracker;
+import org.bulkhead.runtime.api.EventLoop;
+import org.bulkhead.runtime.api.Lifecycle;
+import org.bulkhead.runtime.api.Supervised;
+import org.bulkhead.southbound.api.FlowReconciler;
+import org.bulkhead.southbound.api.FlowStats;
+import org.bulkhead.southbound.api.FlowTableMonitor;
+import org.bulkhead.southbound.api.SwitchService;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.DeviceId;
-import org.onosproject.net.flow.FlowRuleService;
-import org.onosproject.openflow.controller.Dpid;
-import org.onosproject.openflow.controller.OpenFlowController;
 
 /**
  * Runs the guard and carries out what it decides. The switches' threads count under the guard's lock, since a queue
@@ -47,13 +42,13 @@ public final class Responder implements Supervised {
 
     private static final int HISTORY = 240;
 
-    private final OpenFlowController controller;
+    private final SwitchService switches;
     private final Incidents incidents;
     private final Guard guard;
     private final EventLoop loop = new EventLoop("bulkhead-dosguard");
-    private final RuleInstaller installer;
+    private final FlowReconciler reconciler;
     private final Enforcer enforcer;
-    private final TableWatcher watcher;
+    public final FlowTableMonitor monitor;
     private final Map<DeviceId, Boolean> connected = new HashMap<>();
     private final AtomicBoolean stepQueued = new AtomicBoolean();
     // These two are guarded by the guard's lock.
@@ -62,42 +57,20 @@ public final class Responder implements Supervised {
     private long flowsCounted;
     private int plannedBudget;
 
-    public Responder(
-            ApplicationId app,
-            FlowRuleService flows,
-            OpenFlowController controller,
-            Meters meters,
-            Incidents incidents,
-            boolean singleNode) {
-        this.controller = controller;
+    public Responder(ApplicationId app, SwitchService switches, Meters meters, Incidents incidents, Lifecycle running) {
+        this.switches = switches;
         this.incidents = incidents;
-        Executor thenStep = task -> {
-            loop.execute(task);
-            queueStep();
-        };
-        installer = new RuleInstaller(FlowRuleSouthbound.of(flows, thenStep, singleNode));
-        enforcer = new Enforcer(app, installer, meters);
-        watcher = new TableWatcher(Channels.local(controller), app, installer, loop, this::onReports);
+        reconciler = switches.newReconciler(
+                app,
+                task -> {
+                    loop.execute(task);
+                    queueStep();
+                },
+                running);
+        enforcer = new Enforcer(app, reconciler, meters);
+        monitor = new FlowTableMonitor(switches, switches.localTables(), app, reconciler, loop, this::onReports);
         guard = new Guard(
                 Settings.DEFAULTS, new SecureRandom().nextLong(), incidents.lastId(), this::onChange, this::onWindow);
-    }
-
-    public TableWatcher watcher() {
-        return watcher;
-    }
-
-    /** On a cluster, finds the rules that a switch's earlier masters left. Its flood is then found again here. */
-    public Leftovers leftovers(BiFunction<RuleInstaller, Executor, Leftovers> maker) {
-        Leftovers leftovers = maker.apply(
-                installer,
-                removal -> loop.execute(() -> {
-                    controller
-                            .getMasterSwitches()
-                            .forEach(sw -> connected.putIfAbsent(DeviceId.deviceId(Dpid.uri(sw.getId())), false));
-                    removal.run();
-                }));
-        watcher.onStray(leftovers::suspect);
-        return leftovers;
     }
 
     /** On a cluster, ends the mitigations on switches whose packet-ins now go to another node. */
@@ -138,13 +111,14 @@ public final class Responder implements Supervised {
     }
 
     /** Tells the guard what ONOS knows about the network. */
-    public void observe(Trunks trunks, TableUse tables) {
+    public void observe(TrunkTracker trunks, TableUse tables) {
         int crowded = tables.smallestCrowded(locked((any, now) -> guard.settings()).tableSize);
         synchronized (guard) {
             guard.setCrowdedTable(crowded);
             guard.mitigations()
                     .liftAll(
-                            one -> trunks.contains(one.port()) && !one.isOnlyOfLinkDiscovery(),
+                            one -> trunks.isTrunk(one.port(), System.currentTimeMillis())
+                                    && !one.isOnlyOfLinkDiscovery(),
                             "the port leads to a switch",
                             System.currentTimeMillis());
         }
@@ -207,7 +181,7 @@ public final class Responder implements Supervised {
         }
     }
 
-    private void onReports(DeviceId device, List<RuleReport> reports) {
+    private void onReports(DeviceId device, List<FlowStats> reports) {
         long now = System.currentTimeMillis();
         synchronized (guard) {
             enforcer.report(
@@ -237,12 +211,13 @@ public final class Responder implements Supervised {
                 plan();
             }
         }
+        switches.localTables().switches().forEach(device -> connected.putIfAbsent(device, false));
         connected.replaceAll(this::checkConnection);
         enforcer.enforce(now);
-        installer.tick(now);
-        installer.flush(now);
+        reconciler.tick(now);
+        reconciler.flush(now);
         if (enforcer.hasRules()) {
-            watcher.pollSilentSwitches();
+            monitor.poll(now);
         }
         taken.forEach(change -> incidents.record(change, enforcer.rulesOf(change.mitigation)));
     }
@@ -260,9 +235,9 @@ public final class Responder implements Supervised {
     }
 
     private boolean checkConnection(DeviceId device, boolean before) {
-        boolean now = !device.uri().getScheme().equals("of") || controller.getSwitch(Dpid.dpid(device.uri())) != null;
+        boolean now = !device.uri().getScheme().equals("of") || switches.isConnected(device);
         if (now != before) {
-            installer.setConnected(device, now);
+            reconciler.setConnected(device, now);
         }
         return now;
     }

@@ -1,6 +1,6 @@
 package org.bulkhead.dosguard.web;
 
-import org.bulkhead.common.rest.RestApplication;
+import org.bulkhead.northbound.api.RestApplication;
 
 /** The routes under /onos/dosguard. */
 public final class DosguardApplication extends RestApplication {

@@ -7,10 +7,10 @@ import javax.ws.rs.PUT;
 import javax.ws.rs.Path;
 import javax.ws.rs.PathParam;
 import javax.ws.rs.core.Response;
-import org.bulkhead.common.json.Json;
-import org.bulkhead.common.rest.RestResource;
 import org.bulkhead.dosguard.analysis.Plan;
 import org.bulkhead.dosguard.api.DosguardService;
+import org.bulkhead.northbound.api.RestResource;
+import org.bulkhead.runtime.api.Json;
 
 /** Described in apidoc/swagger.json. */
 @Path("/")

@@ -7,11 +7,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import org.bulkhead.common.flow.Band;
 import org.bulkhead.dosguard.analysis.FlowFrame;
 import org.bulkhead.dosguard.count.Field;
 import org.bulkhead.dosguard.count.Headers;
 import org.bulkhead.dosguard.count.Value;
+import org.bulkhead.southbound.api.FlowPriority;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -137,7 +137,7 @@ class FloodTest {
         net.run(400);
 
         Rule rule = net.rules().get(0);
-        assertThat(rule.band().priority()).isGreaterThan(Band.INTERCEPT.priority());
+        assertThat(rule.band().priority).isGreaterThan(FlowPriority.INTERCEPT.priority);
         assertThat(rule.match.values()).containsEntry(Field.ETHER_TYPE, Value.of(Headers.ARP));
         assertThat(net.switchDrops(2, Network.arp(net.anyMac(), net.anyAddress(), Network.SERVER)))
                 .isTrue();
@@ -152,7 +152,7 @@ class FloodTest {
         net.run(5000);
 
         assertThat(net.active()).extracting(Mitigation::port).containsExactly(Network.port(2));
-        assertThat(net.rules().get(0).band().priority()).isGreaterThan(Band.INTERCEPT.priority());
+        assertThat(net.rules().get(0).band().priority).isGreaterThan(FlowPriority.INTERCEPT.priority);
         assertThat(net.switchDrops(2, probe(net.anyMac(), type))).isTrue();
         assertThat(net.switchDrops(2, net.opening(66))).isFalse();
     }

@@ -10,11 +10,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.Supplier;
-import org.bulkhead.common.json.Input;
-import org.bulkhead.common.json.Json;
 import org.bulkhead.dosguard.analysis.FlowFrame;
 import org.bulkhead.dosguard.count.Field;
 import org.bulkhead.dosguard.count.Headers;
+import org.bulkhead.northbound.api.Input;
+import org.bulkhead.runtime.api.Json;
 import org.onlab.packet.IpAddress;
 import org.onosproject.net.ConnectPoint;
 
@@ -133,7 +133,7 @@ final class Network {
                 .filter(rule -> rule.port.equals(port(port)) && rule.match.covers(headers))
                 .filter(rule -> rule.sources == null
                         || rule.sources.contains(headers.value(Field.SOURCE).address()))
-                .max(Comparator.comparingInt(rule -> rule.band().priority()))
+                .max(Comparator.comparingInt(rule -> rule.band().priority))
                 .filter(rule -> rule.effect == Rule.Effect.DROP)
                 .isPresent();
     }

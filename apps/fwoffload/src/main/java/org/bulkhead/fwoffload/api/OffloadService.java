@@ -2,9 +2,9 @@ package org.bulkhead.fwoffload.api;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Map;
-import org.bulkhead.common.agent.AgentTokens;
-import org.bulkhead.common.audit.Actor;
-import org.bulkhead.common.json.Input;
+import org.bulkhead.northbound.api.Actor;
+import org.bulkhead.northbound.api.AgentTokens;
+import org.bulkhead.northbound.api.Input;
 
 /** What REST and the shell can ask of fwoffload. Answers are the REST API's JSON; a refusal is a {@code Problem}. */
 public interface OffloadService {

@@ -2,9 +2,9 @@ package org.bulkhead.fwoffload.cli;
 
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.agent.AgentCommands;
-import org.bulkhead.common.agent.AgentTokens;
 import org.bulkhead.fwoffload.api.OffloadService;
+import org.bulkhead.northbound.api.AgentCommands;
+import org.bulkhead.northbound.api.AgentTokens;
 
 @Service
 @Command(

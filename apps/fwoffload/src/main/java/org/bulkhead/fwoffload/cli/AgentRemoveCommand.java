@@ -4,8 +4,8 @@ import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.cli.ShellCommand;
 import org.bulkhead.fwoffload.api.OffloadService;
+import org.bulkhead.northbound.api.ShellCommand;
 
 @Service
 @Command(scope = "fwoffload", name = "agent-remove", description = "Revokes an agent's token")

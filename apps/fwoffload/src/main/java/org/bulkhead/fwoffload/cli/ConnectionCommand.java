@@ -4,7 +4,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Completion;
-import org.bulkhead.common.cli.ShellCommand;
+import org.bulkhead.northbound.api.ShellCommand;
 
 /** A command whose arguments name one connection. */
 public abstract class ConnectionCommand extends ShellCommand {

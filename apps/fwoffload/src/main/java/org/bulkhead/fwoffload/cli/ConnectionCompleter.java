@@ -7,9 +7,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.cli.ChoicesCompleter;
 import org.bulkhead.fwoffload.api.OffloadService;
 import org.bulkhead.fwoffload.live.Tuples;
+import org.bulkhead.northbound.api.ChoicesCompleter;
 import org.onlab.osgi.DefaultServiceDirectory;
 
 /** Offers the next field of each open connection whose earlier fields have been typed. */

@@ -3,8 +3,8 @@ package org.bulkhead.fwoffload.cli;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.cli.ChoicesCompleter;
 import org.bulkhead.fwoffload.api.OffloadService;
+import org.bulkhead.northbound.api.ChoicesCompleter;
 import org.onlab.osgi.DefaultServiceDirectory;
 
 /** Offers the firewalls' names. */

@@ -4,12 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Map;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.cli.ListCommand;
 import org.bulkhead.fwoffload.api.OffloadService;
+import org.bulkhead.northbound.api.PageCommand;
 
 @Service
 @Command(scope = "fwoffload", name = "firewalls", description = "Lists the pool")
-public final class FirewallsCommand extends ListCommand {
+public final class FirewallsCommand extends PageCommand {
     public FirewallsCommand() {
         super("firewalls", "name", "state", "drained", "load", "devices", "connections", "inside", "outside");
     }

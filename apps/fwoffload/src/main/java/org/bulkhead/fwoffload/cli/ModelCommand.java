@@ -5,9 +5,9 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.cli.ShellCommand;
-import org.bulkhead.common.cli.Table;
 import org.bulkhead.fwoffload.api.OffloadService;
+import org.bulkhead.northbound.api.ShellCommand;
+import org.bulkhead.northbound.api.TextTable;
 
 @Service
 @Command(scope = "fwoffload", name = "model", description = "Shows how well first packets predict large connections")
@@ -16,7 +16,7 @@ public final class ModelCommand extends ShellCommand {
     protected void run() {
         JsonNode model = service(OffloadService.class).model();
         List<String> lines = new ArrayList<>();
-        model.fields().forEachRemaining(field -> lines.add(field.getKey() + ": " + Table.cell(field.getValue())));
+        model.fields().forEachRemaining(field -> lines.add(field.getKey() + ": " + TextTable.cell(field.getValue())));
         print(model, lines);
     }
 }

@@ -2,8 +2,8 @@ package org.bulkhead.fwoffload.cli;
 
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.json.Input;
 import org.bulkhead.fwoffload.api.OffloadService;
+import org.bulkhead.northbound.api.Input;
 
 @Service
 @Command(scope = "fwoffload", name = "offload", description = "Asks for a bypass, whatever the policy thinks")

@@ -4,12 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Map;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.cli.ListCommand;
 import org.bulkhead.fwoffload.api.OffloadService;
+import org.bulkhead.northbound.api.PageCommand;
 
 @Service
 @Command(scope = "fwoffload", name = "offloads", description = "Lists the connections that bypass their firewall")
-public final class OffloadsCommand extends ListCommand {
+public final class OffloadsCommand extends PageCommand {
     public OffloadsCommand() {
         super(
                 "offloads",

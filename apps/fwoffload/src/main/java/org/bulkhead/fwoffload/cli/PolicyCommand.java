@@ -5,9 +5,9 @@ import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.cli.ShellCommand;
-import org.bulkhead.common.json.Input;
 import org.bulkhead.fwoffload.api.OffloadService;
+import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.ShellCommand;
 
 @Service
 @Command(scope = "fwoffload", name = "policy", description = "Chooses which connections are offloaded")

@@ -5,8 +5,8 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.cli.ShellCommand;
 import org.bulkhead.fwoffload.api.OffloadService;
+import org.bulkhead.northbound.api.ShellCommand;
 
 @Service
 @Command(scope = "fwoffload", name = "status", description = "Shows the policy, the traffic and warnings")

@@ -4,8 +4,8 @@ import java.util.Map;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Option;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.json.Input;
 import org.bulkhead.fwoffload.api.OffloadService;
+import org.bulkhead.northbound.api.Input;
 
 @Service
 @Command(scope = "fwoffload", name = "veto", description = "Keeps a connection on its firewall")

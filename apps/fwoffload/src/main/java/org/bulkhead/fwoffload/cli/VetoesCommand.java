@@ -4,12 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Map;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.cli.ListCommand;
 import org.bulkhead.fwoffload.api.OffloadService;
+import org.bulkhead.northbound.api.PageCommand;
 
 @Service
 @Command(scope = "fwoffload", name = "vetoes", description = "Lists the connections that must stay on their firewall")
-public final class VetoesCommand extends ListCommand {
+public final class VetoesCommand extends PageCommand {
     public VetoesCommand() {
         super("vetoes", "protocol", "source", "sourcePort", "destination", "destinationPort", "by", "reason");
     }

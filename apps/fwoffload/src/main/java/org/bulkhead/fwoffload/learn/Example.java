@@ -1,16 +1,12 @@
 package org.bulkhead.fwoffload.learn;
 
-import org.bulkhead.common.packet.Connection;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.net.api.FiveTuple;
 
 /** A first packet, and how much its connection carried in the end. */
+@RequiredArgsConstructor
 final class Example {
-    final Connection connection;
+    final FiveTuple connection;
     final int firstPacketBytes;
     final long bytes;
-
-    Example(Connection connection, int firstPacketBytes, long bytes) {
-        this.connection = connection;
-        this.firstPacketBytes = firstPacketBytes;
-        this.bytes = bytes;
-    }
 }

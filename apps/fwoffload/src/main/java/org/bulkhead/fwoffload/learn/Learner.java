@@ -9,9 +9,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
-import org.bulkhead.common.json.Json;
 import org.bulkhead.fwoffload.table.ConnectionRecord;
 import org.bulkhead.fwoffload.table.Settings;
+import org.bulkhead.runtime.api.Json;
 
 /**
  * Learns from ended connections which first packets begin an elephant. It retrains now and then on the latest ones, and
@@ -60,7 +60,7 @@ public final class Learner {
         settings = changed;
     }
 
-    /** Takes up a stored model, or fails with a {@link org.bulkhead.common.Problem}. It must prove itself anew. */
+    /** Takes up a stored model, or fails with a {@link org.bulkhead.runtime.api.Problem}. It must prove itself anew. */
     public void restore(JsonNode stored) {
         model = Model.read(stored);
         track = new TrackRecord(model.elephantBytes);

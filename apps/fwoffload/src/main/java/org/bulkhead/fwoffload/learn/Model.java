@@ -5,13 +5,15 @@ import com.fasterxml.jackson.databind.node.DoubleNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.primitives.Doubles;
 import java.util.List;
-import org.bulkhead.common.json.Input;
-import org.bulkhead.common.json.Json;
-import org.bulkhead.common.packet.Connection;
+import lombok.RequiredArgsConstructor;
 import org.bulkhead.fwoffload.table.Settings;
 import org.bulkhead.fwoffload.table.Settings.Classifier;
+import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.northbound.api.Input;
+import org.bulkhead.runtime.api.Json;
 
 /** A trained classifier. It is plain data, so that loading a stored one runs nobody's code. */
+@RequiredArgsConstructor
 final class Model {
     private static final int FORMAT = 1;
     private static final int MAX_TREES = 100;
@@ -25,21 +27,6 @@ final class Model {
     private final List<Tree> trees;
     /** Naive Bayes's score for each term, or else none. */
     private final double[] weights;
-
-    Model(
-            Classifier classifier,
-            int elephantBytes,
-            int examples,
-            Vocabulary vocabulary,
-            List<Tree> trees,
-            double[] weights) {
-        this.classifier = classifier;
-        this.elephantBytes = elephantBytes;
-        this.examples = examples;
-        this.vocabulary = vocabulary;
-        this.trees = trees;
-        this.weights = weights;
-    }
 
     static Model read(JsonNode stored) {
         Input in = Input.of(stored);
@@ -68,7 +55,7 @@ final class Model {
     }
 
     /** The logarithm of the odds that this begins an elephant, were the two classes equally common. */
-    double score(Connection connection, int firstPacketBytes) {
+    double score(FiveTuple connection, int firstPacketBytes) {
         int[] terms = vocabulary.terms(connection, firstPacketBytes);
         double sum = 0;
         if (trees.isEmpty()) {

@@ -1,9 +1,11 @@
 package org.bulkhead.fwoffload.learn;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import org.bulkhead.common.json.Json;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.runtime.api.Json;
 
 /** How a model's predictions have turned out, on connections that ended after it was trained. */
+@RequiredArgsConstructor
 final class TrackRecord {
     /** Scores above 0 are told apart in steps of 1. */
     private static final int BANDS = 6;
@@ -23,10 +25,6 @@ final class TrackRecord {
     private double found;
     private double bytes;
     private double flaggedBytes;
-
-    TrackRecord(int elephantBytes) {
-        this.elephantBytes = elephantBytes;
-    }
 
     void add(double score, long size) {
         int elephant = size > elephantBytes ? 1 : 0;

@@ -2,22 +2,18 @@ package org.bulkhead.fwoffload.learn;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import org.bulkhead.common.json.Input;
-import org.bulkhead.common.json.Json;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.northbound.api.Input;
+import org.bulkhead.runtime.api.Json;
 
 /** A decision tree that asks whether a first packet has a term. Its leaves hold scores. */
+@RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 final class Tree {
     private final int term;
     private final Tree with;
     private final Tree without;
     private final double score;
-
-    private Tree(int term, Tree with, Tree without, double score) {
-        this.term = term;
-        this.with = with;
-        this.without = without;
-        this.score = score;
-    }
 
     static Tree leaf(double score) {
         return new Tree(-1, null, null, score);

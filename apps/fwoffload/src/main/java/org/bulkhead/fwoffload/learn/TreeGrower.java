@@ -5,6 +5,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import lombok.RequiredArgsConstructor;
 import org.tribuo.ImmutableFeatureMap;
 import org.tribuo.MutableDataset;
 import org.tribuo.classification.Label;
@@ -18,6 +19,7 @@ import org.tribuo.impl.ArrayExample;
 import org.tribuo.provenance.SimpleDataSourceProvenance;
 
 /** Has Tribuo grow a tree by entropy, and prunes it, which Tribuo does not. */
+@RequiredArgsConstructor
 final class TreeGrower {
     private static final int MAX_DEPTH = 12;
     /** A leaf must put right more than one example of the rarer class, since one can be chance. */
@@ -27,21 +29,13 @@ final class TreeGrower {
     private static final Label MOUSE = new Label("mouse");
 
     /** A tree, with its errors and the cost of its leaves. */
+    @RequiredArgsConstructor
     private static final class Pruned {
         final Tree tree;
         final double cost;
-
-        Pruned(Tree tree, double cost) {
-            this.tree = tree;
-            this.cost = cost;
-        }
     }
 
     private final Balance balance;
-
-    TreeGrower(Balance balance) {
-        this.balance = balance;
-    }
 
     /** Each split is chosen from {@code termShare} of the terms. */
     Tree grow(Collection<Group> groups, float termShare, long seed) {

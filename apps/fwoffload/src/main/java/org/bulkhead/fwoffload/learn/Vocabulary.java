@@ -13,17 +13,19 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.bulkhead.common.json.Addresses;
-import org.bulkhead.common.json.Input;
-import org.bulkhead.common.json.Json;
-import org.bulkhead.common.packet.Connection;
-import org.bulkhead.common.packet.Protocol;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.net.api.Protocol;
+import org.bulkhead.northbound.api.Addresses;
+import org.bulkhead.northbound.api.Input;
+import org.bulkhead.runtime.api.Json;
 
 /**
  * Turns a first packet into six numbered terms, one for each feature. A nominal feature has a term for each frequent
  * value and one for all the rare ones. The packet's size has one for each bin.
  */
 final class Vocabulary {
+    @RequiredArgsConstructor
     private enum Nominal {
         SOURCE("source", connection -> connection.source, Addresses::address),
         DESTINATION("destination", connection -> connection.destination, Addresses::address),
@@ -32,14 +34,8 @@ final class Vocabulary {
         DESTINATION_PORT("destinationPort", connection -> connection.destinationPort, in -> in.integer(0, 0xffff));
 
         final String field;
-        final Function<Connection, Object> value;
+        final Function<FiveTuple, Object> value;
         final Function<Input, Object> reader;
-
-        Nominal(String field, Function<Connection, Object> value, Function<Input, Object> reader) {
-            this.field = field;
-            this.value = value;
-            this.reader = reader;
-        }
     }
 
     private static final Nominal[] NOMINALS = Nominal.values();
@@ -96,7 +92,7 @@ final class Vocabulary {
     }
 
     /** In ascending order. */
-    int[] terms(Connection connection, int firstPacketBytes) {
+    int[] terms(FiveTuple connection, int firstPacketBytes) {
         int[] terms = new int[NOMINALS.length + 1];
         for (int i = 0; i < NOMINALS.length; i++) {
             Integer term = frequent.get(i).get(NOMINALS[i].value.apply(connection));

@@ -9,7 +9,7 @@ import org.bulkhead.fwoffload.table.OffloadPolicy;
 import org.bulkhead.fwoffload.table.Offloader;
 import org.bulkhead.fwoffload.table.Settings;
 import org.bulkhead.fwoffload.table.Switches;
-import org.bulkhead.isolation.model.Bypass;
+import org.bulkhead.isolation.api.Bypass;
 import org.onosproject.net.DeviceId;
 
 /** Has isolation carry out what the offloader decides, and brings the switches' counts back to it. */

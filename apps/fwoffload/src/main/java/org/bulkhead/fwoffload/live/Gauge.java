@@ -4,7 +4,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import org.bulkhead.fwoffload.table.Entry;
-import org.bulkhead.isolation.model.Bypass;
+import org.bulkhead.isolation.api.Bypass;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.flow.criteria.Criterion;
 import org.onosproject.net.flow.criteria.VlanIdCriterion;

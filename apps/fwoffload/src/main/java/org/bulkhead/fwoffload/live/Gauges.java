@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.bulkhead.fwoffload.table.Entry;
-import org.bulkhead.isolation.model.Bypass;
+import org.bulkhead.isolation.api.Bypass;
 import org.onosproject.net.DeviceId;
 
 /** Finds the bypass that a switch's counters are about. A connection's next bypass has the same cookies as its last. */

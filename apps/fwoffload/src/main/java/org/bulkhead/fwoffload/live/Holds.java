@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import lombok.RequiredArgsConstructor;
 
 /**
  * Which connections a firewall must be told to keep, since it does not see their packets. A hold is repeated while the
@@ -47,13 +48,10 @@ final class Holds {
         return ids;
     }
 
+    @RequiredArgsConstructor
     private static final class Hold {
         final Tracked tracked;
         long due;
         int left = REPEATS_AFTER;
-
-        Hold(Tracked tracked) {
-            this.tracked = tracked;
-        }
     }
 }

@@ -1,8 +1,8 @@
 package org.bulkhead.fwoffload.live;
 
 import java.util.Optional;
-import org.bulkhead.common.packet.Connection;
-import org.bulkhead.isolation.model.Bypass;
+import org.bulkhead.isolation.api.Bypass;
+import org.bulkhead.net.api.FiveTuple;
 
 /** What the tracker needs of isolation. Answers come later, on the tracker's thread. */
 public interface Paths {
@@ -12,14 +12,14 @@ public interface Paths {
     }
 
     /** The name of the service that the connection is to. */
-    Optional<String> serviceOf(Connection connection);
+    Optional<String> serviceOf(FiveTuple connection);
 
     /** Whether a firewall must see all of its packets. */
-    boolean needsEveryPacket(Connection connection);
+    boolean needsEveryPacket(FiveTuple connection);
 
-    void plan(Connection connection, Answer answer);
+    void plan(FiveTuple connection, Answer answer);
 
-    void install(Connection connection, Answer answer);
+    void install(FiveTuple connection, Answer answer);
 
-    void remove(Connection connection);
+    void remove(FiveTuple connection);
 }

@@ -10,7 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.bulkhead.common.packet.Connection;
+import org.bulkhead.net.api.FiveTuple;
 import org.onlab.packet.IpAddress;
 
 /** The open connections and the latest that ended, each within a bound. */
@@ -20,7 +20,7 @@ final class Records {
 
     private final Map<String, Tracked> open = new HashMap<>();
     private final Map<String, Tracked> ended = new LinkedHashMap<>();
-    private final Map<Connection, Tracked> byConnection = new HashMap<>();
+    private final Map<FiveTuple, Tracked> byConnection = new HashMap<>();
     private final SetMultimap<IpAddress, Tracked> byDevice = HashMultimap.create();
 
     /** Open or ended. */
@@ -29,12 +29,12 @@ final class Records {
         return Optional.ofNullable(open.getOrDefault(key, ended.get(key)));
     }
 
-    Optional<Tracked> open(Connection connection) {
+    Optional<Tracked> open(FiveTuple connection) {
         return Optional.ofNullable(byConnection.get(connection));
     }
 
     /** For those who see packets, and cannot tell which end began. */
-    Optional<Tracked> openEitherWay(Connection connection) {
+    Optional<Tracked> openEitherWay(FiveTuple connection) {
         return open(connection).or(() -> open(connection.reverse()));
     }
 

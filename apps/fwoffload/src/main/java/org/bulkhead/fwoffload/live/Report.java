@@ -3,8 +3,8 @@ package org.bulkhead.fwoffload.live;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import org.bulkhead.common.json.Input;
-import org.bulkhead.common.packet.Connection;
+import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.northbound.api.Input;
 
 /** What a firewall's agent posts. An empty one is a heartbeat. */
 public final class Report {
@@ -50,7 +50,7 @@ public final class Report {
     static final class Item {
         final String id;
         /** Null in an item that only ends what was reported before. */
-        final Connection connection;
+        final FiveTuple connection;
 
         final int firstPacketBytes;
         final boolean established;

@@ -2,9 +2,9 @@ package org.bulkhead.fwoffload.live;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
-import org.bulkhead.common.json.Json;
 import org.bulkhead.fwoffload.sflow.Sample;
 import org.bulkhead.fwoffload.table.ConnectionRecord;
+import org.bulkhead.runtime.api.Json;
 
 /** A connection on a live firewall: its record, and what only the live app knows of it. */
 final class Tracked {

@@ -10,9 +10,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.json.Json;
-import org.bulkhead.common.packet.Connection;
 import org.bulkhead.fwoffload.learn.Learner;
 import org.bulkhead.fwoffload.policy.Policies;
 import org.bulkhead.fwoffload.pool.Pool;
@@ -20,7 +17,10 @@ import org.bulkhead.fwoffload.sflow.Sample;
 import org.bulkhead.fwoffload.table.ConnectionRecord;
 import org.bulkhead.fwoffload.table.Offloader;
 import org.bulkhead.fwoffload.table.Settings;
-import org.bulkhead.isolation.model.Bypass;
+import org.bulkhead.isolation.api.Bypass;
+import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.Problem;
 import org.onlab.packet.IpAddress;
 import org.onosproject.net.DeviceId;
 
@@ -94,7 +94,7 @@ public final class Tracker {
         bypasses.ruleRemoved(device, cookie, last, now);
     }
 
-    public void bypassEnded(Connection connection, Bypass.End cause, long now) {
+    public void bypassEnded(FiveTuple connection, Bypass.End cause, long now) {
         records.open(connection).filter(found -> found.record.isOffloaded()).ifPresent(tracked -> {
             bypasses.lost(tracked.record, cause.toString(), now);
             if (cause == Bypass.End.REVOKED) {
@@ -113,7 +113,7 @@ public final class Tracker {
     }
 
     /** Asks for a bypass, which follows if the connection is established and there is room. */
-    public JsonNode request(Connection connection, long now) {
+    public JsonNode request(FiveTuple connection, long now) {
         Tracked tracked = records.openEitherWay(connection)
                 .orElseThrow(() -> Problem.notFound("no firewall has accepted " + connection));
         if (tracked.record.isVetoed()) {
@@ -126,7 +126,7 @@ public final class Tracker {
         return tracked.toJson(now);
     }
 
-    public JsonNode veto(Connection connection, String by, String reason, long now) {
+    public JsonNode veto(FiveTuple connection, String by, String reason, long now) {
         // First, so that the bypass goes even if there is no room to remember why.
         records.openEitherWay(connection).ifPresent(tracked -> offloader.veto(tracked.record));
         return vetoes.add(connection, by, reason, now);

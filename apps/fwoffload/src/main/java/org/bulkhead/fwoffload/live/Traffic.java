@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import org.bulkhead.common.json.Json;
+import org.bulkhead.runtime.api.Json;
 
 /** The bytes that went through firewalls and past them: since the start, and in each slot of the last ten minutes. */
 final class Traffic {

@@ -5,8 +5,8 @@ import com.google.common.collect.Maps;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.OptionalInt;
-import org.bulkhead.common.json.Input;
 import org.bulkhead.fwoffload.table.Settings;
+import org.bulkhead.northbound.api.Input;
 
 /** The app's component properties: the offloader's settings, and those that replay has no use for. */
 public final class Tuning {

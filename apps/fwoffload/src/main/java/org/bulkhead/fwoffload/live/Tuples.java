@@ -3,11 +3,11 @@ package org.bulkhead.fwoffload.live;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ObjectArrays;
 import java.util.Locale;
-import org.bulkhead.common.json.Addresses;
-import org.bulkhead.common.json.Input;
-import org.bulkhead.common.json.Json;
-import org.bulkhead.common.packet.Connection;
-import org.bulkhead.common.packet.Protocol;
+import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.net.api.Protocol;
+import org.bulkhead.northbound.api.Addresses;
+import org.bulkhead.northbound.api.Input;
+import org.bulkhead.runtime.api.Json;
 import org.onlab.packet.IpAddress;
 
 /** A connection's five fields, as they stand in requests and in rows. */
@@ -21,7 +21,7 @@ public final class Tuples {
         return ObjectArrays.concat(FIELDS, more, String.class);
     }
 
-    public static Connection read(Input in) {
+    public static FiveTuple read(Input in) {
         String protocol = in.field("protocol").text().toUpperCase(Locale.ROOT);
         if (!protocol.equals("TCP") && !protocol.equals("UDP")) {
             throw in.field("protocol").isNot("tcp or udp");
@@ -31,7 +31,7 @@ public final class Tuples {
         if (source.version() != destination.version()) {
             throw in.field("destination").isNot("of the same IP version as the source");
         }
-        return new Connection(
+        return new FiveTuple(
                 Protocol.valueOf(protocol),
                 source,
                 in.field("sourcePort").integer(0, 0xffff),
@@ -39,7 +39,7 @@ public final class Tuples {
                 in.field("destinationPort").integer(0, 0xffff));
     }
 
-    public static ObjectNode toJson(Connection connection) {
+    public static ObjectNode toJson(FiveTuple connection) {
         return Json.object()
                 .put("protocol", connection.protocol.toString())
                 .put("source", connection.source.toString())

@@ -9,10 +9,10 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.json.Input;
-import org.bulkhead.common.json.Json;
-import org.bulkhead.common.packet.Connection;
+import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.northbound.api.Input;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.Problem;
 
 /**
  * The connections that must stay on their firewall. A veto is kept apart from the connection's record, because it may
@@ -23,7 +23,7 @@ public final class Vetoes {
     /** A veto lasts while its connection is open, and this long after. */
     static final long LINGER_MILLIS = 600_000;
 
-    private final Map<Connection, Veto> vetoes = new LinkedHashMap<>();
+    private final Map<FiveTuple, Veto> vetoes = new LinkedHashMap<>();
     private final BiConsumer<String, JsonNode> store;
 
     /** The store is given each change by key, with null for a removal. */
@@ -32,7 +32,7 @@ public final class Vetoes {
         stored.forEach(json -> vetoes.put(Tuples.read(Input.of(json)), new Veto(json, now)));
     }
 
-    ObjectNode add(Connection connection, String by, String reason, long now) {
+    ObjectNode add(FiveTuple connection, String by, String reason, long now) {
         if (vetoes.size() >= MAX_VETOES && !vetoes.containsKey(connection)) {
             throw Problem.tooMany("there are " + MAX_VETOES + " vetoes already, which is the limit");
         }
@@ -43,12 +43,12 @@ public final class Vetoes {
         return json;
     }
 
-    boolean covers(Connection connection) {
+    boolean covers(FiveTuple connection) {
         return vetoes.containsKey(connection) || vetoes.containsKey(connection.reverse());
     }
 
-    void expire(Predicate<Connection> isOpen, long now) {
-        for (Connection connection : List.copyOf(vetoes.keySet())) {
+    void expire(Predicate<FiveTuple> isOpen, long now) {
+        for (FiveTuple connection : List.copyOf(vetoes.keySet())) {
             if (isOpen.test(connection)) {
                 vetoes.get(connection).lastNeeded = now;
             } else if (now - vetoes.get(connection).lastNeeded > LINGER_MILLIS) {

@@ -8,22 +8,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.bulkhead.common.json.Json;
-import org.bulkhead.common.json.Listing;
+import lombok.RequiredArgsConstructor;
 import org.bulkhead.fwoffload.table.Offloader;
+import org.bulkhead.northbound.api.ListQuery;
+import org.bulkhead.runtime.api.Json;
 
 /** The tracker's state as REST and the shell show it. Use it on the tracker's thread. */
+@RequiredArgsConstructor
 public final class Views {
     private static final List<String> RECORD_FIELDS =
             List.of(Tuples.and("id", "service", "firewall", "state", "endCause", "lastReturn", "vetoed", "switches"));
 
     private final Tracker tracker;
     private final long now;
-
-    public Views(Tracker tracker, long now) {
-        this.tracker = tracker;
-        this.now = now;
-    }
 
     public ObjectNode status(List<String> moreWarnings) {
         List<String> warnings = tracker.pool.warnings();
@@ -46,7 +43,7 @@ public final class Views {
             return row.put("connections", connections.getOrDefault(name, 0L))
                     .put("lost", tracker.lost.getOrDefault(name, 0L));
         });
-        return new Listing(query, List.of("name", "state", "drained")).page("firewalls", rows);
+        return new ListQuery(query, List.of("name", "state", "drained")).page("firewalls", rows);
     }
 
     public JsonNode devices(Map<String, String> query) {
@@ -58,21 +55,21 @@ public final class Views {
                         .put(
                                 "connections",
                                 tracker.records.openOf(device.getKey()).size()));
-        return new Listing(query, List.of("address", "firewall")).page("devices", rows);
+        return new ListQuery(query, List.of("address", "firewall")).page("devices", rows);
     }
 
     public JsonNode offloads(Map<String, String> query) {
-        return new Listing(query, RECORD_FIELDS).page("offloads", offloaded().map(this::row));
+        return new ListQuery(query, RECORD_FIELDS).page("offloads", offloaded().map(this::row));
     }
 
     public JsonNode connections(Map<String, String> query) {
         Stream<Tracked> heaviestFirst = tracker.records.open().stream()
                 .sorted(Comparator.comparingLong(Tracked::bytes).reversed());
-        return new Listing(query, RECORD_FIELDS).page("connections", heaviestFirst.map(this::row));
+        return new ListQuery(query, RECORD_FIELDS).page("connections", heaviestFirst.map(this::row));
     }
 
     public JsonNode records(Map<String, String> query) {
-        return new Listing(query, RECORD_FIELDS)
+        return new ListQuery(query, RECORD_FIELDS)
                 .page("records", tracker.records.ended().stream().map(this::row));
     }
 
@@ -85,11 +82,11 @@ public final class Views {
                         .put("switch", name)
                         .put("rules", rules.getOrDefault(name, 0))
                         .put("budget", offloader.budgetOf(name)));
-        return new Listing(query, List.of("switch")).page("tables", rows);
+        return new ListQuery(query, List.of("switch")).page("tables", rows);
     }
 
     public JsonNode vetoes(Map<String, String> query) {
-        return new Listing(query, List.of(Tuples.and("by"))).page("vetoes", tracker.vetoes.list().stream());
+        return new ListQuery(query, List.of(Tuples.and("by"))).page("vetoes", tracker.vetoes.list().stream());
     }
 
     public JsonNode model() {

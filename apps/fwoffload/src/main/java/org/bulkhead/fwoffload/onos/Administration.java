@@ -5,19 +5,19 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.bulkhead.common.agent.AgentTokens;
-import org.bulkhead.common.audit.Actor;
-import org.bulkhead.common.audit.AuditEvent;
-import org.bulkhead.common.audit.AuditLog;
-import org.bulkhead.common.json.Input;
-import org.bulkhead.common.json.Json;
-import org.bulkhead.common.packet.Connection;
-import org.bulkhead.common.store.JsonStore;
 import org.bulkhead.fwoffload.api.OffloadService;
 import org.bulkhead.fwoffload.live.Report;
 import org.bulkhead.fwoffload.live.Tuples;
 import org.bulkhead.fwoffload.live.Views;
 import org.bulkhead.fwoffload.table.Settings;
+import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.northbound.api.Actor;
+import org.bulkhead.northbound.api.AgentTokens;
+import org.bulkhead.northbound.api.AuditEvent;
+import org.bulkhead.northbound.api.AuditLog;
+import org.bulkhead.northbound.api.Input;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.RecordStore;
 import org.onosproject.store.service.StorageException;
 
 /** The side of operators and agents. Their input is read, and storage is waited for, on their own threads. */
@@ -101,7 +101,7 @@ public final class Administration implements OffloadService {
             policyProperty.accept(policy);
         } catch (StorageException e) {
             audit.record(event.inDoubt());
-            throw JsonStore.unconfirmed();
+            throw RecordStore.unconfirmed();
         }
         audit.record(event);
         return Json.object().put("policy", policy.toString());
@@ -109,7 +109,7 @@ public final class Administration implements OffloadService {
 
     @Override
     public JsonNode request(Input input, Actor actor) {
-        Connection connection = Tuples.read(input.withFields(Tuples.and()));
+        FiveTuple connection = Tuples.read(input.withFields(Tuples.and()));
         JsonNode record = engine.call((tracker, now) -> tracker.request(connection, now));
         audit.record(alert("offload-request", actor, "asked for a bypass for " + connection));
         return record;
@@ -117,7 +117,7 @@ public final class Administration implements OffloadService {
 
     @Override
     public JsonNode veto(Input input, Actor actor) {
-        Connection connection = Tuples.read(input.withFields(Tuples.and("reason")));
+        FiveTuple connection = Tuples.read(input.withFields(Tuples.and("reason")));
         String reason = input.field("reason").optional(Input::text).orElse("");
         JsonNode veto = engine.call((tracker, now) -> tracker.veto(connection, actor.name, reason, now));
         String message = "vetoed a bypass for " + connection + (reason.isEmpty() ? "" : ": " + reason);

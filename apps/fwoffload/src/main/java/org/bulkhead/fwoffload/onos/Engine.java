@@ -3,9 +3,9 @@ package org.bulkhead.fwoffload.onos;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.ObjLongConsumer;
-import org.bulkhead.common.EventLoop;
-import org.bulkhead.common.Supervised;
 import org.bulkhead.fwoffload.live.Tracker;
+import org.bulkhead.runtime.api.EventLoop;
+import org.bulkhead.runtime.api.Supervised;
 
 /** The thread that owns the tracker, and its clock. */
 final class Engine implements Supervised {

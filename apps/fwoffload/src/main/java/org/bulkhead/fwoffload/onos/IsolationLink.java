@@ -4,32 +4,29 @@ import com.google.common.base.Throwables;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import org.bulkhead.common.packet.Connection;
+import lombok.RequiredArgsConstructor;
 import org.bulkhead.fwoffload.live.Paths;
 import org.bulkhead.fwoffload.pool.Pool;
+import org.bulkhead.isolation.api.Bypass;
+import org.bulkhead.isolation.api.Firewall;
+import org.bulkhead.isolation.api.FirewallSelector;
+import org.bulkhead.isolation.api.Inspection;
 import org.bulkhead.isolation.api.IsolationService;
-import org.bulkhead.isolation.api.Steerer;
-import org.bulkhead.isolation.api.Steering;
+import org.bulkhead.isolation.api.SteeringHandle;
 import org.bulkhead.isolation.api.SteeringService;
-import org.bulkhead.isolation.model.Bypass;
-import org.bulkhead.isolation.model.Firewall;
-import org.bulkhead.isolation.model.Inspection;
+import org.bulkhead.net.api.FiveTuple;
 import org.onlab.packet.IpAddress;
 
 /** Carries questions and answers between isolation's thread and the tracker's. */
+@RequiredArgsConstructor
 final class IsolationLink implements Paths, AutoCloseable {
     private final IsolationService isolation;
     private final Engine engine;
-    private volatile Steering steering;
-
-    IsolationLink(IsolationService isolation, Engine engine) {
-        this.isolation = isolation;
-        this.engine = engine;
-    }
+    private volatile SteeringHandle steering;
 
     /** Comes before any other call. */
     void attach(SteeringService service, Pool pool) {
-        steering = service.attach(new Steerer() {
+        steering = service.attach(new FirewallSelector() {
             @Override
             public Optional<Firewall> firewallFor(IpAddress client) {
                 return pool.firewallFor(client);
@@ -41,7 +38,7 @@ final class IsolationLink implements Paths, AutoCloseable {
             }
 
             @Override
-            public void bypassEnded(Connection connection, Bypass.End cause) {
+            public void bypassEnded(FiveTuple connection, Bypass.End cause) {
                 engine.post((tracker, now) -> tracker.bypassEnded(connection, cause, now));
             }
         });
@@ -56,28 +53,28 @@ final class IsolationLink implements Paths, AutoCloseable {
     }
 
     @Override
-    public Optional<String> serviceOf(Connection connection) {
+    public Optional<String> serviceOf(FiveTuple connection) {
         return isolation.policy().servicesFor(connection).stream().findFirst().map(service -> service.name);
     }
 
     @Override
-    public boolean needsEveryPacket(Connection connection) {
+    public boolean needsEveryPacket(FiveTuple connection) {
         return isolation.policy().servicesFor(connection).stream()
                 .anyMatch(service -> service.inspection == Inspection.APPLICATION);
     }
 
     @Override
-    public void plan(Connection connection, Answer answer) {
+    public void plan(FiveTuple connection, Answer answer) {
         relay(steering.planBypass(connection), answer);
     }
 
     @Override
-    public void install(Connection connection, Answer answer) {
+    public void install(FiveTuple connection, Answer answer) {
         relay(steering.bypass(connection), answer);
     }
 
     @Override
-    public void remove(Connection connection) {
+    public void remove(FiveTuple connection) {
         steering.endBypass(connection);
     }
 

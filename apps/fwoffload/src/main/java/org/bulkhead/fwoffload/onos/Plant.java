@@ -9,11 +9,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.Executor;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.Supervised;
-import org.bulkhead.common.Teardown;
-import org.bulkhead.common.audit.AuditLog;
-import org.bulkhead.common.onos.Channels;
+import lombok.extern.slf4j.Slf4j;
 import org.bulkhead.fwoffload.learn.Learner;
 import org.bulkhead.fwoffload.live.Tracker;
 import org.bulkhead.fwoffload.live.Tuning;
@@ -21,25 +17,28 @@ import org.bulkhead.fwoffload.live.Views;
 import org.bulkhead.fwoffload.pool.Pool;
 import org.bulkhead.fwoffload.pool.Wiring;
 import org.bulkhead.fwoffload.table.Settings;
+import org.bulkhead.isolation.api.Firewall;
 import org.bulkhead.isolation.api.IsolationService;
 import org.bulkhead.isolation.api.SteeringService;
-import org.bulkhead.isolation.model.Firewall;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import org.bulkhead.northbound.api.AuditLog;
+import org.bulkhead.runtime.api.Lifecycle;
+import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.Supervised;
+import org.bulkhead.southbound.api.SwitchTables;
 
 /** The running app: puts the pool and the tracker to work, and keeps them up with time, settings and wiring. */
+@Slf4j
 public final class Plant implements Supervised {
     public static final long TICK_MILLIS = 100;
     private static final int TICKS_A_REVIEW = 10;
     private static final Set<String> NEED_SFLOW = Set.of("baseline", "sample-plus");
-    private static final Logger log = LoggerFactory.getLogger(Plant.class);
 
     final Engine engine = new Engine();
     final Storage storage;
     final Pool pool;
     private final Surroundings surroundings;
-    private final Channels channels;
-    private final Teardown listening = new Teardown();
+    private final SwitchTables channels;
+    private final Lifecycle listening = new Lifecycle();
     private final IsolationLink isolation;
     private final Counters counters;
     private final SflowReceiver sflow = new SflowReceiver((sender, samples) ->
@@ -52,7 +51,11 @@ public final class Plant implements Supervised {
     private long ticks;
 
     public Plant(
-            IsolationService service, Channels channels, Surroundings surroundings, Storage storage, AuditLog audit) {
+            IsolationService service,
+            SwitchTables channels,
+            Surroundings surroundings,
+            Storage storage,
+            AuditLog audit) {
         this.channels = channels;
         this.surroundings = surroundings;
         this.storage = storage;

@@ -1,24 +1,19 @@
 package org.bulkhead.fwoffload.onos;
 
-import org.bulkhead.common.audit.Actor;
-import org.bulkhead.common.audit.AuditEvent;
-import org.bulkhead.common.audit.AuditLog;
+import lombok.RequiredArgsConstructor;
 import org.bulkhead.fwoffload.pool.Pool;
+import org.bulkhead.northbound.api.Actor;
+import org.bulkhead.northbound.api.AuditEvent;
+import org.bulkhead.northbound.api.AuditLog;
 import org.onlab.packet.IpAddress;
 
 /** Passes on what happens in the pool: to isolation, the tracker, storage and the audit log. */
+@RequiredArgsConstructor
 final class PoolEvents implements Pool.Listener {
     private final Engine engine;
     private final IsolationLink isolation;
     private final Storage storage;
     private final AuditLog audit;
-
-    PoolEvents(Engine engine, IsolationLink isolation, Storage storage, AuditLog audit) {
-        this.engine = engine;
-        this.isolation = isolation;
-        this.storage = storage;
-        this.audit = audit;
-    }
 
     @Override
     public void changed() {

@@ -9,19 +9,20 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
-import org.bulkhead.common.json.Json;
+import lombok.RequiredArgsConstructor;
+import lombok.extern.slf4j.Slf4j;
 import org.bulkhead.fwoffload.pool.Wiring;
 import org.bulkhead.fwoffload.sflow.Datagram;
 import org.bulkhead.fwoffload.sflow.Sample;
+import org.bulkhead.runtime.api.Json;
 import org.onlab.packet.IpAddress;
 import org.onlab.util.Tools;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Listens for sFlow on the port that the wiring names, and believes only the senders that it names. */
+@RequiredArgsConstructor
+@Slf4j
 final class SflowReceiver implements AutoCloseable {
     private static final int MAX_DATAGRAM_BYTES = 1 << 16;
-    private static final Logger log = LoggerFactory.getLogger(SflowReceiver.class);
 
     private final BiConsumer<IpAddress, List<Sample>> sink;
     private final AtomicLong samples = new AtomicLong();
@@ -30,10 +31,6 @@ final class SflowReceiver implements AutoCloseable {
     private volatile Wiring wiring = Wiring.NONE;
     private DatagramChannel channel;
     private String failure;
-
-    SflowReceiver(BiConsumer<IpAddress, List<Sample>> sink) {
-        this.sink = sink;
-    }
 
     /** Call it again and again, so that a port that was busy is tried anew. */
     synchronized void configure(Wiring wanted) {

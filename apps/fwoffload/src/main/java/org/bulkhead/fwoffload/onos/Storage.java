@@ -9,27 +9,27 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Function;
-import org.bulkhead.common.store.JsonStore;
-import org.bulkhead.common.store.LargeDocument;
-import org.bulkhead.common.store.Shelf;
 import org.bulkhead.fwoffload.live.Vetoes;
 import org.bulkhead.fwoffload.pool.Pool;
+import org.bulkhead.runtime.api.ChunkedDocument;
+import org.bulkhead.runtime.api.KeyValueStore;
+import org.bulkhead.runtime.api.RecordStore;
 import org.onlab.packet.IpAddress;
 
 /** What fwoffload keeps across restarts, and in which form. */
 public final class Storage {
     private static final int VERSION = 1;
 
-    final JsonStore agents;
-    final LargeDocument model;
-    private final JsonStore devices;
-    private final JsonStore drained;
-    private final JsonStore vetoes;
+    final RecordStore agents;
+    final ChunkedDocument model;
+    private final RecordStore devices;
+    private final RecordStore drained;
+    private final RecordStore vetoes;
 
-    public Storage(Function<String, Shelf> shelves, ScheduledExecutorService writer) {
-        Function<String, JsonStore> open = name -> new JsonStore(shelves.apply(name), VERSION, writer);
+    public Storage(Function<String, KeyValueStore> stores, ScheduledExecutorService writer) {
+        Function<String, RecordStore> open = name -> new RecordStore(stores.apply(name), VERSION, writer);
         agents = open.apply("agents");
-        model = new LargeDocument(open.apply("model"));
+        model = new ChunkedDocument(open.apply("model"));
         devices = open.apply("devices");
         drained = open.apply("drained");
         vetoes = open.apply("vetoes");
@@ -37,12 +37,13 @@ public final class Storage {
 
     void restore(Pool pool) {
         Map<IpAddress, String> assignments = new HashMap<>();
-        devices.load().forEach((address, firewall) -> assignments.put(IpAddress.valueOf(address), firewall.asText()));
-        pool.restore(assignments, drained.load().keySet());
+        devices.load(JsonNode.class)
+                .forEach((address, firewall) -> assignments.put(IpAddress.valueOf(address), firewall.asText()));
+        pool.restore(assignments, drained.load(JsonNode.class).keySet());
     }
 
     Vetoes vetoes(long now) {
-        return new Vetoes(vetoes.load().values(), (key, veto) -> write(vetoes, key, veto), now);
+        return new Vetoes(vetoes.load(JsonNode.class).values(), (key, veto) -> write(vetoes, key, veto), now);
     }
 
     void assign(IpAddress device, String firewall) {
@@ -54,7 +55,7 @@ public final class Storage {
     }
 
     CompletableFuture<Void> stored() {
-        return JsonStore.stored(List.of(drained, vetoes));
+        return RecordStore.stored(List.of(drained, vetoes));
     }
 
     void flush() {
@@ -63,7 +64,7 @@ public final class Storage {
         vetoes.flush();
     }
 
-    private static void write(JsonStore store, String key, JsonNode value) {
+    private static void write(RecordStore store, String key, JsonNode value) {
         if (value == null) {
             store.remove(key);
         } else {

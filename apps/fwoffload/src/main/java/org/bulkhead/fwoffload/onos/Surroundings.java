@@ -7,9 +7,9 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import org.bulkhead.common.profile.SwitchProfiles;
 import org.bulkhead.fwoffload.pool.Wiring;
-import org.bulkhead.isolation.model.Firewall;
+import org.bulkhead.isolation.api.Firewall;
+import org.bulkhead.southbound.api.SwitchProfileService;
 import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.Device;
 import org.onosproject.net.Port;
@@ -18,10 +18,10 @@ import org.onosproject.net.device.DeviceService;
 /** What ONOS and qosprobe know of the switches. All of it is answered from memory. */
 public final class Surroundings {
     private final DeviceService devices;
-    private final Supplier<SwitchProfiles> profiles;
+    private final Supplier<SwitchProfileService> profiles;
 
     /** The supplier gives null while qosprobe is away. */
-    public Surroundings(DeviceService devices, Supplier<SwitchProfiles> profiles) {
+    public Surroundings(DeviceService devices, Supplier<SwitchProfileService> profiles) {
         this.devices = devices;
         this.profiles = profiles;
     }
@@ -34,7 +34,7 @@ public final class Surroundings {
 
     /** Each switch's budget, given its measured capacity. */
     Map<String, Integer> budgets(Function<OptionalInt, Integer> budgetOf) {
-        SwitchProfiles known = profiles.get();
+        SwitchProfileService known = profiles.get();
         Map<String, Integer> budgets = new HashMap<>();
         for (Device device : devices.getDevices()) {
             OptionalInt capacity = known == null

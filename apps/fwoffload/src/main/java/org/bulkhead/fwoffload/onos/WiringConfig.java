@@ -1,7 +1,7 @@
 package org.bulkhead.fwoffload.onos;
 
-import org.bulkhead.common.json.Input;
 import org.bulkhead.fwoffload.pool.Wiring;
+import org.bulkhead.northbound.api.Input;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.net.config.Config;
 import org.onosproject.net.config.ConfigFactory;

@@ -1,8 +1,10 @@
 package org.bulkhead.fwoffload.pool;
 
-import org.bulkhead.isolation.model.Firewall;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.isolation.api.Firewall;
 
 /** A firewall's standing in the pool. */
+@RequiredArgsConstructor
 final class Member {
     final Firewall firewall;
     boolean plugged = true;
@@ -15,8 +17,4 @@ final class Member {
     long uncertainUntil;
     /** Its devices that were active lately. */
     int load;
-
-    Member(Firewall firewall) {
-        this.firewall = firewall;
-    }
 }

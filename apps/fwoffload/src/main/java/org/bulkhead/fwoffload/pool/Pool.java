@@ -13,10 +13,11 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.Text;
-import org.bulkhead.common.json.Json;
-import org.bulkhead.isolation.model.Firewall;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.isolation.api.Firewall;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.SafeText;
 import org.onlab.packet.IpAddress;
 
 /**
@@ -116,7 +117,7 @@ public final class Pool {
     public synchronized long heard(String firewall, boolean more, long now) {
         Member member = members.get(firewall);
         if (member == null) {
-            throw Problem.forbidden("the network configuration wires no firewall named " + Text.quoted(firewall));
+            throw Problem.forbidden("the network configuration wires no firewall named " + SafeText.quoted(firewall));
         }
         member.lastHeard = now;
         if (!member.plugged) {
@@ -251,7 +252,7 @@ public final class Pool {
 
     private void require(String firewall) {
         if (!members.containsKey(firewall)) {
-            throw Problem.notFound("name: there is no firewall " + Text.quoted(firewall));
+            throw Problem.notFound("name: there is no firewall " + SafeText.quoted(firewall));
         }
     }
 
@@ -293,13 +294,10 @@ public final class Pool {
         }
     }
 
+    @RequiredArgsConstructor
     private static final class Device {
         final String firewall;
         long lastActive;
         boolean counted;
-
-        Device(String firewall) {
-            this.firewall = firewall;
-        }
     }
 }

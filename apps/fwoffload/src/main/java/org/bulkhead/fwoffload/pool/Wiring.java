@@ -3,14 +3,17 @@ package org.bulkhead.fwoffload.pool;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.bulkhead.common.agent.AgentTokens;
-import org.bulkhead.common.json.Addresses;
-import org.bulkhead.common.json.Input;
-import org.bulkhead.isolation.model.Firewall;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.isolation.api.Firewall;
+import org.bulkhead.northbound.api.Addresses;
+import org.bulkhead.northbound.api.AgentTokens;
+import org.bulkhead.northbound.api.Input;
 import org.onlab.packet.IpPrefix;
 import org.onosproject.net.ConnectPoint;
 
 /** Where the firewalls are plugged in, and who may send sFlow. */
+@RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 public final class Wiring {
     public static final Wiring NONE = new Wiring(List.of(), 0, List.of());
     private static final int MAX_FIREWALLS = 256;
@@ -22,12 +25,6 @@ public final class Wiring {
     public final int sflowPort;
 
     public final List<IpPrefix> sflowFrom;
-
-    private Wiring(List<Firewall> firewalls, int sflowPort, List<IpPrefix> sflowFrom) {
-        this.firewalls = firewalls;
-        this.sflowPort = sflowPort;
-        this.sflowFrom = sflowFrom;
-    }
 
     public static Wiring read(Input in) {
         in.withFields("firewalls", "sflow");

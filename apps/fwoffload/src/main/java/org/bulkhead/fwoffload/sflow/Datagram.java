@@ -5,7 +5,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.bulkhead.common.packet.Frame;
+import org.bulkhead.net.api.Frame;
 import org.onlab.packet.VlanId;
 
 /** Reads sFlow version 5. Of all that it can carry, only flow samples with an Ethernet header matter here. */

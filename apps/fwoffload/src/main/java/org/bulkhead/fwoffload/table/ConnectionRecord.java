@@ -2,7 +2,7 @@ package org.bulkhead.fwoffload.table;
 
 import java.util.List;
 import java.util.Optional;
-import org.bulkhead.common.packet.Connection;
+import org.bulkhead.net.api.FiveTuple;
 
 /** All that is known of one connection: its firewall's counts and the switches', merged. Times are in milliseconds. */
 public final class ConnectionRecord {
@@ -18,7 +18,7 @@ public final class ConnectionRecord {
     private static final long SHORTEST_BURST_MILLIS = 50;
 
     /** From the client to the service. */
-    public final Connection connection;
+    public final FiveTuple connection;
     /** The first packet's IP length, or 0 if that is unknown. */
     public final int firstPacketBytes;
 
@@ -53,7 +53,7 @@ public final class ConnectionRecord {
     private long ratedAt;
     private long ratedBytes;
 
-    ConnectionRecord(Connection connection, int firstPacketBytes, long started) {
+    ConnectionRecord(FiveTuple connection, int firstPacketBytes, long started) {
         this.connection = connection;
         this.firstPacketBytes = firstPacketBytes;
         this.started = started;

@@ -1,8 +1,11 @@
 package org.bulkhead.fwoffload.table;
 
 import java.util.List;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
 
 /** One attempt at a bypass. Answers name it, so that a late one cannot be taken for a later attempt's. */
+@RequiredArgsConstructor(access = AccessLevel.PACKAGE)
 public final class Entry {
     /** One for each direction, on each switch of the route. */
     public static final int RULES = 2;
@@ -26,12 +29,6 @@ public final class Entry {
     long packets;
     long bytes;
     long lastActive;
-
-    Entry(ConnectionRecord record, long decided, long serial) {
-        this.record = record;
-        this.decided = decided;
-        this.serial = serial;
-    }
 
     public List<String> switches() {
         return switches;

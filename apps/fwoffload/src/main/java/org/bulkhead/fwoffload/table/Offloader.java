@@ -3,9 +3,9 @@ package org.bulkhead.fwoffload.table;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.bulkhead.common.packet.Connection;
-import org.bulkhead.common.packet.Protocol;
 import org.bulkhead.fwoffload.table.OffloadPolicy.Signal;
+import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.net.api.Protocol;
 
 /**
  * Decides what is in the switches' tables, for the live app and for replay alike. One thread tells it what firewalls
@@ -56,7 +56,7 @@ public final class Offloader {
     }
 
     /** A firewall has let a connection in. TCP must also be {@link #established} before it is offloaded. */
-    public ConnectionRecord accepted(Connection connection, int firstPacketBytes, long now) {
+    public ConnectionRecord accepted(FiveTuple connection, int firstPacketBytes, long now) {
         ConnectionRecord record = new ConnectionRecord(connection, firstPacketBytes, now);
         record.established = connection.protocol == Protocol.UDP;
         consider(record, Signal.ACCEPTED, now);

@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import org.bulkhead.common.json.Input;
-import org.bulkhead.common.json.Json;
+import org.bulkhead.northbound.api.Input;
+import org.bulkhead.runtime.api.Json;
 
 /** The tunables of offloading, under the names of their component properties. */
 public final class Settings {

@@ -1,6 +1,6 @@
 package org.bulkhead.fwoffload.web;
 
-import org.bulkhead.common.agent.AgentApplication;
+import org.bulkhead.northbound.api.AgentApplication;
 
 /** The routes under /onos/fwoffload/agent. */
 public final class FirewallApplication extends AgentApplication {

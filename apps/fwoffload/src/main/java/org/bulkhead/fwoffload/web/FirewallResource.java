@@ -4,10 +4,10 @@ import java.io.InputStream;
 import javax.ws.rs.POST;
 import javax.ws.rs.Path;
 import javax.ws.rs.core.Response;
-import org.bulkhead.common.agent.AgentResource;
-import org.bulkhead.common.agent.AgentTokens;
-import org.bulkhead.common.audit.Actor;
 import org.bulkhead.fwoffload.api.OffloadService;
+import org.bulkhead.northbound.api.Actor;
+import org.bulkhead.northbound.api.AgentResource;
+import org.bulkhead.northbound.api.AgentTokens;
 
 /** What firewalls and intrusion detectors call. docs/firewalls.md describes the protocol. */
 @Path("/")

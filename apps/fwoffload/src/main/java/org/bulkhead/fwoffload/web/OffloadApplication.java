@@ -1,6 +1,6 @@
 package org.bulkhead.fwoffload.web;
 
-import org.bulkhead.common.rest.RestApplication;
+import org.bulkhead.northbound.api.RestApplication;
 
 /** The operators' routes under /onos/fwoffload. */
 public final class OffloadApplication extends RestApplication {

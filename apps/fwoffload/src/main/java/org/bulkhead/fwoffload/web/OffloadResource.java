@@ -8,8 +8,8 @@ import javax.ws.rs.PUT;
 import javax.ws.rs.Path;
 import javax.ws.rs.PathParam;
 import javax.ws.rs.core.Response;
-import org.bulkhead.common.rest.RestResource;
 import org.bulkhead.fwoffload.api.OffloadService;
+import org.bulkhead.northbound.api.RestResource;
 
 /** Described in apidoc/swagger.json. */
 @Path("/")

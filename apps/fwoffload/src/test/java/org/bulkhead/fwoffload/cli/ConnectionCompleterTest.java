@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.stream.Collectors;
-import org.bulkhead.common.cli.ChoicesCompleter;
-import org.bulkhead.common.json.Json;
-import org.bulkhead.common.packet.Connection;
-import org.bulkhead.common.packet.Protocol;
 import org.bulkhead.fwoffload.live.Tuples;
+import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.net.api.Protocol;
+import org.bulkhead.northbound.api.ChoicesCompleter;
+import org.bulkhead.runtime.api.Json;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -42,7 +42,7 @@ class ConnectionCompleterTest {
         assertThat(ConnectionCompleter.class).isAssignableTo(ChoicesCompleter.class);
     }
 
-    private static Connection from(Protocol protocol, String source, int port) {
-        return new Connection(protocol, IpAddress.valueOf(source), port, IpAddress.valueOf("10.0.1.12"), 5201);
+    private static FiveTuple from(Protocol protocol, String source, int port) {
+        return new FiveTuple(protocol, IpAddress.valueOf(source), port, IpAddress.valueOf("10.0.1.12"), 5201);
     }
 }

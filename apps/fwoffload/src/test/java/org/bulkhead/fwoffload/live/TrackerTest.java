@@ -14,16 +14,16 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Queue;
 import java.util.Set;
-import org.bulkhead.common.json.Input;
-import org.bulkhead.common.json.Json;
-import org.bulkhead.common.packet.Connection;
-import org.bulkhead.common.packet.Protocol;
 import org.bulkhead.fwoffload.learn.Learner;
 import org.bulkhead.fwoffload.pool.Pool;
 import org.bulkhead.fwoffload.pool.Pools;
 import org.bulkhead.fwoffload.sflow.Sample;
 import org.bulkhead.fwoffload.table.Settings;
-import org.bulkhead.isolation.model.Bypass;
+import org.bulkhead.isolation.api.Bypass;
+import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.net.api.Protocol;
+import org.bulkhead.northbound.api.Input;
+import org.bulkhead.runtime.api.Json;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.onlab.packet.IpAddress;
@@ -35,14 +35,14 @@ import org.onosproject.net.flow.FlowRule;
 class TrackerTest implements Paths {
     private static final DeviceId SWITCH = DeviceId.deviceId("of:1");
     private static final IpAddress ALICE = IpAddress.valueOf("10.0.0.11");
-    private static final Connection UPLOAD =
-            new Connection(Protocol.TCP, ALICE, 40000, IpAddress.valueOf("10.0.1.12"), 5201);
+    private static final FiveTuple UPLOAD =
+            new FiveTuple(Protocol.TCP, ALICE, 40000, IpAddress.valueOf("10.0.1.12"), 5201);
     private static final long THERE = 1;
     private static final long BACK = 2;
     private static final long QUIET_MILLIS = 60_000;
 
     private final Queue<Runnable> answers = new ArrayDeque<>();
-    private final Set<Connection> bypassed = new HashSet<>();
+    private final Set<FiveTuple> bypassed = new HashSet<>();
     private final Settings settings = Settings.read(Map.of("policy", "bytes"));
     private long now = 1_000_000;
     private final Pool pool = Pools.wired(new ArrayList<>(), now);
@@ -260,29 +260,29 @@ class TrackerTest implements Paths {
     }
 
     @Override
-    public Optional<String> serviceOf(Connection connection) {
+    public Optional<String> serviceOf(FiveTuple connection) {
         return Optional.of("files");
     }
 
     @Override
-    public boolean needsEveryPacket(Connection connection) {
+    public boolean needsEveryPacket(FiveTuple connection) {
         return false;
     }
 
     @Override
-    public void plan(Connection connection, Answer answer) {
+    public void plan(FiveTuple connection, Answer answer) {
         Bypass bypass = new Bypass(connection, "files", null, List.of(rule(THERE), rule(BACK)));
         answers.add(() -> answer.accept(bypass, null, now));
     }
 
     @Override
-    public void install(Connection connection, Answer answer) {
+    public void install(FiveTuple connection, Answer answer) {
         bypassed.add(connection);
         plan(connection, answer);
     }
 
     @Override
-    public void remove(Connection connection) {
+    public void remove(FiveTuple connection) {
         bypassed.remove(connection);
     }
 }

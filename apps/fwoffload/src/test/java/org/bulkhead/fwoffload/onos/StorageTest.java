@@ -7,18 +7,18 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import org.bulkhead.common.json.Json;
-import org.bulkhead.common.store.Shelf;
 import org.bulkhead.fwoffload.pool.Pool;
 import org.bulkhead.fwoffload.pool.Pools;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.KeyValueStore;
 import org.junit.jupiter.api.Test;
 import org.onlab.packet.IpAddress;
 
 class StorageTest {
     @Test
     void theFirstStoredFormatOpens() {
-        JsonNode shelves = Json.read(getClass().getResourceAsStream("/stored/v1/shelves.json"), 1 << 20);
-        Storage storage = new Storage(name -> shelf(shelves.path(name)), null);
+        JsonNode stores = Json.read(getClass().getResourceAsStream("/stored/v1/shelves.json"), 1 << 20);
+        Storage storage = new Storage(name -> store(stores.path(name)), null);
         Pool pool = Pools.wired(new ArrayList<>(), 1);
 
         storage.restore(pool);
@@ -32,8 +32,8 @@ class StorageTest {
                 .containsExactly("ids");
     }
 
-    private static Shelf shelf(JsonNode entries) {
-        return new Shelf() {
+    private static KeyValueStore store(JsonNode entries) {
+        return new KeyValueStore() {
             @Override
             public Map<String, String> readAll() {
                 Map<String, String> all = new HashMap<>();

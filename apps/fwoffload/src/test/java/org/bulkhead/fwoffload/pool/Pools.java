@@ -1,7 +1,7 @@
 package org.bulkhead.fwoffload.pool;
 
 import java.util.List;
-import org.bulkhead.isolation.model.Firewall;
+import org.bulkhead.isolation.api.Firewall;
 import org.onlab.packet.IpAddress;
 import org.onosproject.net.ConnectPoint;
 

@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.function.Function;
-import org.bulkhead.common.packet.Connection;
-import org.bulkhead.common.packet.Protocol;
+import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.net.api.Protocol;
 import org.onlab.packet.IpAddress;
 
 /** An offloader with switches that answer when they are told to, and that keep their own list of what they hold. */
@@ -33,7 +33,7 @@ public final class Bench implements Switches {
     }
 
     public ConnectionRecord accept(Protocol protocol, int port, int firstPacketBytes) {
-        Connection connection = new Connection(
+        FiveTuple connection = new FiveTuple(
                 protocol,
                 IpAddress.valueOf("10.0.0.11"),
                 nextPort++ % 60_000 + 1,

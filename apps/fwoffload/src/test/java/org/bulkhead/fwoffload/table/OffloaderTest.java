@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
-import org.bulkhead.common.packet.Protocol;
+import org.bulkhead.net.api.Protocol;
 import org.junit.jupiter.api.Test;
 
 class OffloaderTest {

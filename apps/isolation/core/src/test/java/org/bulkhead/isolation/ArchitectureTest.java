@@ -10,7 +10,8 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.bulkhead.architecture.Packages;
-import org.bulkhead.isolation.context.Settings;
+import org.bulkhead.isolation.api.IsolationSettings;
+import org.bulkhead.runtime.api.Json;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -18,7 +19,17 @@ class ArchitectureTest {
 
     @Test
     void decisionsArePlainAndHoldNoStore() {
-        APP.named("model", "policy", "context", "identity", "access", "path", "verify", "engine")
+        APP.named(
+                        "policy",
+                        "context",
+                        "identity",
+                        "access",
+                        "routing",
+                        "pipeline",
+                        "connection",
+                        "packet",
+                        "verify",
+                        "engine")
                 .arePlain()
                 .useNothingIn(
                         "org.bulkhead.common.store..", "org.bulkhead.isolation", "..isolation.storage..", "java.time..")
@@ -27,7 +38,7 @@ class ArchitectureTest {
 
     @Test
     void restAndTheShellGoThroughTheService() {
-        APP.named("web", "cli", "json").useNothingIn("..isolation.engine..", "..isolation.storage..");
+        APP.named("web", "cli").useNothingIn("..isolation.engine..", "..isolation.storage..");
     }
 
     @Test
@@ -44,8 +55,10 @@ class ArchitectureTest {
                     .map(line -> line.split("\\|"))
                     .collect(Collectors.toMap(fields -> fields[0], fields -> fields[2]));
 
-            Map<String, Object> inForce = new HashMap<>(Settings.DEFAULTS.toMap());
-            inForce.putAll(Settings.DEFAULTS.options());
+            Map<String, Object> inForce = new HashMap<>();
+            Json.tree(IsolationSettings.DEFAULTS)
+                    .fields()
+                    .forEachRemaining(field -> inForce.put(field.getKey(), field.getValue()));
 
             assertThat(shown).isEqualTo(Maps.transformValues(inForce, String::valueOf));
         }

@@ -1,8 +1,10 @@
 package org.bulkhead.qosprobe.analysis;
 
 import java.util.Locale;
+import lombok.RequiredArgsConstructor;
 
 /** What a run found, in a word that programs can rely on. Each stands for one verdict. */
+@RequiredArgsConstructor
 public enum Finding {
     AS_PROMISED("pass"),
     IGNORES_QUEUES("fail"),
@@ -27,10 +29,6 @@ public enum Finding {
     INTERRUPTED("inconclusive");
 
     public final String verdict;
-
-    Finding(String verdict) {
-        this.verdict = verdict;
-    }
 
     /** Whether a trial that ended so may well succeed the next time. */
     public boolean mayPassWithTime() {

@@ -1,6 +1,9 @@
 package org.bulkhead.qosprobe.analysis;
 
+import lombok.RequiredArgsConstructor;
+
 /** One figure of a trial. Its name is what programs and exports know it by. */
+@RequiredArgsConstructor
 public enum Metric {
     FLOW1_KBPS("flow1Kbps", "Flow 1 in stage 2", "kbit/s"),
     FLOW2_KBPS("flow2Kbps", "Flow 2 in stage 2", "kbit/s"),
@@ -38,10 +41,4 @@ public enum Metric {
     public final String key;
     public final String label;
     public final String unit;
-
-    Metric(String key, String label, String unit) {
-        this.key = key;
-        this.label = label;
-        this.unit = unit;
-    }
 }

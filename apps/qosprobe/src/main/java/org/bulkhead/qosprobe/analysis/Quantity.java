@@ -1,8 +1,10 @@
 package org.bulkhead.qosprobe.analysis;
 
 import java.util.Locale;
+import lombok.RequiredArgsConstructor;
 
 /** What a raw series measures. The series of one quantity share a plot. */
+@RequiredArgsConstructor
 public enum Quantity {
     THROUGHPUT("Throughput at the sink", "kbit/s"),
     GOODPUT("Payload that iperf3 read", "kbit/s"),
@@ -15,11 +17,6 @@ public enum Quantity {
 
     public final String title;
     public final String unit;
-
-    Quantity(String title, String unit) {
-        this.title = title;
-        this.unit = unit;
-    }
 
     @Override
     public String toString() {

@@ -4,8 +4,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import org.bulkhead.common.json.Json;
-import org.bulkhead.common.profile.SwitchProfile;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.southbound.api.SwitchProfile;
 
 /**
  * Which way of selecting a queue works. While a flood fills the first queue, a thin stream goes with it, and one more
@@ -13,6 +14,7 @@ import org.bulkhead.common.profile.SwitchProfile;
  *
  * <p>Two TCP flows could not tell this: they split a port evenly both without queues and under equal guarantees.
  */
+@RequiredArgsConstructor
 public final class Selection {
     /** A flood alone must roughly fill the port. The streams take a part of it. */
     private static final double FULL = 0.7;
@@ -47,11 +49,6 @@ public final class Selection {
         public String toString() {
             return name().toLowerCase(Locale.ROOT);
         }
-    }
-
-    public Selection(Effect setQueue, Effect dscp) {
-        this.setQueue = setQueue;
-        this.dscp = dscp;
     }
 
     /** Its streams are the one behind the flood, the one by set_queue and the one by DSCP. */

@@ -1,20 +1,16 @@
 package org.bulkhead.qosprobe.analysis;
 
 import java.util.Locale;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
 
 /** A limit on one figure of the control plane. */
+@RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 public final class Target {
     private final Metric metric;
     private final double least;
     private final double most;
     private final Finding otherwise;
-
-    private Target(Metric metric, double least, double most, Finding otherwise) {
-        this.metric = metric;
-        this.least = least;
-        this.most = most;
-        this.otherwise = otherwise;
-    }
 
     public static Target atMost(int limit, Metric metric, Finding otherwise) {
         return new Target(metric, Double.NEGATIVE_INFINITY, limit, otherwise);

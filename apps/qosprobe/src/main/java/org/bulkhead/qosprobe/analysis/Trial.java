@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.bulkhead.common.json.Json;
+import org.bulkhead.runtime.api.Json;
 
 /** The figures and raw series of one repetition of an experiment. */
 public final class Trial {

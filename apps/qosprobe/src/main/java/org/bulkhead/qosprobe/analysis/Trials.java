@@ -6,7 +6,7 @@ import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.bulkhead.common.json.Json;
+import org.bulkhead.runtime.api.Json;
 
 /** A run's trials, and their means. */
 public final class Trials {

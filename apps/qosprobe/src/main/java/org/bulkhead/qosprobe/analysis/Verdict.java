@@ -1,14 +1,13 @@
 package org.bulkhead.qosprobe.analysis;
 
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
+
 /** A finding, and its reason in a sentence. */
+@RequiredArgsConstructor(access = AccessLevel.PACKAGE)
 public final class Verdict {
     public final Finding finding;
     public final String reason;
-
-    Verdict(Finding finding, String reason) {
-        this.finding = finding;
-        this.reason = reason;
-    }
 
     /** For throwing, when the trial cannot go on. */
     public Stop stop() {

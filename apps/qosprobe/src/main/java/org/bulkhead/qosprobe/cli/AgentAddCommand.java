@@ -2,8 +2,8 @@ package org.bulkhead.qosprobe.cli;
 
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.agent.AgentCommands;
-import org.bulkhead.common.agent.AgentTokens;
+import org.bulkhead.northbound.api.AgentCommands;
+import org.bulkhead.northbound.api.AgentTokens;
 import org.bulkhead.qosprobe.job.Runs;
 
 @Service

@@ -6,7 +6,7 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.cli.ChoicesCompleter;
+import org.bulkhead.northbound.api.ChoicesCompleter;
 import org.bulkhead.qosprobe.analysis.Quantity;
 import org.bulkhead.qosprobe.job.Results;
 import org.bulkhead.qosprobe.job.Runs;

@@ -4,12 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Map;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.cli.ListCommand;
+import org.bulkhead.northbound.api.PageCommand;
 import org.bulkhead.qosprobe.job.Runs;
 
 @Service
 @Command(scope = "qosprobe", name = "endpoints", description = "Lists where the agents' hosts are plugged in")
-public final class EndpointsCommand extends ListCommand {
+public final class EndpointsCommand extends PageCommand {
     public EndpointsCommand() {
         super("endpoints", "name", "online", "busy", "address", "mac", "port");
     }

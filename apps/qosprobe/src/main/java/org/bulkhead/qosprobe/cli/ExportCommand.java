@@ -8,11 +8,11 @@ import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.Option;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.cli.ShellCommand;
-import org.bulkhead.common.json.Input;
-import org.bulkhead.common.json.Json;
+import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.ShellCommand;
 import org.bulkhead.qosprobe.job.Results;
 import org.bulkhead.qosprobe.report.Export;
+import org.bulkhead.runtime.api.Json;
 
 @Service
 @Command(scope = "qosprobe", name = "export", description = "Prints profiles and runs as a file")

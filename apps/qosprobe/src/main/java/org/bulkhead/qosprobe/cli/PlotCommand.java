@@ -4,10 +4,10 @@ import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.cli.ShellCommand;
-import org.bulkhead.common.json.Json;
+import org.bulkhead.northbound.api.ShellCommand;
 import org.bulkhead.qosprobe.job.Results;
 import org.bulkhead.qosprobe.report.Export;
+import org.bulkhead.runtime.api.Json;
 
 @Service
 @Command(scope = "qosprobe", name = "plot", description = "Prints one of a run's plots as SVG")

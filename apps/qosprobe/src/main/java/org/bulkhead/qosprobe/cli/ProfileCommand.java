@@ -7,8 +7,8 @@ import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.Option;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.cli.ShellCommand;
-import org.bulkhead.common.cli.Table;
+import org.bulkhead.northbound.api.ShellCommand;
+import org.bulkhead.northbound.api.TextTable;
 import org.bulkhead.qosprobe.job.Results;
 
 @Service
@@ -29,7 +29,7 @@ public final class ProfileCommand extends ShellCommand {
         }
         JsonNode profile = service(Results.class).profile(device);
         List<String> lines =
-                Table.of(profile.path("results"), List.of("id", "experiment", "port", "verdict", "reason"));
+                TextTable.of(profile.path("results"), List.of("id", "experiment", "port", "verdict", "reason"));
         lines.add(
                 0,
                 profile.path("fitness").asText() + ": " + profile.path("reason").asText());

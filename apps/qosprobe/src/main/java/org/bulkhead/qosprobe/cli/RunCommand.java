@@ -7,7 +7,7 @@ import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.cli.ShellCommand;
+import org.bulkhead.northbound.api.ShellCommand;
 import org.bulkhead.qosprobe.job.Runs;
 import org.bulkhead.qosprobe.report.Figures;
 

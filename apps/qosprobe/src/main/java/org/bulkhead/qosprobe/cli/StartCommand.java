@@ -9,12 +9,12 @@ import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.Option;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.Text;
-import org.bulkhead.common.cli.ShellCommand;
-import org.bulkhead.common.json.Input;
-import org.bulkhead.common.json.Json;
+import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.ShellCommand;
 import org.bulkhead.qosprobe.job.Runs;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.SafeText;
 
 @Service
 @Command(scope = "qosprobe", name = "start", description = "Starts an experiment between two agents")
@@ -47,7 +47,7 @@ public final class StartCommand extends ShellCommand {
         for (String setting : settings == null ? List.<String>of() : settings) {
             String[] parts = setting.split("=", 2);
             if (parts.length < 2) {
-                throw Problem.invalid("settings", Text.quoted(setting) + " is not NAME=VALUE");
+                throw Problem.invalid("settings", SafeText.quoted(setting) + " is not NAME=VALUE");
             }
             List<String> values = Splitter.on(',').splitToList(parts[1]);
             body.set(parts[0], values.size() > 1 ? Json.strings(values) : body.textNode(parts[1]));

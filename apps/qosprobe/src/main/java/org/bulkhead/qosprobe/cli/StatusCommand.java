@@ -5,7 +5,7 @@ import com.google.common.collect.Lists;
 import java.util.List;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.cli.ShellCommand;
+import org.bulkhead.northbound.api.ShellCommand;
 import org.bulkhead.qosprobe.job.Runs;
 
 @Service

@@ -1,9 +1,9 @@
 package org.bulkhead.qosprobe.experiment;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import org.bulkhead.common.json.Json;
 import org.bulkhead.qosprobe.analysis.Numbers;
 import org.bulkhead.qosprobe.analysis.Stages;
+import org.bulkhead.runtime.api.Json;
 
 /** Value i of a series belongs to the step that ends at (i + 1) times {@code step}. */
 public final class Axis {

@@ -4,10 +4,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import org.bulkhead.common.json.Json;
 import org.bulkhead.qosprobe.analysis.Trials;
 import org.bulkhead.qosprobe.analysis.Verdict;
 import org.bulkhead.qosprobe.plan.Request;
+import org.bulkhead.runtime.api.Json;
 
 /** Takes a procedure through its trials to a verdict. */
 public final class Course {

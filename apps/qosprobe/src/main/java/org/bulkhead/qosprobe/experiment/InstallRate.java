@@ -3,6 +3,7 @@ package org.bulkhead.qosprobe.experiment;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import lombok.RequiredArgsConstructor;
 import org.bulkhead.qosprobe.analysis.Echoes;
 import org.bulkhead.qosprobe.analysis.Finding;
 import org.bulkhead.qosprobe.analysis.Metric;
@@ -17,6 +18,7 @@ import org.bulkhead.qosprobe.plan.Task;
 import org.onosproject.net.flow.FlowRule;
 
 /** Sends one batch of rules, and times it until rules from all over the batch forward. */
+@RequiredArgsConstructor
 final class InstallRate implements Procedure {
     /** ONOS sends a batch in any order, so one more rule follows it. */
     private static final int SAMPLES = 4;
@@ -24,10 +26,6 @@ final class InstallRate implements Procedure {
     private static final int PACE_MILLIS = 5;
 
     private final Request request;
-
-    InstallRate(Request request) {
-        this.request = request;
-    }
 
     @Override
     public Trial trial(Rig rig) {

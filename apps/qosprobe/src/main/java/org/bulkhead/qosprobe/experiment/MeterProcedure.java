@@ -2,8 +2,7 @@ package org.bulkhead.qosprobe.experiment;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
-import org.bulkhead.common.json.Json;
-import org.bulkhead.common.packet.Protocol;
+import org.bulkhead.net.api.Protocol;
 import org.bulkhead.qosprobe.analysis.Finding;
 import org.bulkhead.qosprobe.analysis.MeterAnalysis;
 import org.bulkhead.qosprobe.analysis.Stages;
@@ -14,6 +13,7 @@ import org.bulkhead.qosprobe.plan.Marking;
 import org.bulkhead.qosprobe.plan.Request;
 import org.bulkhead.qosprobe.plan.Rules;
 import org.bulkhead.qosprobe.plan.Task;
+import org.bulkhead.runtime.api.Json;
 import org.onosproject.net.meter.MeterId;
 
 /** One UDP flow at twice a meter's rate, which goes through the meter in stage 2. */

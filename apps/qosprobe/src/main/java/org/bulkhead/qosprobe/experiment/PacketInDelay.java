@@ -1,6 +1,7 @@
 package org.bulkhead.qosprobe.experiment;
 
 import java.util.List;
+import lombok.RequiredArgsConstructor;
 import org.bulkhead.qosprobe.analysis.Echoes;
 import org.bulkhead.qosprobe.analysis.Finding;
 import org.bulkhead.qosprobe.analysis.Metric;
@@ -16,16 +17,13 @@ import org.bulkhead.qosprobe.plan.Rules;
 import org.bulkhead.qosprobe.plan.Task;
 
 /** Compares datagrams that the controller relays, by packet-in and packet-out, with those that a rule forwards. */
+@RequiredArgsConstructor
 final class PacketInDelay implements Procedure {
     private static final int DATAGRAMS = 200;
     private static final int PACE_MILLIS = 20;
     private static final int MOST_LOST_PERCENT = 5;
 
     private final Request request;
-
-    PacketInDelay(Request request) {
-        this.request = request;
-    }
 
     @Override
     public Trial trial(Rig rig) {

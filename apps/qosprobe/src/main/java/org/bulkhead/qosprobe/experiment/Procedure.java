@@ -1,11 +1,11 @@
 package org.bulkhead.qosprobe.experiment;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import org.bulkhead.common.json.Json;
 import org.bulkhead.qosprobe.analysis.Trial;
 import org.bulkhead.qosprobe.analysis.Trials;
 import org.bulkhead.qosprobe.analysis.Verdict;
 import org.bulkhead.qosprobe.plan.Request;
+import org.bulkhead.runtime.api.Json;
 
 /** How one experiment is carried out and judged. */
 public interface Procedure {

@@ -2,9 +2,7 @@ package org.bulkhead.qosprobe.experiment;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
-import org.bulkhead.common.json.Json;
-import org.bulkhead.common.packet.Protocol;
-import org.bulkhead.common.profile.SwitchProfile;
+import org.bulkhead.net.api.Protocol;
 import org.bulkhead.qosprobe.analysis.QueueAnalysis;
 import org.bulkhead.qosprobe.analysis.Selection;
 import org.bulkhead.qosprobe.analysis.Stages;
@@ -16,6 +14,8 @@ import org.bulkhead.qosprobe.plan.Marking;
 import org.bulkhead.qosprobe.plan.Request;
 import org.bulkhead.qosprobe.plan.Rules;
 import org.bulkhead.qosprobe.plan.Task;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.southbound.api.SwitchProfile;
 import org.onosproject.net.flow.FlowRule;
 
 /**

@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.bulkhead.qosprobe.analysis.Finding;
 import org.bulkhead.qosprobe.analysis.Recording;
+import org.bulkhead.qosprobe.analysis.Verdict;
 import org.bulkhead.qosprobe.plan.Rules;
 import org.bulkhead.qosprobe.plan.Task;
 import org.onosproject.net.flow.FlowRule;

@@ -2,6 +2,7 @@ package org.bulkhead.qosprobe.experiment;
 
 import java.util.Arrays;
 import java.util.List;
+import lombok.RequiredArgsConstructor;
 import org.apache.commons.math3.stat.StatUtils;
 import org.bulkhead.qosprobe.analysis.Finding;
 import org.bulkhead.qosprobe.analysis.Metric;
@@ -18,15 +19,12 @@ import org.bulkhead.qosprobe.plan.Task;
 import org.onosproject.net.flow.FlowRule;
 
 /** Adds rules one by one, and sees how long after its barrier reply each one forwards. */
+@RequiredArgsConstructor
 final class RuleDelay implements Procedure {
     private static final int RULES = 10;
     private static final int SLOT_MILLIS = 300;
 
     private final Request request;
-
-    RuleDelay(Request request) {
-        this.request = request;
-    }
 
     @Override
     public Trial trial(Rig rig) {

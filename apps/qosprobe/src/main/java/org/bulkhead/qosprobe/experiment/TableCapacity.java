@@ -6,6 +6,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import lombok.RequiredArgsConstructor;
 import org.bulkhead.qosprobe.analysis.Echoes;
 import org.bulkhead.qosprobe.analysis.Finding;
 import org.bulkhead.qosprobe.analysis.Metric;
@@ -21,15 +22,12 @@ import org.bulkhead.qosprobe.plan.Task;
 import org.onosproject.net.flow.FlowRule;
 
 /** Adds rules until the switch says that its table is full, and checks that the last of them forward too. */
+@RequiredArgsConstructor
 final class TableCapacity implements Procedure {
     private static final int BATCH = 250;
     private static final int MOST_SECONDS = 120;
 
     private final Request request;
-
-    TableCapacity(Request request) {
-        this.request = request;
-    }
 
     @Override
     public Trial trial(Rig rig) {

@@ -14,11 +14,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.bulkhead.common.json.Json;
-import org.bulkhead.common.store.JsonStore;
 import org.bulkhead.qosprobe.analysis.Finding;
 import org.bulkhead.qosprobe.analysis.Verdict;
 import org.bulkhead.qosprobe.profile.Profile;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.RecordStore;
 import org.onosproject.net.DeviceId;
 
 /** The runs that have ended and the profiles that they add up to, in memory and in storage. */
@@ -26,18 +26,20 @@ public final class Archive {
     /** Besides those that a profile rests on. */
     static final int KEPT_RUNS = 100;
 
-    private final JsonStore runStore;
-    private final JsonStore profileStore;
+    private final RecordStore runStore;
+    private final RecordStore profileStore;
     private final NavigableMap<Long, JsonNode> runs = new ConcurrentSkipListMap<>();
     private final Map<DeviceId, Profile> profiles =
             new ConcurrentSkipListMap<>(Comparator.comparing(DeviceId::toString));
 
     /** A run that was still under way when the app last stopped is closed now. */
-    public Archive(JsonStore runStore, JsonStore profileStore, long now) {
+    public Archive(RecordStore runStore, RecordStore profileStore, long now) {
         this.runStore = runStore;
         this.profileStore = profileStore;
-        Map<String, JsonNode> storedRuns = runStore.load();
-        profileStore.load().forEach((device, stored) -> profiles.put(DeviceId.deviceId(device), Profile.read(stored)));
+        Map<String, JsonNode> storedRuns = runStore.load(JsonNode.class);
+        profileStore
+                .load(JsonNode.class)
+                .forEach((device, stored) -> profiles.put(DeviceId.deviceId(device), Profile.read(stored)));
         storedRuns.forEach((id, stored) -> runs.put(Long.valueOf(id), stored));
         Verdict lost = Finding.INTERRUPTED.because("The controller stopped during the run.");
         storedRuns.values().stream()
@@ -107,7 +109,7 @@ public final class Archive {
     }
 
     CompletableFuture<Void> stored() {
-        return JsonStore.stored(List.of(runStore, profileStore));
+        return RecordStore.stored(List.of(runStore, profileStore));
     }
 
     void flush() {

@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.DoubleSupplier;
 import java.util.function.Supplier;
-import org.bulkhead.common.json.Json;
+import lombok.extern.slf4j.Slf4j;
 import org.bulkhead.qosprobe.analysis.Finding;
 import org.bulkhead.qosprobe.analysis.Recording;
 import org.bulkhead.qosprobe.analysis.Verdict;
@@ -21,13 +21,13 @@ import org.bulkhead.qosprobe.plan.Request;
 import org.bulkhead.qosprobe.plan.Route;
 import org.bulkhead.qosprobe.plan.Rules;
 import org.bulkhead.qosprobe.plan.Task;
+import org.bulkhead.runtime.api.Json;
 import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.flow.FlowRule;
 import org.onosproject.net.meter.MeterId;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** A run under way. It is the {@link Rig} of its own procedure, on a thread of its own. */
+@Slf4j
 final class Job implements Rig {
     private static final int CHECK_MILLIS = 50;
     /** Enough for the source to call three times. */
@@ -36,7 +36,6 @@ final class Job implements Rig {
     private static final int ANSWER_MILLIS = 20_000;
     private static final int STOP_MILLIS = 2_000;
     private static final AtomicLong TASKS = new AtomicLong(new Random().nextInt(1 << 30));
-    private static final Logger log = LoggerFactory.getLogger(Job.class);
 
     final Request request;
     final Route route;

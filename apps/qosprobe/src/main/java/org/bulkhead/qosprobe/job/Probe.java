@@ -4,17 +4,20 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
 import java.util.Optional;
-import org.bulkhead.common.Text;
-import org.bulkhead.common.json.Addresses;
-import org.bulkhead.common.json.Input;
-import org.bulkhead.common.json.Json;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.northbound.api.Addresses;
+import org.bulkhead.northbound.api.Input;
 import org.bulkhead.qosprobe.analysis.Finding;
+import org.bulkhead.qosprobe.analysis.Verdict;
 import org.bulkhead.qosprobe.plan.Endpoint;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.SafeText;
 import org.onlab.packet.IpAddress;
 import org.onlab.packet.MacAddress;
 import org.onosproject.net.ConnectPoint;
 
 /** One agent as the controller knows it from its calls, and the task that it should be doing. */
+@RequiredArgsConstructor
 final class Probe {
     /** An agent calls at least once a second. */
     static final int SILENCE_MILLIS = 10_000;
@@ -28,10 +31,6 @@ final class Probe {
     private ObjectNode task;
     private JsonNode report = Json.object();
     private boolean taken;
-
-    Probe(String name) {
-        this.name = name;
-    }
 
     /** Takes what the agent says, and gives what it should do. */
     synchronized ObjectNode poll(JsonNode body, double now) {
@@ -103,7 +102,7 @@ final class Probe {
         if (isOnTask() && report.has("error")) {
             String error = Ascii.truncate(report.path("error").asText(), 300, "...");
             throw Finding.AGENT_FAILED
-                    .because("The agent %s failed: %s.", name, Text.printable(error))
+                    .because("The agent %s failed: %s.", name, SafeText.printable(error))
                     .stop();
         }
     }

@@ -8,31 +8,27 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.Text;
-import org.bulkhead.common.audit.Actor;
-import org.bulkhead.common.audit.AuditEvent;
-import org.bulkhead.common.audit.AuditLog;
-import org.bulkhead.common.json.Input;
-import org.bulkhead.common.json.Listing;
-import org.bulkhead.common.profile.SwitchProfile;
-import org.bulkhead.common.profile.SwitchProfiles;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.northbound.api.Actor;
+import org.bulkhead.northbound.api.AuditEvent;
+import org.bulkhead.northbound.api.AuditLog;
+import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.ListQuery;
 import org.bulkhead.qosprobe.report.Export;
+import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.SafeText;
+import org.bulkhead.southbound.api.SwitchProfile;
+import org.bulkhead.southbound.api.SwitchProfileService;
 import org.onosproject.net.DeviceId;
 
 /** The profiles, for operators and for the other apps, and the exports. */
-public final class Results implements SwitchProfiles {
+@RequiredArgsConstructor
+public final class Results implements SwitchProfileService {
     private static final int MAX_EXPORTED_RUNS = 500;
 
     private final Network network;
     private final Archive archive;
     private final AuditLog audit;
-
-    public Results(Network network, Archive archive, AuditLog audit) {
-        this.network = network;
-        this.archive = archive;
-        this.audit = audit;
-    }
 
     @Override
     public Optional<SwitchProfile> profileOf(DeviceId device) {
@@ -41,14 +37,14 @@ public final class Results implements SwitchProfiles {
     }
 
     public JsonNode profiles(Map<String, String> query) {
-        return new Listing(query, List.of("device", "name", "fitness", "stale", "queueSelection"))
+        return new ListQuery(query, List.of("device", "name", "fitness", "stale", "queueSelection"))
                 .page("profiles", all());
     }
 
     public JsonNode profile(String device) {
         return all().filter(profile -> profile.get("device").asText().equalsIgnoreCase(device))
                 .findAny()
-                .orElseThrow(() -> Problem.notFound("device: " + Text.quoted(device) + " has no profile"));
+                .orElseThrow(() -> Problem.notFound("device: " + SafeText.quoted(device) + " has no profile"));
     }
 
     /** Makes a switch count as never probed. Its runs stay. */
@@ -91,7 +87,7 @@ public final class Results implements SwitchProfiles {
 
     private JsonNode ended(String id) {
         return archive.withSeries(Archive.number(id))
-                .orElseThrow(() -> Problem.notFound("runs: no run " + Text.quoted(id) + " has ended"));
+                .orElseThrow(() -> Problem.notFound("runs: no run " + SafeText.quoted(id) + " has ended"));
     }
 
     private Stream<JsonNode> all() {

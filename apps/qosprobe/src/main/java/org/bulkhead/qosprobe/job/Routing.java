@@ -1,10 +1,10 @@
 package org.bulkhead.qosprobe.job;
 
 import java.util.List;
-import org.bulkhead.common.Problem;
 import org.bulkhead.qosprobe.plan.Endpoint;
 import org.bulkhead.qosprobe.plan.Request;
 import org.bulkhead.qosprobe.plan.Route;
+import org.bulkhead.runtime.api.Problem;
 import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.Link;

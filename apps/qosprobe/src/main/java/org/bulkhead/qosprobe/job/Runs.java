@@ -17,21 +17,21 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.function.DoubleSupplier;
 import java.util.stream.Stream;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.Text;
-import org.bulkhead.common.agent.AgentTokens;
-import org.bulkhead.common.audit.Actor;
-import org.bulkhead.common.audit.AuditEvent;
-import org.bulkhead.common.audit.AuditLog;
-import org.bulkhead.common.json.Input;
-import org.bulkhead.common.json.Json;
-import org.bulkhead.common.json.Listing;
+import org.bulkhead.northbound.api.Actor;
+import org.bulkhead.northbound.api.AgentTokens;
+import org.bulkhead.northbound.api.AuditEvent;
+import org.bulkhead.northbound.api.AuditLog;
+import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.ListQuery;
 import org.bulkhead.qosprobe.analysis.Finding;
 import org.bulkhead.qosprobe.analysis.Verdict;
 import org.bulkhead.qosprobe.plan.Limits;
 import org.bulkhead.qosprobe.plan.Request;
 import org.bulkhead.qosprobe.plan.Route;
 import org.bulkhead.qosprobe.profile.Make;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.SafeText;
 import org.onlab.util.Tools;
 import org.onosproject.net.ConnectPoint;
 
@@ -91,7 +91,7 @@ public final class Runs implements AutoCloseable {
 
     public JsonNode endpoints(Map<String, String> query) {
         double now = clock.getAsDouble();
-        return new Listing(query, List.of("name", "online", "busy", "address", "mac", "port"))
+        return new ListQuery(query, List.of("name", "online", "busy", "address", "mac", "port"))
                 .page(
                         "endpoints",
                         tokens.names().stream().sorted().map(name -> probe(name).toJson(network, now)));
@@ -129,7 +129,7 @@ public final class Runs implements AutoCloseable {
         if (job == null) {
             throw Problem.conflict("id: run " + id + " has ended already");
         }
-        job.abort(Finding.CANCELLED.because("It was cancelled by %s.", Text.printable(actor.name)));
+        job.abort(Finding.CANCELLED.because("It was cancelled by %s.", SafeText.printable(actor.name)));
         audit.record(AuditEvent.change("probe-cancelled", actor, "cancelled run " + id)
                 .with("run", id));
         return run;
@@ -138,7 +138,7 @@ public final class Runs implements AutoCloseable {
     /** Newest first, without their series. */
     public synchronized JsonNode list(Map<String, String> query) {
         Stream<JsonNode> all = Stream.concat(jobs.values().stream().map(Job::toJson), archive.summaries());
-        return new Listing(query, FILTERS)
+        return new ListQuery(query, FILTERS)
                 .page(
                         "runs",
                         all.sorted(
@@ -149,7 +149,7 @@ public final class Runs implements AutoCloseable {
         long number = Archive.number(id);
         return underWay(number)
                 .or(() -> archive.withSeries(number))
-                .orElseThrow(() -> Problem.notFound("id: there is no run " + Text.quoted(id)));
+                .orElseThrow(() -> Problem.notFound("id: there is no run " + SafeText.quoted(id)));
     }
 
     @Override

@@ -4,14 +4,13 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import java.util.Collection;
 import java.util.concurrent.TimeUnit;
 import org.bulkhead.qosprobe.analysis.Finding;
+import org.bulkhead.southbound.api.SwitchService;
 import org.onosproject.cluster.NodeId;
 import org.onosproject.mastership.MastershipAdminService;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.MastershipRole;
 import org.onosproject.net.flow.FlowRule;
 import org.onosproject.net.flow.instructions.Instruction;
-import org.onosproject.openflow.controller.Dpid;
-import org.onosproject.openflow.controller.OpenFlowController;
 
 /** On a cluster, makes the leader the master of a run's switches. Through another node, it would time the cluster. */
 public final class Custody {
@@ -20,12 +19,12 @@ public final class Custody {
     private static final int SETTLE_SECONDS = 3;
 
     private final MastershipAdminService mastership;
-    private final OpenFlowController controller;
+    private final SwitchService switches;
     private final NodeId self;
 
-    public Custody(MastershipAdminService mastership, OpenFlowController controller, String self) {
+    public Custody(MastershipAdminService mastership, SwitchService switches, String self) {
         this.mastership = mastership;
-        this.controller = controller;
+        this.switches = switches;
         this.self = NodeId.nodeId(self);
     }
 
@@ -59,6 +58,6 @@ public final class Custody {
     }
 
     private boolean holds(DeviceId device) {
-        return controller.getMasterSwitch(Dpid.dpid(device.uri())) != null;
+        return switches.isMaster(device);
     }
 }

@@ -6,8 +6,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import org.bulkhead.common.onos.ComponentSettings;
-import org.bulkhead.common.onos.OpenFlowTls;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.onoscompat.api.ComponentSettings;
+import org.bulkhead.onoscompat.api.OpenFlowTls;
 import org.bulkhead.qosprobe.job.Network;
 import org.bulkhead.qosprobe.plan.Route;
 import org.bulkhead.qosprobe.profile.Make;
@@ -23,25 +24,13 @@ import org.onosproject.net.host.HostService;
 import org.onosproject.net.topology.TopologyService;
 
 /** What ONOS knows of the switches, links and hosts. */
+@RequiredArgsConstructor
 public final class OnosNetwork implements Network {
     private final DeviceService devices;
     private final HostService hosts;
     private final TopologyService topology;
     private final ComponentConfigService config;
     private final Switches switches;
-
-    public OnosNetwork(
-            DeviceService devices,
-            HostService hosts,
-            TopologyService topology,
-            ComponentConfigService config,
-            Switches switches) {
-        this.devices = devices;
-        this.hosts = hosts;
-        this.topology = topology;
-        this.config = config;
-        this.switches = switches;
-    }
 
     @Override
     public ApplicationId app() {

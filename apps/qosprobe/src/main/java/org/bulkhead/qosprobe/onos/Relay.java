@@ -1,12 +1,12 @@
 package org.bulkhead.qosprobe.onos;
 
 import java.nio.ByteBuffer;
-import org.bulkhead.common.onos.PacketFilter;
-import org.bulkhead.common.packet.Frame;
-import org.bulkhead.common.packet.Frames;
+import org.bulkhead.net.api.Frame;
+import org.bulkhead.net.api.FrameBuilder;
 import org.bulkhead.qosprobe.plan.Endpoint;
 import org.bulkhead.qosprobe.plan.Route;
 import org.bulkhead.qosprobe.plan.Task;
+import org.bulkhead.southbound.api.PacketFilter;
 import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.flow.DefaultTrafficTreatment;
 import org.onosproject.net.flow.TrafficTreatment;
@@ -54,7 +54,7 @@ public final class Relay extends PacketFilter {
             return false;
         }
         if (isQuestion) {
-            emit(from, Frames.neighbourAnswer(frame, peer.mac, false));
+            emit(from, FrameBuilder.neighbourAnswer(frame, peer.mac, false));
             return true;
         }
         boolean relayed = run.relaysPacketIns

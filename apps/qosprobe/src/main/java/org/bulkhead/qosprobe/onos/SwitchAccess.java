@@ -1,6 +1,5 @@
 package org.bulkhead.qosprobe.onos;
 
-import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -16,47 +15,36 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Collectors;
+import lombok.extern.slf4j.Slf4j;
 import org.bulkhead.qosprobe.analysis.Finding;
 import org.bulkhead.qosprobe.experiment.Rig;
 import org.bulkhead.qosprobe.job.Network;
 import org.bulkhead.qosprobe.plan.Route;
+import org.bulkhead.southbound.api.DesiredFlows;
+import org.bulkhead.southbound.api.FlowTable;
+import org.bulkhead.southbound.api.SwitchCapabilities;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.flow.FlowRule;
 import org.onosproject.net.meter.Meter;
 import org.onosproject.net.meter.MeterId;
-import org.onosproject.openflow.controller.Dpid;
-import org.onosproject.openflow.controller.OpenFlowSwitch;
-import org.projectfloodlight.openflow.protocol.OFBarrierReply;
-import org.projectfloodlight.openflow.protocol.OFFlowModFailedCode;
-import org.projectfloodlight.openflow.protocol.OFFlowStatsReply;
-import org.projectfloodlight.openflow.protocol.OFMessage;
-import org.projectfloodlight.openflow.protocol.errormsg.OFFlowModFailedErrorMsg;
-import org.projectfloodlight.openflow.types.OFPort;
-import org.projectfloodlight.openflow.types.TableId;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One run's rules and meters. It waits for each batch before the next, because ONOS may reorder them. */
+@Slf4j
 final class SwitchAccess implements Network.Access {
     private static final int ANSWER_SECONDS = 20;
     /** ONOS hands out errors and barrier replies on different threads, so an error can come second. */
     private static final int ERROR_MILLIS = 500;
 
-    private static final int REMOVAL_BATCH = 1_000;
-    private static final Logger log = LoggerFactory.getLogger(SwitchAccess.class);
-
     final Route route;
     final boolean relaysPacketIns;
     private final Switches switches;
-    private final Set<FlowRule> rules = new HashSet<>();
+
+    private final List<DesiredFlows> desired = new ArrayList<>();
     private final List<Meter> meters = new ArrayList<>();
     /** When each switch's latest barrier reply came. ONOS reports a batch as done only some threads later. */
-    private final Map<DeviceId, Double> barriers = new ConcurrentHashMap<>();
+    final Map<DeviceId, Double> barriers = new ConcurrentHashMap<>();
 
     private volatile CountDownLatch tableFull = new CountDownLatch(1);
-    private volatile CompletableFuture<List<Long>> table = new CompletableFuture<>();
-
-    private volatile long tableXid = -1;
 
     SwitchAccess(Switches switches, Route route, boolean relaysPacketIns) {
         this.switches = switches;
@@ -67,13 +55,13 @@ final class SwitchAccess implements Network.Access {
     @Override
     public Rig.Confirmation add(List<FlowRule> batch) {
         switches.custody.ifPresent(custody -> batch.forEach(custody::check));
-        rules.addAll(batch);
+
         Set<FlowRule> refused = new HashSet<>();
         double time = 0;
         for (List<FlowRule> part : bySwitch(batch)) {
             DeviceId device = part.get(0).deviceId();
             barriers.remove(device);
-            Rig.Confirmation answer = await(send(part, true), device);
+            Rig.Confirmation answer = await(send(part), device);
             refused.addAll(answer.refused);
             time = Math.min(answer.time, barriers.getOrDefault(device, answer.time));
         }
@@ -84,8 +72,7 @@ final class SwitchAccess implements Network.Access {
 
     @Override
     public Optional<MeterId> meter(int kbps) {
-        OpenFlowSwitch sw = connected();
-        if (sw.getMeterFeatures() == null || sw.getMeterFeatures().getMaxMeter() == 0) {
+        if (!connected().meters) {
             return Optional.empty();
         }
         // A burst of a tenth of a second is enough for a paced flow, and is spent before anything is judged.
@@ -96,35 +83,29 @@ final class SwitchAccess implements Network.Access {
 
     @Override
     public List<Long> readTable() {
-        OpenFlowSwitch sw = connected();
-        table = new CompletableFuture<>();
-        // All tables: ONOS reads every reply, and takes a rule that is not in it for lost.
-        OFMessage request = sw.factory()
-                .buildFlowStatsRequest()
-                .setMatch(sw.factory().matchWildcardAll())
-                .setTableId(TableId.ALL)
-                .setOutPort(OFPort.ANY)
-                .build();
-        tableXid = request.getXid();
-        sw.sendMsg(request);
-        return await(table, route.device());
+        connected();
+        return await(switches.service.localTables().readFlows(route.device()), route.device()).stats().stream()
+                .filter(flow -> flow.table == FlowTable.INGRESS.id)
+                .map(flow -> flow.cookie)
+                .collect(Collectors.toList());
     }
 
     @Override
     public void removeRules() {
-        for (List<FlowRule> all : bySwitch(rules)) {
-            DeviceId device = all.get(0).deviceId();
+        switches.reconcile(flows -> desired.forEach(flows::withdraw));
+        desired.clear();
+        for (DeviceId device : route.devices()) {
+            CompletableFuture<Void> settled = new CompletableFuture<>();
+            switches.reconcile(flows -> flows.whenSettled(device, () -> settled.complete(null)));
             try {
-                Lists.partition(all, REMOVAL_BATCH).forEach(part -> await(send(part, false), device));
+                await(settled, device);
             } catch (RuntimeException e) {
                 log.warn(
                         "{} did not confirm the removal of a run's rules, which will time out: {}",
                         device,
                         e.toString());
             }
-            switches.southbound.disown(device, Set.copyOf(all));
         }
-        rules.clear();
         tableFull = new CountDownLatch(1);
     }
 
@@ -138,43 +119,32 @@ final class SwitchAccess implements Network.Access {
         }
     }
 
-    /** ONOS's flow service tells neither why a rule failed nor what a table really holds. */
-    void hear(DeviceId device, OFMessage message) {
-        if (message instanceof OFBarrierReply) {
-            barriers.put(device, switches.clock.getAsDouble());
-        } else if (message instanceof OFFlowModFailedErrorMsg && route.devices().contains(device)) {
-            if (((OFFlowModFailedErrorMsg) message).getCode() == OFFlowModFailedCode.TABLE_FULL) {
-                tableFull.countDown();
-            }
-        } else if (message instanceof OFFlowStatsReply
-                && device.equals(route.device())
-                && message.getXid() == tableXid) {
-            table.complete(((OFFlowStatsReply) message)
-                    .getEntries().stream()
-                            .filter(entry -> entry.getTableId().equals(TableId.ZERO))
-                            .map(entry -> entry.getCookie().getValue())
-                            .collect(Collectors.toList()));
+    void noteFullTable(DeviceId device) {
+        if (route.devices().contains(device)) {
+            tableFull.countDown();
         }
     }
 
-    private CompletableFuture<Rig.Confirmation> send(List<FlowRule> batch, boolean add) {
+    /** Each flow has an owner of its own, so that a refusal names it. */
+    private CompletableFuture<Rig.Confirmation> send(List<FlowRule> batch) {
         CompletableFuture<Rig.Confirmation> answer = new CompletableFuture<>();
-        switches.southbound.send(
-                batch,
-                add,
-                refused -> answer.complete(new Rig.Confirmation(switches.clock.getAsDouble(), refused, false)));
+        Set<FlowRule> refused = new HashSet<>();
+        switches.reconcile(flows -> {
+            batch.forEach(rule -> desired.add(flows.replace(null, List.of(rule), reason -> refused.add(rule))));
+            flows.whenSettled(
+                    batch.get(0).deviceId(),
+                    () -> answer.complete(
+                            new Rig.Confirmation(switches.clock.getAsDouble(), Set.copyOf(refused), false)));
+        });
         return answer;
     }
 
-    private OpenFlowSwitch connected() {
-        OpenFlowSwitch sw =
-                switches.controller.getSwitch(Dpid.dpid(route.device().uri()));
-        if (sw == null) {
-            throw Finding.SWITCH_LOST
-                    .because("%s disconnected.", route.device())
-                    .stop();
-        }
-        return sw;
+    private SwitchCapabilities connected() {
+        return switches.service
+                .capabilities(route.device())
+                .orElseThrow(() -> Finding.SWITCH_LOST
+                        .because("%s disconnected.", route.device())
+                        .stop());
     }
 
     private static Collection<List<FlowRule>> bySwitch(Collection<FlowRule> rules) {

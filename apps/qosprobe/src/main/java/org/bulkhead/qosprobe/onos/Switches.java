@@ -1,57 +1,67 @@
 package org.bulkhead.qosprobe.onos;
 
-import com.google.common.collect.Streams;
-import com.google.common.util.concurrent.MoreExecutors;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import java.util.function.DoubleSupplier;
-import java.util.stream.Collectors;
-import org.bulkhead.common.onos.DropMeters;
-import org.bulkhead.common.onos.FlowRuleSouthbound;
 import org.bulkhead.qosprobe.plan.Route;
+import org.bulkhead.runtime.api.Lifecycle;
+import org.bulkhead.southbound.api.DropMeters;
+import org.bulkhead.southbound.api.FlowReconciler;
+import org.bulkhead.southbound.api.FlowTableMonitor;
+import org.bulkhead.southbound.api.SwitchListener;
+import org.bulkhead.southbound.api.SwitchService;
+import org.bulkhead.southbound.api.TopologyListener;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.net.DeviceId;
-import org.onosproject.net.flow.FlowEntry;
-import org.onosproject.net.flow.FlowRuleService;
 import org.onosproject.net.meter.Meter;
 import org.onosproject.net.meter.MeterService;
-import org.onosproject.net.meter.MeterState;
-import org.onosproject.openflow.controller.Dpid;
-import org.onosproject.openflow.controller.OpenFlowController;
-import org.onosproject.openflow.controller.OpenFlowEventListener;
-import org.projectfloodlight.openflow.protocol.OFMessage;
 
 /** The app's hold on the switches. Whatever it has there that no run accounts for, it removes. */
-public final class Switches implements OpenFlowEventListener {
+public final class Switches implements SwitchListener, TopologyListener {
+    private static final long TICK_MILLIS = 50;
+    /** Slow switches are what the app is there to measure. */
+    private static final long BATCH_TIMEOUT_MILLIS = 20_000;
+
     final ApplicationId app;
-    final FlowRuleSouthbound southbound;
+    final SwitchService service;
     final DropMeters meters;
-    final OpenFlowController controller;
     final DoubleSupplier clock;
     /** Empty on a single node. */
     final Optional<Custody> custody;
 
     final Set<SwitchAccess> open = ConcurrentHashMap.newKeySet();
-    private final FlowRuleService flows;
-    /** Whether the last sweep found something, or a run has ended since. Looking costs a pass over all rules. */
+    private final FlowReconciler reconciler;
+    private final Object lock = new Object();
+    /** Whether the last sweep found a meter, or a run has begun since. */
     private boolean untidy = true;
 
     public Switches(
             ApplicationId app,
-            FlowRuleService flows,
+            SwitchService service,
             MeterService meters,
-            OpenFlowController controller,
             Optional<Custody> custody,
-            DoubleSupplier clock) {
-        this.custody = custody;
+            DoubleSupplier clock,
+            Lifecycle running) {
         this.app = app;
-        this.flows = flows;
+        this.service = service;
         this.meters = new DropMeters(meters, app, Meter.Unit.KB_PER_SEC);
-        this.controller = controller;
+        this.custody = custody;
         this.clock = clock;
-        southbound = new FlowRuleSouthbound(flows, MoreExecutors.directExecutor());
+        // A lock instead of a thread, whose wake-up would be measured as the switch's delay.
+        Executor locked = task -> reconcile(any -> task.run());
+        reconciler = service.newReconciler(app, locked, running);
+        reconciler.setTimeout(BATCH_TIMEOUT_MILLIS);
+        running.own(service.watchTopology(this));
+        running.own(service.localTables().listen(this));
+        new FlowTableMonitor(service, service.allTables(), app, reconciler, locked, (device, counters) -> {})
+                .start(running);
+        Lifecycle.repeat(
+                running.thread("bulkhead-qosprobe-timer"),
+                () -> reconcile(flows -> flows.tick(System.currentTimeMillis())),
+                TICK_MILLIS);
     }
 
     synchronized SwitchAccess open(Route route, boolean relaysPacketIns) {
@@ -60,29 +70,32 @@ public final class Switches implements OpenFlowEventListener {
         untidy = true;
         return access;
     }
-
-    /** Removes what a killed controller left, and what a switch was away for. Call it every few seconds. */
+    /** Makes a change to the desired flows, and sends it. */
+    void reconcile(Consumer<FlowReconciler> change) {
+        synchronized (lock) {
+            change.accept(reconciler);
+            reconciler.flush(System.currentTimeMillis());
+        }
+    }
+    /** Removes the meters that a killed controller left, and those that a switch was away for. Call it every few seconds. */
     public synchronized void sweep() {
-        if (!untidy || !open.isEmpty()) {
-            return;
-        }
-        List<Meter> left = meters.all().stream()
-                .filter(meter -> meter.state() != MeterState.PENDING_REMOVE)
-                .collect(Collectors.toList());
-        boolean hasRules = Streams.stream(flows.getFlowEntriesById(app))
-                .anyMatch(entry -> entry.state() != FlowEntry.FlowEntryState.PENDING_REMOVE);
-        if (hasRules) {
-            FlowRuleSouthbound.removeAll(flows, app);
-        }
-        left.forEach(meters::withdraw);
-        untidy = hasRules || !left.isEmpty();
+        untidy = untidy && (!open.isEmpty() || meters.withdrawStrays(any -> true));
     }
 
     @Override
-    public void handleMessage(Dpid dpid, OFMessage message) {
-        if (!open.isEmpty()) {
-            DeviceId device = DeviceId.deviceId(Dpid.uri(dpid));
-            open.forEach(access -> access.hear(device, message));
+    public void switchChanged(DeviceId device, boolean connected) {
+        reconcile(flows -> flows.setConnected(device, connected));
+    }
+
+    @Override
+    public void barrierReplied(DeviceId device) {
+        open.forEach(access -> access.barriers.put(device, clock.getAsDouble()));
+    }
+
+    @Override
+    public void flowRejected(DeviceId device, long cookie, boolean tableFull) {
+        if (tableFull) {
+            open.forEach(access -> access.noteFullTable(device));
         }
     }
 }

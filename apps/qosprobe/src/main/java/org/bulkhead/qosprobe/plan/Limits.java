@@ -1,20 +1,18 @@
 package org.bulkhead.qosprobe.plan;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import org.bulkhead.common.json.Input;
-import org.bulkhead.common.json.Json;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.northbound.api.Input;
+import org.bulkhead.runtime.api.Json;
 
 /** How much traffic a run may ask for. These are the component's properties. */
+@RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 public final class Limits {
     public static final Limits DEFAULT = new Limits(100_000, 7_200);
 
     public final int maxKbps;
     public final int maxSeconds;
-
-    private Limits(int maxKbps, int maxSeconds) {
-        this.maxKbps = maxKbps;
-        this.maxSeconds = maxSeconds;
-    }
 
     public static Limits read(Input properties) {
         return new Limits(

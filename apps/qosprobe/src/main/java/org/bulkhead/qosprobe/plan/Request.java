@@ -6,10 +6,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.bulkhead.common.agent.AgentTokens;
-import org.bulkhead.common.json.Addresses;
-import org.bulkhead.common.json.Input;
-import org.bulkhead.common.json.Json;
+import org.bulkhead.northbound.api.Addresses;
+import org.bulkhead.northbound.api.AgentTokens;
+import org.bulkhead.northbound.api.Input;
+import org.bulkhead.runtime.api.Json;
 import org.onosproject.net.ConnectPoint;
 
 /** What an operator asked for: an experiment, its two agents, and what the switch is supposed to do. */

@@ -6,6 +6,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
 import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.Link;
@@ -18,14 +20,10 @@ public final class Route {
     public final Hop tested;
 
     /** One switch, entered at {@code in} and left at {@code out} on the way to the sink. */
+    @RequiredArgsConstructor(access = AccessLevel.PACKAGE)
     public static final class Hop {
         public final ConnectPoint in;
         public final ConnectPoint out;
-
-        Hop(ConnectPoint in, ConnectPoint out) {
-            this.in = in;
-            this.out = out;
-        }
     }
 
     private Route(Endpoint source, Endpoint sink, List<Hop> hops, Hop tested) {

@@ -2,8 +2,8 @@ package org.bulkhead.qosprobe.plan;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.bulkhead.common.flow.Band;
-import org.bulkhead.common.packet.Protocol;
+import org.bulkhead.net.api.Protocol;
+import org.bulkhead.southbound.api.FlowPriority;
 import org.onlab.packet.Ethernet;
 import org.onlab.packet.IPv4;
 import org.onlab.packet.TpPort;
@@ -59,7 +59,7 @@ public final class Rules {
         TrafficSelector.Builder all = there(route.tested, Protocol.UDP, task.echoPort());
         rules.add(rule(
                 route.device(),
-                Band.PROBE_GUARD,
+                FlowPriority.PROBE_GUARD,
                 all,
                 DefaultTrafficTreatment.builder().drop()));
         return rules;
@@ -79,10 +79,10 @@ public final class Rules {
         Route.Hop previous = null;
         for (Route.Hop hop : route.hops) {
             DeviceId device = hop.in.deviceId();
-            rules.add(rule(device, Band.PROBE, back(hop, protocol, port), send(Marking.NONE, hop.in.port())));
+            rules.add(rule(device, FlowPriority.PROBE, back(hop, protocol, port), send(Marking.NONE, hop.in.port())));
             if (hop != route.tested) {
                 Marking marking = marksDscp && previous == route.tested ? Marking.dscp(0) : Marking.NONE;
-                rules.add(rule(device, Band.PROBE, there(hop, protocol, port), send(marking, hop.out.port())));
+                rules.add(rule(device, FlowPriority.PROBE, there(hop, protocol, port), send(marking, hop.out.port())));
             }
             previous = hop;
         }
@@ -119,7 +119,7 @@ public final class Rules {
     }
 
     private FlowRule tested(TrafficSelector.Builder match, Marking marking, PortNumber out) {
-        return rule(route.device(), Band.PROBE, match, send(marking, out));
+        return rule(route.device(), FlowPriority.PROBE, match, send(marking, out));
     }
 
     private static TrafficTreatment.Builder send(Marking marking, PortNumber out) {
@@ -128,11 +128,12 @@ public final class Rules {
         return treatment.setOutput(out);
     }
 
-    private FlowRule rule(DeviceId device, Band band, TrafficSelector.Builder match, TrafficTreatment.Builder action) {
+    private FlowRule rule(
+            DeviceId device, FlowPriority band, TrafficSelector.Builder match, TrafficTreatment.Builder action) {
         return DefaultFlowRule.builder()
                 .fromApp(app)
                 .forDevice(device)
-                .withPriority(band.priority())
+                .withPriority(band.priority)
                 .withSelector(match.build())
                 .withTreatment(action.build())
                 .withHardTimeout(task.seconds + SPARE_SECONDS)

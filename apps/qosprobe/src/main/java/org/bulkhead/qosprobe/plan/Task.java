@@ -3,8 +3,8 @@ package org.bulkhead.qosprobe.plan;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;
-import org.bulkhead.common.json.Json;
-import org.bulkhead.common.packet.Protocol;
+import org.bulkhead.net.api.Protocol;
+import org.bulkhead.runtime.api.Json;
 import org.onlab.packet.IpAddress;
 
 /** The traffic of one trial, as both agents are told it. */

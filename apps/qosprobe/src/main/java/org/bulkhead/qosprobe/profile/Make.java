@@ -3,8 +3,8 @@ package org.bulkhead.qosprobe.profile;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
-import org.bulkhead.common.Text;
-import org.bulkhead.common.json.Json;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.SafeText;
 
 /** What a switch says that it is. */
 public final class Make {
@@ -41,6 +41,6 @@ public final class Make {
 
     @Override
     public String toString() {
-        return Text.printable(String.join(" ", values));
+        return SafeText.printable(String.join(" ", values));
     }
 }

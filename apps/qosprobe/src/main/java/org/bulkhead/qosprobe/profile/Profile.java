@@ -12,11 +12,11 @@ import java.util.OptionalInt;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.bulkhead.common.json.Input;
-import org.bulkhead.common.json.Json;
-import org.bulkhead.common.profile.SwitchProfile;
+import org.bulkhead.northbound.api.Input;
 import org.bulkhead.qosprobe.analysis.Metric;
 import org.bulkhead.qosprobe.plan.Experiment;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.southbound.api.SwitchProfile;
 import org.onosproject.net.DeviceId;
 
 /** The results that stand for one switch under one firmware: the latest of each experiment on each port. */

@@ -6,8 +6,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.bulkhead.common.Text;
 import org.bulkhead.qosprobe.analysis.Numbers;
+import org.bulkhead.runtime.api.SafeText;
 
 /** Runs as tables for a spreadsheet. */
 final class Csv {
@@ -91,7 +91,7 @@ final class Csv {
         if (value instanceof JsonNode && ((JsonNode) value).isNumber()) {
             return value.toString();
         }
-        String text = Text.printable(value instanceof JsonNode ? ((JsonNode) value).asText("") : value.toString());
+        String text = SafeText.printable(value instanceof JsonNode ? ((JsonNode) value).asText("") : value.toString());
         // A switch chooses its own description, which must not become a formula.
         String safe = text.matches("\\s*[=+@-].*") ? "'" + text : text;
         return safe.matches(".*[\",;].*") ? '"' + safe.replace("\"", "\"\"") + '"' : safe;

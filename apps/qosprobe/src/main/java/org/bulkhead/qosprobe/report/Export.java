@@ -5,11 +5,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Streams;
 import java.util.List;
 import java.util.Locale;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.Text;
-import org.bulkhead.common.json.Json;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.SafeText;
 
 /** Results as a file. */
+@RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 public final class Export {
     public final String fileName;
     public final String mediaType;
@@ -28,12 +31,6 @@ public final class Export {
         public String toString() {
             return name().toLowerCase(Locale.ROOT);
         }
-    }
-
-    private Export(String fileName, String mediaType, String text) {
-        this.fileName = fileName;
-        this.mediaType = mediaType;
-        this.text = text;
     }
 
     /** The runs must have their series. */
@@ -57,8 +54,8 @@ public final class Export {
         JsonNode plot = Streams.stream(run.path("plots"))
                 .filter(one -> one.path("name").asText().equals(name))
                 .findAny()
-                .orElseThrow(() ->
-                        Problem.notFound("plot: run " + run.path("id").asText() + " has no plot " + Text.quoted(name)));
+                .orElseThrow(() -> Problem.notFound(
+                        "plot: run " + run.path("id").asText() + " has no plot " + SafeText.quoted(name)));
         return new Export(
                 "run-" + run.path("id").asText() + "-" + name + ".svg",
                 "image/svg+xml",

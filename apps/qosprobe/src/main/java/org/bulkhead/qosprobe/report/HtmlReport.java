@@ -5,8 +5,8 @@ import com.google.common.collect.Streams;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.bulkhead.common.json.Json;
 import org.bulkhead.qosprobe.plan.Experiment;
+import org.bulkhead.runtime.api.Json;
 
 /** One page with the switches side by side, and then each run. It has no script and refers to no other file. */
 final class HtmlReport {

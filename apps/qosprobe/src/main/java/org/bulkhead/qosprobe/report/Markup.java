@@ -9,7 +9,7 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;
-import org.bulkhead.common.Text;
+import org.bulkhead.runtime.api.SafeText;
 
 /** Builds HTML and SVG in which every value stays text. */
 final class Markup {
@@ -33,7 +33,7 @@ final class Markup {
             return String.format(Locale.ROOT, "%.1f", value);
         }
         String plain = value instanceof JsonNode ? ((JsonNode) value).asText("") : value.toString();
-        return HtmlEscapers.htmlEscaper().escape(Text.printable(plain));
+        return HtmlEscapers.htmlEscaper().escape(SafeText.printable(plain));
     }
 
     /** A style sheet of the app's own. */

@@ -4,10 +4,10 @@ import java.io.InputStream;
 import javax.ws.rs.POST;
 import javax.ws.rs.Path;
 import javax.ws.rs.core.Response;
-import org.bulkhead.common.agent.AgentResource;
-import org.bulkhead.common.agent.AgentTokens;
-import org.bulkhead.common.json.Json;
+import org.bulkhead.northbound.api.AgentResource;
+import org.bulkhead.northbound.api.AgentTokens;
 import org.bulkhead.qosprobe.job.Runs;
+import org.bulkhead.runtime.api.Json;
 
 /** Where an agent says how its task stands, and hears which one it should be doing. */
 @Path("poll")

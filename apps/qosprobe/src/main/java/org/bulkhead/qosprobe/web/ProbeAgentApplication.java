@@ -1,6 +1,6 @@
 package org.bulkhead.qosprobe.web;
 
-import org.bulkhead.common.agent.AgentApplication;
+import org.bulkhead.northbound.api.AgentApplication;
 
 /** The route under /onos/qosprobe/agent. */
 public final class ProbeAgentApplication extends AgentApplication {

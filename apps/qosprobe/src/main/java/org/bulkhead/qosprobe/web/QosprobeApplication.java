@@ -1,6 +1,6 @@
 package org.bulkhead.qosprobe.web;
 
-import org.bulkhead.common.rest.RestApplication;
+import org.bulkhead.northbound.api.RestApplication;
 
 /** The routes under /onos/qosprobe. */
 public final class QosprobeApplication extends RestApplication {

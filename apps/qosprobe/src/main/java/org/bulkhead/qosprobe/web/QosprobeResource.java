@@ -8,7 +8,7 @@ import javax.ws.rs.POST;
 import javax.ws.rs.Path;
 import javax.ws.rs.PathParam;
 import javax.ws.rs.core.Response;
-import org.bulkhead.common.rest.RestResource;
+import org.bulkhead.northbound.api.RestResource;
 import org.bulkhead.qosprobe.job.Results;
 import org.bulkhead.qosprobe.job.Runs;
 import org.bulkhead.qosprobe.report.Export;

@@ -15,15 +15,15 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Function;
-import org.bulkhead.common.json.Json;
-import org.bulkhead.common.profile.SwitchProfile;
-import org.bulkhead.common.store.JsonStore;
-import org.bulkhead.common.store.Shelf;
 import org.bulkhead.qosprobe.Samples;
 import org.bulkhead.qosprobe.analysis.Finding;
 import org.bulkhead.qosprobe.profile.Make;
 import org.bulkhead.qosprobe.profile.Profile;
 import org.bulkhead.qosprobe.report.Export;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.KeyValueStore;
+import org.bulkhead.runtime.api.RecordStore;
+import org.bulkhead.southbound.api.SwitchProfile;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -97,13 +97,13 @@ class ArchiveTest {
     }
 
     private Archive sample() throws IOException {
-        JsonNode shelves =
+        JsonNode stores =
                 Json.parse(Resources.toString(Resources.getResource("stored/v1/shelves.json"), StandardCharsets.UTF_8));
-        shelves.get("runs")
+        stores.get("runs")
                 .fields()
                 .forEachRemaining(
                         entry -> runs.put(entry.getKey(), entry.getValue().asText()));
-        shelves.get("profiles")
+        stores.get("profiles")
                 .fields()
                 .forEachRemaining(
                         entry -> profiles.put(entry.getKey(), entry.getValue().asText()));
@@ -114,8 +114,8 @@ class ArchiveTest {
         return new Archive(store(runs), store(profiles), 0);
     }
 
-    private JsonStore store(Map<String, String> entries) {
-        Shelf shelf = new Shelf() {
+    private RecordStore store(Map<String, String> entries) {
+        KeyValueStore store = new KeyValueStore() {
             @Override
             public Map<String, String> readAll() {
                 return Map.copyOf(entries);
@@ -126,6 +126,6 @@ class ArchiveTest {
                 return CompletableFuture.completedFuture(entries.compute(key, (any, old) -> value));
             }
         };
-        return new JsonStore(shelf, 1, writer);
+        return new RecordStore(store, 1, writer);
     }
 }

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import org.bulkhead.common.json.Json;
 import org.bulkhead.qosprobe.Samples;
+import org.bulkhead.runtime.api.Json;
 import org.junit.jupiter.api.Test;
 
 class ProbeTest {

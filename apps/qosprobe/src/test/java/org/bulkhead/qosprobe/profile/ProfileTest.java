@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Optional;
-import org.bulkhead.common.profile.SwitchProfile;
 import org.bulkhead.qosprobe.Samples;
 import org.bulkhead.qosprobe.analysis.Finding;
+import org.bulkhead.southbound.api.SwitchProfile;
 import org.junit.jupiter.api.Test;
 
 class ProfileTest {

@@ -11,17 +11,19 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import lombok.RequiredArgsConstructor;
 import org.bulkhead.analyser.trace.Flow;
 import org.bulkhead.analyser.trace.Packet;
 import org.bulkhead.analyser.trace.Trace;
-import org.bulkhead.common.Problem;
 import org.bulkhead.dosguard.analysis.FlowFrame;
 import org.bulkhead.dosguard.count.Field;
 import org.bulkhead.dosguard.count.Headers;
 import org.bulkhead.dosguard.count.RecentFlows;
+import org.bulkhead.runtime.api.Problem;
 import org.onlab.packet.MacAddress;
 
 /** The packet-ins that a trace would cause, each on a switch port. They are kept, since logs are not in order. */
+@RequiredArgsConstructor
 final class Arrivals implements Trace.Listener {
     /** A trace does not say which of its senders shared a port. */
     enum Ports {
@@ -35,17 +37,12 @@ final class Arrivals implements Trace.Listener {
         }
     }
 
+    @RequiredArgsConstructor
     static final class Arrival {
         final long millis;
         final byte[] frame;
         final long mac;
         int port;
-
-        Arrival(long millis, byte[] frame, long mac) {
-            this.millis = millis;
-            this.frame = frame;
-            this.mac = mac;
-        }
     }
 
     private static final int MAX_ARRIVALS = 10_000_000;
@@ -63,11 +60,6 @@ final class Arrivals implements Trace.Listener {
     private final Map<Long, Boolean> real = new HashMap<>();
 
     private long logged;
-
-    Arrivals(Ports layout, Consumer<String> progress) {
-        this.layout = layout;
-        this.progress = progress;
-    }
 
     @Override
     public void flow(Flow flow) {

@@ -3,9 +3,9 @@ package org.bulkhead.analyser.dosguard;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import org.bulkhead.analyser.Output;
-import org.bulkhead.common.json.Input;
 import org.bulkhead.dosguard.analysis.Plan;
 import org.bulkhead.dosguard.analysis.Simulation;
+import org.bulkhead.northbound.api.Input;
 import picocli.CommandLine;
 
 @CommandLine.Command(

@@ -8,7 +8,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.bulkhead.common.json.Json;
+import lombok.RequiredArgsConstructor;
 import org.bulkhead.dosguard.analysis.LiteralDetector;
 import org.bulkhead.dosguard.count.Field;
 import org.bulkhead.dosguard.count.Headers;
@@ -18,11 +18,13 @@ import org.bulkhead.dosguard.guard.Guard;
 import org.bulkhead.dosguard.guard.Match;
 import org.bulkhead.dosguard.guard.Mitigation;
 import org.bulkhead.dosguard.guard.Settings;
+import org.bulkhead.runtime.api.Json;
 import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.PortNumber;
 
 /** Plays packet-ins to a detector on the trace's own clock. Rules take effect at once, and meters slow nothing. */
+@RequiredArgsConstructor
 final class Replay {
     private static final DeviceId SWITCH = DeviceId.deviceId("of:0000000000000001");
     /** A suggestion leaves this much room above the peak. */
@@ -31,10 +33,6 @@ final class Replay {
     private static final int LEAST_SUGGESTION = 20;
 
     private final List<Arrivals.Arrival> arrivals;
-
-    Replay(List<Arrivals.Arrival> arrivals) {
-        this.arrivals = arrivals;
-    }
 
     /** The drops as {@code mitigations}, and what got no further than a meter as {@code meters}. */
     ObjectNode guarded(Settings settings) {

@@ -9,10 +9,10 @@ import java.util.Locale;
 import java.util.Map;
 import org.bulkhead.analyser.Output;
 import org.bulkhead.analyser.trace.Trace;
-import org.bulkhead.common.cli.Table;
-import org.bulkhead.common.json.Input;
-import org.bulkhead.common.json.Json;
 import org.bulkhead.dosguard.guard.Settings;
+import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.TextTable;
+import org.bulkhead.runtime.api.Json;
 import picocli.CommandLine;
 
 @CommandLine.Command(
@@ -88,7 +88,7 @@ final class ReplayCommand implements Runnable {
         for (String list : List.of("mitigations", "meters")) {
             if (report.path(list).size() > 0) {
                 lines.add("");
-                lines.addAll(Table.of(report.get(list), List.of("started", "action", "signal", "rate", "fields")));
+                lines.addAll(TextTable.of(report.get(list), List.of("started", "action", "signal", "rate", "fields")));
             }
         }
         lines.add("");

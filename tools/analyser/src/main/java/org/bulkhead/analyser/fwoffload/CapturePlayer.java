@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.bulkhead.analyser.trace.Packet;
-import org.bulkhead.common.packet.Connection;
-import org.bulkhead.common.packet.Protocol;
 import org.bulkhead.dosguard.count.Field;
 import org.bulkhead.dosguard.count.Headers;
+import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.net.api.Protocol;
 import org.onlab.packet.IpAddress;
 
 /** Groups a capture's packets into connections as they come. Whoever sends first is the client. */
@@ -29,7 +29,7 @@ final class CapturePlayer {
         long slotBytes;
         boolean countIsDue;
 
-        Captured(Connection connection) {
+        Captured(FiveTuple connection) {
             super(connection);
         }
 

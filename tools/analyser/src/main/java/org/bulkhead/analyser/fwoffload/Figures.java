@@ -3,7 +3,7 @@ package org.bulkhead.analyser.fwoffload;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Locale;
-import org.bulkhead.common.json.Json;
+import org.bulkhead.runtime.api.Json;
 
 /** A report's figures as the terminal and the page both show them. */
 final class Figures {

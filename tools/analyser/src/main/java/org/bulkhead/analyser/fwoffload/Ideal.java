@@ -2,22 +2,18 @@ package org.bulkhead.analyser.fwoffload;
 
 import java.util.NavigableSet;
 import java.util.TreeSet;
+import lombok.RequiredArgsConstructor;
 import org.bulkhead.fwoffload.table.Entry;
 
 /** The ceiling: a table that holds the fastest connections at every moment, from their first byte and at no cost. */
 final class Ideal {
     /** Part of a transfer that runs at one rate. */
+    @RequiredArgsConstructor
     private static final class Stretch implements Comparable<Stretch> {
         final Transfer transfer;
         final double rate;
         final long serial;
         long heldSince;
-
-        Stretch(Transfer transfer, double rate, long serial) {
-            this.transfer = transfer;
-            this.rate = rate;
-            this.serial = serial;
-        }
 
         @Override
         public int compareTo(Stretch other) {

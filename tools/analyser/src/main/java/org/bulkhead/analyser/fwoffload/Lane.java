@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.bulkhead.common.packet.Protocol;
+import lombok.RequiredArgsConstructor;
 import org.bulkhead.fwoffload.learn.Learner;
 import org.bulkhead.fwoffload.policy.Policies;
 import org.bulkhead.fwoffload.table.ConnectionRecord;
@@ -12,10 +12,12 @@ import org.bulkhead.fwoffload.table.Entry;
 import org.bulkhead.fwoffload.table.Offloader;
 import org.bulkhead.fwoffload.table.Settings;
 import org.bulkhead.fwoffload.table.Switches;
+import org.bulkhead.net.api.Protocol;
 
 /** Plays a firewall and one switch to the live app's {@link Offloader}, under one policy and with one table size. */
 final class Lane implements Switches {
     /** A transfer as it fares in this lane. The firewall sees all that did not go past it. */
+    @RequiredArgsConstructor
     static final class Passage {
         final Transfer transfer;
         ConnectionRecord record;
@@ -33,10 +35,6 @@ final class Lane implements Switches {
         long basePackets;
 
         long baseBytes;
-
-        Passage(Transfer transfer) {
-            this.transfer = transfer;
-        }
 
         long firewallPackets(long all) {
             return (working == null ? all : basePackets) - bypassedPackets;

@@ -1,8 +1,8 @@
 package org.bulkhead.analyser.fwoffload;
 
 import org.bulkhead.analyser.trace.Flow;
-import org.bulkhead.common.packet.Connection;
-import org.bulkhead.common.packet.Protocol;
+import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.net.api.Protocol;
 
 /** A row of a flow log, played as equal packets at equal intervals, since a log has neither their sizes nor times. */
 final class LoggedTransfer extends Transfer {
@@ -25,7 +25,7 @@ final class LoggedTransfer extends Transfer {
     private long samplesEnd = Long.MIN_VALUE;
     private int samples;
 
-    private LoggedTransfer(Connection connection, Flow flow, Network network) {
+    private LoggedTransfer(FiveTuple connection, Flow flow, Network network) {
         super(connection);
         this.network = network;
         timeline = network.timeline;
@@ -37,7 +37,7 @@ final class LoggedTransfer extends Transfer {
 
     /** Flows come in the order of their starts. */
     static void play(Flow flow, Network network) {
-        Connection connection =
+        FiveTuple connection =
                 connection(flow.protocol, flow.source, flow.sourcePort, flow.destination, flow.destinationPort);
         if (connection != null) {
             network.timeline.advanceTo(flow.start);

@@ -6,9 +6,9 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.bulkhead.common.Problem;
 import org.bulkhead.fwoffload.learn.Learner;
 import org.bulkhead.fwoffload.table.Settings;
+import org.bulkhead.runtime.api.Problem;
 
 /** Shows the same traffic, with the same samples, to every lane. No lane has any effect on another. */
 final class Network {

@@ -9,8 +9,8 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.Text;
+import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.SafeText;
 
 /** A sweep as one HTML file, which has no script and loads nothing. */
 final class Page {
@@ -109,6 +109,6 @@ final class Page {
     }
 
     private void element(String tag, String text) {
-        html.append(format("<%s>%s</%1$s>", tag, HtmlEscapers.htmlEscaper().escape(Text.printable(text))));
+        html.append(format("<%s>%s</%1$s>", tag, HtmlEscapers.htmlEscaper().escape(SafeText.printable(text))));
     }
 }

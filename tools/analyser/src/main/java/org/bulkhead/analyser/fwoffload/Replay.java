@@ -14,8 +14,8 @@ import org.bulkhead.analyser.trace.Flow;
 import org.bulkhead.analyser.trace.FlowSorter;
 import org.bulkhead.analyser.trace.Packet;
 import org.bulkhead.analyser.trace.Trace;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.json.Json;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.Problem;
 
 /** Plays one file to the networks, and reports the scores for each table size under {@code sweep}. */
 final class Replay implements Trace.Listener {

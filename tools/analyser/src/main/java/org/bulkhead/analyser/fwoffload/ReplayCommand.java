@@ -10,12 +10,12 @@ import java.util.Map;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.bulkhead.analyser.Output;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.cli.Table;
-import org.bulkhead.common.json.Input;
-import org.bulkhead.common.json.Json;
 import org.bulkhead.fwoffload.table.Settings;
 import org.bulkhead.fwoffload.table.Settings.Policy;
+import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.TextTable;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.Problem;
 import picocli.CommandLine;
 
 @CommandLine.Command(
@@ -122,7 +122,7 @@ final class ReplayCommand implements Runnable {
         for (JsonNode point : report.get("sweep")) {
             lines.add("");
             lines.add("table of " + point.get("table") + " rules");
-            lines.addAll(Table.of(Json.array(point.get("policies"), Figures::row), Figures.COLUMNS));
+            lines.addAll(TextTable.of(Json.array(point.get("policies"), Figures::row), Figures.COLUMNS));
         }
         if (report.get("estimated").asBoolean()) {
             lines.addAll(List.of("", Figures.ESTIMATED));

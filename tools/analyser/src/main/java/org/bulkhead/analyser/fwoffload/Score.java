@@ -1,10 +1,12 @@
 package org.bulkhead.analyser.fwoffload;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import org.bulkhead.common.json.Json;
+import lombok.RequiredArgsConstructor;
 import org.bulkhead.fwoffload.table.Entry;
+import org.bulkhead.runtime.api.Json;
 
 /** What one policy achieved with one table, and what it used. */
+@RequiredArgsConstructor
 final class Score {
     final String name;
     final int table;
@@ -15,11 +17,6 @@ final class Score {
     private int peak;
     private long changed;
     private double entryMicros;
-
-    Score(String name, int table) {
-        this.name = name;
-        this.table = table;
-    }
 
     void occupy(int change, long now) {
         entryMicros += (double) entries * (now - changed);

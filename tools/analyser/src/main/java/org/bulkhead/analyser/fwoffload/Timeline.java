@@ -3,19 +3,15 @@ package org.bulkhead.analyser.fwoffload;
 import java.util.ArrayDeque;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import lombok.RequiredArgsConstructor;
 
 /** The trace's clock, in microseconds, and what is due on it. It never runs backwards. */
 final class Timeline {
+    @RequiredArgsConstructor
     private static final class Event implements Comparable<Event> {
         final long time;
         final long serial;
         final Runnable action;
-
-        Event(long time, long serial, Runnable action) {
-            this.time = time;
-            this.serial = serial;
-            this.action = action;
-        }
 
         @Override
         public int compareTo(Event other) {

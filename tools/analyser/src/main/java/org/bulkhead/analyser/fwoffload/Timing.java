@@ -1,8 +1,8 @@
 package org.bulkhead.analyser.fwoffload;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import org.bulkhead.common.json.Input;
-import org.bulkhead.common.json.Json;
+import org.bulkhead.northbound.api.Input;
+import org.bulkhead.runtime.api.Json;
 import picocli.CommandLine;
 
 /** How soon the controller hears of traffic, and how soon it can act. Times are given out in microseconds. */

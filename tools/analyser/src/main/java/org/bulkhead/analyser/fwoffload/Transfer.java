@@ -1,32 +1,30 @@
 package org.bulkhead.analyser.fwoffload;
 
 import java.util.BitSet;
-import org.bulkhead.common.packet.Connection;
-import org.bulkhead.common.packet.Protocol;
+import lombok.RequiredArgsConstructor;
 import org.bulkhead.dosguard.count.Headers;
+import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.net.api.Protocol;
 import org.onlab.packet.IpAddress;
 
 /** What one connection really carries, in both directions. Policies learn of it only through reports. */
+@RequiredArgsConstructor
 abstract class Transfer {
     /** A handshake takes this many packets. */
     static final int HANDSHAKE = 3;
 
-    final Connection connection;
+    final FiveTuple connection;
     /** Which of the ideal tables have held it. */
     final BitSet heldByIdeal = new BitSet();
     /** One for each lane. */
     Lane.Passage[] passages;
 
-    Transfer(Connection connection) {
-        this.connection = connection;
-    }
-
     /** Null for what cannot be offloaded: other protocols than TCP and UDP, and fragments, whose ports read as 0. */
-    static Connection connection(int protocol, IpAddress source, int sourcePort, IpAddress destination, int port) {
+    static FiveTuple connection(int protocol, IpAddress source, int sourcePort, IpAddress destination, int port) {
         if (protocol != Headers.TCP && protocol != Headers.UDP || sourcePort == 0 && port == 0) {
             return null;
         }
-        return new Connection(
+        return new FiveTuple(
                 protocol == Headers.TCP ? Protocol.TCP : Protocol.UDP, source, sourcePort, destination, port);
     }
 

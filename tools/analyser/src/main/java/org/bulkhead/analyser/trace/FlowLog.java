@@ -15,10 +15,12 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.json.Json;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.Problem;
 
 /** Reads a table of flows: Zeek's, delimited text under a header, nfdump's text, or JSON objects. */
+@RequiredArgsConstructor
 final class FlowLog {
     private static final int MAX_TITLE_LINES = 100;
     private static final int MAX_CELL = 1 << 16;
@@ -41,12 +43,6 @@ final class FlowLog {
     private boolean zeek;
     /** The most that any line so far had of a header, for the error message. */
     private Set<Column> nearest = Set.of();
-
-    FlowLog(Lines lines, Trace trace, LoggedRows rows) {
-        this.rows = rows;
-        this.lines = lines;
-        this.trace = trace;
-    }
 
     void read() throws IOException {
         for (String line = lines.next(); line != null && !isSummary(line); line = lines.next()) {

@@ -10,7 +10,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import org.bulkhead.common.Problem;
+import org.bulkhead.runtime.api.Problem;
 
 /** Puts a log's flows in the order of their starts, through a temporary file if they are many. Zeek logs by end. */
 public final class FlowSorter implements AutoCloseable {

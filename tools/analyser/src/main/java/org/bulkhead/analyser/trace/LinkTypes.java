@@ -5,7 +5,7 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Set;
-import org.bulkhead.common.Problem;
+import org.bulkhead.runtime.api.Problem;
 
 /** Puts an Ethernet header in place of whichever a capture has. */
 final class LinkTypes {

@@ -2,7 +2,7 @@ package org.bulkhead.analyser.trace;
 
 import java.util.List;
 import java.util.function.Consumer;
-import org.bulkhead.common.Problem;
+import org.bulkhead.runtime.api.Problem;
 
 /** Holds a log's rows until its end, when they can be joined and the order of day and month is known. */
 final class LoggedRows implements AutoCloseable {

@@ -1,6 +1,10 @@
 package org.bulkhead.analyser.trace;
 
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
+
 /** One packet of a capture, as an Ethernet frame whatever link it was captured on. */
+@RequiredArgsConstructor(access = AccessLevel.PACKAGE)
 public final class Packet {
     /** Microseconds since the epoch. */
     public final long time;
@@ -8,10 +12,4 @@ public final class Packet {
     public final byte[] frame;
     /** The frame's length had nothing been cut off. */
     public final long length;
-
-    Packet(long time, byte[] frame, long length) {
-        this.time = time;
-        this.frame = frame;
-        this.length = length;
-    }
 }

@@ -8,9 +8,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import org.bulkhead.common.Problem;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.runtime.api.Problem;
 
 /** The block-based capture format. Each section has its byte order, and each interface its link type and clock. */
+@RequiredArgsConstructor
 final class Pcapng {
     static final int SECTION = 0x0a0d0d0a;
 
@@ -26,11 +28,6 @@ final class Pcapng {
     private final Trace trace;
     private final List<Interface> interfaces = new ArrayList<>();
     private ByteOrder order = ByteOrder.BIG_ENDIAN;
-
-    Pcapng(InputStream stream, Trace trace) {
-        this.stream = stream;
-        this.trace = trace;
-    }
 
     void read() throws IOException {
         for (long number = 1; !Pcap.isAtEnd(stream); number++) {

@@ -7,11 +7,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.Text;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.SafeText;
 import org.onlab.packet.IpAddress;
 
 /** Reads a row's cells, in each spelling that has only one meaning. A refusal names the line and the value. */
+@RequiredArgsConstructor
 final class Row {
     private static final int MAX_DIGITS = 18;
     private static final Set<String> BLANKS = Set.of("", "-", "(empty)", "NA", "N/A", "n/a", "null", "NULL", "#N/A");
@@ -31,13 +33,6 @@ final class Row {
     private final Map<Column, Integer> columns;
     private final Lines lines;
     private final Times times;
-
-    Row(List<String> cells, Map<Column, Integer> columns, Lines lines, Times times) {
-        this.times = times;
-        this.cells = cells;
-        this.columns = columns;
-        this.lines = lines;
-    }
 
     boolean has(Column column) {
         return !BLANKS.contains(text(column));
@@ -107,7 +102,7 @@ final class Row {
 
     Problem invalid(Column column, String expected) {
         return Problem.invalid(
-                lines.place(), "the " + column + " " + Text.quoted(text(column)) + " is not " + expected);
+                lines.place(), "the " + column + " " + SafeText.quoted(text(column)) + " is not " + expected);
     }
 
     /** Negative if it is none. A count has no fraction, so a mark before three digits can only group them. */

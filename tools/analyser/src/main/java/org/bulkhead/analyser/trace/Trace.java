@@ -14,7 +14,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.zip.GZIPInputStream;
-import org.bulkhead.common.Problem;
+import org.bulkhead.runtime.api.Problem;
 
 /** Streams a capture or a flow log, gzipped or not. Its content says which it is. */
 public final class Trace {

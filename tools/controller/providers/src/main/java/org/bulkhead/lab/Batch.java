@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import lombok.RequiredArgsConstructor;
 import org.onosproject.net.flow.CompletedBatchOperation;
 import org.onosproject.net.flow.FlowRule;
 import org.onosproject.net.flow.oldbatch.FlowRuleBatchEntry;
@@ -12,6 +13,7 @@ import org.projectfloodlight.openflow.protocol.OFErrorMsg;
 import org.projectfloodlight.openflow.protocol.OFErrorType;
 
 /** A batch of rule changes on its way through one switch, and those of them that failed. */
+@RequiredArgsConstructor
 final class Batch {
     /** A flow-mod's cookie follows the 8-byte header. Errors quote too little to parse the rest. */
     private static final int COOKIE_OFFSET = 8;
@@ -22,10 +24,6 @@ final class Batch {
 
     private final FlowRuleBatchOperation operation;
     private final Set<FlowRule> failed = ConcurrentHashMap.newKeySet();
-
-    Batch(FlowRuleBatchOperation operation) {
-        this.operation = operation;
-    }
 
     long id() {
         return operation.id();

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import lombok.extern.slf4j.Slf4j;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.MastershipRole;
 import org.onosproject.net.PortNumber;
@@ -29,16 +30,14 @@ import org.projectfloodlight.openflow.protocol.OFPortStatsReply;
 import org.projectfloodlight.openflow.protocol.OFPortStatus;
 import org.projectfloodlight.openflow.protocol.OFVersion;
 import org.projectfloodlight.openflow.types.OFPort;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Reports switches, their ports and port counters, and relays mastership. */
 @Component(
         immediate = true,
         service = {})
+@Slf4j
 public final class LabDeviceProvider extends AbstractProvider
         implements DeviceProvider, SwitchListener, OpenFlowEventListener {
-    private static final Logger log = LoggerFactory.getLogger(LabDeviceProvider.class);
     private static final Duration POLL_PERIOD = Duration.ofSeconds(5);
     private static final BiMap<MastershipRole, RoleState> ROLES = ImmutableBiMap.of(
             MastershipRole.MASTER, RoleState.MASTER,

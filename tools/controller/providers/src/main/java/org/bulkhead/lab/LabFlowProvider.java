@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import lombok.extern.slf4j.Slf4j;
 import org.onosproject.cfg.ComponentConfigService;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.flow.DefaultTableStatisticsEntry;
@@ -46,16 +47,14 @@ import org.projectfloodlight.openflow.protocol.OFTableStatsReply;
 import org.projectfloodlight.openflow.types.OFGroup;
 import org.projectfloodlight.openflow.types.OFPort;
 import org.projectfloodlight.openflow.types.TableId;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Installs rules, confirms each batch with a barrier, and tells the core what the tables hold. */
 @Component(
         immediate = true,
         service = {})
+@Slf4j
 public final class LabFlowProvider extends AbstractProvider
         implements FlowRuleProvider, SwitchListener, OpenFlowEventListener {
-    private static final Logger log = LoggerFactory.getLogger(LabFlowProvider.class);
     private static final int BARRIER_TIMEOUT_SECONDS = 10;
 
     private final Map<Dpid, PollSchedule> schedules = new ConcurrentHashMap<>();

@@ -3,6 +3,7 @@ package org.bulkhead.lab;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.stream.Stream;
+import lombok.extern.slf4j.Slf4j;
 import org.onlab.packet.DeserializationException;
 import org.onlab.packet.Ethernet;
 import org.onosproject.net.ConnectPoint;
@@ -28,15 +29,13 @@ import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
 import org.projectfloodlight.openflow.types.OFBufferId;
 import org.projectfloodlight.openflow.types.OFPort;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Hands packet-ins to the core's processors and sends packet-outs. Both ignore every action but output. */
 @Component(
         immediate = true,
         service = {})
+@Slf4j
 public final class LabPacketProvider extends AbstractProvider implements PacketProvider, PacketListener {
-    private static final Logger log = LoggerFactory.getLogger(LabPacketProvider.class);
 
     /** Stock ONOS's, so that an app's own listener runs before or after the processors as it does there. */
     private static final int LISTENER_PRIORITY = 20;

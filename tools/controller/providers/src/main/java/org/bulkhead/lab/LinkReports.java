@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
+import lombok.RequiredArgsConstructor;
 import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.Link;
@@ -19,15 +20,11 @@ import org.onosproject.net.link.LinkProviderService;
  * <p>If a link is reported while ONOS's store is removing it, the store keeps its description but not its provider.
  * Later reports then change nothing, and the link is lost for good.
  */
+@RequiredArgsConstructor
 final class LinkReports {
     private final LinkProviderService core;
     private final LongSupplier nanos;
     private final Map<LinkKey, Long> expiries = new HashMap<>();
-
-    LinkReports(LinkProviderService core, LongSupplier nanos) {
-        this.core = core;
-        this.nanos = nanos;
-    }
 
     synchronized void heard(LinkDescription link, Duration lifetime) {
         core.linkDetected(link);

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import lombok.extern.slf4j.Slf4j;
 import org.onlab.packet.IpAddress;
 import org.onlab.packet.IpPrefix;
 import org.onlab.packet.MacAddress;
@@ -51,15 +52,13 @@ import org.projectfloodlight.openflow.types.OFVlanVidMatch;
 import org.projectfloodlight.openflow.types.TransportPort;
 import org.projectfloodlight.openflow.types.U8;
 import org.projectfloodlight.openflow.types.VlanPcp;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Translates selectors to OpenFlow matches and back. The core replaces any rule that does not read
  * back exactly as it was written, so each field's two directions are declared together.
  */
+@Slf4j
 final class Matches {
-    private static final Logger log = LoggerFactory.getLogger(Matches.class);
 
     private static final Map<Type, BiConsumer<Criterion, Match.Builder>> WRITERS = new EnumMap<>(Type.class);
     private static final Map<MatchField<?>, Function<Match, Criterion>> EXACT_READERS = new HashMap<>();

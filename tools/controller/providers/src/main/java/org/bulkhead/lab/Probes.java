@@ -4,6 +4,7 @@ import com.google.common.collect.Streams;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import lombok.RequiredArgsConstructor;
 import org.onlab.packet.Ethernet;
 import org.onlab.packet.LLDP;
 import org.onlab.packet.MacAddress;
@@ -25,16 +26,12 @@ import org.onosproject.net.link.ProbedLinkProvider;
  * Writes link probes and reads the link from a received one. It is exactly as trusting as stock
  * ONOS, so that an app's defences against forged links can be tested.
  */
+@RequiredArgsConstructor
 final class Probes {
     private static final long MAX_AGE_MILLIS = 1000;
 
     private final ClusterMetadataService cluster;
     private final DeviceService devices;
-
-    Probes(ClusterMetadataService cluster, DeviceService devices) {
-        this.cluster = cluster;
-        this.devices = devices;
-    }
 
     /** LLDP finds direct links. BDDP is broadcast, so it also crosses bridges that ONOS does not control. */
     List<Ethernet> write(Device device, Port port) {

@@ -5,13 +5,12 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import lombok.extern.slf4j.Slf4j;
 import org.onlab.util.Tools;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** A provider's own thread. A task that fails is logged, and a repeating one still runs again. */
+@Slf4j
 final class Worker implements AutoCloseable {
-    private static final Logger log = LoggerFactory.getLogger(Worker.class);
 
     private final ScheduledExecutorService thread;
 

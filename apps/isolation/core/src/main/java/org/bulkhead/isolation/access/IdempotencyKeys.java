@@ -8,11 +8,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.json.Json;
-import org.bulkhead.isolation.context.Records;
-import org.bulkhead.isolation.model.Grant;
-import org.bulkhead.isolation.model.IdempotencyRecord;
+import org.bulkhead.isolation.api.Grant;
+import org.bulkhead.isolation.context.Repository;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.Problem;
 import org.onlab.packet.IpAddress;
 
 /**
@@ -26,11 +25,11 @@ public final class IdempotencyKeys {
     private static final int MAX_KEYS = 1_000_000;
     private static final Pattern KEY = Pattern.compile("[!-~]{1,255}");
 
-    private final Records<IdempotencyRecord> records;
-    private final Grants grants;
+    private final Repository<IdempotencyRecord> records;
+    private final GrantTable grants;
     private final Map<String, IdempotencyRecord> byGrant = new HashMap<>();
 
-    public IdempotencyKeys(Records<IdempotencyRecord> records, Grants grants) {
+    public IdempotencyKeys(Repository<IdempotencyRecord> records, GrantTable grants) {
         this.records = records;
         this.grants = grants;
         records.load().forEach(record -> byGrant.put(record.grant, record));

@@ -8,12 +8,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.bulkhead.isolation.context.Records;
-import org.bulkhead.isolation.identity.Bindings;
-import org.bulkhead.isolation.model.Binding;
-import org.bulkhead.isolation.model.RuleHolder;
-import org.bulkhead.isolation.policy.Policy;
-import org.bulkhead.isolation.policy.StandingRule;
+import org.bulkhead.isolation.api.Binding;
+import org.bulkhead.isolation.api.policy.Policy;
+import org.bulkhead.isolation.api.policy.StandingRule;
+import org.bulkhead.isolation.context.Repository;
+import org.bulkhead.isolation.identity.BindingTable;
 import org.onlab.packet.IpAddress;
 import org.onlab.packet.IpPrefix;
 
@@ -22,10 +21,10 @@ import org.onlab.packet.IpPrefix;
  * only where the policy pins it or the rule is for a whole network.
  */
 public final class RuleHolders {
-    private final Bindings bindings;
+    private final BindingTable bindings;
     private final Map<IpAddress, RuleHolder> byAddress = new HashMap<>();
 
-    public RuleHolders(Bindings bindings, Collection<RuleHolder> holders) {
+    public RuleHolders(BindingTable bindings, Collection<RuleHolder> holders) {
         this.bindings = bindings;
         holders.forEach(holder -> byAddress.put(holder.address, holder));
     }
@@ -75,7 +74,7 @@ public final class RuleHolders {
     }
 
     /** Takes over the result of {@link #after}, and stores what differs. */
-    public void become(RuleHolders next, Records<RuleHolder> records) {
+    public void become(RuleHolders next, Repository<RuleHolder> records) {
         MapDifference<IpAddress, RuleHolder> difference = Maps.difference(byAddress, next.byAddress);
         difference.entriesOnlyOnLeft().values().forEach(records::delete);
         difference.entriesOnlyOnRight().values().forEach(records::save);

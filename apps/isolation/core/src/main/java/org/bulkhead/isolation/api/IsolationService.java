@@ -1,34 +1,23 @@
 package org.bulkhead.isolation.api;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import org.bulkhead.common.audit.Actor;
-import org.bulkhead.common.packet.Connection;
-import org.bulkhead.isolation.model.Binding;
-import org.bulkhead.isolation.model.BlockedAttempt;
-import org.bulkhead.isolation.model.Grant;
-import org.bulkhead.isolation.model.LiveConnection;
-import org.bulkhead.isolation.model.Observation;
-import org.bulkhead.isolation.model.PolicyChange;
-import org.bulkhead.isolation.model.Quarantine;
-import org.bulkhead.isolation.model.Status;
-import org.bulkhead.isolation.model.Trace;
-import org.bulkhead.isolation.model.TrunkState;
-import org.bulkhead.isolation.model.Verification;
-import org.bulkhead.isolation.policy.Policy;
+import org.bulkhead.isolation.api.policy.Policy;
+import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.northbound.api.Actor;
 import org.onlab.packet.IpAddress;
 import org.onlab.packet.MacAddress;
+import org.onosproject.event.ListenerService;
 import org.onosproject.net.ConnectPoint;
 
 /**
  * Isolation, as REST, the shell, the portal and other apps use it.
  *
  * <p>A change returns once it is stored, in force for the next packet and in the audit log. A refusal is a {@link
- * org.bulkhead.common.Problem}. Calls may wait, so none belongs in a packet processor.
+ * org.bulkhead.runtime.api.Problem}. Calls may wait, so none belongs in a packet processor.
  */
-public interface IsolationService {
+public interface IsolationService extends ListenerService<IsolationEvent, IsolationListener> {
     Policy policy();
 
     /**
@@ -82,7 +71,7 @@ public interface IsolationService {
     List<BlockedAttempt> blockedAttemptsOf(String binding);
 
     /** Explains a connection with the code that enforces, and sends nothing. */
-    Trace trace(Connection connection);
+    ConnectionTrace trace(FiveTuple connection);
 
     /** Reads the switches' tables, and finds what they deliver that the policy does not allow. */
     Verification verify();
@@ -105,8 +94,5 @@ public interface IsolationService {
 
     void clearObservations(Actor actor);
 
-    /** A policy document that would allow what audit mode observed to be answered. */
-    JsonNode proposal();
-
-    Status status();
+    IsolationStatus status();
 }

@@ -2,9 +2,7 @@ package org.bulkhead.isolation.api;
 
 import java.util.List;
 import java.util.function.Function;
-import org.bulkhead.isolation.model.PolicyChange;
-import org.bulkhead.isolation.model.PolicyImpact;
-import org.bulkhead.isolation.policy.Policy;
+import org.bulkhead.isolation.api.policy.Policy;
 
 /** The portal's part in a change of policy. It is called on the caller's thread, and may use the service. */
 public interface PolicyParticipant {

@@ -6,5 +6,5 @@ package org.bulkhead.isolation.api;
  */
 public interface SteeringService {
     /** Inspected services are closed until this is called. There can be one steerer at a time. */
-    Steering attach(Steerer steerer);
+    SteeringHandle attach(FirewallSelector selector);
 }

@@ -1,17 +1,16 @@
 package org.bulkhead.isolation.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Lists;
 import java.util.List;
 import java.util.Map;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.audit.Actor;
-import org.bulkhead.common.json.Input;
-import org.bulkhead.common.json.Json;
-import org.bulkhead.isolation.json.PolicyOperations;
+import org.bulkhead.isolation.web.PolicyChangeView;
+import org.bulkhead.isolation.web.PolicyEditor;
+import org.bulkhead.northbound.api.Addresses;
+import org.bulkhead.northbound.api.Input;
 
 @Service
 @Command(
@@ -28,13 +27,12 @@ public final class AuditModeCommand extends PolicyChangeCommand {
             description = "Prefixes, or \"all\", or \"off\"",
             required = true,
             multiValued = true)
-    @Completion(AuditModeCompleter.class)
+    @Completion(IsolationCompleters.AuditModeCompleter.class)
     private List<String> sources;
 
     @Override
-    protected JsonNode change(PolicyOperations policy, Actor actor) {
+    protected PolicyChangeView change(PolicyEditor policy) {
         List<String> prefixes = SHORTHANDS.getOrDefault(sources, sources);
-        ObjectNode request = Json.object().set("sources", Json.strings(prefixes));
-        return policy.setAuditMode(Input.of(request).field("sources"), actor);
+        return policy.setAuditMode(Lists.transform(prefixes, each -> Addresses.prefix(Input.named("sources", each))));
     }
 }

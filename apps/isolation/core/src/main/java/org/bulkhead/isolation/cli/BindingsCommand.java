@@ -1,20 +1,22 @@
 package org.bulkhead.isolation.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Map;
+import com.google.common.collect.Lists;
+import java.util.List;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.cli.ListCommand;
+import org.bulkhead.isolation.api.IsolationService;
+import org.bulkhead.isolation.web.BindingView;
+import org.bulkhead.northbound.api.ListCommand;
 
 @Service
 @Command(scope = "isolation", name = "bindings", description = "Lists the devices and their addresses")
-public final class BindingsCommand extends ListCommand {
+public final class BindingsCommand extends ListCommand<BindingView> {
     public BindingsCommand() {
         super("bindings", "id", "attachment", "vlan", "mac", "addresses");
     }
 
     @Override
-    protected JsonNode page(Map<String, String> query) {
-        return Isolation.operations().bindings(query);
+    protected List<BindingView> rows() {
+        return Lists.transform(service(IsolationService.class).bindings(), BindingView::of);
     }
 }

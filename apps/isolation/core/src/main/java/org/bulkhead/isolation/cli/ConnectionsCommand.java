@@ -1,14 +1,16 @@
 package org.bulkhead.isolation.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Map;
+import com.google.common.collect.Lists;
+import java.util.List;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.cli.ListCommand;
+import org.bulkhead.isolation.api.IsolationService;
+import org.bulkhead.isolation.web.ConnectionView;
+import org.bulkhead.northbound.api.ListCommand;
 
 @Service
 @Command(scope = "isolation", name = "connections", description = "Lists the live connections")
-public final class ConnectionsCommand extends ListCommand {
+public final class ConnectionsCommand extends ListCommand<ConnectionView> {
     public ConnectionsCommand() {
         super(
                 "connections",
@@ -24,7 +26,7 @@ public final class ConnectionsCommand extends ListCommand {
     }
 
     @Override
-    protected JsonNode page(Map<String, String> query) {
-        return Isolation.operations().connections(query);
+    protected List<ConnectionView> rows() {
+        return Lists.transform(service(IsolationService.class).connections(), ConnectionView::of);
     }
 }

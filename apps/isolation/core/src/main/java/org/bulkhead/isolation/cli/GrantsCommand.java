@@ -1,20 +1,21 @@
 package org.bulkhead.isolation.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Map;
+import java.util.List;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.cli.ListCommand;
+import org.bulkhead.isolation.api.Grant;
+import org.bulkhead.isolation.api.IsolationService;
+import org.bulkhead.northbound.api.ListCommand;
 
 @Service
 @Command(scope = "isolation", name = "grants", description = "Lists the grants in force")
-public final class GrantsCommand extends ListCommand {
+public final class GrantsCommand extends ListCommand<Grant> {
     public GrantsCommand() {
         super("grants", "id", "address", "service", "user", "grantedBy", "expires");
     }
 
     @Override
-    protected JsonNode page(Map<String, String> query) {
-        return Isolation.operations().grants(query);
+    protected List<Grant> rows() {
+        return service(IsolationService.class).grants();
     }
 }

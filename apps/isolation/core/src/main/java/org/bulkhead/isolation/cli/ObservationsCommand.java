@@ -1,20 +1,22 @@
 package org.bulkhead.isolation.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Map;
+import com.google.common.collect.Lists;
+import java.util.List;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.cli.ListCommand;
+import org.bulkhead.isolation.api.IsolationService;
+import org.bulkhead.isolation.web.ObservationView;
+import org.bulkhead.northbound.api.ListCommand;
 
 @Service
 @Command(scope = "isolation", name = "observations", description = "Lists what only audit mode let through")
-public final class ObservationsCommand extends ListCommand {
+public final class ObservationsCommand extends ListCommand<ObservationView> {
     public ObservationsCommand() {
         super("observations", "protocol", "source", "destination", "port", "answered", "count", "last");
     }
 
     @Override
-    protected JsonNode page(Map<String, String> query) {
-        return Isolation.operations().observations(query);
+    protected List<ObservationView> rows() {
+        return Lists.transform(service(IsolationService.class).observations(), ObservationView::of);
     }
 }

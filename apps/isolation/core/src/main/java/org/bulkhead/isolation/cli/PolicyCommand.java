@@ -1,11 +1,12 @@
 package org.bulkhead.isolation.cli;
 
+import java.util.Map;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Option;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.cli.ShellCommand;
-import org.bulkhead.common.json.Json;
-import org.bulkhead.isolation.policy.Policy;
+import org.bulkhead.isolation.api.IsolationService;
+import org.bulkhead.isolation.api.policy.Policy;
+import org.bulkhead.northbound.api.ShellCommand;
 
 @Service
 @Command(scope = "isolation", name = "policy", description = "Prints the policy")
@@ -15,11 +16,11 @@ public final class PolicyCommand extends ShellCommand {
 
     @Override
     protected void run() {
-        Policy policy = Isolation.service().policy();
+        Policy policy = service(IsolationService.class).policy();
         if (etag) {
-            print(Json.object().put("etag", policy.etag), policy.etag);
+            print(Map.of("etag", policy.etag), policy.etag);
         } else {
-            print(policy.toJson());
+            print(policy.document);
         }
     }
 }

@@ -1,6 +1,5 @@
 package org.bulkhead.isolation.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.InputStream;
 import org.apache.karaf.shell.api.action.Argument;
@@ -8,9 +7,9 @@ import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.apache.karaf.shell.support.completers.FileCompleter;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.audit.Actor;
-import org.bulkhead.isolation.json.PolicyOperations;
+import org.bulkhead.isolation.web.PolicyChangeView;
+import org.bulkhead.isolation.web.PolicyEditor;
+import org.bulkhead.runtime.api.Problem;
 
 @Service
 @Command(scope = "isolation", name = "policy-load", description = "Replaces the policy by a file on the controller")
@@ -20,9 +19,9 @@ public final class PolicyLoadCommand extends PolicyChangeCommand {
     private String file;
 
     @Override
-    protected JsonNode change(PolicyOperations policy, Actor actor) {
+    protected PolicyChangeView change(PolicyEditor policy) {
         try (InputStream document = open(file)) {
-            return policy.replace(document, actor);
+            return policy.replace(document);
         } catch (IOException e) {
             throw Problem.invalid("file", "cannot be read: " + e.getMessage());
         }

@@ -2,7 +2,9 @@ package org.bulkhead.isolation.cli;
 
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.cli.ShellCommand;
+import org.bulkhead.isolation.api.IsolationService;
+import org.bulkhead.isolation.policy.PolicyProposal;
+import org.bulkhead.northbound.api.ShellCommand;
 
 @Service
 @Command(
@@ -10,8 +12,10 @@ import org.bulkhead.common.cli.ShellCommand;
         name = "propose",
         description = "Prints a policy that would allow what was answered in audit mode")
 public final class ProposeCommand extends ShellCommand {
+
     @Override
     protected void run() {
-        print(Isolation.service().proposal());
+        IsolationService isolation = service(IsolationService.class);
+        print(PolicyProposal.of(isolation.policy(), isolation.observations(), isolation.bindings()));
     }
 }

@@ -1,20 +1,21 @@
 package org.bulkhead.isolation.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Map;
+import java.util.List;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.cli.ListCommand;
+import org.bulkhead.isolation.api.IsolationService;
+import org.bulkhead.isolation.api.Quarantine;
+import org.bulkhead.northbound.api.ListCommand;
 
 @Service
 @Command(scope = "isolation", name = "quarantines", description = "Lists the devices in quarantine")
-public final class QuarantinesCommand extends ListCommand {
+public final class QuarantinesCommand extends ListCommand<Quarantine> {
     public QuarantinesCommand() {
         super("quarantines", "mac", "address", "by", "since", "reason");
     }
 
     @Override
-    protected JsonNode page(Map<String, String> query) {
-        return Isolation.operations().quarantines(query);
+    protected List<Quarantine> rows() {
+        return service(IsolationService.class).quarantines();
     }
 }

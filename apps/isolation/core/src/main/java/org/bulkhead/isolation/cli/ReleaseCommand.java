@@ -1,11 +1,15 @@
 package org.bulkhead.isolation.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.cli.ShellCommand;
+import org.bulkhead.isolation.api.IsolationService;
+import org.bulkhead.isolation.api.Quarantine;
+import org.bulkhead.isolation.web.Requests;
+import org.bulkhead.northbound.api.Actor;
+import org.bulkhead.northbound.api.Addresses;
+import org.bulkhead.northbound.api.ShellCommand;
 
 @Service
 @Command(scope = "isolation", name = "release", description = "Ends a device's quarantine")
@@ -15,12 +19,14 @@ public final class ReleaseCommand extends ShellCommand {
             name = "device",
             description = "Its MAC address, or the address it was quarantined under",
             required = true)
-    @Completion(QuarantineCompleter.class)
+    @Completion(IsolationCompleters.QuarantineCompleter.class)
     private String device;
 
     @Override
     protected void run() {
-        JsonNode ended = Isolation.operations().release(device, admin());
-        print(ended, "Released " + ended.get("mac").asText());
+        IsolationService isolation = service(IsolationService.class);
+        Actor actor = admin();
+        Quarantine ended = isolation.release(Requests.quarantinedDevice(isolation, device), actor);
+        print(ended, "Released " + Addresses.format(ended.mac));
     }
 }

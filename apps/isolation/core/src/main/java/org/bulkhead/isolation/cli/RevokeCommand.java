@@ -4,17 +4,18 @@ import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.cli.ShellCommand;
+import org.bulkhead.isolation.api.IsolationService;
+import org.bulkhead.northbound.api.ShellCommand;
 
 @Service
 @Command(scope = "isolation", name = "revoke", description = "Ends a grant and cuts the connections that rest on it")
 public final class RevokeCommand extends ShellCommand {
     @Argument(index = 0, name = "id", description = "The grant", required = true)
-    @Completion(GrantCompleter.class)
+    @Completion(IsolationCompleters.GrantCompleter.class)
     private String id;
 
     @Override
     protected void run() {
-        print(Isolation.operations().revoke(id, admin()), "Revoked " + id);
+        print(service(IsolationService.class).revoke(id, admin()), "Revoked " + id);
     }
 }

@@ -1,13 +1,12 @@
 package org.bulkhead.isolation.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.audit.Actor;
-import org.bulkhead.isolation.json.PolicyOperations;
-import org.bulkhead.isolation.json.PolicyOperations.Section;
+import org.bulkhead.isolation.web.PolicyChangeView;
+import org.bulkhead.isolation.web.PolicyEditor;
+import org.bulkhead.isolation.web.PolicyEditor.Section;
 
 @Service
 @Command(
@@ -16,11 +15,11 @@ import org.bulkhead.isolation.json.PolicyOperations.Section;
         description = "Removes a service, with its grants and connections")
 public final class ServiceRemoveCommand extends PolicyChangeCommand {
     @Argument(index = 0, name = "name", description = "The service", required = true)
-    @Completion(ServiceCompleter.class)
+    @Completion(IsolationCompleters.ServiceCompleter.class)
     private String name;
 
     @Override
-    protected JsonNode change(PolicyOperations policy, Actor actor) {
-        return policy.remove(Section.SERVICES, name, actor);
+    protected PolicyChangeView change(PolicyEditor policy) {
+        return policy.remove(Section.SERVICES, name);
     }
 }

@@ -1,18 +1,15 @@
 package org.bulkhead.isolation.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.Option;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.audit.Actor;
-import org.bulkhead.common.json.Input;
-import org.bulkhead.common.json.Json;
-import org.bulkhead.isolation.json.PolicyOperations;
-import org.bulkhead.isolation.json.PolicyOperations.Section;
+import org.bulkhead.isolation.api.policy.ServiceDocument;
+import org.bulkhead.isolation.web.PolicyChangeView;
+import org.bulkhead.isolation.web.PolicyEditor;
+import org.bulkhead.isolation.web.PolicyEditor.Section;
 
 @Service
 @Command(scope = "isolation", name = "service-set", description = "Adds a service, or replaces the one of that name")
@@ -21,7 +18,7 @@ public final class ServiceSetCommand extends PolicyChangeCommand {
     private List<String> addresses;
 
     @Option(name = "--protocol", description = "tcp, udp or icmp; repeatable", multiValued = true)
-    @Completion(ProtocolCompleter.class)
+    @Completion(IsolationCompleters.ProtocolCompleter.class)
     private List<String> protocols;
 
     @Option(name = "--port", description = "A port or a range such as 8000-8010; repeatable", multiValued = true)
@@ -49,7 +46,7 @@ public final class ServiceSetCommand extends PolicyChangeCommand {
     private String maxSeconds;
 
     @Option(name = "--inspection", description = "none, stateful or application")
-    @Completion(InspectionCompleter.class)
+    @Completion(IsolationCompleters.InspectionCompleter.class)
     private String inspection;
 
     @Option(name = "--proactive", description = "Place its rules with the grant, for any client port")
@@ -62,27 +59,11 @@ public final class ServiceSetCommand extends PolicyChangeCommand {
     private String description;
 
     @Argument(index = 0, name = "name", description = "The service", required = true)
-    @Completion(ServiceCompleter.class)
+    @Completion(IsolationCompleters.ServiceCompleter.class)
     private String name;
 
     @Override
-    protected JsonNode change(PolicyOperations policy, Actor actor) {
-        ObjectNode entry = Json.object()
-                .put("name", name)
-                .put("description", description)
-                .put("attachment", attachment)
-                .put("vlan", vlan)
-                .put("mac", mac)
-                .put("router", router)
-                .put("approvers", approvers)
-                .put("inspection", inspection)
-                .put("proactive", proactive)
-                .put("qosClass", qosClass)
-                .put("maxSeconds", maxSeconds);
-        putAll(entry, "addresses", addresses);
-        putAll(entry, "protocols", protocols);
-        putAll(entry, "ports", ports);
-        putAll(entry, "groups", groups);
-        return policy.put(Section.SERVICES, name, Input.of(entry), actor);
+    protected PolicyChangeView change(PolicyEditor policy) {
+        return policy.put(Section.SERVICES, name, arguments(ServiceDocument.class));
     }
 }

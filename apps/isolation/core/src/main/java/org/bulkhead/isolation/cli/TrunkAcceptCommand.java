@@ -1,28 +1,25 @@
 package org.bulkhead.isolation.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.cli.ShellCommand;
-import org.bulkhead.common.json.Input;
-import org.bulkhead.common.json.Json;
+import org.bulkhead.isolation.api.IsolationService;
+import org.bulkhead.isolation.api.TrunkState;
+import org.bulkhead.isolation.web.Requests;
+import org.bulkhead.northbound.api.ShellCommand;
 
 @Service
 @Command(scope = "isolation", name = "trunk-accept", description = "Lets a discovered link carry traffic")
 public final class TrunkAcceptCommand extends ShellCommand {
     @Argument(index = 0, name = "port", description = "Either end, as SWITCH/PORT", required = true)
-    @Completion(TrunkCompleter.class)
+    @Completion(IsolationCompleters.TrunkCompleter.class)
     private String port;
 
     @Override
     protected void run() {
-        JsonNode trunk =
-                Isolation.operations().acceptTrunk(Input.of(Json.object().put("port", port)), admin());
-        print(
-                trunk,
-                "Accepted the link between " + trunk.get("port").asText() + " and "
-                        + trunk.get("peer").asText());
+        TrunkState trunk =
+                service(IsolationService.class).acceptTrunk(arguments(Requests.TrunkPort.class).port, admin());
+        print(trunk, "Accepted the link between " + trunk.port + " and " + trunk.peer);
     }
 }

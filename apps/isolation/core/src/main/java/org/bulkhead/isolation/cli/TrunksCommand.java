@@ -1,20 +1,21 @@
 package org.bulkhead.isolation.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Map;
+import java.util.List;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.cli.ListCommand;
+import org.bulkhead.isolation.api.IsolationService;
+import org.bulkhead.isolation.api.TrunkState;
+import org.bulkhead.northbound.api.ListCommand;
 
 @Service
 @Command(scope = "isolation", name = "trunks", description = "Lists the links between switches, accepted or not")
-public final class TrunksCommand extends ListCommand {
+public final class TrunksCommand extends ListCommand<TrunkState> {
     public TrunksCommand() {
         super("trunks", "port", "peer", "accepted", "discovered");
     }
 
     @Override
-    protected JsonNode page(Map<String, String> query) {
-        return Isolation.operations().trunks(query);
+    protected List<TrunkState> rows() {
+        return service(IsolationService.class).trunks();
     }
 }

@@ -4,7 +4,9 @@ import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.cli.ShellCommand;
+import org.bulkhead.isolation.api.IsolationService;
+import org.bulkhead.isolation.web.BindingView;
+import org.bulkhead.northbound.api.ShellCommand;
 
 @Service
 @Command(
@@ -13,11 +15,11 @@ import org.bulkhead.common.cli.ShellCommand;
         description = "Forgets a device, which ends its grants and frees its addresses")
 public final class UnbindCommand extends ShellCommand {
     @Argument(index = 0, name = "id", description = "The binding", required = true)
-    @Completion(BindingCompleter.class)
+    @Completion(IsolationCompleters.BindingCompleter.class)
     private String id;
 
     @Override
     protected void run() {
-        print(Isolation.operations().unbind(id, admin()), "Unbound " + id);
+        print(BindingView.of(service(IsolationService.class).unbind(id, admin())), "Unbound " + id);
     }
 }

@@ -6,35 +6,40 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.bulkhead.common.json.Addresses;
-import org.bulkhead.common.packet.Protocol;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.isolation.access.ObservationTable;
 import org.bulkhead.isolation.access.RuleHolders;
-import org.bulkhead.isolation.model.Station;
-import org.bulkhead.isolation.policy.Place;
-import org.bulkhead.isolation.policy.Policy;
+import org.bulkhead.isolation.api.Station;
+import org.bulkhead.isolation.api.policy.AddressLocation;
+import org.bulkhead.isolation.api.policy.Policy;
+import org.bulkhead.isolation.context.EngineContext;
+import org.bulkhead.isolation.identity.BindingTable;
+import org.bulkhead.isolation.routing.Topology;
+import org.bulkhead.net.api.Protocol;
+import org.bulkhead.northbound.api.Addresses;
 import org.onlab.packet.IpAddress;
 import org.onlab.packet.IpPrefix;
 import org.onlab.packet.VlanId;
 import org.onosproject.net.ConnectPoint;
 
 /** Finds where a policy disagrees with the network as it is now, so that something would stop working. */
+@RequiredArgsConstructor
 final class OutageWarnings {
     private static final int MAX_OF_A_KIND = 50;
 
-    private final Parts parts;
-    private final Policy next;
-    private final RuleHolders holders;
+    private final EngineContext context;
+    private final Topology topology;
+    private final BindingTable bindings;
+    private final ObservationTable observations;
 
-    OutageWarnings(Parts parts, Policy next, RuleHolders holders) {
-        this.parts = parts;
-        this.next = next;
-        this.holders = holders;
-    }
-
-    List<String> find() {
+    List<String> find(Policy next, RuleHolders holders) {
         List<String> all = new ArrayList<>();
-        for (Stream<String> kind :
-                List.of(attachments(), misplacedDevices(), unusedLinks(), rulesForNobody(), oneWayTraffic())) {
+        for (Stream<String> kind : List.of(
+                attachments(next),
+                misplacedDevices(next),
+                unusedLinks(next),
+                rulesForNobody(next, holders),
+                oneWayTraffic(next))) {
             List<String> found = kind.distinct().collect(Collectors.toList());
             all.addAll(found.subList(0, Math.min(found.size(), MAX_OF_A_KIND)));
             if (found.size() > MAX_OF_A_KIND) {
@@ -44,46 +49,46 @@ final class OutageWarnings {
         return all;
     }
 
-    private Stream<String> attachments() {
+    private Stream<String> attachments(Policy next) {
         return Streams.concat(
                 next.services.stream()
                         .flatMap(service -> service.attachment.stream()
-                                .flatMap(at -> serverPort("service " + service.name, at.port))),
-                next.routers.stream().flatMap(router -> serverPort("router " + router.name, router.attachment.port)),
+                                .flatMap(at -> serverPort(next, "service " + service.name, at.port))),
+                next.routers.stream()
+                        .flatMap(router -> serverPort(next, "router " + router.name, router.attachment.port)),
                 next.pins.stream()
                         .flatMap(pin ->
-                                unknownSwitch(
-                                        "the pin of " + Addresses.format(pin.addresses.get(0)), pin.attachment.port)
+                                unknownSwitch("the pin of " + Addresses.format(pin.addresses.get(0)), pin.attachment)
                                         .stream()),
                 next.trunks.stream().flatMap(port -> unknownSwitch("a trunk", port).stream()));
     }
 
-    private Stream<String> serverPort(String what, ConnectPoint port) {
+    private Stream<String> serverPort(Policy next, String what, ConnectPoint port) {
         Optional<String> warning = unknownSwitch(what, port);
-        if (warning.isEmpty() && next.trunks.isEmpty() && parts.fabric.links().containsKey(port)) {
+        if (warning.isEmpty() && next.trunks.isEmpty() && topology.links().containsKey(port)) {
             warning = Optional.of(what + " is on " + port + ", which is a link to another switch");
-        } else if (warning.isEmpty() && !parts.fabric.isUp(port)) {
+        } else if (warning.isEmpty() && !topology.isUp(port)) {
             warning = Optional.of(what + " is on " + port + ", which is down or does not exist");
         }
         return warning.stream();
     }
 
     private Optional<String> unknownSwitch(String what, ConnectPoint port) {
-        return parts.fabric.switches().contains(port.deviceId())
+        return topology.switches().contains(port.deviceId())
                 ? Optional.empty()
                 : Optional.of(what + " is on " + port + ", an unknown switch: none with that id has connected");
     }
 
-    private Stream<String> misplacedDevices() {
-        return parts.bindings.all().stream()
+    private Stream<String> misplacedDevices(Policy next) {
+        return bindings.all().stream()
                 .flatMap(device -> device.addresses().stream()
-                        .flatMap(address -> objection(address, device.station).stream()
+                        .flatMap(address -> objection(next, address, device.station).stream()
                                 .map(why -> address + " is heard from " + device.station + ", but " + why
                                         + ", so it is cut off")));
     }
 
-    private Optional<String> objection(IpAddress address, Station station) {
-        Place place = next.placeOf(address);
+    private Optional<String> objection(Policy next, IpAddress address, Station station) {
+        AddressLocation place = next.placeOf(address);
         if (place.router.isPresent()) {
             return Optional.of("the policy puts it behind router " + place.router.get().name);
         }
@@ -97,14 +102,14 @@ final class OutageWarnings {
         return next.admitsMac(station) ? Optional.empty() : Optional.of("its MAC address is pinned to another port");
     }
 
-    private Stream<String> unusedLinks() {
-        return parts.fabric.links().keySet().stream()
+    private Stream<String> unusedLinks(Policy next) {
+        return topology.links().keySet().stream()
                 .filter(port -> !next.trunks.isEmpty() && !next.trunks.contains(port))
                 .map(port -> "trunks lacks " + port + ", so the link there is no longer used")
                 .sorted();
     }
 
-    private Stream<String> rulesForNobody() {
+    private Stream<String> rulesForNobody(Policy next, RuleHolders holders) {
         return next.rules.stream()
                 .flatMap(rule -> rule.from.stream()
                         .filter(Addresses::isSingle)
@@ -116,11 +121,11 @@ final class OutageWarnings {
     }
 
     /** Syslog and the like are never answered, so the proposal leaves them out, and they have no connection to cut. */
-    private Stream<String> oneWayTraffic() {
-        return parts.observations.all().stream()
+    private Stream<String> oneWayTraffic(Policy next) {
+        return observations.all().stream()
                 .filter(seen -> !seen.answered && seen.connection.protocol == Protocol.UDP)
                 .map(seen -> seen.connection)
-                .filter(flow -> parts.context.policy().isInAuditMode(flow.source) && !next.isInAuditMode(flow.source))
+                .filter(flow -> context.policy().isInAuditMode(flow.source) && !next.isInAuditMode(flow.source))
                 .filter(flow -> next.servicesFor(flow).isEmpty())
                 .map(flow -> flow.target()
                         + " never answered in audit mode and has no service; if it only listens, add one");

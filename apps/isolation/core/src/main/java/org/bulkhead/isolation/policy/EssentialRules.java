@@ -14,8 +14,10 @@ import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.bulkhead.common.json.Addresses;
-import org.bulkhead.common.packet.Protocol;
+import org.bulkhead.isolation.api.policy.Policy;
+import org.bulkhead.isolation.api.policy.Service;
+import org.bulkhead.net.api.Protocol;
+import org.bulkhead.northbound.api.Addresses;
 import org.onlab.packet.IpAddress;
 import org.onlab.packet.IpPrefix;
 

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.bulkhead.isolation.api.policy.Policy;
 
 /** Says in a line what differs between two policies, for the audit log. */
 public final class PolicyDifference {

@@ -6,7 +6,11 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import org.bulkhead.common.json.Addresses;
+import org.bulkhead.isolation.api.policy.AddressLocation;
+import org.bulkhead.isolation.api.policy.Policy;
+import org.bulkhead.isolation.api.policy.Service;
+import org.bulkhead.isolation.api.policy.StandingRule;
+import org.bulkhead.northbound.api.Addresses;
 import org.onlab.packet.IpPrefix;
 
 /** Finds what is valid in a policy but probably not meant. */
@@ -43,7 +47,7 @@ public final class PolicyReview {
 
     private void check(Service service) {
         for (IpPrefix prefix : service.addresses) {
-            Place place = policy.placeOf(prefix.address());
+            AddressLocation place = policy.placeOf(prefix.address());
             if (service.attachment.isEmpty() && service.router.isEmpty() && place.attachment.isEmpty()) {
                 warnings.add("service " + service.name + " has no attachment, so any device that takes "
                         + Addresses.format(prefix) + " first becomes that service");

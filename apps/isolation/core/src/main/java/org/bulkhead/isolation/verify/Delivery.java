@@ -7,20 +7,23 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.bulkhead.southbound.api.FlowStats;
+import org.bulkhead.southbound.api.HeaderField;
+import org.bulkhead.southbound.api.InstalledFlow;
+import org.bulkhead.southbound.api.MaskedValue;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.net.ConnectPoint;
 
 /** Packets that the switches take from one access port to another, or beyond what can be followed. */
 public final class Delivery {
-    private static final int APP_SHIFT = 48;
 
     public final ConnectPoint from;
     /** What the sender must put in them, as a value or as value/mask. The fields that are missing can be anything. */
-    public final Map<Header, String> packets;
+    public final Map<HeaderField, String> packets;
     /** The fields of their connection that rules have changed. */
-    public final Map<Header, String> rewritten;
+    public final Map<HeaderField, String> rewritten;
     /** The fields of their connection that have one value when they arrive. */
-    public final Map<Header, String> arriving;
+    public final Map<HeaderField, String> arriving;
     /** The port that they leave by, if they get to one. */
     public final Optional<ConnectPoint> to;
     /** The action beyond which they cannot be followed. */
@@ -30,12 +33,12 @@ public final class Delivery {
     /** The switch and cookie of each rule on their way. */
     public final List<String> rules;
 
-    private final List<HeldRule> held;
+    private final List<InstalledFlow> held;
 
     Delivery(PacketSet set, ConnectPoint to, String opaque) {
         this.from = set.from;
         this.packets = text(set.sent);
-        this.rewritten = text(Maps.filterKeys(set.written, Header::isPartOfConnection));
+        this.rewritten = text(Maps.filterKeys(set.written, HeaderField::isPartOfConnection));
         this.arriving = text(Maps.filterEntries(
                 set.current(),
                 field -> field.getKey().isPartOfConnection() && field.getValue().isExact()));
@@ -46,14 +49,14 @@ public final class Delivery {
                 .map(lookup -> lookup.rule)
                 .filter(Objects::nonNull)
                 .collect(Collectors.toList());
-        this.rules = Lists.transform(held, HeldRule::toString);
+        this.rules = Lists.transform(held, InstalledFlow::toString);
     }
 
     public boolean isAllBy(ApplicationId app) {
-        return held.stream().allMatch(rule -> rule.cookie >>> APP_SHIFT == app.id());
+        return held.stream().allMatch(rule -> FlowStats.appOf(rule.cookie) == app.id());
     }
 
-    private static Map<Header, String> text(Map<Header, MaskedValue> fields) {
-        return Maps.transformEntries(fields, Header::format);
+    private static Map<HeaderField, String> text(Map<HeaderField, MaskedValue> fields) {
+        return Maps.transformEntries(fields, HeaderField::format);
     }
 }

@@ -5,15 +5,21 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.southbound.api.HeaderField;
+import org.bulkhead.southbound.api.InstalledFlow;
+import org.bulkhead.southbound.api.MaskedValue;
 import org.onosproject.net.ConnectPoint;
 
 /** Packets from one access port that have gone the same way so far. Immutable. A missing field can be anything. */
+@RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 final class PacketSet {
     final ConnectPoint from;
     /** What the sender must put in them. */
-    final Map<Header, MaskedValue> sent;
+    final Map<HeaderField, MaskedValue> sent;
     /** The fields that no longer depend on what was sent. */
-    final Map<Header, MaskedValue> written;
+    final Map<HeaderField, MaskedValue> written;
 
     final boolean inspected;
     final List<Lookup> lookups;
@@ -22,42 +28,29 @@ final class PacketSet {
         this(from, Map.of(), Map.of(), false, List.of());
     }
 
-    private PacketSet(
-            ConnectPoint from,
-            Map<Header, MaskedValue> sent,
-            Map<Header, MaskedValue> written,
-            boolean inspected,
-            List<Lookup> lookups) {
-        this.from = from;
-        this.sent = sent;
-        this.written = written;
-        this.inspected = inspected;
-        this.lookups = lookups;
-    }
-
-    static boolean overlap(Map<Header, MaskedValue> match, Map<Header, MaskedValue> packets) {
+    static boolean overlap(Map<HeaderField, MaskedValue> match, Map<HeaderField, MaskedValue> packets) {
         return match.entrySet().stream()
                 .allMatch(field -> field.getValue().overlaps(packets.getOrDefault(field.getKey(), field.getValue())));
     }
 
-    static boolean contain(Map<Header, MaskedValue> match, Map<Header, MaskedValue> packets) {
+    static boolean contain(Map<HeaderField, MaskedValue> match, Map<HeaderField, MaskedValue> packets) {
         return match.entrySet().stream()
                 .allMatch(field ->
                         packets.containsKey(field.getKey()) && field.getValue().contains(packets.get(field.getKey())));
     }
 
     /** The fields as a switch now sees them. */
-    Map<Header, MaskedValue> current() {
+    Map<HeaderField, MaskedValue> current() {
         return merged(sent, written);
     }
 
     /** Those of them that have these values. */
-    Optional<PacketSet> matching(Map<Header, MaskedValue> match) {
+    Optional<PacketSet> matching(Map<HeaderField, MaskedValue> match) {
         if (!overlap(match, current())) {
             return Optional.empty();
         }
-        Map<Header, MaskedValue> asSent = merged(sent, Map.of());
-        Map<Header, MaskedValue> asWritten = merged(written, Map.of());
+        Map<HeaderField, MaskedValue> asSent = merged(sent, Map.of());
+        Map<HeaderField, MaskedValue> asWritten = merged(written, Map.of());
         match.forEach((field, values) ->
                 (written.containsKey(field) ? asWritten : asSent).merge(field, values, MaskedValue::intersect));
         return Optional.of(new PacketSet(
@@ -69,7 +62,7 @@ final class PacketSet {
     }
 
     /** What a firewall has inspected is another connection once its addresses or ports are changed. */
-    PacketSet with(Header field, MaskedValue values) {
+    PacketSet with(HeaderField field, MaskedValue values) {
         return new PacketSet(
                 from, sent, merged(written, Map.of(field, values)), inspected && !field.isPartOfConnection(), lookups);
     }
@@ -79,7 +72,7 @@ final class PacketSet {
     }
 
     /** Those that a rule takes, or with null those that no rule takes. Empty if one rule above it takes them all. */
-    Optional<PacketSet> takenBy(HeldTable table, HeldRule rule) {
+    Optional<PacketSet> takenBy(TableSnapshot table, InstalledFlow rule) {
         return matching(rule == null ? Map.of() : rule.match)
                 .map(taken -> new PacketSet(
                         from,
@@ -96,8 +89,9 @@ final class PacketSet {
                         .noneMatch(lookup -> lookup.isHidden(taken.sent)));
     }
 
-    private static Map<Header, MaskedValue> merged(Map<Header, MaskedValue> first, Map<Header, MaskedValue> second) {
-        Map<Header, MaskedValue> both = new EnumMap<>(Header.class);
+    private static Map<HeaderField, MaskedValue> merged(
+            Map<HeaderField, MaskedValue> first, Map<HeaderField, MaskedValue> second) {
+        Map<HeaderField, MaskedValue> both = new EnumMap<>(HeaderField.class);
         both.putAll(first);
         both.putAll(second);
         return both;
@@ -106,18 +100,18 @@ final class PacketSet {
     /** One table on their way. */
     static final class Lookup {
         /** Null for a table miss. */
-        final HeldRule rule;
+        final InstalledFlow rule;
 
-        private final HeldTable table;
-        private final Map<Header, MaskedValue> written;
+        private final TableSnapshot table;
+        private final Map<HeaderField, MaskedValue> written;
 
-        Lookup(HeldTable table, HeldRule rule, Map<Header, MaskedValue> written) {
+        Lookup(TableSnapshot table, InstalledFlow rule, Map<HeaderField, MaskedValue> written) {
             this.table = table;
             this.rule = rule;
             this.written = written;
         }
 
-        boolean isHidden(Map<Header, MaskedValue> sent) {
+        boolean isHidden(Map<HeaderField, MaskedValue> sent) {
             return table.hides(merged(sent, written), rule == null ? -1 : rule.priority);
         }
     }

@@ -1,55 +1,56 @@
 package org.bulkhead.isolation.web;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.io.InputStream;
+import io.swagger.annotations.Api;
+import io.swagger.annotations.ApiOperation;
 import java.net.URI;
+import java.util.List;
 import javax.ws.rs.DELETE;
 import javax.ws.rs.GET;
+import javax.ws.rs.HeaderParam;
 import javax.ws.rs.PATCH;
 import javax.ws.rs.POST;
 import javax.ws.rs.Path;
 import javax.ws.rs.PathParam;
 import javax.ws.rs.core.Response;
-import org.bulkhead.common.rest.RestResource;
-import org.bulkhead.isolation.api.IsolationService;
-import org.bulkhead.isolation.json.Operations;
+import org.bulkhead.isolation.api.Grant;
+import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.SafeText;
 
 /** Who may use what, until when. */
+@Api("grants")
 @Path("grants")
-public final class GrantsResource extends RestResource {
+public final class GrantsResource extends IsolationResource {
     @GET
-    public Response list() {
-        return ok(operations().grants(query()));
+    @ApiOperation("The grants in force")
+    public List<Grant> grants() {
+        return isolation().grants();
     }
 
     @POST
-    public Response grant(InputStream stream) {
-        JsonNode grant = operations().grant(body(stream), header("Idempotency-Key"), actor());
-        return json(201, grant)
-                .location(URI.create("grants/" + grant.get("id").asText()))
-                .build();
+    @ApiOperation(value = "Lets a device use a service", code = 201, response = Grant.class)
+    public Response grant(@HeaderParam("Idempotency-Key") String key, Requests.NewGrant request) {
+        Grant grant = request.submit(isolation(), key, actor());
+        return json(201, grant).location(URI.create("grants/" + grant.id)).build();
     }
 
     @GET
     @Path("{id}")
-    public Response find(@PathParam("id") String id) {
-        return ok(operations().findGrant(id));
+    @ApiOperation("One grant")
+    public Grant find(@PathParam("id") String id) {
+        return isolation().findGrant(id).orElseThrow(() -> Problem.notFound("id: no grant is " + SafeText.quoted(id)));
     }
 
     @PATCH
     @Path("{id}")
-    public Response extend(@PathParam("id") String id, InputStream stream) {
-        return ok(operations().extend(id, body(stream), actor()));
+    @ApiOperation("Makes a grant end that many seconds from now")
+    public Grant extend(@PathParam("id") String id, Requests.Extension request) {
+        return isolation().extend(id, request.seconds, actor());
     }
 
     @DELETE
     @Path("{id}")
-    public Response revoke(@PathParam("id") String id) {
-        operations().revoke(id, actor());
-        return Response.noContent().build();
-    }
-
-    private static Operations operations() {
-        return new Operations(service(IsolationService.class));
+    @ApiOperation("Ends a grant, and cuts the connections that depend on it")
+    public void revoke(@PathParam("id") String id) {
+        isolation().revoke(id, actor());
     }
 }

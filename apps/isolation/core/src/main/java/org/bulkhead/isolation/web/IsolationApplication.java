@@ -1,6 +1,6 @@
 package org.bulkhead.isolation.web;
 
-import org.bulkhead.common.rest.RestApplication;
+import org.bulkhead.northbound.api.RestApplication;
 
 /** The routes under /onos/isolation. */
 public final class IsolationApplication extends RestApplication {

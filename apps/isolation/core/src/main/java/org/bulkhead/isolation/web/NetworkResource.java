@@ -1,116 +1,136 @@
 package org.bulkhead.isolation.web;
 
-import java.io.InputStream;
+import com.google.common.collect.Lists;
+import io.swagger.annotations.Api;
+import io.swagger.annotations.ApiOperation;
+import java.util.List;
+import java.util.stream.Stream;
 import javax.ws.rs.DELETE;
 import javax.ws.rs.GET;
 import javax.ws.rs.POST;
 import javax.ws.rs.Path;
 import javax.ws.rs.PathParam;
+import javax.ws.rs.QueryParam;
 import javax.ws.rs.core.Response;
-import org.bulkhead.common.audit.AuditLog;
-import org.bulkhead.common.audit.AuditSearch;
-import org.bulkhead.common.rest.RestResource;
-import org.bulkhead.isolation.api.IsolationService;
-import org.bulkhead.isolation.json.Operations;
+import org.bulkhead.isolation.api.IsolationStatus;
+import org.bulkhead.isolation.api.Quarantine;
+import org.bulkhead.isolation.api.TrunkState;
+import org.bulkhead.northbound.api.Addresses;
+import org.bulkhead.northbound.api.AuditLog;
+import org.bulkhead.northbound.api.AuditRecord;
+import org.bulkhead.northbound.api.AuditSearch;
+import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.Query;
 
 /** The devices and their traffic. */
+@Api("network")
 @Path("/")
-public final class NetworkResource extends RestResource {
+public final class NetworkResource extends IsolationResource {
     @GET
     @Path("status")
-    public Response status() {
-        return ok(operations().status());
+    @ApiOperation("Counts, table use and warnings")
+    public IsolationStatus status() {
+        return isolation().status();
     }
 
     @GET
     @Path("connections")
-    public Response connections() {
-        return ok(operations().connections(query()));
+    @ApiOperation("The live connections")
+    public List<ConnectionView> connections() {
+        return Lists.transform(isolation().connections(), ConnectionView::of);
     }
 
     @GET
     @Path("trace")
-    public Response trace() {
-        return ok(operations().trace(queryFields()));
+    @Query(Requests.TraceQuery.class)
+    @ApiOperation("Explains what would become of a connection, and sends nothing")
+    public TraceView trace() {
+        return TraceView.of(
+                isolation().trace(queryFields().as(Requests.TraceQuery.class).toTuple()));
     }
 
     @GET
     @Path("verify")
-    public Response verify() {
-        return ok(operations().verify());
+    @ApiOperation("Checks the switches' real rules against the policy")
+    public VerificationView verify() {
+        return VerificationView.of(isolation().verify());
     }
 
     @GET
     @Path("bindings")
-    public Response bindings() {
-        return ok(operations().bindings(query()));
+    @ApiOperation("The devices and their addresses")
+    public List<BindingView> bindings() {
+        return Lists.transform(isolation().bindings(), BindingView::of);
     }
 
     @DELETE
     @Path("bindings/{id}")
-    public Response unbind(@PathParam("id") String id) {
-        operations().unbind(id, actor());
-        return Response.noContent().build();
+    @ApiOperation("Forgets a device, which ends its grants and frees its addresses")
+    public void unbind(@PathParam("id") String id) {
+        isolation().unbind(id, actor());
     }
 
     @GET
     @Path("quarantines")
-    public Response quarantines() {
-        return ok(operations().quarantines(query()));
+    @ApiOperation("The devices in quarantine")
+    public List<Quarantine> quarantines() {
+        return isolation().quarantines();
     }
 
     @POST
     @Path("quarantines")
-    public Response quarantine(InputStream stream) {
-        return json(201, operations().quarantine(body(stream), actor())).build();
+    @ApiOperation(value = "Cuts a device off from everything but DHCP", code = 201, response = Quarantine.class)
+    public Response quarantine(Requests.NewQuarantine request) {
+        return created(isolation().quarantine(request.address, request.reason, actor()));
     }
 
     @DELETE
     @Path("quarantines/{device}")
-    public Response release(@PathParam("device") String device) {
-        operations().release(device, actor());
-        return Response.noContent().build();
+    @ApiOperation("Ends a quarantine, by MAC address or by the address that it was made under")
+    public void release(@PathParam("device") String device) {
+        isolation().release(Requests.quarantinedDevice(isolation(), device), actor());
     }
 
     @GET
     @Path("trunks")
-    public Response trunks() {
-        return ok(operations().trunks(query()));
+    @ApiOperation("The links between switches, accepted or not")
+    public List<TrunkState> trunks() {
+        return isolation().trunks();
     }
 
     @POST
     @Path("trunks")
-    public Response acceptTrunk(InputStream stream) {
-        return json(201, operations().acceptTrunk(body(stream), actor())).build();
+    @ApiOperation(value = "Lets a discovered link carry traffic", code = 201, response = TrunkState.class)
+    public Response acceptTrunk(Requests.TrunkPort request) {
+        return created(isolation().acceptTrunk(request.port, actor()));
     }
 
     @DELETE
     @Path("trunks/{switch}/{port}")
-    public Response forgetTrunk(@PathParam("switch") String device, @PathParam("port") String port) {
-        operations().forgetTrunk(device + "/" + port, actor());
-        return Response.noContent().build();
+    @ApiOperation("Stops using a link until it is accepted again")
+    public void forgetTrunk(@PathParam("switch") String device, @PathParam("port") String port) {
+        isolation().forgetTrunk(Addresses.switchPort(Input.named("port", device + "/" + port)), actor());
     }
 
     @GET
     @Path("observations")
-    public Response observations() {
-        return ok(operations().observations(query()));
+    @ApiOperation("What only audit mode let through")
+    public List<ObservationView> observations() {
+        return Lists.transform(isolation().observations(), ObservationView::of);
     }
 
     @DELETE
     @Path("observations")
-    public Response clearObservations() {
-        service(IsolationService.class).clearObservations(actor());
-        return Response.noContent().build();
+    @ApiOperation("Clears the record of audit mode")
+    public void clearObservations() {
+        isolation().clearObservations(actor());
     }
 
     @GET
     @Path("audit")
-    public Response audit() {
-        return ok(AuditSearch.page(service(AuditLog.class), query()));
-    }
-
-    private static Operations operations() {
-        return new Operations(service(IsolationService.class));
+    @ApiOperation("The audit log of all apps, newest first")
+    public Stream<AuditRecord> events(
+            @QueryParam("stream") String stream, @QueryParam("since") String since, @QueryParam("until") String until) {
+        return AuditSearch.find(service(AuditLog.class), stream, since, until);
     }
 }

@@ -4,14 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import org.bulkhead.common.packet.Connection;
-import org.bulkhead.common.packet.Frame;
-import org.bulkhead.common.packet.Frames;
-import org.bulkhead.common.packet.Protocol;
-import org.bulkhead.isolation.model.Binding;
+import org.bulkhead.isolation.api.Binding;
 import org.bulkhead.isolation.sim.Campus;
 import org.bulkhead.isolation.sim.Host;
 import org.bulkhead.isolation.sim.Packet;
+import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.net.api.Frame;
+import org.bulkhead.net.api.FrameBuilder;
+import org.bulkhead.net.api.Protocol;
 import org.junit.jupiter.api.Test;
 import org.onlab.packet.Data;
 import org.onlab.packet.Ethernet;
@@ -75,7 +75,7 @@ class AutoconfigurationTest extends CampusFixture {
     @Test
     void aLeaseEarnsTheRuleOfARangeButNotThatOfOneAddress() {
         Packet packet =
-                Packet.of(alice, new Connection(Protocol.TCP, IpAddress.valueOf(LEASED), 4000, web.ip, 80), false);
+                Packet.of(alice, new FiveTuple(Protocol.TCP, IpAddress.valueOf(LEASED), 4000, web.ip, 80), false);
         useRelay("10.0.0.8/31", LEASED);
         lease(0);
         assertThat(campus.send(alice, packet)).containsExactly(web);
@@ -100,11 +100,12 @@ class AutoconfigurationTest extends CampusFixture {
                 .setHopLimit((byte) 255)
                 .setNextHeader(IPv6.PROTOCOL_ICMP6)
                 .setPayload(new ICMP6().setIcmpType(ICMP6.ROUTER_ADVERTISEMENT).setPayload(new RouterAdvertisement()));
-        campus.exchange(router, ethernet(router, Frames.CONTROLLER_MAC, Ethernet.TYPE_IPV6, advertisement), router);
+        campus.exchange(
+                router, ethernet(router, FrameBuilder.CONTROLLER_MAC, Ethernet.TYPE_IPV6, advertisement), router);
         campus.advance(200);
 
         assertThat(router.fromController).isEmpty();
-        byte[] question = Frames.neighbourProbe(IpAddress.valueOf("fe80::1"), MacAddress.BROADCAST, VlanId.NONE);
+        byte[] question = FrameBuilder.neighbourProbe(IpAddress.valueOf("fe80::1"), MacAddress.BROADCAST, VlanId.NONE);
         assertThat(campus.exchange(alice, question, alice))
                 .extracting(Frame::sourceMac)
                 .containsExactly(router.mac);
@@ -113,9 +114,8 @@ class AutoconfigurationTest extends CampusFixture {
     @Test
     void aServerIsNeverSoughtFromTheZeroAddress() {
         campus.grant(alice, "web", 60);
-        campus.engine
-                .commands()
-                .unbind(campus.engine.queries().holderOf(web.ip).orElseThrow().id, Campus.OPERATOR, campus.now);
+        campus.engine.commands.unbind(
+                campus.engine.queries.holderOf(web.ip).orElseThrow().id, Campus.OPERATOR, campus.now);
         web.fromController.clear();
 
         assertThat(reaches(alice, 4000)).isTrue();
@@ -128,7 +128,8 @@ class AutoconfigurationTest extends CampusFixture {
     @Test
     void aHolderThatIsCheckingItsAddressIsNotChallengedFromTheZeroAddress() {
         alice.awake = false;
-        byte[] check = Frames.arpRequest(alice.mac, IpAddress.valueOf(0), alice.ip, MacAddress.BROADCAST, VlanId.NONE);
+        byte[] check =
+                FrameBuilder.arpRequest(alice.mac, IpAddress.valueOf(0), alice.ip, MacAddress.BROADCAST, VlanId.NONE);
         campus.exchange(alice, check, alice);
 
         campus.send(mallory, Packet.of(mallory, toWeb(alice, 4000), false));
@@ -152,7 +153,7 @@ class AutoconfigurationTest extends CampusFixture {
         assertThat(campus.exchange(router, dhcp(router, router.ip.toString(), LEASED, ACK, overload), alice))
                 .hasSize(1);
         IpAddress leased = IpAddress.valueOf(LEASED);
-        return campus.engine.queries().holderOf(leased).orElseThrow().sources.get(leased);
+        return campus.engine.queries.holderOf(leased).orElseThrow().sources.get(leased);
     }
 
     /** A request from alice, or an answer to her. With an overload, the options go into the field that it names. */

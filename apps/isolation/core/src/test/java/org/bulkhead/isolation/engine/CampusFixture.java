@@ -4,12 +4,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.bulkhead.common.packet.Connection;
-import org.bulkhead.common.packet.Protocol;
-import org.bulkhead.isolation.context.Settings;
+import org.bulkhead.isolation.api.IsolationSettings;
 import org.bulkhead.isolation.sim.Campus;
 import org.bulkhead.isolation.sim.Host;
 import org.bulkhead.isolation.sim.Packet;
+import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.net.api.Protocol;
 
 /** A campus with one service, and the words in which its tests speak. */
 abstract class CampusFixture {
@@ -21,8 +21,8 @@ abstract class CampusFixture {
     final Host mallory = campus.mallory;
     final Host web = campus.web;
 
-    Connection toWeb(Host client, int port) {
-        return new Connection(Protocol.TCP, client.ip, port, web.ip, 80);
+    FiveTuple toWeb(Host client, int port) {
+        return new FiveTuple(Protocol.TCP, client.ip, port, web.ip, 80);
     }
 
     boolean reaches(Host client, int port) {
@@ -42,7 +42,7 @@ abstract class CampusFixture {
     }
 
     void configure(String setting, int value) {
-        campus.engine.configure(new Settings(Map.of(setting, Integer.toString(value))));
+        campus.engine.configure(new IsolationSettings(Map.of(setting, Integer.toString(value))));
     }
 
     List<String> events(String type) {

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.bulkhead.isolation.model.Grant;
-import org.bulkhead.isolation.model.PolicyChange;
-import org.bulkhead.isolation.model.PolicyImpact;
+import org.bulkhead.isolation.api.Grant;
+import org.bulkhead.isolation.api.PolicyChange;
+import org.bulkhead.isolation.api.PolicyImpact;
+import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.policy.EssentialRules;
-import org.bulkhead.isolation.policy.Policy;
 import org.bulkhead.isolation.sim.Campus;
 import org.junit.jupiter.api.Test;
 
@@ -28,18 +28,18 @@ class DryRunTest extends CampusFixture {
         Policy same = Campus.policy("{'services': " + WEB + "}");
         PolicyImpact impact = new PolicyImpact(Set.of(ended.id), Map.of(shortened.id, 60), List.of());
 
-        PolicyChange foretold = campus.engine.queries().effectOf(same, impact, List.of(), campus.now);
+        PolicyChange foretold = campus.engine.policyChanger.dryRun(same, impact, List.of(), campus.now);
 
         assertThat(foretold.endedGrants).containsExactly(ended);
         assertThat(foretold.cut).extracting(each -> each.connection).containsExactly(toWeb(alice, 4000));
         assertThat(foretold.shortenedGrants).extracting(grant -> grant.expires).containsExactly(campus.now + 60_000);
         assertThat(reaches(alice, 4000)).isTrue();
 
-        campus.engine.commands().changePolicy(same, impact, List.of(), campus.now);
+        campus.engine.policyChanger.change(same, impact, List.of(), campus.now);
         campus.settle();
 
         assertThat(reaches(alice, 4000)).isFalse();
-        assertThat(campus.engine.queries().grants())
+        assertThat(campus.engine.queries.grants())
                 .extracting(grant -> grant.expires)
                 .containsExactly(campus.now + 60_000);
     }
@@ -81,6 +81,6 @@ class DryRunTest extends CampusFixture {
 
     private List<String> warningsWithWebAt(String port) {
         Policy candidate = Campus.policy("{'services': " + WEB.replace("4/2", port) + "}");
-        return campus.engine.queries().effectOf(candidate, PolicyImpact.NONE, List.of(), campus.now).warnings;
+        return campus.engine.policyChanger.dryRun(candidate, PolicyImpact.NONE, List.of(), campus.now).warnings;
     }
 }

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
-import org.bulkhead.common.audit.Actor;
-import org.bulkhead.isolation.model.Grant;
+import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.sim.Campus;
+import org.bulkhead.northbound.api.Actor;
 import org.junit.jupiter.api.Test;
 
 class IdempotencyTest extends CampusFixture {
@@ -46,7 +46,7 @@ class IdempotencyTest extends CampusFixture {
 
             grant("k", 600, Campus.OPERATOR);
 
-            assertThat(campus.engine.queries().grants()).hasSize(1);
+            assertThat(campus.engine.queries.grants()).hasSize(1);
         }
     }
 
@@ -59,6 +59,6 @@ class IdempotencyTest extends CampusFixture {
     }
 
     private Grant grant(String key, int seconds, Actor actor) {
-        return campus.engine.commands().grantOnce(key, alice.ip, "web", seconds, actor, campus.now);
+        return campus.engine.commands.grantOnce(key, alice.ip, "web", seconds, actor, campus.now);
     }
 }

@@ -32,7 +32,7 @@ class IdentityTest extends CampusFixture {
         campus.advance(3);
 
         assertThat(malloryReachesWebAsAlice()).isFalse();
-        assertThat(campus.engine.queries().holderOf(alice.ip).orElseThrow().station.port)
+        assertThat(campus.engine.queries.holderOf(alice.ip).orElseThrow().station.port)
                 .isEqualTo(mallory.port);
 
         alice.awake = true;
@@ -115,7 +115,7 @@ class IdentityTest extends CampusFixture {
     @Test
     void aNewMacDoesNotEndAQuarantine() {
         campus.setPolicy("{'services': " + WEB + ", 'rules': {'name': 'r', 'from': '10.0.0.66', 'service': 'web'}}");
-        campus.engine.commands().quarantine(mallory.ip, "", Campus.OPERATOR, campus.now);
+        campus.engine.commands.quarantine(mallory.ip, "", Campus.OPERATOR, campus.now);
         mallory.awake = false;
         Packet disguised =
                 Packet.of(mallory, toWeb(mallory, 4000), false).fromMac(MacAddress.valueOf(0x0200_0000_9999L));
@@ -135,7 +135,7 @@ class IdentityTest extends CampusFixture {
             campus.send(mallory, Packet.of(mallory, toWeb(mallory, 4000), false).fromMac(MacAddress.valueOf(n)));
         }
 
-        assertThat(campus.engine.queries().bindings())
+        assertThat(campus.engine.queries.bindings())
                 .filteredOn(each -> each.station.port.equals(mallory.port))
                 .hasSize(3);
         assertThat(events("refusal")).hasSize(8);
@@ -145,7 +145,7 @@ class IdentityTest extends CampusFixture {
     void aDeviceWithNothingToItsNameIsForgottenAfterADay() {
         campus.advance(86_400 + 61);
 
-        assertThat(campus.engine.queries().holderOf(mallory.ip)).isEmpty();
+        assertThat(campus.engine.queries.holderOf(mallory.ip)).isEmpty();
         assertThat(reaches(alice, 4000)).isTrue();
     }
 

@@ -10,22 +10,22 @@ import java.util.stream.Collectors;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
-import org.bulkhead.common.packet.Connection;
-import org.bulkhead.common.packet.Protocol;
+import org.bulkhead.isolation.api.Grant;
+import org.bulkhead.isolation.api.PolicyChange;
+import org.bulkhead.isolation.api.PolicyImpact;
 import org.bulkhead.isolation.engine.ReferenceModel.Offer;
 import org.bulkhead.isolation.engine.ReferenceModel.Permit;
-import org.bulkhead.isolation.model.Grant;
-import org.bulkhead.isolation.model.PolicyChange;
-import org.bulkhead.isolation.model.PolicyImpact;
 import org.bulkhead.isolation.sim.Campus;
 import org.bulkhead.isolation.sim.Host;
 import org.bulkhead.isolation.sim.Packet;
+import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.net.api.Protocol;
 
 /** Plays random histories against the engine and the reference model, and compares where each packet ends up. */
 class ModelTest {
     private static final int STEPS = 400;
 
-    private final List<Connection> tried = new ArrayList<>();
+    private final List<FiveTuple> tried = new ArrayList<>();
     private Campus campus;
     private ReferenceModel model;
     private Random dice;
@@ -49,7 +49,7 @@ class ModelTest {
         for (int step = 0; step < STEPS; step++) {
             step();
             model.cutWhatIsNoLongerAllowed();
-            assertThat(campus.engine.queries().status(0, List.of(), campus.now).tables.stream()
+            assertThat(campus.engine.queries.status(0, List.of(), campus.now).tables.stream()
                             .mapToInt(table -> table.rules)
                             .sum())
                     .as("isolation's own count of its rules")
@@ -90,7 +90,7 @@ class ModelTest {
         }
     }
 
-    private void open(Connection tuple) {
+    private void open(FiveTuple tuple) {
         tried.add(tuple);
         if (tried.size() > 12) {
             tried.remove(0);
@@ -100,7 +100,7 @@ class ModelTest {
         }
     }
 
-    private void reply(Connection tuple) {
+    private void reply(FiveTuple tuple) {
         Long last = model.opened.get(tuple);
         // For UDP and ping, isolation promises to remember three idle minutes, and forgets at some time after that.
         if (last != null && tuple.protocol != Protocol.TCP && campus.now - last >= 180_000) {
@@ -111,7 +111,7 @@ class ModelTest {
         }
     }
 
-    private boolean expect(Connection tuple, boolean reply, boolean allowed) {
+    private boolean expect(FiveTuple tuple, boolean reply, boolean allowed) {
         Host sender = model.owner(tuple.source);
         Host receiver = model.owner(tuple.destination);
         boolean arrives = allowed && model.areConnected(sender, receiver);
@@ -125,9 +125,9 @@ class ModelTest {
     }
 
     private void spoof() {
-        Connection real = tried.isEmpty() ? randomTuple() : pick(tried);
+        FiveTuple real = tried.isEmpty() ? randomTuple() : pick(tried);
         boolean reply = dice.nextBoolean();
-        Connection tuple = reply ? real.reverse() : real;
+        FiveTuple tuple = reply ? real.reverse() : real;
         Host victim = model.owner(tuple.source);
         if (victim != campus.mallory) {
             Packet forged = Packet.of(dice.nextBoolean() ? victim : campus.mallory, tuple, reply);
@@ -137,14 +137,14 @@ class ModelTest {
         }
     }
 
-    private Connection randomTuple() {
+    private FiveTuple randomTuple() {
         Offer near = pick(model.services);
         Host client = pick(users);
         Host server = dice.nextInt(10) == 0 && client != campus.bob ? campus.bob : near.server;
         boolean v6 = dice.nextBoolean();
         boolean ports = near.protocol.hasPorts();
         int port = ports ? near.firstPort + dice.nextInt(near.lastPort - near.firstPort + 2) : 0;
-        return new Connection(
+        return new FiveTuple(
                 near.protocol, client.address(v6), ports ? 40_000 + dice.nextInt(3) : 0, server.address(v6), port);
     }
 
@@ -155,7 +155,7 @@ class ModelTest {
     }
 
     private void revoke() {
-        List<Grant> grants = campus.engine.queries().grants();
+        List<Grant> grants = campus.engine.queries.grants();
         if (!grants.isEmpty()) {
             Grant grant = pick(grants);
             campus.revoke(grant);
@@ -183,10 +183,10 @@ class ModelTest {
     private void toggleQuarantine() {
         if (model.quarantined.isEmpty()) {
             Host host = pick(campus.hosts);
-            campus.engine.commands().quarantine(host.ip, "", Campus.OPERATOR, campus.now);
+            campus.engine.commands.quarantine(host.ip, "", Campus.OPERATOR, campus.now);
             model.quarantined.add(host);
         } else {
-            model.quarantined.forEach(host -> campus.engine.commands().release(host.mac, Campus.OPERATOR));
+            model.quarantined.forEach(host -> campus.engine.commands.release(host.mac, Campus.OPERATOR));
             model.quarantined.clear();
         }
         campus.settle();
@@ -211,10 +211,11 @@ class ModelTest {
                 rule.client.ip,
                 rule.client.ip6,
                 rule.service);
-        Queries queries = campus.engine.queries();
-        PolicyChange foretold = queries.effectOf(Campus.policy(policy), PolicyImpact.NONE, List.of(), campus.now);
+        EngineQueries queries = campus.engine.queries;
+        PolicyChange foretold =
+                campus.engine.policyChanger.dryRun(Campus.policy(policy), PolicyImpact.NONE, List.of(), campus.now);
         List<Grant> grants = new ArrayList<>(queries.grants());
-        List<Connection> live = new ArrayList<>(Lists.transform(queries.connections(), each -> each.connection));
+        List<FiveTuple> live = new ArrayList<>(Lists.transform(queries.connections(), each -> each.connection));
 
         campus.setPolicy(policy);
 

@@ -3,13 +3,13 @@ package org.bulkhead.isolation.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
-import java.util.Map;
-import org.bulkhead.common.packet.Connection;
-import org.bulkhead.common.packet.Frame;
-import org.bulkhead.common.packet.Protocol;
-import org.bulkhead.isolation.policy.Proposal;
+import org.bulkhead.isolation.policy.PolicyProposal;
 import org.bulkhead.isolation.sim.Campus;
 import org.bulkhead.isolation.sim.Packet;
+import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.net.api.Frame;
+import org.bulkhead.net.api.Protocol;
+import org.bulkhead.runtime.api.Json;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -39,7 +39,7 @@ class ProposalTest extends CampusFixture {
         campus.restart();
 
         assertThat(proposed()).containsExactly("tcp-10.0.1.10-22");
-        assertThat(campus.engine.queries().observations())
+        assertThat(campus.engine.queries.observations())
                 .filteredOn(seen -> !seen.answered)
                 .extracting(seen -> seen.connection.destinationPort)
                 .containsExactlyInAnyOrder(445, 23);
@@ -77,12 +77,12 @@ class ProposalTest extends CampusFixture {
                 web, Packet.of(web, to(Protocol.TCP, port).reverse(), true).withFlags(flags), alice);
     }
 
-    private Connection to(Protocol protocol, int port) {
-        return new Connection(protocol, alice.ip, 4000, web.ip, port);
+    private FiveTuple to(Protocol protocol, int port) {
+        return new FiveTuple(protocol, alice.ip, 4000, web.ip, port);
     }
 
     private List<String> proposed() {
-        return Proposal.of(Campus.policy(POLICY), campus.engine.queries().observations(), Map.of())
+        return Json.tree(PolicyProposal.of(Campus.policy(POLICY), campus.engine.queries.observations(), List.of()))
                 .get("services")
                 .findValuesAsText("name");
     }

@@ -9,12 +9,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
-import org.bulkhead.common.profile.SwitchProfile;
-import org.bulkhead.isolation.model.PolicyImpact;
-import org.bulkhead.isolation.model.Trace;
-import org.bulkhead.isolation.policy.Policy;
+import org.bulkhead.isolation.api.ConnectionTrace;
+import org.bulkhead.isolation.api.PolicyImpact;
+import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.sim.Campus;
 import org.bulkhead.isolation.sim.Packet;
+import org.bulkhead.southbound.api.SwitchProfile;
 import org.junit.jupiter.api.Test;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.flow.FlowRule;
@@ -82,7 +82,7 @@ class QosTest extends CampusFixture {
 
         for (List<String> warnings : List.of(
                 trace().warnings,
-                campus.engine.queries().effectOf(same, PolicyImpact.NONE, List.of(), campus.now).warnings)) {
+                campus.engine.policyChanger.dryRun(same, PolicyImpact.NONE, List.of(), campus.now).warnings)) {
             assertThat(warnings)
                     .anyMatch(warning -> warning.contains(last + ", which failed its probe: as measured"))
                     .anyMatch(warning -> warning.contains("it was never probed"))
@@ -114,8 +114,8 @@ class QosTest extends CampusFixture {
         return campus.received.dscp;
     }
 
-    private Trace trace() {
-        return campus.engine.queries().trace(toWeb(alice, 4000), campus.now);
+    private ConnectionTrace trace() {
+        return campus.engine.queries.trace(toWeb(alice, 4000), campus.now);
     }
 
     private static SwitchProfile profile(SwitchProfile.Fitness fitness) {

@@ -6,40 +6,30 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.bulkhead.common.packet.Connection;
-import org.bulkhead.common.packet.Protocol;
+import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.sim.Campus;
 import org.bulkhead.isolation.sim.Host;
+import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.net.api.Protocol;
 import org.onlab.packet.IpAddress;
 
 /** Who may get a packet, said as plainly as possible: no rules, no paths, no bindings. */
+@RequiredArgsConstructor
 final class ReferenceModel {
+    @RequiredArgsConstructor
     static final class Offer {
         final String name;
         final Host server;
         final Protocol protocol;
         final int firstPort;
         final int lastPort;
-
-        Offer(String name, Host server, Protocol protocol, int firstPort, int lastPort) {
-            this.name = name;
-            this.server = server;
-            this.protocol = protocol;
-            this.firstPort = firstPort;
-            this.lastPort = lastPort;
-        }
     }
 
+    @RequiredArgsConstructor
     static final class Permit {
         final Host client;
         final String service;
         final long ends;
-
-        Permit(Host client, String service, long ends) {
-            this.client = client;
-            this.service = service;
-            this.ends = ends;
-        }
     }
 
     final List<Offer> services = new ArrayList<>();
@@ -49,15 +39,11 @@ final class ReferenceModel {
     final Set<Host> quarantined = new HashSet<>();
     final Set<int[]> brokenTrunks = new HashSet<>();
     /** The connections that were let begin, with the time of their last packet. */
-    final Map<Connection, Long> opened = new HashMap<>();
+    final Map<FiveTuple, Long> opened = new HashMap<>();
 
     private final Campus campus;
 
-    ReferenceModel(Campus campus) {
-        this.campus = campus;
-    }
-
-    boolean allows(Connection tuple) {
+    boolean allows(FiveTuple tuple) {
         Host client = owner(tuple.source);
         Host server = owner(tuple.destination);
         return !quarantined.contains(client)

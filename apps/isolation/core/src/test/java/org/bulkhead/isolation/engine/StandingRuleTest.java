@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
-import org.bulkhead.common.packet.Connection;
-import org.bulkhead.common.packet.Protocol;
-import org.bulkhead.isolation.model.PolicyChange;
+import org.bulkhead.isolation.api.PolicyChange;
 import org.bulkhead.isolation.sim.Packet;
+import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.net.api.Protocol;
 import org.junit.jupiter.api.Test;
 import org.onlab.packet.IpAddress;
 
@@ -23,7 +23,7 @@ class StandingRuleTest extends CampusFixture {
         campus.advance(400);
 
         assertThat(malloryReachesWebFrom(alice.ip)).isFalse();
-        assertThat(campus.engine.queries().holderOf(alice.ip).orElseThrow().station.mac)
+        assertThat(campus.engine.queries.holderOf(alice.ip).orElseThrow().station.mac)
                 .isEqualTo(mallory.mac);
         assertThat(events("spoofing")).anyMatch(message -> message.contains("pin the address"));
         campus.restart();
@@ -83,7 +83,7 @@ class StandingRuleTest extends CampusFixture {
     }
 
     private boolean malloryReachesWebFrom(IpAddress source) {
-        Packet packet = Packet.of(mallory, new Connection(Protocol.TCP, source, 4000, web.ip, 80), false);
+        Packet packet = Packet.of(mallory, new FiveTuple(Protocol.TCP, source, 4000, web.ip, 80), false);
         return campus.send(mallory, packet).equals(List.of(web));
     }
 }

@@ -9,15 +9,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.bulkhead.common.packet.Connection;
-import org.bulkhead.isolation.api.Steerer;
-import org.bulkhead.isolation.model.Bypass;
-import org.bulkhead.isolation.model.Firewall;
-import org.bulkhead.isolation.model.Grant;
+import org.bulkhead.isolation.api.Bypass;
+import org.bulkhead.isolation.api.Firewall;
+import org.bulkhead.isolation.api.FirewallSelector;
+import org.bulkhead.isolation.api.Grant;
+import org.bulkhead.net.api.FiveTuple;
 import org.junit.jupiter.api.Test;
 import org.onlab.packet.IpAddress;
 
-class SteeringTest extends CampusFixture implements Steerer {
+class SteeringTest extends CampusFixture implements FirewallSelector {
     private final Firewall first = campus.firewalls.get(0);
     private final Firewall second = campus.firewalls.get(1);
     private final Grant grant = campus.grant(alice, "web", 3600);
@@ -26,8 +26,8 @@ class SteeringTest extends CampusFixture implements Steerer {
 
     SteeringTest() {
         redefineWeb("'inspection': 'stateful'");
-        campus.engine.steerage().attach(this);
-        campus.engine.steerage().setFirewalls(Set.copyOf(campus.firewalls), campus.now);
+        campus.engine.bypasses.attach(this);
+        campus.engine.bypasses.setFirewalls(Set.copyOf(campus.firewalls), campus.now);
     }
 
     @Override
@@ -41,7 +41,7 @@ class SteeringTest extends CampusFixture implements Steerer {
     }
 
     @Override
-    public void bypassEnded(Connection connection, Bypass.End cause) {
+    public void bypassEnded(FiveTuple connection, Bypass.End cause) {
         news.add(cause);
     }
 
@@ -81,13 +81,13 @@ class SteeringTest extends CampusFixture implements Steerer {
     void stoppingTheSteererClosesTheServiceAndEndsBypasses() {
         bypass(4000);
 
-        campus.engine.steerage().detach(campus.now);
+        campus.engine.bypasses.detach(campus.now);
         campus.settle();
 
         assertThat(campus.rules()).isZero();
         assertThat(reaches(alice, 4000)).isFalse();
         assertThat(campus.engine
-                        .queries()
+                        .queries
                         .trace(toWeb(alice, 1), campus.now)
                         .obstacle
                         .orElseThrow())
@@ -125,7 +125,7 @@ class SteeringTest extends CampusFixture implements Steerer {
         assertThat(campus.inspectedAt).isEmpty();
         assertInspectedBy(first, 4001);
 
-        campus.engine.steerage().endBypass(toWeb(alice, 4000));
+        campus.engine.bypasses.endBypass(toWeb(alice, 4000));
         campus.settle();
         assertInspectedBy(first, 4000);
         assertThat(news).isEmpty();
@@ -194,14 +194,14 @@ class SteeringTest extends CampusFixture implements Steerer {
 
     private void choose(Firewall firewall) {
         chosen = firewall;
-        campus.engine.steerage().reconsider(campus.now);
+        campus.engine.bypasses.reconsider(campus.now);
         campus.settle();
     }
 
     private Bypass bypass(int port) {
         reaches(alice, port);
         List<Bypass> placed = new ArrayList<>();
-        campus.engine.steerage().bypass(toWeb(alice, port), placed::add, news::add, campus.now);
+        campus.engine.bypasses.bypass(toWeb(alice, port), placed::add, news::add, campus.now);
         campus.settle();
         return Iterables.getOnlyElement(placed, null);
     }

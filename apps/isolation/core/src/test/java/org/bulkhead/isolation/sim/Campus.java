@@ -11,23 +11,23 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.bulkhead.common.audit.Actor;
-import org.bulkhead.common.audit.AuditEvent;
-import org.bulkhead.common.flow.RuleInstaller;
-import org.bulkhead.common.json.Json;
-import org.bulkhead.common.packet.Frame;
-import org.bulkhead.common.packet.Frames;
-import org.bulkhead.isolation.context.Context;
-import org.bulkhead.isolation.context.Effects;
-import org.bulkhead.isolation.engine.Engine;
-import org.bulkhead.isolation.model.Firewall;
-import org.bulkhead.isolation.model.Grant;
-import org.bulkhead.isolation.model.PolicyChange;
-import org.bulkhead.isolation.model.PolicyImpact;
-import org.bulkhead.isolation.path.EqualCostChooser;
-import org.bulkhead.isolation.path.PathRules;
-import org.bulkhead.isolation.policy.Policy;
-import org.bulkhead.isolation.storage.Storage;
+import org.bulkhead.isolation.api.Firewall;
+import org.bulkhead.isolation.api.Grant;
+import org.bulkhead.isolation.api.PolicyChange;
+import org.bulkhead.isolation.api.PolicyImpact;
+import org.bulkhead.isolation.api.policy.Policy;
+import org.bulkhead.isolation.context.EngineContext;
+import org.bulkhead.isolation.context.EngineOutput;
+import org.bulkhead.isolation.engine.IsolationEngine;
+import org.bulkhead.isolation.pipeline.exact.ExactPipeline;
+import org.bulkhead.isolation.routing.EcmpRouteSelector;
+import org.bulkhead.isolation.storage.IsolationStore;
+import org.bulkhead.net.api.Frame;
+import org.bulkhead.net.api.FrameBuilder;
+import org.bulkhead.northbound.api.Actor;
+import org.bulkhead.northbound.api.AuditEvent;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.southbound.api.FlowReconciler;
 import org.onlab.packet.IpAddress;
 import org.onlab.packet.VlanId;
 import org.onosproject.core.DefaultApplicationId;
@@ -37,7 +37,7 @@ import org.onosproject.net.PortNumber;
 import org.onosproject.net.flow.FlowRule;
 
 /** The real engine on four simulated switches in a diamond. Switches answer in a random, seeded order. */
-public final class Campus implements Effects {
+public final class Campus implements EngineOutput {
     public static final Actor OPERATOR = new Actor("operator", "test");
     public static final int[][] TRUNKS = {{1, 2}, {1, 3}, {2, 4}, {3, 4}};
 
@@ -57,7 +57,7 @@ public final class Campus implements Effects {
     /** The last packet that a host got. */
     public Packet received;
 
-    public Engine engine;
+    public IsolationEngine engine;
     public long now = 1_000_000_000_000L;
     public int packetIns;
     public boolean polled = true;
@@ -66,10 +66,10 @@ public final class Campus implements Effects {
     private final Map<ConnectPoint, ConnectPoint> cables = new HashMap<>();
     private final List<Runnable> underWay = new ArrayList<>();
     private final List<Host> receivers = new ArrayList<>();
-    private final Shelves shelves = new Shelves();
+    private final InMemoryStores stores = new InMemoryStores();
     private final Random random;
-    private Storage storage = shelves.open();
-    private RuleInstaller installer;
+    private IsolationStore storage = stores.open();
+    private FlowReconciler reconciler;
     private int ids;
 
     public Campus(String policy, long seed) {
@@ -108,12 +108,13 @@ public final class Campus implements Effects {
     /** A new engine on the stored state. Returns when it has left its period of recovery. */
     public void restart() {
         storage.flush();
-        storage = shelves.open();
+        storage = stores.open();
         switches.values().forEach(SimulatedSwitch::wipe);
-        installer = new RuleInstaller((rules, add, done) -> underWay.add(() -> execute(rules, add, done)));
-        PathRules pathRules = new PathRules(new DefaultApplicationId(7, "isolation"));
-        Context context = new Context(storage.loadPolicy(), this);
-        engine = new Engine(context, storage, installer, new EqualCostChooser(), pathRules, () -> "id" + ++ids, now);
+        reconciler = new FlowReconciler((rules, add, done) -> underWay.add(() -> execute(rules, add, done)));
+        ExactPipeline pathRules = new ExactPipeline(new DefaultApplicationId(7, "isolation"));
+        EngineContext context = new EngineContext(storage.loadPolicy(), this);
+        engine = new IsolationEngine(
+                context, storage.repositories, reconciler, new EcmpRouteSelector(), pathRules, () -> "id" + ++ids, now);
         switches.keySet().forEach(device -> engine.onSwitch(device, true, now));
         hosts.forEach(host -> engine.onPort(host.port, host.plugged, now));
         firewalls.forEach(
@@ -129,25 +130,25 @@ public final class Campus implements Effects {
     public void restartWithout(String... kinds) {
         storage.flush();
         List.of(kinds)
-                .forEach(kind -> shelves.contents("bulkhead-isolation-" + kind).clear());
+                .forEach(kind -> stores.contents("bulkhead-isolation-" + kind).clear());
         restart();
     }
 
     public PolicyChange setPolicy(String json) {
         storage.savePolicy(policy(json));
-        PolicyChange change = engine.commands().changePolicy(policy(json), PolicyImpact.NONE, List.of(), now);
+        PolicyChange change = engine.policyChanger.change(policy(json), PolicyImpact.NONE, List.of(), now);
         settle();
         return change;
     }
 
     public Grant grant(Host host, String service, int seconds) {
-        Grant grant = engine.commands().grant(host.ip, service, seconds, Optional.empty(), OPERATOR, now);
+        Grant grant = engine.commands.grant(host.ip, service, seconds, Optional.empty(), OPERATOR, now);
         settle();
         return grant;
     }
 
     public void revoke(Grant grant) {
-        engine.commands().revoke(grant.id, OPERATOR, now);
+        engine.commands.revoke(grant.id, OPERATOR, now);
         settle();
     }
 
@@ -163,7 +164,7 @@ public final class Campus implements Effects {
     /** Lets a packet into its switch, without waiting for what the controller does about it. */
     public void inject(Host sender, Packet packet) {
         enter(sender.port, packet, 0);
-        installer.flush(now);
+        reconciler.flush(now);
     }
 
     /** Gives the controller a frame from a host's port, and returns the frames that it sends to another for it. */
@@ -214,7 +215,7 @@ public final class Campus implements Effects {
     }
 
     public void settle() {
-        for (installer.flush(now); !underWay.isEmpty(); installer.flush(now)) {
+        for (reconciler.flush(now); !underWay.isEmpty(); reconciler.flush(now)) {
             underWay.remove(random.nextInt(underWay.size())).run();
         }
     }
@@ -243,8 +244,8 @@ public final class Campus implements Effects {
     }
 
     private void answer(Host host, IpAddress address) {
-        Frame probe = Frame.parse(Frames.neighbourProbe(address, host.mac, host.vlan));
-        engine.onFrame(host.port, Frame.parse(Frames.neighbourAnswer(probe, host.mac, false)), now);
+        Frame probe = Frame.parse(FrameBuilder.neighbourProbe(address, host.mac, host.vlan));
+        engine.onFrame(host.port, Frame.parse(FrameBuilder.neighbourAnswer(probe, host.mac, false)), now);
     }
 
     private void enter(ConnectPoint in, Packet packet, int hops) {
@@ -292,7 +293,8 @@ public final class Campus implements Effects {
                 switches.get(rule.deviceId()).remove(rule);
             } else if (!switches.get(rule.deviceId()).add(rule, now)) {
                 failed.add(rule);
-                underWay.add(() -> installer.rejected(rule.deviceId(), rule.id().value(), true, now));
+                underWay.add(
+                        () -> reconciler.rejected(rule.deviceId(), rule.id().value(), true, now));
             }
         }
         underWay.add(() -> done.accept(failed));

@@ -2,7 +2,7 @@ package org.bulkhead.isolation.sim;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.bulkhead.common.packet.Frame;
+import org.bulkhead.net.api.Frame;
 import org.onlab.packet.IpAddress;
 import org.onlab.packet.MacAddress;
 import org.onlab.packet.VlanId;

@@ -1,8 +1,8 @@
 package org.bulkhead.isolation.sim;
 
-import org.bulkhead.common.packet.Connection;
-import org.bulkhead.common.packet.Frame;
-import org.bulkhead.common.packet.Protocol;
+import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.net.api.Frame;
+import org.bulkhead.net.api.Protocol;
 import org.onlab.packet.Data;
 import org.onlab.packet.Ethernet;
 import org.onlab.packet.ICMP;
@@ -17,7 +17,7 @@ import org.onlab.packet.VlanId;
 
 /** A packet by its fields. ONOS's classes turn it into bytes, so that our parser is not checked against itself. */
 public final class Packet {
-    public final Connection tuple;
+    public final FiveTuple tuple;
     /** An echo reply, or a TCP segment with ACK in place of SYN. */
     public final boolean reply;
 
@@ -27,7 +27,7 @@ public final class Packet {
     final MacAddress to;
     final VlanId vlan;
 
-    Packet(Connection tuple, boolean reply, MacAddress from, MacAddress to, VlanId vlan, int dscp) {
+    Packet(FiveTuple tuple, boolean reply, MacAddress from, MacAddress to, VlanId vlan, int dscp) {
         this.dscp = dscp;
         this.tuple = tuple;
         this.reply = reply;
@@ -37,7 +37,7 @@ public final class Packet {
     }
 
     /** A packet with the sender's own MAC and tag, and a destination MAC that nothing should depend on. */
-    public static Packet of(Host sender, Connection tuple, boolean reply) {
+    public static Packet of(Host sender, FiveTuple tuple, boolean reply) {
         return new Packet(tuple, reply, sender.mac, MacAddress.valueOf(0x0200_dead_0000L), sender.vlan, 0);
     }
 

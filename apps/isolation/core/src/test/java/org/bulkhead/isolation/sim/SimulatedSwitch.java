@@ -8,12 +8,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.bulkhead.common.flow.RuleReport;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.southbound.api.FlowStats;
+import org.bulkhead.southbound.api.FlowTable;
 import org.onlab.packet.Ethernet;
 import org.onlab.packet.MacAddress;
 import org.onlab.packet.VlanId;
 import org.onosproject.net.PortNumber;
 import org.onosproject.net.flow.FlowRule;
+import org.onosproject.net.flow.IndexTableId;
+import org.onosproject.net.flow.TrafficTreatment;
 import org.onosproject.net.flow.criteria.Criterion;
 import org.onosproject.net.flow.criteria.EthCriterion;
 import org.onosproject.net.flow.criteria.EthTypeCriterion;
@@ -21,18 +25,20 @@ import org.onosproject.net.flow.criteria.IPCriterion;
 import org.onosproject.net.flow.criteria.IPProtocolCriterion;
 import org.onosproject.net.flow.criteria.IcmpTypeCriterion;
 import org.onosproject.net.flow.criteria.Icmpv6TypeCriterion;
+import org.onosproject.net.flow.criteria.MetadataCriterion;
 import org.onosproject.net.flow.criteria.PortCriterion;
 import org.onosproject.net.flow.criteria.TcpPortCriterion;
 import org.onosproject.net.flow.criteria.UdpPortCriterion;
 import org.onosproject.net.flow.criteria.VlanIdCriterion;
 import org.onosproject.net.flow.instructions.Instruction;
+import org.onosproject.net.flow.instructions.Instructions;
 import org.onosproject.net.flow.instructions.Instructions.OutputInstruction;
 import org.onosproject.net.flow.instructions.L2ModificationInstruction;
 import org.onosproject.net.flow.instructions.L2ModificationInstruction.ModEtherInstruction;
 import org.onosproject.net.flow.instructions.L2ModificationInstruction.ModVlanIdInstruction;
 import org.onosproject.net.flow.instructions.L3ModificationInstruction;
 
-/** A flow table that can be asked where a packet goes. It has hard timeouts, counters and a size. */
+/** Flow tables that can be asked where a packet goes. They have goto, metadata, hard timeouts, counters and a size. */
 public final class SimulatedSwitch {
     public int capacity = Integer.MAX_VALUE;
 
@@ -67,24 +73,47 @@ public final class SimulatedSwitch {
         table.values().removeIf(entry -> entry.ends <= now);
     }
 
-    List<RuleReport> report(long now) {
+    List<FlowStats> report(long now) {
         return table.values().stream()
-                .map(entry -> new RuleReport(entry.rule.id().value(), entry.packets, (entry.ends - now) / 1000))
+                .map(entry -> new FlowStats(
+                        entry.rule.id().value(), tableOf(entry.rule), entry.packets, 0, (entry.ends - now) / 1000))
                 .collect(Collectors.toList());
     }
 
     /** The port on which the packet leaves, and the packet as it then is. Empty if it goes to the controller. */
     Optional<Map.Entry<PortNumber, Packet>> forward(PortNumber in, Packet packet) {
+        return lookUp(FlowTable.INGRESS.id, in, 0, packet);
+    }
+
+    private Optional<Map.Entry<PortNumber, Packet>> lookUp(int id, PortNumber in, long metadata, Packet packet) {
         return table.values().stream()
-                .filter(entry -> entry.rule.selector().criteria().stream().allMatch(each -> matches(each, in, packet)))
+                .filter(entry -> tableOf(entry.rule) == id)
+                .filter(entry ->
+                        entry.rule.selector().criteria().stream().allMatch(each -> matches(each, in, metadata, packet)))
                 .max(Comparator.comparingInt(entry -> entry.rule.priority()))
-                .map(entry -> {
+                .flatMap(entry -> {
                     entry.packets++;
-                    return apply(entry.rule.treatment().allInstructions(), in, packet);
+                    TrafficTreatment treatment = entry.rule.treatment();
+                    Packet changed = rewrite(treatment.allInstructions(), packet);
+                    if (treatment.tableTransition() == null) {
+                        return Optional.of(Map.entry(output(treatment.allInstructions(), in), changed));
+                    }
+                    if (treatment.tableTransition().tableId() <= id) {
+                        throw new AssertionError("a switch refuses a goto to an earlier table");
+                    }
+                    Instructions.MetadataInstruction write = treatment.writeMetadata();
+                    long next = write == null
+                            ? metadata
+                            : metadata & ~write.metadataMask() | write.metadata() & write.metadataMask();
+                    return lookUp(treatment.tableTransition().tableId(), in, next, changed);
                 });
     }
 
-    private static Map.Entry<PortNumber, Packet> apply(List<Instruction> actions, PortNumber in, Packet packet) {
+    private static int tableOf(FlowRule rule) {
+        return ((IndexTableId) rule.table()).id();
+    }
+
+    private static Packet rewrite(List<Instruction> actions, Packet packet) {
         MacAddress to = packet.to;
         VlanId vlan = packet.vlan;
         int dscp = packet.dscp;
@@ -103,18 +132,22 @@ public final class SimulatedSwitch {
                 vlan = vlan.equals(VlanId.NONE) ? VlanId.vlanId((short) 0) : VlanId.NONE;
             }
         }
+        return new Packet(packet.tuple, packet.reply, packet.from, to, vlan, dscp);
+    }
+
+    private static PortNumber output(List<Instruction> actions, PortNumber in) {
         PortNumber out = Iterables.getOnlyElement(Iterables.filter(actions, OutputInstruction.class))
                 .port();
         if (out.equals(in)) {
             throw new AssertionError("a switch drops what is sent to its input port by number");
         }
-        return Map.entry(
-                out.equals(PortNumber.IN_PORT) ? in : out,
-                new Packet(packet.tuple, packet.reply, packet.from, to, vlan, dscp));
+        return out.equals(PortNumber.IN_PORT) ? in : out;
     }
 
-    private static boolean matches(Criterion criterion, PortNumber in, Packet packet) {
+    private static boolean matches(Criterion criterion, PortNumber in, long metadata, Packet packet) {
         switch (criterion.type()) {
+            case METADATA:
+                return ((MetadataCriterion) criterion).metadata() == metadata;
             case IN_PORT:
                 return ((PortCriterion) criterion).port().equals(in);
             case VLAN_VID:
@@ -149,14 +182,10 @@ public final class SimulatedSwitch {
         }
     }
 
+    @RequiredArgsConstructor
     private static final class Entry {
         final FlowRule rule;
         final long ends;
         long packets;
-
-        Entry(FlowRule rule, long ends) {
-            this.rule = rule;
-            this.ends = ends;
-        }
     }
 }

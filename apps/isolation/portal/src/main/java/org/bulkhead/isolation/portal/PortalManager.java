@@ -1,22 +1,23 @@
 package org.bulkhead.isolation.portal;
 
-import org.bulkhead.common.Teardown;
-import org.bulkhead.common.audit.AuditLog;
-import org.bulkhead.common.cluster.Cluster;
+import lombok.extern.slf4j.Slf4j;
 import org.bulkhead.isolation.api.IsolationService;
+import org.bulkhead.northbound.api.AuditLog;
+import org.bulkhead.runtime.api.BulkheadApp;
+import org.bulkhead.runtime.api.ClusterRuntime;
+import org.bulkhead.runtime.api.Lifecycle;
 import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Modified;
 import org.osgi.service.component.annotations.Reference;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Runs the portal inside ONOS, where isolation's engine runs. Its properties are described in PortalManager.cfgdef. */
 @Component(immediate = true)
+@BulkheadApp("portal")
+@Slf4j
 public final class PortalManager {
-    private static final Logger log = LoggerFactory.getLogger(PortalManager.class);
 
     @Reference
     IsolationService isolation;
@@ -25,12 +26,12 @@ public final class PortalManager {
     AuditLog audit;
 
     @Reference
-    Cluster cluster;
+    ClusterRuntime cluster;
 
     @Reference
     PortalNode node;
 
-    private final Teardown running = new Teardown();
+    private final Lifecycle running = new Lifecycle();
     /** Null until the portal has read its state. */
     private PortalRun run;
 

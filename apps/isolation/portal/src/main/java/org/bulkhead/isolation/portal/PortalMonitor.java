@@ -1,15 +1,15 @@
 package org.bulkhead.isolation.portal;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import org.bulkhead.common.monitor.Monitored;
-import org.bulkhead.common.monitor.Report;
 import org.bulkhead.isolation.portal.admin.PortalAdmin;
+import org.bulkhead.northbound.api.HealthReport;
+import org.bulkhead.northbound.api.HealthReporter;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 
 /** What Prometheus and the doctor learn of the portal. */
 @Component(immediate = true)
-public final class PortalMonitor implements Monitored {
+public final class PortalMonitor implements HealthReporter {
     @Reference
     PortalAdmin service;
 
@@ -19,7 +19,7 @@ public final class PortalMonitor implements Monitored {
     }
 
     @Override
-    public void report(Report report) {
+    public void report(HealthReport report) {
         JsonNode status = service.status();
         report.warningsOf(status);
         report.gauge("accounts", "Local accounts.", status.get("accounts").asLong());

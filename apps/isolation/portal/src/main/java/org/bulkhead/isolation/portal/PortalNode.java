@@ -4,11 +4,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.bulkhead.common.Teardown;
-import org.bulkhead.common.cluster.Cluster;
-import org.bulkhead.common.rest.ApiDocs;
+import lombok.extern.slf4j.Slf4j;
 import org.bulkhead.isolation.portal.web.Outpost;
 import org.bulkhead.isolation.portal.web.PortalServer;
+import org.bulkhead.northbound.api.ApiDocs;
+import org.bulkhead.runtime.api.ClusterRuntime;
+import org.bulkhead.runtime.api.Lifecycle;
 import org.onosproject.cfg.ComponentConfigService;
 import org.onosproject.cfg.ConfigProperty;
 import org.onosproject.rest.ApiDocService;
@@ -16,17 +17,15 @@ import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** What every node has of the portal, whether or not it leads: its properties, its routes and, on a cluster, a server. */
 @Component(immediate = true, service = PortalNode.class)
+@Slf4j
 public final class PortalNode {
     private static final long SERVE_MILLIS = 500;
-    private static final Logger log = LoggerFactory.getLogger(PortalNode.class);
 
     @Reference
-    private Cluster cluster;
+    private ClusterRuntime cluster;
 
     @Reference
     private ComponentConfigService configuration;
@@ -34,7 +33,7 @@ public final class PortalNode {
     @Reference
     private ApiDocService docs;
 
-    private final Teardown running = new Teardown();
+    private final Lifecycle running = new Lifecycle();
     private Outpost outpost;
     private List<String> values;
     private Tunables tunables;
@@ -49,9 +48,9 @@ public final class PortalNode {
         running.own(() -> configuration.unregisterProperties(PortalManager.class, false));
         running.own(ApiDocs.show(docs, "/onos/isolation/portal", "portal", getClass()));
         if (!cluster.isSingle()) {
-            outpost = new Outpost(cluster.peers(), System::currentTimeMillis);
+            outpost = new Outpost(cluster.rpc(), System::currentTimeMillis);
             running.own(outpost.server);
-            Teardown.repeat(running.thread("bulkhead-portal-outpost"), this::serve, SERVE_MILLIS);
+            Lifecycle.repeat(running.thread("bulkhead-portal-outpost"), this::serve, SERVE_MILLIS);
         }
     }
 

@@ -6,18 +6,20 @@ import java.util.List;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
-import org.bulkhead.common.Teardown;
-import org.bulkhead.common.audit.AuditLog;
-import org.bulkhead.common.cluster.Term;
-import org.bulkhead.common.store.JsonStore;
+import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.portal.access.PortalPolicyParticipant;
 import org.bulkhead.isolation.portal.admin.Portal;
 import org.bulkhead.isolation.portal.admin.PortalAdmin;
 import org.bulkhead.isolation.portal.web.Headquarters;
 import org.bulkhead.isolation.portal.web.PortalServer;
+import org.bulkhead.northbound.api.AuditLog;
+import org.bulkhead.runtime.api.LeaderTerm;
+import org.bulkhead.runtime.api.Lifecycle;
+import org.bulkhead.runtime.api.RecordStore;
 import org.osgi.framework.BundleContext;
 
 /** The portal, with storage, a clock and threads, for one term of its node as the leader. */
+@RequiredArgsConstructor
 final class PortalRun {
     private static final int STORAGE_VERSION = 1;
     private static final long REVIEW_MILLIS = 10_000;
@@ -27,9 +29,9 @@ final class PortalRun {
     private static final Duration DIRECTORY_LIMIT = Duration.ofHours(6);
 
     private final PortalManager manager;
-    private final Term term;
-    private final Teardown running;
-    private final List<JsonStore> stores = new ArrayList<>();
+    private final LeaderTerm term;
+    private final Lifecycle running;
+    private final List<RecordStore> stores = new ArrayList<>();
     private ScheduledExecutorService writer;
     private volatile Tunables tunables;
     private Portal portal;
@@ -39,16 +41,10 @@ final class PortalRun {
     private long reviewed;
     private long directoryChecked;
 
-    PortalRun(PortalManager manager, Term term, Teardown running) {
-        this.manager = manager;
-        this.term = term;
-        this.running = running;
-    }
-
     void start(BundleContext bundle) {
         writer = running.thread("bulkhead-portal-store");
-        running.own(() -> stores.forEach(JsonStore::flush));
-        AuditLog audit = manager.audit.confirmedBy(() -> JsonStore.stored(stores), term::isCurrent);
+        running.own(() -> stores.forEach(RecordStore::flush));
+        AuditLog audit = manager.audit.confirmedBy(() -> RecordStore.stored(stores), term::isCurrent);
         portal = new Portal(manager.isolation, this::store, audit, CLOCK);
         running.own(portal.settings);
         server = manager.node.server().orElseGet(() -> running.own(new PortalServer(portal, CLOCK)));
@@ -59,7 +55,7 @@ final class PortalRun {
             repeat("server", CHORE_LIMIT, this::serve);
         } else {
             repeat("certificate", CHORE_LIMIT, admin::presentCertificate);
-            running.own(new Headquarters(manager.cluster.peers(), portal, server, CLOCK));
+            running.own(new Headquarters(manager.cluster.rpc(), portal, server, CLOCK));
         }
         running.own(manager.isolation.participate(new PortalPolicyParticipant(portal.desk, portal.users, CLOCK)));
         repeat("review", CHORE_LIMIT, this::review);
@@ -72,8 +68,8 @@ final class PortalRun {
         tunables = next;
     }
 
-    private JsonStore store(String name) {
-        JsonStore store = new JsonStore(term.shelf("bulkhead-portal-" + name), STORAGE_VERSION, writer);
+    private RecordStore store(String name) {
+        RecordStore store = new RecordStore(term.store("bulkhead-portal-" + name), STORAGE_VERSION, writer);
         stores.add(store);
         return store;
     }

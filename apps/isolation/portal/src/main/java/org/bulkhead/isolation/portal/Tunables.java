@@ -4,17 +4,16 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.json.Input;
-import org.bulkhead.common.json.Json;
+import lombok.extern.slf4j.Slf4j;
+import org.bulkhead.northbound.api.Input;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.Problem;
 import org.onosproject.cfg.ConfigProperty;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The component's properties, which PortalManager.cfgdef describes. */
+@Slf4j
 final class Tunables {
     private static final int MONTH_SECONDS = 31 * 86_400;
-    private static final Logger log = LoggerFactory.getLogger(Tunables.class);
 
     final String listenAddress;
     final int httpsPort;

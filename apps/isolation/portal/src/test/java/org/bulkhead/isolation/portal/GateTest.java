@@ -8,8 +8,8 @@ import static org.bulkhead.isolation.portal.Office.json;
 
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.bulkhead.common.audit.Actor;
 import org.bulkhead.isolation.portal.access.Visitor;
+import org.bulkhead.northbound.api.Actor;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.onlab.packet.IpAddress;
@@ -86,8 +86,8 @@ class GateTest {
         String cookie = office.cookie("alice", LAPTOP);
         office.restart();
 
-        assertThat(office.shelves.toString()).contains("$argon2id$").doesNotContain(Office.PASSWORD, cookie);
-        assertThat(office.shelves.get("accounts").values().stream().map(stored -> stored.split("argon2id")[1]))
+        assertThat(office.stores.toString()).contains("$argon2id$").doesNotContain(Office.PASSWORD, cookie);
+        assertThat(office.stores.get("accounts").values().stream().map(stored -> stored.split("argon2id")[1]))
                 .as("the same password, salted")
                 .doesNotHaveDuplicates();
         assertThat(admit(LAPTOP, cookie).user.name).isEqualTo("alice");

@@ -20,17 +20,18 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.audit.Actor;
-import org.bulkhead.common.audit.AuditEvent;
-import org.bulkhead.common.audit.AuditLog;
-import org.bulkhead.common.json.Input;
-import org.bulkhead.common.json.Json;
-import org.bulkhead.common.store.JsonStore;
-import org.bulkhead.common.store.Shelf;
-import org.bulkhead.isolation.policy.Policy;
+import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.portal.access.Visitor;
 import org.bulkhead.isolation.portal.admin.Portal;
+import org.bulkhead.northbound.api.Actor;
+import org.bulkhead.northbound.api.AuditEvent;
+import org.bulkhead.northbound.api.AuditLog;
+import org.bulkhead.northbound.api.AuditRecord;
+import org.bulkhead.northbound.api.Input;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.KeyValueStore;
+import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.RecordStore;
 import org.onlab.packet.IpAddress;
 
 /** A portal with two members of staff, one of them a manager, and a clock that the test moves. */
@@ -39,7 +40,7 @@ final class Office implements AutoCloseable {
     static final IpAddress LAPTOP = IpAddress.valueOf("10.0.0.11");
     static final IpAddress DESKTOP = IpAddress.valueOf("10.0.0.12");
 
-    final Map<String, Map<String, String>> shelves = new ConcurrentHashMap<>();
+    final Map<String, Map<String, String>> stores = new ConcurrentHashMap<>();
     final List<AuditEvent> events = new ArrayList<>();
     final FakeIsolation isolation = new FakeIsolation(() -> this.now);
     long now = Instant.parse("2030-01-07T08:00:00Z").toEpochMilli();
@@ -108,9 +109,9 @@ final class Office implements AutoCloseable {
         writer.shutdownNow();
     }
 
-    private JsonStore store(String name) {
-        Map<String, String> entries = shelves.computeIfAbsent(name, any -> new ConcurrentHashMap<>());
-        Shelf shelf = new Shelf() {
+    private RecordStore store(String name) {
+        Map<String, String> entries = stores.computeIfAbsent(name, any -> new ConcurrentHashMap<>());
+        KeyValueStore store = new KeyValueStore() {
             @Override
             public Map<String, String> readAll() {
                 return entries;
@@ -121,7 +122,7 @@ final class Office implements AutoCloseable {
                 return CompletableFuture.completedFuture(entries.compute(key, (same, old) -> value));
             }
         };
-        return new JsonStore(shelf, 1, writer);
+        return new RecordStore(store, 1, writer);
     }
 
     private AuditLog audit() {
@@ -135,7 +136,7 @@ final class Office implements AutoCloseable {
             public void flush() {}
 
             @Override
-            public Stream<JsonNode> read(Set<AuditEvent.Stream> streams) {
+            public Stream<AuditRecord> read(Set<AuditEvent.Stream> streams) {
                 return Stream.empty();
             }
         };

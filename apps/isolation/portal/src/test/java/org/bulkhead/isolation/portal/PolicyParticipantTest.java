@@ -7,12 +7,12 @@ import static org.bulkhead.isolation.portal.Office.value;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Set;
-import org.bulkhead.common.Problem;
 import org.bulkhead.isolation.api.PolicyParticipant;
-import org.bulkhead.isolation.policy.Policy;
+import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.portal.access.AccessRequest;
 import org.bulkhead.isolation.portal.access.PortalPolicyParticipant;
 import org.bulkhead.isolation.portal.access.Visitor;
+import org.bulkhead.runtime.api.Problem;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;

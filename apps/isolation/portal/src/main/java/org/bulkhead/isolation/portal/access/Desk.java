@@ -12,27 +12,29 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.Text;
-import org.bulkhead.common.audit.Actor;
-import org.bulkhead.common.audit.AuditEvent;
-import org.bulkhead.common.audit.AuditLog;
-import org.bulkhead.common.json.Input;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.api.IsolationService;
-import org.bulkhead.isolation.model.Grant;
-import org.bulkhead.isolation.model.PolicyChange;
-import org.bulkhead.isolation.model.PolicyImpact;
-import org.bulkhead.isolation.policy.Policy;
-import org.bulkhead.isolation.policy.Service;
+import org.bulkhead.isolation.api.PolicyChange;
+import org.bulkhead.isolation.api.PolicyImpact;
+import org.bulkhead.isolation.api.policy.Policy;
+import org.bulkhead.isolation.api.policy.Service;
 import org.bulkhead.isolation.portal.access.AccessRequest.State;
 import org.bulkhead.isolation.portal.user.User;
 import org.bulkhead.isolation.portal.user.Users;
+import org.bulkhead.northbound.api.Actor;
+import org.bulkhead.northbound.api.AuditEvent;
+import org.bulkhead.northbound.api.AuditLog;
+import org.bulkhead.northbound.api.Input;
+import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.SafeText;
 import org.onlab.packet.IpAddress;
 
 /**
  * Gives and takes users' access, one decision at a time, so that nothing is granted on a right that has just gone.
  * The directory is asked before the lock is taken: a slow one must not hold up a revocation.
  */
+@RequiredArgsConstructor
 public final class Desk {
     public static final int MAX_NOTE = 500;
 
@@ -42,21 +44,6 @@ public final class Desk {
     private final Requests requests;
     private final UserGrants grants;
     private final AuditLog audit;
-
-    public Desk(
-            IsolationService isolation,
-            Users users,
-            Sessions sessions,
-            Requests requests,
-            UserGrants grants,
-            AuditLog audit) {
-        this.isolation = isolation;
-        this.users = users;
-        this.sessions = sessions;
-        this.requests = requests;
-        this.grants = grants;
-        this.audit = audit;
-    }
 
     /** Switches a service on for the visitor's device or, if it is on, adds to its time. */
     public void enable(Visitor visitor, String name, Input seconds, long now) {
@@ -303,6 +290,6 @@ public final class Desk {
         if (text.length() > MAX_NOTE) {
             throw input.invalid("longer than the limit of " + MAX_NOTE + " characters");
         }
-        return Text.printable(text.replaceAll("\\s+", " "));
+        return SafeText.printable(text.replaceAll("\\s+", " "));
     }
 }

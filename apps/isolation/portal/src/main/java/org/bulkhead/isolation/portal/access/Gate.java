@@ -5,18 +5,20 @@ import com.google.common.cache.CacheBuilder;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.audit.Actor;
-import org.bulkhead.common.audit.AuditEvent;
-import org.bulkhead.common.audit.AuditLog;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.isolation.api.Binding;
 import org.bulkhead.isolation.api.IsolationService;
-import org.bulkhead.isolation.model.Binding;
 import org.bulkhead.isolation.portal.user.Passwords;
 import org.bulkhead.isolation.portal.user.User;
 import org.bulkhead.isolation.portal.user.Users;
+import org.bulkhead.northbound.api.Actor;
+import org.bulkhead.northbound.api.AuditEvent;
+import org.bulkhead.northbound.api.AuditLog;
+import org.bulkhead.runtime.api.Problem;
 import org.onlab.packet.IpAddress;
 
 /** Signs users in, and recognises them afterwards. */
+@RequiredArgsConstructor
 public final class Gate {
     static final int FAILURES_PER_DEVICE = 5;
     static final int FAILURES_PER_NAME = 20;
@@ -32,13 +34,6 @@ public final class Gate {
     /** Where a user has signed in before, so that guesses from elsewhere do not lock them out there. */
     private final Cache<List<String>, Boolean> familiar =
             CacheBuilder.newBuilder().maximumSize(100_000).build();
-
-    public Gate(IsolationService isolation, Users users, Sessions sessions, AuditLog audit) {
-        this.isolation = isolation;
-        this.users = users;
-        this.sessions = sessions;
-        this.audit = audit;
-    }
 
     /** Returns the new session's cookie. */
     public String signIn(IpAddress peer, String typedName, String password, String browser, long now) {

@@ -9,16 +9,18 @@ import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.Text;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.isolation.api.PolicyChange;
+import org.bulkhead.isolation.api.PolicyImpact;
 import org.bulkhead.isolation.api.PolicyParticipant;
-import org.bulkhead.isolation.model.PolicyChange;
-import org.bulkhead.isolation.model.PolicyImpact;
-import org.bulkhead.isolation.policy.Policy;
-import org.bulkhead.isolation.policy.Service;
+import org.bulkhead.isolation.api.policy.Policy;
+import org.bulkhead.isolation.api.policy.Service;
 import org.bulkhead.isolation.portal.user.Users;
+import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.SafeText;
 
 /** Brings users' grants, requests and groups into each change of policy and its dry run. */
+@RequiredArgsConstructor
 public final class PortalPolicyParticipant implements PolicyParticipant {
     /** Each may take a search of the directory. */
     private static final int MAX_GROUPS = 100;
@@ -26,12 +28,6 @@ public final class PortalPolicyParticipant implements PolicyParticipant {
     private final Desk desk;
     private final Users users;
     private final LongSupplier clock;
-
-    public PortalPolicyParticipant(Desk desk, Users users, LongSupplier clock) {
-        this.desk = desk;
-        this.users = users;
-        this.clock = clock;
-    }
 
     /** Only groups that the change gives to a service are looked up, so that other changes need no directory. */
     @Override
@@ -49,7 +45,7 @@ public final class PortalPolicyParticipant implements PolicyParticipant {
         try {
             for (String group : Iterables.limit(serviceByGroup.keySet(), MAX_GROUPS)) {
                 if (!users.hasMembers(group)) {
-                    warnings.add("service " + serviceByGroup.get(group) + " names the group " + Text.quoted(group)
+                    warnings.add("service " + serviceByGroup.get(group) + " names the group " + SafeText.quoted(group)
                             + ", which nobody is in");
                 }
             }

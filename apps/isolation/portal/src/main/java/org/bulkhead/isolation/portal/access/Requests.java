@@ -10,12 +10,12 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.audit.Actor;
-import org.bulkhead.common.audit.AuditEvent;
-import org.bulkhead.common.audit.AuditLog;
-import org.bulkhead.common.store.JsonStore;
 import org.bulkhead.isolation.portal.store.Records;
+import org.bulkhead.northbound.api.Actor;
+import org.bulkhead.northbound.api.AuditEvent;
+import org.bulkhead.northbound.api.AuditLog;
+import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.RecordStore;
 
 /** The requests for approval, open and recent. Each change is an audit event. */
 public final class Requests {
@@ -28,7 +28,7 @@ public final class Requests {
     private final AuditLog audit;
     private final Consumer<AccessRequest> announcer;
 
-    public Requests(JsonStore store, AuditLog audit, Consumer<AccessRequest> announcer) {
+    public Requests(RecordStore store, AuditLog audit, Consumer<AccessRequest> announcer) {
         this.records = new Records<>(store, AccessRequest::new, AccessRequest::toJson);
         this.audit = audit;
         this.announcer = announcer;

@@ -1,11 +1,11 @@
 package org.bulkhead.isolation.portal.access;
 
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.Text;
-import org.bulkhead.isolation.model.Grant;
-import org.bulkhead.isolation.policy.Policy;
-import org.bulkhead.isolation.policy.Service;
+import org.bulkhead.isolation.api.Grant;
+import org.bulkhead.isolation.api.policy.Policy;
+import org.bulkhead.isolation.api.policy.Service;
 import org.bulkhead.isolation.portal.user.User;
+import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.SafeText;
 
 /** What the policy lets a user do. */
 public final class Rights {
@@ -31,7 +31,7 @@ public final class Rights {
         return policy.service(name)
                 .filter(service -> mayUse(user, service))
                 .orElseThrow(
-                        () -> Problem.forbidden("There is no service " + Text.quoted(name) + " that you may use."));
+                        () -> Problem.forbidden("There is no service " + SafeText.quoted(name) + " that you may use."));
     }
 
     /** The seconds that a grant has left once it is extended: never more than the service's limit. */

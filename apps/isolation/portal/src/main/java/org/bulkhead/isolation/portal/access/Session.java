@@ -2,10 +2,13 @@ package org.bulkhead.isolation.portal.access;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import org.bulkhead.common.json.Input;
-import org.bulkhead.common.json.Json;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.northbound.api.Input;
+import org.bulkhead.runtime.api.Json;
 
 /** A user signed in on one device. Its id is a hash of the cookie, so what is stored signs nobody in. */
+@RequiredArgsConstructor(access = AccessLevel.PACKAGE)
 public final class Session {
     public final String id;
     public final String user;
@@ -15,15 +18,6 @@ public final class Session {
 
     public final long created;
     public final long lastSeen;
-
-    Session(String id, String user, String binding, String browser, long created, long lastSeen) {
-        this.id = id;
-        this.user = user;
-        this.binding = binding;
-        this.browser = browser;
-        this.created = created;
-        this.lastSeen = lastSeen;
-    }
 
     Session seenAt(long now) {
         return new Session(id, user, binding, browser, created, now);

@@ -11,8 +11,8 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.bulkhead.common.store.JsonStore;
 import org.bulkhead.isolation.portal.store.Records;
+import org.bulkhead.runtime.api.RecordStore;
 
 /** Who is signed in where. */
 public final class Sessions {
@@ -23,7 +23,7 @@ public final class Sessions {
     private volatile long lifeMillis;
     private volatile long idleMillis;
 
-    public Sessions(JsonStore store) {
+    public Sessions(RecordStore store) {
         records = new Records<>(store, Session::fromStored, Session::toStored);
     }
 

@@ -2,9 +2,11 @@ package org.bulkhead.isolation.portal.access;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import org.bulkhead.common.Problem;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.runtime.api.Problem;
 
 /** Gives each key a burst of turns, and one more after every interval. */
+@RequiredArgsConstructor
 public final class Throttle {
     private static final int MAX_KEYS = 100_000;
 
@@ -13,11 +15,6 @@ public final class Throttle {
     /** When each key will have all its turns back. */
     private final Cache<String, Long> restored =
             CacheBuilder.newBuilder().maximumSize(MAX_KEYS).build();
-
-    public Throttle(int burst, long intervalMillis) {
-        this.burst = burst;
-        this.intervalMillis = intervalMillis;
-    }
 
     /** Takes a turn, or refuses with how long to wait for one. */
     public synchronized void take(String key, long now, String complaint) {

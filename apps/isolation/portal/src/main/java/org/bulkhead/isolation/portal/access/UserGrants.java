@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.audit.Actor;
+import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.api.IsolationService;
-import org.bulkhead.isolation.model.Grant;
+import org.bulkhead.northbound.api.Actor;
+import org.bulkhead.runtime.api.Problem;
 import org.onlab.packet.IpAddress;
 
 /** The grants that rest on users, found without going through all of isolation's. */

@@ -12,37 +12,32 @@ import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.Text;
-import org.bulkhead.common.audit.Actor;
-import org.bulkhead.common.audit.AuditEvent;
-import org.bulkhead.common.audit.AuditLog;
-import org.bulkhead.common.json.Input;
-import org.bulkhead.common.json.Json;
-import org.bulkhead.common.json.Listing;
+import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.portal.access.Desk;
 import org.bulkhead.isolation.portal.access.Visitor;
 import org.bulkhead.isolation.portal.user.Account;
 import org.bulkhead.isolation.portal.user.AccountCsv;
 import org.bulkhead.isolation.portal.user.AccountEdit;
 import org.bulkhead.isolation.portal.user.Accounts;
+import org.bulkhead.northbound.api.Actor;
+import org.bulkhead.northbound.api.AuditEvent;
+import org.bulkhead.northbound.api.AuditLog;
+import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.ListQuery;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.SafeText;
 
 /** Changes local accounts. A change returns when the access that no longer follows from it has ended. */
+@RequiredArgsConstructor
 public final class AccountAdmin {
     private final Accounts accounts;
     private final Desk desk;
     private final AuditLog audit;
     private final LongSupplier clock;
 
-    public AccountAdmin(Accounts accounts, Desk desk, AuditLog audit, LongSupplier clock) {
-        this.accounts = accounts;
-        this.desk = desk;
-        this.audit = audit;
-        this.clock = clock;
-    }
-
     public ObjectNode list(Map<String, String> query) {
-        return new Listing(query, List.of("name", "groups", "disabled"))
+        return new ListQuery(query, List.of("name", "groups", "disabled"))
                 .page("accounts", accounts.all().map(Account::toJson));
     }
 
@@ -57,7 +52,7 @@ public final class AccountAdmin {
     public synchronized ObjectNode create(JsonNode json, Actor actor) {
         AccountEdit edit = AccountEdit.read(json);
         if (accounts.has(edit.name)) {
-            throw Problem.conflict("name: there is already an account " + Text.quoted(edit.name));
+            throw Problem.conflict("name: there is already an account " + SafeText.quoted(edit.name));
         }
         apply(plan(edit), any -> true, actor);
         return get(edit.name);

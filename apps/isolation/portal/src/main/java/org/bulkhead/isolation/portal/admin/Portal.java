@@ -5,8 +5,6 @@ import java.net.URI;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
-import org.bulkhead.common.audit.AuditLog;
-import org.bulkhead.common.store.JsonStore;
 import org.bulkhead.isolation.api.IsolationService;
 import org.bulkhead.isolation.portal.access.Desk;
 import org.bulkhead.isolation.portal.access.Gate;
@@ -15,6 +13,8 @@ import org.bulkhead.isolation.portal.access.Sessions;
 import org.bulkhead.isolation.portal.access.UserGrants;
 import org.bulkhead.isolation.portal.user.Accounts;
 import org.bulkhead.isolation.portal.user.Users;
+import org.bulkhead.northbound.api.AuditLog;
+import org.bulkhead.runtime.api.RecordStore;
 
 /** The portal's parts, put together. It starts no server and reads no clock of its own. */
 public final class Portal {
@@ -29,7 +29,8 @@ public final class Portal {
     public final Desk desk;
     public final AccountAdmin accountAdmin;
 
-    public Portal(IsolationService isolation, Function<String, JsonStore> stores, AuditLog audit, LongSupplier clock) {
+    public Portal(
+            IsolationService isolation, Function<String, RecordStore> stores, AuditLog audit, LongSupplier clock) {
         this.isolation = isolation;
         accounts = new Accounts(stores.apply("accounts"));
         users = new Users(accounts);

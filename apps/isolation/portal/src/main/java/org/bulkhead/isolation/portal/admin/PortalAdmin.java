@@ -11,15 +11,15 @@ import java.util.Optional;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.Text;
-import org.bulkhead.common.audit.Actor;
-import org.bulkhead.common.json.Input;
-import org.bulkhead.common.json.Json;
-import org.bulkhead.common.json.Listing;
 import org.bulkhead.isolation.portal.access.AccessRequest;
 import org.bulkhead.isolation.portal.access.Session;
 import org.bulkhead.isolation.portal.user.User;
+import org.bulkhead.northbound.api.Actor;
+import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.ListQuery;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.SafeText;
 
 /** What an operator can do with the portal, for REST and the shell alike. */
 public final class PortalAdmin {
@@ -66,14 +66,14 @@ public final class PortalAdmin {
     public ObjectNode user(String name) {
         User user = User.canonical(name)
                 .flatMap(portal.users::lookUp)
-                .orElseThrow(() -> Problem.notFound("name: no user " + Text.quoted(name) + " can sign in"));
+                .orElseThrow(() -> Problem.notFound("name: no user " + SafeText.quoted(name) + " can sign in"));
         return user.toJson().put("source", portal.users.isLocal(user.name) ? "local" : "directory");
     }
 
     public ObjectNode sessions(Map<String, String> query) {
         Stream<Session> newestFirst =
                 portal.sessions.all().sorted(Comparator.comparingLong(session -> -session.created));
-        return new Listing(query, List.of("user", "binding")).page("sessions", newestFirst.map(Session::toJson));
+        return new ListQuery(query, List.of("user", "binding")).page("sessions", newestFirst.map(Session::toJson));
     }
 
     public ObjectNode signOut(String name, Actor actor) {
@@ -88,7 +88,7 @@ public final class PortalAdmin {
     }
 
     public ObjectNode requests(Map<String, String> query) {
-        return new Listing(query, List.of("user", "service", "state"))
+        return new ListQuery(query, List.of("user", "service", "state"))
                 .page("requests", portal.requests.matching(any -> true).stream().map(AccessRequest::toJson));
     }
 

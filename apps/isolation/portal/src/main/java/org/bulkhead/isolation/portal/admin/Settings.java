@@ -6,13 +6,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.WebhookSender;
-import org.bulkhead.common.audit.Actor;
-import org.bulkhead.common.audit.AuditEvent;
-import org.bulkhead.common.audit.AuditLog;
-import org.bulkhead.common.json.Json;
-import org.bulkhead.common.store.JsonStore;
 import org.bulkhead.isolation.portal.access.AccessRequest;
 import org.bulkhead.isolation.portal.ldap.LdapDirectory;
 import org.bulkhead.isolation.portal.ldap.LdapSettings;
@@ -20,6 +13,13 @@ import org.bulkhead.isolation.portal.store.Records;
 import org.bulkhead.isolation.portal.tls.ServerCertificate;
 import org.bulkhead.isolation.portal.user.UserDirectory;
 import org.bulkhead.isolation.portal.user.Users;
+import org.bulkhead.northbound.api.Actor;
+import org.bulkhead.northbound.api.AuditEvent;
+import org.bulkhead.northbound.api.AuditLog;
+import org.bulkhead.northbound.api.WebhookSender;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.RecordStore;
 
 /**
  * The directory, the certificate and the webhook. Each has a secret, so they are kept in storage and not in ONOS's
@@ -39,7 +39,7 @@ public final class Settings implements AutoCloseable {
     private volatile Optional<ServerCertificate> supplied;
     private volatile Optional<ServerCertificate> generated;
 
-    public Settings(JsonStore store, Users users, AuditLog audit) {
+    public Settings(RecordStore store, Users users, AuditLog audit) {
         this.records = new Records<>(store, json -> json, json -> json);
         this.users = users;
         this.audit = audit;

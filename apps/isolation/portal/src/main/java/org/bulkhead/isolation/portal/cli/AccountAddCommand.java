@@ -3,8 +3,8 @@ package org.bulkhead.isolation.portal.cli;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.audit.Actor;
-import org.bulkhead.common.json.Json;
+import org.bulkhead.northbound.api.Actor;
+import org.bulkhead.runtime.api.Json;
 
 @Service
 @Command(scope = "isolation", name = "account-add", description = "Adds a local account, and prints its new password")

@@ -5,8 +5,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
 import java.util.function.Function;
 import org.apache.karaf.shell.api.action.Option;
-import org.bulkhead.common.json.Json;
 import org.bulkhead.isolation.portal.user.Passwords;
+import org.bulkhead.runtime.api.Json;
 
 /** The options that describe an account. */
 public abstract class AccountCommand extends PortalCommand {

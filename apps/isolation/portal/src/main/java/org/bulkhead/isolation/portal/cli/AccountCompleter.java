@@ -2,7 +2,7 @@ package org.bulkhead.isolation.portal.cli;
 
 import java.util.stream.Stream;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.cli.ChoicesCompleter;
+import org.bulkhead.northbound.api.ChoicesCompleter;
 
 /** Completes the name of a local account. */
 @Service

@@ -6,9 +6,9 @@ import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.Option;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.audit.Actor;
-import org.bulkhead.common.json.Json;
+import org.bulkhead.northbound.api.Actor;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.Problem;
 
 @Service
 @Command(scope = "isolation", name = "account-set", description = "Changes a local account")

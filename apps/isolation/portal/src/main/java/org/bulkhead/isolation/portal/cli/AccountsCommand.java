@@ -4,11 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Map;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.cli.ListCommand;
+import org.bulkhead.northbound.api.PageCommand;
 
 @Service
 @Command(scope = "isolation", name = "accounts", description = "Lists the portal's local accounts")
-public final class AccountsCommand extends ListCommand {
+public final class AccountsCommand extends PageCommand {
     public AccountsCommand() {
         super("accounts", "name", "displayName", "groups", "disabled");
     }

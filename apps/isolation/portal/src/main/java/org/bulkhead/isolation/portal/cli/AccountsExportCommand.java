@@ -3,7 +3,7 @@ package org.bulkhead.isolation.portal.cli;
 import java.util.stream.Collectors;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.json.Json;
+import org.bulkhead.runtime.api.Json;
 
 @Service
 @Command(

@@ -6,10 +6,10 @@ import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Option;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.Text;
-import org.bulkhead.common.cli.Table;
-import org.bulkhead.common.json.Input;
-import org.bulkhead.common.json.Json;
+import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.TextTable;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.SafeText;
 
 @Service
 @Command(scope = "isolation", name = "accounts-import", description = "Adds and updates local accounts from a CSV file")
@@ -28,9 +28,9 @@ public final class AccountsImportCommand extends PortalCommand {
         Input options = Input.of(Json.object().put("dryRun", dryRun).put("charset", charset));
         JsonNode report = read(file, stream -> portal().accounts.importCsv(stream, options, admin()));
         List<String> lines =
-                Table.of(report.get("accounts"), List.of("change", "name", "displayName", "groups", "disabled"));
+                TextTable.of(report.get("accounts"), List.of("change", "name", "displayName", "groups", "disabled"));
         report.get("ignoredColumns")
-                .forEach(column -> lines.add("Ignored the column " + Text.quoted(column.asText()) + "."));
+                .forEach(column -> lines.add("Ignored the column " + SafeText.quoted(column.asText()) + "."));
         lines.add("Read as " + report.get("charset").asText() + (dryRun ? ". A dry run: nothing has changed." : "."));
         print(report, lines);
     }

@@ -5,8 +5,8 @@ import java.util.Optional;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.audit.Actor;
-import org.bulkhead.common.json.Json;
+import org.bulkhead.northbound.api.Actor;
+import org.bulkhead.runtime.api.Json;
 
 @Service
 @Command(

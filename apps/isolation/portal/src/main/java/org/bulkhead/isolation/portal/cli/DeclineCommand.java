@@ -4,7 +4,7 @@ import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.json.Input;
+import org.bulkhead.northbound.api.Input;
 
 @Service
 @Command(scope = "isolation", name = "request-decline", description = "Declines a user's request for approval")

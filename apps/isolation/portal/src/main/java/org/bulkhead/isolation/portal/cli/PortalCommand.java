@@ -9,13 +9,13 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.Text;
-import org.bulkhead.common.cli.ShellCommand;
-import org.bulkhead.common.cli.Table;
-import org.bulkhead.common.json.Json;
-import org.bulkhead.common.rest.RestResource;
 import org.bulkhead.isolation.portal.admin.PortalAdmin;
+import org.bulkhead.northbound.api.RestResource;
+import org.bulkhead.northbound.api.ShellCommand;
+import org.bulkhead.northbound.api.TextTable;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.SafeText;
 
 /** What the portal's commands share. */
 public abstract class PortalCommand extends ShellCommand {
@@ -28,7 +28,7 @@ public abstract class PortalCommand extends ShellCommand {
         try (InputStream stream = open(file)) {
             return reader.apply(stream);
         } catch (IOException | UncheckedIOException e) {
-            throw Problem.invalid("file", Text.quoted(file) + " cannot be read: " + e.getMessage());
+            throw Problem.invalid("file", SafeText.quoted(file) + " cannot be read: " + e.getMessage());
         }
     }
 
@@ -53,7 +53,7 @@ public abstract class PortalCommand extends ShellCommand {
             if (field.getKey().equals("warnings")) {
                 value.forEach(warning -> lines.add("WARNING: " + warning.asText()));
             } else if (!value.asText().startsWith("-----BEGIN")) {
-                lines.add(field.getKey() + ": " + (value.isObject() ? value.toString() : Table.cell(value)));
+                lines.add(field.getKey() + ": " + (value.isObject() ? value.toString() : TextTable.cell(value)));
             }
         });
         print(object, lines);

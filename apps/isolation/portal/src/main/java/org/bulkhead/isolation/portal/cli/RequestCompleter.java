@@ -3,7 +3,7 @@ package org.bulkhead.isolation.portal.cli;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.cli.ChoicesCompleter;
+import org.bulkhead.northbound.api.ChoicesCompleter;
 
 /** Completes the id of a request that waits for an answer. */
 @Service

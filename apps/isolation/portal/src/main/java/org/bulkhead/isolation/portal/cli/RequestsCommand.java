@@ -4,11 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Map;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.cli.ListCommand;
+import org.bulkhead.northbound.api.PageCommand;
 
 @Service
 @Command(scope = "isolation", name = "requests", description = "Lists users' requests for approval")
-public final class RequestsCommand extends ListCommand {
+public final class RequestsCommand extends PageCommand {
     public RequestsCommand() {
         super("requests", "id", "user", "service", "seconds", "state", "closedBy", "reason");
     }

@@ -4,11 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Map;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.common.cli.ListCommand;
+import org.bulkhead.northbound.api.PageCommand;
 
 @Service
 @Command(scope = "isolation", name = "sessions", description = "Lists who is signed in to the portal")
-public final class SessionsCommand extends ListCommand {
+public final class SessionsCommand extends PageCommand {
     public SessionsCommand() {
         super("sessions", "user", "binding", "browser", "created", "lastSeen");
     }

@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Optional;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Option;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.audit.Actor;
+import org.bulkhead.northbound.api.Actor;
+import org.bulkhead.runtime.api.Problem;
 
 /** Shows one of the portal's settings, or replaces it from a file, or removes it. */
 public abstract class SettingCommand extends PortalCommand {

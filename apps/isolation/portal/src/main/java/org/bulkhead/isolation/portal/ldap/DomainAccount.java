@@ -9,8 +9,10 @@ import java.nio.ByteOrder;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import lombok.RequiredArgsConstructor;
 
 /** What Active Directory says of a user in a form that no filter can follow. Other servers' entries have none of it. */
+@RequiredArgsConstructor
 final class DomainAccount {
     static final List<String> ATTRIBUTES = List.of("accountExpires", "objectSid", "primaryGroupID");
     /** The last part of that group's SID, in every domain and language. */
@@ -20,10 +22,6 @@ final class DomainAccount {
     private static final long TICKS_PER_SECOND = 10_000_000;
 
     private final Entry entry;
-
-    DomainAccount(Entry entry) {
-        this.entry = entry;
-    }
 
     /** "Never" is written as 0, or as a date in the year 30828. */
     boolean hasExpired(Instant now) {

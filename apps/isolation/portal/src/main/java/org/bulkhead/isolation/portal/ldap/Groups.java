@@ -14,8 +14,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import lombok.RequiredArgsConstructor;
 
 /** Asks a directory who is in which group. */
+@RequiredArgsConstructor
 final class Groups {
     private static final Filter LISTS_SOMEBODY = Filter.createORFilter(
             Filter.createPresenceFilter("member"),
@@ -24,11 +26,6 @@ final class Groups {
 
     private final LDAPInterface directory;
     private final LdapSettings settings;
-
-    Groups(LDAPInterface directory, LdapSettings settings) {
-        this.directory = directory;
-        this.settings = settings;
-    }
 
     /** The names of a user's groups, sorted. */
     List<String> of(Entry user, String name) throws LDAPException {

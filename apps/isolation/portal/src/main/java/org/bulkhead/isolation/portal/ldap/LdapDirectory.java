@@ -34,18 +34,17 @@ import javax.net.SocketFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
 import javax.net.ssl.TrustManagerFactory;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.Text;
+import lombok.extern.slf4j.Slf4j;
 import org.bulkhead.isolation.portal.user.User;
 import org.bulkhead.isolation.portal.user.UserDirectory;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.SafeText;
 
 /** Users of an LDAP server or Active Directory. Nothing is sent before TLS is up and the server is verified. */
+@Slf4j
 public final class LdapDirectory implements UserDirectory, AutoCloseable {
     private static final int TIMEOUT_MILLIS = 4_000;
     private static final int CONNECTIONS = 4;
-    private static final Logger log = LoggerFactory.getLogger(LdapDirectory.class);
 
     public final LdapSettings settings;
 
@@ -77,12 +76,13 @@ public final class LdapDirectory implements UserDirectory, AutoCloseable {
                     .entrySet()) {
                 if (searches.getEntry(base.getValue(), "1.1") == null) {
                     throw Problem.invalid(
-                            base.getKey(), "the directory shows no entry " + Text.quoted(base.getValue()));
+                            base.getKey(), "the directory shows no entry " + SafeText.quoted(base.getValue()));
                 }
             }
         } catch (LDAPException e) {
             throw e.getResultCode() == ResultCode.INVALID_CREDENTIALS
-                    ? Problem.invalid("bindPassword", "the directory refuses it for " + Text.quoted(settings.bindDn))
+                    ? Problem.invalid(
+                            "bindPassword", "the directory refuses it for " + SafeText.quoted(settings.bindDn))
                     : Problem.invalid("urls", describe(e));
         }
     }
@@ -197,6 +197,6 @@ public final class LdapDirectory implements UserDirectory, AutoCloseable {
 
     private static String describe(LDAPException e) {
         String cause = Strings.nullToEmpty(Throwables.getRootCause(e).getMessage());
-        return e.getResultCode().getName() + ": " + Text.printable(Ascii.truncate(cause, 300, "..."));
+        return e.getResultCode().getName() + ": " + SafeText.printable(Ascii.truncate(cause, 300, "..."));
     }
 }

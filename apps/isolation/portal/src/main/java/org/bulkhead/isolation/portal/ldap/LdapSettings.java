@@ -12,16 +12,18 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.Text;
-import org.bulkhead.common.json.Input;
-import org.bulkhead.common.json.Json;
+import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.portal.store.Verbatim;
 import org.bulkhead.isolation.portal.tls.Pem;
+import org.bulkhead.northbound.api.Input;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.SafeText;
 
 /** Where an LDAP server or Active Directory is, and how its users and groups are found. */
 public final class LdapSettings {
     /** Gives the defaults. */
+    @RequiredArgsConstructor
     private enum Kind {
         LDAP("(objectClass=person)", List.of("uid"), "(|(member={dn})(uniqueMember={dn})(memberUid={name}))"),
         /** The matching rules leave out disabled accounts, and follow nested groups. */
@@ -33,12 +35,6 @@ public final class LdapSettings {
         final String userFilter;
         final List<String> nameAttributes;
         final String groupFilter;
-
-        Kind(String userFilter, List<String> nameAttributes, String groupFilter) {
-            this.userFilter = userFilter;
-            this.nameAttributes = nameAttributes;
-            this.groupFilter = groupFilter;
-        }
 
         @Override
         public String toString() {
@@ -133,7 +129,7 @@ public final class LdapSettings {
         try {
             return Filter.create(text);
         } catch (LDAPException e) {
-            throw Problem.invalid(field, Text.quoted(text) + " is not an LDAP filter");
+            throw Problem.invalid(field, SafeText.quoted(text) + " is not an LDAP filter");
         }
     }
 

@@ -1,6 +1,6 @@
 package org.bulkhead.isolation.portal.rest;
 
-import org.bulkhead.common.rest.RestApplication;
+import org.bulkhead.northbound.api.RestApplication;
 
 /** The operator's routes, under /onos/isolation/portal. */
 public final class PortalApplication extends RestApplication {

@@ -10,9 +10,9 @@ import javax.ws.rs.PUT;
 import javax.ws.rs.Path;
 import javax.ws.rs.PathParam;
 import javax.ws.rs.core.Response;
-import org.bulkhead.common.json.Json;
-import org.bulkhead.common.rest.RestResource;
 import org.bulkhead.isolation.portal.admin.PortalAdmin;
+import org.bulkhead.northbound.api.RestResource;
+import org.bulkhead.runtime.api.Json;
 
 /** The portal's state and settings, and its accounts as a file. */
 @Path("")

@@ -6,18 +6,18 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.bulkhead.common.store.JsonStore;
+import org.bulkhead.runtime.api.RecordStore;
 
 /** Values of one kind by key: read from memory, and written through to storage. */
 public final class Records<T> {
     private final Map<String, T> values = new ConcurrentHashMap<>();
-    private final JsonStore store;
+    private final RecordStore store;
     private final Function<T, JsonNode> encoder;
 
-    public Records(JsonStore store, Function<JsonNode, T> decoder, Function<T, JsonNode> encoder) {
+    public Records(RecordStore store, Function<JsonNode, T> decoder, Function<T, JsonNode> encoder) {
         this.store = store;
         this.encoder = encoder;
-        store.load().forEach((key, stored) -> values.put(key, decoder.apply(stored)));
+        store.load(JsonNode.class).forEach((key, stored) -> values.put(key, decoder.apply(stored)));
     }
 
     public Optional<T> find(String key) {

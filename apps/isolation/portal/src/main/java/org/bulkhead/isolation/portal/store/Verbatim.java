@@ -2,7 +2,8 @@ package org.bulkhead.isolation.portal.store;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Optional;
-import org.bulkhead.common.Problem;
+import org.bulkhead.northbound.api.Input;
+import org.bulkhead.runtime.api.Problem;
 
 /** Reads the fields that {@link Input} would trim or find too long: passwords and PEM text. */
 public final class Verbatim {

@@ -25,6 +25,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x509.ExtendedKeyUsage;
 import org.bouncycastle.asn1.x509.Extension;
@@ -35,12 +37,13 @@ import org.bouncycastle.cert.jcajce.JcaX509CertificateConverter;
 import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
 import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.json.Input;
-import org.bulkhead.common.json.Json;
 import org.bulkhead.isolation.portal.store.Verbatim;
+import org.bulkhead.northbound.api.Input;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.Problem;
 
 /** The chain that the portal presents, with its key. */
+@RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 public final class ServerCertificate {
     private static final Duration LIFETIME = Duration.ofDays(397);
     private static final Duration NOTICE = Duration.ofDays(30);
@@ -48,11 +51,6 @@ public final class ServerCertificate {
 
     private final List<X509Certificate> chain;
     private final PrivateKey key;
-
-    private ServerCertificate(List<X509Certificate> chain, PrivateKey key) {
-        this.chain = chain;
-        this.key = key;
-    }
 
     public static ServerCertificate read(JsonNode json) {
         Input.of(json).withFields("certificate", "key");

@@ -4,18 +4,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
 
 /** A user whose password the portal itself keeps. */
+@RequiredArgsConstructor(access = AccessLevel.PACKAGE)
 public final class Account {
     public final User user;
     public final boolean disabled;
     final String hash;
-
-    Account(User user, boolean disabled, String hash) {
-        this.user = user;
-        this.disabled = disabled;
-        this.hash = hash;
-    }
 
     /** Without the hash. */
     public ObjectNode toJson() {

@@ -15,9 +15,10 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.Text;
-import org.bulkhead.common.json.Input;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.northbound.api.Input;
+import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.SafeText;
 
 /** Accounts to and from a spreadsheet. */
 public final class AccountCsv {
@@ -122,8 +123,8 @@ public final class AccountCsv {
             if (column.isPresent() && columns.putIfAbsent(column.get(), i) != null) {
                 throw Problem.invalid(
                         "header",
-                        Text.quoted(header.get(i)) + " means the same as "
-                                + Text.quoted(header.get(columns.get(column.get()))) + "; remove one");
+                        SafeText.quoted(header.get(i)) + " means the same as "
+                                + SafeText.quoted(header.get(columns.get(column.get()))) + "; remove one");
             } else if (column.isEmpty() && !key.isEmpty()) {
                 ignoredColumns.add(header.get(i));
             }
@@ -133,14 +134,10 @@ public final class AccountCsv {
         }
     }
 
+    @RequiredArgsConstructor
     private final class Row {
         private final long number;
         private final List<String> cells;
-
-        Row(long number, List<String> cells) {
-            this.number = number;
-            this.cells = cells;
-        }
 
         AccountEdit edit() {
             if (cells.stream().skip(header.size()).anyMatch(cell -> !cell.isEmpty())) {

@@ -4,10 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.Text;
-import org.bulkhead.common.json.Input;
 import org.bulkhead.isolation.portal.store.Verbatim;
+import org.bulkhead.northbound.api.Input;
+import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.SafeText;
 
 /** What an operator says about an account. What they leave out stays as it is. */
 public final class AccountEdit {
@@ -53,7 +53,7 @@ public final class AccountEdit {
         if (text.length() > MAX_LABEL) {
             throw input.invalid("longer than the limit of " + MAX_LABEL + " characters");
         }
-        if (!Text.printable(text).equals(text)) {
+        if (!SafeText.printable(text).equals(text)) {
             throw input.isNot("plain text: it has a control character");
         }
         return text;

@@ -7,10 +7,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.Text;
-import org.bulkhead.common.store.JsonStore;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.portal.store.Records;
+import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.RecordStore;
+import org.bulkhead.runtime.api.SafeText;
 
 /** The local directory. Whoever changes it makes one change at a time. */
 public final class Accounts implements UserDirectory {
@@ -19,14 +21,10 @@ public final class Accounts implements UserDirectory {
     public static final int MAX_PASSWORDS_AT_ONCE = 1_000;
 
     /** What an edit comes to. */
+    @RequiredArgsConstructor(access = AccessLevel.PACKAGE)
     public static final class Change {
         public final Optional<Account> before;
         public final Account after;
-
-        Change(Optional<Account> before, Account after) {
-            this.before = before;
-            this.after = after;
-        }
 
         public boolean setsPassword() {
             return before.filter(old -> old.hash.equals(after.hash)).isEmpty();
@@ -39,7 +37,7 @@ public final class Accounts implements UserDirectory {
 
     private final Records<Account> records;
 
-    public Accounts(JsonStore store) {
+    public Accounts(RecordStore store) {
         records = new Records<>(store, Account::fromStored, Account::toStored);
     }
 
@@ -74,7 +72,7 @@ public final class Accounts implements UserDirectory {
     public Account get(String name) {
         return User.canonical(name)
                 .flatMap(records::find)
-                .orElseThrow(() -> Problem.notFound("name: there is no account " + Text.quoted(name)));
+                .orElseThrow(() -> Problem.notFound("name: there is no account " + SafeText.quoted(name)));
     }
 
     public Stream<Account> all() {

@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.bouncycastle.crypto.generators.Argon2BytesGenerator;
 import org.bouncycastle.crypto.params.Argon2Parameters;
-import org.bulkhead.common.Problem;
+import org.bulkhead.runtime.api.Problem;
 
 /** Argon2id hashes in the PHC string format, which carries the costs so that they can rise later. */
 public final class Passwords {

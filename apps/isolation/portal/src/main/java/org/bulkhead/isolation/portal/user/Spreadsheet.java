@@ -16,12 +16,15 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
-import org.bulkhead.common.Problem;
+import org.bulkhead.runtime.api.Problem;
 
 /** The rows under a header in a CSV file, in whatever encoding and dialect a spreadsheet saved it. */
+@RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 final class Spreadsheet {
     private static final String DELIMITERS = ",;\t|";
     private static final int MAX_ROWS_ABOVE_HEADER = 20;
@@ -32,11 +35,6 @@ final class Spreadsheet {
     final List<String> header;
     /** By their number in the spreadsheet, without the empty ones. */
     final Map<Long, List<String>> rows = new LinkedHashMap<>();
-
-    private Spreadsheet(Charset charset, List<String> header) {
-        this.charset = charset;
-        this.header = header;
-    }
 
     static Optional<Spreadsheet> read(byte[] bytes, Optional<Charset> given, Predicate<List<String>> isHeader) {
         if (bytes.length > 3

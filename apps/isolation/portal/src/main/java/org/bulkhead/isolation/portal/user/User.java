@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import org.bulkhead.common.json.Input;
-import org.bulkhead.common.json.Json;
+import org.bulkhead.northbound.api.Input;
+import org.bulkhead.runtime.api.Json;
 
 /** Somebody who may sign in, as a directory describes them. */
 public final class User {

@@ -5,13 +5,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.bulkhead.common.Problem;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.runtime.api.Problem;
 
 /**
  * All who may sign in: the local accounts and, for other names, a remote directory.
  *
  * <p>The remote directory's last answers are kept, so that decisions can be made without waiting for it.
  */
+@RequiredArgsConstructor
 public final class Users {
     /** How long users keep what they have while their directory does not answer. */
     public static final long GRACE_MILLIS = 15 * 60_000;
@@ -23,10 +25,6 @@ public final class Users {
     private final Map<String, Optional<User>> answers = new ConcurrentHashMap<>();
     private final Map<String, Long> silentSince = new HashMap<>();
     private volatile Optional<UserDirectory> remote = Optional.empty();
-
-    public Users(Accounts accounts) {
-        this.accounts = accounts;
-    }
 
     public void useRemote(Optional<UserDirectory> directory) {
         remote = directory;

@@ -8,7 +8,7 @@ import java.util.function.Consumer;
 import javax.servlet.AsyncContext;
 import javax.servlet.ReadListener;
 import javax.servlet.ServletInputStream;
-import org.bulkhead.common.json.Json;
+import org.bulkhead.runtime.api.Json;
 
 /** Collects a request's body as it arrives, so that a slow client holds no thread. */
 final class BodyReader implements ReadListener {

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
+import lombok.RequiredArgsConstructor;
 import org.eclipse.jetty.io.Connection;
 import org.eclipse.jetty.server.HttpConnection;
 
@@ -16,6 +17,7 @@ import org.eclipse.jetty.server.HttpConnection;
  * Keeps one client from using up the server: an address gets only so many connections, and a connection only so long
  * for each request. An idle timeout would not do, since a byte now and then resets it.
  */
+@RequiredArgsConstructor
 final class ClientLimits implements Connection.Listener {
     static final int MAX_PER_ADDRESS = 32;
     static final int MAX_IN_ALL = 10_000;
@@ -23,10 +25,6 @@ final class ClientLimits implements Connection.Listener {
     private final Map<Connection, Progress> open = new HashMap<>();
     private final Multiset<InetAddress> perAddress = HashMultiset.create();
     private final LongSupplier clock;
-
-    ClientLimits(LongSupplier clock) {
-        this.clock = clock;
-    }
 
     @Override
     public void onOpened(Connection connection) {

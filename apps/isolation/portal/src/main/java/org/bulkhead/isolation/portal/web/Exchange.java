@@ -11,16 +11,15 @@ import java.util.stream.Stream;
 import javax.servlet.http.Cookie;
 import javax.servlet.http.HttpServletRequest;
 import javax.servlet.http.HttpServletResponse;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.json.Json;
+import lombok.extern.slf4j.Slf4j;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.Problem;
 import org.eclipse.jetty.server.Request;
 import org.onlab.packet.IpAddress;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One request and its answer, with the headers that every answer carries. */
+@Slf4j
 final class Exchange implements Call {
-    private static final Logger log = LoggerFactory.getLogger(Exchange.class);
     private static final Map<String, String> GUARDS = Map.of(
             "Content-Security-Policy",
             "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "

@@ -1,34 +1,36 @@
 package org.bulkhead.isolation.portal.web;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.net.URI;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.Teardown;
-import org.bulkhead.common.cluster.Letter;
-import org.bulkhead.common.cluster.Peers;
-import org.bulkhead.common.json.Json;
+import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.portal.admin.Portal;
+import org.bulkhead.runtime.api.ClusterMessage;
+import org.bulkhead.runtime.api.ClusterRpc;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.Lifecycle;
+import org.bulkhead.runtime.api.Problem;
 import org.onlab.packet.IpAddress;
 
 /** The leader's end of every {@link Outpost}, its own included. */
 public final class Headquarters implements AutoCloseable {
-    private final Teardown running = new Teardown();
+    private final Lifecycle running = new Lifecycle();
 
     /** All nodes present the certificate that this node's server does. */
-    public Headquarters(Peers peers, Portal portal, PortalServer server, LongSupplier clock) {
+    public Headquarters(ClusterRpc rpc, Portal portal, PortalServer server, LongSupplier clock) {
         UserApi api = new UserApi(portal, clock);
-        running.own(peers.answer(Outpost.CALL, letter -> new Relayed(letter).answerBy(api)));
-        running.own(peers.answer(Outpost.FRONT, held -> {
+        running.own(rpc.serve(Outpost.CALL, letter -> new Relayed(letter).answerBy(api)));
+        running.own(rpc.serve(Outpost.FRONT, held -> {
             ObjectNode front =
                     Json.object().put("url", portal.url().map(URI::toString).orElse(null));
             server.certificate()
-                    .filter(due ->
-                            !Outpost.chain(due).equals(held.head.get("chain").asText()))
+                    .filter(due -> !Outpost.chain(due)
+                            .equals(held.head(JsonNode.class).get("chain").asText()))
                     .ifPresent(due -> front.set("certificate", due.toStored()));
-            return new Letter(front);
+            return ClusterMessage.of(front);
         }));
     }
 
@@ -37,22 +39,19 @@ public final class Headquarters implements AutoCloseable {
         running.close();
     }
 
+    @RequiredArgsConstructor
     private static final class Relayed implements Call {
-        private final Letter letter;
+        private final ClusterMessage letter;
         private final ObjectNode head = Json.object();
         private byte[] content;
 
-        Relayed(Letter letter) {
-            this.letter = letter;
-        }
-
-        Letter answerBy(UserApi api) {
+        ClusterMessage answerBy(UserApi api) {
             try {
-                api.answer(this, letter.head.get("post").asBoolean(), field("route"), field("url"));
+                api.answer(this, letter.head(JsonNode.class).get("post").asBoolean(), field("route"), field("url"));
             } catch (Problem e) {
                 send(e.code(), "application/json", Exchange.error(e.code(), e.getMessage()));
             }
-            return new Letter(head, content);
+            return ClusterMessage.of(head, content);
         }
 
         @Override
@@ -62,7 +61,8 @@ public final class Headquarters implements AutoCloseable {
 
         @Override
         public Optional<String> header(String name) {
-            return Optional.ofNullable(letter.head.get("headers").path(name).textValue());
+            return Optional.ofNullable(
+                    letter.head(JsonNode.class).get("headers").path(name).textValue());
         }
 
         @Override
@@ -87,7 +87,7 @@ public final class Headquarters implements AutoCloseable {
         }
 
         private String field(String name) {
-            return letter.head.get(name).asText();
+            return letter.head(JsonNode.class).get(name).asText();
         }
     }
 }

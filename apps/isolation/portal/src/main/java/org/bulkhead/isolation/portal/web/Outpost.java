@@ -7,11 +7,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongSupplier;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.cluster.Letter;
-import org.bulkhead.common.cluster.Peers;
-import org.bulkhead.common.json.Json;
 import org.bulkhead.isolation.portal.tls.ServerCertificate;
+import org.bulkhead.runtime.api.ClusterMessage;
+import org.bulkhead.runtime.api.ClusterRpc;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.Problem;
 
 /** The portal's server on a node of a cluster. It ends TLS and serves the pages, and the leader answers the API. */
 public final class Outpost implements Backend {
@@ -23,20 +23,20 @@ public final class Outpost implements Backend {
 
     public final PortalServer server;
 
-    private final Peers peers;
+    private final ClusterRpc rpc;
     private volatile Optional<URI> url = Optional.empty();
 
-    public Outpost(Peers peers, LongSupplier clock) {
-        this.peers = peers;
+    public Outpost(ClusterRpc rpc, LongSupplier clock) {
+        this.rpc = rpc;
         server = new PortalServer(this, clock);
     }
 
     /** Learns the portal's URL and certificate, or keeps the last while no node leads. False until it has some. */
     public boolean follow() {
         try {
-            Letter held = new Letter(Json.object()
+            ClusterMessage held = ClusterMessage.of(Json.object()
                     .put("chain", server.certificate().map(Outpost::chain).orElse("")));
-            JsonNode front = peers.askLeader(FRONT, held, Duration.ofSeconds(2)).head;
+            JsonNode front = rpc.callLeader(FRONT, held, Duration.ofSeconds(2)).head(JsonNode.class);
             url = Optional.ofNullable(front.get("url").textValue()).map(URI::create);
             if (front.has("certificate")) {
                 server.present(ServerCertificate.read(front.get("certificate")));
@@ -65,9 +65,9 @@ public final class Outpost implements Backend {
         ObjectNode headers = head.putObject("headers");
         HEADERS.forEach(name -> call.header(name).ifPresent(value -> headers.put(name, value)));
         if (post) {
-            call.withBytes(body -> relay(new Letter(head, body), call));
+            call.withBytes(body -> relay(ClusterMessage.of(head, body), call));
         } else {
-            relay(new Letter(head), call);
+            relay(ClusterMessage.of(head), call);
         }
     }
 
@@ -75,16 +75,19 @@ public final class Outpost implements Backend {
         return certificate.toStored().get("certificate").asText();
     }
 
-    private void relay(Letter question, Call call) {
-        Letter answer;
+    private void relay(ClusterMessage question, Call call) {
+        ClusterMessage answer;
         try {
-            answer = peers.askLeader(CALL, question, PATIENCE);
+            answer = rpc.callLeader(CALL, question, PATIENCE);
         } catch (Problem e) {
             throw Problem.of(e.code(), "The portal cannot answer just now. Try again in a few seconds.");
         }
-        if (answer.head.has("cookie")) {
-            call.setCookie(answer.head.get("cookie").asText());
+        if (answer.head(JsonNode.class).has("cookie")) {
+            call.setCookie(answer.head(JsonNode.class).get("cookie").asText());
         }
-        call.send(answer.head.get("status").asInt(), answer.head.get("type").asText(), answer.body);
+        call.send(
+                answer.head(JsonNode.class).get("status").asInt(),
+                answer.head(JsonNode.class).get("type").asText(),
+                answer.body);
     }
 }

@@ -12,21 +12,21 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.bulkhead.common.json.Addresses;
-import org.bulkhead.common.json.Json;
+import org.bulkhead.isolation.api.Binding;
+import org.bulkhead.isolation.api.BlockedAttempt;
+import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.api.IsolationService;
-import org.bulkhead.isolation.model.Binding;
-import org.bulkhead.isolation.model.BlockedAttempt;
-import org.bulkhead.isolation.model.Grant;
-import org.bulkhead.isolation.model.LiveConnection;
-import org.bulkhead.isolation.policy.Policy;
-import org.bulkhead.isolation.policy.Service;
+import org.bulkhead.isolation.api.LiveConnection;
+import org.bulkhead.isolation.api.policy.Policy;
+import org.bulkhead.isolation.api.policy.Service;
 import org.bulkhead.isolation.portal.access.AccessRequest;
 import org.bulkhead.isolation.portal.access.Rights;
 import org.bulkhead.isolation.portal.access.Session;
 import org.bulkhead.isolation.portal.access.Visitor;
 import org.bulkhead.isolation.portal.admin.Portal;
 import org.bulkhead.isolation.portal.user.User;
+import org.bulkhead.northbound.api.Addresses;
+import org.bulkhead.runtime.api.Json;
 
 /** Everything that a user's pages show, as one document. */
 final class Overview {
@@ -116,7 +116,7 @@ final class Overview {
         Set<String> services = own.stream().map(grant -> grant.service).collect(Collectors.toSet());
         // On a shared device, what else it connects to is not this user's business.
         List<LiveConnection> connections = isolation.connectionsOf(binding.id).stream()
-                .filter(live -> live.verdict.service.filter(services::contains).isPresent())
+                .filter(live -> live.decision.service.filter(services::contains).isPresent())
                 .sorted(Comparator.comparingLong(live -> -live.started))
                 .collect(Collectors.toList());
         ObjectNode json = Json.object()
@@ -133,7 +133,7 @@ final class Overview {
                 Json.array(
                         connections.subList(0, Math.min(MAX_CONNECTIONS, connections.size())),
                         live -> Json.object()
-                                .put("service", live.verdict.service.orElseThrow())
+                                .put("service", live.decision.service.orElseThrow())
                                 .put("target", live.connection.target())
                                 .put("sourcePort", live.connection.sourcePort)
                                 .put("started", Json.time(live.started))));

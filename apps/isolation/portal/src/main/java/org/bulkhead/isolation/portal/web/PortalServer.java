@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import lombok.extern.slf4j.Slf4j;
 import org.bulkhead.isolation.portal.admin.Listener;
 import org.bulkhead.isolation.portal.admin.Portal;
 import org.bulkhead.isolation.portal.tls.ServerCertificate;
@@ -19,16 +20,14 @@ import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.server.SslConnectionFactory;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** A Jetty server of the portal's own, so that nothing of ONOS's can be reached through its ports. */
+@Slf4j
 public final class PortalServer implements Listener, AutoCloseable {
     static final String HTTPS = "https";
     private static final String HTTP = "http";
     private static final int THREADS = 48;
     private static final int MAX_HEADER_BYTES = 8 << 10;
-    private static final Logger log = LoggerFactory.getLogger(PortalServer.class);
 
     private final Backend backend;
     private final LongSupplier clock;

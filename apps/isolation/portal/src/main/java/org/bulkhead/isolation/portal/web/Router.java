@@ -13,11 +13,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.servlet.http.HttpServletRequest;
 import javax.servlet.http.HttpServletResponse;
+import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.portal.access.Throttle;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.handler.AbstractHandler;
 
 /** All that the portal's ports answer: its pages, its API and, on plain HTTP, the way to them. */
+@RequiredArgsConstructor
 final class Router extends AbstractHandler {
     private static final Pattern PAGE = Pattern.compile("/[a-z-]+\\.(html|css|js|svg)");
     private static final Map<String, String> TYPES = Map.of(
@@ -30,12 +32,6 @@ final class Router extends AbstractHandler {
     private final LongSupplier clock;
     private final int httpsPort;
     private final Throttle requests = new Throttle(300, 20);
-
-    Router(Backend backend, LongSupplier clock, int httpsPort) {
-        this.backend = backend;
-        this.clock = clock;
-        this.httpsPort = httpsPort;
-    }
 
     @Override
     public void handle(String path, Request request, HttpServletRequest wrapped, HttpServletResponse response) {

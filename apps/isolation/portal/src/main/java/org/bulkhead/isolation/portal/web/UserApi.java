@@ -10,16 +10,18 @@ import java.util.Comparator;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongSupplier;
-import org.bulkhead.common.Problem;
-import org.bulkhead.common.json.Input;
-import org.bulkhead.common.json.Json;
-import org.bulkhead.isolation.model.Grant;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.portal.access.Sessions;
 import org.bulkhead.isolation.portal.access.Visitor;
 import org.bulkhead.isolation.portal.admin.Portal;
 import org.bulkhead.isolation.portal.store.Verbatim;
+import org.bulkhead.northbound.api.Input;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.Problem;
 
 /** The routes under /api/, which the pages call. Each change answers with the new overview. */
+@RequiredArgsConstructor
 final class UserApi implements Backend {
     private interface Action {
         void run(Visitor visitor, JsonNode body, long now);
@@ -35,11 +37,6 @@ final class UserApi implements Backend {
             "decide", this::decide,
             "sign-out-device", this::signOutDevice,
             "password", this::changePassword);
-
-    UserApi(Portal portal, LongSupplier clock) {
-        this.portal = portal;
-        this.clock = clock;
-    }
 
     @Override
     public Optional<URI> url() {

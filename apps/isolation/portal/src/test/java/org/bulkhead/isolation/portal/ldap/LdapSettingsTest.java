@@ -3,7 +3,7 @@ package org.bulkhead.isolation.portal.ldap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import org.bulkhead.common.json.Json;
+import org.bulkhead.runtime.api.Json;
 import org.junit.jupiter.api.Test;
 
 class LdapSettingsTest {

@@ -1,0 +1,58 @@
+package org.bulkhead.isolation.access;
+
+import java.util.Optional;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.isolation.api.Binding;
+import org.bulkhead.isolation.api.Decision;
+import org.bulkhead.isolation.api.policy.AddressLocation;
+import org.bulkhead.isolation.api.policy.Policy;
+import org.bulkhead.isolation.identity.BindingTable;
+import org.bulkhead.net.api.FiveTuple;
+import org.onlab.packet.IpAddress;
+
+/** Turns the policy, the grants and the bindings into permits. */
+@RequiredArgsConstructor
+public final class PermitIssuer {
+    private final BindingTable bindings;
+    private final PolicyEvaluator evaluator;
+    /** For a decision that allows the connection, between devices that are known to hold its addresses. */
+    public static Permit issue(Policy policy, FiveTuple connection, Decision decision, Binding client, Binding server) {
+        return new Permit(
+                connection,
+                client,
+                server,
+                decision,
+                isProactive(policy, decision),
+                decision.service.flatMap(policy::service).flatMap(service -> service.qosClass));
+    }
+    /** Between the devices that hold the connection's addresses now. */
+    public Optional<Permit> find(Policy policy, FiveTuple connection, long now) {
+        return bindings.deviceFor(policy, connection.source)
+                .flatMap(client -> bindings.deviceFor(policy, connection.destination)
+                        .flatMap(server -> renew(policy, connection, client.id, server.id, now)));
+    }
+    /** Empty unless the connection is allowed, and these two bindings still hold its addresses. */
+    public Optional<Permit> renew(Policy policy, FiveTuple connection, String clientId, String serverId, long now) {
+        Optional<Binding> client = holding(policy, clientId, connection.source);
+        Optional<Binding> server = holding(policy, serverId, connection.destination);
+        if (client.isEmpty() || server.isEmpty()) {
+            return Optional.empty();
+        }
+        return Optional.of(evaluator.evaluate(policy, connection, now))
+                .filter(Decision::allows)
+                .map(decision -> issue(policy, connection, decision, client.get(), server.get()));
+    }
+    /** Never in audit mode, which is there to see each connection. */
+    public static boolean isProactive(Policy policy, Decision decision) {
+        return decision.decidedBy.isPresent()
+                && decision.service.flatMap(policy::service).orElseThrow().proactive;
+    }
+
+    private Optional<Binding> holding(Policy policy, String id, IpAddress address) {
+        AddressLocation location = policy.placeOf(address);
+        return bindings.find(id)
+                .filter(binding -> location.admits(binding.station) && policy.admitsMac(binding.station))
+                .filter(binding -> !evaluator.isInQuarantine(binding))
+                .filter(binding -> location.router.isPresent() || binding.sources.containsKey(address));
+    }
+}

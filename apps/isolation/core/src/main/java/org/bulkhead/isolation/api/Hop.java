@@ -1,0 +1,20 @@
+package org.bulkhead.isolation.api;
+
+import lombok.RequiredArgsConstructor;
+import org.onosproject.net.ConnectPoint;
+import org.onosproject.net.DeviceId;
+
+/** A path's way through one switch. */
+@RequiredArgsConstructor
+public final class Hop {
+    public final ConnectPoint in;
+    public final ConnectPoint out;
+
+    public DeviceId device() {
+        return in.deviceId();
+    }
+
+    public Hop reverse() {
+        return new Hop(out, in);
+    }
+}

@@ -1,0 +1,33 @@
+package org.bulkhead.isolation.api;
+
+import java.util.List;
+
+/** What replacing the policy does, or in a dry run would do. */
+public final class PolicyChange {
+    /** Of the new policy. */
+    public final String etag;
+
+    public final List<LiveConnection> cut;
+    public final List<Grant> endedGrants;
+
+    /** Each with its new end. */
+    public final List<Grant> shortenedGrants;
+
+    public final List<PolicyImpact.LapsedRequest> lapsedRequests;
+    public final List<String> warnings;
+
+    public PolicyChange(
+            String etag,
+            List<LiveConnection> cut,
+            List<Grant> endedGrants,
+            List<Grant> shortenedGrants,
+            List<PolicyImpact.LapsedRequest> lapsedRequests,
+            List<String> warnings) {
+        this.shortenedGrants = List.copyOf(shortenedGrants);
+        this.lapsedRequests = List.copyOf(lapsedRequests);
+        this.etag = etag;
+        this.cut = List.copyOf(cut);
+        this.endedGrants = List.copyOf(endedGrants);
+        this.warnings = List.copyOf(warnings);
+    }
+}

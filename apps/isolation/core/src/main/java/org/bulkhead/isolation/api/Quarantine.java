@@ -1,0 +1,20 @@
+package org.bulkhead.isolation.api;
+
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.runtime.api.Timestamp;
+import org.onlab.packet.IpAddress;
+import org.onlab.packet.MacAddress;
+
+/** Cuts a device off from everything but DHCP. It follows the MAC address from port to port. */
+@RequiredArgsConstructor
+public final class Quarantine {
+    public final MacAddress mac;
+    /** The address by which the device was named. */
+    public final IpAddress address;
+
+    public final String reason;
+    public final String by;
+
+    @Timestamp
+    public final long since;
+}

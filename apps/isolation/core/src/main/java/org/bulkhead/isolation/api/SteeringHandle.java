@@ -1,0 +1,33 @@
+package org.bulkhead.isolation.api;
+
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.bulkhead.net.api.FiveTuple;
+
+/**
+ * An attached steerer's means to act. Calls take effect in order, and only {@link #close} waits. Futures complete on
+ * isolation's thread, and fail with a {@link org.bulkhead.runtime.api.Problem} that gives the reason.
+ */
+public interface SteeringHandle extends AutoCloseable {
+    /** Names every wired firewall, alive or not, so that no frame from their ports is taken for a device's. */
+    void setFirewalls(Set<Firewall> firewalls);
+
+    /** Says that {@link FirewallSelector#firewallFor} may now answer differently. Steered traffic follows at once. */
+    void reconsider();
+
+    /** What {@link #bypass} would place now. */
+    CompletableFuture<Bypass> planBypass(FiveTuple connection);
+
+    /**
+     * Puts a connection, given from client to service, on the direct path in both directions, and completes when all
+     * its switches have confirmed. Its service must be allowed and {@code stateful}. A bypass never changes its route.
+     */
+    CompletableFuture<Bypass> bypass(FiveTuple connection);
+
+    /** Returns a connection to its firewall. Nothing happens if it has no bypass. */
+    void endBypass(FiveTuple connection);
+
+    /** Ends all bypasses, and closes the inspected services. */
+    @Override
+    void close();
+}

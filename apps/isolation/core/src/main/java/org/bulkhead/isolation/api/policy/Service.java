@@ -1,0 +1,76 @@
+package org.bulkhead.isolation.api.policy;
+
+import com.google.common.collect.Sets;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.bulkhead.isolation.api.Inspection;
+import org.bulkhead.net.api.Protocol;
+import org.onlab.packet.IpPrefix;
+
+/** Something that devices may be allowed to connect to. */
+public final class Service {
+    /** In {@link #groups}, stands for every user who can sign in. */
+    public static final String EVERYONE = "*";
+
+    public final String name;
+    public final String description;
+    public final List<IpPrefix> addresses;
+    public final Set<Protocol> protocols;
+    public final List<PortRange> ports;
+    public final Optional<Attachment> attachment;
+    /** The name of the router that it is behind. */
+    public final Optional<String> router;
+    /** Whose members may enable it in the portal. */
+    public final List<String> groups;
+    /** The group of which a member must approve that. */
+    public final Optional<String> approvers;
+    /** The longest that a user may enable it for. Operators are not bound by this. */
+    public final int maxSeconds;
+
+    public final Inspection inspection;
+    /** Whether its rules are placed with the grant, for any client port. */
+    public final boolean proactive;
+    /** The name of its {@link QosClass}. */
+    public final Optional<String> qosClass;
+
+    Service(ServiceDocument document) {
+        name = document.name;
+        description = document.description;
+        addresses = List.copyOf(document.addresses);
+        protocols = Sets.immutableEnumSet(document.protocols);
+        ports = List.copyOf(document.ports);
+        attachment =
+                Optional.ofNullable(document.attachment).map(port -> Attachment.of(port, document.vlan, document.mac));
+        router = Optional.ofNullable(document.router);
+        groups = List.copyOf(document.groups);
+        approvers = Optional.ofNullable(document.approvers);
+        maxSeconds = document.maxSeconds;
+        inspection = Objects.requireNonNullElse(document.inspection, Inspection.NONE);
+        proactive = document.proactive;
+        qosClass = Optional.ofNullable(document.qosClass);
+    }
+
+    public boolean accepts(Protocol protocol, int port) {
+        if (!protocols.contains(protocol)) {
+            return false;
+        }
+        for (PortRange range : ports) {
+            if (range.contains(port)) {
+                return true;
+            }
+        }
+        return !protocol.hasPorts();
+    }
+
+    /** Keeps a wide prefix, such as all of the Internet, from covering devices that are somewhere else. */
+    public boolean isAt(AddressLocation place) {
+        if (router.isPresent()) {
+            return router.equals(place.router.map(behind -> behind.name));
+        }
+        return attachment.isEmpty()
+                || place.router.isEmpty()
+                        && place.attachment.filter(attachment.get()::agreesWith).isPresent();
+    }
+}

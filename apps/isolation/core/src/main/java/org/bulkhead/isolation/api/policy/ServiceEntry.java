@@ -1,0 +1,77 @@
+package org.bulkhead.isolation.api.policy;
+
+import java.util.List;
+import org.bulkhead.isolation.api.Inspection;
+import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.net.api.HashedValue;
+import org.bulkhead.net.api.Protocol;
+
+/** All that a verdict needs of a service, small enough to be read with one access to memory. */
+public final class ServiceEntry {
+    /** The service's name, interned. */
+    public final String service;
+
+    public final int serviceHash;
+    public final Inspection inspection;
+
+    /** The service's place in the policy. A reference would have the garbage collector put all of it next to this. */
+    final int index;
+
+    /** Another service at the same address, or null. */
+    final ServiceEntry next;
+
+    private final int protocols;
+    private final int lowestPort;
+    private final int highestPort;
+    private final boolean hasGaps;
+
+    ServiceEntry(Service whole, int index, ServiceEntry next) {
+        this.index = index;
+        this.next = next;
+        service = whole.name.intern();
+        serviceHash = service.hashCode();
+        inspection = whole.inspection;
+        protocols = whole.protocols.stream().mapToInt(ServiceEntry::bit).sum();
+        lowestPort = whole.ports.stream().mapToInt(range -> range.first).min().orElse(Integer.MAX_VALUE);
+        highestPort = whole.ports.stream().mapToInt(range -> range.last).max().orElse(0);
+        hasGaps = whole.ports.size() > 1;
+    }
+
+    /** A copy that has its hash while the rest is still coming from memory, so a grant is looked for meanwhile. */
+    ServiceEntry(HashedValue<ServiceEntry> stored) {
+        serviceHash = stored.hash;
+        ServiceEntry original = stored.value;
+        index = original.index;
+        next = original.next;
+        service = original.service;
+        inspection = original.inspection;
+        protocols = original.protocols;
+        lowestPort = original.lowestPort;
+        highestPort = original.highestPort;
+        hasGaps = original.hasGaps;
+    }
+
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof ServiceEntry && service.equals(((ServiceEntry) other).service);
+    }
+
+    @Override
+    public int hashCode() {
+        return serviceHash;
+    }
+
+    boolean accepts(FiveTuple connection, List<Service> services) {
+        Protocol protocol = connection.protocol;
+        int port = connection.destinationPort;
+        return (protocols & bit(protocol)) != 0
+                && (!protocol.hasPorts()
+                        || lowestPort <= port
+                                && port <= highestPort
+                                && (!hasGaps || services.get(index).accepts(protocol, port)));
+    }
+
+    private static int bit(Protocol protocol) {
+        return 1 << protocol.ordinal();
+    }
+}

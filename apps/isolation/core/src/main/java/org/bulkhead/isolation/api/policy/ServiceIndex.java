@@ -1,0 +1,77 @@
+package org.bulkhead.isolation.api.policy;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.bulkhead.net.api.AddressMap;
+import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.net.api.HashedValue;
+import org.bulkhead.net.api.PrefixTable;
+import org.bulkhead.northbound.api.Addresses;
+import org.onlab.packet.IpAddress;
+import org.onlab.packet.IpPrefix;
+
+/** A policy's services by address. */
+final class ServiceIndex {
+    private final List<Service> services;
+    private final Function<IpAddress, AddressLocation> places;
+
+    /** For a single address it is known beforehand whether the service is there, which spares a look-up. */
+    private final AddressMap<ServiceEntry> byHost = new AddressMap<>();
+
+    private final PrefixTable<ServiceEntry> byNetwork = new PrefixTable<>();
+
+    ServiceIndex(List<Service> services, Function<IpAddress, AddressLocation> places) {
+        this.services = services;
+        this.places = places;
+        for (int index = 0; index < services.size(); index++) {
+            for (IpPrefix prefix : services.get(index).addresses) {
+                if (!Addresses.isSingle(prefix)) {
+                    byNetwork.add(prefix, new ServiceEntry(services.get(index), index, null));
+                }
+            }
+        }
+        for (int index = services.size() - 1; index >= 0; index--) {
+            Service service = services.get(index);
+            for (IpPrefix prefix : service.addresses) {
+                if (Addresses.isSingle(prefix) && service.isAt(places.apply(prefix.address()))) {
+                    byHost.put(prefix.address(), new ServiceEntry(service, index, byHost.get(prefix.address())));
+                }
+            }
+        }
+    }
+
+    /** Most specific address first, and then in the policy's order. */
+    List<ServiceEntry> at(IpAddress address) {
+        HashedValue<ServiceEntry> stored = byHost.getHashed(address);
+        ServiceEntry first = stored == null ? null : new ServiceEntry(stored);
+        List<ServiceEntry> wider = byNetwork.covering(address);
+        if (first != null && first.next == null && wider.isEmpty()) {
+            return List.of(first);
+        }
+        List<ServiceEntry> found = new ArrayList<>();
+        for (ServiceEntry opening = first; opening != null; opening = opening.next) {
+            found.add(opening);
+        }
+        for (ServiceEntry opening : wider) {
+            if (services.get(opening.index).isAt(places.apply(address))) {
+                found.add(opening);
+            }
+        }
+        return found;
+    }
+
+    /** Usually all at the address take the connection, and then no second list is made. */
+    List<ServiceEntry> to(FiveTuple connection) {
+        List<ServiceEntry> all = at(connection.destination);
+        for (int i = 0; i < all.size(); i++) {
+            if (!all.get(i).accepts(connection, services)) {
+                return all.stream()
+                        .filter(opening -> opening.accepts(connection, services))
+                        .collect(Collectors.toList());
+            }
+        }
+        return all;
+    }
+}

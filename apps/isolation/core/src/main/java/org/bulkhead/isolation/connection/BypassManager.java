@@ -1,0 +1,128 @@
+package org.bulkhead.isolation.connection;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.isolation.access.Permit;
+import org.bulkhead.isolation.api.Bypass;
+import org.bulkhead.isolation.api.Decision;
+import org.bulkhead.isolation.api.Firewall;
+import org.bulkhead.isolation.api.FirewallSelector;
+import org.bulkhead.isolation.api.PathType;
+import org.bulkhead.isolation.pipeline.PathFlows;
+import org.bulkhead.isolation.routing.FirewallTable;
+import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.runtime.api.Problem;
+
+/** What a steerer may do to the engine. */
+@RequiredArgsConstructor
+public final class BypassManager {
+
+    private final FirewallTable firewalls;
+    private final ConnectionTable table;
+    private final PathPlanner planner;
+    private final ConnectionManager connectionManager;
+
+    public void attach(FirewallSelector selector) {
+        if (firewalls.selector().isPresent()) {
+            throw Problem.conflict("another app is steering already");
+        }
+        firewalls.setSteerer(selector);
+    }
+
+    public void detach(long now) {
+        firewalls.setSteerer(null);
+        setFirewalls(Set.of(), now);
+    }
+
+    public boolean isAttached(FirewallSelector selector) {
+        return firewalls.selector().equals(Optional.of(selector));
+    }
+
+    public void setFirewalls(Set<Firewall> wired, long now) {
+        firewalls.setFirewalls(wired, now);
+        reconsider(now);
+    }
+
+    public void reconsider(long now) {
+        List<ConnectionEntry> misled = new ArrayList<>(table.active());
+        misled.removeIf(planner::keepsItsFirewall);
+        connectionManager.reconsider(misled, now);
+    }
+
+    /** Throws a problem that says why there can be no bypass. */
+    public Bypass plan(FiveTuple connection, long now) {
+        ConnectionEntry entry = draft(connection, now);
+        PathPlan plan = plan(entry, now);
+        return view(connection, plan.decision, plan.flows);
+    }
+
+    /** Throws like {@link #plan}. Otherwise exactly one of the two is called later. */
+    public void bypass(FiveTuple connection, Consumer<Bypass> placed, Consumer<Problem> failed, long now) {
+        ConnectionEntry entry = draft(connection, now);
+        PathPlan plan = plan(entry, now);
+        entry.requester = new ConnectionEntry.Requester() {
+            private boolean confirmed;
+
+            @Override
+            public void placed(ConnectionEntry same) {
+                if (!confirmed) {
+                    confirmed = true;
+                    placed.accept(view(connection, same.decision, same.flows));
+                }
+            }
+
+            @Override
+            public void lost(ConnectionEntry same, Bypass.End cause, String reason) {
+                if (!confirmed) {
+                    failed.accept(Problem.conflict(reason));
+                } else if (same.firewall.isPresent()) {
+                    firewalls.selector().ifPresent(selector -> selector.bypassEnded(connection, cause));
+                }
+            }
+        };
+        connectionManager.follow(plan, entry, now);
+    }
+
+    public void endBypass(FiveTuple connection) {
+        table.find(connection)
+                .filter(entry -> entry.pathType == PathType.BYPASS)
+                .ifPresent(entry -> {
+                    entry.firewall = Optional.empty(); // The steerer needs no news of what it asked for.
+                    connectionManager.end(entry);
+                });
+    }
+
+    private ConnectionEntry draft(FiveTuple connection, long now) {
+        ConnectionEntry steered = table.find(connection.fromAnyPort())
+                .filter(entry -> entry.pathType == PathType.STEERED && !entry.isDormant())
+                .orElseThrow(() -> Problem.conflict(connection + " is not being steered"));
+        if (table.find(connection).isPresent()
+                || table.find(connection.reverse()).isPresent()) {
+            throw Problem.conflict(connection + " has rules of its own already");
+        }
+        ConnectionEntry bypass =
+                new ConnectionEntry(connection, PathType.BYPASS, steered.client, steered.server, steered.account, now);
+        bypass.firewall = steered.firewall;
+        return bypass;
+    }
+
+    private PathPlan plan(ConnectionEntry entry, long now) {
+        Permit permit = connectionManager
+                .review(entry, now)
+                .orElseThrow(
+                        () -> Problem.conflict(entry.connection + " is not to a stateful service that it may use"));
+        PathPlan plan = planner.plan(entry, permit, now);
+        if (plan.obstacle.isPresent()) {
+            throw Problem.conflict(plan.obstacle.get());
+        }
+        return plan;
+    }
+
+    private static Bypass view(FiveTuple connection, Decision decision, PathFlows flows) {
+        return new Bypass(connection, decision.service.orElseThrow(), flows.route, flows.rules());
+    }
+}

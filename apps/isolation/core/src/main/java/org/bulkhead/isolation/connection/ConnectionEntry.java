@@ -1,0 +1,118 @@
+package org.bulkhead.isolation.connection;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
+import org.bulkhead.isolation.api.Bypass;
+import org.bulkhead.isolation.api.Decision;
+import org.bulkhead.isolation.api.Firewall;
+import org.bulkhead.isolation.api.LiveConnection;
+import org.bulkhead.isolation.api.PathType;
+import org.bulkhead.isolation.api.Route;
+import org.bulkhead.isolation.pipeline.PathFlows;
+import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.net.api.Frame;
+import org.bulkhead.southbound.api.DesiredFlows;
+import org.onosproject.net.ConnectPoint;
+
+/** A connection that isolation has let begin, or all those that share rules for any client port. */
+public final class ConnectionEntry {
+    public enum State {
+        /** It has no rules, but either end may take it up again. */
+        DORMANT,
+        /** Its rules are on their way, and its packets wait for them. */
+        INSTALLING,
+        LIVE
+    }
+
+    /** Whoever asked for its rules, if that was not a packet. */
+    interface Requester {
+        default void placed(ConnectionEntry entry) {}
+
+        void lost(ConnectionEntry entry, Bypass.End cause, String reason);
+    }
+
+    /** From the client to the service. */
+    public final FiveTuple connection;
+
+    public final PathType pathType;
+    /** The ids of the bindings at its ends. For an address behind a router, the router's. */
+    public final String client;
+
+    public final String server;
+    /** Whose quota it counts against. */
+    final Object account;
+
+    final long started;
+    final List<Runnable> held = new ArrayList<>(0);
+
+    public State state = State.DORMANT;
+    /** Whether it has ever had its path. */
+    boolean established;
+
+    /** Whether it has come back after losing its rules. */
+    boolean resumed;
+
+    Requester requester;
+    /** The firewall that it goes through or past. */
+    public Optional<Firewall> firewall = Optional.empty();
+
+    Decision decision;
+    /** Null without flows, as is the next. */
+    PathFlows flows;
+
+    DesiredFlows desired;
+    /** Of the rules that the client's packets and the service's meet first. */
+    long cookieThere;
+
+    long cookieBack;
+    long installedAt;
+    long lastActive;
+    long lastRead;
+    /** When {@link IdleDetector} looks at it next, or 0. */
+    long due;
+
+    long packetsThere;
+    long packetsBack;
+
+    ConnectionEntry(FiveTuple connection, PathType pathType, String client, String server, Object account, long now) {
+        this.connection = pathType.coversAnyPort() ? connection.fromAnyPort() : connection;
+        this.pathType = pathType;
+        this.client = client;
+        this.server = server;
+        this.account = account;
+        this.started = now;
+        this.lastActive = now;
+    }
+
+    public boolean isDormant() {
+        return state == State.DORMANT;
+    }
+
+    public boolean isFromClient(Frame frame) {
+        return frame.source().equals(connection.source);
+    }
+
+    /** Its route in the direction of the frame. */
+    Route routeOf(Frame frame) {
+        return isFromClient(frame) ? flows.route : flows.route.reverse();
+    }
+
+    /** Which hop of {@link #routeOf} the frame is at, if it has come in where it should. */
+    public OptionalInt hopAt(ConnectPoint port, Frame frame) {
+        if (isDormant()) {
+            return OptionalInt.empty();
+        }
+        Route route = routeOf(frame);
+        return IntStream.range(0, route.hops.size())
+                .filter(hop -> route.hops.get(hop).in.equals(port) && route.from.mac.equals(frame.sourceMac()))
+                .findFirst();
+    }
+
+    public LiveConnection snapshot() {
+        return new LiveConnection(
+                connection, pathType, client, decision, flows.route, started, lastActive, packetsThere + packetsBack);
+    }
+}

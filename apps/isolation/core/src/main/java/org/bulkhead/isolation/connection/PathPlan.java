@@ -1,0 +1,29 @@
+package org.bulkhead.isolation.connection;
+
+import java.util.List;
+import java.util.Optional;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.isolation.api.Decision;
+import org.bulkhead.isolation.api.Route;
+import org.bulkhead.isolation.pipeline.PathFlows;
+import org.onosproject.net.flow.FlowRule;
+
+/** The rules that an allowed connection would get, or what is in their way. Both, if they do not fit. */
+@RequiredArgsConstructor(access = AccessLevel.PACKAGE)
+public final class PathPlan {
+    final Decision decision;
+    public final Optional<String> obstacle;
+    /** Null if there is no route. */
+    final PathFlows flows;
+
+    public final List<FlowRule> rules;
+
+    static PathPlan obstructed(Decision decision, String obstacle) {
+        return new PathPlan(decision, Optional.of(obstacle), null, List.of());
+    }
+
+    public Optional<Route> route() {
+        return flows == null ? Optional.empty() : Optional.of(flows.route);
+    }
+}

@@ -1,0 +1,115 @@
+package org.bulkhead.isolation.connection;
+
+import java.util.List;
+import java.util.Optional;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.isolation.access.Permit;
+import org.bulkhead.isolation.api.Binding;
+import org.bulkhead.isolation.api.Firewall;
+import org.bulkhead.isolation.api.PathType;
+import org.bulkhead.isolation.api.Route;
+import org.bulkhead.isolation.api.Station;
+import org.bulkhead.isolation.api.policy.Policy;
+import org.bulkhead.isolation.context.EngineContext;
+import org.bulkhead.isolation.identity.BindingTable;
+import org.bulkhead.isolation.pipeline.PathFlows;
+import org.bulkhead.isolation.pipeline.Pipeline;
+import org.bulkhead.isolation.pipeline.QosPlanner;
+import org.bulkhead.isolation.routing.FirewallTable;
+import org.bulkhead.isolation.routing.RouteSelector;
+import org.bulkhead.isolation.routing.Topology;
+import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.southbound.api.FlowReconciler;
+import org.onlab.packet.IpAddress;
+import org.onlab.packet.VlanId;
+import org.onosproject.net.flow.FlowRule;
+
+/** Works out a connection's route and rules, or what is in their way, and changes nothing. Trace shows its result. */
+@RequiredArgsConstructor
+public final class PathPlanner {
+
+    private final EngineContext context;
+    private final Topology topology;
+    private final BindingTable bindings;
+    private final FirewallTable firewalls;
+    private final ConnectionTable table;
+    private final FlowReconciler reconciler;
+    private final RouteSelector selector;
+    private final QosPlanner qos;
+    private final Pipeline pipeline;
+
+    /** A permitted connection that is not yet in the table. */
+    public ConnectionEntry draft(Permit permit, long now) {
+        // Hosts behind one router share its binding, but not its quota.
+        IpAddress source = permit.connection.source;
+        Object account = permit.client.sources.containsKey(source) ? permit.client.id : source;
+        return new ConnectionEntry(
+                permit.connection, pipeline.pathTypeFor(permit), permit.client.id, permit.server.id, account, now);
+    }
+
+    /** Whether the connection's rules still lead from one end to the other. */
+    boolean isOnCourse(ConnectionEntry entry) {
+        Route route = entry.flows.route;
+        return route.from.equals(binding(entry.client).station)
+                && route.to.equals(binding(entry.server).station)
+                && topology.isIntact(route)
+                && keepsItsFirewall(entry);
+    }
+
+    public boolean keepsItsRules(Policy policy, ConnectionEntry entry, Permit permit) {
+        return permit.decision.until == entry.decision.until
+                && qos.markingFor(policy, permit).equals(entry.flows.marking);
+    }
+
+    boolean keepsItsFirewall(ConnectionEntry entry) {
+        return entry.firewall.isEmpty() || entry.firewall.equals(firewalls.of(entry.connection.source));
+    }
+
+    boolean areEndsPresent(ConnectionEntry entry) {
+        return bindings.isPresent(binding(entry.client)) && bindings.isPresent(binding(entry.server));
+    }
+
+    public PathPlan plan(ConnectionEntry entry, Permit permit, long now) {
+        Station from = permit.client.station;
+        Station to = permit.server.station;
+        Optional<Route> route;
+        if (!entry.isDormant() && isOnCourse(entry)) {
+            route = Optional.of(entry.flows.route);
+        } else if (entry.pathType == PathType.STEERED) {
+            Optional<Firewall> firewall = firewalls.of(entry.connection.source);
+            if (firewall.isEmpty()) {
+                return PathPlan.obstructed(permit.decision, firewalls.whyNone());
+            }
+            route = through(firewall.get(), from, to, entry.connection);
+        } else {
+            // Where it can, a bypass shares the links of the steered path, so that no packet is caught in between.
+            FiveTuple key = entry.pathType == PathType.BYPASS ? entry.connection.fromAnyPort() : entry.connection;
+            route = selector.choose(topology, from, to, key);
+        }
+        return route.map(found -> along(found, entry, permit, now))
+                .orElseGet(() ->
+                        PathPlan.obstructed(permit.decision, "no path leads from " + from.port + " to " + to.port));
+    }
+
+    private Optional<Route> through(Firewall firewall, Station from, Station to, FiveTuple connection) {
+        return selector.choose(topology, from, new Station(firewall.inside, VlanId.NONE, to.mac), connection)
+                .flatMap(before -> selector.choose(
+                                topology, new Station(firewall.outside, VlanId.NONE, from.mac), to, connection)
+                        .map(after -> Route.through(before, firewall, after)));
+    }
+
+    private PathPlan along(Route route, ConnectionEntry entry, Permit permit, long now) {
+        PathFlows flows =
+                pipeline.flowsFor(permit, entry.pathType, route, qos.markingFor(context.policy(), permit), now);
+        List<FlowRule> rules = flows.rules();
+        int quota = context.settings().connectionQuota;
+        Optional<String> obstacle = entry.isDormant() && table.activeCount(entry.account) >= quota
+                ? Optional.of("the device has used up its quota of " + quota + " connections")
+                : reconciler.lackOfRoom(rules, now);
+        return new PathPlan(permit.decision, obstacle, flows, rules);
+    }
+
+    private Binding binding(String id) {
+        return bindings.find(id).orElseThrow();
+    }
+}

@@ -1,0 +1,125 @@
+package org.bulkhead.isolation.connection;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.isolation.access.GrantTable;
+import org.bulkhead.isolation.access.Permit;
+import org.bulkhead.isolation.access.PermitIssuer;
+import org.bulkhead.isolation.api.Binding;
+import org.bulkhead.isolation.api.Bypass;
+import org.bulkhead.isolation.api.Decision;
+import org.bulkhead.isolation.api.Grant;
+import org.bulkhead.isolation.api.PathType;
+import org.bulkhead.isolation.api.policy.Service;
+import org.bulkhead.isolation.context.EngineContext;
+import org.bulkhead.isolation.identity.BindingTable;
+import org.bulkhead.isolation.identity.HostLocator;
+import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.net.api.Protocol;
+import org.onlab.packet.IpAddress;
+import org.onlab.packet.IpPrefix;
+
+/** Places the rules of proactive services when they are granted, and puts them back whenever they are lost. */
+@RequiredArgsConstructor
+public final class ProactiveInstaller implements ConnectionEntry.Requester {
+    private static final int RETRIES_PER_SWEEP = 1_000;
+
+    /** The bindings that may lack some of their rules, in the order in which they are tried again. */
+    private final Set<String> wanting = new LinkedHashSet<>();
+
+    private final EngineContext context;
+    private final BindingTable bindings;
+    private final GrantTable grants;
+    private final PermitIssuer permits;
+    private final ConnectionTable table;
+    private final PathPlanner planner;
+    private final ConnectionManager connectionManager;
+    private final HostLocator locator;
+
+    /** The grant is new, or its service may have changed. */
+    public void provide(Grant grant, long now) {
+        if (!tryToProvide(grant, now)) {
+            wanting.add(grant.binding);
+        }
+    }
+
+    public void checkLater(String binding) {
+        wanting.add(binding);
+    }
+
+    public void sweep(long now) {
+        for (String binding : ImmutableList.copyOf(Iterables.limit(wanting, RETRIES_PER_SWEEP))) {
+            wanting.remove(binding);
+            grants.of(binding).forEach(grant -> provide(grant, now));
+        }
+    }
+
+    @Override
+    public void lost(ConnectionEntry entry, Bypass.End cause, String reason) {
+        checkLater(entry.client);
+    }
+
+    private boolean tryToProvide(Grant grant, long now) {
+        Optional<Service> service = context.policy().service(grant.service).filter(found -> found.proactive);
+        Optional<Binding> client = service.flatMap(any -> bindings.find(grant.binding));
+        boolean complete = true;
+        for (IpAddress source : client.map(Binding::addresses).orElse(Set.of())) {
+            for (FiveTuple connection : connections(source, service.orElseThrow())) {
+                complete &= tryToPlace(connection, client.orElseThrow(), now);
+            }
+        }
+        return complete;
+    }
+
+    private boolean tryToPlace(FiveTuple connection, Binding client, long now) {
+        Optional<Binding> server =
+                bindings.deviceFor(context.policy(), connection.destination).filter(bindings::isPresent);
+        if (server.isEmpty()) {
+            locator.seek(connection.destination, now);
+            return false;
+        }
+        Optional<Permit> permit = permits.renew(context.policy(), connection, client.id, server.get().id, now);
+        if (!bindings.isPresent(client) || permit.isEmpty()) {
+            return false;
+        }
+        ConnectionEntry entry = table.find(connection).orElseGet(() -> planner.draft(permit.get(), now));
+        if (connectionManager.review(entry, now).isEmpty()) {
+            return false;
+        }
+        if (entry.pathType != PathType.PROACTIVE
+                || permit.get().decision.basis != Decision.Basis.GRANT
+                || server.get().id.equals(client.id)) {
+            return true; // Another service at that address decides, or a standing rule.
+        }
+        if (entry.isDormant()) {
+            PathPlan plan = planner.plan(entry, permit.get(), now);
+            if (plan.obstacle.isPresent()) {
+                return false; // It is reported when a packet meets it.
+            }
+            connectionManager.follow(plan, entry, now);
+        }
+        entry.requester = this;
+        return true;
+    }
+
+    private static List<FiveTuple> connections(IpAddress source, Service service) {
+        List<FiveTuple> all = new ArrayList<>();
+        for (IpPrefix prefix : service.addresses) {
+            for (Protocol protocol : prefix.version() == source.version() ? service.protocols : Set.<Protocol>of()) {
+                IntStream ports = protocol.hasPorts()
+                        ? service.ports.stream().flatMapToInt(range -> IntStream.rangeClosed(range.first, range.last))
+                        : IntStream.of(0);
+                ports.forEach(
+                        port -> all.add(new FiveTuple(protocol, source, 0, prefix.address(), port).fromAnyPort()));
+            }
+        }
+        return all;
+    }
+}

@@ -1,0 +1,16 @@
+package org.bulkhead.isolation.context;
+
+import java.util.function.Supplier;
+import org.bulkhead.isolation.api.IsolationEvent;
+import org.bulkhead.northbound.api.AuditEvent;
+import org.onosproject.net.ConnectPoint;
+
+/** What decisions do to the world, apart from rules and records. No method may wait. */
+public interface EngineOutput {
+    void emit(ConnectPoint port, byte[] frame);
+
+    void audit(AuditEvent event);
+
+    /** The subject is asked for only if someone listens. */
+    default void publish(IsolationEvent.Type type, Supplier<?> subject) {}
+}

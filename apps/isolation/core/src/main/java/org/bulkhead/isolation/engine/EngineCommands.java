@@ -1,0 +1,194 @@
+package org.bulkhead.isolation.engine;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.isolation.access.GrantTable;
+import org.bulkhead.isolation.access.IdempotencyKeys;
+import org.bulkhead.isolation.access.ObservationTable;
+import org.bulkhead.isolation.access.QuarantineTable;
+import org.bulkhead.isolation.api.Binding;
+import org.bulkhead.isolation.api.Grant;
+import org.bulkhead.isolation.api.IsolationEvent;
+import org.bulkhead.isolation.api.Quarantine;
+import org.bulkhead.isolation.api.TrunkState;
+import org.bulkhead.isolation.api.policy.Service;
+import org.bulkhead.isolation.connection.ConnectionManager;
+import org.bulkhead.isolation.connection.ConnectionTable;
+import org.bulkhead.isolation.connection.ProactiveInstaller;
+import org.bulkhead.isolation.context.EngineContext;
+import org.bulkhead.isolation.identity.BindingTable;
+import org.bulkhead.isolation.routing.TrunkAdmission;
+import org.bulkhead.northbound.api.Actor;
+import org.bulkhead.northbound.api.Addresses;
+import org.bulkhead.northbound.api.AuditEvent;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.SafeText;
+import org.onlab.packet.IpAddress;
+import org.onlab.packet.MacAddress;
+import org.onosproject.net.ConnectPoint;
+
+/** The changes that people make. Each is in the audit log, and has judged the connections it touches again. */
+@RequiredArgsConstructor
+public final class EngineCommands {
+    private static final int MAX_GRANTS = 1_000_000;
+
+    private final EngineContext context;
+    private final BindingTable bindings;
+    private final GrantTable grants;
+    private final IdempotencyKeys keys;
+    private final QuarantineTable quarantines;
+    private final ObservationTable observations;
+    private final TrunkAdmission links;
+    private final ConnectionTable table;
+    private final ConnectionManager connectionManager;
+    private final ProactiveInstaller proactive;
+    private final Supplier<String> ids;
+
+    public Grant grant(IpAddress address, String service, int seconds, Optional<String> user, Actor actor, long now) {
+        return grant(ids.get(), address, service, seconds, user, actor, now);
+    }
+
+    public Grant grantOnce(String key, IpAddress address, String service, int seconds, Actor actor, long now) {
+        return keys.once(
+                actor.name,
+                key,
+                address,
+                service,
+                seconds,
+                id -> grant(id, address, service, seconds, Optional.empty(), actor, now));
+    }
+
+    private Grant grant(
+            String id, IpAddress address, String service, int seconds, Optional<String> user, Actor actor, long now) {
+        long expires = expiry(seconds, now);
+        Service known = context.policy()
+                .service(service)
+                .orElseThrow(() -> Problem.invalid("service", "no service is named " + SafeText.quoted(service)));
+        Binding device = holderOf(address);
+        if (grants.size() >= MAX_GRANTS) {
+            throw Problem.conflict("grants: the limit of " + MAX_GRANTS + " is reached");
+        }
+        Grant grant = new Grant(id, device.id, address, known.name, user, actor.name, now, expires);
+        return put(grant, "grant", actor, "was made", now);
+    }
+
+    public Grant extend(String id, int seconds, Actor actor, long now) {
+        return put(find(id).until(expiry(seconds, now)), "extension", actor, "was given a new end", now);
+    }
+
+    public Grant revoke(String id, Actor actor, long now) {
+        Grant grant = find(id);
+        end(grant, "revocation", actor, "was revoked", now);
+        return grant;
+    }
+
+    public Binding unbind(String id, Actor actor, long now) {
+        Binding binding =
+                bindings.find(id).orElseThrow(() -> Problem.notFound("id: no binding is " + SafeText.quoted(id)));
+        bindings.remove(id, now);
+        context.audit(
+                AuditEvent.change("unbinding", actor, "unbound " + binding.station + " from " + binding.addresses())
+                        .with("binding", id));
+        return binding;
+    }
+
+    public Quarantine quarantine(IpAddress address, String reason, Actor actor, long now) {
+        Binding device = holderOf(address);
+        Quarantine quarantine = new Quarantine(device.station.mac, address, reason, actor.name, now);
+        quarantines.put(quarantine);
+        context.audit(AuditEvent.change("quarantine", actor, "quarantined " + address + ", " + device.station)
+                .with("binding", device.id)
+                .with("reason", reason));
+        bindings.withMac(quarantine.mac).forEach(binding -> reconsider(binding.id, now));
+        return quarantine;
+    }
+
+    public Quarantine release(MacAddress mac, Actor actor) {
+        String name = Addresses.format(mac);
+        Quarantine ended =
+                quarantines.remove(mac).orElseThrow(() -> Problem.notFound("mac: " + name + " is not in quarantine"));
+        context.audit(AuditEvent.change("release", actor, "released " + ended.address + ", " + name));
+        return ended;
+    }
+
+    public TrunkState acceptTrunk(ConnectPoint port, Actor actor, long now) {
+        TrunkState accepted = links.accept(port, actor, now);
+        connectionManager.rerouteTheBroken(now);
+        return accepted;
+    }
+
+    public TrunkState forgetTrunk(ConnectPoint port, Actor actor, long now) {
+        TrunkState forgotten = links.forget(port, actor);
+        connectionManager.rerouteTheBroken(now);
+        return forgotten;
+    }
+
+    public void clearObservations(Actor actor) {
+        observations.clear();
+        context.audit(AuditEvent.change("observations", actor, "cleared what audit mode had observed"));
+    }
+
+    void expireGrants(long now) {
+        grants.expired(now).forEach(grant -> end(grant, "expiry", Actor.SYSTEM, "expired", now));
+    }
+
+    void endGrantsOf(String binding, long now) {
+        List<Grant> orphans = grants.of(binding);
+        orphans.forEach(grant -> end(grant, "revocation", Actor.SYSTEM, "ended with its binding", now));
+    }
+
+    Grant put(Grant grant, String type, Actor actor, String fate, long now) {
+        boolean known = grants.find(grant.id).isPresent();
+        grants.put(grant);
+        context.publish(known ? IsolationEvent.Type.GRANT_UPDATED : IsolationEvent.Type.GRANT_ADDED, () -> grant);
+        record(grant, type, actor, fate);
+        reconsider(grant.binding, now);
+        proactive.provide(grant, now);
+        return grant;
+    }
+
+    void end(Grant grant, String type, Actor actor, String fate, long now) {
+        keys.ended(grant, now);
+        grants.remove(grant);
+        context.publish(IsolationEvent.Type.GRANT_REMOVED, () -> grant);
+        record(grant, type, actor, fate);
+        reconsider(grant.binding, now);
+    }
+
+    private void record(Grant grant, String type, Actor actor, String fate) {
+        AuditEvent event = AuditEvent.change(
+                        type, actor, "a grant of " + grant.service + " to " + grant.address + " " + fate)
+                .with("grant", grant.id)
+                .with("binding", grant.binding)
+                .with("address", grant.address)
+                .with("service", grant.service)
+                .with("expires", Json.time(grant.expires));
+        context.audit(grant.user.map(user -> event.with("user", user)).orElse(event));
+    }
+
+    private void reconsider(String binding, long now) {
+        connectionManager.reconsider(table.of(binding), now);
+    }
+
+    private Grant find(String id) {
+        return grants.find(id).orElseThrow(() -> Problem.notFound("id: no grant is " + SafeText.quoted(id)));
+    }
+
+    /** An address alone is never enough, or whichever device took it next would get what was meant for this one. */
+    private Binding holderOf(IpAddress address) {
+        return bindings.holderOf(address)
+                .orElseThrow(() -> Problem.invalid(
+                        "address",
+                        "no device holds " + address + "; it must have sent a packet, or be pinned with its MAC"));
+    }
+
+    private static long expiry(int seconds, long now) {
+        if (seconds < 1 || seconds > Grant.MAX_SECONDS) {
+            throw Problem.invalid("seconds", seconds + " is not from 1 to " + Grant.MAX_SECONDS);
+        }
+        return now + seconds * 1000L;
+    }
+}

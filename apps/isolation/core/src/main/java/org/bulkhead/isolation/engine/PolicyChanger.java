@@ -1,0 +1,156 @@
+package org.bulkhead.isolation.engine;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.isolation.access.GrantTable;
+import org.bulkhead.isolation.access.PermitIssuer;
+import org.bulkhead.isolation.access.PolicyEvaluator;
+import org.bulkhead.isolation.access.QuarantineTable;
+import org.bulkhead.isolation.access.RuleHolders;
+import org.bulkhead.isolation.api.Grant;
+import org.bulkhead.isolation.api.LiveConnection;
+import org.bulkhead.isolation.api.PolicyChange;
+import org.bulkhead.isolation.api.PolicyImpact;
+import org.bulkhead.isolation.api.policy.Policy;
+import org.bulkhead.isolation.connection.ConnectionEntry;
+import org.bulkhead.isolation.connection.ConnectionManager;
+import org.bulkhead.isolation.connection.ConnectionTable;
+import org.bulkhead.isolation.connection.PathPlanner;
+import org.bulkhead.isolation.connection.ProactiveInstaller;
+import org.bulkhead.isolation.context.EngineContext;
+import org.bulkhead.isolation.identity.BindingTable;
+import org.bulkhead.isolation.identity.SourceGuard;
+import org.bulkhead.isolation.pipeline.QosPlanner;
+import org.bulkhead.isolation.routing.Topology;
+import org.bulkhead.isolation.routing.TrunkAdmission;
+import org.bulkhead.northbound.api.Actor;
+
+/** Works out what a policy does to the present state. A dry run shows that plan, and a real change carries it out. */
+@RequiredArgsConstructor
+public final class PolicyChanger {
+    private static final String RULE_HOLDERS = "rule-holders";
+
+    private final EngineContext context;
+    private final Repositories memory;
+    private final Topology topology;
+    private final TrunkAdmission links;
+    private final BindingTable bindings;
+    private final SourceGuard sourceGuard;
+    private final GrantTable grants;
+    private final QuarantineTable quarantines;
+    private final RuleHolders holders;
+    private final ConnectionTable table;
+    private final QosPlanner qos;
+    private final PathPlanner planner;
+    private final ConnectionManager connectionManager;
+    private final ProactiveInstaller proactive;
+    private final OutageWarnings outages;
+    private final EngineCommands commands;
+
+    public PolicyChange dryRun(Policy next, PolicyImpact impact, List<String> warnings, long now) {
+        return new Plan(next, impact, now).describe(warnings);
+    }
+    /** Returns what it did, as a dry run would have told it. */
+    public PolicyChange change(Policy next, PolicyImpact impact, List<String> warnings, long now) {
+        Plan plan = new Plan(next, impact, now);
+        PolicyChange change = plan.describe(warnings);
+        plan.apply();
+        return change;
+    }
+    /** A crash may have come between storing a change and storing what followed from it. */
+    void recover(long now) {
+        if (!memory.migrations.load().contains(RULE_HOLDERS)) {
+            // The rules of a release that knew no holders go to the devices that have their addresses now.
+            holders.become(holders.after(Policy.EMPTY, context.policy()), memory.ruleHolders);
+            memory.migrations.save(RULE_HOLDERS);
+        }
+        new Plan(context.policy(), PolicyImpact.NONE, now).apply();
+        commands.expireGrants(now);
+    }
+
+    private final class Plan {
+        private final Policy next;
+        private final PolicyImpact impact;
+        private final long now;
+        private final RuleHolders nextHolders;
+        /** Each with what the audit log says of it. */
+        private final Map<Grant, String> ended = new LinkedHashMap<>();
+        /** Each with what it becomes. */
+        private final Map<Grant, Grant> shortened = new LinkedHashMap<>();
+
+        Plan(Policy next, PolicyImpact impact, long now) {
+            this.next = next;
+            this.impact = impact;
+            this.now = now;
+            nextHolders = holders.after(context.policy(), next);
+            for (Grant grant : grants.all()) {
+                // Or a service that is later given the same name would inherit them.
+                if (next.service(grant.service).isEmpty()) {
+                    ended.put(grant, "ended with its service");
+                } else if (bindings.find(grant.binding)
+                        .filter(device -> next.admitsMac(device.station))
+                        .isEmpty()) {
+                    ended.put(grant, "ended with its binding");
+                } else if (impact.endedGrants.contains(grant.id)) {
+                    ended.put(grant, "ended with its user's right to it");
+                } else if (impact.shortenedGrants.containsKey(grant.id)) {
+                    shortened.put(grant, grant.until(now + impact.shortenedGrants.get(grant.id) * 1000L));
+                }
+            }
+        }
+
+        PolicyChange describe(List<String> outsideWarnings) {
+            List<ConnectionEntry> live = new ArrayList<>(table.active());
+            live.removeIf(entry -> entry.state != ConnectionEntry.State.LIVE);
+            List<Grant> remaining = live.stream()
+                    .map(entry -> entry.client)
+                    .distinct()
+                    .flatMap(client -> grants.of(client).stream())
+                    .filter(grant -> !ended.containsKey(grant))
+                    .map(grant -> shortened.getOrDefault(grant, grant))
+                    .collect(Collectors.toList());
+            PermitIssuer issuer = new PermitIssuer(
+                    bindings, new PolicyEvaluator(bindings, GrantTable.unstored(remaining), quarantines, nextHolders));
+            List<LiveConnection> cut = live.stream()
+                    .filter(entry -> !survives(entry, issuer))
+                    .map(ConnectionEntry::snapshot)
+                    .collect(Collectors.toList());
+            List<String> warnings = new ArrayList<>(outsideWarnings);
+            warnings.addAll(outages.find(next, nextHolders));
+            warnings.addAll(qos.warnings(next, now));
+            return new PolicyChange(
+                    next.etag,
+                    cut,
+                    List.copyOf(ended.keySet()),
+                    List.copyOf(shortened.values()),
+                    impact.lapsedRequests,
+                    warnings);
+        }
+        /** One that needs new flows is lost too if they cannot be placed. */
+        private boolean survives(ConnectionEntry entry, PermitIssuer issuer) {
+            return connectionManager
+                    .review(next, issuer, entry, now)
+                    .filter(permit -> planner.keepsItsRules(next, entry, permit)
+                            || planner.plan(entry, permit, now).obstacle.isEmpty())
+                    .isPresent();
+        }
+
+        void apply() {
+            context.setPolicy(next);
+            holders.become(nextHolders, memory.ruleHolders);
+            topology.limitTrunksTo(next.trunks);
+            links.acceptListed(now);
+            ended.forEach((grant, fate) -> commands.end(grant, "revocation", Actor.SYSTEM, fate, now));
+            sourceGuard.applyPolicy(now);
+            shortened
+                    .values()
+                    .forEach(grant -> commands.put(grant, "extension", Actor.SYSTEM, "was given a new end", now));
+            connectionManager.reconsider(table.all(), now);
+            grants.all().forEach(grant -> proactive.provide(grant, now));
+        }
+    }
+}

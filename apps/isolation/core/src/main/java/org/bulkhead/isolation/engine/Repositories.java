@@ -1,0 +1,28 @@
+package org.bulkhead.isolation.engine;
+
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.isolation.access.IdempotencyRecord;
+import org.bulkhead.isolation.access.RuleHolder;
+import org.bulkhead.isolation.api.Binding;
+import org.bulkhead.isolation.api.Grant;
+import org.bulkhead.isolation.api.Observation;
+import org.bulkhead.isolation.api.Quarantine;
+import org.bulkhead.isolation.context.Repository;
+import org.bulkhead.isolation.routing.AcceptedTrunk;
+import org.onlab.packet.IpAddress;
+
+/** Everything but the policy that isolation keeps across a restart. */
+@RequiredArgsConstructor
+public final class Repositories {
+    public final Repository<Binding> bindings;
+    public final Repository<Grant> grants;
+    public final Repository<Quarantine> quarantines;
+    public final Repository<Observation> observations;
+    public final Repository<IdempotencyRecord> idempotencyKeys;
+    public final Repository<RuleHolder> ruleHolders;
+    public final Repository<AcceptedTrunk> trunks;
+    /** The servers that a relay has answered for. */
+    public final Repository<IpAddress> dhcpServers;
+    /** The names of the migrations that have been made. */
+    public final Repository<String> migrations;
+}

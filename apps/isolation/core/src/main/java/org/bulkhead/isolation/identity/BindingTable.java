@@ -1,0 +1,199 @@
+package org.bulkhead.isolation.identity;
+
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.SetMultimap;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.bulkhead.isolation.api.Binding;
+import org.bulkhead.isolation.api.IsolationEvent;
+import org.bulkhead.isolation.api.Station;
+import org.bulkhead.isolation.api.policy.Policy;
+import org.bulkhead.isolation.context.EngineContext;
+import org.bulkhead.isolation.context.Repository;
+import org.bulkhead.net.api.AddressMap;
+import org.bulkhead.net.api.HashedValue;
+import org.onlab.packet.IpAddress;
+import org.onlab.packet.MacAddress;
+import org.onosproject.net.ConnectPoint;
+
+/** The table of bindings. Who gets into it is the {@link SourceGuard}'s decision. */
+public final class BindingTable {
+    /** Hears of a binding that has changed or gone, and with it perhaps the basis of grants and connections. */
+    public interface Listener {
+        void changed(String binding, long now);
+    }
+
+    /** As long as TCP may wait between retransmissions. */
+    private static final long RECOVERY_MILLIS = 120_000;
+
+    private final Repository<Binding> records;
+    private final Listener listener;
+    private final EngineContext context;
+    private final long started;
+    private final Map<String, DeviceState> byId = new LinkedHashMap<>();
+    private final Map<Station, DeviceState> byStation = new HashMap<>();
+    private final AddressMap<String> idByAddress = new AddressMap<>();
+    private final SetMultimap<MacAddress, DeviceState> byMac = LinkedHashMultimap.create();
+    private final SetMultimap<ConnectPoint, DeviceState> byPort = LinkedHashMultimap.create();
+
+    public BindingTable(EngineContext context, Repository<Binding> records, Listener listener, long now) {
+        this.records = records;
+        this.listener = listener;
+        this.context = context;
+        started = now;
+        records.load().stream()
+                .sorted(Comparator.comparingLong((Binding binding) -> binding.since)
+                        .reversed())
+                .forEach(binding -> restore(binding, now));
+    }
+
+    public List<Binding> all() {
+        return byId.values().stream().map(device -> device.binding).collect(Collectors.toList());
+    }
+
+    public int size() {
+        return byId.size();
+    }
+
+    public Optional<Binding> find(String id) {
+        return binding(byId.get(id));
+    }
+
+    public Optional<Binding> at(Station station) {
+        return binding(byStation.get(station));
+    }
+
+    public Optional<Binding> holderOf(IpAddress address) {
+        return binding(holder(address));
+    }
+
+    /** The device on the campus that takes frames for an address: its holder, or the router that it is behind. */
+    public Optional<Binding> deviceFor(Policy policy, IpAddress address) {
+        return holderOf(policy.nextHop(address));
+    }
+    /** A restart forgets connections, and one whose service speaks next would hang. So for a while a service may speak first. */
+    public boolean mayHaveForgottenConnections(Binding device, long now) {
+        return device.since < started && now - started < RECOVERY_MILLIS;
+    }
+
+    /** The id of {@link #holderOf}, interned, without reading the binding. */
+    public Optional<HashedValue<String>> idAt(IpAddress address) {
+        return Optional.ofNullable(idByAddress.getHashed(address));
+    }
+
+    public List<Binding> withMac(MacAddress mac) {
+        return byMac.get(mac).stream().map(device -> device.binding).collect(Collectors.toList());
+    }
+
+    public boolean hasAddressesOn(ConnectPoint port) {
+        return byPort.get(port).stream()
+                .anyMatch(device -> !device.binding.addresses().isEmpty());
+    }
+
+    /** False from when a device's port goes down until the device itself is heard again. */
+    public boolean isPresent(Binding binding) {
+        return !byId.get(binding.id).isUnplugged();
+    }
+
+    public void remove(String id, long now) {
+        remove(byId.get(id), now);
+    }
+
+    public void portWentDown(ConnectPoint port, long now) {
+        for (DeviceState device : onPort(port)) {
+            if (!device.isUnplugged()) {
+                device.unpluggedAt = now;
+                listener.changed(device.binding.id, now);
+            }
+        }
+    }
+
+    List<DeviceState> devices() {
+        return List.copyOf(byId.values());
+    }
+
+    DeviceState device(Station station) {
+        return byStation.get(station);
+    }
+
+    DeviceState holder(IpAddress address) {
+        return byId.get(idByAddress.get(address));
+    }
+
+    List<DeviceState> onPort(ConnectPoint port) {
+        return List.copyOf(byPort.get(port));
+    }
+
+    /** The devices that use this station's MAC address on other ports. */
+    List<DeviceState> namesakes(Station station) {
+        return byMac.get(station.mac).stream()
+                .filter(device -> !device.station().port.equals(station.port))
+                .collect(Collectors.toList());
+    }
+
+    DeviceState add(Binding binding, long now) {
+        DeviceState device = new DeviceState(binding, now);
+        index(device);
+        records.save(binding);
+        context.publish(IsolationEvent.Type.BINDING_ADDED, () -> binding);
+        return device;
+    }
+
+    void update(DeviceState device, Binding binding, long now) {
+        unindex(device);
+        device.binding = binding;
+        index(device);
+        records.save(binding);
+        context.publish(IsolationEvent.Type.BINDING_UPDATED, () -> binding);
+        listener.changed(binding.id, now);
+    }
+
+    void remove(DeviceState device, long now) {
+        unindex(device);
+        byId.remove(device.binding.id);
+        records.delete(device.binding);
+        context.publish(IsolationEvent.Type.BINDING_REMOVED, () -> device.binding);
+        listener.changed(device.binding.id, now);
+    }
+
+    /** A crash can fall between the two writes of a takeover. Bindings come newest first, and the newer one wins. */
+    private void restore(Binding stored, long now) {
+        if (byStation.containsKey(stored.station)) {
+            records.delete(stored);
+            return;
+        }
+        Binding binding = stored;
+        for (IpAddress address : stored.addresses()) {
+            binding = idByAddress.get(address) != null ? binding.without(address) : binding;
+        }
+        DeviceState device = new DeviceState(binding, now);
+        if (binding.addresses().isEmpty() && !namesakes(binding.station).isEmpty()) {
+            device.displacedAt = now;
+        }
+        index(device);
+    }
+
+    private void index(DeviceState device) {
+        byId.put(device.binding.id, device);
+        byStation.put(device.station(), device);
+        byMac.put(device.station().mac, device);
+        byPort.put(device.station().port, device);
+        device.binding.addresses().forEach(address -> idByAddress.put(address, device.binding.id.intern()));
+    }
+
+    private void unindex(DeviceState device) {
+        byStation.remove(device.station());
+        byMac.remove(device.station().mac, device);
+        byPort.remove(device.station().port, device);
+        device.binding.addresses().forEach(idByAddress::remove);
+    }
+
+    private static Optional<Binding> binding(DeviceState device) {
+        return device == null ? Optional.empty() : Optional.of(device.binding);
+    }
+}

@@ -1,0 +1,56 @@
+package org.bulkhead.isolation.identity;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.bulkhead.isolation.api.Binding;
+import org.bulkhead.isolation.api.Station;
+import org.onlab.packet.IpAddress;
+
+/** A binding, with what has lately been seen of its device. Only the binding is stored. */
+final class DeviceState {
+    static final long NEVER = Long.MIN_VALUE / 2;
+    /** For this long, a device that comes back to its own port gets back what was taken in its absence. */
+    static final long RETURN_MILLIS = 3_600_000;
+
+    private static final int MAX_LOST = 128;
+
+    Binding binding;
+    long lastSeen;
+    /** When its port went down, unless it has been heard since. */
+    long unpluggedAt = NEVER;
+    /** When its MAC address was taken over at another port. */
+    long displacedAt = NEVER;
+    /** The addresses that were taken over in its absence, and when. */
+    final Map<IpAddress, Long> lost = new HashMap<>(0);
+    /** The address that DHCP last gave it. */
+    IpAddress leased;
+
+    /** When it last checked that an IPv4 address is free. */
+    long probedAt = NEVER;
+
+    Station movedFrom;
+    long movedAt = NEVER;
+
+    DeviceState(Binding binding, long now) {
+        this.binding = binding;
+        this.lastSeen = now;
+    }
+
+    Station station() {
+        return binding.station;
+    }
+
+    void noteLoss(IpAddress address, long now) {
+        if (lost.size() < MAX_LOST) {
+            lost.put(address, now);
+        }
+    }
+
+    boolean isUnplugged() {
+        return unpluggedAt != NEVER;
+    }
+
+    boolean isDisplaced() {
+        return displacedAt != NEVER;
+    }
+}

@@ -1,0 +1,220 @@
+package org.bulkhead.isolation.identity;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.bulkhead.isolation.api.Binding;
+import org.bulkhead.isolation.api.Binding.Source;
+import org.bulkhead.isolation.api.Station;
+import org.bulkhead.isolation.api.policy.AddressLocation;
+import org.bulkhead.isolation.api.policy.Policy;
+import org.bulkhead.isolation.api.policy.PolicyDocument;
+import org.bulkhead.isolation.context.EngineContext;
+import org.bulkhead.isolation.routing.Topology;
+import org.bulkhead.northbound.api.Addresses;
+import org.onlab.packet.IpAddress;
+import org.onlab.packet.IpPrefix;
+
+/**
+ * Decides who a frame is from. ONOS's host table cannot say, since one forged frame rewrites it.
+ *
+ * <p>A holder keeps what it defends. Whoever takes over from an absent holder gets a binding of its own, and so none
+ * of the holder's grants. docs/identity.md has the rules in full.
+ */
+public final class SourceGuard {
+    /** What rests on a binding. */
+    public interface Usage {
+        boolean isInQuarantine(Binding binding);
+
+        boolean isInUse(Binding binding);
+
+        boolean wasGrantedSince(Binding binding, long time);
+    }
+
+    /** The reports of two switches may overtake each other. */
+    private static final long SKEW_MILLIS = 1_000;
+
+    private static final long FORGET_MILLIS = 86_400_000;
+    private static final long FORGET_WHEN_CROWDED_MILLIS = 600_000;
+
+    private final EngineContext context;
+    private final Topology topology;
+    private final BindingTable bindings;
+    private final Usage usage;
+    private final Supplier<String> ids;
+    private final ConflictProber challenges;
+    private final AddressOwnership claims;
+
+    public SourceGuard(
+            EngineContext context, Topology topology, BindingTable bindings, Usage usage, Supplier<String> ids) {
+        this.context = context;
+        this.topology = topology;
+        this.bindings = bindings;
+        this.usage = usage;
+        this.ids = ids;
+        this.challenges = new ConflictProber(context, topology, bindings, usage::isInQuarantine);
+        this.claims = new AddressOwnership(context, bindings, challenges);
+    }
+
+    /** The binding of a station that sends from this address, or from none if it is null. Empty: drop the frame. */
+    public Optional<Binding> admit(Station station, IpAddress address, long now) {
+        Policy policy = context.policy();
+        AddressLocation place = address == null ? null : policy.placeOf(address);
+        if (place != null && !place.admits(station)) {
+            String owner =
+                    place.attachment.map(only -> "belongs on " + only.port).orElse("is in none of the networks");
+            challenges.spoofed(station, address + ", which " + owner, now);
+            return Optional.empty();
+        }
+        if (!policy.admitsMac(station)) {
+            challenges.spoofed(station, "a MAC address that is pinned to another port", now);
+            return Optional.empty();
+        }
+        DeviceState device = identify(station, place != null && place.attachment.isPresent(), now);
+        if (device == null) {
+            return Optional.empty();
+        }
+        device.lastSeen = now;
+        device.unpluggedAt = DeviceState.NEVER;
+        challenges.heard(device, address, now);
+        boolean settled = place == null || place.router.isPresent() || bindings.holder(address) == device;
+        return settled || claims.claim(device, address, now) ? Optional.of(device.binding) : Optional.empty();
+    }
+
+    /** Takes from each device what the policy no longer lets it have, and enters the devices that it pins. */
+    public void applyPolicy(long now) {
+        for (DeviceState device : bindings.devices()) {
+            if (context.policy().admitsMac(device.station())) {
+                claims.keepWhatItMayHold(device, device.station(), now);
+            } else {
+                bindings.remove(device, now);
+            }
+        }
+        for (PolicyDocument.Pin pin : context.policy().pins) {
+            for (IpPrefix prefix : pin.addresses) {
+                if (pin.mac != null && Addresses.isSingle(prefix)) {
+                    Station station = pin.place().station();
+                    DeviceState known = bindings.device(station);
+                    claims.give(known == null ? enter(station, now) : known, prefix.address(), now);
+                }
+            }
+        }
+    }
+
+    /** The configured DHCP server has leased an address to the station. */
+    public void lease(Station station, IpAddress address, long now) {
+        claims.lease(station, address, now);
+    }
+
+    /** A device that has been admitted is checking that an IPv4 address is free (RFC 5227). */
+    public void noteAddressProbe(Station station, long now) {
+        bindings.device(station).probedAt = now;
+    }
+
+    public void tick(long now) {
+        challenges.tick(now);
+    }
+
+    public void forgetTheLongGone(long now) {
+        for (DeviceState device : bindings.devices()) {
+            device.lost.values().removeIf(time -> now - time >= DeviceState.RETURN_MILLIS);
+            if (isDispensable(device, FORGET_MILLIS, now)) {
+                bindings.remove(device, now);
+            }
+        }
+    }
+
+    /** {@code placed}: the policy puts the frame's address on this port, so no other device may lock it out. */
+    private DeviceState identify(Station station, boolean placed, long now) {
+        DeviceState known = bindings.device(station);
+        if (known != null && !known.isDisplaced()) {
+            return known;
+        }
+        List<DeviceState> namesakes = bindings.namesakes(station);
+        Optional<DeviceState> mover = namesakes.stream()
+                .filter(namesake -> hasMoved(namesake, station, now))
+                .min(Comparator.comparingLong(namesake -> namesake.binding.since));
+        if (known != null && (mover.isPresent() || now - known.displacedAt >= DeviceState.RETURN_MILLIS)) {
+            bindings.remove(known, now);
+            known = null;
+        }
+        List<DeviceState> rivals = namesakes.stream()
+                .filter(namesake -> !namesake.isDisplaced() && namesake != mover.orElse(null))
+                .collect(Collectors.toList());
+        if (mover.isPresent() || known != null) {
+            DeviceState device = mover.isPresent() ? move(mover.get(), station, now) : known;
+            device.displacedAt = DeviceState.NEVER;
+            rivals.stream()
+                    .filter(rival -> rival.binding.since > device.binding.since && !isPlaced(rival))
+                    .forEach(usurper -> bindings.remove(usurper, now));
+            return device;
+        }
+        if (placed) {
+            rivals.forEach(
+                    rival -> context.alert("spoofing", station, "shares its MAC address with " + rival.station()));
+        } else if (rivals.stream().allMatch(rival -> challenges.yields(rival, null, station, now))) {
+            rivals.forEach(rival -> displace(rival, now));
+        } else {
+            return null;
+        }
+        return makeRoom(station, now) ? enter(station, now) : null;
+    }
+
+    /** A move is a port going down and then another coming up. A port that was up all along proves nothing. */
+    private boolean hasMoved(DeviceState device, Station to, long now) {
+        long window = context.settings().moveSeconds * 1000L;
+        if (to.equals(device.movedFrom) && now - device.movedAt < window) {
+            // An impostor who left a binding for the real device to move into must not get what that has earned since.
+            return !usage.wasGrantedSince(device.binding, device.movedAt);
+        }
+        return device.station().vlan.equals(to.vlan)
+                && now - device.unpluggedAt < window
+                && (device.isDisplaced() || !topology.isUp(device.station().port))
+                && topology.cameUpAfter(to.port, device.unpluggedAt - SKEW_MILLIS);
+    }
+
+    private DeviceState move(DeviceState device, Station to, long now) {
+        context.alert("move", to, "moved here from " + device.station().port + ", with its grants");
+        // The old port keeps precedence for a while, in case this is an impostor and the device was only restarting.
+        device.movedFrom = to.equals(device.movedFrom) ? null : device.station();
+        device.movedAt = now;
+        device.unpluggedAt = DeviceState.NEVER;
+        claims.keepWhatItMayHold(device, to, now);
+        return device;
+    }
+
+    private void displace(DeviceState device, long now) {
+        device.displacedAt = now;
+        device.binding.addresses().forEach(address -> device.noteLoss(address, now));
+        bindings.update(device, new Binding(device.binding.id, device.station(), Map.of(), device.binding.since), now);
+    }
+
+    private boolean makeRoom(Station station, long now) {
+        List<DeviceState> neighbours = bindings.onPort(station.port);
+        if (neighbours.size() < context.settings().devicesPerPort) {
+            return true;
+        }
+        Optional<DeviceState> idle = neighbours.stream()
+                .filter(device -> isDispensable(device, FORGET_WHEN_CROWDED_MILLIS, now))
+                .findFirst();
+        idle.ifPresentOrElse(
+                device -> bindings.remove(device, now),
+                () -> context.alert("refusal", station, "not admitted: its port has devicesPerPort devices already"));
+        return idle.isPresent();
+    }
+
+    private boolean isDispensable(DeviceState device, long silence, long now) {
+        return now - device.lastSeen > silence && !isPlaced(device) && !usage.isInUse(device.binding);
+    }
+
+    private static boolean isPlaced(DeviceState device) {
+        return device.binding.sources.containsValue(Source.POLICY);
+    }
+
+    private DeviceState enter(Station station, long now) {
+        return bindings.add(new Binding(ids.get(), station, Map.of(), now), now);
+    }
+}

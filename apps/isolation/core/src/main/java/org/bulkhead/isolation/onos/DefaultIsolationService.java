@@ -1,0 +1,285 @@
+package org.bulkhead.isolation.onos;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import lombok.AllArgsConstructor;
+import org.bulkhead.isolation.api.Binding;
+import org.bulkhead.isolation.api.BlockedAttempt;
+import org.bulkhead.isolation.api.ConnectionTrace;
+import org.bulkhead.isolation.api.Grant;
+import org.bulkhead.isolation.api.IsolationEvent;
+import org.bulkhead.isolation.api.IsolationListener;
+import org.bulkhead.isolation.api.IsolationService;
+import org.bulkhead.isolation.api.IsolationStatus;
+import org.bulkhead.isolation.api.LiveConnection;
+import org.bulkhead.isolation.api.Observation;
+import org.bulkhead.isolation.api.PolicyChange;
+import org.bulkhead.isolation.api.PolicyImpact;
+import org.bulkhead.isolation.api.PolicyParticipant;
+import org.bulkhead.isolation.api.Quarantine;
+import org.bulkhead.isolation.api.TrunkState;
+import org.bulkhead.isolation.api.Verification;
+import org.bulkhead.isolation.api.policy.Policy;
+import org.bulkhead.isolation.engine.EngineQueries;
+import org.bulkhead.isolation.policy.EssentialRules;
+import org.bulkhead.isolation.policy.PolicyDifference;
+import org.bulkhead.isolation.policy.PolicyReview;
+import org.bulkhead.isolation.storage.IsolationStore;
+import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.northbound.api.Actor;
+import org.bulkhead.northbound.api.AuditEvent;
+import org.bulkhead.northbound.api.AuditLog;
+import org.bulkhead.runtime.api.EventPublisher;
+import org.bulkhead.runtime.api.Problem;
+import org.onlab.packet.IpAddress;
+import org.onlab.packet.MacAddress;
+import org.onosproject.net.ConnectPoint;
+
+/** Takes callers' requests to the engine, and does the slow parts, such as waiting for storage, on their threads. */
+@AllArgsConstructor
+final class DefaultIsolationService implements IsolationService {
+    private final EngineLoop thread;
+    private final IsolationStore storage;
+    private final AuditLog audit;
+    private final Supplier<List<String>> warnings;
+    private final FlowTableVerifier verifier;
+    private final EventPublisher<IsolationEvent, IsolationListener> events;
+    private final boolean singleNode;
+    private final AtomicReference<PolicyParticipant> portal = new AtomicReference<>();
+    private volatile Policy policy;
+
+    /** ONOS cannot serialise a rule that sets a DSCP, so such a rule would break the backups of its whole switch. */
+    static void checkSupport(Policy candidate, boolean singleNode) {
+        if (!singleNode && !candidate.qosClasses.isEmpty()) {
+            throw Problem.invalid("qosClasses", "not on a cluster, where ONOS cannot pass on a rule that sets a DSCP");
+        }
+    }
+
+    @Override
+    public Policy policy() {
+        return policy;
+    }
+
+    @Override
+    public synchronized PolicyChange changePolicy(UnaryOperator<Policy> edit, Actor actor) {
+        Policy after = edit.apply(policy);
+        checkSupport(after, singleNode);
+        PolicyParticipant participant = portal.get();
+        List<String> review = review(after, participant);
+        Function<PolicyImpact, PolicyChange> apply = impact -> apply(after, impact, review, actor);
+        return participant == null ? apply.apply(PolicyImpact.NONE) : participant.change(after, apply);
+    }
+
+    private PolicyChange apply(Policy after, PolicyImpact impact, List<String> review, Actor actor) {
+        Policy before = policy;
+        AuditEvent event = AuditEvent.change(
+                        "policy", actor, "changed the policy: " + PolicyDifference.between(before, after))
+                .with("before", before.etag)
+                .with("after", after.etag);
+        try {
+            storage.savePolicy(after);
+        } catch (Problem e) {
+            audit.record(event.inDoubt());
+            throw e;
+        }
+        audit.record(event);
+        return change((engine, now) -> {
+            policy = after;
+            return engine.policyChanger.change(after, impact, review, now);
+        });
+    }
+
+    @Override
+    public PolicyChange dryRun(Policy candidate) {
+        checkSupport(candidate, singleNode);
+        PolicyParticipant participant = portal.get();
+        List<String> review = review(candidate, participant);
+        PolicyImpact impact = participant == null ? PolicyImpact.NONE : participant.impactOf(candidate);
+        return thread.call((engine, now) -> engine.policyChanger.dryRun(candidate, impact, review, now));
+    }
+
+    @Override
+    public AutoCloseable participate(PolicyParticipant participant) {
+        portal.set(participant);
+        return () -> portal.compareAndSet(participant, null);
+    }
+
+    @Override
+    public Grant grant(IpAddress address, String service, int seconds, Optional<String> user, Actor actor) {
+        Grant grant = thread.call((engine, now) -> engine.commands.grant(address, service, seconds, user, actor, now));
+        try {
+            settle();
+            return grant;
+        } catch (Problem e) {
+            // The caller will hear that it failed, so it must not stay in force.
+            thread.call((engine, now) ->
+                    engine.queries.findGrant(grant.id).map(made -> engine.commands.revoke(made.id, Actor.SYSTEM, now)));
+            throw e;
+        }
+    }
+
+    @Override
+    public Grant grantOnce(String key, IpAddress address, String service, int seconds, Actor actor) {
+        return change((engine, now) -> engine.commands.grantOnce(key, address, service, seconds, actor, now));
+    }
+
+    @Override
+    public Grant extend(String id, int seconds, Actor actor) {
+        return change((engine, now) -> engine.commands.extend(id, seconds, actor, now));
+    }
+
+    @Override
+    public Grant revoke(String id, Actor actor) {
+        return change((engine, now) -> engine.commands.revoke(id, actor, now));
+    }
+
+    @Override
+    public List<Grant> grants() {
+        return ask(EngineQueries::grants);
+    }
+
+    @Override
+    public Optional<Grant> findGrant(String id) {
+        return ask(queries -> queries.findGrant(id));
+    }
+
+    @Override
+    public List<Grant> grantsOf(String binding) {
+        return ask(queries -> queries.grantsOf(binding));
+    }
+
+    @Override
+    public List<Binding> bindings() {
+        return ask(EngineQueries::bindings);
+    }
+
+    @Override
+    public Optional<Binding> findBinding(String id) {
+        return ask(queries -> queries.findBinding(id));
+    }
+
+    @Override
+    public Optional<Binding> holderOf(IpAddress address) {
+        return ask(queries -> queries.holderOf(address));
+    }
+
+    @Override
+    public Binding unbind(String id, Actor actor) {
+        return change((engine, now) -> engine.commands.unbind(id, actor, now));
+    }
+
+    @Override
+    public List<LiveConnection> connections() {
+        return ask(EngineQueries::connections);
+    }
+
+    @Override
+    public List<LiveConnection> connectionsOf(String binding) {
+        return ask(queries -> queries.connectionsOf(binding));
+    }
+
+    @Override
+    public List<BlockedAttempt> blockedAttemptsOf(String binding) {
+        return ask(queries -> queries.blockedAttemptsOf(binding));
+    }
+
+    @Override
+    public ConnectionTrace trace(FiveTuple connection) {
+        return thread.call((engine, now) -> engine.queries.trace(connection, now));
+    }
+
+    @Override
+    public Verification verify() {
+        return verifier.verify();
+    }
+
+    @Override
+    public Quarantine quarantine(IpAddress address, String reason, Actor actor) {
+        return change((engine, now) -> engine.commands.quarantine(address, reason, actor, now));
+    }
+
+    @Override
+    public Quarantine release(MacAddress mac, Actor actor) {
+        return change((engine, now) -> engine.commands.release(mac, actor));
+    }
+
+    @Override
+    public List<Quarantine> quarantines() {
+        return ask(EngineQueries::quarantines);
+    }
+
+    @Override
+    public List<TrunkState> trunks() {
+        return ask(EngineQueries::trunks);
+    }
+
+    @Override
+    public TrunkState acceptTrunk(ConnectPoint port, Actor actor) {
+        return change((engine, now) -> engine.commands.acceptTrunk(port, actor, now));
+    }
+
+    @Override
+    public TrunkState forgetTrunk(ConnectPoint port, Actor actor) {
+        return change((engine, now) -> engine.commands.forgetTrunk(port, actor, now));
+    }
+
+    @Override
+    public List<Observation> observations() {
+        return ask(EngineQueries::observations);
+    }
+
+    @Override
+    public void clearObservations(Actor actor) {
+        change((engine, now) -> {
+            engine.commands.clearObservations(actor);
+            return null;
+        });
+    }
+
+    @Override
+    public void addListener(IsolationListener listener) {
+        events.addListener(listener);
+    }
+
+    @Override
+    public void removeListener(IsolationListener listener) {
+        events.removeListener(listener);
+    }
+
+    @Override
+    public IsolationStatus status() {
+        List<String> outside = warnings.get();
+        return thread.call((engine, now) -> engine.queries.status(thread.shed(), outside, now));
+    }
+
+    private List<String> review(Policy candidate, PolicyParticipant participant) {
+        List<String> warnings = new ArrayList<>(EssentialRules.warnings(policy, candidate));
+        warnings.addAll(PolicyReview.warnings(candidate));
+        if (participant != null) {
+            warnings.addAll(participant.warnings(policy, candidate));
+        } else if (grants().stream().anyMatch(grant -> grant.user.isPresent())) {
+            warnings.add("the portal is not running, so the users' grants that it will end are not listed");
+        }
+        return warnings;
+    }
+
+    private <T> T ask(Function<EngineQueries, T> query) {
+        return thread.call((engine, now) -> query.apply(engine.queries));
+    }
+
+    private <T> T change(EngineLoop.Call<T> command) {
+        T result = thread.call(command);
+        settle();
+        return result;
+    }
+
+    private void settle() {
+        storage.flush();
+        audit.flush();
+    }
+}

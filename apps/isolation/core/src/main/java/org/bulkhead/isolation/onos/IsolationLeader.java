@@ -1,0 +1,143 @@
+package org.bulkhead.isolation.onos;
+
+import com.google.common.collect.ImmutableTable;
+import java.security.SecureRandom;
+import java.util.List;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Supplier;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.isolation.api.IsolationEvent;
+import org.bulkhead.isolation.api.IsolationListener;
+import org.bulkhead.isolation.api.IsolationService;
+import org.bulkhead.isolation.api.IsolationSettings;
+import org.bulkhead.isolation.api.SteeringService;
+import org.bulkhead.isolation.api.policy.Policy;
+import org.bulkhead.isolation.context.EngineContext;
+import org.bulkhead.isolation.context.EngineOutput;
+import org.bulkhead.isolation.engine.IsolationEngine;
+import org.bulkhead.isolation.pipeline.exact.ExactPipeline;
+import org.bulkhead.isolation.routing.EcmpRouteSelector;
+import org.bulkhead.isolation.storage.IsolationStore;
+import org.bulkhead.northbound.api.AuditEvent;
+import org.bulkhead.northbound.api.AuditLog;
+import org.bulkhead.runtime.api.EventPublisher;
+import org.bulkhead.runtime.api.LatestValue;
+import org.bulkhead.runtime.api.LeaderTerm;
+import org.bulkhead.runtime.api.Lifecycle;
+import org.bulkhead.southbound.api.FlowTableMonitor;
+import org.bulkhead.southbound.api.SwitchProfileService;
+import org.bulkhead.southbound.api.SwitchService;
+import org.onosproject.core.ApplicationId;
+import org.onosproject.net.ConnectPoint;
+import org.onosproject.net.device.DeviceService;
+import org.onosproject.net.flow.FlowRule;
+import org.onosproject.net.meter.MeterService;
+import org.osgi.framework.BundleContext;
+
+/** Connects an engine to ONOS, for each term of this node as the leader. */
+@RequiredArgsConstructor
+public final class IsolationLeader {
+    /** Connections that go idle between two ticks lose their flows together, and new ones wait behind that. */
+    private static final long TICK_MILLIS = 50;
+
+    private static final long WATCH_MILLIS = 1_000;
+
+    private final ApplicationId app;
+    private final BundleContext bundle;
+    private final boolean single;
+    private final SwitchService switches;
+    private final DeviceService devices;
+    private final MeterService meters;
+    private final Supplier<SwitchProfileService> profiles;
+    private final AuditLog audit;
+    private final PacketIo packets;
+    private final Supplier<List<String>> warnings;
+    private final EventPublisher<IsolationEvent, IsolationListener> events;
+    private final LatestValue<IsolationSettings> settings;
+    private final SecureRandom random = new SecureRandom();
+
+    public void start(LeaderTerm term, Lifecycle running) {
+        IsolationStore storage = new IsolationStore(term::store, running.thread("bulkhead-isolation-storage"));
+        Policy policy = storage.loadPolicy();
+        DefaultIsolationService.checkSupport(policy, single);
+        EngineContext context =
+                new EngineContext(policy, new OnosOutput(term, audit.confirmedBy(storage::stored, term::isCurrent)));
+        EngineLoop loop = running.own(new EngineLoop(
+                executor -> switches.newReconciler(app, executor, running),
+                term,
+                running.thread("bulkhead-isolation-pace"),
+                reconciler -> new IsolationEngine(
+                        context,
+                        storage.repositories,
+                        reconciler,
+                        new EcmpRouteSelector(),
+                        new ExactPipeline(app),
+                        this::newId,
+                        System.currentTimeMillis())));
+        running.own(settings.follow(latest -> loop.post((engine, now) -> engine.configure(latest))));
+        running.own(switches.watchTopology(loop));
+
+        // The last leader's connections get their flows anew, in place, before its other flows are removed.
+        List<FlowRule> left = single ? List.of() : StoredFlowReader.read(switches, app);
+        loop.post((engine, now) -> engine.recovery.recover(left, now));
+        FlowTableMonitor monitor = new FlowTableMonitor(
+                switches,
+                switches.allTables(),
+                app,
+                loop.reconciler,
+                loop,
+                (device, counters) -> loop.post((engine, now) -> engine.onReports(counters, now)));
+        monitor.start(running);
+        ScheduledExecutorService timer = running.thread("bulkhead-isolation-timer");
+        Lifecycle.repeat(timer, loop::tick, TICK_MILLIS);
+        Lifecycle.repeat(timer, () -> loop.post((engine, now) -> monitor.poll(now)), WATCH_MILLIS);
+        running.own(packets.deliverTo(loop::offer));
+
+        IsolationService service = new DefaultIsolationService(
+                loop,
+                storage,
+                audit,
+                warnings,
+                new FlowTableVerifier(switches.allTables(), loop, app),
+                events,
+                single,
+                policy);
+        // A cluster has no QoS classes, so it is spared ONOS's meter store, which can hang after storage has returned.
+        SwitchProfileWatcher.Meters qosMeters =
+                single ? running.own(new QosMeters(meters, app))::update : (classes, all) -> ImmutableTable.of();
+        SwitchProfileWatcher watcher = new SwitchProfileWatcher(devices, profiles, qosMeters, loop);
+        Lifecycle.repeat(
+                running.thread("bulkhead-isolation-equipment"), () -> watcher.check(service.policy()), WATCH_MILLIS);
+        // Last, because a step that failed after this would take a working service away from its users.
+        running.own(bundle.registerService(IsolationService.class, service, null)::unregister);
+        SteeringService steering = selector -> new SteeringSession(loop, selector);
+        running.own(bundle.registerService(SteeringService.class, steering, null)::unregister);
+    }
+
+    private String newId() {
+        return String.format("%016x", random.nextLong());
+    }
+
+    @RequiredArgsConstructor
+    private final class OnosOutput implements EngineOutput {
+        private final LeaderTerm term;
+        private final AuditLog log;
+
+        @Override
+        public void emit(ConnectPoint port, byte[] frame) {
+            if (term.isCurrent()) {
+                packets.emit(port, frame);
+            }
+        }
+
+        @Override
+        public void audit(AuditEvent event) {
+            log.record(event);
+        }
+
+        @Override
+        public void publish(IsolationEvent.Type type, Supplier<?> subject) {
+            events.publish(() -> new IsolationEvent(type, subject.get()));
+        }
+    }
+}

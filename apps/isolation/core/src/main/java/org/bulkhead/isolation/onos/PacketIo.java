@@ -1,0 +1,148 @@
+package org.bulkhead.isolation.onos;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.Iterables;
+import java.nio.ByteBuffer;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import org.bulkhead.net.api.Frame;
+import org.bulkhead.runtime.api.ClusterRuntime;
+import org.bulkhead.runtime.api.LeaderUplink;
+import org.bulkhead.runtime.api.Supervised;
+import org.bulkhead.southbound.api.PacketFilter;
+import org.onosproject.net.ConnectPoint;
+import org.onosproject.net.DeviceId;
+import org.onosproject.net.PortNumber;
+import org.onosproject.net.flow.DefaultTrafficTreatment;
+import org.onosproject.net.packet.DefaultOutboundPacket;
+import org.onosproject.net.packet.InboundPacket;
+import org.onosproject.net.packet.PacketContext;
+import org.onosproject.net.packet.PacketProcessor;
+import org.onosproject.net.packet.PacketService;
+
+/**
+ * Takes every unmatched frame from ONOS before a forwarding app can, and sends the frames that isolation releases. A
+ * frame goes to the engine, on whichever node that runs, and is dropped while it runs on none.
+ */
+public final class PacketIo implements Supervised {
+    private static final Set<Integer> DHCP_PORTS = Set.of(67, 68, 546, 547);
+
+    private final PacketService packets;
+    private final PacketProcessor processor = this::take;
+    private final Shortcut shortcut = new Shortcut();
+    /** Null on a single node. */
+    private final LeaderUplink uplink;
+
+    private volatile BiConsumer<ConnectPoint, Frame> engine;
+
+    public PacketIo(PacketService packets, ClusterRuntime cluster) {
+        this.packets = packets;
+        uplink = cluster.isSingle() ? null : new LeaderUplink(cluster.rpc(), "packets", this::takeRelayed);
+        packets.addProcessor(processor, PacketProcessor.director(0));
+    }
+
+    /** Puts the shortcut behind any filter that has come since. Call it about once a second. */
+    public void keepShortcutLast() {
+        if (!shortcut.isLast()) {
+            packets.removeFilter(shortcut);
+            packets.addFilter(shortcut);
+        }
+    }
+
+    /** Until the result is closed, the engine is on this node. */
+    AutoCloseable deliverTo(BiConsumer<ConnectPoint, Frame> receiver) {
+        engine = receiver;
+        return () -> engine = null;
+    }
+
+    void emit(ConnectPoint port, byte[] frame) {
+        packets.emit(new DefaultOutboundPacket(
+                port.deviceId(),
+                DefaultTrafficTreatment.builder().setOutput(port.port()).build(),
+                ByteBuffer.wrap(frame)));
+    }
+
+    @Override
+    public Optional<String> fault() {
+        return uplink == null ? Optional.empty() : uplink.fault();
+    }
+
+    @Override
+    public void close() {
+        packets.removeFilter(shortcut);
+        packets.removeProcessor(processor);
+        if (uplink != null) {
+            uplink.close();
+        }
+    }
+
+    private void take(PacketContext context) {
+        byte[] bytes = PacketFilter.bytes(context.inPacket());
+        Frame frame = Frame.parse(bytes);
+        if (frame.kind() != Frame.Kind.LINK_DISCOVERY) {
+            context.block(); // fwd and proxyarp leave a blocked packet alone.
+            pass(context.inPacket().receivedFrom(), frame, bytes);
+        }
+    }
+
+    private void pass(ConnectPoint port, Frame frame, byte[] bytes) {
+        BiConsumer<ConnectPoint, Frame> receiver = engine;
+        if (receiver != null) {
+            receiver.accept(port, frame);
+        } else if (uplink != null) {
+            uplink.offer(port, pack(port, bytes));
+        }
+    }
+
+    private static byte[] pack(ConnectPoint port, byte[] frame) {
+        byte[] device = port.deviceId().toString().getBytes(UTF_8);
+        return ByteBuffer.allocate(Integer.BYTES + device.length + Long.BYTES + frame.length)
+                .putInt(device.length)
+                .put(device)
+                .putLong(port.port().toLong())
+                .put(frame)
+                .array();
+    }
+
+    private void takeRelayed(ByteBuffer packed) {
+        byte[] device = new byte[packed.getInt()];
+        PortNumber number = PortNumber.portNumber(packed.get(device).getLong());
+        byte[] frame = new byte[packed.remaining()];
+        packed.get(frame);
+        BiConsumer<ConnectPoint, Frame> receiver = engine;
+        if (receiver != null) {
+            receiver.accept(new ConnectPoint(DeviceId.deviceId(new String(device, UTF_8)), number), Frame.parse(frame));
+        }
+    }
+
+    /**
+     * Takes TCP and UDP before any processor sees them. ONOS's host provider would otherwise consult storage for each,
+     * blocked or not. It still learns hosts from ARP, neighbour discovery and DHCP.
+     */
+    private final class Shortcut extends PacketFilter {
+        Shortcut() {
+            super("bulkhead-isolation");
+        }
+
+        @Override
+        protected boolean admits(InboundPacket packet) {
+            byte[] bytes = bytes(packet);
+            Frame frame = Frame.parse(bytes);
+            boolean taken = frame.kind() == Frame.Kind.DATA
+                    && frame.connection().protocol.hasPorts()
+                    && !DHCP_PORTS.contains(frame.connection().destinationPort)
+                    && isLast();
+            if (taken) {
+                pass(packet.receivedFrom(), frame, bytes);
+            }
+            return !taken;
+        }
+
+        /** What it takes, a later filter such as dosguard's would never see. */
+        boolean isLast() {
+            return Iterables.getLast(packets.getFilters(), null) == this;
+        }
+    }
+}

@@ -1,0 +1,177 @@
+package org.bulkhead.isolation.packet;
+
+import java.util.Optional;
+import java.util.stream.Stream;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.isolation.access.DenialLog;
+import org.bulkhead.isolation.access.ObservationTable;
+import org.bulkhead.isolation.access.PermitIssuer;
+import org.bulkhead.isolation.access.PolicyEvaluator;
+import org.bulkhead.isolation.api.Binding;
+import org.bulkhead.isolation.api.Decision;
+import org.bulkhead.isolation.api.Inspection;
+import org.bulkhead.isolation.api.PathType;
+import org.bulkhead.isolation.connection.ConnectionEntry;
+import org.bulkhead.isolation.connection.ConnectionManager;
+import org.bulkhead.isolation.connection.ConnectionTable;
+import org.bulkhead.isolation.connection.PathPlanner;
+import org.bulkhead.isolation.context.EngineContext;
+import org.bulkhead.isolation.identity.BindingTable;
+import org.bulkhead.isolation.identity.HostLocator;
+import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.net.api.Frame;
+import org.bulkhead.net.api.Protocol;
+import org.onosproject.net.ConnectPoint;
+
+/** Decides what becomes of a TCP, UDP or ICMP packet that no rule matched. */
+@RequiredArgsConstructor
+public final class PacketForwarder {
+
+    private final EngineContext context;
+    private final BindingTable bindings;
+    private final PolicyEvaluator evaluator;
+    private final ObservationTable observations;
+    private final ConnectionTable table;
+    private final PathPlanner planner;
+    private final ConnectionManager connectionManager;
+    private final HostLocator locator;
+    private final DenialLog denials;
+    private final PortalRedirect redirect;
+
+    /** A packet from an access port, whose sender holds its source address. */
+    void onPacket(Binding sender, Frame frame, long now) {
+        Optional<ConnectionEntry> known = table.carrying(frame);
+        if (known.isPresent() && sender.id.equals(endOf(known.get(), frame.connection()))) {
+            resume(known.get(), frame, now);
+        } else if (frame.kind() == Frame.Kind.ECHO_REPLY) {
+            denials.denyOther(sender, frame, "it answers no ping");
+        } else if (!remind(sender, frame, now)) {
+            open(sender, frame, now);
+        }
+    }
+
+    /** A packet that got part of its way, and then found a rule missing. */
+    void onStray(ConnectPoint port, Frame frame, long now) {
+        // A packet of a connection that has just got a bypass may still be on its way through the firewall.
+        Stream<ConnectionEntry> candidates = table.carrying(frame).stream()
+                .flatMap(entry -> entry.pathType == PathType.BYPASS
+                        ? Stream.concat(Stream.of(entry), table.find(entry.connection.fromAnyPort()).stream())
+                        : Stream.of(entry));
+        candidates
+                .filter(entry -> entry.hopAt(port, frame).isPresent())
+                .findFirst()
+                .ifPresent(entry -> connectionManager.carry(
+                        entry, frame, entry.hopAt(port, frame).getAsInt(), now));
+    }
+
+    /**
+     * Passes an ICMP error to the sender of the packet that it quotes. It must come from where that packet went, but
+     * may bear the address of any router on the way.
+     */
+    void onError(Binding sender, Frame error, long now) {
+        FiveTuple quoted = error.connection();
+        Optional<ConnectionEntry> there = error.quotesEchoReply() ? Optional.empty() : table.covering(quoted);
+        boolean mayQuoteReply = quoted.protocol != Protocol.ICMP || error.quotesEchoReply();
+        there.or(() -> mayQuoteReply ? table.covering(quoted.reverse()) : Optional.empty())
+                .filter(entry -> sender.id.equals(endOf(entry, quoted.reverse())))
+                .filter(entry -> connectionManager.review(entry, now).isPresent())
+                .flatMap(entry -> bindings.find(endOf(entry, quoted)))
+                .ifPresentOrElse(
+                        receiver -> context.deliver(error, receiver.station),
+                        () -> denials.denyOther(
+                                sender, error, "it is an ICMP error about no connection of its sender's"));
+    }
+
+    private void open(Binding client, Frame frame, long now) {
+        FiveTuple connection = frame.connection();
+        Decision decision = evaluator.evaluate(context.policy(), connection, now);
+        if (!decision.allows()) {
+            if (decision.basis == Decision.Basis.QUARANTINE || !redirect.answer(client.station, frame)) {
+                denials.denyConnection(client, frame, decision, now);
+            }
+            return;
+        }
+        Optional<Binding> server = locator.locate(connection.destination, client.station, frame, now);
+        if (server.isEmpty() || server.get().id.equals(client.id)) {
+            return;
+        }
+        // An earlier connection with these ports, from either end, would have the same rules.
+        table.find(connection).ifPresent(connectionManager::end);
+        table.find(connection.fromAnyPort()).ifPresent(connectionManager::end);
+        if (connection.protocol != Protocol.ICMP) {
+            table.find(connection.reverse()).ifPresent(connectionManager::end);
+        }
+        if (decision.basis == Decision.Basis.AUDIT) {
+            denials.wouldDeny(client, frame, decision);
+            // In the middle of a TCP stream there is no telling which end is the service.
+            if (connection.protocol != Protocol.TCP || frame.isTcpOpening()) {
+                observations.note(connection, now);
+            }
+        }
+        ConnectionEntry entry =
+                planner.draft(PermitIssuer.issue(context.policy(), connection, decision, client, server.get()), now);
+        if (decision.basis == Decision.Basis.AUDIT && mustSeeAnswer(entry, frame)) {
+            connectionManager.carryWithoutRules(entry, frame, now);
+        } else {
+            connectionManager.carry(entry, frame, now);
+        }
+    }
+
+    private void resume(ConnectionEntry entry, Frame frame, long now) {
+        boolean accepts = entry.connection.protocol != Protocol.TCP
+                || frame.hasTcpFlag(Frame.SYN) && frame.hasTcpFlag(Frame.ACK) && !frame.hasTcpFlag(Frame.RST);
+        if (!entry.isFromClient(frame) && accepts) {
+            observations.noteAnswer(entry.connection);
+        }
+        if (entry.isDormant() && frame.isTcpOpening() && mustSeeAnswer(entry, frame)) {
+            connectionManager.carryWithoutRules(entry, frame, now);
+        } else {
+            connectionManager.carry(entry, frame, now);
+        }
+    }
+
+    /** A rule's counter cannot tell a reset from an acceptance, so a target's first answer must come here. */
+    private boolean mustSeeAnswer(ConnectionEntry entry, Frame frame) {
+        return entry.pathType == PathType.EXACT
+                && !frame.isFragment()
+                && (entry.connection.protocol != Protocol.TCP || frame.isTcpOpening())
+                && observations.awaitsAnswer(entry.connection);
+    }
+
+    /**
+     * After a restart, passes a service's segment on without rules, and the device's answer then restores the path.
+     * An inspected service gets its path back at once, since its firewall knows whether there is such a connection.
+     */
+    private boolean remind(Binding server, Frame segment, long now) {
+        if (!segment.hasTcpFlag(Frame.ACK) || segment.hasTcpFlag(Frame.SYN)) {
+            return false;
+        }
+        FiveTuple connection = segment.connection().reverse();
+        Optional<Binding> client = bindings.deviceFor(context.policy(), connection.source)
+                .filter(device -> bindings.mayHaveForgottenConnections(device, now));
+        if (client.isEmpty() || !isPermitted(connection, now) || isPermitted(segment.connection(), now)) {
+            return false;
+        }
+        Decision decision = evaluator.evaluate(context.policy(), connection, now);
+        if (decision.inspection == Inspection.NONE) {
+            context.deliver(segment, client.get().station);
+        } else {
+            connectionManager.carry(
+                    planner.draft(
+                            PermitIssuer.issue(context.policy(), connection, decision, client.get(), server), now),
+                    segment,
+                    now);
+        }
+        return true;
+    }
+
+    /** By a grant or a rule. Audit mode would let the segment through anyway. */
+    private boolean isPermitted(FiveTuple connection, long now) {
+        return evaluator.evaluate(context.policy(), connection, now).decidedBy.isPresent();
+    }
+
+    /** The binding from which packets with this 5-tuple come. */
+    private static String endOf(ConnectionEntry entry, FiveTuple direction) {
+        return direction.source.equals(entry.connection.source) ? entry.client : entry.server;
+    }
+}

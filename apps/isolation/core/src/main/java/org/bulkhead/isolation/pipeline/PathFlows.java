@@ -1,0 +1,20 @@
+package org.bulkhead.isolation.pipeline;
+
+import java.util.List;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.isolation.api.Route;
+import org.onosproject.net.flow.FlowRule;
+
+/** The flows of one path. It keeps only what they follow from, which is a tenth of their size, and builds them on demand. */
+@RequiredArgsConstructor
+public abstract class PathFlows {
+    /** OpenFlow's timeouts have 16 bits. Flows that must last longer are renewed. */
+    public static final int MAX_SECONDS = 8 * 3600;
+
+    public final Route route;
+    public final QosMarking marking;
+    /** The client's packets meet the first of them first. */
+    public abstract List<FlowRule> rules();
+    /** The index of the flow that the service's packets meet first. */
+    public abstract int firstReply();
+}

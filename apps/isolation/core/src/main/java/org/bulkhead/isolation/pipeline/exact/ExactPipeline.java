@@ -1,0 +1,211 @@
+package org.bulkhead.isolation.pipeline.exact;
+
+import com.google.common.hash.Hashing;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.isolation.access.Permit;
+import org.bulkhead.isolation.api.Hop;
+import org.bulkhead.isolation.api.Inspection;
+import org.bulkhead.isolation.api.PathType;
+import org.bulkhead.isolation.api.Route;
+import org.bulkhead.isolation.api.Station;
+import org.bulkhead.isolation.pipeline.PathFlows;
+import org.bulkhead.isolation.pipeline.Pipeline;
+import org.bulkhead.isolation.pipeline.QosMarking;
+import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.net.api.Protocol;
+import org.bulkhead.southbound.api.FlowPriority;
+import org.onlab.packet.Ethernet;
+import org.onlab.packet.ICMP;
+import org.onlab.packet.ICMP6;
+import org.onlab.packet.IPv4;
+import org.onlab.packet.IPv6;
+import org.onlab.packet.IpPrefix;
+import org.onlab.packet.TpPort;
+import org.onlab.packet.VlanId;
+import org.onosproject.core.ApplicationId;
+import org.onosproject.net.ConnectPoint;
+import org.onosproject.net.PortNumber;
+import org.onosproject.net.flow.DefaultTrafficSelector;
+import org.onosproject.net.flow.DefaultTrafficTreatment;
+import org.onosproject.net.flow.FlowRule;
+import org.onosproject.net.flow.TrafficSelector;
+import org.onosproject.net.flow.TrafficTreatment;
+import org.onosproject.net.flow.criteria.Criteria;
+import org.onosproject.net.flow.criteria.Criterion;
+
+/** Gives each 5-tuple flows of its own, in table 0 alone, so it serves any OpenFlow 1.3 switch. Not thread-safe. */
+@RequiredArgsConstructor
+public final class ExactPipeline implements Pipeline {
+
+    private static final int HASH_BITS = 48;
+    private static final Map<PathType, FlowPriority> PRIORITIES = Map.of(
+            PathType.EXACT,
+            FlowPriority.CONNECTION,
+            PathType.PROACTIVE,
+            FlowPriority.PROACTIVE,
+            PathType.STEERED,
+            FlowPriority.STEERING,
+            PathType.BYPASS,
+            FlowPriority.BYPASS);
+
+    private final ApplicationId app;
+    private final BoundedInterner<Criterion> criteria = new BoundedInterner<>(criterion -> criterion);
+
+    /** ONOS's own comparison of treatments overlooks their meters, and so does its list of all instructions. */
+    private final BoundedInterner<TrafficTreatment> treatments =
+            new BoundedInterner<>(treatment -> List.of(treatment.allInstructions(), treatment.meters()));
+
+    /** The reconciler asks for the flows of one path several times in a row. */
+    private ExactFlows last;
+
+    private List<FlowRule> lastRules;
+
+    @Override
+    public PathType pathTypeFor(Permit permit) {
+        if (permit.decision.inspection != Inspection.NONE) {
+            return PathType.STEERED;
+        }
+        return permit.proactive ? PathType.PROACTIVE : PathType.EXACT;
+    }
+
+    @Override
+    public boolean allows(Permit permit, PathType type) {
+        if (type == PathType.BYPASS) {
+            return permit.decision.inspection == Inspection.STATEFUL;
+        }
+        return type == pathTypeFor(permit) || type == PathType.EXACT && permit.decision.inspection == Inspection.NONE;
+    }
+
+    @Override
+    public PathFlows flowsFor(Permit permit, PathType type, Route route, QosMarking marking, long now) {
+        FiveTuple match = type.coversAnyPort() ? permit.connection.fromAnyPort() : permit.connection;
+        // The hard timeout makes a switch end the permit by itself, whether or not it has a controller.
+        long seconds = Math.max(1, Math.min(PathFlows.MAX_SECONDS, (permit.decision.until - now - 1) / 1000 + 1));
+        return new ExactFlows(this, match, PRIORITIES.get(type), route, marking, (int) seconds);
+    }
+
+    @Override
+    public Optional<FiveTuple> connectionOf(FlowRule rule) {
+        return ExactFlowReader.connectionOf(rule);
+    }
+
+    List<FlowRule> build(ExactFlows path) {
+        if (path != last) {
+            List<Criterion> there = matchDirection(path, 0);
+            List<Criterion> back = matchDirection(path, path.firstReply());
+            FlowRule[] rules = new FlowRule[2 * path.firstReply()];
+            Arrays.setAll(rules, index -> build(path, index, path.isBack(index) ? back : there));
+            last = path;
+            lastRules = List.of(rules);
+        }
+        return lastRules;
+    }
+
+    /** What all the rules in this one's direction match. */
+    private List<Criterion> matchDirection(ExactFlows path, int index) {
+        List<Criterion> required = new ArrayList<>();
+        Consumer<Criterion> require = criterion -> required.add(criteria.share(criterion));
+        require.accept(Criteria.matchEthSrc(path.sender(index).mac));
+        matchAddresses(path.direction(index), require);
+        matchProtocol(path.direction(index), path.isBack(index), require);
+        return required;
+    }
+
+    private FlowRule build(ExactFlows path, int index, List<Criterion> direction) {
+        Hop hop = path.hop(index);
+        Station receiver = path.receiver(index);
+        VlanId vlan = path.vlan(index);
+        TrafficSelector.Builder match = DefaultTrafficSelector.builder()
+                .add(criteria.share(Criteria.matchInPort(hop.in.port())))
+                .add(criteria.share(Criteria.matchVlanId(vlan)));
+        direction.forEach(match::add);
+        TrafficTreatment.Builder actions = retag(vlan, path.isLast(index) ? receiver.vlan : VlanId.NONE);
+        if (path.isLast(index) || path.route.endsAtFirewall(hop)) {
+            // Whatever MAC address the sender chose, no other device on that port gets the frame.
+            actions.setEthDst(receiver.mac);
+        }
+        path.marking.addTo(actions, hop.device(), path.isFirst(index));
+        actions.setOutput(hop.out.equals(hop.in) ? PortNumber.IN_PORT : hop.out.port());
+        return path.priority
+                .newRule(hop.device())
+                .withCookie(cookie(path, index))
+                .withSelector(match.build())
+                .withTreatment(treatments.share(actions.build()))
+                .withHardTimeout(path.seconds)
+                // The timeout still reaches the switch. This only stops ONOS from timing the rule as well, which
+                // it does from the rule's first installation even after a renewal.
+                .makePermanent()
+                .build();
+    }
+
+    /** The app's id and a hash of the match, like ONOS's own, but wider and without printing the match first. */
+    private long cookie(ExactFlows path, int index) {
+        FiveTuple direction = path.direction(index);
+        ConnectPoint in = path.hop(index).in;
+        long hash = Hashing.murmur3_128()
+                .newHasher()
+                .putInt(in.deviceId().hashCode())
+                .putLong(in.port().toLong())
+                .putInt(path.priority.priority)
+                .putShort(path.vlan(index).toShort())
+                .putLong(path.sender(index).mac.toLong())
+                .putInt(direction.protocol.ordinal())
+                .putBytes(direction.source.toOctets())
+                .putBytes(direction.destination.toOctets())
+                .putInt(direction.sourcePort)
+                .putInt(direction.destinationPort)
+                .putBoolean(!direction.protocol.hasPorts() && path.isBack(index))
+                .hash()
+                .asLong();
+        return (long) app.id() << HASH_BITS | hash >>> Long.SIZE - HASH_BITS;
+    }
+
+    private static TrafficTreatment.Builder retag(VlanId from, VlanId to) {
+        TrafficTreatment.Builder actions = DefaultTrafficTreatment.builder();
+        if (from.equals(to)) {
+            return actions;
+        }
+        if (to.equals(VlanId.NONE)) {
+            return actions.popVlan();
+        }
+        return (from.equals(VlanId.NONE) ? actions.pushVlan() : actions).setVlanId(to);
+    }
+
+    private static void matchAddresses(FiveTuple connection, Consumer<Criterion> require) {
+        boolean v4 = connection.source.isIp4();
+        IpPrefix source = connection.source.toIpPrefix();
+        IpPrefix destination = connection.destination.toIpPrefix();
+        require.accept(Criteria.matchEthType(v4 ? Ethernet.TYPE_IPV4 : Ethernet.TYPE_IPV6));
+        require.accept(v4 ? Criteria.matchIPSrc(source) : Criteria.matchIPv6Src(source));
+        require.accept(v4 ? Criteria.matchIPDst(destination) : Criteria.matchIPv6Dst(destination));
+    }
+
+    private static void matchProtocol(FiveTuple connection, boolean reply, Consumer<Criterion> require) {
+        if (connection.protocol.hasPorts()) {
+            boolean tcp = connection.protocol == Protocol.TCP;
+            require.accept(Criteria.matchIPProtocol(tcp ? IPv4.PROTOCOL_TCP : IPv4.PROTOCOL_UDP));
+            port(connection.sourcePort)
+                    .map(tcp ? Criteria::matchTcpSrc : Criteria::matchUdpSrc)
+                    .ifPresent(require);
+            port(connection.destinationPort)
+                    .map(tcp ? Criteria::matchTcpDst : Criteria::matchUdpDst)
+                    .ifPresent(require);
+        } else if (connection.source.isIp4()) {
+            require.accept(Criteria.matchIPProtocol(IPv4.PROTOCOL_ICMP));
+            require.accept(Criteria.matchIcmpType(reply ? ICMP.TYPE_ECHO_REPLY : ICMP.TYPE_ECHO_REQUEST));
+        } else {
+            require.accept(Criteria.matchIPProtocol(IPv6.PROTOCOL_ICMP6));
+            require.accept(Criteria.matchIcmpv6Type(reply ? ICMP6.ECHO_REPLY : ICMP6.ECHO_REQUEST));
+        }
+    }
+
+    private static Optional<TpPort> port(int number) {
+        return number == FiveTuple.ANY_PORT ? Optional.empty() : Optional.of(TpPort.tpPort(number));
+    }
+}

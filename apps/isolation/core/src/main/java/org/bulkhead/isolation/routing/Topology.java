@@ -1,0 +1,195 @@
+package org.bulkhead.isolation.routing;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Maps;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.bulkhead.isolation.api.Hop;
+import org.bulkhead.isolation.api.Route;
+import org.bulkhead.net.api.TrunkTracker;
+import org.onosproject.net.ConnectPoint;
+import org.onosproject.net.DeviceId;
+
+/**
+ * The switches, ports and links that work right now. It is kept from raw events because ONOS's topology service
+ * gathers them for up to a second before it computes paths.
+ */
+public final class Topology {
+    /** Until ONOS has probed a new switch's ports, its trunks look like access ports. */
+    private static final long DISCOVERY_MILLIS = 5_000;
+    /** Frames can still arrive over a link that ONOS has given up on. */
+    private static final long TRUNK_MEMORY_MILLIS = 10_000;
+
+    private final Set<DeviceId> switches = new HashSet<>();
+    private final Map<DeviceId, Long> connectedSince = new HashMap<>();
+    private final Map<ConnectPoint, Long> upSince = new HashMap<>();
+
+    private final TrunkTracker discovery = new TrunkTracker(TRUNK_MEMORY_MILLIS);
+
+    /** For each end of an accepted link, the other. */
+    private final Map<ConnectPoint, ConnectPoint> accepted = new HashMap<>();
+
+    private final Map<DeviceId, Map<DeviceId, Integer>> distancesTo = new HashMap<>();
+    private Set<ConnectPoint> onlyTrunks = Set.of();
+    private ListMultimap<DeviceId, ConnectPoint> workingTrunks;
+
+    /** Returns whether this is news, as do the other setters. */
+    public boolean setSwitch(DeviceId device, boolean connected, long now) {
+        switches.add(device);
+        return noteChange(set(connectedSince, device, connected, now));
+    }
+
+    public boolean setPort(ConnectPoint port, boolean up, long now) {
+        boolean changed = set(upSince, port, up, now);
+        noteChange(changed && discovery.receivesProbes(port, now));
+        return changed;
+    }
+
+    /** One direction of a link. */
+    public boolean setLink(ConnectPoint from, ConnectPoint to, boolean present, long now) {
+        return noteChange(discovery.setLink(from, to, present, now));
+    }
+
+    public void setAccepted(ConnectPoint one, ConnectPoint other, boolean isAccepted) {
+        accepted.compute(one, (same, old) -> isAccepted ? other : null);
+        accepted.compute(other, (same, old) -> isAccepted ? one : null);
+        noteChange(true);
+    }
+
+    /** Each port that link discovery has joined to another in both directions, with that other port. */
+    public Map<ConnectPoint, ConnectPoint> discovered() {
+        return discovery.links();
+    }
+
+    /** With an empty set, the accepted links are used. */
+    public void limitTrunksTo(Set<ConnectPoint> ports) {
+        noteChange(!ports.equals(onlyTrunks));
+        onlyTrunks = ports;
+    }
+
+    public boolean mayBeTrunk(ConnectPoint port) {
+        return onlyTrunks.isEmpty() || onlyTrunks.contains(port);
+    }
+
+    /** For each working trunk, the port at its other end. */
+    public Map<ConnectPoint, ConnectPoint> links() {
+        return Maps.filterKeys(discovered(), this::works);
+    }
+
+    /** All that have been connected at some time. */
+    public Set<DeviceId> switches() {
+        return switches;
+    }
+
+    public boolean isConnected(DeviceId device) {
+        return connectedSince.containsKey(device);
+    }
+
+    public boolean isUp(ConnectPoint port) {
+        return upSince.containsKey(port) && isConnected(port.deviceId());
+    }
+
+    public boolean cameUpAfter(ConnectPoint port, long time) {
+        return upSince.getOrDefault(port, Long.MIN_VALUE) >= time;
+    }
+
+    /** Only the port that heard a probe counts, so a host that forges one disables no port but its own. */
+    public boolean isTrunk(ConnectPoint port, long now) {
+        if (!onlyTrunks.isEmpty()) {
+            return onlyTrunks.contains(port);
+        }
+        return discovery.receivesProbes(port, now);
+    }
+
+    public boolean isBeingDiscovered(DeviceId device, long now) {
+        return now - connectedSince.getOrDefault(device, now) < DISCOVERY_MILLIS;
+    }
+
+    public List<ConnectPoint> accessPorts(long now) {
+        return upSince.keySet().stream()
+                .filter(port -> isUp(port) && !isTrunk(port, now))
+                .collect(Collectors.toList());
+    }
+
+    /** The port at the other end of a working trunk. */
+    public ConnectPoint across(ConnectPoint trunk) {
+        return discovery.peerOf(trunk).orElseThrow();
+    }
+
+    /** The trunks of a switch that begin a shortest path to another, in a fixed order. Empty if there is no path. */
+    public List<ConnectPoint> towards(DeviceId from, DeviceId to) {
+        Map<DeviceId, Integer> distances = distancesTo.computeIfAbsent(to, this::distances);
+        int closer = distances.getOrDefault(from, 0) - 1;
+        return trunks(from).stream()
+                .filter(trunk -> distances.getOrDefault(across(trunk).deviceId(), Integer.MAX_VALUE) == closer)
+                .collect(Collectors.toList());
+    }
+
+    public boolean isIntact(Route route) {
+        List<Hop> path = route.hops;
+        for (int i = 1; i < path.size(); i++) {
+            ConnectPoint out = path.get(i - 1).out;
+            ConnectPoint in = path.get(i).in;
+            if (route.endsAtFirewall(path.get(i - 1))
+                    ? !isUp(out) || !isUp(in)
+                    : !works(out) || !across(out).equals(in)) {
+                return false;
+            }
+        }
+        return isUp(path.get(0).in) && isUp(path.get(path.size() - 1).out);
+    }
+
+    /** Both ends must hear each other, which a host that replays a probe cannot bring about. */
+    private boolean works(ConnectPoint trunk) {
+        ConnectPoint peer = discovery.peerOf(trunk).orElse(null);
+        return peer != null
+                && isUp(trunk)
+                && isUp(peer)
+                && (onlyTrunks.isEmpty() ? peer.equals(accepted.get(trunk)) : mayBeTrunk(trunk) && mayBeTrunk(peer));
+    }
+
+    private List<ConnectPoint> trunks(DeviceId device) {
+        if (workingTrunks == null) {
+            workingTrunks = ArrayListMultimap.create();
+            discovered().keySet().stream()
+                    .filter(this::works)
+                    .sorted(Comparator.comparingLong(trunk -> trunk.port().toLong()))
+                    .forEach(trunk -> workingTrunks.put(trunk.deviceId(), trunk));
+        }
+        return workingTrunks.get(device);
+    }
+
+    private Map<DeviceId, Integer> distances(DeviceId origin) {
+        Map<DeviceId, Integer> distances = new HashMap<>(Map.of(origin, 0));
+        Queue<DeviceId> frontier = new ArrayDeque<>(List.of(origin));
+        for (DeviceId device = frontier.poll(); device != null; device = frontier.poll()) {
+            for (ConnectPoint trunk : trunks(device)) {
+                DeviceId neighbour = across(trunk).deviceId();
+                if (distances.putIfAbsent(neighbour, distances.get(device) + 1) == null) {
+                    frontier.add(neighbour);
+                }
+            }
+        }
+        return distances;
+    }
+
+    private boolean noteChange(boolean changed) {
+        if (changed) {
+            workingTrunks = null;
+            distancesTo.clear();
+        }
+        return changed;
+    }
+
+    private static <K> boolean set(Map<K, Long> since, K key, boolean present, long now) {
+        return present ? since.putIfAbsent(key, now) == null : since.remove(key) != null;
+    }
+}

@@ -1,0 +1,133 @@
+package org.bulkhead.isolation.verify;
+
+import com.google.common.collect.Sets;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.isolation.access.PermitIssuer;
+import org.bulkhead.isolation.access.PolicyEvaluator;
+import org.bulkhead.isolation.api.Decision;
+import org.bulkhead.isolation.api.Inspection;
+import org.bulkhead.isolation.api.PathType;
+import org.bulkhead.isolation.api.Verification;
+import org.bulkhead.isolation.api.policy.Policy;
+import org.bulkhead.isolation.connection.ConnectionTable;
+import org.bulkhead.isolation.context.EngineContext;
+import org.bulkhead.isolation.identity.BindingTable;
+import org.bulkhead.isolation.routing.FirewallTable;
+import org.bulkhead.isolation.routing.Topology;
+import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.net.api.Protocol;
+import org.bulkhead.southbound.api.HeaderField;
+import org.onlab.packet.IpAddress;
+import org.onosproject.net.ConnectPoint;
+import org.onosproject.net.DeviceId;
+
+/** Judges what the switches' rules deliver, by the policy, the grants and the bindings as they are now. */
+@RequiredArgsConstructor
+public final class DeliveryChecker {
+    private static final Map<String, Protocol> PROTOCOLS =
+            Map.of("6", Protocol.TCP, "17", Protocol.UDP, "1", Protocol.ICMP, "58", Protocol.ICMP);
+    private static final Set<String> ECHO_REQUESTS = Set.of("1 8", "58 128");
+    private static final Set<String> ECHO_REPLIES = Set.of("1 0", "58 129");
+
+    private final EngineContext context;
+    private final Topology topology;
+    private final FirewallTable firewalls;
+    private final BindingTable bindings;
+    private final PolicyEvaluator evaluator;
+    private final ConnectionTable table;
+
+    public Set<DeviceId> switches() {
+        return Set.copyOf(topology.switches());
+    }
+
+    public PortMap wiring(long now) {
+        Map<ConnectPoint, ConnectPoint> wires = firewalls.wires();
+        Set<ConnectPoint> access = Sets.difference(Set.copyOf(topology.accessPorts(now)), wires.keySet());
+        return new PortMap(access, topology.links(), wires);
+    }
+
+    public Map<Delivery, Verification.Violation> violations(List<Delivery> deliveries, long now) {
+        Map<Delivery, Verification.Violation> found = new LinkedHashMap<>();
+        for (Delivery delivery : deliveries) {
+            objection(delivery, now).ifPresent(reason -> {
+                Map<String, String> packets = new LinkedHashMap<>();
+                delivery.packets.forEach((field, value) -> packets.put(field.toString(), value));
+                Optional<ConnectPoint> to = delivery.to.filter(any -> delivery.opaque.isEmpty());
+                String changes = delivery.rewritten.isEmpty() ? "" : "; rules rewrite " + delivery.rewritten;
+                found.put(
+                        delivery,
+                        new Verification.Violation(delivery.from, to, packets, reason + changes, delivery.rules));
+            });
+        }
+        return found;
+    }
+
+    private Optional<String> objection(Delivery delivery, long now) {
+        Map<HeaderField, String> packets = delivery.arriving;
+        if (delivery.opaque.isPresent()) {
+            if (delivery.to.filter(port -> !topology.isUp(port)).isPresent()) {
+                return Optional.empty();
+            }
+            return Optional.of("a rule's " + delivery.opaque.get() + " cannot be followed");
+        }
+        if (!packets.keySet().containsAll(List.of(HeaderField.SOURCE, HeaderField.DESTINATION, HeaderField.PROTOCOL))
+                || !PROTOCOLS.containsKey(packets.get(HeaderField.PROTOCOL))) {
+            return Optional.of("the rules are not limited to two addresses and to TCP, UDP or ping");
+        }
+        FiveTuple seen = connection(packets);
+        if (!isAllowed(seen, false, delivery, now) && !isAllowed(seen.reverse(), true, delivery, now)) {
+            return Optional.of("nothing allows this" + (delivery.inspected ? "" : " on a path without a firewall"));
+        }
+        boolean fromHolder = bindings.deviceFor(context.policy(), seen.source)
+                .map(holder -> holder.station)
+                .filter(station -> station.port.equals(delivery.from)
+                        && station.macText().equalsIgnoreCase(delivery.packets.get(HeaderField.SOURCE_MAC))
+                        && station.vlan.toString().equals(delivery.packets.get(HeaderField.VLAN)))
+                .isPresent();
+        if (!fromHolder) {
+            return Optional.of("the sender need not be the device that holds " + seen.source);
+        }
+        return bindings.deviceFor(context.policy(), seen.destination)
+                        .map(holder -> holder.station.port)
+                        .equals(delivery.to)
+                ? Optional.empty()
+                : Optional.of("the device that holds " + seen.destination + " is not on that port");
+    }
+
+    private boolean isAllowed(FiveTuple connection, boolean reply, Delivery delivery, long now) {
+        String echo = delivery.arriving.get(HeaderField.PROTOCOL) + " " + delivery.arriving.get(HeaderField.ICMP_TYPE);
+        if (connection.protocol.hasPorts()
+                ? connection.destinationPort == FiveTuple.ANY_PORT
+                : !(reply ? ECHO_REPLIES : ECHO_REQUESTS).contains(echo)) {
+            return false;
+        }
+        Policy policy = context.policy();
+        Decision decision = evaluator.evaluate(policy, connection, now);
+        if (!decision.allows() || delivery.inspected) {
+            return decision.allows();
+        }
+        if (decision.inspection != Inspection.NONE) {
+            return table.find(connection)
+                    .filter(known -> known.pathType == PathType.BYPASS)
+                    .isPresent();
+        }
+        // A service may answer a connection, but only a proactive one may send to any port.
+        return !reply || connection.sourcePort != FiveTuple.ANY_PORT || PermitIssuer.isProactive(policy, decision);
+    }
+
+    private static FiveTuple connection(Map<HeaderField, String> packets) {
+        Protocol protocol = PROTOCOLS.get(packets.get(HeaderField.PROTOCOL));
+        String open = Integer.toString(protocol.hasPorts() ? FiveTuple.ANY_PORT : 0);
+        return new FiveTuple(
+                protocol,
+                IpAddress.valueOf(packets.get(HeaderField.SOURCE)),
+                Integer.parseInt(packets.getOrDefault(HeaderField.SOURCE_PORT, open)),
+                IpAddress.valueOf(packets.get(HeaderField.DESTINATION)),
+                Integer.parseInt(packets.getOrDefault(HeaderField.DESTINATION_PORT, open)));
+    }
+}

@@ -1,0 +1,47 @@
+package org.bulkhead.isolation.web;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.isolation.api.Decision;
+import org.bulkhead.isolation.api.LiveConnection;
+import org.bulkhead.isolation.api.PathType;
+import org.bulkhead.runtime.api.Timestamp;
+
+/** A live connection in a reply. */
+@RequiredArgsConstructor
+public final class ConnectionView {
+    @JsonUnwrapped
+    public final TupleView tuple;
+
+    @JsonUnwrapped
+    public final Decision decision;
+
+    public final String binding;
+
+    @JsonProperty("passage")
+    public final PathType pathType;
+
+    @JsonUnwrapped
+    public final RouteView route;
+
+    @Timestamp
+    public final long started;
+
+    @Timestamp
+    public final long lastActive;
+
+    public final long packets;
+
+    public static ConnectionView of(LiveConnection live) {
+        return new ConnectionView(
+                TupleView.of(live.connection),
+                live.decision,
+                live.binding,
+                live.pathType,
+                RouteView.of(live.route),
+                live.started,
+                live.lastActive,
+                live.packets);
+    }
+}

@@ -1,0 +1,122 @@
+package org.bulkhead.isolation.web;
+
+import com.google.common.base.Splitter;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.isolation.api.IsolationService;
+import org.bulkhead.isolation.api.policy.Policy;
+import org.bulkhead.isolation.api.policy.PolicyDocument;
+import org.bulkhead.isolation.api.policy.ServiceDocument;
+import org.bulkhead.isolation.api.policy.StandingRule;
+import org.bulkhead.northbound.api.Actor;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.SafeText;
+import org.onlab.packet.IpPrefix;
+
+/** Changes the policy, for REST and the shell alike. */
+@RequiredArgsConstructor
+public final class PolicyEditor {
+    /** A list of the policy whose entries can be changed one by one. */
+    @RequiredArgsConstructor
+    public static final class Section<T extends PolicyDocument.Named> {
+        public static final Section<ServiceDocument> SERVICES =
+                new Section<>("services", document -> document.services);
+        public static final Section<StandingRule> RULES = new Section<>("rules", document -> document.rules);
+
+        private final String field;
+        private final Function<PolicyDocument, List<T>> entries;
+
+        T find(Policy policy, String name) {
+            return entries.apply(policy.document).stream()
+                    .filter(entry -> entry.name().equals(name))
+                    .findAny()
+                    .orElseThrow(() -> missing(name));
+        }
+
+        private Problem missing(String name) {
+            return Problem.notFound("name: " + SafeText.quoted(name) + " is not in " + field);
+        }
+    }
+
+    private final IsolationService isolation;
+    /** An If-Match header, or null to change whatever policy is there. */
+    private final String expectedEtag;
+
+    private final boolean dryRun;
+    private final Actor actor;
+
+    public PolicyChangeView replace(InputStream document) {
+        Policy replacement = Policy.read(Json.read(document, Policy.MAX_BYTES));
+        return change(present -> replacement);
+    }
+    /** Adds an entry that must be new. */
+    public <T extends PolicyDocument.Named> PolicyChangeView add(Section<T> section, T entry) {
+        return edit(document -> {
+            List<T> entries = section.entries.apply(document);
+            if (entries.stream().anyMatch(known -> known.name().equals(entry.name()))) {
+                throw Problem.conflict(
+                        "name: " + SafeText.quoted(entry.name()) + " is in " + section.field + " already");
+            }
+            entries.add(entry);
+        });
+    }
+    /** Adds an entry, or replaces the one of that name where it stands. */
+    public <T extends PolicyDocument.Named> PolicyChangeView put(Section<T> section, String name, T entry) {
+        if (!entry.name().equals(name)) {
+            throw Problem.invalid("name", "differs from " + SafeText.quoted(name) + " in the path");
+        }
+        return edit(document -> {
+            List<T> entries = section.entries.apply(document);
+            entries.replaceAll(known -> known.name().equals(name) ? entry : known);
+            if (!entries.contains(entry)) {
+                entries.add(entry);
+            }
+        });
+    }
+
+    public PolicyChangeView remove(Section<?> section, String name) {
+        return edit(document -> {
+            for (StandingRule rule : document.rules) {
+                if (section == Section.SERVICES && rule.service.equals(name)) {
+                    throw Problem.conflict("name: the rule " + rule.name + " uses this service; remove it first");
+                }
+            }
+            if (!section.entries.apply(document).removeIf(entry -> entry.name().equals(name))) {
+                throw section.missing(name);
+            }
+        });
+    }
+
+    public PolicyChangeView setAuditMode(List<IpPrefix> sources) {
+        return edit(document -> document.auditMode = sources);
+    }
+
+    private PolicyChangeView edit(Consumer<PolicyDocument> edit) {
+        return change(present -> present.edit(edit));
+    }
+
+    private PolicyChangeView change(UnaryOperator<Policy> edit) {
+        UnaryOperator<Policy> guarded = present -> {
+            checkEtag(present);
+            return edit.apply(present);
+        };
+        return PolicyChangeView.of(
+                dryRun ? isolation.dryRun(guarded.apply(isolation.policy())) : isolation.changePolicy(guarded, actor),
+                !dryRun);
+    }
+
+    private void checkEtag(Policy present) {
+        List<String> accepted = Splitter.on(',')
+                .trimResults()
+                .splitToList(Objects.requireNonNullElse(expectedEtag, "*").replace("\"", ""));
+        if (!accepted.contains("*") && !accepted.contains(present.etag)) {
+            throw Problem.stale("If-Match: the policy has changed since you read it; its ETag is now " + present.etag);
+        }
+    }
+}

@@ -1,0 +1,97 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>org.bulkhead</groupId>
+    <artifactId>bulkhead-bundle-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../bundle/pom.xml</relativePath>
+  </parent>
+
+  <artifactId>bulkhead-app-parent</artifactId>
+  <packaging>pom</packaging>
+  <description>What the apps' bundles are built on</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.bulkhead</groupId>
+      <artifactId>bulkhead-net</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bulkhead</groupId>
+      <artifactId>bulkhead-runtime</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bulkhead</groupId>
+      <artifactId>bulkhead-onoscompat</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bulkhead</groupId>
+      <artifactId>bulkhead-southbound</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bulkhead</groupId>
+      <artifactId>bulkhead-northbound</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bulkhead</groupId>
+      <artifactId>bulkhead-openapi</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.onosproject</groupId>
+      <artifactId>onlab-rest</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>javax.servlet</groupId>
+      <artifactId>javax.servlet-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+      <version>3.7</version>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <pluginManagement>
+      <plugins>
+        <!-- A module that names this plugin, and sets the three properties, gets apidoc/swagger.json. -->
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.5.0</version>
+          <executions>
+            <execution>
+              <phase>prepare-package</phase>
+              <goals><goal>java</goal></goals>
+              <configuration>
+                <mainClass>org.bulkhead.openapi.OpenApiGenerator</mainClass>
+                <classpathScope>compile</classpathScope>
+                <arguments>
+                  <argument>${project.build.outputDirectory}/apidoc/swagger.json</argument>
+                  <argument>${rest.path}</argument>
+                  <argument>${rest.title}</argument>
+                  <argument>${rest.applications}</argument>
+                </arguments>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+      </plugins>
+    </pluginManagement>
+  </build>
+</project>

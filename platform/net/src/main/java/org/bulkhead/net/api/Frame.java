@@ -1,0 +1,172 @@
+package org.bulkhead.net.api;
+
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Optional;
+import org.onlab.packet.IpAddress;
+import org.onlab.packet.MacAddress;
+import org.onlab.packet.VlanId;
+
+/** The headers of an Ethernet frame. Its {@link Kind} says which of them are there. */
+public final class Frame {
+    public static final int FIN = 0x01;
+    public static final int SYN = 0x02;
+    public static final int RST = 0x04;
+    public static final int PSH = 0x08;
+    public static final int ACK = 0x10;
+
+    public enum Kind {
+        /** An ARP request or a neighbour solicitation. */
+        NEIGHBOUR_QUESTION,
+        /** An ARP reply or a neighbour advertisement. */
+        NEIGHBOUR_ANSWER,
+        ROUTER_SOLICITATION,
+        ROUTER_ADVERTISEMENT,
+        /** TCP, UDP or an echo request: what may open a connection. */
+        DATA,
+        ECHO_REPLY,
+        /** An ICMP error about a packet of {@link #connection()}. */
+        ICMP_ERROR,
+        /** A fragment other than the first, which has no ports. */
+        LATER_FRAGMENT,
+        /** IP that is none of the above. */
+        OTHER_IP,
+        /** LLDP or BDDP. */
+        LINK_DISCOVERY,
+        OTHER,
+        /** Cut short or contradicting itself. Nothing else about it may be relied on. */
+        MALFORMED
+    }
+
+    final byte[] bytes;
+    Kind kind = Kind.OTHER;
+    MacAddress sourceMac;
+    VlanId vlan = VlanId.NONE;
+    IpAddress source;
+    IpAddress destination;
+    int ipProtocol;
+    FiveTuple connection;
+    boolean fragment;
+    int fragmentId;
+    boolean quotesEchoReply;
+    int tcpFlags;
+    int sequence;
+    int acknowledgement;
+    ByteSlice payload;
+
+    Frame(byte[] bytes) {
+        this.bytes = bytes;
+    }
+
+    /** Reads any bytes at all without throwing. The frame keeps the array. */
+    public static Frame parse(byte[] bytes) {
+        return FrameParser.parse(bytes);
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    public int length() {
+        return bytes.length;
+    }
+
+    public MacAddress sourceMac() {
+        return sourceMac;
+    }
+
+    public MacAddress destinationMac() {
+        return new ByteSlice(bytes).mac(0);
+    }
+
+    public VlanId vlan() {
+        return vlan;
+    }
+
+    /** The address that the sender uses or, in a neighbour answer, says that it has. */
+    public IpAddress source() {
+        return source;
+    }
+
+    /** The address that the frame is for or, in a neighbour question, asks about. */
+    public IpAddress destination() {
+        return destination;
+    }
+
+    public int ipProtocol() {
+        return ipProtocol;
+    }
+
+    /** The 5-tuple in this packet's direction or, for an ICMP error, in that of the packet it quotes. */
+    public FiveTuple connection() {
+        return connection;
+    }
+
+    public boolean quotesEchoReply() {
+        return quotesEchoReply;
+    }
+
+    public boolean isFragment() {
+        return fragment;
+    }
+
+    /** A key that all fragments of one datagram share. */
+    public Object datagram() {
+        return List.of(source, destination, ipProtocol, fragmentId);
+    }
+
+    public boolean isUdp() {
+        return ipProtocol == HeaderConstants.UDP;
+    }
+
+    public boolean hasTcpFlag(int flag) {
+        return (tcpFlags & flag) != 0;
+    }
+
+    /** Whether this is the first segment of a TCP handshake. */
+    public boolean isTcpOpening() {
+        return (tcpFlags & (SYN | ACK)) == SYN;
+    }
+
+    public int sequence() {
+        return sequence;
+    }
+
+    public int acknowledgement() {
+        return acknowledgement;
+    }
+
+    /** The bytes after the TCP or UDP header. */
+    public int payloadLength() {
+        return payload.length();
+    }
+
+    /** The DHCP message in a UDP datagram, if there is a well-formed one. */
+    public Optional<DhcpMessage> dhcp() {
+        return kind == Kind.DATA && isUdp() && source.isIp4() ? DhcpMessage.parse(payload) : Optional.empty();
+    }
+
+    /** A copy with another destination and tag. A packet-out can carry no action but output, so it is done here. */
+    public byte[] readdressed(MacAddress destinationMac, VlanId newVlan) {
+        int typeAt = HeaderConstants.ETHERNET_LENGTH - 2 + (vlan.equals(VlanId.NONE) ? 0 : HeaderConstants.VLAN_LENGTH);
+        return FrameBuilder.ethernet(sourceMac, destinationMac, newVlan, bytes.length - typeAt)
+                .put(bytes, typeAt, bytes.length - typeAt)
+                .array();
+    }
+
+    /** This IP packet with another DSCP mark. */
+    public Frame withDscp(int dscp) {
+        int at = HeaderConstants.ETHERNET_LENGTH + (vlan.equals(VlanId.NONE) ? 0 : HeaderConstants.VLAN_LENGTH);
+        ByteBuffer copy = ByteBuffer.wrap(bytes.clone());
+        int shift = source.isIp4() ? 2 : 6;
+        int old = copy.getChar(at);
+        int marked = old & ~(0x3f << shift) | dscp << shift;
+        copy.putChar(at, (char) marked);
+        if (source.isIp4()) { // The checksum is updated as in RFC 1624, so a wrong one stays wrong.
+            int sum = (char) ~copy.getChar(at + 10) + (char) ~old + marked;
+            sum = (sum & 0xffff) + (sum >>> 16);
+            copy.putChar(at + 10, (char) ~(sum + (sum >>> 16)));
+        }
+        return marked == old ? this : parse(copy.array());
+    }
+}

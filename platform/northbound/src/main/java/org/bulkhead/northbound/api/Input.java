@@ -1,0 +1,176 @@
+package org.bulkhead.northbound.api;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.SafeText;
+
+/** A value from a user, which knows its place in the document so that every refusal can name it. */
+@RequiredArgsConstructor(access = AccessLevel.PRIVATE)
+public final class Input {
+    static final String BODY = "body";
+    private static final int MAX_TEXT = 1_000;
+
+    private final JsonNode node;
+    private final String place;
+
+    public static Input of(JsonNode document) {
+        return new Input(document, "");
+    }
+
+    /** A query or a command's arguments, as an object of strings. */
+    public static Input of(Map<String, String> fields) {
+        ObjectNode object = Json.object();
+        fields.forEach(object::put);
+        return of(object);
+    }
+
+    /** A query parameter or a command's argument, which is absent when null. */
+    public static Input named(String name, String value) {
+        return new Input(value == null ? MissingNode.getInstance() : TextNode.valueOf(value), name);
+    }
+
+    /** Requires an object with no fields but these. A misspelt field must not silently mean "no restriction". */
+    public Input withFields(String... known) {
+        if (!node.isObject()) {
+            throw invalid("expected an object");
+        }
+        List<String> names = Arrays.asList(known);
+        node.fieldNames().forEachRemaining(name -> {
+            if (!names.contains(name)) {
+                String shown = SafeText.quoted(name);
+                throw field(shown.substring(1, shown.length() - 1))
+                        .invalid("unknown field; the known ones are " + String.join(", ", names));
+            }
+        });
+        return this;
+    }
+
+    /**
+     * Binds a request to a class whose fields hold their defaults. {@code @JsonProperty(required = true)} and {@link Bounds}
+     * add checks. The values are read as leniently as by the methods below.
+     */
+    public <T> T as(Class<T> type) {
+        return RequestBinder.bind(required().node, place, type);
+    }
+
+    public Input required() {
+        if (!isPresent()) {
+            throw invalid("required");
+        }
+        return this;
+    }
+
+    public Input field(String name) {
+        return new Input(node.path(name), place.isEmpty() ? name : place + "." + name);
+    }
+
+    public boolean isPresent() {
+        return !node.isMissingNode() && !node.isNull();
+    }
+
+    public <T> Optional<T> optional(Function<Input, T> reader) {
+        return isPresent() ? Optional.of(reader.apply(this)) : Optional.empty();
+    }
+
+    /** The items of a list. An absent value is an empty list, and a single value a list of one. */
+    public <T> List<T> list(int max, Function<Input, T> reader) {
+        if (!node.isArray()) {
+            return optional(reader).map(List::of).orElse(List.of());
+        }
+        if (node.size() > max) {
+            throw invalid(node.size() + " entries are more than the limit of " + max);
+        }
+        List<T> items = new ArrayList<>(node.size());
+        for (int i = 0; i < node.size(); i++) {
+            items.add(reader.apply(new Input(node.get(i), place + "[" + i + "]")));
+        }
+        return List.copyOf(items);
+    }
+
+    public <T> List<T> nonEmptyList(int max, Function<Input, T> reader) {
+        List<T> items = list(max, reader);
+        if (items.isEmpty()) {
+            throw invalid("at least one is required");
+        }
+        return items;
+    }
+
+    /** A string or a number, without the white space around it. */
+    public String text() {
+        if (!required().node.isTextual() && !node.isNumber()) {
+            throw invalid("expected a string or a number");
+        }
+        String text = node.asText().strip();
+        if (text.length() > MAX_TEXT) {
+            throw invalid("longer than the limit of " + MAX_TEXT + " characters");
+        }
+        return text;
+    }
+
+    /** A whole number, with or without quotes. "80.0" is one, but not "1.000", which may mean a thousand. */
+    public long number(long min, long max) {
+        String text = text().replaceFirst("\\.0$", "");
+        if (!text.matches("-?[0-9]{1,18}") || Long.parseLong(text) < min || Long.parseLong(text) > max) {
+            throw isNot("a whole number from " + min + " to " + max);
+        }
+        return Long.parseLong(text);
+    }
+
+    public int integer(int min, int max) {
+        return (int) number(min, max);
+    }
+
+    /** The whole number in a field of this object, or the usual one if that is absent. */
+    public int integerOr(String name, int usual, int min, int max) {
+        return field(name).optional(value -> value.integer(min, max)).orElse(usual);
+    }
+
+    public boolean bool() {
+        String text = node.isBoolean() ? node.asText() : text().toLowerCase(Locale.ROOT);
+        if (!text.matches("true|false")) {
+            throw isNot("true or false");
+        }
+        return Boolean.parseBoolean(text);
+    }
+
+    /** An ISO 8601 time with its zone, in milliseconds since the epoch. */
+    public long time() {
+        try {
+            return OffsetDateTime.parse(text()).toInstant().toEpochMilli();
+        } catch (DateTimeParseException | ArithmeticException e) {
+            throw isNot("a time such as 2030-01-31T08:00:00Z");
+        }
+    }
+
+    /** The constant that prints as this text, in any case. */
+    public <E extends Enum<E>> E oneOf(Class<E> type) {
+        String text = text();
+        return Arrays.stream(type.getEnumConstants())
+                .filter(constant -> constant.toString().equalsIgnoreCase(text))
+                .findFirst()
+                .orElseThrow(() -> isNot("one of " + Arrays.toString(type.getEnumConstants())));
+    }
+
+    public Problem isNot(String expected) {
+        return invalid(SafeText.quoted(node.asText()) + " is not " + expected);
+    }
+
+    public Problem invalid(String cause) {
+        return Problem.invalid(place.isEmpty() ? BODY : place, cause);
+    }
+}

@@ -1,0 +1,177 @@
+package org.bulkhead.northbound.api;
+
+import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.annotation.PropertyAccessor;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.BeanDescription;
+import com.fasterxml.jackson.databind.BeanProperty;
+import com.fasterxml.jackson.databind.DeserializationConfig;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.deser.BeanDeserializer;
+import com.fasterxml.jackson.databind.deser.BeanDeserializerModifier;
+import com.fasterxml.jackson.databind.deser.ContextualDeserializer;
+import com.fasterxml.jackson.databind.deser.std.DelegatingDeserializer;
+import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.runtime.api.Problem;
+import org.onlab.packet.IpAddress;
+import org.onlab.packet.IpPrefix;
+import org.onlab.packet.MacAddress;
+import org.onlab.packet.VlanId;
+import org.onosproject.net.ConnectPoint;
+
+/** Sets Jackson up to bind requests with {@link Input}'s readers, so that each refusal names its field and its cause. */
+final class RequestBinder extends BeanDeserializerModifier {
+    private static final ObjectMapper MAPPER = new ObjectMapper()
+            .setVisibility(PropertyAccessor.ALL, Visibility.NONE)
+            .setVisibility(PropertyAccessor.FIELD, Visibility.NON_PRIVATE)
+            .setDefaultSetterInfo(JsonSetter.Value.forValueNulls(Nulls.SKIP).withContentNulls(Nulls.FAIL))
+            .enable(DeserializationFeature.ACCEPT_SINGLE_VALUE_AS_ARRAY)
+            .registerModule(scalars().setDeserializerModifier(new RequestBinder()));
+
+    static <T> T bind(JsonNode request, String place, Class<T> type) {
+        try {
+            return MAPPER.readerFor(type).readValue(request);
+        } catch (Problem e) {
+            throw relocate(e, place);
+        } catch (JsonMappingException e) {
+            String path = e.getPath().stream()
+                    .map(step -> step.getFieldName() == null ? "[" + step.getIndex() + "]" : "." + step.getFieldName())
+                    .collect(Collectors.joining("", place, ""));
+            throw relocate(
+                    e.getCause() instanceof Problem
+                            ? (Problem) e.getCause()
+                            : Problem.invalid(Input.BODY, "not of the expected type"),
+                    path);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public JsonDeserializer<?> modifyDeserializer(
+            DeserializationConfig config, BeanDescription bean, JsonDeserializer<?> reader) {
+        return reader instanceof BeanDeserializer && bean.findJsonValueAccessor() == null
+                ? new StrictObject(reader, bean.findProperties())
+                : reader;
+    }
+
+    @Override
+    @SuppressWarnings({"unchecked", "rawtypes"})
+    public JsonDeserializer<?> modifyEnumDeserializer(
+            DeserializationConfig config, JavaType type, BeanDescription bean, JsonDeserializer<?> reader) {
+        return Scalar.of(input -> input.oneOf((Class) type.getRawClass()));
+    }
+
+    private static SimpleModule scalars() {
+        Scalar<Integer> integer = new Scalar<>(
+                (input, bounds) -> bounds == null
+                        ? input.integer(0, Integer.MAX_VALUE)
+                        : (int) input.number(bounds.min(), bounds.max()),
+                null);
+        Scalar<Long> number = new Scalar<>(
+                (input, bounds) ->
+                        bounds == null ? input.number(0, Long.MAX_VALUE) : input.number(bounds.min(), bounds.max()),
+                null);
+        return new SimpleModule()
+                .addDeserializer(int.class, integer)
+                .addDeserializer(Integer.class, integer)
+                .addDeserializer(long.class, number)
+                .addDeserializer(Long.class, number)
+                .addDeserializer(boolean.class, Scalar.of(Input::bool))
+                .addDeserializer(Boolean.class, Scalar.of(Input::bool))
+                .addDeserializer(String.class, Scalar.of(Input::text))
+                .addDeserializer(Input.class, Scalar.of(input -> input))
+                .addDeserializer(IpAddress.class, Scalar.of(Addresses::address))
+                .addDeserializer(IpPrefix.class, Scalar.of(Addresses::prefix))
+                .addDeserializer(MacAddress.class, Scalar.of(Addresses::mac))
+                .addDeserializer(VlanId.class, Scalar.of(Addresses::vlan))
+                .addDeserializer(ConnectPoint.class, Scalar.of(Addresses::switchPort));
+    }
+    /** Puts the path to a value in front of a problem that was found within it. */
+    private static Problem relocate(Problem problem, String path) {
+        String within = problem.getMessage().startsWith(Input.BODY + ": ")
+                ? problem.getMessage().substring(Input.BODY.length())
+                : "." + problem.getMessage();
+        return path.isEmpty() ? problem : Problem.of(problem.code(), (path + within).replaceFirst("^\\.", ""));
+    }
+
+    @RequiredArgsConstructor
+    private static final class Scalar<T> extends JsonDeserializer<T> implements ContextualDeserializer {
+        private final BiFunction<Input, Bounds, T> reader;
+        private final Bounds bounds;
+
+        static <T> Scalar<T> of(Function<Input, T> reader) {
+            return new Scalar<>((input, bounds) -> reader.apply(input), null);
+        }
+
+        @Override
+        public JsonDeserializer<?> createContextual(DeserializationContext context, BeanProperty field) {
+            return new Scalar<>(reader, field == null ? null : field.getAnnotation(Bounds.class));
+        }
+
+        @Override
+        public T deserialize(JsonParser in, DeserializationContext context) throws IOException {
+            return reader.apply(Input.of(context.readTree(in)), bounds);
+        }
+    }
+    /** Refuses unknown fields, and the lack of required ones. */
+    private static final class StrictObject extends DelegatingDeserializer {
+        private static final long serialVersionUID = 1L;
+
+        private final transient List<BeanPropertyDefinition> fields;
+
+        StrictObject(JsonDeserializer<?> reader, List<BeanPropertyDefinition> fields) {
+            super(reader);
+            this.fields = fields;
+        }
+
+        @Override
+        protected JsonDeserializer<?> newDelegatingInstance(JsonDeserializer<?> reader) {
+            return new StrictObject(reader, fields);
+        }
+
+        @Override
+        public Object deserialize(JsonParser in, DeserializationContext context) throws IOException {
+            JsonNode object = context.readTree(in);
+            Input input = Input.of(object)
+                    .withFields(
+                            fields.stream().map(BeanPropertyDefinition::getName).toArray(String[]::new));
+            fields.forEach(field -> checkPresenceAndSize(field, input.field(field.getName())));
+            JsonParser again = object.traverse(MAPPER);
+            again.nextToken();
+            Object bound = getDelegatee().deserialize(again, context);
+            if (bound instanceof Validated) {
+                ((Validated) bound).validate(input);
+            }
+            return bound;
+        }
+
+        private static void checkPresenceAndSize(BeanPropertyDefinition field, Input value) {
+            Bounds bounds = field.getPrimaryMember().getAnnotation(Bounds.class);
+            if (field.getPrimaryType().isCollectionLikeType() && bounds != null) {
+                if (value.list((int) bounds.max(), item -> item).size() < bounds.min()) {
+                    throw value.invalid("at least one is required");
+                }
+            }
+            if (field.isRequired()) {
+                value.required();
+            }
+        }
+    }
+}

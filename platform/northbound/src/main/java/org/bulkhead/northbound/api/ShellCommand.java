@@ -1,0 +1,120 @@
+package org.bulkhead.northbound.api;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.util.Collection;
+import java.util.List;
+import org.apache.karaf.shell.api.action.Action;
+import org.apache.karaf.shell.api.action.Option;
+import org.apache.karaf.shell.api.action.lifecycle.Reference;
+import org.apache.karaf.shell.api.console.Session;
+import org.apache.karaf.shell.support.CommandException;
+import org.bulkhead.northbound.relay.CommandOptions;
+import org.bulkhead.northbound.relay.CommandRelay;
+import org.bulkhead.northbound.relay.ShellUser;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.SafeText;
+import org.onlab.osgi.DefaultServiceDirectory;
+import org.onlab.osgi.ServiceNotFoundException;
+
+/**
+ * A Karaf command of Bulkhead's. Unlike ONOS's base class it fails with an exit status, and it checks roles itself,
+ * because ONOS's access list names only ONOS's own commands.
+ */
+public abstract class ShellCommand implements Action {
+    @Option(name = "-j", aliases = "--json", description = "Print JSON, as the REST API does")
+    private boolean json;
+
+    /** Null in a command that another node has relayed. */
+    @Reference
+    private Session session;
+
+    protected abstract void run();
+
+    @Override
+    public final Object execute() throws CommandException {
+        try {
+            CommandRelay.leaderFor(this).ifPresentOrElse(rpc -> CommandRelay.send(rpc, this), this::runHere);
+            return null;
+        } catch (Problem e) {
+            throw new CommandException(SafeText.printable(e.getMessage()));
+        }
+    }
+
+    public final void runHere() {
+        try {
+            run();
+        } catch (ServiceNotFoundException e) {
+            throw Problem.unavailable("the app is not running; if it does not start, ONOS's log says why");
+        }
+    }
+
+    protected static <T> T service(Class<T> type) {
+        return DefaultServiceDirectory.getService(type);
+    }
+
+    /** Binds the options and arguments whose fields are named as the request's are, with the checks that REST makes. */
+    protected final <T> T arguments(Class<T> request) {
+        return arguments(Json.fieldsOf(request)).as(request);
+    }
+
+    protected final Input arguments(Collection<String> fields) {
+        return Input.of(CommandOptions.MAPPER.<ObjectNode>valueToTree(this).retain(fields));
+    }
+
+    /** The user at the shell, who must have the admin role. A command gets no actor any other way. */
+    protected static Actor admin() {
+        return ShellUser.CURRENT
+                .get()
+                .admin()
+                .orElseThrow(() -> Problem.forbidden("this command needs the admin role"));
+    }
+
+    /** Opens a file on the controller, which only an admin may do. */
+    protected static InputStream open(String file) throws IOException {
+        admin();
+        return ShellUser.CURRENT.get().open(file);
+    }
+
+    /** The user's terminal, which on a cluster may be at another node. */
+    protected static PrintStream out() {
+        return ShellUser.CURRENT.get().out();
+    }
+
+    /** Standard error, which Karaf passes on only to an interactive shell. {@link #showProgress} reaches any. */
+    protected static PrintStream progress() {
+        return ShellUser.CURRENT.get().progress();
+    }
+
+    /**
+     * Shows a sign of life at once, unless JSON was asked for or another node relayed the command. Under
+     * {@code ssh HOST COMMAND}, the session's console is the only stream that can be flushed.
+     */
+    protected final void showProgress(String line) {
+        if (!json && session != null) {
+            session.getConsole().println(SafeText.printable(line));
+            session.getConsole().flush();
+        }
+    }
+
+    /** Prints the result as JSON if that was asked for, and otherwise the lines. */
+    protected void print(Object result, List<String> lines) {
+        if (json) {
+            out().println(Json.tree(result).toPrettyString());
+        } else {
+            lines.forEach(line -> out().println(SafeText.printable(line)));
+        }
+    }
+
+    protected void print(Object result, String line) {
+        print(result, List.of(line));
+    }
+
+    /** Prints a document that is JSON either way. */
+    protected void print(Object document) {
+        out().println(Json.tree(document).toPrettyString());
+    }
+}

@@ -1,0 +1,37 @@
+package org.bulkhead.onoscompat.api;
+
+import java.util.function.BooleanSupplier;
+import java.util.function.IntSupplier;
+import lombok.RequiredArgsConstructor;
+import org.onosproject.cfg.ComponentConfigService;
+
+/** Changes the two settings of ONOS whose defaults lose flows on a cluster, and stall a network with large tables. */
+@Workaround(
+        versions = "2.5.0 to 2.7.0",
+        test = "test_onos_tuning.py::test_large_tables_are_polled_rarely_until_tuning_is_turned_off")
+@RequiredArgsConstructor
+public final class OnosTuning {
+    private final ComponentConfigService config;
+    private final IntSupplier rules;
+    private final boolean clustered;
+    private final BooleanSupplier enabled;
+    private final PollBackoff backoff = new PollBackoff(System.currentTimeMillis());
+
+    /** Call it every few seconds. It may wait for storage. */
+    public void update() {
+        if (!enabled.getAsBoolean()) {
+            undo();
+            return;
+        }
+        OnosSetting.KEEP_UNKNOWN_RULES.apply(config, clustered);
+        boolean rare = OnosSetting.RARE_POLLS.isApplied(config);
+        OnosSetting.RARE_POLLS.apply(
+                config, backoff.wantsRarePolls(rare, rules.getAsInt(), System.currentTimeMillis()));
+    }
+
+    public void undo() {
+        for (OnosSetting setting : OnosSetting.values()) {
+            setting.apply(config, false);
+        }
+    }
+}

@@ -1,0 +1,23 @@
+package org.bulkhead.runtime.api;
+
+/** What is special about some shelves. It is not left to their apps, since a backup also covers inactive ones. */
+public final class StoreCatalog {
+    private static final String PORTAL_SETTINGS = "bulkhead-portal-settings";
+    private static final String DOSGUARD_SETTINGS = "bulkhead-dosguard-settings";
+
+    private StoreCatalog() {}
+
+    public static boolean hasSecrets(String store) {
+        return store.equals(PORTAL_SETTINGS) || store.equals(DOSGUARD_SETTINGS);
+    }
+
+    /** Whether the entry can hold a password, a token or a private key. */
+    public static boolean isSecret(String store, String key) {
+        return store.equals(PORTAL_SETTINGS) || store.equals(DOSGUARD_SETTINGS) && key.equals("webhook");
+    }
+
+    /** Whether each node of a cluster writes what it sees there, so that no leader knows the whole. */
+    public static boolean isWrittenByEveryNode(String store) {
+        return store.startsWith("bulkhead-dosguard-") && !store.equals(DOSGUARD_SETTINGS);
+    }
+}

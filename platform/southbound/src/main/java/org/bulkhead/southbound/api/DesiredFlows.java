@@ -1,0 +1,40 @@
+package org.bulkhead.southbound.api;
+
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.onosproject.net.flow.FlowRule;
+
+/** One owner's flows, which succeed together or not at all. The owner hands it back to change or withdraw them. */
+public final class DesiredFlows {
+    final IntFunction<FlowRule> rules;
+    private final int count;
+    private FlowReconciler.Listener listener;
+    private int unconfirmed;
+
+    DesiredFlows(int count, IntFunction<FlowRule> rules, FlowReconciler.Listener listener) {
+        this.count = count;
+        this.unconfirmed = count;
+        this.rules = rules;
+        this.listener = listener;
+    }
+    /** Gives the flows. Their owner hears no more of them. */
+    Stream<FlowRule> retire() {
+        listener = null;
+        return IntStream.range(0, count).mapToObj(rules);
+    }
+
+    void confirmOne() {
+        if (--unconfirmed == 0 && listener != null) {
+            listener.installed();
+        }
+    }
+
+    void refuse(String reason) {
+        FlowReconciler.Listener owner = listener;
+        listener = null;
+        if (owner != null) {
+            owner.refused(reason);
+        }
+    }
+}

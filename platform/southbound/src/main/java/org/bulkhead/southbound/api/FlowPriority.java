@@ -1,0 +1,50 @@
+package org.bulkhead.southbound.api;
+
+import lombok.RequiredArgsConstructor;
+import org.onosproject.net.DeviceId;
+import org.onosproject.net.flow.DefaultFlowRule;
+import org.onosproject.net.flow.FlowRule;
+
+/** The kinds of flow, each with its table and its priority, highest first. */
+@RequiredArgsConstructor
+public enum FlowPriority {
+    /** Limits on floods of ARP, neighbour discovery, LLDP or BDDP. Each names its input port and EtherType. */
+    NEIGHBOUR_LIMIT(FlowTable.INGRESS, 41000),
+    /** Known devices, past the limit below. */
+    NEIGHBOUR_KNOWN(FlowTable.INGRESS, 40900),
+    /** Such a limit that names no source MAC. */
+    NEIGHBOUR_PORT_LIMIT(FlowTable.INGRESS, 40800),
+    /** ONOS's own intercepts of ARP, LLDP and BDDP. */
+    INTERCEPT(FlowTable.INGRESS, 40000),
+    /** An experiment's own flows. */
+    PROBE(FlowTable.INGRESS, 35000),
+    /** Drops an experiment's datagrams until their own rule is there, so that none reaches the controller. */
+    PROBE_GUARD(FlowTable.INGRESS, 34900),
+    /** An exact 5-tuple on the direct path, past a firewall. */
+    BYPASS(FlowTable.INGRESS, 30000),
+    /** An exact 5-tuple with its input port and source MAC. */
+    CONNECTION(FlowTable.INGRESS, 20000),
+    /** One device to one service, from any client port, through a firewall. */
+    STEERING(FlowTable.INGRESS, 10000),
+    /** The same on the direct path. */
+    PROACTIVE(FlowTable.INGRESS, 9000),
+    /** Drops segments with both SYN and FIN, which keeps a cached punt from catching a whole connection. */
+    SYN_FIN(FlowTable.INGRESS, 100),
+    /** Allow-listed sources, past the mitigations. */
+    MITIGATION_ALLOWED(FlowTable.INGRESS, 9),
+    /** Stops a device's new flows while established ones go on, so it is also below stock fwd's rules at 10. */
+    MITIGATION(FlowTable.INGRESS, 8),
+    /** Known devices, past the mitigation below. */
+    MITIGATION_KNOWN(FlowTable.INGRESS, 7),
+    /** A mitigation that names no source MAC. */
+    MITIGATION_PORT(FlowTable.INGRESS, 6),
+    /** To the controller. Whatever matches nothing at all is dropped. */
+    PUNT(FlowTable.INGRESS, 5);
+
+    public final FlowTable table;
+    public final int priority;
+    /** Begins a rule with this table and priority. */
+    public FlowRule.Builder newRule(DeviceId device) {
+        return DefaultFlowRule.builder().forDevice(device).forTable(table.id).withPriority(priority);
+    }
+}

@@ -1,0 +1,12 @@
+package org.bulkhead.southbound.api;
+
+import lombok.RequiredArgsConstructor;
+
+/** The tables that Bulkhead uses. With {@link FlowPriority}, it is the one registry: no app picks a number. */
+@RequiredArgsConstructor
+public enum FlowTable {
+    /** The table that a packet meets first, and the only one that every switch offers. */
+    INGRESS(0);
+
+    public final int id;
+}

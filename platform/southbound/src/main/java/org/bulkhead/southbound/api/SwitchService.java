@@ -1,0 +1,47 @@
+package org.bulkhead.southbound.api;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.function.BooleanSupplier;
+import org.bulkhead.onoscompat.api.SynFinRule;
+import org.bulkhead.runtime.api.Lifecycle;
+import org.onosproject.cluster.NodeId;
+import org.onosproject.core.ApplicationId;
+import org.onosproject.net.DeviceId;
+import org.onosproject.net.flow.FlowRule;
+
+/** The apps' way to the switches. No app handles OpenFlow's messages, or writes flows other than through a reconciler. */
+public interface SwitchService {
+
+    /** Those with a channel to this node. */
+    Set<DeviceId> connected();
+
+    /** Changes when the switch connects anew. */
+    Optional<String> channelId(DeviceId device);
+
+    boolean isConnected(DeviceId device);
+    /** Whether this node is the switch's master. */
+    boolean isMaster(DeviceId device);
+    /** Empty for a switch that is not connected. */
+    Optional<SwitchCapabilities> capabilities(DeviceId device);
+    /** Of the switches that this node is the master of. */
+    SwitchTables localTables();
+    /** Of all switches, through their masters. Only the leader can use it. */
+    SwitchTables allTables();
+    /** Until the result is closed. */
+    AutoCloseable watchTopology(TopologyListener listener);
+    /** A reconciler that writes through ONOS and calls back on {@code loop}. Its thread ends with {@code running}. */
+    FlowReconciler newReconciler(ApplicationId app, Executor loop, Lifecycle running);
+    /** The app's flows for a switch, as its master has stored them. Waits for that node, and throws if it does not answer. */
+    List<FlowRule> storedFlows(ApplicationId app, DeviceId device);
+    /** Each switch that ONOS knows, with its master if it has one. */
+    Map<DeviceId, Optional<NodeId>> masters();
+    /** For an app that starts or stops: removes all its flows, also from switches that are away. */
+    void removeAllFlows(ApplicationId app);
+
+    /** While it is wanted and until {@code running} is closed, keeps the {@link SynFinRule} on this node's switches. */
+    void dropSynFin(BooleanSupplier wanted, Lifecycle running);
+}

@@ -1,0 +1,226 @@
+package org.bulkhead.southbound.openflow;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Streams;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import lombok.extern.slf4j.Slf4j;
+import org.bulkhead.onoscompat.api.FlowSender;
+import org.bulkhead.onoscompat.api.OfflineFlowRemoval;
+import org.bulkhead.onoscompat.api.OnosFlowSender;
+import org.bulkhead.onoscompat.api.PollSuppression;
+import org.bulkhead.onoscompat.api.QuietFlowRemover;
+import org.bulkhead.onoscompat.api.SynFinRule;
+import org.bulkhead.runtime.api.ClusterRuntime;
+import org.bulkhead.runtime.api.Lifecycle;
+import org.bulkhead.southbound.api.FlowPriority;
+import org.bulkhead.southbound.api.FlowReconciler;
+import org.bulkhead.southbound.api.FlowTableMonitor;
+import org.bulkhead.southbound.api.FlowWriter;
+import org.bulkhead.southbound.api.SwitchCapabilities;
+import org.bulkhead.southbound.api.SwitchService;
+import org.bulkhead.southbound.api.SwitchTables;
+import org.bulkhead.southbound.api.TopologyListener;
+import org.onosproject.cfg.ComponentConfigService;
+import org.onosproject.cluster.NodeId;
+import org.onosproject.core.ApplicationId;
+import org.onosproject.event.EventDeliveryService;
+import org.onosproject.mastership.MastershipService;
+import org.onosproject.net.Device;
+import org.onosproject.net.DeviceId;
+import org.onosproject.net.device.DeviceService;
+import org.onosproject.net.flow.DefaultFlowRule;
+import org.onosproject.net.flow.FlowRule;
+import org.onosproject.net.flow.FlowRuleService;
+import org.onosproject.net.flow.FlowRuleStore;
+import org.onosproject.net.link.LinkService;
+import org.onosproject.openflow.controller.Dpid;
+import org.onosproject.openflow.controller.OpenFlowController;
+import org.onosproject.openflow.controller.OpenFlowSwitch;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
+import org.osgi.service.component.annotations.Reference;
+import org.projectfloodlight.openflow.protocol.OFVersion;
+
+/** Connects the southbound API to ONOS. */
+@Slf4j
+@Component(immediate = true, service = SwitchService.class)
+public final class SwitchManager implements SwitchService {
+    @Reference
+    ClusterRuntime cluster;
+
+    @Reference
+    OpenFlowController controller;
+
+    @Reference
+    MastershipService mastership;
+
+    @Reference
+    DeviceService devices;
+
+    @Reference
+    LinkService links;
+
+    @Reference
+    FlowRuleService flows;
+
+    @Reference
+    FlowRuleStore flowStore;
+
+    @Reference
+    EventDeliveryService events;
+
+    @Reference
+    ComponentConfigService config;
+
+    private final Lifecycle running = new Lifecycle();
+    private SwitchTables local;
+    private SwitchTables all;
+
+    @Activate
+    void activate() {
+        running.start(log, "No app can reach the switches", () -> {
+            local = new OpenFlowTables(OpenFlowChannels.local(controller));
+            all = cluster.isSingle()
+                    ? local
+                    : new OpenFlowTables(running.own(new RelayedChannels(
+                            controller,
+                            mastership,
+                            cluster.rpc(),
+                            () -> cluster.term().isCurrent())));
+        });
+    }
+
+    @Deactivate
+    void deactivate() {
+        running.close();
+    }
+
+    @Override
+    public Set<DeviceId> connected() {
+        return Streams.stream(controller.getSwitches())
+                .map(sw -> OpenFlowTables.device(sw.getDpid()))
+                .collect(Collectors.toSet());
+    }
+
+    @Override
+    public Optional<String> channelId(DeviceId device) {
+        return dpid(device).map(controller::getSwitch).map(OpenFlowSwitch::channelId);
+    }
+
+    @Override
+    public boolean isConnected(DeviceId device) {
+        return dpid(device).map(controller::getSwitch).isPresent();
+    }
+
+    @Override
+    public boolean isMaster(DeviceId device) {
+        return dpid(device).map(controller::getMasterSwitch).isPresent();
+    }
+
+    @Override
+    public Optional<SwitchCapabilities> capabilities(DeviceId device) {
+        return dpid(device)
+                .map(controller::getSwitch)
+                .map(sw -> new SwitchCapabilities(
+                        sw.factory().getVersion().compareTo(OFVersion.OF_13) >= 0,
+                        sw.getMeterFeatures() != null && sw.getMeterFeatures().getMaxMeter() > 0));
+    }
+
+    @Override
+    public SwitchTables localTables() {
+        return local;
+    }
+
+    @Override
+    public SwitchTables allTables() {
+        return all;
+    }
+
+    @Override
+    public AutoCloseable watchTopology(TopologyListener listener) {
+        Lifecycle watching = new Lifecycle();
+        if (!cluster.isSingle()) {
+            watching.own(new ChannelTopologySource(controller, listener)).start();
+        }
+        watching.own(new OnosTopologySource(devices, links, this::isConnected, listener, cluster.isSingle()))
+                .start();
+        return watching;
+    }
+
+    @Override
+    public FlowReconciler newReconciler(ApplicationId app, Executor loop, Lifecycle owner) {
+        // A cluster does without quiet removal, since only a switch's master can write to it.
+        FlowSender sender = cluster.isSingle()
+                ? quietSender(owner.thread(threadName(app) + "-removal"))
+                : new OnosFlowSender(flows);
+        return new FlowReconciler(new FlowWriter() {
+            @Override
+            public void send(List<FlowRule> rules, boolean add, Consumer<Set<FlowRule>> done) {
+                sender.send(rules, add, failures -> loop.execute(() -> done.accept(failures)));
+            }
+            /** A cluster would wait for another node to get mere copies, so there it is left to {@link FlowTableMonitor}. */
+            @Override
+            public boolean disown(DeviceId device, Set<FlowRule> rules) {
+                return !cluster.isSingle() || OfflineFlowRemoval.remove(flows, device, rules);
+            }
+        });
+    }
+
+    @Override
+    public List<FlowRule> storedFlows(ApplicationId app, DeviceId device) {
+        return Streams.stream(flows.getFlowEntries(device))
+                .filter(entry -> entry.appId() == app.id())
+                .map(DefaultFlowRule::new)
+                .collect(Collectors.toList());
+    }
+
+    @Override
+    public Map<DeviceId, Optional<NodeId>> masters() {
+        return Maps.toMap(
+                Iterables.transform(devices.getDevices(), Device::id),
+                id -> Optional.ofNullable(mastership.getMasterFor(id)));
+    }
+
+    @Override
+    public void removeAllFlows(ApplicationId app) {
+        OfflineFlowRemoval.removeAll(flows, app);
+    }
+
+    @Override
+    public void dropSynFin(BooleanSupplier wanted, Lifecycle owner) {
+        SynFinRule rule = owner.own(new SynFinRule(controller, config, FlowPriority.SYN_FIN.priority, wanted));
+        Lifecycle.repeat(owner.thread("bulkhead-syn-fin"), () -> rule.update(System.currentTimeMillis()), 1_000);
+    }
+
+    /** Other flows than a connection's need their FLOW_REMOVED: fwoffload reads a bypass's last counters from it. */
+    private FlowSender quietSender(Executor worker) {
+        return new QuietFlowRemover(
+                new OnosFlowSender(flows),
+                rule -> rule.priority() == FlowPriority.CONNECTION.priority,
+                flowStore,
+                events,
+                controller,
+                PollSuppression.of(config),
+                worker,
+                System::currentTimeMillis);
+    }
+
+    private static String threadName(ApplicationId app) {
+        return app.name().replace("org.bulkhead.", "bulkhead-");
+    }
+
+    private static Optional<Dpid> dpid(DeviceId device) {
+        return Optional.of(device.uri())
+                .filter(uri -> "of".equals(uri.getScheme()))
+                .map(Dpid::dpid);
+    }
+}
