@@ -29,6 +29,17 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <!-- The console's policy refuses a style sheet inside a chart. -->
+      <resource>
+        <directory>../../platform/northbound/src/main/resources/org/bulkhead/northbound/api</directory>
+        <targetPath>web/style</targetPath>
+        <includes><include>chart.css</include></includes>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <groupId>org.apache.felix</groupId>

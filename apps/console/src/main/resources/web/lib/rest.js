@@ -3,7 +3,7 @@
 /** @import { Query } from "./page.js" */
 import { queryString } from "./page.js";
 
-const TIMEOUT_MS = 30_000;
+export const TIMEOUT_MS = 30_000;
 /** The most rows that the apps give at once. */
 const MAX_LIMIT = 10_000;
 

@@ -2,6 +2,7 @@
 
 /** @import { Tone } from "../lib/parts.js" */
 /** @import { Metric, Run } from "./api.js" */
+import { chartImage } from "../lib/chart.js";
 import { h } from "../lib/dom.js";
 import { link, queryString } from "../lib/page.js";
 import { badge } from "../lib/parts.js";
@@ -28,8 +29,7 @@ export function runLink({ id }) {
  * @param {string} title
  */
 export function plot({ id }, name, title) {
-  const src = `${location.origin}${BASE}/runs/${id}/plots/${name}`;
-  return h("img", { class: "plot", key: src, src, alt: title, width: 480, height: 260 });
+  return chartImage(`${BASE}/runs/${id}/plots/${name}`, title);
 }
 
 /** @param {Metric | undefined} metric */

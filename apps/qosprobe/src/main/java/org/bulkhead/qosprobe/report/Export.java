@@ -59,6 +59,6 @@ public final class Export {
         return new Export(
                 "run-" + run.path("id").asText() + "-" + name + ".svg",
                 "image/svg+xml",
-                Plot.draw(run, plot, Plot.STYLE).toString());
+                Plot.chart(run, plot).document());
     }
 }

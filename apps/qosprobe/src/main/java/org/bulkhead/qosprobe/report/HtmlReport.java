@@ -5,6 +5,8 @@ import com.google.common.collect.Streams;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.bulkhead.northbound.api.Markup;
+import org.bulkhead.northbound.api.SvgChart;
 import org.bulkhead.qosprobe.plan.Experiment;
 import org.bulkhead.runtime.api.Json;
 
@@ -19,7 +21,10 @@ final class HtmlReport {
         report.page
                 .add("<!doctype html><html lang='en'><head><meta charset='utf-8'>")
                 .add("<meta name='viewport' content='width=device-width, initial-scale=1'>")
-                .add("<title>Switch fitness</title>{}{}</head>", Markup.style("report.css"), Plot.STYLE)
+                .add(
+                        "<title>Switch fitness</title>{}{}</head>",
+                        Markup.style(HtmlReport.class, "report.css"),
+                        SvgChart.STYLE)
                 .add(
                         "<body><h1>Switch fitness</h1><p class='muted'>Measured by Bulkhead qosprobe, as of {}. ",
                         Json.time(now))
@@ -76,7 +81,7 @@ final class HtmlReport {
         page.add("</p>");
         run.path("discarded").forEach(reason -> page.add("<p class='muted'>Repeated: {}</p>", reason));
         page.add("<div class='plots'>");
-        run.path("plots").forEach(plot -> page.add("{}", Plot.draw(run, plot, new Markup())));
+        run.path("plots").forEach(plot -> page.add("{}", Plot.chart(run, plot).inline()));
         page.add("</div><table>");
         for (JsonNode metric : run.path("metrics")) {
             page.add("<tr><th scope='row'>{}</th><td>{}</td></tr>", metric.path("label"), Figures.describe(metric));

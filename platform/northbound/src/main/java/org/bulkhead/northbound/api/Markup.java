@@ -1,4 +1,4 @@
-package org.bulkhead.qosprobe.report;
+package org.bulkhead.northbound.api;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
@@ -9,14 +9,15 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import org.bulkhead.runtime.api.SafeText;
 
 /** Builds HTML and SVG in which every value stays text. */
-final class Markup {
+public final class Markup {
     private final StringBuilder text = new StringBuilder();
 
     /** Each {@code {}} in the template takes the next value, escaped. A double gets one decimal. */
-    Markup add(String template, Object... values) {
+    public Markup add(String template, Object... values) {
         List<String> parts = Splitter.on("{}").splitToList(template);
         text.append(parts.get(0));
         for (int i = 0; i < values.length; i++) {
@@ -32,15 +33,15 @@ final class Markup {
         if (value instanceof Double) {
             return String.format(Locale.ROOT, "%.1f", value);
         }
-        String plain = value instanceof JsonNode ? ((JsonNode) value).asText("") : value.toString();
+        String plain = value instanceof JsonNode ? ((JsonNode) value).asText("") : Objects.toString(value, "");
         return HtmlEscapers.htmlEscaper().escape(SafeText.printable(plain));
     }
 
-    /** A style sheet of the app's own. */
-    static Markup style(String name) {
+    /** A style element with the resource that lies beside the class. */
+    public static Markup style(Class<?> owner, String name) {
         try {
             Markup sheet = new Markup();
-            sheet.text.append(Resources.toString(Markup.class.getResource(name), StandardCharsets.UTF_8));
+            sheet.text.append(Resources.toString(owner.getResource(name), StandardCharsets.UTF_8));
             return new Markup().add("<style>{}</style>", sheet);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
