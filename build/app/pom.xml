@@ -69,6 +69,15 @@
   <build>
     <pluginManagement>
       <plugins>
+        <plugin>
+          <groupId>org.apache.felix</groupId>
+          <artifactId>maven-bundle-plugin</artifactId>
+          <configuration>
+            <instructions>
+              <Include-Resource>{maven-resources},apidoc=${project.build.outputDirectory}/apidoc</Include-Resource>
+            </instructions>
+          </configuration>
+        </plugin>
         <!-- A module that names this plugin, and sets the three properties, gets apidoc/swagger.json. -->
         <plugin>
           <groupId>org.codehaus.mojo</groupId>

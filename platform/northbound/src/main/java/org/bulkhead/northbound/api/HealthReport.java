@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
 import org.onosproject.net.DeviceId;
 
@@ -102,7 +103,12 @@ public final class HealthReport {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return text.toString(UTF_8);
+        // The writer leaves out a metric that has no series yet, and whoever writes an alert looks for its name.
+        return text.toString(UTF_8)
+                + metrics.stream()
+                        .filter(metric -> metric.getDataPoints().isEmpty())
+                        .map(HealthReport::helpLine)
+                        .collect(Collectors.joining());
     }
 
     public List<String> warnings() {
@@ -124,5 +130,10 @@ public final class HealthReport {
         if (sorted.size() > MAX_SERIES) {
             warning(prefix + "_" + name + " shows only " + MAX_SERIES + " of its " + sorted.size() + " series");
         }
+    }
+
+    private static String helpLine(MetricSnapshot metric) {
+        String name = metric.getMetadata().getName() + (metric instanceof CounterSnapshot ? "_total" : "");
+        return "# HELP " + name + " " + metric.getMetadata().getHelp() + "\n";
     }
 }

@@ -26,7 +26,6 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.runtime.api.Problem;
 import org.onlab.packet.IpAddress;
@@ -50,9 +49,7 @@ final class RequestBinder extends BeanDeserializerModifier {
         } catch (Problem e) {
             throw relocate(e, place);
         } catch (JsonMappingException e) {
-            String path = e.getPath().stream()
-                    .map(step -> step.getFieldName() == null ? "[" + step.getIndex() + "]" : "." + step.getFieldName())
-                    .collect(Collectors.joining("", place, ""));
+            String path = place + pathIn(request, e.getPath());
             throw relocate(
                     e.getCause() instanceof Problem
                             ? (Problem) e.getCause()
@@ -103,6 +100,22 @@ final class RequestBinder extends BeanDeserializerModifier {
                 .addDeserializer(VlanId.class, Scalar.of(Addresses::vlan))
                 .addDeserializer(ConnectPoint.class, Scalar.of(Addresses::switchPort));
     }
+    /** As the request spells it: a single value that stands for a list has no index. */
+    private static String pathIn(JsonNode request, List<JsonMappingException.Reference> steps) {
+        StringBuilder path = new StringBuilder();
+        JsonNode node = request;
+        for (JsonMappingException.Reference step : steps) {
+            if (step.getFieldName() != null) {
+                path.append('.').append(step.getFieldName());
+                node = node.path(step.getFieldName());
+            } else if (node.isArray()) {
+                path.append('[').append(step.getIndex()).append(']');
+                node = node.path(step.getIndex());
+            }
+        }
+        return path.toString();
+    }
+
     /** Puts the path to a value in front of a problem that was found within it. */
     private static Problem relocate(Problem problem, String path) {
         String within = problem.getMessage().startsWith(Input.BODY + ": ")
