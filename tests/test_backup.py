@@ -19,7 +19,7 @@ def grants(isolation):
     return {grant["id"] for grant in isolation.list("grants")}
 
 
-def test_a_restore_puts_all_back_and_judges_live_connections_anew(lab, isolation):
+def test_a_restore_puts_all_back_and_evaluates_live_connections_again(lab, isolation):
     isolation.grant(lab.alice, "web")
     kept = grants(isolation)
     isolation.configure(devicesPerPort=99)

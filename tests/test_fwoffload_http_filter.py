@@ -52,7 +52,7 @@ def test_a_forbidden_path_is_refused_in_every_form(ask, ipv6):
     assert found == {form: [403] for form in FORBIDDEN}
 
 
-def test_each_request_of_a_connection_is_judged(ask):
+def test_each_request_of_a_connection_is_filtered(ask):
     first = b"GET / HTTP/1.1\r\nHost: erp\r\n\r\n"
 
     assert ask([first + b"GET /pay", b"roll HTTP/1.0\r\n\r\n"]) == [200, 403]

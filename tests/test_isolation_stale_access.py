@@ -57,7 +57,7 @@ def test_a_connection_outlasts_the_grant_it_began_under(lab, isolation):
 
 
 @pytest.mark.parametrize("change", ["edit", "delete", "replace", "move"])
-def test_a_change_of_policy_judges_live_connections_again(lab, isolation, change):
+def test_a_change_of_policy_evaluates_live_connections_again(lab, isolation, change):
     isolation.grant(lab.alice, "web")
     isolation.grant(lab.alice, "erp")
     affected, other = lab.alice.download(lab.web), lab.alice.download(lab.erp)

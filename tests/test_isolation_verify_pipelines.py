@@ -43,7 +43,7 @@ def test_a_drop_in_table_1_does_not_hide_a_leak_in_table_0(lab, isolation, insta
     ]
 
 
-def test_an_allowed_packet_is_judged_as_it_arrives(lab, isolation, install):
+def test_an_allowed_packet_is_checked_as_it_arrives(lab, isolation, install):
     isolation.put_service("peer", addresses=[lab.mallory.ip], protocols="tcp", ports=[80])
     isolation.settle(lab.mallory)
     isolation.grant(lab.alice, "peer")

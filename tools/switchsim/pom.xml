@@ -62,7 +62,7 @@
         <configuration>
           <transformers>
             <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
-              <mainClass>org.bulkhead.switchsim.Main</mainClass>
+              <mainClass>org.bulkhead.switchsim.SwitchSimulator</mainClass>
             </transformer>
           </transformers>
         </configuration>

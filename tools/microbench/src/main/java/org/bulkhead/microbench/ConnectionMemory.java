@@ -11,15 +11,15 @@ public final class ConnectionMemory {
 
     public static void main(String[] arguments) {
         int connections = Integer.parseInt(arguments[0]);
-        Estate estate = new Estate(GRANTS);
+        EngineFixture fixture = new EngineFixture(GRANTS);
         long before = liveBytes();
         for (int i = 0; i < connections; i++) {
-            int device = i % estate.devices;
-            int nth = i / estate.devices;
-            estate.open(device, 10_000 + nth, estate.grantedService(device, nth % Estate.GRANTS_OF_A_DEVICE));
+            int device = i % fixture.devices;
+            int nth = i / fixture.devices;
+            fixture.open(device, 10_000 + nth, fixture.grantedService(device, nth % EngineFixture.GRANTS_OF_A_DEVICE));
         }
         long after = liveBytes();
-        long live = estate.engine.queries.status(0, List.of(), Estate.NOW).connections;
+        long live = fixture.engine.queries.status(0, List.of(), EngineFixture.NOW).connections;
         if (live != connections) {
             throw new IllegalStateException("only " + live + " of " + connections + " connections are live");
         }

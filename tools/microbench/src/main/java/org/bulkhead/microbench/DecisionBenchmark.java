@@ -28,7 +28,7 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
 
-/** One verdict. The questions go through every grant in a random order, and one in eleven is denied. */
+/** One decision. The queries go through every grant in a random order, and one in eleven is denied. */
 @State(Scope.Thread)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
@@ -51,20 +51,23 @@ public class DecisionBenchmark {
 
     @Setup
     public void start() {
-        Estate estate = new Estate(grants);
-        policy = estate.policy;
+        EngineFixture fixture = new EngineFixture(grants);
+        policy = fixture.policy;
         BindingTable bindings = new BindingTable(
-                new EngineContext(estate.policy, estate), estate.memory.bindings, (binding, now) -> {}, Estate.NOW);
+                new EngineContext(fixture.policy, fixture),
+                fixture.repositories.bindings,
+                (binding, now) -> {},
+                EngineFixture.NOW);
         evaluator = new PolicyEvaluator(
                 bindings,
-                new GrantTable(estate.memory.grants),
-                new QuarantineTable(estate.memory.quarantines),
-                new RuleHolders(bindings, estate.memory.ruleHolders.load()));
-        questions = new long[grants + estate.devices];
+                new GrantTable(fixture.repositories.grants),
+                new QuarantineTable(fixture.repositories.quarantines),
+                new RuleHolders(bindings, fixture.repositories.ruleHolders.load()));
+        questions = new long[grants + fixture.devices];
         for (int i = 0; i < questions.length; i++) {
-            int device = i % estate.devices;
-            int service = estate.grantedService(device, i / estate.devices);
-            questions[i] = (long) Estate.deviceAddress(device) << 32 | Estate.serviceAddress(service);
+            int device = i % fixture.devices;
+            int service = fixture.grantedService(device, i / fixture.devices);
+            questions[i] = (long) EngineFixture.deviceAddress(device) << 32 | EngineFixture.serviceAddress(service);
         }
         Collections.shuffle(Longs.asList(questions), new Random(1));
         long allowed =
@@ -76,7 +79,7 @@ public class DecisionBenchmark {
 
     @Benchmark
     public Decision isolation() {
-        return evaluator.evaluate(policy, none(), Estate.NOW);
+        return evaluator.evaluate(policy, none(), EngineFixture.NOW);
     }
 
     /** Making up the connection, as a frame's parser would have. */
@@ -84,6 +87,7 @@ public class DecisionBenchmark {
     public FiveTuple none() {
         asked = (asked + 1) % questions.length;
         IpAddress source = IpAddress.valueOf((int) (questions[asked] >> 32));
-        return new FiveTuple(Protocol.TCP, source, 40_000, IpAddress.valueOf((int) questions[asked]), Estate.PORT);
+        return new FiveTuple(
+                Protocol.TCP, source, 40_000, IpAddress.valueOf((int) questions[asked]), EngineFixture.PORT);
     }
 }

@@ -29,17 +29,17 @@ public class GrantBenchmark {
     @Param({"1000", "10000", "100000"})
     public int grants;
 
-    private Estate estate;
+    private EngineFixture fixture;
     private int device;
 
     @Setup
     public void start() {
-        estate = new Estate(grants);
+        fixture = new EngineFixture(grants);
     }
 
     @Benchmark
     public void isolation() {
         device = (device + 1) % DEVICES;
-        estate.revoke(estate.grant(device, estate.grantedService(device, Estate.GRANTS_OF_A_DEVICE)));
+        fixture.revoke(fixture.grant(device, fixture.grantedService(device, EngineFixture.GRANTS_OF_A_DEVICE)));
     }
 }

@@ -65,7 +65,7 @@ class SnapshotTest {
         OPENED.forEach(name -> command.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
         command.addAll(List.of(options));
         command.addAll(List.of(
-                "-cp", System.getProperty("java.class.path"), Restart.class.getName(), folder.toString(), step));
+                "-cp", System.getProperty("java.class.path"), AtomixRun.class.getName(), folder.toString(), step));
         Path out = folder.resolve("out");
         Path errors = folder.resolve("errors");
         Process process = new ProcessBuilder(command)

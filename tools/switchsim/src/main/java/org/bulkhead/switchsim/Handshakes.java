@@ -12,12 +12,12 @@ import lombok.RequiredArgsConstructor;
  */
 @RequiredArgsConstructor
 final class Handshakes {
-    private final Map<Long, Attempt> pending = new HashMap<>();
+    private final Map<Long, ConnectionAttempt> pending = new HashMap<>();
     private final LongSupplier clock;
 
-    void open(Attempt attempt) {
+    void open(ConnectionAttempt attempt) {
         pending.put(key(attempt.client.address, attempt.port), attempt);
-        attempt.client.send(attempt.there(Frames.SYN));
+        attempt.client.send(attempt.there(HostFrames.SYN));
     }
 
     boolean areDone() {
@@ -30,36 +30,36 @@ final class Handshakes {
 
     /** A segment has reached the host that it is for. */
     void onSegment(byte[] segment) {
-        Attempt attempt = pendingFor(Fields.of(0, segment));
-        if (attempt != null && Frames.flags(segment) == Frames.SYN) {
+        ConnectionAttempt attempt = pendingFor(PackedHeaders.of(0, segment));
+        if (attempt != null && HostFrames.flags(segment) == HostFrames.SYN) {
             attempt.client.server.send(attempt.back());
-        } else if (attempt != null && Frames.flags(segment) == (Frames.SYN | Frames.ACK)) {
+        } else if (attempt != null && HostFrames.flags(segment) == (HostFrames.SYN | HostFrames.ACK)) {
             attempt.answered = true;
-            attempt.client.send(attempt.there(Frames.ACK));
+            attempt.client.send(attempt.there(HostFrames.ACK));
             check(attempt);
         }
     }
 
-    void onRule(Match match) {
-        if (match.mask.get(Field.TCP_SRC) == 0 || match.mask.get(Field.TCP_DST) == 0) {
+    void onRule(OxmMatch match) {
+        if (match.mask.get(OxmField.TCP_SRC) == 0 || match.mask.get(OxmField.TCP_DST) == 0) {
             List.copyOf(pending.values()).forEach(this::check);
         } else {
             check(pendingFor(match.values));
         }
     }
 
-    private void check(Attempt attempt) {
+    private void check(ConnectionAttempt attempt) {
         if (attempt != null && attempt.answered && attempt.hasItsWholePath()) {
             attempt.took = clock.getAsLong() - attempt.due;
             pending.remove(key(attempt.client.address, attempt.port));
         }
     }
 
-    private Attempt pendingFor(Fields fields) {
+    private ConnectionAttempt pendingFor(PackedHeaders fields) {
         return pending.get(
-                fields.get(Field.TCP_DST) == Attempt.SERVER_PORT
-                        ? key(fields.get(Field.IP_SRC), fields.get(Field.TCP_SRC))
-                        : key(fields.get(Field.IP_DST), fields.get(Field.TCP_DST)));
+                fields.get(OxmField.TCP_DST) == ConnectionAttempt.SERVER_PORT
+                        ? key(fields.get(OxmField.IP_SRC), fields.get(OxmField.TCP_SRC))
+                        : key(fields.get(OxmField.IP_DST), fields.get(OxmField.TCP_DST)));
     }
 
     private static long key(int address, int port) {

@@ -59,7 +59,7 @@ public final class Meters implements AutoCloseable {
 
     /** Withdraws the meters that an earlier run, an earlier master or a lost withdrawal left. Call it regularly. */
     public void sweep() {
-        worker.execute(() -> service.withdrawStrays(ours));
+        worker.execute(() -> service.withdrawOrphans(ours));
     }
 
     @Override

@@ -129,7 +129,7 @@ public final class IsolationManager {
         if (cluster.isSingle()) {
             switches.removeAllFlows(app);
         }
-        whenNoNodeGoesOn(() -> switches.removeAllFlows(app));
+        whenLastNodeStops(() -> switches.removeAllFlows(app));
         configure(properties);
         config.registerProperties(getClass());
         running.own(() -> config.unregisterProperties(getClass(), false));
@@ -140,10 +140,10 @@ public final class IsolationManager {
         Lifecycle.repeat(running.thread("bulkhead-isolation-foreign"), foreign::check, WATCH_MILLIS);
 
         PacketIo packetIo = running.own(new PacketIo(packets, cluster));
-        Lifecycle.repeat(running.thread("bulkhead-isolation-filter"), packetIo::keepShortcutLast, WATCH_MILLIS);
+        Lifecycle.repeat(running.thread("bulkhead-isolation-filter"), packetIo::keepFilterLast, WATCH_MILLIS);
         switches.dropSynFin(() -> settings.get().dropSynFin, running);
         InterceptKeeper intercepts = new InterceptKeeper(packets, flows, devices, app);
-        whenNoNodeGoesOn(intercepts::cancel);
+        whenLastNodeStops(intercepts::cancel);
         running.own(intercepts).start();
         Lifecycle.repeat(running.thread("bulkhead-isolation-intercepts"), intercepts::restore, WATCH_MILLIS);
         IsolationLeader leader = new IsolationLeader(
@@ -166,7 +166,7 @@ public final class IsolationManager {
     private void tuneOnos() {
         OnosTuning tuning =
                 new OnosTuning(config, flows::getFlowRuleCount, !cluster.isSingle(), () -> settings.get().tuneOnos);
-        whenNoNodeGoesOn(tuning::undo);
+        whenLastNodeStops(tuning::undo);
         running.own(cluster.whileLeading("ONOS's tuning", (term, leading) -> {
             ScheduledExecutorService thread = leading.thread("bulkhead-isolation-tuning");
             thread.scheduleWithFixedDelay(tuning::update, 0, TUNE_MILLIS, TimeUnit.MILLISECONDS);
@@ -178,7 +178,7 @@ public final class IsolationManager {
         }));
     }
 
-    private void whenNoNodeGoesOn(Runnable undo) {
+    private void whenLastNodeStops(Runnable undo) {
         running.own(() -> {
             if (!cluster.isActiveElsewhere(app)) {
                 undo.run();

@@ -225,7 +225,7 @@ public final class BackupManager {
         }
     }
 
-    /** The shelves of a restore that was cut short are whole by now. This does the rest. */
+    /** The stores of a restore that was cut short are whole by now. This does the rest. */
     private synchronized void finishInterrupted() {
         if (!cluster.term().isCurrent()) {
             return;

@@ -42,26 +42,26 @@ final class OnosConfiguration {
 
     /** Leaves alone the apps that the state does not name. */
     void apply(StateSnapshot state) {
-        state.settings.forEach((component, wanted) -> {
+        state.settings.forEach((component, target) -> {
             Map<String, String> present = changedSettings(component);
             present.keySet().stream()
-                    .filter(name -> !wanted.containsKey(name))
+                    .filter(name -> !target.containsKey(name))
                     .forEach(name -> components.unsetProperty(component, name));
             // A setting that this release no longer has would make ONOS throw.
             Set<ConfigProperty> known = components.getProperties(component);
-            wanted.forEach((name, value) -> {
+            target.forEach((name, value) -> {
                 if (!value.equals(present.get(name))
                         && (known == null || components.getProperty(component, name) != null)) {
                     components.preSetProperty(component, name, value);
                 }
             });
         });
-        state.wiring.forEach((name, wanted) -> {
+        state.wiring.forEach((name, target) -> {
             ApplicationId app = core.registerApplication(name);
             wiring(app).keySet().stream()
-                    .filter(key -> !wanted.containsKey(key))
+                    .filter(key -> !target.containsKey(key))
                     .forEach(key -> network.removeConfig(APPS, app, key));
-            wanted.forEach((key, json) -> network.applyConfig(APPS, app, key, json));
+            target.forEach((key, json) -> network.applyConfig(APPS, app, key, json));
         });
     }
 

@@ -16,12 +16,12 @@ import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.SecretCipher;
 import org.bulkhead.runtime.api.StoreRegistry;
 
-/** What restoring a backup's shelves comes to, given the present ones. A dry run and a real one both make this. */
+/** What restoring a backup's stores comes to, given the present ones. A dry run and a real one both make this. */
 final class RestorePlan {
     private static final int MAX_LISTED_OF_A_KIND = 1_000;
     private static final String IDEMPOTENCY_KEYS = "bulkhead-isolation-idempotency-keys";
 
-    /** The content that each of the backup's shelves is to have. */
+    /** The content that each of the backup's stores is to have. */
     final Map<String, Map<String, String>> stores = new TreeMap<>();
 
     final RestoreResult result = new RestoreResult();

@@ -6,7 +6,7 @@ import java.util.TreeMap;
 
 /** All that a restore replaces. */
 final class StateSnapshot {
-    /** The entries of each shelf, as they are stored. */
+    /** The entries of each store, as they are stored. */
     final Map<String, Map<String, String>> stores = new TreeMap<>();
     /** The properties of each component that differ from their defaults. */
     final Map<String, Map<String, String>> settings = new TreeMap<>();

@@ -6,7 +6,7 @@ import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.bulkhead.northbound.api.ShellCommand;
 import org.bulkhead.ops.doctor.Diagnosis;
-import org.bulkhead.ops.doctor.Finding;
+import org.bulkhead.ops.doctor.DoctorFinding;
 import org.bulkhead.ops.health.HealthManager;
 
 @Service
@@ -19,7 +19,7 @@ public final class DoctorCommand extends ShellCommand {
         List<String> lines = new ArrayList<>();
         for (Diagnosis.CheckResult check : diagnosis.checks) {
             lines.add(String.format(
-                    "%-8s %s", check.result == Finding.Severity.OK ? "ok" : check.result.name(), check.claim));
+                    "%-8s %s", check.result == DoctorFinding.Severity.OK ? "ok" : check.result.name(), check.claim));
             diagnosis.of(check.check).forEach(finding -> {
                 lines.add("         - " + finding.subject + ": " + finding.message);
                 lines.add("           To mend: " + finding.remedy);

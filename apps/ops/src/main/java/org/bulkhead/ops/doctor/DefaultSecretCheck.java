@@ -22,13 +22,13 @@ final class DefaultSecretCheck {
     private DefaultSecretCheck() {}
 
     /** Reads Karaf's file rather than try to sign in, which could lock an account in a directory. */
-    static Stream<Finding> passwords(Path usersFile) {
+    static Stream<DoctorFinding> passwords(Path usersFile) {
         Properties users = new Properties();
         try (InputStream in = Files.newInputStream(usersFile)) {
             users.load(in);
         } catch (IOException | IllegalArgumentException e) {
-            return Stream.of(Finding.warning(
-                    Check.PASSWORDS,
+            return Stream.of(DoctorFinding.warning(
+                    DoctorCheck.PASSWORDS,
                     usersFile,
                     "The file cannot be read, so no password was checked.",
                     "Make sure that onos, karaf and guest cannot sign in with their stock passwords."));
@@ -36,19 +36,19 @@ final class DefaultSecretCheck {
         return STOCK_LOGINS.keySet().stream()
                 .filter(user ->
                         matches(users.getProperty(user, "").split(",", 2)[0].strip(), STOCK_LOGINS.get(user)))
-                .map(user -> Finding.problem(
-                        Check.PASSWORDS,
+                .map(user -> DoctorFinding.problem(
+                        DoctorCheck.PASSWORDS,
                         user,
                         "The account has the password that ONOS comes with.",
                         "Change the password or remove the account in " + usersFile + ", on every node."));
     }
 
-    static Stream<Finding> clusterSecret(String secret) {
+    static Stream<DoctorFinding> clusterSecret(String secret) {
         if (secret != null && !secret.isBlank() && !secret.equals(STOCK_CLUSTER_SECRET)) {
             return Stream.empty();
         }
-        return Stream.of(Finding.problem(
-                Check.CLUSTER_SECRET,
+        return Stream.of(DoctorFinding.problem(
+                DoctorCheck.CLUSTER_SECRET,
                 "cluster.json",
                 "The cluster has no secret of its own, so any device can forge ONOS's link probes.",
                 "Give config/cluster.json the same long random clusterSecret on every node, and restart them."));

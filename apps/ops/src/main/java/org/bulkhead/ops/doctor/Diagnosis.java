@@ -9,13 +9,13 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
-import org.bulkhead.ops.doctor.Finding.Severity;
+import org.bulkhead.ops.doctor.DoctorFinding.Severity;
 
 /** The findings of one run of the doctor, problems first. */
 public final class Diagnosis {
     @RequiredArgsConstructor
     public static final class CheckResult {
-        public final Check check;
+        public final DoctorCheck check;
         public final String claim;
         public final Severity result;
     }
@@ -26,12 +26,12 @@ public final class Diagnosis {
     public final long problems;
     public final long warnings;
     public final List<CheckResult> checks = new ArrayList<>();
-    public final List<Finding> findings;
+    public final List<DoctorFinding> findings;
 
-    Diagnosis(List<Finding> found, long time) {
+    Diagnosis(List<DoctorFinding> found, long time) {
         this.time = time;
         findings = found.stream()
-                .sorted(Comparator.<Finding, Severity>comparing(finding -> finding.severity)
+                .sorted(Comparator.<DoctorFinding, Severity>comparing(finding -> finding.severity)
                         .thenComparing(finding -> finding.check)
                         .thenComparing(finding -> finding.subject))
                 .collect(Collectors.toList());
@@ -39,7 +39,7 @@ public final class Diagnosis {
                 .filter(finding -> finding.severity == Severity.PROBLEM)
                 .count();
         warnings = found.size() - problems;
-        for (Check check : Check.values()) {
+        for (DoctorCheck check : DoctorCheck.values()) {
             checks.add(new CheckResult(
                     check,
                     check.claim,
@@ -47,13 +47,13 @@ public final class Diagnosis {
         }
     }
 
-    public Stream<Finding> of(Check check) {
+    public Stream<DoctorFinding> of(DoctorCheck check) {
         return findings.stream().filter(finding -> finding.check == check);
     }
 
-    public Map<Check, Long> count(Severity severity) {
+    public Map<DoctorCheck, Long> count(Severity severity) {
         return Maps.toMap(
-                List.of(Check.values()),
+                List.of(DoctorCheck.values()),
                 check -> of(check)
                         .filter(finding -> finding.severity == severity)
                         .count());

@@ -95,7 +95,7 @@ public final class Doctor {
         Map<DeviceId, String> channels = Maps.toMap(
                 switches.connected(), device -> switches.channelId(device).orElse(""));
         ForeignAppCheck foreign = new ForeignAppCheck(active.contains(BULKHEAD + "isolation"));
-        List<Finding> findings = Streams.concat(
+        List<DoctorFinding> findings = Streams.concat(
                         channel.examine(settings(OpenFlowTls.COMPONENT), System.getProperties(), channels),
                         DefaultSecretCheck.passwords(Path.of(System.getProperty("karaf.etc"), "users.properties")),
                         DefaultSecretCheck.clusterSecret(
@@ -107,19 +107,19 @@ public final class Doctor {
                                 .flatMap(device -> switches.capabilities(device).stream()
                                         .flatMap(offered ->
                                                 check(device, offered, reports).findings())),
-                        silent.stream().map(Doctor::silence),
+                        silent.stream().map(Doctor::unresponsive),
                         Watchdog.faults().stream().map(Doctor::threadFault))
                 .collect(Collectors.toCollection(ArrayList::new));
         bulkhead.state()
                 .warnings()
-                .forEach((subject, warning) -> findings.add(Finding.problem(
-                        Check.APPS, subject, warning, "The manual's page on operations says what to do.")));
-        // Isolation warns of foreign too, with a sentence that begins with the rival's name.
+                .forEach((subject, warning) -> findings.add(DoctorFinding.problem(
+                        DoctorCheck.APPS, subject, warning, "The manual's page on operations says what to do.")));
+        // Isolation also warns of conflicting apps, in a sentence that begins with the app's name.
         Set<String> covered = findings.stream().map(finding -> finding.subject).collect(Collectors.toSet());
         reports.forEach((app, report) -> report.warnings().stream()
                 .filter(warning -> !(warning.startsWith("org.") && covered.contains(warning.split(" ", 2)[0])))
-                .forEach(warning -> findings.add(Finding.warning(
-                        Check.APPS, app, warning, "Change what it names; the manual has a page on the app."))));
+                .forEach(warning -> findings.add(DoctorFinding.warning(
+                        DoctorCheck.APPS, app, warning, "Change what it names; the manual has a page on the app."))));
         return new Diagnosis(findings, now);
     }
 
@@ -132,26 +132,27 @@ public final class Doctor {
 
     private void noteChannel(DeviceId device) {
         switches.channelId(device)
-                .ifPresent(id -> channel.hear(id, () -> settings(OpenFlowTls.COMPONENT), System.getProperties()));
+                .ifPresent(
+                        id -> channel.noteChannel(id, () -> settings(OpenFlowTls.COMPONENT), System.getProperties()));
     }
 
-    private static Finding silence(String app) {
-        return Finding.problem(
-                Check.APPS,
+    private static DoctorFinding unresponsive(String app) {
+        return DoctorFinding.problem(
+                DoctorCheck.APPS,
                 app,
                 "It is installed and active, but has not started or does not answer.",
                 "Find the cause with `log:display -l ERROR`, mend it, and deactivate and activate the app.");
     }
 
-    private static Finding threadFault(String fault) {
-        return Finding.problem(
-                Check.APPS,
+    private static DoctorFinding threadFault(String fault) {
+        return DoctorFinding.problem(
+                DoctorCheck.APPS,
                 "threads",
                 "The thread " + fault + ".",
                 "Its app is restarted by itself. Find the cause with `log:display -l ERROR`.");
     }
 
-    private Stream<Finding> foreignRules(ForeignAppCheck foreign) {
+    private Stream<DoctorFinding> foreignRules(ForeignAppCheck foreign) {
         Map<Short, List<FlowRule>> byApp = Streams.stream(devices.getAvailableDevices())
                 .<FlowRule>flatMap(device -> Streams.stream(flows.getFlowEntries(device.id())))
                 .collect(Collectors.groupingBy(FlowRule::appId));

@@ -20,18 +20,18 @@ final class ForeignAppCheck {
 
     private final boolean isolating;
 
-    Stream<Finding> apps(Set<String> active) {
+    Stream<DoctorFinding> apps(Set<String> active) {
         return ConflictingApps.HARM.keySet().stream()
                 .filter(app -> isolating && active.contains(app))
-                .map(app -> Finding.problem(
-                        Check.RIVAL_APPS,
+                .map(app -> DoctorFinding.problem(
+                        DoctorCheck.RIVAL_APPS,
                         app,
                         "It is active: " + ConflictingApps.HARM.get(app) + ".",
                         "Run `app deactivate " + app + "`, and take it out of ONOS_APPS."));
     }
 
     /** The rules of one app that is not Bulkhead's. */
-    Stream<Finding> rules(String app, List<FlowRule> rules) {
+    Stream<DoctorFinding> rules(String app, List<FlowRule> rules) {
         int lowest = isolating ? FlowPriority.PUNT.priority : FlowPriority.PROBE.priority;
         List<FlowRule> harmful = rules.stream()
                 .filter(rule -> rule.table().equals(IndexTableId.of(0)))
@@ -52,17 +52,21 @@ final class ForeignAppCheck {
         String remedy = "List them with `flows | grep " + app + "`. Remove them, or deactivate that app.";
         return Stream.of(
                 isolating && forwards(example)
-                        ? Finding.problem(
-                                Check.FOREIGN_RULES, app, which + "forwarding what isolation never judges.", remedy)
-                        : Finding.warning(Check.FOREIGN_RULES, app, which + "that can hide Bulkhead's own.", remedy));
+                        ? DoctorFinding.problem(
+                                DoctorCheck.FOREIGN_RULES,
+                                app,
+                                which + "forwarding what isolation never judges.",
+                                remedy)
+                        : DoctorFinding.warning(
+                                DoctorCheck.FOREIGN_RULES, app, which + "that can hide Bulkhead's own.", remedy));
     }
 
-    Stream<Finding> extraneousRules(boolean allowed) {
+    Stream<DoctorFinding> extraneousRules(boolean allowed) {
         if (!allowed) {
             return Stream.empty();
         }
-        return Stream.of(Finding.warning(
-                Check.FOREIGN_RULES,
+        return Stream.of(DoctorFinding.warning(
+                DoctorCheck.FOREIGN_RULES,
                 "allowExtraneousRules",
                 "ONOS leaves rules in place that no app made, and the doctor cannot see those.",
                 "Run `cfg set " + ComponentSettings.FLOW_RULE_MANAGER + " allowExtraneousRules false`."));

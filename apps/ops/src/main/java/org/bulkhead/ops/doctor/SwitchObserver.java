@@ -17,7 +17,7 @@ final class SwitchObserver implements SwitchListener {
     /** For three of ONOS's polls. A reply without the rule proves nothing, as it may answer a filtered request. */
     final Set<DeviceId> bridging = rememberedFor(15);
 
-    private final Consumer<DeviceId> heard;
+    private final Consumer<DeviceId> onReply;
 
     @Override
     public void flowRejected(DeviceId device, long cookie, boolean tableFull) {
@@ -35,7 +35,7 @@ final class SwitchObserver implements SwitchListener {
 
     @Override
     public void statisticsReplied(DeviceId device) {
-        heard.accept(device);
+        onReply.accept(device);
     }
 
     private static Set<DeviceId> rememberedFor(int seconds) {

@@ -25,36 +25,36 @@ final class TlsCheck {
     /** ONOS logs an error for each plaintext greeting that it refuses, so it is asked once for each configuration. */
     private Map<String, String> confirmed;
 
-    /** Whether each channel was first heard from without TLS. ONOS keeps such a channel when TLS is turned on. */
+    /** Whether TLS was off when each channel was first seen. ONOS keeps such a channel when TLS is turned on. */
     private final Map<String, Boolean> plaintext = CacheBuilder.newBuilder()
             .expireAfterAccess(1, TimeUnit.HOURS)
             .<String, Boolean>build()
             .asMap();
 
-    void hear(String channel, Supplier<Map<String, String>> settings, Properties system) {
+    void noteChannel(String channel, Supplier<Map<String, String>> settings, Properties system) {
         plaintext.computeIfAbsent(
                 channel, any -> OpenFlowTls.fault(settings.get(), system).isPresent());
     }
 
     /** Takes the channel of each connected switch. */
-    Stream<Finding> examine(Map<String, String> settings, Properties system, Map<DeviceId, String> channels) {
+    Stream<DoctorFinding> examine(Map<String, String> settings, Properties system, Map<DeviceId, String> channels) {
         return listener(settings, system)
                 .map(Stream::of)
                 .orElseGet(() -> channels.keySet().stream()
                         .filter(device -> plaintext.getOrDefault(channels.get(device), false))
-                        .map(device -> Finding.problem(
-                                Check.OPENFLOW_TLS,
+                        .map(device -> DoctorFinding.problem(
+                                DoctorCheck.OPENFLOW_TLS,
                                 device,
                                 "The switch connected before TLS was turned on, and still speaks plaintext.",
                                 "Move it to TLS. It will be refused when it next connects.")));
     }
 
-    private synchronized Optional<Finding> listener(Map<String, String> settings, Properties system) {
+    private synchronized Optional<DoctorFinding> listener(Map<String, String> settings, Properties system) {
         Optional<String> fault = OpenFlowTls.fault(settings, system);
         if (fault.isPresent()) {
             return Optional.of(
-                    Finding.problem(
-                            Check.OPENFLOW_TLS,
+                    DoctorFinding.problem(
+                            DoctorCheck.OPENFLOW_TLS,
                             "OpenFlow",
                             "It is plaintext, because " + fault.get()
                                     + ". Whoever reaches its port can pose as a switch, or rewrite the rules on their way.",
@@ -67,14 +67,14 @@ final class TlsCheck {
                 confirmed = settings;
                 return Optional.empty();
             }
-            return Optional.of(Finding.problem(
-                    Check.OPENFLOW_TLS,
+            return Optional.of(DoctorFinding.problem(
+                    DoctorCheck.OPENFLOW_TLS,
                     "OpenFlow",
                     "TLS is configured, but the OpenFlow port answers plaintext.",
                     "Look for \"SSL init failed\" in ONOS's log, and restart ONOS so that it reads its stores again."));
         } catch (IOException | IllegalArgumentException e) {
-            return Optional.of(Finding.warning(
-                    Check.OPENFLOW_TLS,
+            return Optional.of(DoctorFinding.warning(
+                    DoctorCheck.OPENFLOW_TLS,
                     "OpenFlow",
                     "TLS is configured, but the OpenFlow port could not be tried: " + e.getMessage(),
                     "Check openflowPorts of " + OpenFlowTls.COMPONENT + ", and ONOS's log."));

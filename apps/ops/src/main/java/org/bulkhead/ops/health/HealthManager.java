@@ -13,7 +13,7 @@ import org.bulkhead.northbound.api.HealthReport;
 import org.bulkhead.northbound.api.HealthReporter;
 import org.bulkhead.ops.doctor.Diagnosis;
 import org.bulkhead.ops.doctor.Doctor;
-import org.bulkhead.ops.doctor.Finding;
+import org.bulkhead.ops.doctor.DoctorFinding;
 import org.bulkhead.runtime.api.AppComponents;
 import org.bulkhead.runtime.api.Watchdog;
 import org.onosproject.net.Device;
@@ -28,7 +28,7 @@ import org.osgi.service.component.runtime.ServiceComponentRuntime;
 @Component(immediate = true, service = HealthManager.class)
 @Slf4j
 public final class HealthManager {
-    /** A check-up reads every rule, which is too much for every scrape. */
+    /** A diagnosis reads every rule, which is too much for every scrape. */
     private static final long DIAGNOSIS_MILLIS = 60_000;
 
     @Reference
@@ -74,12 +74,12 @@ public final class HealthManager {
                 "doctor_problems",
                 "The doctor's problems, at most a minute old.",
                 "check",
-                diagnosis.count(Finding.Severity.PROBLEM));
+                diagnosis.count(DoctorFinding.Severity.PROBLEM));
         all.gauge(
                 "doctor_warnings",
                 "The doctor's warnings, at most a minute old.",
                 "check",
-                diagnosis.count(Finding.Severity.WARNING));
+                diagnosis.count(DoctorFinding.Severity.WARNING));
         reportController(all);
         return all.metrics()
                 + reports.values().stream().map(HealthReport::metrics).collect(Collectors.joining());

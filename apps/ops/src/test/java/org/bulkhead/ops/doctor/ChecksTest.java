@@ -66,7 +66,7 @@ class ChecksTest {
 
     @Test
     void aChannelFromBeforeTlsIsStillPlaintext() throws Exception {
-        channel.hear("192.0.2.1:5000", Map::of, new Properties());
+        channel.noteChannel("192.0.2.1:5000", Map::of, new Properties());
 
         assertThat(withListenerThatAnswers(new byte[] {21, 3})).contains("connected before TLS");
     }
@@ -91,7 +91,7 @@ class ChecksTest {
     }
 
     @Test
-    void fwdIsARivalOnlyBesideIsolation() {
+    void fwdConflictsOnlyWithIsolation() {
         Set<String> active = Set.of("org.onosproject.fwd", "org.onosproject.drivers");
 
         assertThat(new ForeignAppCheck(true).apps(active).map(finding -> finding.subject))
@@ -108,7 +108,7 @@ class ChecksTest {
         "false, 10, 2, ''",
         "false, 50000, 2, warning",
     })
-    void foreignRulesAreJudgedByWhatTheyDo(boolean isolating, int priority, String output, String severity) {
+    void foreignRulesAreRatedByTheirActions(boolean isolating, int priority, String output, String severity) {
         TrafficTreatment.Builder treatment = DefaultTrafficTreatment.builder();
         if (output != null) {
             treatment.setOutput(PortNumber.fromString(output));
@@ -127,7 +127,7 @@ class ChecksTest {
     }
 
     @Test
-    void aSwitchIsJudgedByItsFeaturesAndItsTable() {
+    void aSwitchIsCheckedForItsFeaturesAndItsTable() {
         SwitchCheck state = new SwitchCheck(S1);
         state.failMode = "secure";
         assertThat(summary(state.findings())).startsWith("problem").contains("older than 1.3");
@@ -171,7 +171,7 @@ class ChecksTest {
         return settings;
     }
 
-    private static String summary(Stream<Finding> findings) {
+    private static String summary(Stream<DoctorFinding> findings) {
         return findings.map(finding -> finding.severity + ": " + finding.message)
                 .collect(Collectors.joining("\n"));
     }

@@ -79,7 +79,7 @@ public final class Switches implements SwitchListener, TopologyListener {
     }
     /** Removes the meters that a killed controller left, and those that a switch was away for. Call it every few seconds. */
     public synchronized void sweep() {
-        untidy = untidy && (!open.isEmpty() || meters.withdrawStrays(any -> true));
+        untidy = untidy && (!open.isEmpty() || meters.withdrawOrphans(any -> true));
     }
 
     @Override

@@ -10,7 +10,7 @@ import org.bulkhead.runtime.api.Json;
 public final class AuditEvent {
     /** Each stream has disk space of its own, so a flood in one cannot push events out of another. */
     public enum Stream {
-        /** What people decided. Never folded. */
+        /** What people decided. Never coalesced. */
         CHANGES,
         /** What devices did that an operator should look at. */
         ALERTS,

@@ -5,6 +5,6 @@ public interface HealthReporter {
     /** The app's word in the names of its metrics, which begin with {@code bulkhead_<app>_}. */
     String app();
 
-    /** Called for each scrape and each check-up, on the caller's thread. */
+    /** Called for each scrape and each diagnosis, on the caller's thread. */
     void report(HealthReport report);
 }

@@ -38,8 +38,8 @@ public final class ListQuery {
                 filter = filter.and(
                         row -> any(row, text -> text.toLowerCase(Locale.ROOT).contains(part)));
             } else if (fields.contains(name)) {
-                String wanted = input.text();
-                filter = filter.and(row -> any(row.path(name), wanted::equalsIgnoreCase));
+                String expected = input.text();
+                filter = filter.and(row -> any(row.path(name), expected::equalsIgnoreCase));
             } else {
                 throw Problem.invalid(
                         SafeText.printable(name),

@@ -100,6 +100,7 @@ final class RequestBinder extends BeanDeserializerModifier {
                 .addDeserializer(VlanId.class, Scalar.of(Addresses::vlan))
                 .addDeserializer(ConnectPoint.class, Scalar.of(Addresses::switchPort));
     }
+
     /** As the request spells it: a single value that stands for a list has no index. */
     private static String pathIn(JsonNode request, List<JsonMappingException.Reference> steps) {
         StringBuilder path = new StringBuilder();
@@ -143,6 +144,7 @@ final class RequestBinder extends BeanDeserializerModifier {
             return reader.apply(Input.of(context.readTree(in)), bounds);
         }
     }
+
     /** Refuses unknown fields, and the lack of required ones. */
     private static final class StrictObject extends DelegatingDeserializer {
         private static final long serialVersionUID = 1L;

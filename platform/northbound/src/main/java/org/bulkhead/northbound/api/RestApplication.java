@@ -9,7 +9,7 @@ import org.bulkhead.northbound.rest.JsonBinding;
 import org.bulkhead.northbound.rest.SameOriginFilter;
 import org.onlab.rest.AuthorizationFilter;
 
-/** An app's REST API: ONOS's roles, with Bulkhead's errors and its guard against other sites. */
+/** An app's REST API: ONOS's roles, with Bulkhead's errors and a same-origin check. */
 public abstract class RestApplication extends Application {
     private final Set<Class<?>> classes;
 

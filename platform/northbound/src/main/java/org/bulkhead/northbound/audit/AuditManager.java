@@ -49,14 +49,14 @@ public final class AuditManager implements AuditLog, AuditArchive {
     private static final Comparator<AuditRecord> NEWEST_FIRST =
             Comparator.comparingLong(AuditRecord::epochMillis).reversed();
 
-    private final Map<AuditEvent.Stream, Journal> journals = new EnumMap<>(AuditEvent.Stream.class);
+    private final Map<AuditEvent.Stream, AuditJournal> journals = new EnumMap<>(AuditEvent.Stream.class);
     private final Map<AuditEvent.Stream, RestoredEvents> restored = new EnumMap<>(AuditEvent.Stream.class);
     private final Map<AuditEvent.Stream, EventCoalescer> coalescers = Map.of(
             AuditEvent.Stream.ALERTS,
             new EventCoalescer(this::write),
             AuditEvent.Stream.DENIALS,
             new EventCoalescer(this::write));
-    private final RateLimiter complaints = RateLimiter.create(0.1);
+    private final RateLimiter logLimiter = RateLimiter.create(0.1);
     private final Lifecycle running = new Lifecycle();
     private final Duration storageWait;
     private ScheduledExecutorService writer;
@@ -90,7 +90,7 @@ public final class AuditManager implements AuditLog, AuditArchive {
     void open(Path directory, ScheduledExecutorService thread, boolean clustered) {
         try {
             for (AuditEvent.Stream stream : AuditEvent.Stream.values()) {
-                journals.put(stream, new Journal(directory, stream.toString(), FILE_BYTES, filesKept(stream)));
+                journals.put(stream, new AuditJournal(directory, stream.toString(), FILE_BYTES, filesKept(stream)));
                 restored.put(stream, new RestoredEvents(directory.resolve("restored/" + stream)));
             }
             if (clustered) {
@@ -122,7 +122,7 @@ public final class AuditManager implements AuditLog, AuditArchive {
     @Override
     public void flush() {
         Futures.getUnchecked(writer.submit(() -> {}));
-        Optional.ofNullable(replicator).ifPresent(JournalReplicator::spread);
+        Optional.ofNullable(replicator).ifPresent(JournalReplicator::notifyPeers);
     }
 
     @Override
@@ -185,7 +185,7 @@ public final class AuditManager implements AuditLog, AuditArchive {
             try {
                 journals.get(event.stream).append(line);
             } catch (IOException e) {
-                if (event.stream == AuditEvent.Stream.CHANGES || complaints.tryAcquire()) {
+                if (event.stream == AuditEvent.Stream.CHANGES || logLimiter.tryAcquire()) {
                     log.error("The audit log cannot be written ({}). Lost: {}", e, Json.encode(line));
                 }
             }

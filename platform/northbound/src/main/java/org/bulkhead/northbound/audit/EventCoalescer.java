@@ -14,14 +14,14 @@ import org.bulkhead.northbound.api.AuditEvent;
 import org.bulkhead.northbound.api.AuditRecord;
 
 /**
- * Folds floods of events. The first of a kind is written at once, and its repeats as one line with a count when the
+ * Coalesces floods of events. The first of a kind is written at once, and its repeats as one line with a count when the
  * window ends. An origin that keeps varying its events has the excess counted together.
  */
 @RequiredArgsConstructor
 final class EventCoalescer {
     static final long WINDOW_MILLIS = 60_000;
     static final int KINDS_PER_ORIGIN = 100;
-    static final int KINDS_IN_ALL = 10_000;
+    static final int MAX_KINDS = 10_000;
     private static final Actor MANY = new Actor("several", "several");
 
     private final ObjLongConsumer<AuditEvent> out;
@@ -35,7 +35,7 @@ final class EventCoalescer {
         Object origin = List.of(event.type, event.actor.from);
         if (repeats != null) {
             repeats.add(now);
-        } else if (seen.size() >= KINDS_IN_ALL) {
+        } else if (seen.size() >= MAX_KINDS) {
             countAsExcess(event, MANY, now);
         } else if (kindsByOrigin.count(origin) >= KINDS_PER_ORIGIN) {
             countAsExcess(event, new Actor(MANY.name, event.actor.from), now);

@@ -114,8 +114,8 @@ final class JournalReplicas {
         List<Iterator<AuditRecord>> runs = new ArrayList<>();
         folders().forEach((origin, folder) -> {
             if (!origin.equals(self)) {
-                runs.add(
-                        Journal.newestFirst(Lists.reverse(files(folder, stream)).iterator()));
+                runs.add(AuditJournal.newestFirst(
+                        Lists.reverse(files(folder, stream)).iterator()));
             }
         });
         return runs;
@@ -156,7 +156,7 @@ final class JournalReplicas {
     }
 
     private static boolean isFileOf(AuditEvent.Stream stream, String name) {
-        return name.matches(stream + Journal.NUMBER);
+        return name.matches(stream + AuditJournal.NUMBER);
     }
 
     private static Stream<String> names(Path folder) {

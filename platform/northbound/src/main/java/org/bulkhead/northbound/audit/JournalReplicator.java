@@ -10,8 +10,8 @@ import org.bulkhead.runtime.api.Supervised;
 /** Keeps the copies of a cluster's journals up to date. */
 final class JournalReplicator implements Supervised {
     private static final String FETCH = "audit-fetch";
-    private static final String NEWS = "audit-news";
-    private static final Duration PATIENCE = Duration.ofSeconds(2);
+    private static final String NOTIFY = "audit-news";
+    private static final Duration RPC_TIMEOUT = Duration.ofSeconds(2);
     private static final long FETCH_MILLIS = 2_000;
 
     private final ClusterRpc rpc;
@@ -22,7 +22,7 @@ final class JournalReplicator implements Supervised {
         this.rpc = rpc;
         this.copies = copies;
         running.own(rpc.serve(FETCH, copies::beyond));
-        running.own(rpc.serve(NEWS, any -> {
+        running.own(rpc.serve(NOTIFY, any -> {
             fetch();
             return ClusterMessage.EMPTY;
         }));
@@ -34,15 +34,15 @@ final class JournalReplicator implements Supervised {
         for (boolean more = true; more; ) {
             more = false;
             for (ClusterMessage pieces :
-                    rpc.callOthers(FETCH, copies.ends(), PATIENCE).values()) {
+                    rpc.callOthers(FETCH, copies.ends(), RPC_TIMEOUT).values()) {
                 more |= copies.add(pieces);
             }
         }
     }
 
     /** Returns when the others have all that this node has written, as far as they answer. */
-    void spread() {
-        rpc.callOthers(NEWS, ClusterMessage.EMPTY, PATIENCE);
+    void notifyPeers() {
+        rpc.callOthers(NOTIFY, ClusterMessage.EMPTY, RPC_TIMEOUT);
     }
 
     @Override

@@ -67,7 +67,7 @@ final class RestoredEvents {
     private static Iterator<AuditRecord> events(Path file) {
         try {
             return Files.readAllLines(file).stream()
-                    .map(Journal::parse)
+                    .map(AuditJournal::parse)
                     .filter(Objects::nonNull)
                     .iterator();
         } catch (IOException e) {

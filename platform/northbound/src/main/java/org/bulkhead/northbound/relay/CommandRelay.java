@@ -37,7 +37,7 @@ public final class CommandRelay {
     private static final String RUN = "shell";
     private static final String COMPLETE = "completion";
     private static final int MAX_FILE_BYTES = 64 << 20;
-    private static final Duration PATIENCE = Duration.ofMinutes(10);
+    private static final Duration RPC_TIMEOUT = Duration.ofMinutes(10);
 
     @Reference
     ClusterRuntime cluster;
@@ -79,7 +79,7 @@ public final class CommandRelay {
         ClusterMessage message;
         RelayedCommand.Reply reply;
         do {
-            message = rpc.callLeader(RUN, ClusterMessage.of(request), PATIENCE);
+            message = rpc.callLeader(RUN, ClusterMessage.of(request), RPC_TIMEOUT);
             reply = message.head(RelayedCommand.Reply.class);
             reply.missingFile.ifPresent(file -> request.files.put(file, read(file)));
         } while (reply.missingFile.isPresent());

@@ -34,7 +34,7 @@ public final class RestRelay implements DynamicFeature, ContainerLifecycleListen
     /** An agent's token is checked only by the leader, so anyone can send this much. */
     private static final int MAX_ANONYMOUS_BYTES = 4 << 20;
 
-    private static final Duration PATIENCE = Duration.ofMinutes(10);
+    private static final Duration RPC_TIMEOUT = Duration.ofMinutes(10);
 
     @Context
     private HttpServletRequest servlet;
@@ -106,7 +106,7 @@ public final class RestRelay implements DynamicFeature, ContainerLifecycleListen
             if (!cluster.isSingle() && request.getProperty(RelayedRequestHandler.FROM) == null) {
                 ClusterMessage question = ClusterMessage.of(describe(request, resource), body(request));
                 request.abortWith(
-                        response(cluster.rpc().callLeader(RelayedRequestHandler.SUBJECT, question, PATIENCE)));
+                        response(cluster.rpc().callLeader(RelayedRequestHandler.SUBJECT, question, RPC_TIMEOUT)));
             }
         }
     }

@@ -52,7 +52,7 @@ class AuditTest {
 
     @Test
     void aJournalKeepsTheNewestWithinItsSize() throws IOException {
-        Journal journal = new Journal(directory, "denials", 1000, 3);
+        AuditJournal journal = new AuditJournal(directory, "denials", 1000, 3);
         for (int i = 0; i < 100; i++) {
             journal.append(denial("port 1", "line\nbreak").toRecord(i, i));
         }
@@ -65,10 +65,10 @@ class AuditTest {
 
     @Test
     void aLineCutByACrashCostsNoOther() throws IOException {
-        new Journal(directory, "changes", 1000, 3).append(denial("a", "b").toRecord(0, 1));
+        new AuditJournal(directory, "changes", 1000, 3).append(denial("a", "b").toRecord(0, 1));
         Files.writeString(directory.resolve("changes-00000001.jsonl"), "{\"time\":\"20", StandardOpenOption.APPEND);
 
-        Journal reopened = new Journal(directory, "changes", 1000, 3);
+        AuditJournal reopened = new AuditJournal(directory, "changes", 1000, 3);
         reopened.append(denial("a", "b").toRecord(0, 2));
 
         assertThat(counts(Lists.newArrayList(reopened.newestFirst()))).containsExactly(2L, 1L);

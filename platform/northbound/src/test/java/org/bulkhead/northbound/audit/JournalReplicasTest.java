@@ -69,7 +69,7 @@ class JournalReplicasTest {
     }
 
     private void write(String node, int from, int to, int fileBytes) throws IOException {
-        Journal journal = new Journal(folder.resolve(node), "changes", fileBytes, FILES);
+        AuditJournal journal = new AuditJournal(folder.resolve(node), "changes", fileBytes, FILES);
         for (int number = from; number < to; number++) {
             journal.append(AuditEvent.change("test", Actor.SYSTEM, "x").toRecord(0, number));
         }

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The real log and the real store, on a shelf that can refuse writes. */
+/** The real log and the real store, on a store that can refuse writes. */
 class UnconfirmedChangeTest implements KeyValueStore {
     private static final Actor OPERATOR = new Actor("onos", "127.0.0.1");
 
@@ -78,7 +78,7 @@ class UnconfirmedChangeTest implements KeyValueStore {
     }
 
     @Test
-    void aDeposedLeadersChangeIsNotSaidToHaveTakenEffect() throws IOException {
+    void aFormerLeadersChangeIsNotSaidToHaveTakenEffect() throws IOException {
         open(Duration.ZERO);
         refuseWrites();
         revoke(false);

@@ -29,7 +29,7 @@ import org.onosproject.net.packet.PacketService;
         test = "test_isolation_stale_access.py::test_only_intercepts_that_an_app_still_asks_for_come_back")
 @RequiredArgsConstructor
 public final class InterceptKeeper implements AutoCloseable {
-    private static final Map<TrafficSelector, PacketPriority> WANTED = Map.of(
+    private static final Map<TrafficSelector, PacketPriority> INTERCEPTS = Map.of(
             ofType(Ethernet.TYPE_ARP), PacketPriority.CONTROL,
             ofType(Ethernet.TYPE_IPV4), PacketPriority.REACTIVE,
             ofType(Ethernet.TYPE_IPV6), PacketPriority.REACTIVE);
@@ -42,7 +42,7 @@ public final class InterceptKeeper implements AutoCloseable {
     private final Set<FlowRule> removed = ConcurrentHashMap.newKeySet();
 
     public void start() {
-        WANTED.forEach((selector, priority) -> packets.requestPackets(selector, priority, app));
+        INTERCEPTS.forEach((selector, priority) -> packets.requestPackets(selector, priority, app));
         flows.addListener(listener);
     }
 
@@ -73,7 +73,7 @@ public final class InterceptKeeper implements AutoCloseable {
 
     /** For the whole cluster. */
     public void cancel() {
-        WANTED.forEach((selector, priority) -> packets.cancelPackets(selector, priority, app));
+        INTERCEPTS.forEach((selector, priority) -> packets.cancelPackets(selector, priority, app));
     }
 
     private void onRule(FlowRuleEvent event) {

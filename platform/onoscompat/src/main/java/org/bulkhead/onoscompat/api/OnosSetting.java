@@ -30,12 +30,12 @@ public enum OnosSetting {
     }
 
     /** Sets it or takes it back, on whichever components have the property. A change waits for storage. */
-    public void apply(ComponentConfigService config, boolean wanted) {
+    public void apply(ComponentConfigService config, boolean applied) {
         forEachOwner(config, (component, present) -> {
-            if (wanted && Objects.equals(present.value(), present.defaultValue())) {
+            if (applied && Objects.equals(present.value(), present.defaultValue())) {
                 config.setProperty(component, property, value);
                 log.info("Set {} of {} to {}", property, component, value);
-            } else if (!wanted && value.equals(present.value())) {
+            } else if (!applied && value.equals(present.value())) {
                 config.unsetProperty(component, property);
                 log.info("Set {} of {} back to {}", property, component, present.defaultValue());
             }

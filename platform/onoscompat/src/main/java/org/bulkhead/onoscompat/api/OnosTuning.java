@@ -26,7 +26,7 @@ public final class OnosTuning {
         OnosSetting.KEEP_UNKNOWN_RULES.apply(config, clustered);
         boolean rare = OnosSetting.RARE_POLLS.isApplied(config);
         OnosSetting.RARE_POLLS.apply(
-                config, backoff.wantsRarePolls(rare, rules.getAsInt(), System.currentTimeMillis()));
+                config, backoff.needsRarePolls(rare, rules.getAsInt(), System.currentTimeMillis()));
     }
 
     public void undo() {

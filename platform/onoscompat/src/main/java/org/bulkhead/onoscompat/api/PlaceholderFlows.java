@@ -35,7 +35,7 @@ import org.projectfloodlight.openflow.types.U64;
 import org.projectfloodlight.openflow.types.U8;
 
 /**
- * Flow-mods that overwrite a connection's rules with ones whose removal the switch will not report. A stand-in sends
+ * Flow-mods that overwrite a connection's rules with ones whose removal the switch will not report. A placeholder sends
  * its packets to the controller, as having no rule would, and times out by itself should the removal miss it.
  */
 final class PlaceholderFlows {
@@ -62,12 +62,12 @@ final class PlaceholderFlows {
                 .build();
     }
 
-    static OFMessage deletion(OFFlowAdd standIn, OFFactory factory) {
+    static OFMessage deletion(OFFlowAdd placeholder, OFFactory factory) {
         return factory.buildFlowDeleteStrict()
-                .setTableId(standIn.getTableId())
-                .setCookie(standIn.getCookie())
-                .setPriority(standIn.getPriority())
-                .setMatch(standIn.getMatch())
+                .setTableId(placeholder.getTableId())
+                .setCookie(placeholder.getCookie())
+                .setPriority(placeholder.getPriority())
+                .setMatch(placeholder.getMatch())
                 .build();
     }
 

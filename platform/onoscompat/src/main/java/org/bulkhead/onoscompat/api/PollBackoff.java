@@ -16,7 +16,7 @@ final class PollBackoff {
     }
 
     /** Takes whether polls are rare now, and the rules of all switches. */
-    boolean wantsRarePolls(boolean rare, int rules, long now) {
+    boolean needsRarePolls(boolean rare, int rules, long now) {
         if (rules >= FEW_RULES) {
             lastBusy = now;
         }

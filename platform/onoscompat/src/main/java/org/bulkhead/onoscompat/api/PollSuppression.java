@@ -38,7 +38,7 @@ public final class PollSuppression {
     }
 
     /** Whether ONOS will leave the table alone even if it does not see the next changes. */
-    boolean stayAway(DeviceId device, long now) {
+    boolean isSuppressed(DeviceId device, long now) {
         return changesOn(device).isHigh(now) || intervalSeconds.getAsInt() >= RARE_SECONDS;
     }
 

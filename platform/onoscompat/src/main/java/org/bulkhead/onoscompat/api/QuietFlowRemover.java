@@ -26,8 +26,8 @@ import org.projectfloodlight.openflow.protocol.OFVersion;
  * A sender for a single node, which spares ONOS most of the work of removing rules under load.
  *
  * <p>ONOS asks for a FLOW_REMOVED with every rule and consults its storage about each, which costs more than placing
- * and removing the rule. So a rule is first overwritten by a {@link PlaceholderFlows stand-in} that asks for none. Once its
- * removal is confirmed, it is struck from ONOS's store, which the message would have done.
+ * and removing the rule. So a rule is first overwritten by a {@link PlaceholderFlows placeholder} that asks for none. Once its
+ * removal is confirmed, it is removed from ONOS's store, which the message would have done.
  *
  * <p>Where {@link PollSuppression ONOS's polls} allow it, the deletions go past ONOS too, all but one of each batch. That one
  * brings the barrier that confirms them all.
@@ -35,7 +35,7 @@ import org.projectfloodlight.openflow.protocol.OFVersion;
 @RequiredArgsConstructor
 @Workaround(versions = "2.5.0 to 2.7.0", test = "QuietFlowRemoverTest")
 public final class QuietFlowRemover implements FlowSender {
-    /** Up to this rate, the switches are spared the stand-ins instead. */
+    /** Up to this rate, removals go through ONOS without placeholders. */
     private static final int REPORTS_A_SECOND = 500;
 
     private final RateThreshold removals = new RateThreshold(REPORTS_A_SECOND);
@@ -59,7 +59,7 @@ public final class QuietFlowRemover implements FlowSender {
         DeviceId device = rules.get(0).deviceId();
         removals.add(add ? 0 : rules.size(), now);
         OpenFlowSwitch sw = !add && removals.isHigh(now) ? channelTo(device) : null;
-        boolean pastOnos = sw != null && polls.stayAway(device, now);
+        boolean pastOnos = sw != null && polls.isSuppressed(device, now);
         polls.count(device, pastOnos ? 1 : rules.size(), now);
 
         if (sw == null) {
@@ -75,17 +75,17 @@ public final class QuietFlowRemover implements FlowSender {
         List<OFMessage> messages = new ArrayList<>();
         List<FlowRule> forOnos = new ArrayList<>();
         for (FlowRule rule : rules) {
-            OFFlowAdd standIn = unreported.test(rule) ? PlaceholderFlows.of(rule, sw.factory()) : null;
-            FlowEntry entry = standIn == null ? null : store.getFlowEntry(rule);
+            OFFlowAdd placeholder = unreported.test(rule) ? PlaceholderFlows.of(rule, sw.factory()) : null;
+            FlowEntry entry = placeholder == null ? null : store.getFlowEntry(rule);
             if (!(entry instanceof StoredFlowEntry)) {
                 forOnos.add(rule);
                 continue;
             }
-            messages.add(standIn);
+            messages.add(placeholder);
             // ONOS gets the first that it has stored. For any other it would send no barrier.
             if (pastOnos && !silenced.isEmpty()) {
                 announceRemoval((StoredFlowEntry) entry);
-                messages.add(PlaceholderFlows.deletion(standIn, sw.factory()));
+                messages.add(PlaceholderFlows.deletion(placeholder, sw.factory()));
             } else {
                 forOnos.add(rule);
             }
@@ -99,7 +99,7 @@ public final class QuietFlowRemover implements FlowSender {
             boolean confirmed = failures.isEmpty() && channelTo(rules.get(0).deviceId()) == sw;
             try {
                 if (confirmed) {
-                    silenced.forEach(this::strike);
+                    silenced.forEach(this::removeFromStore);
                 }
             } finally {
                 answer.accept(confirmed ? Set.of() : Set.copyOf(rules));
@@ -119,8 +119,8 @@ public final class QuietFlowRemover implements FlowSender {
         events.post(new FlowRuleEvent(FlowRuleEvent.Type.RULE_REMOVE_REQUESTED, entry));
     }
 
-    /** The store keeps a rule that was added later than this entry, so a late answer strikes no new one. */
-    private void strike(FlowEntry entry) {
+    /** The store keeps a rule that was added later than this entry, so a late reply does not remove a new one. */
+    private void removeFromStore(FlowEntry entry) {
         FlowRuleEvent removed = store.removeFlowRule(entry);
         if (removed != null) {
             events.post(removed);

@@ -2,7 +2,7 @@ package org.bulkhead.onoscompat.api;
 
 /** Tells whether things come faster than a rate. A burst of less than half a second's worth does not count. */
 final class RateThreshold {
-    private static final double PATIENCE_MILLIS = 500;
+    private static final double BURST_MILLIS = 500;
 
     private final double millisEach;
     private double backlogMillis;
@@ -14,12 +14,12 @@ final class RateThreshold {
 
     void add(int count, long now) {
         // Capped, so that it is over soon after the load is.
-        backlogMillis = Math.min(backlog(now) + count * millisEach, 2 * PATIENCE_MILLIS);
+        backlogMillis = Math.min(backlog(now) + count * millisEach, 2 * BURST_MILLIS);
         last = now;
     }
 
     boolean isHigh(long now) {
-        return backlog(now) > PATIENCE_MILLIS;
+        return backlog(now) > BURST_MILLIS;
     }
 
     private double backlog(long now) {

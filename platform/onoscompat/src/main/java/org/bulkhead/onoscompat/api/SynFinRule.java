@@ -37,7 +37,7 @@ public final class SynFinRule implements AutoCloseable {
     private final OpenFlowController controller;
     private final ComponentConfigService config;
     private final int priority;
-    private final BooleanSupplier wanted;
+    private final BooleanSupplier enabled;
     private boolean placed;
     private long renewedAt;
 
@@ -45,7 +45,7 @@ public final class SynFinRule implements AutoCloseable {
     public void update(long now) {
         // ONOS would import the rule without its flags, as one that drops all of TCP.
         ConfigProperty imports = config.getProperty(ComponentSettings.FLOW_RULE_MANAGER, "importExtraneousRules");
-        boolean add = wanted.getAsBoolean() && (imports == null || !imports.asBoolean());
+        boolean add = enabled.getAsBoolean() && (imports == null || !imports.asBoolean());
         if (add != placed || add && Math.abs(now - renewedAt) >= RENEW_MILLIS) {
             renewedAt = now;
             send(add);

@@ -11,6 +11,7 @@ import java.lang.annotation.Target;
 public @interface Workaround {
     /** The releases that are known to need it. */
     String versions();
+
     /** A test that covers it: a unit test's class, or an end-to-end test as {@code file.py::function}. */
     String test();
 }

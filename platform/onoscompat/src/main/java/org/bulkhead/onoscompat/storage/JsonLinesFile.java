@@ -28,6 +28,7 @@ final class JsonLinesFile {
                 .filter(file -> file.endsWith(SUFFIX))
                 .map(file -> file.replace(SUFFIX, ""));
     }
+
     /** Needs no lock, since the file only grows by lines or is replaced whole. */
     <T> List<T> read(Class<T> type) throws IOException {
         String text = new String(Files.readAllBytes(path), UTF_8);
@@ -39,6 +40,7 @@ final class JsonLinesFile {
         }
         return records;
     }
+
     /** Also true until the first {@link #replace} and after a failed append, since half a line may be at the end. */
     boolean needsCompaction() throws IOException {
         return Files.size(path) > compactAt;
@@ -65,6 +67,7 @@ final class JsonLinesFile {
         });
         compactAt = 2 * Files.size(path) + SLACK_BYTES;
     }
+
     /** In ASCII, since a part of a large document may end in the middle of a character. */
     private static byte[] line(Object record) {
         return (Json.ascii(Json.encode(record)) + "\n").getBytes(UTF_8);

@@ -20,7 +20,7 @@ import org.bulkhead.runtime.api.StoreRegistry;
 @Workaround(versions = "Atomix 3.1.0 to 3.1.12", test = "ReplicatedStoreTest")
 @Slf4j
 final class ReplicatedStore implements KeyValueStore {
-    /** The shelf of the stamps, by the name of the shelf that each is for. */
+    /** The store of the stamps, by the name of the store that each is for. */
     static final String STAMPS = "org.bulkhead.stamps";
 
     private final String name;
@@ -29,7 +29,7 @@ final class ReplicatedStore implements KeyValueStore {
     private final StoreReplicator copies;
     private final BooleanSupplier leading;
     private final Map<String, String> uncopied = new HashMap<>();
-    /** A time of day, so that it also sorts after those of a leader that no node within reach has heard of. */
+    /** A time of day, so that it also sorts after those of a leader that no reachable node knows of. */
     private final long opened;
 
     private long batches;

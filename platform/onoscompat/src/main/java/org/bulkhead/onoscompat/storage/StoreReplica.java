@@ -42,6 +42,7 @@ final class StoreReplica {
     synchronized String stamp() {
         return stamp;
     }
+
     /** The whole content as one batch. */
     synchronized Batch read() {
         try {
@@ -56,6 +57,7 @@ final class StoreReplica {
             throw new UncheckedIOException(e);
         }
     }
+
     /** Does nothing unless the replica has the stamp that the batch follows. */
     synchronized void append(String follows, Batch batch) {
         if (stamp.equals(NONE) || !stamp.equals(follows)) {
@@ -73,7 +75,8 @@ final class StoreReplica {
             throw new UncheckedIOException(e);
         }
     }
-    /** Does nothing unless the content is newer, so a deposed leader cannot put its own back. */
+
+    /** Does nothing unless the content is newer, so a former leader cannot put its own back. */
     synchronized void replace(Batch content) {
         if (content.stamp.compareTo(stamp) > 0) {
             try {
@@ -84,6 +87,7 @@ final class StoreReplica {
             }
         }
     }
+
     /** Drops the values that later ones have replaced, at the next write. */
     synchronized void compactSoon() {
         file.compactSoon();

@@ -60,6 +60,7 @@ final class StoreReplicator implements DurableStorage.Backend {
         return replicas.computeIfAbsent(
                 store, any -> new StoreReplica(directory.resolve(store + JsonLinesFile.SUFFIX)));
     }
+
     /** Does what the leader asks. Unless that is to read, it replies with the stamp that the replica then has. */
     ClusterMessage handle(ClusterMessage message) {
         Request request = message.head(Request.class);
@@ -74,6 +75,7 @@ final class StoreReplicator implements DurableStorage.Backend {
                 request.follows.ifPresentOrElse(stamp -> replica.append(stamp, batch), () -> replica.replace(batch)));
         return ClusterMessage.of(replica.stamp());
     }
+
     /** Makes this node's replica the newest that any running node has. */
     void fetch(String store) {
         stamps(rpc.runningPeers(), Request.forStamp(store), TIMEOUT).forEach((node, stamp) -> {
@@ -86,6 +88,7 @@ final class StoreReplicator implements DurableStorage.Backend {
             }
         });
     }
+
     /** Returns when the batch is on this node's disk, and on those of the others as far as they answer. */
     void append(String store, String follows, Batch batch) {
         Request request = new Request(store, false, Optional.of(follows), Optional.of(batch));

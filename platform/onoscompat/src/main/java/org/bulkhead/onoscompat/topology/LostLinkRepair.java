@@ -58,6 +58,7 @@ public final class LostLinkRepair {
     private final Lifecycle running = new Lifecycle();
     private final Cache<LinkKey, KnownLink> known =
             CacheBuilder.newBuilder().maximumSize(MAX_LINKS).build();
+
     /** The ports that have received a probe since the last check. */
     private final Set<ConnectPoint> probed = ConcurrentHashMap.newKeySet();
 
@@ -68,7 +69,7 @@ public final class LostLinkRepair {
             links.addListener(listener);
             running.own(() -> links.removeListener(listener));
             links.getLinks().forEach(this::remember);
-            PacketProcessor processor = this::notice;
+            PacketProcessor processor = this::onPacket;
             packets.addProcessor(processor, PacketProcessor.observer(0));
             running.own(() -> packets.removeProcessor(processor));
             Lifecycle.repeat(running.thread("bulkhead-link-repair"), this::check, CHECK_MILLIS);
@@ -86,7 +87,7 @@ public final class LostLinkRepair {
         }
     }
 
-    private void notice(PacketContext context) {
+    private void onPacket(PacketContext context) {
         Ethernet frame = context.inPacket().parsed();
         if (frame != null
                 && (frame.getEtherType() == Ethernet.TYPE_LLDP || frame.getEtherType() == Ethernet.TYPE_BSN)) {
@@ -95,12 +96,12 @@ public final class LostLinkRepair {
     }
 
     private void check() {
-        Set<ConnectPoint> heard = Set.copyOf(probed);
-        probed.removeAll(heard);
+        Set<ConnectPoint> probedPorts = Set.copyOf(probed);
+        probed.removeAll(probedPorts);
         known.asMap().forEach((key, link) -> {
             boolean wasMissing = link.missing;
             link.missing = links.getLink(key.src(), key.dst()) == null;
-            if (wasMissing && link.missing && heard.contains(key.dst())) {
+            if (wasMissing && link.missing && probedPorts.contains(key.dst())) {
                 clear(key, link.provider);
                 link.missing = false;
                 if (++link.attempts == ATTEMPTS) {

@@ -40,7 +40,7 @@ public final class SwitchStateRepair {
     private static final long CHECK_MILLIS = 1_000;
 
     /** The first few checks may only be ahead of ONOS. */
-    private static final int PATIENCE = 3;
+    private static final int CHECKS_BEFORE_REPAIR = 3;
 
     private static final String SUBJECT = "revive";
     private static final int CHECKS_BETWEEN_ATTEMPTS = 15;
@@ -80,8 +80,8 @@ public final class SwitchStateRepair {
             boolean lost = devices.getDevice(device) != null && !devices.isAvailable(device);
             if (lost || sw.getRole() == RoleState.MASTER && hasLostPorts(sw, device)) {
                 wrong.add(device);
-                if (wrongFor.add(device, 1) % CHECKS_BETWEEN_ATTEMPTS == PATIENCE) {
-                    revive(sw, lost);
+                if (wrongFor.add(device, 1) % CHECKS_BETWEEN_ATTEMPTS == CHECKS_BEFORE_REPAIR) {
+                    repair(sw, lost);
                 }
             }
         }
@@ -95,7 +95,7 @@ public final class SwitchStateRepair {
     }
 
     /** ONOS marks a switch as available when it gets a master, and reads its ports at each reply about features. */
-    private void revive(OpenFlowSwitch sw, boolean lost) {
+    private void repair(OpenFlowSwitch sw, boolean lost) {
         if (!lost) {
             sw.sendMsg(sw.factory().buildFeaturesRequest().build());
         } else if (!reconnect(sw.getDpid())) {

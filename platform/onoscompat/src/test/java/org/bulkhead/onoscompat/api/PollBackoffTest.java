@@ -9,14 +9,14 @@ class PollBackoffTest {
 
     @Test
     void pollsBecomeRareWithLargeTables() {
-        assertThat(backoff.wantsRarePolls(false, 9_999, 1_000)).isFalse();
-        assertThat(backoff.wantsRarePolls(false, 10_000, 2_000)).isTrue();
+        assertThat(backoff.needsRarePolls(false, 9_999, 1_000)).isFalse();
+        assertThat(backoff.needsRarePolls(false, 10_000, 2_000)).isTrue();
     }
 
     @Test
     void pollsStayRareUntilTheTablesHaveBeenSmallForFiveMinutes() {
-        assertThat(backoff.wantsRarePolls(true, 2_000, 900_000)).isTrue();
-        assertThat(backoff.wantsRarePolls(true, 1_999, 1_199_999)).isTrue();
-        assertThat(backoff.wantsRarePolls(true, 1_999, 1_200_000)).isFalse();
+        assertThat(backoff.needsRarePolls(true, 2_000, 900_000)).isTrue();
+        assertThat(backoff.needsRarePolls(true, 1_999, 1_199_999)).isTrue();
+        assertThat(backoff.needsRarePolls(true, 1_999, 1_200_000)).isFalse();
     }
 }

@@ -56,7 +56,7 @@ class QuietFlowRemoverTest {
             rule -> rule.priority() == UNREPORTED,
             fake(
                     FlowRuleStore.class,
-                    (method, rule) -> method.equals("getFlowEntry") ? stored.get(rule) : strike(rule)),
+                    (method, rule) -> method.equals("getFlowEntry") ? stored.get(rule) : removeFromStore(rule)),
             fake(EventDeliveryService.class, (method, event) -> steps.add("" + ((FlowRuleEvent) event).type())),
             fake(OpenFlowController.class, (method, dpid) -> sw),
             new PollSuppression(() -> pollSeconds),
@@ -83,10 +83,11 @@ class QuietFlowRemoverTest {
         batch.callback().onSuccess(batch);
 
         assertThat(steps).endsWith("apply", "strike", "RULE_REMOVED", "0 failed");
-        OFFlowMod standIn = toSwitch.get(0);
-        assertThat(standIn.getFlags()).isEmpty();
-        assertThat(standIn.getHardTimeout()).isPositive();
-        assertThat(standIn.getMatch().get(MatchField.ICMPV6_TYPE).getValue()).isEqualTo((short) 128);
+        OFFlowMod placeholder = toSwitch.get(0);
+        assertThat(placeholder.getFlags()).isEmpty();
+        assertThat(placeholder.getHardTimeout()).isPositive();
+        assertThat(placeholder.getMatch().get(MatchField.ICMPV6_TYPE).getValue())
+                .isEqualTo((short) 128);
     }
 
     @Test
@@ -174,7 +175,7 @@ class QuietFlowRemoverTest {
     }
 
     @Test
-    void aLeftoverThatMatchesWhatNoConnectionDoesIsLeftToOnos() {
+    void anOrphanWithAnotherMatchIsLeftToOnos() {
         FlowRule foreign = DefaultFlowRule.builder()
                 .forDevice(HERE)
                 .withCookie(1)
@@ -206,7 +207,7 @@ class QuietFlowRemoverTest {
                 batch.stages().get(0).stream().map(FlowRuleOperation::rule).toArray(FlowRule[]::new));
     }
 
-    private FlowRuleEvent strike(Object rule) {
+    private FlowRuleEvent removeFromStore(Object rule) {
         steps.add("strike");
         return new FlowRuleEvent(FlowRuleEvent.Type.RULE_REMOVED, stored.remove(rule));
     }

@@ -89,7 +89,7 @@ class ReplicatedStoreTest {
     }
 
     @Test
-    void aDeposedLeaderChangesNoCopy() {
+    void aFormerLeaderChangesNoReplica() {
         KeyValueStore old = lead("a");
         old.write("grant", "late");
         lead("b");

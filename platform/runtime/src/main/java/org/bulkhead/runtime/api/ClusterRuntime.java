@@ -10,8 +10,10 @@ import org.onosproject.core.ApplicationId;
 public interface ClusterRuntime {
     /** Whether ONOS holds its own storage, so that no other node can ever join. */
     boolean isSingle();
+
     /** This node's term as the leader. It is not current while another node leads, or none does. */
     LeaderTerm term();
+
     /**
      * Starts a task whenever this node becomes the leader, and stops it when the term ends. A single node starts it
      * before this returns, and passes on its exception; a cluster logs that and tries again. A leader whose task has a
@@ -20,8 +22,10 @@ public interface ClusterRuntime {
     AutoCloseable whileLeading(String name, BiConsumer<LeaderTerm, Lifecycle> task);
 
     StateService state();
+
     /** Not for a single node. */
     ClusterRpc rpc();
+
     /** For an app that is stopping: whether it stays active on other nodes, so that its flows must stay too. */
     boolean isActiveElsewhere(ApplicationId app);
 }

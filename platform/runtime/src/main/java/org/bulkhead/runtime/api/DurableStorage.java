@@ -18,6 +18,7 @@ public interface DurableStorage {
     }
 
     Backend standalone(Consumer<String> warnings);
+
     /** The identity separates the files that this machine made as a node of another cluster. */
     Backend clustered(ClusterRpc rpc, String identity, Lifecycle running);
 }

@@ -40,7 +40,7 @@ public final class EventLoop implements Executor, Supervised {
 
     private final Queue<Runnable> events = new ArrayDeque<>();
     private final FairQueue<Waiting> packets = new FairQueue<>();
-    private final RateLimiter complaints = RateLimiter.create(1);
+    private final RateLimiter logLimiter = RateLimiter.create(1);
     private final Set<Command<?>> commands = ConcurrentHashMap.newKeySet();
     private final AtomicLong finished = new AtomicLong();
     private final LongSupplier nanos;
@@ -142,7 +142,7 @@ public final class EventLoop implements Executor, Supervised {
         try {
             work.run();
         } catch (RuntimeException e) {
-            if (complaints.tryAcquire()) {
+            if (logLimiter.tryAcquire()) {
                 log.error("{} could not handle an event", thread.getName(), e);
             }
         }

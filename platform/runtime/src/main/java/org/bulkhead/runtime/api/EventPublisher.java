@@ -17,6 +17,7 @@ public final class EventPublisher<E extends Event<?, ?>, L extends EventListener
         this.type = type;
         dispatcher.addSink(type, this);
     }
+
     /** Makes the event only if someone listens. Never waits. */
     public void publish(Supplier<E> event) {
         if (!listeners.isEmpty()) {

@@ -8,7 +8,7 @@ import java.util.Queue;
 /** A bounded queue for each sender, from which the senders are served in turn. Not thread-safe. */
 public final class FairQueue<T> {
     static final int PER_SENDER = 512;
-    private static final int IN_ALL = 16_384;
+    private static final int MAX_ITEMS = 16_384;
 
     private final Map<Object, Queue<T>> queues = new LinkedHashMap<>();
     private int waiting;
@@ -16,7 +16,7 @@ public final class FairQueue<T> {
     /** False if the item was shed. However full the whole is, a sender with nothing queued gets a place. */
     public boolean offer(Object sender, T item) {
         Queue<T> queue = queues.computeIfAbsent(sender, any -> new ArrayDeque<>());
-        if (queue.size() >= PER_SENDER || waiting >= IN_ALL && !queue.isEmpty()) {
+        if (queue.size() >= PER_SENDER || waiting >= MAX_ITEMS && !queue.isEmpty()) {
             return false;
         }
         waiting++;

@@ -71,6 +71,7 @@ public final class Json {
     public static JsonNode tree(Object value) {
         return value instanceof JsonNode ? (JsonNode) value : MAPPER.valueToTree(value);
     }
+
     /** The names of the fields that {@link #tree} gives an object of this type. */
     public static List<String> fieldsOf(Type type) {
         SerializationConfig config = MAPPER.getSerializationConfig();
@@ -81,10 +82,12 @@ public final class Json {
                         : Stream.of(field.getName()))
                 .collect(Collectors.toList());
     }
+
     /** A value as it is stored, or sent to another node. */
     public static JsonNode encode(Object value) {
         return value instanceof JsonNode ? (JsonNode) value : Mappers.STORAGE.valueToTree(value);
     }
+
     /** Reverses {@link #encode}. A constructor argument that is missing must be an Optional or a primitive. */
     public static <T> T decode(JsonNode encoded, Class<T> type) {
         return type.isInstance(encoded) ? type.cast(encoded) : Mappers.STORAGE.convertValue(encoded, type);

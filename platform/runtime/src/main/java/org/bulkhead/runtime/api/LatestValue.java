@@ -21,6 +21,7 @@ public final class LatestValue<T> {
             follower.accept(next);
         }
     }
+
     /** Gives the value now and after each change, until the result is closed. */
     public synchronized AutoCloseable follow(Consumer<T> next) {
         follower = next;

@@ -18,7 +18,7 @@ import lombok.extern.slf4j.Slf4j;
 @Slf4j
 public final class LeaderUplink implements Supervised {
     private static final int BATCH_BYTES = 128 << 10;
-    private static final Duration PATIENCE = Duration.ofSeconds(3);
+    private static final Duration RPC_TIMEOUT = Duration.ofSeconds(3);
 
     private final ClusterRpc rpc;
     private final String subject;
@@ -65,7 +65,7 @@ public final class LeaderUplink implements Supervised {
 
     private void send() {
         try {
-            rpc.callLeader(subject, ClusterMessage.of("", nextBatch()), PATIENCE);
+            rpc.callLeader(subject, ClusterMessage.of("", nextBatch()), RPC_TIMEOUT);
         } catch (RuntimeException e) {
             log.debug("A batch of {} is lost: {}", subject, e.toString());
         } finally {

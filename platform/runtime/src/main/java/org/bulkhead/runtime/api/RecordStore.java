@@ -56,6 +56,7 @@ public final class RecordStore {
         store.readAll().forEach((key, stored) -> records.put(key, unwrap(key, stored, type)));
         return records;
     }
+
     /** One record, for a store whose keys have different types. */
     public <T> Optional<T> load(String key, Class<T> type) {
         return Optional.ofNullable(store.readAll().get(key)).map(stored -> unwrap(key, stored, type));

@@ -8,7 +8,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 
 /**
- * Changes several shelves all or not at all. The changes are first stored on a shelf of their own, and one more write
+ * Changes several stores all or not at all. The changes are first stored on a store of their own, and one more write
  * commits them. Whoever finds them committed makes them, which does no harm if that was done before.
  */
 final class RestoreJournal {
@@ -28,11 +28,11 @@ final class RestoreJournal {
         journal = stores.apply(NAME);
     }
 
-    /** Stores the way to these contents, and a note that stays until {@link #forget}. Changes no other shelf. */
+    /** Stores the way to these contents, and a note that stays until {@link #forget}. Changes no other store. */
     void commit(Map<String, Map<String, String>> contents, String note) {
         Map<String, String> entries = new HashMap<>(journal.readAll());
-        contents.forEach((name, wanted) -> StoreRegistry.differences(
-                        stores.apply(name).readAll(), wanted)
+        contents.forEach((name, target) -> StoreRegistry.differences(
+                        stores.apply(name).readAll(), target)
                 .forEach((key, value) -> entries.put(name + "/" + key, value == null ? REMOVE : PUT + value)));
         StoreRegistry.replace(journal, entries);
         write(COMMITTED, note);
@@ -58,10 +58,10 @@ final class RestoreJournal {
     private static Map<String, Map<String, String>> changes(Map<String, String> entries) {
         Map<String, Map<String, String>> changes = new TreeMap<>();
         entries.forEach((place, change) -> {
-            String[] shelfAndKey = place.split("/", 2);
-            if (shelfAndKey.length == 2) {
-                changes.computeIfAbsent(shelfAndKey[0], any -> new HashMap<>())
-                        .put(shelfAndKey[1], change.equals(REMOVE) ? null : change.substring(PUT.length()));
+            String[] storeAndKey = place.split("/", 2);
+            if (storeAndKey.length == 2) {
+                changes.computeIfAbsent(storeAndKey[0], any -> new HashMap<>())
+                        .put(storeAndKey[1], change.equals(REMOVE) ? null : change.substring(PUT.length()));
             }
         });
         return changes;

@@ -8,8 +8,10 @@ public interface StateService {
     StoreRegistry stores();
 
     SecretCipher secrets();
+
     /** A store for an app that runs on every node. A secret whose key is missing is left out of a reading, with a warning. */
     KeyValueStore shared(String name);
+
     /** What puts stored state at risk or out of reach, by its subject. */
     Map<String, String> warnings();
 }

@@ -1,6 +1,6 @@
 package org.bulkhead.runtime.api;
 
-/** What is special about some shelves. It is not left to their apps, since a backup also covers inactive ones. */
+/** What is special about some stores. It is not left to their apps, since a backup also covers inactive ones. */
 public final class StoreCatalog {
     private static final String PORTAL_SETTINGS = "bulkhead-portal-settings";
     private static final String DOSGUARD_SETTINGS = "bulkhead-dosguard-settings";

@@ -17,7 +17,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The shelves of all of Bulkhead's apps, running or not, during one term of a leader. None shows half of a restore. */
+/** The stores of all of Bulkhead's apps, running or not, during one term of a leader. None shows half of a restore. */
 public final class StoreRegistry {
     /** What the name of each looks like. It is also that of a file. */
     public static final String NAME = "bulkhead-[a-z0-9-]{1,100}";
@@ -42,7 +42,7 @@ public final class StoreRegistry {
 
     private Optional<String> note = Optional.empty();
 
-    /** Opening a shelf again may close it for its earlier user. The stored names may include others'. */
+    /** Opening a store again may close it for its earlier user. The stored names may include others'. */
     public StoreRegistry(
             Function<String, KeyValueStore> opener, Supplier<Stream<String>> stored, SecretCipher secrets) {
         this.opener = opener;
@@ -55,13 +55,13 @@ public final class StoreRegistry {
         return storedNames();
     }
 
-    /** As it is stored, except that no secret is in the clear. Safe while the shelf's app is running. */
+    /** As it is stored, except that no secret is in the clear. Safe while the store's app is running. */
     public Map<String, String> read(String name) {
         recover();
         return secrets.encrypt(name, held(name).readAll());
     }
 
-    /** For the shelf's app, which is starting. Secrets that an earlier release left in the clear are encrypted now. */
+    /** For the store's app, which is starting. Secrets that an earlier release left in the clear are encrypted now. */
     public synchronized KeyValueStore open(String name) {
         recover();
         open.remove(name);
@@ -69,19 +69,19 @@ public final class StoreRegistry {
         Map<String, String> inTheClear = differences(entries, secrets.encrypt(name, entries));
         if (!inTheClear.isEmpty()) {
             write(held(name), inTheClear);
-            open.remove(name); // A file of the shelf's keeps the old values until it is opened again.
+            open.remove(name); // A file of the store's keeps the old values until it is opened again.
         }
-        return heldBack(held(name), confirmations);
+        return deferringWrites(held(name), confirmations);
     }
 
     /** Writes one entry for another node, and returns when it is durable. */
     public void write(String name, String key, String value) {
         recover();
-        write(heldBack(held(name), confirmations), Collections.singletonMap(key, value));
+        write(deferringWrites(held(name), confirmations), Collections.singletonMap(key, value));
     }
 
     /**
-     * Gives the shelves these contents, all or none of them even if this node dies. Their apps must not be running.
+     * Gives the stores these contents, all or none of them even if this node dies. Their apps must not be running.
      *
      * @param rest what is still to be done afterwards, which is kept until {@link #finishRestore}
      */
@@ -106,7 +106,7 @@ public final class StoreRegistry {
         note = Optional.empty();
     }
 
-    /** Shelves opened from now on confirm no write before this completes, and none at all if it fails. */
+    /** Stores opened from now on confirm no write before this completes, and none at all if it fails. */
     public void confirmAfter(CompletableFuture<?> event) {
         confirmations = event;
     }
@@ -140,7 +140,7 @@ public final class StoreRegistry {
 
     private synchronized void recover() {
         if (journal == null) {
-            // After a failed write, only a shelf that is opened anew says what is stored.
+            // After a failed write, only a store that is opened anew says what is stored.
             open.clear();
             RestoreJournal found = new RestoreJournal(this::held);
             note = found.apply();
@@ -171,7 +171,7 @@ public final class StoreRegistry {
         return open.computeIfAbsent(name, opener);
     }
 
-    private static KeyValueStore heldBack(KeyValueStore store, CompletableFuture<?> until) {
+    private static KeyValueStore deferringWrites(KeyValueStore store, CompletableFuture<?> until) {
         return new KeyValueStore() {
             @Override
             public Map<String, String> readAll() {

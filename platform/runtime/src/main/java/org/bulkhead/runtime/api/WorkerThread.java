@@ -18,7 +18,7 @@ import lombok.extern.slf4j.Slf4j;
  */
 @Slf4j
 final class WorkerThread extends ScheduledThreadPoolExecutor implements Supervised {
-    private static final double COMPLAINTS_A_SECOND = 1.0 / 60;
+    private static final double LOGS_A_SECOND = 1.0 / 60;
 
     final Watchdog watchdog;
 
@@ -52,12 +52,12 @@ final class WorkerThread extends ScheduledThreadPoolExecutor implements Supervis
 
     @Override
     public ScheduledFuture<?> scheduleWithFixedDelay(Runnable task, long first, long pause, TimeUnit unit) {
-        RateLimiter complaints = RateLimiter.create(COMPLAINTS_A_SECOND);
+        RateLimiter logLimiter = RateLimiter.create(LOGS_A_SECOND);
         Runnable watched = () -> {
             try {
                 task.run();
             } catch (RuntimeException e) {
-                if (!isShutdown() && complaints.tryAcquire()) {
+                if (!isShutdown() && logLimiter.tryAcquire()) {
                     log.warn("A task of {} failed, and will be run again", name, e);
                 }
             } catch (Error e) {

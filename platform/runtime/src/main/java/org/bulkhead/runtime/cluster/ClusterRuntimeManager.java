@@ -116,11 +116,11 @@ public final class ClusterRuntimeManager implements ClusterRuntime {
     }
 
     @Override
-    public AutoCloseable whileLeading(String name, BiConsumer<LeaderTerm, Lifecycle> duty) {
+    public AutoCloseable whileLeading(String name, BiConsumer<LeaderTerm, Lifecycle> task) {
         Function<LeaderTerm, Supervised> start = term -> {
             Lifecycle started = new Lifecycle();
             try {
-                duty.accept(state.forApps(term), started);
+                task.accept(state.forApps(term), started);
                 return started;
             } catch (RuntimeException | Error e) {
                 started.close();

@@ -47,6 +47,7 @@ final class Envelope {
         out.write(message.body);
         return out.toByteArray();
     }
+
     /** The reply, or else throws its problem. */
     ClusterMessage open() {
         if (subject.startsWith(PROBLEM)) {

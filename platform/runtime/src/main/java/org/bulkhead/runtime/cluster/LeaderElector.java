@@ -26,7 +26,7 @@ import org.onosproject.cluster.LeadershipService;
 import org.onosproject.cluster.NodeId;
 import org.onosproject.store.service.StorageService;
 
-/** Stands for election, keeps the lease, and starts and stops the duties. Each has a thread, since each can block. */
+/** Runs for election, renews the lease, and starts and stops the leader's tasks, each on a thread since each can block. */
 @Slf4j
 final class LeaderElector implements Supervised {
     private static final String TOPIC = "org.bulkhead";
@@ -43,13 +43,13 @@ final class LeaderElector implements Supervised {
     private final StorageService storage;
     private final NodeId self;
     private final LeaderLease lease;
-    private final List<Duty> duties = new CopyOnWriteArrayList<>();
+    private final List<LeaderTask> tasks = new CopyOnWriteArrayList<>();
     private final Lifecycle running = new Lifecycle();
     private final List<ExecutorService> threads = new ArrayList<>();
     private final RateLimiter resignations = RateLimiter.create(RESIGNATIONS_A_SECOND);
     private volatile long resignedUntil = System.nanoTime();
     private volatile NodeId elected;
-    private volatile Tenure tenure = new Tenure(null);
+    private volatile Term currentTerm = new Term(null);
 
     LeaderElector(LeadershipService election, StorageService storage, NodeId self) {
         this.election = election;
@@ -63,13 +63,13 @@ final class LeaderElector implements Supervised {
     }
 
     void start() {
-        repeat("election", CAMPAIGN_MILLIS, this::campaign);
+        repeat("election", CAMPAIGN_MILLIS, this::runForElection);
         repeat("lease", LeaderLease.RENEW_MILLIS, this::keepLease);
-        repeat("duties", CHECK_MILLIS, this::follow);
+        repeat("duties", CHECK_MILLIS, this::superviseTasks);
     }
 
     LeaderTerm term() {
-        return tenure;
+        return currentTerm;
     }
 
     Optional<String> leader() {
@@ -77,11 +77,11 @@ final class LeaderElector implements Supervised {
     }
 
     AutoCloseable add(String name, Function<LeaderTerm, Supervised> start) {
-        Duty duty = new Duty(name, start);
-        duties.add(duty);
+        LeaderTask task = new LeaderTask(name, start);
+        tasks.add(task);
         return () -> {
-            duties.remove(duty);
-            duty.cancel();
+            tasks.remove(task);
+            task.cancel();
         };
     }
 
@@ -90,12 +90,12 @@ final class LeaderElector implements Supervised {
         return running.fault();
     }
 
-    /** The apps, and so their duties, have stopped by now. Hands the lease back, which spares the next a wait. */
+    /** The apps, and so their tasks, have stopped by now. Hands the lease back, which spares the next a wait. */
     @Override
     public void close() {
         threads.forEach(ExecutorService::shutdownNow); // They may be waiting for storage.
         running.close();
-        tenure.end();
+        currentTerm.end();
         lease.hold().ifPresent(LeaderLease.Hold::end);
         try {
             election.withdraw(TOPIC);
@@ -106,7 +106,7 @@ final class LeaderElector implements Supervised {
     }
 
     /** Again and again, because ONOS forgets the candidacy of a node whose session has expired. */
-    private void campaign() {
+    private void runForElection() {
         if (mayLead()) {
             elected = election.runForLeadership(TOPIC).leaderNodeId();
         } else {
@@ -117,35 +117,35 @@ final class LeaderElector implements Supervised {
 
     private void keepLease() {
         if (running.fault().isPresent()) {
-            tenure.end(); // The thread that would see to it may be the one that is stuck.
+            currentTerm.end(); // The thread that would see to it may be the one that is stuck.
         }
         lease.step(mayLead() && self.equals(elected));
     }
 
-    private void follow() {
-        for (Duty duty : duties) {
-            duty.fault().ifPresent(fault -> {
+    private void superviseTasks() {
+        for (LeaderTask task : tasks) {
+            task.fault().ifPresent(fault -> {
                 if (resignations.tryAcquire()) {
                     resign(fault);
                 }
-                duty.stopAfterFault();
+                task.stopAfterFault();
             });
         }
         NodeId chosen = elected;
-        boolean wanted = mayLead() && (chosen == null || chosen.equals(self));
-        if (tenure.hold != null && !(wanted && tenure.isCurrent())) {
-            log.warn("This node stops leading: {}", wanted ? "its lease has run out" : "it is no longer elected");
-            Lists.reverse(List.copyOf(duties)).forEach(Duty::stop);
-            tenure.end();
-            tenure = new Tenure(null);
+        boolean shouldLead = mayLead() && (chosen == null || chosen.equals(self));
+        if (currentTerm.hold != null && !(shouldLead && currentTerm.isCurrent())) {
+            log.warn("This node stops leading: {}", shouldLead ? "its lease has run out" : "it is no longer elected");
+            Lists.reverse(List.copyOf(tasks)).forEach(LeaderTask::stop);
+            currentTerm.end();
+            currentTerm = new Term(null);
         }
-        if (tenure.hold == null) {
+        if (currentTerm.hold == null) {
             lease.hold().ifPresent(hold -> {
                 log.info("This node leads");
-                tenure = new Tenure(hold);
+                currentTerm = new Term(hold);
             });
         }
-        duties.forEach(duty -> duty.start(tenure));
+        tasks.forEach(task -> task.start(currentTerm));
     }
 
     /** The others take over meanwhile. A node that is alone leads again afterwards. */
@@ -165,7 +165,7 @@ final class LeaderElector implements Supervised {
     }
 
     @RequiredArgsConstructor
-    private final class Tenure implements LeaderTerm {
+    private final class Term implements LeaderTerm {
         /** Null for the time between terms. */
         final LeaderLease.Hold hold;
 
@@ -181,7 +181,7 @@ final class LeaderElector implements Supervised {
             if (!isCurrent()) {
                 throw Problem.unavailable("this node does not lead");
             }
-            // An app that starts anew within the term has stopped using its earlier shelf.
+            // An app that starts anew within the term has stopped using its earlier store.
             Optional.ofNullable(stores.remove(name)).ifPresent(FencedStore::close);
             FencedStore store = new FencedStore(new OnosAtomicStringMap(storage, name), this::isCurrent);
             stores.put(name, store);
@@ -197,7 +197,7 @@ final class LeaderElector implements Supervised {
     }
 
     @RequiredArgsConstructor
-    private static final class Duty {
+    private static final class LeaderTask {
         private final String name;
         private final Function<LeaderTerm, Supervised> start;
         private final RateLimiter attempts = RateLimiter.create(ATTEMPTS_A_SECOND);

@@ -9,8 +9,8 @@ import java.util.function.LongSupplier;
 /**
  * The right to lead, for a few seconds at a time.
  *
- * <p>ONOS's election says who should lead, but a node that is cut off never hears that it has lost. So the leader also
- * keeps rewriting one stored value, and counts itself deposed {@link #HOLD_MILLIS} after it began the last write that
+ * <p>ONOS's election says who should lead, but a node that is cut off never learns that it has lost. So the leader also
+ * keeps rewriting one stored value, and stops leading {@link #HOLD_MILLIS} after it began the last write that
  * succeeded. Another node takes over only when it has seen the value stand still for longer. Each measures on its own
  * clock, so clocks need not agree.
  */
@@ -38,7 +38,7 @@ final class LeaderLease {
         }
     }
 
-    private final AtomicStringMap cells;
+    private final AtomicStringMap map;
     private final String signature;
     private final LongSupplier clock;
     private volatile Hold hold;
@@ -47,8 +47,8 @@ final class LeaderLease {
     private long writes;
 
     /** The incarnation tells this run of the node from earlier ones. The clock is monotonic, in milliseconds. */
-    LeaderLease(AtomicStringMap cells, String node, String incarnation, LongSupplier clock) {
-        this.cells = cells;
+    LeaderLease(AtomicStringMap map, String node, String incarnation, LongSupplier clock) {
+        this.map = map;
         this.signature = node + " " + incarnation + " ";
         this.clock = clock;
     }
@@ -64,7 +64,7 @@ final class LeaderLease {
 
     /** Renews, takes or hands back the lease, as is due. Waits for storage, and throws if that does not answer. */
     synchronized void step(boolean elected) {
-        String value = await(cells.read(KEY));
+        String value = await(map.read(KEY));
         if (!Objects.equals(value, seen)) {
             seenSince = clock.getAsLong();
             seen = value;
@@ -73,7 +73,7 @@ final class LeaderLease {
         boolean vacant = value == null || clock.getAsLong() - seenSince >= TAKE_OVER_MILLIS;
         if (own && hold().isPresent() || elected && (own || vacant)) {
             write(value);
-        } else if (own && await(cells.swap(KEY, value, null))) {
+        } else if (own && await(map.swap(KEY, value, null))) {
             seen = null;
         }
     }
@@ -81,7 +81,7 @@ final class LeaderLease {
     private void write(String from) {
         long began = clock.getAsLong();
         String to = signature + ++writes;
-        if (await(cells.swap(KEY, from, to))) {
+        if (await(map.swap(KEY, from, to))) {
             Hold extended = hold().orElseGet(Hold::new);
             extended.until = began + HOLD_MILLIS;
             hold = extended;

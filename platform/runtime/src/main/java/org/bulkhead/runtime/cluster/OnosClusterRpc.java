@@ -76,7 +76,7 @@ final class OnosClusterRpc implements ClusterRpc, AutoCloseable {
 
     @Override
     public Set<String> runningPeers() {
-        return rpc().filter(node -> nodes.getState(node).isActive())
+        return peers().filter(node -> nodes.getState(node).isActive())
                 .map(NodeId::id)
                 .collect(Collectors.toSet());
     }
@@ -118,7 +118,7 @@ final class OnosClusterRpc implements ClusterRpc, AutoCloseable {
     @Override
     public Map<String, ClusterMessage> callOthers(String subject, ClusterMessage request, Duration timeout) {
         Map<String, ClusterMessage> replies = new TreeMap<>();
-        Maps.toMap(rpc().map(NodeId::id).iterator(), node -> call(node, subject, request, timeout))
+        Maps.toMap(peers().map(NodeId::id).iterator(), node -> call(node, subject, request, timeout))
                 .forEach((node, reply) -> {
                     try {
                         replies.put(node, reply.join());
@@ -135,7 +135,7 @@ final class OnosClusterRpc implements ClusterRpc, AutoCloseable {
         threads.shutdown();
     }
 
-    private Stream<NodeId> rpc() {
+    private Stream<NodeId> peers() {
         return nodes.getNodes().stream().map(ControllerNode::id).filter(node -> !node.equals(self));
     }
 

@@ -25,13 +25,12 @@ import lombok.extern.slf4j.Slf4j;
 import org.bulkhead.runtime.api.Problem;
 
 /**
- * Encrypts questions and answers between nodes.
+ * Encrypts requests and replies between nodes.
  *
  * <p>Each run of a node has an X25519 key pair that is never stored, so a recording of the network stays unreadable.
  * The key for each direction also depends on the cluster's secret, so only a node that knows that is understood.
  *
- * <p>A question is the asker's public key, the one that it takes for the other's, and the encrypted text. If that is
- * not the other's, as at first and after its restart, the answer is the right one, and the question is put again.
+ * <p>A request holds the sender's public key, the key that it has for the receiver, and the ciphertext. If it has none or an old one, the receiver replies with its key, and the request is sent again.
  */
 @Slf4j
 public final class RpcCipher {
@@ -44,7 +43,7 @@ public final class RpcCipher {
     private final KeyPair pair;
     private final byte[] self;
     private final AtomicLong sent = new AtomicLong();
-    private final RateLimiter complaints = RateLimiter.create(1.0 / 60);
+    private final RateLimiter logLimiter = RateLimiter.create(1.0 / 60);
     private final Map<String, byte[]> publicKeys = new ConcurrentHashMap<>();
     private final Map<ByteBuffer, byte[]> keys = CacheBuilder.newBuilder()
             .maximumSize(MAX_KEYS)
@@ -62,34 +61,35 @@ public final class RpcCipher {
     }
 
     public CompletableFuture<byte[]> ask(
-            String node, byte[] question, Function<byte[], CompletableFuture<byte[]>> wire) {
-        return ask(node, publicKeys.get(node), question, wire, true);
+            String node, byte[] request, Function<byte[], CompletableFuture<byte[]>> wire) {
+        return ask(node, publicKeys.get(node), request, wire, true);
     }
 
-    public byte[] answer(byte[] message, UnaryOperator<byte[]> answerer) {
+    public byte[] answer(byte[] message, UnaryOperator<byte[]> handler) {
         int header = 2 * self.length;
         if (message.length < header || !Arrays.equals(message, self.length, header, self, 0, self.length)) {
             return Bytes.concat(new byte[] {OTHER_KEY}, self);
         }
-        byte[] asker = Arrays.copyOf(message, self.length);
+        byte[] sender = Arrays.copyOf(message, self.length);
         byte[] encrypted = Arrays.copyOfRange(message, header, message.length);
-        Optional<byte[]> question = key(asker, asker, self).flatMap(key -> AesGcm.decrypt(key, new byte[0], encrypted));
-        if (question.isEmpty()) {
-            if (complaints.tryAcquire()) {
+        Optional<byte[]> request =
+                key(sender, sender, self).flatMap(key -> AesGcm.decrypt(key, new byte[0], encrypted));
+        if (request.isEmpty()) {
+            if (logLimiter.tryAcquire()) {
                 log.error("A message on the cluster's port is not from a node with this one's clusterSecret");
             }
             return new byte[] {NOT_UNDERSTOOD};
         }
-        return Bytes.concat(new byte[] {ANSWER}, encrypt(asker, nonceOf(encrypted), answerer.apply(question.get())));
+        return Bytes.concat(new byte[] {ANSWER}, encrypt(sender, nonceOf(encrypted), handler.apply(request.get())));
     }
 
     private CompletableFuture<byte[]> ask(
             String node,
             byte[] other,
-            byte[] question,
+            byte[] request,
             Function<byte[], CompletableFuture<byte[]>> wire,
             boolean first) {
-        byte[] encrypted = other == null ? new byte[0] : encrypt(other, new byte[0], question);
+        byte[] encrypted = other == null ? new byte[0] : encrypt(other, new byte[0], request);
         return wire.apply(other == null ? self : Bytes.concat(self, other, encrypted))
                 .thenCompose(reply -> {
                     byte[] rest = Arrays.copyOfRange(reply, 1, reply.length);
@@ -99,7 +99,7 @@ public final class RpcCipher {
                             && isNew
                             && key(rest, self, rest).isPresent()) {
                         publicKeys.put(node, rest);
-                        return ask(node, rest, question, wire, false);
+                        return ask(node, rest, request, wire, false);
                     }
                     return CompletableFuture.completedFuture(Optional.ofNullable(other)
                             .flatMap(known -> key(known, known, self))
@@ -132,7 +132,7 @@ public final class RpcCipher {
         }));
     }
 
-    /** Ties an answer to its question. */
+    /** Ties a reply to its request. */
     private static byte[] nonceOf(byte[] encrypted) {
         return Arrays.copyOf(encrypted, AesGcm.NONCE_BYTES);
     }

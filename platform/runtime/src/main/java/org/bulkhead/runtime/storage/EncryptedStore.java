@@ -10,7 +10,7 @@ import org.bulkhead.runtime.api.KeyValueStore;
 import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.SecretCipher;
 
-/** A shelf as its app sees it, with the secrets in the clear. */
+/** A store as its app sees it, with the secrets in the clear. */
 public final class EncryptedStore implements KeyValueStore {
     private final String name;
     private final KeyValueStore store;

@@ -107,6 +107,7 @@ public final class StateManager implements StateService {
     public Map<String, String> warnings() {
         return Map.copyOf(warnings);
     }
+
     /** The term as an app sees it. A store with a secret whose key is missing cannot be read. */
     public LeaderTerm forApps(LeaderTerm leading) {
         return new LeaderTerm() {
@@ -164,6 +165,7 @@ public final class StateManager implements StateService {
             }
         };
     }
+
     /** Opening a store repairs it, and no app on the leader opens these. */
     private void openShared() {
         LeaderTerm leading = terms.get();
@@ -174,6 +176,7 @@ public final class StateManager implements StateService {
             }
         });
     }
+
     /** For nodes that were away. */
     private void replicate() {
         exchangeKeys();

@@ -62,7 +62,7 @@ class FencedStoreTest {
     }
 
     @Test
-    void aDeposedLeaderWritesNothing() {
+    void aFormerLeaderWritesNothing() {
         takeOver().write("grant", "new");
 
         assertThat(old.write("grant", null)).isCompletedExceptionally();

@@ -7,10 +7,10 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 class LeaderLeaseTest {
-    private final DelayedStringMap cells = new DelayedStringMap();
+    private final DelayedStringMap map = new DelayedStringMap();
     private long now;
-    private final LeaderLease one = new LeaderLease(cells, "one", "a", () -> now);
-    private final LeaderLease two = new LeaderLease(cells.anotherNode(), "two", "b", () -> now - 123_456);
+    private final LeaderLease one = new LeaderLease(map, "one", "a", () -> now);
+    private final LeaderLease two = new LeaderLease(map.anotherNode(), "two", "b", () -> now - 123_456);
 
     @Test
     void aLeaderThatRenewsKeepsOneTermWhoeverIsElected() {
@@ -28,7 +28,7 @@ class LeaderLeaseTest {
     }
 
     @Test
-    void aSilentLeaderIsDeposedBeforeAnotherTakesOver() {
+    void aSilentLeaderStopsBeforeAnotherTakesOver() {
         one.step(true);
         two.step(true);
 
@@ -43,7 +43,7 @@ class LeaderLeaseTest {
     }
 
     @Test
-    void aTermThatHasLapsedIsNotRevived() {
+    void anExpiredTermStaysExpired() {
         one.step(true);
         LeaderLease.Hold term = one.hold().orElseThrow();
 
@@ -68,8 +68,7 @@ class LeaderLeaseTest {
     @Test
     void thereAreNeverTwoLeaders() {
         Random random = new Random(1);
-        List<LeaderLease> nodes =
-                List.of(one, two, new LeaderLease(cells.anotherNode(), "one", "restarted", () -> now));
+        List<LeaderLease> nodes = List.of(one, two, new LeaderLease(map.anotherNode(), "one", "restarted", () -> now));
         int leading = 0;
         for (int step = 0; step < 20_000; step++) {
             now += random.nextInt(4_000);

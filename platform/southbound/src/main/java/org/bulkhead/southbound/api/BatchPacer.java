@@ -7,19 +7,19 @@ package org.bulkhead.southbound.api;
 public final class BatchPacer {
 
     /** Token bucket: 1,000 batches a second, burst 500. */
-    static final long CREDIT_MILLIS = 500;
+    static final long BURST_MILLIS = 500;
 
     static final long LONGEST_WAIT_MILLIS = 15;
 
-    private long paidUntil;
+    private long nextSend;
 
     /** 0 if rules may go now. */
     public long millisToWait(long now) {
-        long wait = paidUntil - now;
+        long wait = nextSend - now;
         return wait > LONGEST_WAIT_MILLIS ? 0 : Math.max(0, wait); // Longer only if the clock was put back.
     }
 
     public void sent(long batches, long now) {
-        paidUntil = Math.min(Math.max(paidUntil, now - CREDIT_MILLIS) + batches, now + LONGEST_WAIT_MILLIS);
+        nextSend = Math.min(Math.max(nextSend, now - BURST_MILLIS) + batches, now + LONGEST_WAIT_MILLIS);
     }
 }

@@ -9,7 +9,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.onosproject.net.flow.FlowRule;
 
-/** One switch's wanted rules by cookie. A multimap would double the memory that a connection takes. */
+/** One switch's desired flows by cookie. A multimap would double the memory that a connection takes. */
 final class CookieIndex {
     private final Map<Long, DesiredFlow> byCookie = new HashMap<>();
     private int size;
@@ -57,10 +57,10 @@ final class CookieIndex {
     }
 
     void remove(DesiredFlow entry) {
-        List<DesiredFlow> namesakes = withCookie(entry.cookie);
+        List<DesiredFlow> sameCookie = withCookie(entry.cookie);
         byCookie.remove(entry.cookie);
-        size -= namesakes.size();
-        namesakes.stream().filter(other -> other != entry).forEach(this::add);
+        size -= sameCookie.size();
+        sameCookie.stream().filter(other -> other != entry).forEach(this::add);
     }
 
     private static Stream<DesiredFlow> chain(DesiredFlow first) {

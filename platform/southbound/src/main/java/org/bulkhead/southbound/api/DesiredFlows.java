@@ -18,7 +18,8 @@ public final class DesiredFlows {
         this.rules = rules;
         this.listener = listener;
     }
-    /** Gives the flows. Their owner hears no more of them. */
+
+    /** Returns the flows, and detaches the listener. */
     Stream<FlowRule> retire() {
         listener = null;
         return IntStream.range(0, count).mapToObj(rules);

@@ -23,18 +23,18 @@ public final class DropMeters {
     private final MeterService service;
     private final ApplicationId app;
     private final Meter.Unit unit;
-    private final Set<MeterKey> wanted = ConcurrentHashMap.newKeySet();
+    private final Set<MeterKey> desired = ConcurrentHashMap.newKeySet();
 
     /** Throws if the switch has no meter left. ONOS confirms a meter only at its next poll. */
     public Meter submit(DeviceId device, long rate, long burst) {
         Meter meter = service.submit(request(device, rate, burst).add());
-        wanted.add(key(meter));
+        desired.add(key(meter));
         return meter;
     }
 
     @SuppressWarnings("deprecation") // ONOS 2.5.0 can withdraw a meter only by its MeterId.
     public void withdraw(Meter meter) {
-        wanted.remove(key(meter));
+        desired.remove(key(meter));
         Band band = meter.bands().iterator().next();
         service.withdraw(request(meter.deviceId(), band.rate(), band.burst()).remove(), meter.id());
     }
@@ -51,13 +51,13 @@ public final class DropMeters {
      * a withdrawal without a word when its storage is slow, as just after a start, so repeat this while it finds any.
      * It must not run at the same time as {@link #submit}.
      */
-    public boolean withdrawStrays(Predicate<DeviceId> switches) {
-        List<Meter> strays = all().stream()
+    public boolean withdrawOrphans(Predicate<DeviceId> switches) {
+        List<Meter> orphans = all().stream()
                 .filter(meter -> switches.test(meter.deviceId()))
-                .filter(meter -> meter.state() != MeterState.PENDING_REMOVE && !wanted.contains(key(meter)))
+                .filter(meter -> meter.state() != MeterState.PENDING_REMOVE && !desired.contains(key(meter)))
                 .collect(Collectors.toList());
-        strays.forEach(this::withdraw);
-        return !strays.isEmpty();
+        orphans.forEach(this::withdraw);
+        return !orphans.isEmpty();
     }
 
     @SuppressWarnings("deprecation") // ONOS 2.5.0 has no other key.

@@ -26,7 +26,7 @@ import org.onosproject.net.flow.FlowRule;
 @RequiredArgsConstructor
 public final class FlowReconciler {
 
-    /** Hears how a set of rules fared. A refusal may also follow success, as when a switch restarts smaller. */
+    /** Told whether a set of flows was installed. A refusal may also follow success, as when a switch restarts smaller. */
     public interface Listener {
         default void installed() {}
 
@@ -53,7 +53,7 @@ public final class FlowReconciler {
     }
 
     /** Why these rules do not fit, if they do not. One that replaces an installed rule needs no room. */
-    public Optional<String> lackOfRoom(Collection<FlowRule> rules, long now) {
+    public Optional<String> checkCapacity(Collection<FlowRule> rules, long now) {
         for (FlowRule rule : rules) {
             DeviceId device = rule.deviceId();
             int room = capacity(device, now) - count(device);
@@ -131,6 +131,7 @@ public final class FlowReconciler {
     public void whenSettled(DeviceId device, Runnable task) {
         changing(device).waiting.add(task);
     }
+
     /** How long a switch may take over a batch before its flows count as refused. */
     public void setTimeout(long millis) {
         timeoutMillis = millis;

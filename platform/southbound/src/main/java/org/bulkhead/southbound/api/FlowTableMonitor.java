@@ -53,6 +53,7 @@ public final class FlowTableMonitor implements SwitchListener {
                 this::sweep,
                 SWEEP_MILLIS);
     }
+
     /** Reads the tables that ONOS has not read lately, as under load. Call it on the loop, about once a second. */
     public void poll(long now) {
         boolean large = reconciler.count() > MANY_FLOWS;
@@ -88,6 +89,7 @@ public final class FlowTableMonitor implements SwitchListener {
     private boolean isOrphan(DeviceId device, long cookie) {
         return FlowStats.appOf(cookie) == app.id() && !reconciler.isDesired(device, cookie);
     }
+
     /** Looks over ONOS's record of the switches that have reported an orphan or have a new master. */
     private void sweep() {
         Set<DeviceId> ours = tables.switches();

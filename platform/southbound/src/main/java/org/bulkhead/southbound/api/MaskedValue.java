@@ -1,9 +1,10 @@
 package org.bulkhead.southbound.api;
 
 import java.math.BigInteger;
-import java.util.Objects;
+import lombok.EqualsAndHashCode;
 
 /** The values of one header field that agree with {@code value} in the bits of {@code mask}. */
+@EqualsAndHashCode
 public final class MaskedValue {
     public final int bits;
     public final BigInteger value;
@@ -35,18 +36,5 @@ public final class MaskedValue {
     /** With the bits that the other fixes replaced by its own. */
     public MaskedValue overwrittenBy(MaskedValue other) {
         return new MaskedValue(bits, value.andNot(other.mask).or(other.value), mask.or(other.mask));
-    }
-
-    @Override
-    public boolean equals(Object other) {
-        return other instanceof MaskedValue
-                && bits == ((MaskedValue) other).bits
-                && value.equals(((MaskedValue) other).value)
-                && mask.equals(((MaskedValue) other).mask);
-    }
-
-    @Override
-    public int hashCode() {
-        return Objects.hash(value, mask);
     }
 }

@@ -13,7 +13,7 @@ import lombok.RequiredArgsConstructor;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.flow.FlowRule;
 
-/** The rules that an app wants on one switch, and the changes that have yet to get there. */
+/** An app's desired flows on one switch, and the changes that the switch has not confirmed yet. */
 @RequiredArgsConstructor
 final class SwitchFlows {
     private static final int MAX_BATCH = 500;

@@ -2,7 +2,7 @@ package org.bulkhead.southbound.api;
 
 import org.onosproject.net.DeviceId;
 
-/** Hears what switches report and ONOS's flow service does not pass on. It is called on ONOS's threads, and must not wait. */
+/** Receives what switches report and ONOS's flow service does not pass on. It is called on ONOS's threads, and must not wait. */
 public interface SwitchListener {
     /** Also for ONOS's own polls. */
     default void flowsReported(DeviceId device, FlowDump dump) {}

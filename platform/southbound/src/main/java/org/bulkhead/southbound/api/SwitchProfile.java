@@ -1,12 +1,13 @@
 package org.bulkhead.southbound.api;
 
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
+import lombok.EqualsAndHashCode;
 import lombok.RequiredArgsConstructor;
 
 /** What other apps need to know of a switch's measured behaviour. */
 @RequiredArgsConstructor
+@EqualsAndHashCode
 public final class SwitchProfile {
     public static final SwitchProfile UNPROBED =
             new SwitchProfile(Fitness.UNKNOWN, "it was never probed", Optional.empty(), OptionalInt.empty());
@@ -32,21 +33,4 @@ public final class SwitchProfile {
     public final Optional<QueueSelection> queueSelection;
     /** How many rules table 0 held before it refused one. */
     public final OptionalInt tableCapacity;
-
-    @Override
-    public boolean equals(Object other) {
-        if (!(other instanceof SwitchProfile)) {
-            return false;
-        }
-        SwitchProfile that = (SwitchProfile) other;
-        return fitness == that.fitness
-                && reason.equals(that.reason)
-                && queueSelection.equals(that.queueSelection)
-                && tableCapacity.equals(that.tableCapacity);
-    }
-
-    @Override
-    public int hashCode() {
-        return Objects.hash(fitness, reason, queueSelection, tableCapacity);
-    }
 }

@@ -23,25 +23,34 @@ public interface SwitchService {
     Optional<String> channelId(DeviceId device);
 
     boolean isConnected(DeviceId device);
+
     /** Whether this node is the switch's master. */
     boolean isMaster(DeviceId device);
+
     /** Empty for a switch that is not connected. */
     Optional<SwitchCapabilities> capabilities(DeviceId device);
+
     /** Of the switches that this node is the master of. */
     SwitchTables localTables();
+
     /** Of all switches, through their masters. Only the leader can use it. */
     SwitchTables allTables();
+
     /** Until the result is closed. */
     AutoCloseable watchTopology(TopologyListener listener);
+
     /** A reconciler that writes through ONOS and calls back on {@code loop}. Its thread ends with {@code running}. */
     FlowReconciler newReconciler(ApplicationId app, Executor loop, Lifecycle running);
+
     /** The app's flows for a switch, as its master has stored them. Waits for that node, and throws if it does not answer. */
     List<FlowRule> storedFlows(ApplicationId app, DeviceId device);
+
     /** Each switch that ONOS knows, with its master if it has one. */
     Map<DeviceId, Optional<NodeId>> masters();
+
     /** For an app that starts or stops: removes all its flows, also from switches that are away. */
     void removeAllFlows(ApplicationId app);
 
-    /** While it is wanted and until {@code running} is closed, keeps the {@link SynFinRule} on this node's switches. */
-    void dropSynFin(BooleanSupplier wanted, Lifecycle running);
+    /** While it is enabled and until {@code running} is closed, keeps the {@link SynFinRule} on this node's switches. */
+    void dropSynFin(BooleanSupplier enabled, Lifecycle running);
 }

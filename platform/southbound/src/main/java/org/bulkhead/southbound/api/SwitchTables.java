@@ -9,12 +9,15 @@ import org.onosproject.net.DeviceId;
 /** Reads the switches' own tables, which may differ from ONOS's record of them. A read fails after 20 s without a reply. */
 public interface SwitchTables {
     Set<DeviceId> switches();
+
     /** The listeners get the reply. Does nothing for a switch that is away. */
     void requestFlows(DeviceId device);
 
     CompletableFuture<FlowDump> readFlows(DeviceId device);
+
     /** The actions of each bucket, by the group's id. */
     CompletableFuture<Map<Integer, List<List<FlowAction>>>> readGroups(DeviceId device);
+
     /** Until the result is closed. */
     AutoCloseable listen(SwitchListener listener);
 }

@@ -3,7 +3,7 @@ package org.bulkhead.southbound.api;
 import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.DeviceId;
 
-/** Hears of switches, ports and links: first of all that are there, and then of each change. It must not wait. */
+/** Receives the present switches, ports and links, and then each change. It must not wait. */
 public interface TopologyListener {
     default void switchChanged(DeviceId device, boolean connected) {}
 

@@ -23,6 +23,7 @@ public final class UnownedFlowCleaner implements SwitchListener {
     public void flowsReported(DeviceId device, FlowDump dump) {
         dumps.put(device, dump);
     }
+
     /** Looks over the tables that were reported since the last call. It may wait for storage. */
     public void sweep() {
         boolean responsible = OnosSetting.KEEP_UNKNOWN_RULES.isApplied(config);

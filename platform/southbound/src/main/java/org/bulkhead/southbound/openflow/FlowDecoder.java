@@ -69,6 +69,7 @@ final class FlowDecoder {
             Map.of(HeaderField.PROTOCOL, HeaderField.PROTOCOL.exactly(6));
     private static final Map<HeaderField, MaskedValue> UDP =
             Map.of(HeaderField.PROTOCOL, HeaderField.PROTOCOL.exactly(17));
+
     /** The fields whose change is followed, each with the packets that have it. */
     private static final Map<MatchFields, Map<HeaderField, MaskedValue>> SETTABLE =
             ImmutableMap.<MatchFields, Map<HeaderField, MaskedValue>>builder()
@@ -85,6 +86,7 @@ final class FlowDecoder {
                     .put(MatchFields.UDP_SRC, UDP)
                     .put(MatchFields.UDP_DST, UDP)
                     .build();
+
     /** Matching one of these selects frames with a second tag, whose real type shows at a later switch. */
     private static final Set<Object> TAG_TYPES = Set.of(EthType.of(0x8100), EthType.of(0x88a8));
 

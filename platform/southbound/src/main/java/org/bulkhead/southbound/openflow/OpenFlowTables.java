@@ -118,6 +118,7 @@ final class OpenFlowTables implements SwitchTables {
         return reply.orTimeout(TIMEOUT_SECONDS, TimeUnit.SECONDS)
                 .whenComplete((result, failure) -> Lifecycle.quietly(listening));
     }
+
     /** Always for all tables: ONOS reads every reply, and takes a flow that is not in it for lost. */
     private static OFMessage flowRequest(OFFactory factory) {
         return factory.buildFlowStatsRequest()

@@ -30,7 +30,7 @@ import org.projectfloodlight.openflow.protocol.OFMessage;
 /** The leader's channels. ONOS lets only a switch's master speak to it, so the masters pass messages on both ways. */
 final class RelayedChannels implements OpenFlowChannels, Supervised {
     private static final String DOWN = "to-switch";
-    private static final Duration PATIENCE = Duration.ofSeconds(3);
+    private static final Duration RPC_TIMEOUT = Duration.ofSeconds(3);
 
     private final OpenFlowController controller;
     private final MastershipService mastership;
@@ -46,12 +46,12 @@ final class RelayedChannels implements OpenFlowChannels, Supervised {
         this.mastership = mastership;
         this.rpc = rpc;
         this.leading = leading;
-        uplink = running.own(new LeaderUplink(rpc, "from-switch", item -> MessageCodec.read(item, this::tell)));
+        uplink = running.own(new LeaderUplink(rpc, "from-switch", item -> MessageCodec.read(item, this::dispatch)));
         running.own(rpc.serve(DOWN, message -> {
             MessageCodec.read(ByteBuffer.wrap(message.body), controller::write);
             return ClusterMessage.EMPTY;
         }));
-        OpenFlowEventListener listener = this::heard;
+        OpenFlowEventListener listener = this::onMessage;
         controller.addEventListener(listener);
         running.own(() -> controller.removeEventListener(listener));
     }
@@ -72,7 +72,7 @@ final class RelayedChannels implements OpenFlowChannels, Supervised {
             sw.sendMsg(message.apply(sw.factory()));
         } else {
             byte[] bytes = MessageCodec.write(dpid, message.apply(sw.factory()));
-            rpc.call(master.id(), DOWN, ClusterMessage.of("", bytes), PATIENCE);
+            rpc.call(master.id(), DOWN, ClusterMessage.of("", bytes), RPC_TIMEOUT);
         }
     }
 
@@ -92,9 +92,9 @@ final class RelayedChannels implements OpenFlowChannels, Supervised {
         running.close();
     }
 
-    private void heard(Dpid dpid, OFMessage message) {
+    private void onMessage(Dpid dpid, OFMessage message) {
         if (leading.getAsBoolean()) {
-            tell(dpid, message);
+            dispatch(dpid, message);
         } else if (message instanceof OFFlowStatsReply
                 || message instanceof OFGroupDescStatsReply
                 || message instanceof OFFlowRemoved
@@ -103,7 +103,7 @@ final class RelayedChannels implements OpenFlowChannels, Supervised {
         }
     }
 
-    private void tell(Dpid dpid, OFMessage message) {
+    private void dispatch(Dpid dpid, OFMessage message) {
         listeners.forEach(listener -> listener.handleMessage(dpid, message));
     }
 }

@@ -196,8 +196,8 @@ public final class SwitchManager implements SwitchService {
     }
 
     @Override
-    public void dropSynFin(BooleanSupplier wanted, Lifecycle owner) {
-        SynFinRule rule = owner.own(new SynFinRule(controller, config, FlowPriority.SYN_FIN.priority, wanted));
+    public void dropSynFin(BooleanSupplier enabled, Lifecycle owner) {
+        SynFinRule rule = owner.own(new SynFinRule(controller, config, FlowPriority.SYN_FIN.priority, enabled));
         Lifecycle.repeat(owner.thread("bulkhead-syn-fin"), () -> rule.update(System.currentTimeMillis()), 1_000);
     }
 

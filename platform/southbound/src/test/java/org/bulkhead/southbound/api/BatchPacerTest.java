@@ -25,7 +25,7 @@ class BatchPacerTest {
             for (; pace.millisToWait(now) == 0; batches += 10) {
                 pace.sent(10, now);
             }
-            assertThat(batches).isCloseTo((int) (BatchPacer.CREDIT_MILLIS + now - START), within(10));
+            assertThat(batches).isCloseTo((int) (BatchPacer.BURST_MILLIS + now - START), within(10));
         }
     }
 

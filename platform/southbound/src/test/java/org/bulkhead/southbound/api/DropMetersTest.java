@@ -32,12 +32,12 @@ class DropMetersTest {
 
         storageAnswers = false;
         restarted.withdraw(restarted.submit(SWITCH, 30, 30));
-        assertThat(restarted.withdrawStrays(any -> true)).isTrue();
+        assertThat(restarted.withdrawOrphans(any -> true)).isTrue();
         storageAnswers = true;
-        assertThat(restarted.withdrawStrays(any -> false)).isFalse();
-        assertThat(restarted.withdrawStrays(any -> true)).isTrue();
+        assertThat(restarted.withdrawOrphans(any -> false)).isFalse();
+        assertThat(restarted.withdrawOrphans(any -> true)).isTrue();
 
-        assertThat(restarted.withdrawStrays(any -> true)).isFalse();
+        assertThat(restarted.withdrawOrphans(any -> true)).isFalse();
         assertThat(stored.values()).containsExactlyInAnyOrder(otherApps, wanted);
     }
 

@@ -129,8 +129,8 @@ class FlowReconcilerTest implements FlowReconciler.Listener {
         tick(200);
 
         assertThat(heard).containsExactly("installed", "the table of of:1 is full (TABLE_FULL)");
-        assertThat(reconciler.lackOfRoom(List.of(rule), 200)).isPresent();
-        assertThat(reconciler.lackOfRoom(List.of(rule), 20_000)).isEmpty();
+        assertThat(reconciler.checkCapacity(List.of(rule), 200)).isPresent();
+        assertThat(reconciler.checkCapacity(List.of(rule), 20_000)).isEmpty();
     }
 
     @Test
@@ -138,8 +138,8 @@ class FlowReconcilerTest implements FlowReconciler.Listener {
         reconciler.setCapacity(1);
         install(rule);
 
-        assertThat(reconciler.lackOfRoom(List.of(rule(S1, 1)), 0)).isEmpty();
-        assertThat(reconciler.lackOfRoom(List.of(rule(S1, 2)), 0)).contains("the table of of:1 is full");
+        assertThat(reconciler.checkCapacity(List.of(rule(S1, 1)), 0)).isEmpty();
+        assertThat(reconciler.checkCapacity(List.of(rule(S1, 2)), 0)).contains("the table of of:1 is full");
     }
 
     @Test

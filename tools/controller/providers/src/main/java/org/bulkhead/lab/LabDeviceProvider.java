@@ -37,14 +37,14 @@ import org.projectfloodlight.openflow.types.OFPort;
         service = {})
 @Slf4j
 public final class LabDeviceProvider extends AbstractProvider
-        implements DeviceProvider, SwitchListener, OpenFlowEventListener {
+        implements DeviceProvider, SwitchEventAdapter, OpenFlowEventListener {
     private static final Duration POLL_PERIOD = Duration.ofSeconds(5);
     private static final BiMap<MastershipRole, RoleState> ROLES = ImmutableBiMap.of(
             MastershipRole.MASTER, RoleState.MASTER,
             MastershipRole.STANDBY, RoleState.EQUAL,
             MastershipRole.NONE, RoleState.SLAVE);
 
-    private final Worker worker = new Worker("devices");
+    private final ProviderThread worker = new ProviderThread("devices");
 
     @Reference
     private DeviceProviderRegistry registry;
@@ -55,7 +55,7 @@ public final class LabDeviceProvider extends AbstractProvider
     private volatile DeviceProviderService core;
 
     public LabDeviceProvider() {
-        super(Wire.providerId());
+        super(OpenFlowIds.providerId());
     }
 
     @Activate
@@ -95,13 +95,13 @@ public final class LabDeviceProvider extends AbstractProvider
             sw.disconnectSwitch();
             return;
         }
-        core.deviceConnected(Wire.deviceId(dpid), Descriptions.device(sw));
+        core.deviceConnected(OpenFlowIds.deviceId(dpid), DeviceDescriptions.device(sw));
         switchChanged(dpid);
     }
 
     @Override
     public void switchRemoved(Dpid dpid) {
-        core.deviceDisconnected(Wire.deviceId(dpid));
+        core.deviceDisconnected(OpenFlowIds.deviceId(dpid));
     }
 
     @Override
@@ -109,9 +109,9 @@ public final class LabDeviceProvider extends AbstractProvider
         OpenFlowSwitch sw = controller.getSwitch(dpid);
         if (sw != null) {
             core.updatePorts(
-                    Wire.deviceId(dpid),
+                    OpenFlowIds.deviceId(dpid),
                     sw.getPorts().stream()
-                            .map(port -> Descriptions.port(port, false))
+                            .map(port -> DeviceDescriptions.port(port, false))
                             .collect(Collectors.toList()));
         }
     }
@@ -119,13 +119,14 @@ public final class LabDeviceProvider extends AbstractProvider
     @Override
     public void portChanged(Dpid dpid, OFPortStatus status) {
         core.portStatusChanged(
-                Wire.deviceId(dpid), Descriptions.port(status.getDesc(), status.getReason() == OFPortReason.DELETE));
+                OpenFlowIds.deviceId(dpid),
+                DeviceDescriptions.port(status.getDesc(), status.getReason() == OFPortReason.DELETE));
     }
 
     @Override
     public void receivedRoleReply(Dpid dpid, RoleState requested, RoleState response) {
         core.receivedRoleReply(
-                Wire.deviceId(dpid),
+                OpenFlowIds.deviceId(dpid),
                 ROLES.inverse().get(requested),
                 ROLES.inverse().get(response));
     }
@@ -133,21 +134,21 @@ public final class LabDeviceProvider extends AbstractProvider
     @Override
     public void handleMessage(Dpid dpid, OFMessage message) {
         if (message instanceof OFPortStatsReply) {
-            DeviceId device = Wire.deviceId(dpid);
+            DeviceId device = OpenFlowIds.deviceId(dpid);
             core.updatePortStatistics(
                     device,
                     ((OFPortStatsReply) message)
                             .getEntries().stream()
                                     .filter(stats ->
-                                            !Wire.port(stats.getPortNo()).isLogical())
-                                    .map(stats -> Descriptions.counters(device, stats))
+                                            !OpenFlowIds.port(stats.getPortNo()).isLogical())
+                                    .map(stats -> DeviceDescriptions.counters(device, stats))
                                     .collect(Collectors.toList()));
         }
     }
 
     @Override
     public void roleChanged(DeviceId device, MastershipRole role) {
-        controller.setRole(Wire.dpid(device), ROLES.get(role));
+        controller.setRole(OpenFlowIds.dpid(device), ROLES.get(role));
     }
 
     @Override
@@ -173,7 +174,7 @@ public final class LabDeviceProvider extends AbstractProvider
     public void changePortState(DeviceId device, PortNumber number, boolean enable) {
         connected(device)
                 .ifPresent(sw -> sw.getPorts().stream()
-                        .filter(port -> port.getPortNo().equals(Wire.port(number)))
+                        .filter(port -> port.getPortNo().equals(OpenFlowIds.port(number)))
                         .forEach(port -> sw.sendMsg(sw.factory()
                                 .buildPortMod()
                                 .setPortNo(port.getPortNo())
@@ -184,6 +185,7 @@ public final class LabDeviceProvider extends AbstractProvider
     }
 
     private Optional<OpenFlowSwitch> connected(DeviceId device) {
-        return Optional.ofNullable(controller.getSwitch(Wire.dpid(device))).filter(OpenFlowSwitch::isConnected);
+        return Optional.ofNullable(controller.getSwitch(OpenFlowIds.dpid(device)))
+                .filter(OpenFlowSwitch::isConnected);
     }
 }

@@ -54,14 +54,14 @@ import org.projectfloodlight.openflow.types.TableId;
         service = {})
 @Slf4j
 public final class LabFlowProvider extends AbstractProvider
-        implements FlowRuleProvider, SwitchListener, OpenFlowEventListener {
+        implements FlowRuleProvider, SwitchEventAdapter, OpenFlowEventListener {
     private static final int BARRIER_TIMEOUT_SECONDS = 10;
 
     private final Map<Dpid, PollSchedule> schedules = new ConcurrentHashMap<>();
-    private final Worker worker = new Worker("flows");
+    private final ProviderThread worker = new ProviderThread("flows");
 
     // Expiry is lazy, as in stock ONOS: a lost barrier is noticed only when the cache is next used.
-    private final Cache<Map.Entry<Dpid, Long>, Batch> unconfirmed = CacheBuilder.newBuilder()
+    private final Cache<Map.Entry<Dpid, Long>, PendingFlowBatch> unconfirmed = CacheBuilder.newBuilder()
             .expireAfterWrite(BARRIER_TIMEOUT_SECONDS, TimeUnit.SECONDS)
             .removalListener(this::expired)
             .build();
@@ -79,7 +79,7 @@ public final class LabFlowProvider extends AbstractProvider
     private volatile int pollSeconds = PollSchedule.PERIOD_SECONDS;
 
     public LabFlowProvider() {
-        super(Wire.providerId());
+        super(OpenFlowIds.providerId());
     }
 
     @Activate
@@ -135,8 +135,8 @@ public final class LabFlowProvider extends AbstractProvider
 
     @Override
     public void executeBatch(FlowRuleBatchOperation operation) {
-        Batch batch = new Batch(operation);
-        OpenFlowSwitch sw = controller.getSwitch(Wire.dpid(operation.deviceId()));
+        PendingFlowBatch batch = new PendingFlowBatch(operation);
+        OpenFlowSwitch sw = controller.getSwitch(OpenFlowIds.dpid(operation.deviceId()));
         if (sw == null) {
             batch.failAll();
             complete(batch);
@@ -146,7 +146,7 @@ public final class LabFlowProvider extends AbstractProvider
         Set<OFMessage> mods = new HashSet<>();
         for (FlowRuleBatchEntry entry : operation.getOperations()) {
             try {
-                mods.add(Rules.write(entry.operator(), entry.target(), batch.xid(), sw.factory()));
+                mods.add(FlowModCodec.write(entry.operator(), entry.target(), batch.xid(), sw.factory()));
             } catch (UnsupportedOperationException | IllegalArgumentException e) {
                 log.error("Cannot send {}: {}", entry.target(), e.getMessage());
                 batch.fail(entry.target());
@@ -160,7 +160,7 @@ public final class LabFlowProvider extends AbstractProvider
 
     @Override
     public void handleMessage(Dpid dpid, OFMessage message) {
-        DeviceId device = Wire.deviceId(dpid);
+        DeviceId device = OpenFlowIds.deviceId(dpid);
         if (message instanceof OFBarrierReply) {
             Optional.ofNullable(unconfirmed.asMap().remove(Map.entry(dpid, message.getXid())))
                     .ifPresent(this::complete);
@@ -168,7 +168,7 @@ public final class LabFlowProvider extends AbstractProvider
             Optional.ofNullable(unconfirmed.getIfPresent(Map.entry(dpid, message.getXid())))
                     .ifPresent(batch -> batch.fail((OFErrorMsg) message));
         } else if (message instanceof OFFlowRemoved) {
-            core.flowRemoved(Rules.read(device, (OFFlowRemoved) message));
+            core.flowRemoved(FlowModCodec.read(device, (OFFlowRemoved) message));
         } else if (message instanceof OFFlowStatsReply) {
             // As in stock ONOS, the reply to an app's own request counts as the whole table too.
             schedule(dpid).ifPresent(PollSchedule::replied);
@@ -176,7 +176,7 @@ public final class LabFlowProvider extends AbstractProvider
                     device,
                     ((OFFlowStatsReply) message)
                             .getEntries().stream()
-                                    .map(stats -> Rules.read(device, stats))
+                                    .map(stats -> FlowModCodec.read(device, stats))
                                     .collect(Collectors.toList()));
         } else if (message instanceof OFTableStatsReply) {
             core.pushTableStatistics(
@@ -190,9 +190,9 @@ public final class LabFlowProvider extends AbstractProvider
 
     private void sendUnconfirmed(FlowRuleOperation operation, FlowRule... rules) {
         for (FlowRule rule : rules) {
-            OpenFlowSwitch sw = controller.getSwitch(Wire.dpid(rule.deviceId()));
+            OpenFlowSwitch sw = controller.getSwitch(OpenFlowIds.dpid(rule.deviceId()));
             if (sw != null) {
-                send(sw, List.of(Rules.write(operation, rule, 0, sw.factory())));
+                send(sw, List.of(FlowModCodec.write(operation, rule, 0, sw.factory())));
             }
         }
     }
@@ -206,11 +206,11 @@ public final class LabFlowProvider extends AbstractProvider
         return Optional.ofNullable(schedules.get(dpid));
     }
 
-    private void complete(Batch batch) {
+    private void complete(PendingFlowBatch batch) {
         core.batchOperationCompleted(batch.id(), batch.result());
     }
 
-    private void expired(RemovalNotification<Map.Entry<Dpid, Long>, Batch> removal) {
+    private void expired(RemovalNotification<Map.Entry<Dpid, Long>, PendingFlowBatch> removal) {
         if (removal.wasEvicted()) {
             removal.getValue().failAll();
             complete(removal.getValue());

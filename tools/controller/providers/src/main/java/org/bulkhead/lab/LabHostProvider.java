@@ -53,7 +53,7 @@ public final class LabHostProvider extends AbstractProvider implements HostProvi
     private static final TrafficSelector INTERCEPT =
             DefaultTrafficSelector.builder().matchEthType(Ethernet.TYPE_ARP).build();
 
-    private final Worker worker = new Worker("hosts");
+    private final ProviderThread worker = new ProviderThread("hosts");
 
     @Reference
     private HostProviderRegistry registry;
@@ -77,12 +77,12 @@ public final class LabHostProvider extends AbstractProvider implements HostProvi
     private ApplicationId app;
 
     public LabHostProvider() {
-        super(Wire.providerId());
+        super(OpenFlowIds.providerId());
     }
 
     @Activate
     void activate() {
-        app = applications.registerApplication(Wire.APP_NAME);
+        app = applications.registerApplication(OpenFlowIds.APP_NAME);
         core = registry.register(this);
         packets.addProcessor(this, PacketProcessor.advisor(1));
         packets.requestPackets(INTERCEPT, PacketPriority.CONTROL, app);

@@ -46,7 +46,7 @@ public final class LabLinkProvider extends AbstractProvider implements LinkProvi
             DefaultTrafficSelector.builder().matchEthType(Ethernet.TYPE_LLDP).build(),
             DefaultTrafficSelector.builder().matchEthType(Ethernet.TYPE_BSN).build());
 
-    private final Worker worker = new Worker("links");
+    private final ProviderThread worker = new ProviderThread("links");
 
     @Reference
     private LinkProviderRegistry registry;
@@ -71,16 +71,16 @@ public final class LabLinkProvider extends AbstractProvider implements LinkProvi
 
     private LinkReports reports;
     private ApplicationId app;
-    private Probes probes;
+    private LinkProbeCodec probes;
 
     public LabLinkProvider() {
-        super(new ProviderId("lldp", Wire.APP_NAME));
+        super(new ProviderId("lldp", OpenFlowIds.APP_NAME));
     }
 
     @Activate
     void activate() {
-        app = applications.registerApplication(Wire.APP_NAME);
-        probes = new Probes(cluster, devices);
+        app = applications.registerApplication(OpenFlowIds.APP_NAME);
+        probes = new LinkProbeCodec(cluster, devices);
         reports = new LinkReports(registry.register(this), System::nanoTime);
         packets.addProcessor(this, PacketProcessor.advisor(0));
         INTERCEPTS.forEach(selector -> packets.requestPackets(selector, PacketPriority.CONTROL, app));
@@ -106,7 +106,7 @@ public final class LabLinkProvider extends AbstractProvider implements LinkProvi
         }
         probes.read(packet.parsed(), packet.receivedFrom()).ifPresent(link -> {
             context.block();
-            reports.heard(link, Probes.claimedLifetime(packet.parsed()).orElse(LINK_LIFETIME));
+            reports.heard(link, LinkProbeCodec.claimedLifetime(packet.parsed()).orElse(LINK_LIFETIME));
         });
     }
 

@@ -33,11 +33,11 @@ import org.projectfloodlight.openflow.protocol.errormsg.OFMeterModFailedErrorMsg
         immediate = true,
         service = {})
 public final class LabMeterProvider extends AbstractProvider
-        implements MeterProvider, SwitchListener, OpenFlowEventListener {
+        implements MeterProvider, SwitchEventAdapter, OpenFlowEventListener {
     private static final Duration POLL_PERIOD = Duration.ofSeconds(10);
     private static final long ALL_METERS = 0xffffffffL;
 
-    private final Worker worker = new Worker("meters");
+    private final ProviderThread worker = new ProviderThread("meters");
 
     /** Operations by transaction id, for as long as an error might still answer them. */
     private final Cache<Long, MeterOperation> recent =
@@ -56,12 +56,12 @@ public final class LabMeterProvider extends AbstractProvider
     private volatile ApplicationId app;
 
     public LabMeterProvider() {
-        super(Wire.providerId());
+        super(OpenFlowIds.providerId());
     }
 
     @Activate
     void activate() {
-        app = applications.registerApplication(Wire.APP_NAME);
+        app = applications.registerApplication(OpenFlowIds.APP_NAME);
         core = registry.register(this);
         controller.addEventListener(this);
         listenTo(controller);
@@ -78,16 +78,16 @@ public final class LabMeterProvider extends AbstractProvider
 
     @Override
     public void switchAdded(Dpid dpid) {
-        DeviceId device = Wire.deviceId(dpid);
+        DeviceId device = OpenFlowIds.deviceId(dpid);
         OpenFlowSwitch sw = controller.getSwitch(dpid);
         if (sw != null && hasMeters(sw)) {
-            core.pushMeterFeatures(device, Meters.read(device, sw.getMeterFeatures()));
+            core.pushMeterFeatures(device, MeterCodec.read(device, sw.getMeterFeatures()));
         }
     }
 
     @Override
     public void switchRemoved(Dpid dpid) {
-        core.deleteMeterFeatures(Wire.deviceId(dpid));
+        core.deleteMeterFeatures(OpenFlowIds.deviceId(dpid));
     }
 
     @Override
@@ -97,12 +97,12 @@ public final class LabMeterProvider extends AbstractProvider
 
     @Override
     public void performMeterOperation(DeviceId device, MeterOperation operation) {
-        OpenFlowSwitch sw = controller.getSwitch(Wire.dpid(device));
+        OpenFlowSwitch sw = controller.getSwitch(OpenFlowIds.dpid(device));
         if (sw == null) {
             core.meterOperationFailed(operation, MeterFailReason.UNKNOWN_DEVICE);
             return;
         }
-        OFMeterMod mod = Meters.write(operation, sw.factory());
+        OFMeterMod mod = MeterCodec.write(operation, sw.factory());
         recent.put(mod.getXid(), operation);
         sw.sendMsg(mod);
     }
@@ -110,17 +110,17 @@ public final class LabMeterProvider extends AbstractProvider
     @Override
     public void handleMessage(Dpid dpid, OFMessage message) {
         if (message instanceof OFMeterStatsReply) {
-            DeviceId device = Wire.deviceId(dpid);
+            DeviceId device = OpenFlowIds.deviceId(dpid);
             core.pushMeterMetrics(
                     device,
                     ((OFMeterStatsReply) message)
                             .getEntries().stream()
-                                    .map(stats -> Meters.read(device, app, stats))
+                                    .map(stats -> MeterCodec.read(device, app, stats))
                                     .collect(Collectors.toList()));
         } else if (message instanceof OFMeterModFailedErrorMsg) {
             MeterOperation operation = recent.asMap().remove(message.getXid());
             if (operation != null) {
-                core.meterOperationFailed(operation, Meters.read(((OFMeterModFailedErrorMsg) message).getCode()));
+                core.meterOperationFailed(operation, MeterCodec.read(((OFMeterModFailedErrorMsg) message).getCode()));
             }
         }
     }

@@ -49,7 +49,7 @@ public final class LabPacketProvider extends AbstractProvider implements PacketP
     private volatile PacketProviderService core;
 
     public LabPacketProvider() {
-        super(Wire.providerId());
+        super(OpenFlowIds.providerId());
     }
 
     @Activate
@@ -66,17 +66,17 @@ public final class LabPacketProvider extends AbstractProvider implements PacketP
 
     @Override
     public void handlePacket(OpenFlowPacketContext packetIn) {
-        core.processPacket(new Context(Wire.deviceId(packetIn.dpid()), packetIn));
+        core.processPacket(new Context(OpenFlowIds.deviceId(packetIn.dpid()), packetIn));
     }
 
     @Override
     public void emit(OutboundPacket packet) {
-        OpenFlowSwitch sw = controller.getSwitch(Wire.dpid(packet.sendThrough()));
+        OpenFlowSwitch sw = controller.getSwitch(OpenFlowIds.dpid(packet.sendThrough()));
         if (sw == null) {
             log.warn("Cannot send a packet through {}: it is not connected", packet.sendThrough());
             return;
         }
-        OFPort from = packet.inPort() == null ? OFPort.CONTROLLER : Wire.port(packet.inPort());
+        OFPort from = packet.inPort() == null ? OFPort.CONTROLLER : OpenFlowIds.port(packet.inPort());
         // The whole backing array, whatever the buffer's position and limit: stock ONOS sends that.
         byte[] frame = packet.data().array();
         outputs(packet.treatment())
@@ -84,7 +84,7 @@ public final class LabPacketProvider extends AbstractProvider implements PacketP
                         .buildPacketOut()
                         .setBufferId(OFBufferId.NO_BUFFER)
                         .setInPort(from)
-                        .setActions(List.of(Actions.output(port, sw.factory())))
+                        .setActions(List.of(ActionCodec.output(port, sw.factory())))
                         .setData(frame)
                         .build()));
     }
@@ -122,7 +122,7 @@ public final class LabPacketProvider extends AbstractProvider implements PacketP
             try {
                 Ethernet frame = Ethernet.deserializer().deserialize(bytes, 0, bytes.length);
                 outputs(treatmentBuilder().build()).findFirst().ifPresent(port -> {
-                    packetIn.build(frame, Wire.port(port));
+                    packetIn.build(frame, OpenFlowIds.port(port));
                     packetIn.send();
                 });
             } catch (DeserializationException e) {

@@ -15,7 +15,7 @@ import org.onosproject.net.link.LinkDescription;
 import org.onosproject.net.link.LinkProviderService;
 
 /**
- * Tells ONOS of the links that are heard and of those that are gone, one report at a time.
+ * Tells ONOS of the links that are discovered and of those that are gone, one report at a time.
  *
  * <p>If a link is reported while ONOS's store is removing it, the store keeps its description but not its provider.
  * Later reports then change nothing, and the link is lost for good.

@@ -47,13 +47,13 @@ public final class DenialLog {
         reportWithheldRule(sender, frame, services);
     }
 
-    /** Most attempts end here, since a device cannot send before it has an answer. */
-    public void denyQuestion(Binding asker, Frame question, long now) {
-        deny(asker, question, "look-up of " + question.destination(), "it may reach nothing there");
-        List<Service> services = context.policy().servicesAt(question.destination());
+    /** Most denials are of ARP or neighbour discovery, since a device cannot send without a reply. */
+    public void denyNeighbourRequest(Binding requester, Frame request, long now) {
+        deny(requester, request, "look-up of " + request.destination(), "it may reach nothing there");
+        List<Service> services = context.policy().servicesAt(request.destination());
         if (!services.isEmpty()) {
-            remember(asker, question.destination().toString(), services, now);
-            reportWithheldRule(asker, question, services);
+            remember(requester, request.destination().toString(), services, now);
+            reportWithheldRule(requester, request, services);
         }
     }
 

@@ -6,14 +6,14 @@ import org.bulkhead.net.api.HashedValue;
 
 /**
  * For each device and service, the grant that ends last. Among 100,000 grants, every object on the way to one is a
- * miss in the processor's caches. So what a verdict needs lies in the table itself, and names are interned, which lets
+ * miss in the processor's caches. So the table itself holds what a decision needs, and names are interned, which lets
  * them be compared without being read.
  */
 final class GrantIndex {
     static final int NONE = -1;
 
     /** A denser table is searched for longer, but more of it stays in the caches. */
-    private static final double FULLEST = 0.8;
+    private static final double MAX_LOAD_FACTOR = 0.8;
 
     private static final long GOLDEN = 0x9e3779b97f4a7c15L;
 
@@ -51,7 +51,7 @@ final class GrantIndex {
 
     void put(Grant grant) {
         remove(grant.binding, grant.service);
-        if (size >= FULLEST * mask()) {
+        if (size >= MAX_LOAD_FACTOR * mask()) {
             grow();
         }
         enter(grant.binding.intern(), grant.service.intern(), grant.id, grant.expires);
@@ -63,7 +63,7 @@ final class GrantIndex {
         if (gap == NONE) {
             return;
         }
-        // Those that had to pass over the gap move up, or it would hide them.
+        // Shift later entries back, or the gap would end a search before them.
         for (int slot = next(gap); expiries[slot] != FREE; slot = next(slot)) {
             int home = home(names[3 * slot].hashCode(), names[3 * slot + 1].hashCode());
             if (distance(home, slot) >= distance(gap, slot)) {

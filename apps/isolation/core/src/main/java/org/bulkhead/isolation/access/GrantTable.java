@@ -38,7 +38,7 @@ public final class GrantTable {
                 .forEach(this::index);
     }
 
-    /** Grants to judge by, whose changes are kept nowhere. */
+    /** A table that is not stored, for dry runs. */
     public static GrantTable unstored(Collection<Grant> grants) {
         return new GrantTable(new Repository<>() {
             @Override
@@ -71,12 +71,12 @@ public final class GrantTable {
     }
 
     /** By the device's unexpired grant that lasts longest, of those for any of these services. */
-    Optional<Decision> decision(HashedValue<String> binding, List<ServiceEntry> openings, long now) {
+    Optional<Decision> decision(HashedValue<String> binding, List<ServiceEntry> candidates, long now) {
         Decision best = null;
-        for (ServiceEntry opening : openings) {
-            int slot = longest.find(binding, opening.service, opening.serviceHash);
+        for (ServiceEntry candidate : candidates) {
+            int slot = longest.find(binding, candidate.service, candidate.serviceHash);
             if (slot != GrantIndex.NONE && longest.expiry(slot) > (best == null ? now : best.until)) {
-                best = Decision.byGrant(longest.id(slot), opening.service, longest.expiry(slot));
+                best = Decision.byGrant(longest.id(slot), candidate.service, longest.expiry(slot));
             }
         }
         return Optional.ofNullable(best);
@@ -103,11 +103,11 @@ public final class GrantTable {
         byId.put(grant.id, grant);
         byBinding.put(grant.binding, grant);
         int slot = longest.find(grant.binding, grant.service);
-        Grant rival = slot == GrantIndex.NONE ? null : byId.get(longest.id(slot));
-        boolean outlasts = rival == null || BY_EXPIRY.compare(grant, rival) > 0;
-        longest.put(outlasts ? grant : rival);
-        if (rival != null) {
-            overlapped.put(List.of(grant.binding, grant.service), outlasts ? rival : grant);
+        Grant other = slot == GrantIndex.NONE ? null : byId.get(longest.id(slot));
+        boolean outlasts = other == null || BY_EXPIRY.compare(grant, other) > 0;
+        longest.put(outlasts ? grant : other);
+        if (other != null) {
+            overlapped.put(List.of(grant.binding, grant.service), outlasts ? other : grant);
         }
         byExpiry.add(grant);
     }

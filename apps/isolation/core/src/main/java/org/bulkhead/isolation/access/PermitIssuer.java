@@ -25,12 +25,14 @@ public final class PermitIssuer {
                 isProactive(policy, decision),
                 decision.service.flatMap(policy::service).flatMap(service -> service.qosClass));
     }
+
     /** Between the devices that hold the connection's addresses now. */
     public Optional<Permit> find(Policy policy, FiveTuple connection, long now) {
         return bindings.deviceFor(policy, connection.source)
                 .flatMap(client -> bindings.deviceFor(policy, connection.destination)
                         .flatMap(server -> renew(policy, connection, client.id, server.id, now)));
     }
+
     /** Empty unless the connection is allowed, and these two bindings still hold its addresses. */
     public Optional<Permit> renew(Policy policy, FiveTuple connection, String clientId, String serverId, long now) {
         Optional<Binding> client = holding(policy, clientId, connection.source);
@@ -42,6 +44,7 @@ public final class PermitIssuer {
                 .filter(Decision::allows)
                 .map(decision -> issue(policy, connection, decision, client.get(), server.get()));
     }
+
     /** Never in audit mode, which is there to see each connection. */
     public static boolean isProactive(Policy policy, Decision decision) {
         return decision.decidedBy.isPresent()
@@ -49,7 +52,7 @@ public final class PermitIssuer {
     }
 
     private Optional<Binding> holding(Policy policy, String id, IpAddress address) {
-        AddressLocation location = policy.placeOf(address);
+        AddressLocation location = policy.locationOf(address);
         return bindings.find(id)
                 .filter(binding -> location.admits(binding.station) && policy.admitsMac(binding.station))
                 .filter(binding -> !evaluator.isInQuarantine(binding))

@@ -13,13 +13,13 @@ import org.bulkhead.isolation.api.policy.Service;
 import org.bulkhead.isolation.api.policy.ServiceEntry;
 import org.bulkhead.isolation.api.policy.StandingRule;
 import org.bulkhead.isolation.identity.BindingTable;
+import org.bulkhead.isolation.identity.SourceGuard;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.net.api.HashedValue;
 import org.onlab.packet.IpAddress;
 
 /**
- * Says who may reach what. The policy is an argument, so that a dry run is judged by the code that enforces. It takes
- * a source address at its word: the registrar has checked the sender before.
+ * Says who may reach what. The policy is an argument, so that a dry run uses the code that enforces. It trusts the source address, which {@link SourceGuard} has already checked.
  */
 @RequiredArgsConstructor
 public final class PolicyEvaluator {
@@ -34,12 +34,12 @@ public final class PolicyEvaluator {
         }
         // Next to each other, so that the two look-ups wait for memory together.
         Optional<HashedValue<String>> client = bindings.idAt(connection.source);
-        List<ServiceEntry> openings = policy.openingsFor(connection);
+        List<ServiceEntry> candidates = policy.entriesFor(connection);
         Inspection inspection = Inspection.NONE;
-        for (ServiceEntry opening : openings) {
-            inspection = opening.inspection.compareTo(inspection) > 0 ? opening.inspection : inspection;
+        for (ServiceEntry candidate : candidates) {
+            inspection = candidate.inspection.compareTo(inspection) > 0 ? candidate.inspection : inspection;
         }
-        return decide(policy, connection.source, client, openings, now).under(inspection);
+        return decide(policy, connection.source, client, candidates, now).under(inspection);
     }
 
     /** Whether the device may use some service at the address, or needs it as its gateway to one. */
@@ -66,7 +66,7 @@ public final class PolicyEvaluator {
 
     /** Whether the device would send through this router what is for the address. */
     public boolean goesThrough(Policy policy, Router router, Binding device, IpAddress address) {
-        return policy.placeOf(address)
+        return policy.locationOf(address)
                 .router
                 .map(router::equals)
                 .orElseGet(() -> isInAnotherNetwork(policy, device, address));
@@ -95,21 +95,22 @@ public final class PolicyEvaluator {
             Policy policy,
             IpAddress source,
             Optional<HashedValue<String>> client,
-            List<ServiceEntry> openings,
+            List<ServiceEntry> candidates,
             long now) {
         for (StandingRule rule : policy.rulesFrom(source)) {
-            for (ServiceEntry opening : openings) {
-                if (opening.service.equals(rule.service) && holders.applies(policy, rule, source)) {
+            for (ServiceEntry candidate : candidates) {
+                if (candidate.service.equals(rule.service) && holders.applies(policy, rule, source)) {
                     return Decision.byRule(rule.name, rule.service);
                 }
             }
         }
-        Optional<Decision> granted = client.isEmpty() ? Optional.empty() : grants.decision(client.get(), openings, now);
+        Optional<Decision> granted =
+                client.isEmpty() ? Optional.empty() : grants.decision(client.get(), candidates, now);
         if (granted.isPresent()) {
             return granted.get();
         }
         return Decision.byDefault(
-                openings.isEmpty() ? Optional.empty() : Optional.of(openings.get(0).service),
+                candidates.isEmpty() ? Optional.empty() : Optional.of(candidates.get(0).service),
                 policy.isInAuditMode(source));
     }
 

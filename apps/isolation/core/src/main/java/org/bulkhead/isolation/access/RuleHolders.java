@@ -32,7 +32,7 @@ public final class RuleHolders {
     /** Whether a rule that covers the address is for the device that has it now. */
     public boolean applies(Policy policy, StandingRule rule, IpAddress address) {
         if (policy.isForWholeNetwork(rule, address)
-                || policy.placeOf(address).attachment.isPresent()) {
+                || policy.locationOf(address).attachment.isPresent()) {
             return true;
         }
         Binding device = bindings.holderOf(address).orElse(null);

@@ -48,10 +48,6 @@ public final class Decision {
         this.until = until;
     }
 
-    public static Decision byGrant(Grant grant) {
-        return byGrant(grant.id, grant.service, grant.expires);
-    }
-
     public static Decision byGrant(String id, String service, long expires) {
         return new Decision(Basis.GRANT, service, id, expires);
     }

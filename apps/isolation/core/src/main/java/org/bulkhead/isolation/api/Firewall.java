@@ -1,9 +1,10 @@
 package org.bulkhead.isolation.api;
 
-import java.util.Objects;
+import lombok.EqualsAndHashCode;
 import org.onosproject.net.ConnectPoint;
 
 /** A filter in the wire between two ports of one switch. Frames cross it untagged, and with their own addresses. */
+@EqualsAndHashCode
 public final class Firewall {
     public final String name;
     /** Takes the clients' packets. */
@@ -23,19 +24,5 @@ public final class Firewall {
 
     public boolean has(ConnectPoint port) {
         return inside.equals(port) || outside.equals(port);
-    }
-
-    @Override
-    public boolean equals(Object other) {
-        if (!(other instanceof Firewall)) {
-            return false;
-        }
-        Firewall that = (Firewall) other;
-        return name.equals(that.name) && inside.equals(that.inside) && outside.equals(that.outside);
-    }
-
-    @Override
-    public int hashCode() {
-        return Objects.hash(name, inside, outside);
     }
 }

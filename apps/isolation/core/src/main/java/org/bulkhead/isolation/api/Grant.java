@@ -18,7 +18,7 @@ public final class Grant {
     public final IpAddress address;
 
     public final String service;
-    /** The portal's user on whose rights it rests. An operator's grant has none. */
+    /** The portal's user on whose rights it depends. An operator's grant has none. */
     public final Optional<String> user;
 
     public final String grantedBy;

@@ -21,8 +21,7 @@ public interface IsolationService extends ListenerService<IsolationEvent, Isolat
     Policy policy();
 
     /**
-     * Replaces the policy by what {@code edit} makes of the present one, with no other change in between. Live
-     * connections are judged again, and the grants that it no longer supports end.
+     * Replaces the policy by what {@code edit} makes of the present one, with no other change in between. Live connections are evaluated again, and the grants that it no longer supports end.
      */
     PolicyChange changePolicy(UnaryOperator<Policy> edit, Actor actor);
 

@@ -22,16 +22,12 @@ public final class IsolationSettings {
     public IsolationSettings(Map<String, String> properties) {
         Input input = Input.of(properties);
         // Below two polls of a switch, a busy connection would look idle.
-        idleSeconds = read(input.field("idleSeconds"), 10, 86_400, 30);
-        connectionQuota = read(input.field("connectionQuota"), 1, 1_000_000, 2_000);
-        tableCapacity = read(input.field("tableCapacity"), 0, Integer.MAX_VALUE, 0);
-        moveSeconds = read(input.field("moveSeconds"), 0, 86_400, 300);
-        devicesPerPort = read(input.field("devicesPerPort"), 1, 100_000, 256);
+        idleSeconds = input.integerOr("idleSeconds", 30, 10, 86_400);
+        connectionQuota = input.integerOr("connectionQuota", 2_000, 1, 1_000_000);
+        tableCapacity = input.integerOr("tableCapacity", 0, 0, Integer.MAX_VALUE);
+        moveSeconds = input.integerOr("moveSeconds", 300, 0, 86_400);
+        devicesPerPort = input.integerOr("devicesPerPort", 256, 1, 100_000);
         dropSynFin = input.field("dropSynFin").optional(Input::bool).orElse(false);
         tuneOnos = input.field("tuneOnos").optional(Input::bool).orElse(true);
-    }
-
-    private static int read(Input input, int min, int max, int otherwise) {
-        return input.optional(value -> value.integer(min, max)).orElse(otherwise);
     }
 }

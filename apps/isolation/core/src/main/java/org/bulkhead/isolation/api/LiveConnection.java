@@ -6,7 +6,7 @@ import org.bulkhead.net.api.FiveTuple;
 /** A connection that has rules on the switches, as it was when asked for. */
 @RequiredArgsConstructor
 public final class LiveConnection {
-    /** Its source port is {@link FiveTuple#ANY_PORT} if its passage covers any. */
+    /** Its source port is {@link FiveTuple#ANY_PORT} if its flows match any client port. */
     public final FiveTuple connection;
 
     public final PathType pathType;

@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.Set;
 import lombok.RequiredArgsConstructor;
 
-/** What a policy does to the things that rest on users' rights, which only the portal knows. */
+/** What a policy does to the grants and requests that depend on users' rights, which only the portal knows. */
 public final class PolicyImpact {
     public static final PolicyImpact NONE = new PolicyImpact(Set.of(), Map.of(), List.of());
 

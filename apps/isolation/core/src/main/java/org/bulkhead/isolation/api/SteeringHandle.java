@@ -5,7 +5,7 @@ import java.util.concurrent.CompletableFuture;
 import org.bulkhead.net.api.FiveTuple;
 
 /**
- * An attached steerer's means to act. Calls take effect in order, and only {@link #close} waits. Futures complete on
+ * What a steering app can do once it is attached. Calls take effect in order, and only {@link #close} waits. Futures complete on
  * isolation's thread, and fail with a {@link org.bulkhead.runtime.api.Problem} that gives the reason.
  */
 public interface SteeringHandle extends AutoCloseable {

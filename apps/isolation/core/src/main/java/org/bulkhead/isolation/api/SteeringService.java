@@ -5,6 +5,6 @@ package org.bulkhead.isolation.api;
  * Isolation places the rules, so that they end with the grant like any others.
  */
 public interface SteeringService {
-    /** Inspected services are closed until this is called. There can be one steerer at a time. */
+    /** Inspected services are closed until this is called. Only one app can be attached at a time. */
     SteeringHandle attach(FirewallSelector selector);
 }

@@ -6,7 +6,7 @@ import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.api.IsolationService;
-import org.bulkhead.isolation.web.Requests;
+import org.bulkhead.isolation.web.IsolationRequests;
 import org.bulkhead.northbound.api.ShellCommand;
 import org.bulkhead.runtime.api.Json;
 
@@ -22,7 +22,8 @@ public final class ExtendCommand extends ShellCommand {
 
     @Override
     protected void run() {
-        Grant grant = service(IsolationService.class).extend(id, arguments(Requests.Extension.class).seconds, admin());
+        Grant grant = service(IsolationService.class)
+                .extend(id, arguments(IsolationRequests.Extension.class).seconds, admin());
         print(grant, "Grant " + id + " lasts until " + Json.time(grant.expires));
     }
 }

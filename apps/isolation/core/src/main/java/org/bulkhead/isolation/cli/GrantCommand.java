@@ -7,7 +7,7 @@ import org.apache.karaf.shell.api.action.Option;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.api.IsolationService;
-import org.bulkhead.isolation.web.Requests;
+import org.bulkhead.isolation.web.IsolationRequests;
 import org.bulkhead.northbound.api.ShellCommand;
 import org.bulkhead.runtime.api.Json;
 
@@ -30,8 +30,8 @@ public final class GrantCommand extends ShellCommand {
 
     @Override
     protected void run() {
-        Grant grant =
-                arguments(Requests.NewGrant.class).submit(service(IsolationService.class), idempotencyKey, admin());
+        Grant grant = arguments(IsolationRequests.NewGrant.class)
+                .submit(service(IsolationService.class), idempotencyKey, admin());
         print(grant, "Grant " + grant.id + " lasts until " + Json.time(grant.expires));
     }
 }

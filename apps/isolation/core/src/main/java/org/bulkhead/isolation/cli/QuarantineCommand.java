@@ -6,7 +6,7 @@ import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.bulkhead.isolation.api.IsolationService;
 import org.bulkhead.isolation.api.Quarantine;
-import org.bulkhead.isolation.web.Requests;
+import org.bulkhead.isolation.web.IsolationRequests;
 import org.bulkhead.northbound.api.Addresses;
 import org.bulkhead.northbound.api.ShellCommand;
 
@@ -22,7 +22,7 @@ public final class QuarantineCommand extends ShellCommand {
 
     @Override
     protected void run() {
-        Requests.NewQuarantine request = arguments(Requests.NewQuarantine.class);
+        IsolationRequests.NewQuarantine request = arguments(IsolationRequests.NewQuarantine.class);
         Quarantine quarantine = service(IsolationService.class).quarantine(request.address, request.reason, admin());
         print(quarantine, "Quarantined " + Addresses.format(quarantine.mac));
     }

@@ -6,7 +6,7 @@ import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.bulkhead.isolation.api.IsolationService;
 import org.bulkhead.isolation.api.Quarantine;
-import org.bulkhead.isolation.web.Requests;
+import org.bulkhead.isolation.web.IsolationRequests;
 import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.Addresses;
 import org.bulkhead.northbound.api.ShellCommand;
@@ -26,7 +26,7 @@ public final class ReleaseCommand extends ShellCommand {
     protected void run() {
         IsolationService isolation = service(IsolationService.class);
         Actor actor = admin();
-        Quarantine ended = isolation.release(Requests.quarantinedDevice(isolation, device), actor);
+        Quarantine ended = isolation.release(IsolationRequests.quarantinedDevice(isolation, device), actor);
         print(ended, "Released " + Addresses.format(ended.mac));
     }
 }

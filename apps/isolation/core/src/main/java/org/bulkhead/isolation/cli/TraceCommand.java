@@ -8,7 +8,7 @@ import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.Option;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.bulkhead.isolation.api.IsolationService;
-import org.bulkhead.isolation.web.Requests;
+import org.bulkhead.isolation.web.IsolationRequests;
 import org.bulkhead.isolation.web.TraceView;
 import org.bulkhead.northbound.api.ShellCommand;
 import org.bulkhead.northbound.api.TextTable;
@@ -40,7 +40,7 @@ public final class TraceCommand extends ShellCommand {
     @Override
     protected void run() {
         TraceView trace = TraceView.of(service(IsolationService.class)
-                .trace(arguments(Requests.TraceQuery.class).toTuple()));
+                .trace(arguments(IsolationRequests.TraceQuery.class).toTuple()));
         List<String> lines = new ArrayList<>();
         lines.add(trace.outcome + ": " + trace.reason);
         trace.obstacle.ifPresent(obstacle -> lines.add("but it would not get through: " + obstacle));

@@ -6,7 +6,7 @@ import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.bulkhead.isolation.api.IsolationService;
 import org.bulkhead.isolation.api.TrunkState;
-import org.bulkhead.isolation.web.Requests;
+import org.bulkhead.isolation.web.IsolationRequests;
 import org.bulkhead.northbound.api.ShellCommand;
 
 @Service
@@ -19,7 +19,7 @@ public final class TrunkForgetCommand extends ShellCommand {
     @Override
     protected void run() {
         TrunkState trunk =
-                service(IsolationService.class).forgetTrunk(arguments(Requests.TrunkPort.class).port, admin());
+                service(IsolationService.class).forgetTrunk(arguments(IsolationRequests.TrunkPort.class).port, admin());
         print(trunk, "Forgot the link between " + trunk.port + " and " + trunk.peer);
     }
 }

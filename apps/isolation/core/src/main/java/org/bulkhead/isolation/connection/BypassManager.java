@@ -17,7 +17,7 @@ import org.bulkhead.isolation.routing.FirewallTable;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.runtime.api.Problem;
 
-/** What a steerer may do to the engine. */
+/** Carries out the steering app's requests: firewalls, and bypasses of them. */
 @RequiredArgsConstructor
 public final class BypassManager {
 
@@ -30,11 +30,11 @@ public final class BypassManager {
         if (firewalls.selector().isPresent()) {
             throw Problem.conflict("another app is steering already");
         }
-        firewalls.setSteerer(selector);
+        firewalls.setSelector(selector);
     }
 
     public void detach(long now) {
-        firewalls.setSteerer(null);
+        firewalls.setSelector(null);
         setFirewalls(Set.of(), now);
     }
 
@@ -48,9 +48,9 @@ public final class BypassManager {
     }
 
     public void reconsider(long now) {
-        List<ConnectionEntry> misled = new ArrayList<>(table.active());
-        misled.removeIf(planner::keepsItsFirewall);
-        connectionManager.reconsider(misled, now);
+        List<ConnectionEntry> stale = new ArrayList<>(table.active());
+        stale.removeIf(planner::keepsFirewall);
+        connectionManager.reconsider(stale, now);
     }
 
     /** Throws a problem that says why there can be no bypass. */
@@ -84,14 +84,14 @@ public final class BypassManager {
                 }
             }
         };
-        connectionManager.follow(plan, entry, now);
+        connectionManager.install(plan, entry, now);
     }
 
     public void endBypass(FiveTuple connection) {
         table.find(connection)
                 .filter(entry -> entry.pathType == PathType.BYPASS)
                 .ifPresent(entry -> {
-                    entry.firewall = Optional.empty(); // The steerer needs no news of what it asked for.
+                    entry.firewall = Optional.empty(); // The steering app asked for this, so it is not notified.
                     connectionManager.end(entry);
                 });
     }

@@ -20,7 +20,7 @@ import org.onosproject.net.ConnectPoint;
 /** A connection that isolation has let begin, or all those that share rules for any client port. */
 public final class ConnectionEntry {
     public enum State {
-        /** It has no rules, but either end may take it up again. */
+        /** It has no flows. A packet from either end installs them again. */
         DORMANT,
         /** Its rules are on their way, and its packets wait for them. */
         INSTALLING,
@@ -65,17 +65,17 @@ public final class ConnectionEntry {
 
     DesiredFlows desired;
     /** Of the rules that the client's packets and the service's meet first. */
-    long cookieThere;
+    long forwardCookie;
 
-    long cookieBack;
+    long reverseCookie;
     long installedAt;
     long lastActive;
     long lastRead;
     /** When {@link IdleDetector} looks at it next, or 0. */
     long due;
 
-    long packetsThere;
-    long packetsBack;
+    long forwardPackets;
+    long reversePackets;
 
     ConnectionEntry(FiveTuple connection, PathType pathType, String client, String server, Object account, long now) {
         this.connection = pathType.coversAnyPort() ? connection.fromAnyPort() : connection;
@@ -113,6 +113,13 @@ public final class ConnectionEntry {
 
     public LiveConnection snapshot() {
         return new LiveConnection(
-                connection, pathType, client, decision, flows.route, started, lastActive, packetsThere + packetsBack);
+                connection,
+                pathType,
+                client,
+                decision,
+                flows.route,
+                started,
+                lastActive,
+                forwardPackets + reversePackets);
     }
 }

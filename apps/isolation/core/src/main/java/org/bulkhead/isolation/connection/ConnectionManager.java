@@ -24,11 +24,11 @@ import org.bulkhead.net.api.Protocol;
 import org.bulkhead.southbound.api.FlowReconciler;
 import org.bulkhead.southbound.api.FlowStats;
 
-/** The life of a connection's rules: placed, moved, renewed, and taken away when it is idle or no longer allowed. */
+/** Installs, reroutes and renews a connection's flows, and removes them when it is idle or no longer allowed. */
 @RequiredArgsConstructor
 public final class ConnectionManager {
     private static final int HELD_PER_CONNECTION = 128;
-    private static final int HELD_IN_ALL = 16_384;
+    private static final int MAX_HELD = 16_384;
     /** A packet that comes to the controller this soon after its rules may just have outrun them. */
     private static final long REPAIR_MILLIS = 1_000;
 
@@ -58,13 +58,13 @@ public final class ConnectionManager {
         return shed;
     }
 
-    /** Gets a packet of the connection on its way, and sees to it that the next ones need no controller. */
-    public void carry(ConnectionEntry entry, Frame frame, long now) {
-        carry(entry, frame, 0, now);
+    /** Forwards a packet of the connection, and installs flows for the next ones. */
+    public void forward(ConnectionEntry entry, Frame frame, long now) {
+        forward(entry, frame, 0, now);
     }
 
     /** The same for a packet that has come as far as this hop. */
-    public void carry(ConnectionEntry entry, Frame frame, int hop, long now) {
+    public void forward(ConnectionEntry entry, Frame frame, int hop, long now) {
         Optional<Permit> permit = reviewOrEnd(entry, now);
         if (permit.isEmpty()) {
             return;
@@ -75,7 +75,7 @@ public final class ConnectionManager {
             context.deliver(frame, station(entry.isFromClient(frame) ? entry.server : entry.client));
             return;
         }
-        if (entry.isDormant() && table.isOverItsShare(entry.account)) {
+        if (entry.isDormant() && table.exceedsFairShare(entry.account)) {
             shed++;
             return;
         }
@@ -97,7 +97,7 @@ public final class ConnectionManager {
     }
 
     /** Passes on a client's packet and places no rules, so that the answer comes to the controller too. */
-    public void carryWithoutRules(ConnectionEntry entry, Frame frame, long now) {
+    public void forwardWithoutFlows(ConnectionEntry entry, Frame frame, long now) {
         Optional<Permit> permit = reviewOrEnd(entry, now);
         if (permit.isEmpty() || !planner.areEndsPresent(entry)) {
             return;
@@ -120,14 +120,14 @@ public final class ConnectionManager {
         entry.decision = permit.decision;
         PathPlan plan = planner.plan(entry, permit, now);
         if (plan.obstacle.isEmpty() && planner.areEndsPresent(entry)) {
-            follow(plan, entry, now);
+            install(plan, entry, now);
         } else {
             table.activate(entry);
             table.makeDormant(entry, context.settings().connectionQuota);
         }
     }
 
-    /** Brings connections in line with the policy, the grants, the bindings and the fabric as they are now. */
+    /** Brings connections in line with the policy, the grants, the bindings and the topology as they are now. */
     public void reconsider(List<ConnectionEntry> connections, long now) {
         for (ConnectionEntry entry : connections) {
             reviewOrEnd(entry, now)
@@ -136,9 +136,9 @@ public final class ConnectionManager {
         }
     }
 
-    public void rerouteTheBroken(long now) {
+    public void rerouteBroken(long now) {
         List<ConnectionEntry> broken = new ArrayList<>(table.active());
-        broken.removeIf(planner::isOnCourse);
+        broken.removeIf(planner::isRouteIntact);
         reconsider(broken, now);
     }
 
@@ -154,7 +154,7 @@ public final class ConnectionManager {
     }
 
     public void tick(long now) {
-        idleDetector.tick(now, idle -> rest(idle, End.IDLE, "it is idle"), busy -> {
+        idleDetector.tick(now, idle -> suspend(idle, End.IDLE, "it is idle"), busy -> {
             if (now - busy.installedAt > RENEW_MILLIS) {
                 renew(busy, now);
             }
@@ -166,7 +166,7 @@ public final class ConnectionManager {
     }
 
     /** Installs the plan's rules in place of the connection's present ones, or refuses the connection. */
-    void follow(PathPlan plan, ConnectionEntry entry, long now) {
+    void install(PathPlan plan, ConnectionEntry entry, long now) {
         if (plan.obstacle.isPresent()) {
             refuse(entry, plan.obstacle.get());
             return;
@@ -182,19 +182,19 @@ public final class ConnectionManager {
         }
         idleDetector.unwatch(entry);
         entry.flows = flows;
-        entry.cookieThere = plan.rules.get(0).id().value();
-        entry.cookieBack = plan.rules.get(flows.firstReply()).id().value();
+        entry.forwardCookie = plan.rules.get(0).id().value();
+        entry.reverseCookie = plan.rules.get(flows.firstReply()).id().value();
         idleDetector.watch(entry, now);
         entry.decision = plan.decision;
         entry.installedAt = now;
         entry.desired = reconciler.replace(
-                entry.desired, plan.rules, index -> flows.rules().get(index), new Outcome(entry));
+                entry.desired, plan.rules, index -> flows.rules().get(index), new InstallListener(entry));
     }
 
     /** Through a firewall no packet is seen, so there a TCP service's resets count as well. */
     private static boolean countersShowAnswer(ConnectionEntry entry) {
         return entry.decision.basis == Decision.Basis.AUDIT
-                && entry.packetsBack > 0
+                && entry.reversePackets > 0
                 && (entry.connection.protocol != Protocol.TCP || entry.pathType == PathType.STEERED);
     }
 
@@ -202,6 +202,7 @@ public final class ConnectionManager {
     public Optional<Permit> review(ConnectionEntry entry, long now) {
         return review(context.policy(), permits, entry, now);
     }
+
     /** The same under another policy and other grants, for a change that has yet to be made. */
     public Optional<Permit> review(Policy policy, PermitIssuer issuer, ConnectionEntry entry, long now) {
         return issuer.renew(policy, entry.connection, entry.client, entry.server, now)
@@ -224,26 +225,26 @@ public final class ConnectionManager {
     }
 
     private void adjust(ConnectionEntry entry, Permit permit, long now) {
-        boolean sameRules = planner.keepsItsRules(context.policy(), entry, permit);
+        boolean sameRules = planner.keepsFlows(context.policy(), entry, permit);
         entry.decision = permit.decision;
         if (!planner.areEndsPresent(entry)) {
-            rest(entry, End.PATH_LOST, "an end was unplugged");
-        } else if (entry.pathType == PathType.BYPASS && !planner.isOnCourse(entry)) {
-            end(entry, planner.keepsItsFirewall(entry) ? End.PATH_LOST : End.FIREWALL_CHANGED, "its way has changed");
-        } else if (!sameRules || !planner.keepsItsFirewall(entry)) {
+            suspend(entry, End.PATH_LOST, "an end was unplugged");
+        } else if (entry.pathType == PathType.BYPASS && !planner.isRouteIntact(entry)) {
+            end(entry, planner.keepsFirewall(entry) ? End.PATH_LOST : End.FIREWALL_CHANGED, "its way has changed");
+        } else if (!sameRules || !planner.keepsFirewall(entry)) {
             place(entry, permit, now);
-        } else if (!planner.isOnCourse(entry)) {
+        } else if (!planner.isRouteIntact(entry)) {
             PathPlan plan = planner.plan(entry, permit, now);
             // With nowhere else to go the rules stay: a switch that has only lost its controller still forwards.
             if (plan.route().isPresent()) {
-                follow(plan, entry, now);
+                install(plan, entry, now);
             }
         }
     }
 
     private void place(ConnectionEntry entry, Permit permit, long now) {
         if (planner.areEndsPresent(entry)) {
-            follow(planner.plan(entry, permit, now), entry, now);
+            install(planner.plan(entry, permit, now), entry, now);
         }
     }
 
@@ -254,13 +255,13 @@ public final class ConnectionManager {
                 station(entry.client),
                 entry.connection.source + " to " + entry.connection.target() + " was refused: " + reason);
         if (entry.established) {
-            rest(entry, End.REFUSED, reason);
+            suspend(entry, End.REFUSED, reason);
         } else {
             end(entry, End.REFUSED, reason);
         }
     }
 
-    private void rest(ConnectionEntry entry, End cause, String reason) {
+    private void suspend(ConnectionEntry entry, End cause, String reason) {
         if (entry.pathType == PathType.BYPASS) {
             end(entry, cause, reason); // It is the firewall that remembers the connection.
         } else if (!entry.isDormant()) {
@@ -293,7 +294,7 @@ public final class ConnectionManager {
     }
 
     private boolean mayHoldMore(ConnectionEntry entry) {
-        return entry.held.isEmpty() || entry.held.size() < HELD_PER_CONNECTION && held < HELD_IN_ALL;
+        return entry.held.isEmpty() || entry.held.size() < HELD_PER_CONNECTION && held < MAX_HELD;
     }
 
     private void dropHeld(ConnectionEntry entry) {
@@ -306,7 +307,7 @@ public final class ConnectionManager {
     }
 
     @RequiredArgsConstructor
-    private final class Outcome implements FlowReconciler.Listener {
+    private final class InstallListener implements FlowReconciler.Listener {
         private final ConnectionEntry entry;
 
         @Override

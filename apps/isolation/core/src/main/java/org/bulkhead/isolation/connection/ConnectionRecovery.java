@@ -10,7 +10,7 @@ import org.bulkhead.isolation.pipeline.Pipeline;
 import org.bulkhead.net.api.FiveTuple;
 import org.onosproject.net.flow.FlowRule;
 
-/** Takes up the connections of an earlier engine. Its rules say only what to ask: each is judged as if it were new. */
+/** Recovers the previous leader's connections from its flows. Each is evaluated as if it were new. */
 @RequiredArgsConstructor
 public final class ConnectionRecovery {
 

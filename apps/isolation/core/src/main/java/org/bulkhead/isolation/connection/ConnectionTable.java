@@ -19,7 +19,7 @@ import org.bulkhead.net.api.Protocol;
 /** The connections that isolation knows, by 5-tuple and by device. */
 public final class ConnectionTable {
     /** Enough to fill every switch's batches. More would only wait longer. */
-    public static final int INSTALLING_IN_ALL = 512;
+    public static final int MAX_INSTALLING = 512;
 
     private final Map<FiveTuple, ConnectionEntry> byConnection = new LinkedHashMap<>();
     private final SetMultimap<String, ConnectionEntry> byBinding = LinkedHashMultimap.create();
@@ -38,7 +38,7 @@ public final class ConnectionTable {
     }
 
     /** The connection that a packet belongs to, in either direction. */
-    public Optional<ConnectionEntry> carrying(Frame frame) {
+    public Optional<ConnectionEntry> matching(Frame frame) {
         FiveTuple seen = frame.connection();
         if (frame.kind() == Frame.Kind.ECHO_REPLY) {
             return find(seen.reverse());
@@ -68,10 +68,10 @@ public final class ConnectionTable {
     }
 
     /** While too many connections wait for their rules, a device gets an equal share of the places, and at least one. */
-    boolean isOverItsShare(Object account) {
-        return installingByAccount.size() >= INSTALLING_IN_ALL
+    boolean exceedsFairShare(Object account) {
+        return installingByAccount.size() >= MAX_INSTALLING
                 && installingByAccount.count(account)
-                        > (INSTALLING_IN_ALL - 1)
+                        > (MAX_INSTALLING - 1)
                                 / installingByAccount.elementSet().size();
     }
 
@@ -134,7 +134,7 @@ public final class ConnectionTable {
         dormant.remove(entry);
     }
 
-    public void forgetTheLongDormant(long now) {
+    public void expireDormant(long now) {
         for (Optional<ConnectionEntry> next = dormant.overdue(now); next.isPresent(); next = dormant.overdue(now)) {
             remove(next.get());
         }

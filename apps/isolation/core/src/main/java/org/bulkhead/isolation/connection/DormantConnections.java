@@ -9,10 +9,10 @@ import org.bulkhead.net.api.Protocol;
 
 /**
  * The connections without rules, in the order in which to forget them. There can be too many to look through while
- * packets wait, so those with the same lifetime stand in a queue of their own, of which only the head is read.
+ * packets wait, so there is one queue for each lifetime, and only its head is read.
  */
 final class DormantConnections {
-    private static final int MOST = 500_000;
+    private static final int MAX_CONNECTIONS = 500_000;
     /** A little more than the two hours after which TCP sends its first keep-alive. */
     private static final long TCP_MILLIS = 7_500_000;
 
@@ -30,7 +30,9 @@ final class DormantConnections {
         if (own.size() > perAccount) {
             return head(own);
         }
-        return tcp.size() + others.size() > MOST ? head(tcp.size() > others.size() ? tcp : others) : Optional.empty();
+        return tcp.size() + others.size() > MAX_CONNECTIONS
+                ? head(tcp.size() > others.size() ? tcp : others)
+                : Optional.empty();
     }
 
     void remove(ConnectionEntry entry) {
@@ -39,7 +41,7 @@ final class DormantConnections {
         }
     }
 
-    /** One that is heard of goes to the back, or it could keep all behind it from being forgotten. */
+    /** Moves an active connection to the tail, since it would block the expiry of those behind it. */
     void postpone(ConnectionEntry entry) {
         if (queueOf(entry).remove(entry)) {
             queueOf(entry).add(entry);

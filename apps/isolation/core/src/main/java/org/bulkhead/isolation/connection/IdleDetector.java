@@ -18,17 +18,17 @@ import org.bulkhead.southbound.api.FlowStats;
  * Finds the connections that have gone idle, from their rules' counters. Both directions count together, so a one-way
  * stream keeps its way back.
  *
- * <p>Under load, large tables are seldom read. A connection of which nothing is heard is then taken for idle, as most
+ * <p>Under load, large tables are seldom read. A connection without fresh counters is then assumed to be idle, as most
  * are. One that proves this wrong, by sending again, keeps its rules from then on until its counters have been read.
  *
- * <p>Removing rules costs as much as placing them, so a burst would come back as an echo. Connections therefore go
+ * <p>Removing rules costs as much as placing them, so a burst of connections would cause a second burst of removals. Connections therefore go
  * idle no faster than one a millisecond, or a little faster than new ones come.
  */
 @RequiredArgsConstructor
 public final class IdleDetector {
     private static final long UNREAD_MILLIS = 600_000;
-    private static final long AGAIN_MILLIS = 1_000;
-    private static final long MOST_AT_ONCE = 1_000;
+    private static final long RECHECK_MILLIS = 1_000;
+    private static final long MAX_PER_TICK = 1_000;
     /** However long idleSeconds is, a rule must be renewed in time. */
     private static final long LONGEST_WAIT_MILLIS = 300_000;
 
@@ -43,17 +43,17 @@ public final class IdleDetector {
     private int arrivals;
 
     void watch(ConnectionEntry entry, long now) {
-        byIngressCookie.put(entry.cookieThere, entry);
-        byIngressCookie.put(entry.cookieBack, entry);
+        byIngressCookie.put(entry.forwardCookie, entry);
+        byIngressCookie.put(entry.reverseCookie, entry);
         if (entry.due == 0) {
             arrivals++;
-            lookAgain(entry, entry.lastActive + limit(), now);
+            scheduleCheck(entry, entry.lastActive + limit(), now);
         }
     }
 
     void unwatch(ConnectionEntry entry) {
-        byIngressCookie.remove(entry.cookieThere, entry);
-        byIngressCookie.remove(entry.cookieBack, entry);
+        byIngressCookie.remove(entry.forwardCookie, entry);
+        byIngressCookie.remove(entry.reverseCookie, entry);
     }
 
     /** Takes a rule's counter, and gives the connection whose packets meet that rule first. */
@@ -62,22 +62,22 @@ public final class IdleDetector {
         if (entry == null) {
             return Optional.empty();
         }
-        boolean there = report.cookie == entry.cookieThere;
-        if (report.packets != (there ? entry.packetsThere : entry.packetsBack)) {
+        boolean there = report.cookie == entry.forwardCookie;
+        if (report.packets != (there ? entry.forwardPackets : entry.reversePackets)) {
             entry.lastActive = now;
             if (entry.pathType == PathType.BYPASS) { // Its way back to the firewall must stay open.
                 table.find(entry.connection.fromAnyPort()).ifPresent(steered -> table.markActive(steered, now));
             }
         }
-        entry.packetsThere = there ? report.packets : entry.packetsThere;
-        entry.packetsBack = there ? entry.packetsBack : report.packets;
+        entry.forwardPackets = there ? report.packets : entry.forwardPackets;
+        entry.reversePackets = there ? entry.reversePackets : report.packets;
         entry.lastRead = now;
         return Optional.of(entry);
     }
 
-    /** Hands each connection that is due for a look to one of the two. */
+    /** Passes each connection that is due for a check to one of the two consumers. */
     void tick(long now, Consumer<ConnectionEntry> idle, Consumer<ConnectionEntry> busy) {
-        long allowance = Math.max(Math.min(now - lastTick, MOST_AT_ONCE), arrivals + arrivals / 10);
+        long allowance = Math.max(Math.min(now - lastTick, MAX_PER_TICK), arrivals + arrivals / 10);
         lastTick = now;
         arrivals = 0;
         while (allowance > 0 && !byDue.isEmpty() && byDue.peek().due < now) {
@@ -93,7 +93,7 @@ public final class IdleDetector {
                 idle.accept(entry);
             } else {
                 long next = (staysWithGrant ? now : entry.lastActive) + limit();
-                lookAgain(entry, next >= now ? next : now + AGAIN_MILLIS, now);
+                scheduleCheck(entry, next >= now ? next : now + RECHECK_MILLIS, now);
                 busy.accept(entry);
             }
         }
@@ -103,7 +103,7 @@ public final class IdleDetector {
     public void reschedule() {
         List<ConnectionEntry> all = List.copyOf(byDue);
         byDue.clear();
-        all.forEach(entry -> lookAgain(entry, Math.min(entry.due, entry.lastActive + limit()), entry.due));
+        all.forEach(entry -> scheduleCheck(entry, Math.min(entry.due, entry.lastActive + limit()), entry.due));
     }
 
     private boolean isIdle(ConnectionEntry entry, long now) {
@@ -113,7 +113,7 @@ public final class IdleDetector {
         return quiet > limit() && (!lasting || seenQuiet || quiet > UNREAD_MILLIS);
     }
 
-    private void lookAgain(ConnectionEntry entry, long time, long now) {
+    private void scheduleCheck(ConnectionEntry entry, long time, long now) {
         entry.due = Math.min(time, now + LONGEST_WAIT_MILLIS);
         byDue.add(entry);
     }

@@ -9,7 +9,7 @@ import org.bulkhead.isolation.api.Route;
 import org.bulkhead.isolation.pipeline.PathFlows;
 import org.onosproject.net.flow.FlowRule;
 
-/** The rules that an allowed connection would get, or what is in their way. Both, if they do not fit. */
+/** The flows for an allowed connection, or why it cannot have them. It has both if they do not fit a table. */
 @RequiredArgsConstructor(access = AccessLevel.PACKAGE)
 public final class PathPlan {
     final Decision decision;

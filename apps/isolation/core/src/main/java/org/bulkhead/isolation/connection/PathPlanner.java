@@ -24,7 +24,7 @@ import org.onlab.packet.IpAddress;
 import org.onlab.packet.VlanId;
 import org.onosproject.net.flow.FlowRule;
 
-/** Works out a connection's route and rules, or what is in their way, and changes nothing. Trace shows its result. */
+/** Computes a connection's route and flows, or the reason why it can have none. It changes nothing. Trace shows its result. */
 @RequiredArgsConstructor
 public final class PathPlanner {
 
@@ -48,20 +48,20 @@ public final class PathPlanner {
     }
 
     /** Whether the connection's rules still lead from one end to the other. */
-    boolean isOnCourse(ConnectionEntry entry) {
+    boolean isRouteIntact(ConnectionEntry entry) {
         Route route = entry.flows.route;
         return route.from.equals(binding(entry.client).station)
                 && route.to.equals(binding(entry.server).station)
                 && topology.isIntact(route)
-                && keepsItsFirewall(entry);
+                && keepsFirewall(entry);
     }
 
-    public boolean keepsItsRules(Policy policy, ConnectionEntry entry, Permit permit) {
+    public boolean keepsFlows(Policy policy, ConnectionEntry entry, Permit permit) {
         return permit.decision.until == entry.decision.until
                 && qos.markingFor(policy, permit).equals(entry.flows.marking);
     }
 
-    boolean keepsItsFirewall(ConnectionEntry entry) {
+    boolean keepsFirewall(ConnectionEntry entry) {
         return entry.firewall.isEmpty() || entry.firewall.equals(firewalls.of(entry.connection.source));
     }
 
@@ -73,7 +73,7 @@ public final class PathPlanner {
         Station from = permit.client.station;
         Station to = permit.server.station;
         Optional<Route> route;
-        if (!entry.isDormant() && isOnCourse(entry)) {
+        if (!entry.isDormant() && isRouteIntact(entry)) {
             route = Optional.of(entry.flows.route);
         } else if (entry.pathType == PathType.STEERED) {
             Optional<Firewall> firewall = firewalls.of(entry.connection.source);
@@ -105,7 +105,7 @@ public final class PathPlanner {
         int quota = context.settings().connectionQuota;
         Optional<String> obstacle = entry.isDormant() && table.activeCount(entry.account) >= quota
                 ? Optional.of("the device has used up its quota of " + quota + " connections")
-                : reconciler.lackOfRoom(rules, now);
+                : reconciler.checkCapacity(rules, now);
         return new PathPlan(permit.decision, obstacle, flows, rules);
     }
 

@@ -32,7 +32,7 @@ public final class ProactiveInstaller implements ConnectionEntry.Requester {
     private static final int RETRIES_PER_SWEEP = 1_000;
 
     /** The bindings that may lack some of their rules, in the order in which they are tried again. */
-    private final Set<String> wanting = new LinkedHashSet<>();
+    private final Set<String> incomplete = new LinkedHashSet<>();
 
     private final EngineContext context;
     private final BindingTable bindings;
@@ -44,20 +44,20 @@ public final class ProactiveInstaller implements ConnectionEntry.Requester {
     private final HostLocator locator;
 
     /** The grant is new, or its service may have changed. */
-    public void provide(Grant grant, long now) {
-        if (!tryToProvide(grant, now)) {
-            wanting.add(grant.binding);
+    public void install(Grant grant, long now) {
+        if (!tryToInstall(grant, now)) {
+            incomplete.add(grant.binding);
         }
     }
 
     public void checkLater(String binding) {
-        wanting.add(binding);
+        incomplete.add(binding);
     }
 
     public void sweep(long now) {
-        for (String binding : ImmutableList.copyOf(Iterables.limit(wanting, RETRIES_PER_SWEEP))) {
-            wanting.remove(binding);
-            grants.of(binding).forEach(grant -> provide(grant, now));
+        for (String binding : ImmutableList.copyOf(Iterables.limit(incomplete, RETRIES_PER_SWEEP))) {
+            incomplete.remove(binding);
+            grants.of(binding).forEach(grant -> install(grant, now));
         }
     }
 
@@ -66,7 +66,7 @@ public final class ProactiveInstaller implements ConnectionEntry.Requester {
         checkLater(entry.client);
     }
 
-    private boolean tryToProvide(Grant grant, long now) {
+    private boolean tryToInstall(Grant grant, long now) {
         Optional<Service> service = context.policy().service(grant.service).filter(found -> found.proactive);
         Optional<Binding> client = service.flatMap(any -> bindings.find(grant.binding));
         boolean complete = true;
@@ -103,7 +103,7 @@ public final class ProactiveInstaller implements ConnectionEntry.Requester {
             if (plan.obstacle.isPresent()) {
                 return false; // It is reported when a packet meets it.
             }
-            connectionManager.follow(plan, entry, now);
+            connectionManager.install(plan, entry, now);
         }
         entry.requester = this;
         return true;

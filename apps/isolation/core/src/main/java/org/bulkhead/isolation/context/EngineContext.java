@@ -1,6 +1,7 @@
 package org.bulkhead.isolation.context;
 
 import java.util.function.Supplier;
+import lombok.Getter;
 import org.bulkhead.isolation.api.IsolationEvent;
 import org.bulkhead.isolation.api.IsolationSettings;
 import org.bulkhead.isolation.api.Station;
@@ -10,27 +11,23 @@ import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.AuditEvent;
 import org.onosproject.net.ConnectPoint;
 
-/** What every decision consults, and the way out for what it decides. */
+/** The current policy and settings, and the engine's output. */
 public final class EngineContext {
-    private final EngineOutput effects;
+    private final EngineOutput output;
+
+    @Getter
     private Policy policy;
+
+    @Getter
     private IsolationSettings settings = IsolationSettings.DEFAULTS;
 
-    public EngineContext(Policy policy, EngineOutput effects) {
+    public EngineContext(Policy policy, EngineOutput output) {
         this.policy = policy;
-        this.effects = effects;
-    }
-
-    public Policy policy() {
-        return policy;
+        this.output = output;
     }
 
     public void setPolicy(Policy newPolicy) {
         policy = newPolicy;
-    }
-
-    public IsolationSettings settings() {
-        return settings;
     }
 
     public void setSettings(IsolationSettings newSettings) {
@@ -38,25 +35,25 @@ public final class EngineContext {
     }
 
     public void emit(ConnectPoint port, byte[] frame) {
-        effects.emit(port, frame);
+        output.emit(port, frame);
     }
 
     /** Hands a frame to one station, at the station's own switch. */
     public void deliver(Frame frame, Station to) {
-        effects.emit(to.port, frame.readdressed(to.mac, to.vlan));
+        output.emit(to.port, frame.readdressed(to.mac, to.vlan));
     }
 
     public void audit(AuditEvent event) {
-        effects.audit(event);
+        output.audit(event);
     }
 
     public void publish(IsolationEvent.Type type, Supplier<?> subject) {
-        effects.publish(type, subject);
+        output.publish(type, subject);
     }
 
     /** Records something that a station did and an operator should look at. */
     public void alert(String type, Station station, String message) {
         Actor actor = new Actor(station.macText(), station.port.toString());
-        effects.audit(new AuditEvent(AuditEvent.Stream.ALERTS, type, actor, message));
+        output.audit(new AuditEvent(AuditEvent.Stream.ALERTS, type, actor, message));
     }
 }

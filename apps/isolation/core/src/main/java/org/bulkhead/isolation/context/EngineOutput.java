@@ -5,7 +5,7 @@ import org.bulkhead.isolation.api.IsolationEvent;
 import org.bulkhead.northbound.api.AuditEvent;
 import org.onosproject.net.ConnectPoint;
 
-/** What decisions do to the world, apart from rules and records. No method may wait. */
+/** The engine's output apart from flows and stored records: packet-outs, audit events and app events. No method may wait. */
 public interface EngineOutput {
     void emit(ConnectPoint port, byte[] frame);
 

@@ -2,7 +2,7 @@ package org.bulkhead.isolation.context;
 
 import java.util.Collection;
 
-/** Things of one kind that outlive the controller. Writing never waits. */
+/** Stored records of one type. Writes do not block. */
 public interface Repository<T> {
     Collection<T> load();
 

@@ -30,7 +30,7 @@ import org.onlab.packet.IpAddress;
 import org.onlab.packet.MacAddress;
 import org.onosproject.net.ConnectPoint;
 
-/** The changes that people make. Each is in the audit log, and has judged the connections it touches again. */
+/** The changes that people make. Each goes to the audit log, and re-evaluates the connections that it affects. */
 @RequiredArgsConstructor
 public final class EngineCommands {
     private static final int MAX_GRANTS = 1_000_000;
@@ -116,13 +116,13 @@ public final class EngineCommands {
 
     public TrunkState acceptTrunk(ConnectPoint port, Actor actor, long now) {
         TrunkState accepted = links.accept(port, actor, now);
-        connectionManager.rerouteTheBroken(now);
+        connectionManager.rerouteBroken(now);
         return accepted;
     }
 
     public TrunkState forgetTrunk(ConnectPoint port, Actor actor, long now) {
         TrunkState forgotten = links.forget(port, actor);
-        connectionManager.rerouteTheBroken(now);
+        connectionManager.rerouteBroken(now);
         return forgotten;
     }
 
@@ -140,27 +140,27 @@ public final class EngineCommands {
         orphans.forEach(grant -> end(grant, "revocation", Actor.SYSTEM, "ended with its binding", now));
     }
 
-    Grant put(Grant grant, String type, Actor actor, String fate, long now) {
+    Grant put(Grant grant, String type, Actor actor, String outcome, long now) {
         boolean known = grants.find(grant.id).isPresent();
         grants.put(grant);
         context.publish(known ? IsolationEvent.Type.GRANT_UPDATED : IsolationEvent.Type.GRANT_ADDED, () -> grant);
-        record(grant, type, actor, fate);
+        record(grant, type, actor, outcome);
         reconsider(grant.binding, now);
-        proactive.provide(grant, now);
+        proactive.install(grant, now);
         return grant;
     }
 
-    void end(Grant grant, String type, Actor actor, String fate, long now) {
+    void end(Grant grant, String type, Actor actor, String outcome, long now) {
         keys.ended(grant, now);
         grants.remove(grant);
         context.publish(IsolationEvent.Type.GRANT_REMOVED, () -> grant);
-        record(grant, type, actor, fate);
+        record(grant, type, actor, outcome);
         reconsider(grant.binding, now);
     }
 
-    private void record(Grant grant, String type, Actor actor, String fate) {
+    private void record(Grant grant, String type, Actor actor, String outcome) {
         AuditEvent event = AuditEvent.change(
-                        type, actor, "a grant of " + grant.service + " to " + grant.address + " " + fate)
+                        type, actor, "a grant of " + grant.service + " to " + grant.address + " " + outcome)
                 .with("grant", grant.id)
                 .with("binding", grant.binding)
                 .with("address", grant.address)

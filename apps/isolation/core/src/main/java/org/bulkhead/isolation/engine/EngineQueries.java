@@ -42,7 +42,7 @@ import org.bulkhead.southbound.api.FlowReconciler;
 import org.onlab.packet.IpAddress;
 import org.onosproject.net.DeviceId;
 
-/** Looks into the engine. Every result is an immutable copy, which may leave the engine's thread. */
+/** Reads the engine's state. Every result is an immutable copy, which may leave the engine's thread. */
 @RequiredArgsConstructor
 public final class EngineQueries {
 
@@ -176,9 +176,9 @@ public final class EngineQueries {
                 capacity == Integer.MAX_VALUE ? OptionalInt.empty() : OptionalInt.of(capacity));
     }
 
-    private static List<LiveConnection> live(List<ConnectionEntry> connections, Predicate<ConnectionEntry> wanted) {
+    private static List<LiveConnection> live(List<ConnectionEntry> connections, Predicate<ConnectionEntry> filter) {
         return connections.stream()
-                .filter(entry -> entry.state == ConnectionEntry.State.LIVE && wanted.test(entry))
+                .filter(entry -> entry.state == ConnectionEntry.State.LIVE && filter.test(entry))
                 .map(ConnectionEntry::snapshot)
                 .collect(Collectors.toList());
     }

@@ -51,7 +51,7 @@ import org.onosproject.net.meter.MeterId;
 
 /**
  * All of isolation's decisions, behind the events that prompt them. It holds no ONOS service, starts no thread and
- * reads no clock. One thread at a time calls it, and flushes the installer afterwards.
+ * reads no clock. One thread at a time calls it, and flushes the reconciler afterwards.
  */
 public final class IsolationEngine {
     private static final long SWEEP_MILLIS = 1_000;
@@ -165,7 +165,7 @@ public final class IsolationEngine {
     public void onSwitch(DeviceId device, boolean connected, long now) {
         if (topology.setSwitch(device, connected, now)) {
             reconciler.setConnected(device, connected);
-            connectionManager.rerouteTheBroken(now);
+            connectionManager.rerouteBroken(now);
         }
     }
 
@@ -175,7 +175,7 @@ public final class IsolationEngine {
                 bindings.portWentDown(port, now);
             }
             if (topology.isTrunk(port, now)) {
-                connectionManager.rerouteTheBroken(now);
+                connectionManager.rerouteBroken(now);
             }
         }
     }
@@ -185,7 +185,8 @@ public final class IsolationEngine {
     }
 
     /** What has been measured of the switches, and the meter that each has for a class. */
-    public void onEquipment(Map<DeviceId, SwitchProfile> profiles, Table<String, DeviceId, MeterId> meters, long now) {
+    public void onSwitchProfiles(
+            Map<DeviceId, SwitchProfile> profiles, Table<String, DeviceId, MeterId> meters, long now) {
         for (DeviceId device : Sets.union(topology.switches(), profiles.keySet())) {
             reconciler.setMeasuredCapacity(device, profiles.getOrDefault(device, SwitchProfile.UNPROBED).tableCapacity);
         }
@@ -200,8 +201,8 @@ public final class IsolationEngine {
                     AuditEvent.Stream.ALERTS, "spoofing", new Actor("a link probe", to.toString()), message));
         }
         if (topology.setLink(from, to, present, now)) {
-            links.onHeard(to, now);
-            connectionManager.rerouteTheBroken(now);
+            links.onDiscovered(to, now);
+            connectionManager.rerouteBroken(now);
         }
     }
 
@@ -215,7 +216,7 @@ public final class IsolationEngine {
         sourceGuard.tick(now);
         dispatcher.tick(now);
         connectionManager.tick(now);
-        table.forgetTheLongDormant(now);
+        table.expireDormant(now);
         reconciler.tick(now);
         if (now >= nextSweep) {
             nextSweep = now + SWEEP_MILLIS;
@@ -225,7 +226,7 @@ public final class IsolationEngine {
             nextHousekeeping = now + HOUSEKEEPING_MILLIS;
             observations.saveCounts();
             keys.forgetOld(now);
-            sourceGuard.forgetTheLongGone(now);
+            sourceGuard.expireBindings(now);
         }
     }
 

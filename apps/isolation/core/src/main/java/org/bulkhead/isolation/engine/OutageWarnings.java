@@ -38,7 +38,7 @@ final class OutageWarnings {
                 attachments(next),
                 misplacedDevices(next),
                 unusedLinks(next),
-                rulesForNobody(next, holders),
+                rulesWithoutDevice(next, holders),
                 oneWayTraffic(next))) {
             List<String> found = kind.distinct().collect(Collectors.toList());
             all.addAll(found.subList(0, Math.min(found.size(), MAX_OF_A_KIND)));
@@ -82,18 +82,18 @@ final class OutageWarnings {
     private Stream<String> misplacedDevices(Policy next) {
         return bindings.all().stream()
                 .flatMap(device -> device.addresses().stream()
-                        .flatMap(address -> objection(next, address, device.station).stream()
+                        .flatMap(address -> violation(next, address, device.station).stream()
                                 .map(why -> address + " is heard from " + device.station + ", but " + why
                                         + ", so it is cut off")));
     }
 
-    private Optional<String> objection(Policy next, IpAddress address, Station station) {
-        AddressLocation place = next.placeOf(address);
-        if (place.router.isPresent()) {
-            return Optional.of("the policy puts it behind router " + place.router.get().name);
+    private Optional<String> violation(Policy next, IpAddress address, Station station) {
+        AddressLocation location = next.locationOf(address);
+        if (location.router.isPresent()) {
+            return Optional.of("the policy puts it behind router " + location.router.get().name);
         }
-        if (!place.admits(station)) {
-            return Optional.of(place.attachment
+        if (!location.admits(station)) {
+            return Optional.of(location.attachment
                     .map(at -> "its attachment is " + at.port
                             + (at.vlan.equals(VlanId.NONE) ? ", untagged" : ", VLAN " + at.vlan)
                             + at.mac.map(mac -> ", " + Addresses.format(mac)).orElse(""))
@@ -109,7 +109,7 @@ final class OutageWarnings {
                 .sorted();
     }
 
-    private Stream<String> rulesForNobody(Policy next, RuleHolders holders) {
+    private Stream<String> rulesWithoutDevice(Policy next, RuleHolders holders) {
         return next.rules.stream()
                 .flatMap(rule -> rule.from.stream()
                         .filter(Addresses::isSingle)

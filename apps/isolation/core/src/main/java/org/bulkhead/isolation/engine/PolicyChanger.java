@@ -35,7 +35,7 @@ public final class PolicyChanger {
     private static final String RULE_HOLDERS = "rule-holders";
 
     private final EngineContext context;
-    private final Repositories memory;
+    private final Repositories repositories;
     private final Topology topology;
     private final TrunkAdmission links;
     private final BindingTable bindings;
@@ -54,6 +54,7 @@ public final class PolicyChanger {
     public PolicyChange dryRun(Policy next, PolicyImpact impact, List<String> warnings, long now) {
         return new Plan(next, impact, now).describe(warnings);
     }
+
     /** Returns what it did, as a dry run would have told it. */
     public PolicyChange change(Policy next, PolicyImpact impact, List<String> warnings, long now) {
         Plan plan = new Plan(next, impact, now);
@@ -61,12 +62,13 @@ public final class PolicyChanger {
         plan.apply();
         return change;
     }
+
     /** A crash may have come between storing a change and storing what followed from it. */
     void recover(long now) {
-        if (!memory.migrations.load().contains(RULE_HOLDERS)) {
+        if (!repositories.migrations.load().contains(RULE_HOLDERS)) {
             // The rules of a release that knew no holders go to the devices that have their addresses now.
-            holders.become(holders.after(Policy.EMPTY, context.policy()), memory.ruleHolders);
-            memory.migrations.save(RULE_HOLDERS);
+            holders.become(holders.after(Policy.EMPTY, context.policy()), repositories.ruleHolders);
+            repositories.migrations.save(RULE_HOLDERS);
         }
         new Plan(context.policy(), PolicyImpact.NONE, now).apply();
         commands.expireGrants(now);
@@ -134,23 +136,23 @@ public final class PolicyChanger {
         private boolean survives(ConnectionEntry entry, PermitIssuer issuer) {
             return connectionManager
                     .review(next, issuer, entry, now)
-                    .filter(permit -> planner.keepsItsRules(next, entry, permit)
+                    .filter(permit -> planner.keepsFlows(next, entry, permit)
                             || planner.plan(entry, permit, now).obstacle.isEmpty())
                     .isPresent();
         }
 
         void apply() {
             context.setPolicy(next);
-            holders.become(nextHolders, memory.ruleHolders);
+            holders.become(nextHolders, repositories.ruleHolders);
             topology.limitTrunksTo(next.trunks);
             links.acceptListed(now);
-            ended.forEach((grant, fate) -> commands.end(grant, "revocation", Actor.SYSTEM, fate, now));
+            ended.forEach((grant, outcome) -> commands.end(grant, "revocation", Actor.SYSTEM, outcome, now));
             sourceGuard.applyPolicy(now);
             shortened
                     .values()
                     .forEach(grant -> commands.put(grant, "extension", Actor.SYSTEM, "was given a new end", now));
             connectionManager.reconsider(table.all(), now);
-            grants.all().forEach(grant -> proactive.provide(grant, now));
+            grants.all().forEach(grant -> proactive.install(grant, now));
         }
     }
 }

@@ -18,7 +18,7 @@ final class AddressOwnership {
 
     private final EngineContext context;
     private final BindingTable bindings;
-    private final ConflictProber challenges;
+    private final ConflictProber prober;
 
     /** Whether the device gets an address that it has begun to use. */
     boolean claim(DeviceState device, IpAddress address, long now) {
@@ -26,7 +26,7 @@ final class AddressOwnership {
         if (holder != null) {
             boolean takesBack = now - device.lost.getOrDefault(address, DeviceState.NEVER) < DeviceState.RETURN_MILLIS
                     && holder.binding.sources.get(address) != Source.DHCP;
-            if (!takesBack && !challenges.yields(holder, address, device.station(), now)) {
+            if (!takesBack && !prober.mustGiveUp(holder, address, device.station(), now)) {
                 return false;
             }
             if (!takesBack) {
@@ -74,7 +74,7 @@ final class AddressOwnership {
         }
     }
 
-    void keepWhatItMayHold(DeviceState device, Station station, long now) {
+    void retainAllowedAddresses(DeviceState device, Station station, long now) {
         Binding binding = device.binding.at(station);
         for (Map.Entry<IpAddress, Source> held : device.binding.sources.entrySet()) {
             if (!mayHold(station, held.getKey())) {
@@ -89,14 +89,14 @@ final class AddressOwnership {
     }
 
     private Source sourceOf(DeviceState device, IpAddress address) {
-        if (context.policy().placeOf(address).attachment.isPresent()) {
+        if (context.policy().locationOf(address).attachment.isPresent()) {
             return Source.POLICY;
         }
         return address.equals(device.leased) ? Source.DHCP : Source.FIRST_USE;
     }
 
     private boolean mayHold(Station station, IpAddress address) {
-        AddressLocation place = context.policy().placeOf(address);
-        return place.admits(station) && place.router.isEmpty();
+        AddressLocation location = context.policy().locationOf(address);
+        return location.admits(station) && location.router.isEmpty();
     }
 }

@@ -23,7 +23,7 @@ import org.onosproject.net.ConnectPoint;
 
 /** The table of bindings. Who gets into it is the {@link SourceGuard}'s decision. */
 public final class BindingTable {
-    /** Hears of a binding that has changed or gone, and with it perhaps the basis of grants and connections. */
+    /** Called when a binding changes or is removed, which may end grants and connections. */
     public interface Listener {
         void changed(String binding, long now);
     }
@@ -76,6 +76,7 @@ public final class BindingTable {
     public Optional<Binding> deviceFor(Policy policy, IpAddress address) {
         return holderOf(policy.nextHop(address));
     }
+
     /** A restart forgets connections, and one whose service speaks next would hang. So for a while a service may speak first. */
     public boolean mayHaveForgottenConnections(Binding device, long now) {
         return device.since < started && now - started < RECOVERY_MILLIS;
@@ -95,7 +96,7 @@ public final class BindingTable {
                 .anyMatch(device -> !device.binding.addresses().isEmpty());
     }
 
-    /** False from when a device's port goes down until the device itself is heard again. */
+    /** False from when a device's port goes down until the device sends a frame again. */
     public boolean isPresent(Binding binding) {
         return !byId.get(binding.id).isUnplugged();
     }
@@ -130,7 +131,7 @@ public final class BindingTable {
     }
 
     /** The devices that use this station's MAC address on other ports. */
-    List<DeviceState> namesakes(Station station) {
+    List<DeviceState> sameMacElsewhere(Station station) {
         return byMac.get(station.mac).stream()
                 .filter(device -> !device.station().port.equals(station.port))
                 .collect(Collectors.toList());
@@ -172,7 +173,7 @@ public final class BindingTable {
             binding = idByAddress.get(address) != null ? binding.without(address) : binding;
         }
         DeviceState device = new DeviceState(binding, now);
-        if (binding.addresses().isEmpty() && !namesakes(binding.station).isEmpty()) {
+        if (binding.addresses().isEmpty() && !sameMacElsewhere(binding.station).isEmpty()) {
             device.displacedAt = now;
         }
         index(device);

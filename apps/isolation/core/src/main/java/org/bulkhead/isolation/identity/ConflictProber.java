@@ -36,10 +36,10 @@ final class ConflictProber {
     private final Topology topology;
     private final BindingTable bindings;
     private final Predicate<Binding> quarantined;
-    private final Map<List<Object>, Challenge> open = new HashMap<>();
+    private final Map<List<Object>, Conflict> open = new HashMap<>();
 
     /** Whether the holder must give up an address or, where that is null, its MAC address. */
-    boolean yields(DeviceState holder, IpAddress address, Station claimant, long now) {
+    boolean mustGiveUp(DeviceState holder, IpAddress address, Station claimant, long now) {
         if (quarantined.test(holder.binding) && holder.station().port.equals(claimant.port)) {
             spoofed(claimant, address + ", the address of a device in quarantine", now);
             return false;
@@ -59,25 +59,25 @@ final class ConflictProber {
 
     private boolean wentUnanswered(DeviceState holder, IpAddress address, Station claimant, long now) {
         List<Object> key = key(holder, address);
-        Challenge challenge = open.get(key);
-        if (challenge == null || challenge.answered && now - challenge.started >= SILENCE_MILLIS) {
-            challenge = new Challenge(holder, address, now);
-            open.put(key, challenge);
-            challenge.probe(now);
+        Conflict conflict = open.get(key);
+        if (conflict == null || conflict.answered && now - conflict.started >= SILENCE_MILLIS) {
+            conflict = new Conflict(holder, address, now);
+            open.put(key, conflict);
+            conflict.probe(now);
         }
-        if (challenge.answered) {
-            spoofed(claimant, challenge.what(), now);
-        } else if (now - challenge.started >= SILENCE_MILLIS) {
+        if (conflict.answered) {
+            spoofed(claimant, conflict.what(), now);
+        } else if (now - conflict.started >= SILENCE_MILLIS) {
             open.remove(key);
             return true;
-        } else if (challenge.claimants.size() < MAX_CLAIMANTS) {
-            challenge.claimants.add(claimant);
+        } else if (conflict.claimants.size() < MAX_CLAIMANTS) {
+            conflict.claimants.add(claimant);
         }
         return false;
     }
 
     /** Any frame defends a device's MAC address, but only a frame from an address defends that address. */
-    void heard(DeviceState device, IpAddress address, long now) {
+    void onFrameFrom(DeviceState device, IpAddress address, long now) {
         if (!open.isEmpty()) {
             answer(open.get(key(device, null)), now);
             answer(open.get(key(device, address)), now);
@@ -85,19 +85,19 @@ final class ConflictProber {
     }
 
     void tick(long now) {
-        open.values().removeIf(challenge -> now - challenge.started > KEEP_MILLIS);
-        for (Challenge challenge : open.values()) {
-            boolean running = !challenge.answered && now - challenge.started < SILENCE_MILLIS;
-            if (running && now - challenge.probed >= PROBE_MILLIS) {
-                challenge.probe(now);
+        open.values().removeIf(conflict -> now - conflict.started > KEEP_MILLIS);
+        for (Conflict conflict : open.values()) {
+            boolean running = !conflict.answered && now - conflict.started < SILENCE_MILLIS;
+            if (running && now - conflict.probed >= PROBE_MILLIS) {
+                conflict.probe(now);
             }
         }
     }
 
-    private void answer(Challenge challenge, long now) {
-        if (challenge != null && !challenge.answered) {
-            challenge.answered = true;
-            challenge.claimants.forEach(claimant -> spoofed(claimant, challenge.what(), now));
+    private void answer(Conflict conflict, long now) {
+        if (conflict != null && !conflict.answered) {
+            conflict.answered = true;
+            conflict.claimants.forEach(claimant -> spoofed(claimant, conflict.what(), now));
         }
     }
 
@@ -106,7 +106,7 @@ final class ConflictProber {
     }
 
     @RequiredArgsConstructor
-    private final class Challenge {
+    private final class Conflict {
         final DeviceState holder;
         final IpAddress address;
         final long started;

@@ -16,7 +16,7 @@ final class DeviceState {
 
     Binding binding;
     long lastSeen;
-    /** When its port went down, unless it has been heard since. */
+    /** When its port went down, unless it has sent a frame since. */
     long unpluggedAt = NEVER;
     /** When its MAC address was taken over at another port. */
     long displacedAt = NEVER;

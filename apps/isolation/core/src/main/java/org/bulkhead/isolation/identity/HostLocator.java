@@ -20,7 +20,7 @@ import org.onlab.packet.IpAddress;
 import org.onlab.packet.MacAddress;
 import org.onosproject.net.ConnectPoint;
 
-/** Finds the device that a frame is for. One that has not been heard yet is asked for, and the frame waits. */
+/** Finds the device that a frame is for. An unknown one is probed for, and the frame waits. */
 @RequiredArgsConstructor
 public final class HostLocator {
     private static final long WAIT_MILLIS = 1_000;
@@ -63,7 +63,7 @@ public final class HostLocator {
         }
     }
 
-    /** The holder of an address has been heard, so the frames that waited for it get another turn. */
+    /** The holder of an address has sent a frame, so the frames that waited for it are handled again. */
     public void found(IpAddress address, BiConsumer<ConnectPoint, Frame> again) {
         Search search = searches.remove(address);
         if (search != null) {
@@ -84,7 +84,7 @@ public final class HostLocator {
 
     private Optional<Station> expected(IpAddress address) {
         return context.policy()
-                .placeOf(address)
+                .locationOf(address)
                 .attachment
                 .map(Attachment::station)
                 .or(() -> bindings.holderOf(address).map(known -> known.station));
@@ -99,13 +99,14 @@ public final class HostLocator {
         if (expected != null) {
             probe(address, expected);
             // Routers, and hosts that filter by reverse path, ignore the probe's link-local source. The sender may
-            // reach this host, so its name gives nothing away, but a switch that both share must not hear it from here.
+            // reach this host, so its name gives nothing away, but a switch that both share must not see it on this
+            // port.
             if (address.isIp4() && frame.source().isIp4() && !expected.port.equals(sender.port)) {
                 context.emit(
                         expected.port,
                         FrameBuilder.arpRequest(sender.mac, frame.source(), address, expected.mac, expected.vlan));
             }
-        } else if (!context.policy().placeOf(address).isNowhere()
+        } else if (!context.policy().locationOf(address).isNowhere()
                 && context.policy().isInAuditMode(frame.source())
                 && now >= nextSweep) {
             // Audit mode must not cut off a printer that never speaks first. The probe does not say who is asking.

@@ -21,11 +21,11 @@ import org.onlab.packet.IpPrefix;
 /**
  * Decides who a frame is from. ONOS's host table cannot say, since one forged frame rewrites it.
  *
- * <p>A holder keeps what it defends. Whoever takes over from an absent holder gets a binding of its own, and so none
+ * <p>A holder keeps an address as long as it answers probes for it. Whoever takes over from an absent holder gets a binding of its own, and so none
  * of the holder's grants. docs/identity.md has the rules in full.
  */
 public final class SourceGuard {
-    /** What rests on a binding. */
+    /** What depends on a binding. */
     public interface Usage {
         boolean isInQuarantine(Binding binding);
 
@@ -45,8 +45,8 @@ public final class SourceGuard {
     private final BindingTable bindings;
     private final Usage usage;
     private final Supplier<String> ids;
-    private final ConflictProber challenges;
-    private final AddressOwnership claims;
+    private final ConflictProber prober;
+    private final AddressOwnership ownership;
 
     public SourceGuard(
             EngineContext context, Topology topology, BindingTable bindings, Usage usage, Supplier<String> ids) {
@@ -55,40 +55,40 @@ public final class SourceGuard {
         this.bindings = bindings;
         this.usage = usage;
         this.ids = ids;
-        this.challenges = new ConflictProber(context, topology, bindings, usage::isInQuarantine);
-        this.claims = new AddressOwnership(context, bindings, challenges);
+        this.prober = new ConflictProber(context, topology, bindings, usage::isInQuarantine);
+        this.ownership = new AddressOwnership(context, bindings, prober);
     }
 
     /** The binding of a station that sends from this address, or from none if it is null. Empty: drop the frame. */
     public Optional<Binding> admit(Station station, IpAddress address, long now) {
         Policy policy = context.policy();
-        AddressLocation place = address == null ? null : policy.placeOf(address);
-        if (place != null && !place.admits(station)) {
+        AddressLocation location = address == null ? null : policy.locationOf(address);
+        if (location != null && !location.admits(station)) {
             String owner =
-                    place.attachment.map(only -> "belongs on " + only.port).orElse("is in none of the networks");
-            challenges.spoofed(station, address + ", which " + owner, now);
+                    location.attachment.map(only -> "belongs on " + only.port).orElse("is in none of the networks");
+            prober.spoofed(station, address + ", which " + owner, now);
             return Optional.empty();
         }
         if (!policy.admitsMac(station)) {
-            challenges.spoofed(station, "a MAC address that is pinned to another port", now);
+            prober.spoofed(station, "a MAC address that is pinned to another port", now);
             return Optional.empty();
         }
-        DeviceState device = identify(station, place != null && place.attachment.isPresent(), now);
+        DeviceState device = identify(station, location != null && location.attachment.isPresent(), now);
         if (device == null) {
             return Optional.empty();
         }
         device.lastSeen = now;
         device.unpluggedAt = DeviceState.NEVER;
-        challenges.heard(device, address, now);
-        boolean settled = place == null || place.router.isPresent() || bindings.holder(address) == device;
-        return settled || claims.claim(device, address, now) ? Optional.of(device.binding) : Optional.empty();
+        prober.onFrameFrom(device, address, now);
+        boolean settled = location == null || location.router.isPresent() || bindings.holder(address) == device;
+        return settled || ownership.claim(device, address, now) ? Optional.of(device.binding) : Optional.empty();
     }
 
     /** Takes from each device what the policy no longer lets it have, and enters the devices that it pins. */
     public void applyPolicy(long now) {
         for (DeviceState device : bindings.devices()) {
             if (context.policy().admitsMac(device.station())) {
-                claims.keepWhatItMayHold(device, device.station(), now);
+                ownership.retainAllowedAddresses(device, device.station(), now);
             } else {
                 bindings.remove(device, now);
             }
@@ -96,9 +96,9 @@ public final class SourceGuard {
         for (PolicyDocument.Pin pin : context.policy().pins) {
             for (IpPrefix prefix : pin.addresses) {
                 if (pin.mac != null && Addresses.isSingle(prefix)) {
-                    Station station = pin.place().station();
+                    Station station = pin.location().station();
                     DeviceState known = bindings.device(station);
-                    claims.give(known == null ? enter(station, now) : known, prefix.address(), now);
+                    ownership.give(known == null ? enter(station, now) : known, prefix.address(), now);
                 }
             }
         }
@@ -106,7 +106,7 @@ public final class SourceGuard {
 
     /** The configured DHCP server has leased an address to the station. */
     public void lease(Station station, IpAddress address, long now) {
-        claims.lease(station, address, now);
+        ownership.lease(station, address, now);
     }
 
     /** A device that has been admitted is checking that an IPv4 address is free (RFC 5227). */
@@ -115,13 +115,13 @@ public final class SourceGuard {
     }
 
     public void tick(long now) {
-        challenges.tick(now);
+        prober.tick(now);
     }
 
-    public void forgetTheLongGone(long now) {
+    public void expireBindings(long now) {
         for (DeviceState device : bindings.devices()) {
             device.lost.values().removeIf(time -> now - time >= DeviceState.RETURN_MILLIS);
-            if (isDispensable(device, FORGET_MILLIS, now)) {
+            if (isRemovable(device, FORGET_MILLIS, now)) {
                 bindings.remove(device, now);
             }
         }
@@ -133,30 +133,30 @@ public final class SourceGuard {
         if (known != null && !known.isDisplaced()) {
             return known;
         }
-        List<DeviceState> namesakes = bindings.namesakes(station);
-        Optional<DeviceState> mover = namesakes.stream()
-                .filter(namesake -> hasMoved(namesake, station, now))
-                .min(Comparator.comparingLong(namesake -> namesake.binding.since));
+        List<DeviceState> sameMacElsewhere = bindings.sameMacElsewhere(station);
+        Optional<DeviceState> mover = sameMacElsewhere.stream()
+                .filter(other -> hasMoved(other, station, now))
+                .min(Comparator.comparingLong(other -> other.binding.since));
         if (known != null && (mover.isPresent() || now - known.displacedAt >= DeviceState.RETURN_MILLIS)) {
             bindings.remove(known, now);
             known = null;
         }
-        List<DeviceState> rivals = namesakes.stream()
-                .filter(namesake -> !namesake.isDisplaced() && namesake != mover.orElse(null))
+        List<DeviceState> conflicting = sameMacElsewhere.stream()
+                .filter(other -> !other.isDisplaced() && other != mover.orElse(null))
                 .collect(Collectors.toList());
         if (mover.isPresent() || known != null) {
             DeviceState device = mover.isPresent() ? move(mover.get(), station, now) : known;
             device.displacedAt = DeviceState.NEVER;
-            rivals.stream()
-                    .filter(rival -> rival.binding.since > device.binding.since && !isPlaced(rival))
-                    .forEach(usurper -> bindings.remove(usurper, now));
+            conflicting.stream()
+                    .filter(other -> other.binding.since > device.binding.since && !isPlaced(other))
+                    .forEach(newer -> bindings.remove(newer, now));
             return device;
         }
         if (placed) {
-            rivals.forEach(
-                    rival -> context.alert("spoofing", station, "shares its MAC address with " + rival.station()));
-        } else if (rivals.stream().allMatch(rival -> challenges.yields(rival, null, station, now))) {
-            rivals.forEach(rival -> displace(rival, now));
+            conflicting.forEach(
+                    other -> context.alert("spoofing", station, "shares its MAC address with " + other.station()));
+        } else if (conflicting.stream().allMatch(other -> prober.mustGiveUp(other, null, station, now))) {
+            conflicting.forEach(other -> displace(other, now));
         } else {
             return null;
         }
@@ -182,7 +182,7 @@ public final class SourceGuard {
         device.movedFrom = to.equals(device.movedFrom) ? null : device.station();
         device.movedAt = now;
         device.unpluggedAt = DeviceState.NEVER;
-        claims.keepWhatItMayHold(device, to, now);
+        ownership.retainAllowedAddresses(device, to, now);
         return device;
     }
 
@@ -198,7 +198,7 @@ public final class SourceGuard {
             return true;
         }
         Optional<DeviceState> idle = neighbours.stream()
-                .filter(device -> isDispensable(device, FORGET_WHEN_CROWDED_MILLIS, now))
+                .filter(device -> isRemovable(device, FORGET_WHEN_CROWDED_MILLIS, now))
                 .findFirst();
         idle.ifPresentOrElse(
                 device -> bindings.remove(device, now),
@@ -206,7 +206,7 @@ public final class SourceGuard {
         return idle.isPresent();
     }
 
-    private boolean isDispensable(DeviceState device, long silence, long now) {
+    private boolean isRemovable(DeviceState device, long silence, long now) {
         return now - device.lastSeen > silence && !isPlaced(device) && !usage.isInUse(device.binding);
     }
 

@@ -43,7 +43,7 @@ import org.onosproject.net.ConnectPoint;
 /** Takes callers' requests to the engine, and does the slow parts, such as waiting for storage, on their threads. */
 @AllArgsConstructor
 final class DefaultIsolationService implements IsolationService {
-    private final EngineLoop thread;
+    private final EngineLoop loop;
     private final IsolationStore storage;
     private final AuditLog audit;
     private final Supplier<List<String>> warnings;
@@ -100,7 +100,7 @@ final class DefaultIsolationService implements IsolationService {
         PolicyParticipant participant = portal.get();
         List<String> review = review(candidate, participant);
         PolicyImpact impact = participant == null ? PolicyImpact.NONE : participant.impactOf(candidate);
-        return thread.call((engine, now) -> engine.policyChanger.dryRun(candidate, impact, review, now));
+        return loop.call((engine, now) -> engine.policyChanger.dryRun(candidate, impact, review, now));
     }
 
     @Override
@@ -111,13 +111,13 @@ final class DefaultIsolationService implements IsolationService {
 
     @Override
     public Grant grant(IpAddress address, String service, int seconds, Optional<String> user, Actor actor) {
-        Grant grant = thread.call((engine, now) -> engine.commands.grant(address, service, seconds, user, actor, now));
+        Grant grant = loop.call((engine, now) -> engine.commands.grant(address, service, seconds, user, actor, now));
         try {
             settle();
             return grant;
         } catch (Problem e) {
-            // The caller will hear that it failed, so it must not stay in force.
-            thread.call((engine, now) ->
+            // The caller is told that it failed, so it must not stay in force.
+            loop.call((engine, now) ->
                     engine.queries.findGrant(grant.id).map(made -> engine.commands.revoke(made.id, Actor.SYSTEM, now)));
             throw e;
         }
@@ -190,7 +190,7 @@ final class DefaultIsolationService implements IsolationService {
 
     @Override
     public ConnectionTrace trace(FiveTuple connection) {
-        return thread.call((engine, now) -> engine.queries.trace(connection, now));
+        return loop.call((engine, now) -> engine.queries.trace(connection, now));
     }
 
     @Override
@@ -254,7 +254,7 @@ final class DefaultIsolationService implements IsolationService {
     @Override
     public IsolationStatus status() {
         List<String> outside = warnings.get();
-        return thread.call((engine, now) -> engine.queries.status(thread.shed(), outside, now));
+        return loop.call((engine, now) -> engine.queries.status(loop.shed(), outside, now));
     }
 
     private List<String> review(Policy candidate, PolicyParticipant participant) {
@@ -269,11 +269,11 @@ final class DefaultIsolationService implements IsolationService {
     }
 
     private <T> T ask(Function<EngineQueries, T> query) {
-        return thread.call((engine, now) -> query.apply(engine.queries));
+        return loop.call((engine, now) -> query.apply(engine.queries));
     }
 
     private <T> T change(EngineLoop.Call<T> command) {
-        T result = thread.call(command);
+        T result = loop.call(command);
         settle();
         return result;
     }

@@ -24,14 +24,14 @@ import org.bulkhead.southbound.api.SwitchTables;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.net.DeviceId;
 
-/** Asks the switches for their tables, walks them on the caller's thread, and has the engine judge the result. */
+/** Asks the switches for their tables, analyses them on the caller's thread, and has the engine check the result. */
 @RequiredArgsConstructor
 final class FlowTableVerifier {
     /** Long enough for a removal that was under way to have arrived. */
     private static final long SECOND_LOOK_MILLIS = 1_000;
 
     private final SwitchTables reader;
-    private final EngineLoop thread;
+    private final EngineLoop loop;
     private final ApplicationId app;
     private final Semaphore running = new Semaphore(1);
 
@@ -89,12 +89,12 @@ final class FlowTableVerifier {
             Map<DeviceId, List<InstalledFlow>> tables = new HashMap<>(Maps.transformValues(
                     collect(reader.switches(), reader::readFlows), dump -> List.copyOf(dump.flows())));
             List<Delivery> found = ReachabilityAnalysis.through(
-                    withGroups(tables), thread.call((engine, now) -> engine.deliveries.wiring(now)));
-            Set<DeviceId> switches = thread.call((engine, now) -> engine.deliveries.switches());
+                    withGroups(tables), loop.call((engine, now) -> engine.deliveries.wiring(now)));
+            Set<DeviceId> switches = loop.call((engine, now) -> engine.deliveries.switches());
             rules = tables.values().stream().mapToInt(List::size).sum();
             deliveries = found.size();
             unread = List.copyOf(Sets.difference(switches, tables.keySet()));
-            violations = thread.call((engine, now) -> engine.deliveries.violations(found, now));
+            violations = loop.call((engine, now) -> engine.deliveries.violations(found, now));
         }
     }
 }

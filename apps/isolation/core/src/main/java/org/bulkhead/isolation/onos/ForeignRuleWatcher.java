@@ -35,7 +35,7 @@ import org.onosproject.net.flow.instructions.Instruction;
 import org.onosproject.net.flow.instructions.Instructions;
 
 /**
- * Watches for other apps that would defeat default deny. The packet gate keeps new packets from fwd, and this removes
+ * Watches for other apps that would defeat default deny. {@link PacketIo} keeps new packets from fwd, and this removes
  * the rules that it has already. Any other app's forwarding rules may be meant, so they are reported and left.
  */
 @RequiredArgsConstructor
@@ -56,7 +56,7 @@ public final class ForeignRuleWatcher implements AutoCloseable {
     /** Null on a single node. */
     private ClusterRpc rpc;
 
-    /** On a cluster, each node hears only of its own switches' rules, and does so again at each poll. */
+    /** On a cluster, each node gets events only for its own switches' rules, and does so again at each poll. */
     public void start(DeviceService devices, ClusterRuntime cluster, MastershipService mastership) {
         flows.addListener(listener);
         if (cluster.isSingle()) {

@@ -103,7 +103,7 @@ public final class IsolationLeader {
                 single,
                 policy);
         // A cluster has no QoS classes, so it is spared ONOS's meter store, which can hang after storage has returned.
-        SwitchProfileWatcher.Meters qosMeters =
+        SwitchProfileWatcher.MeterUpdater qosMeters =
                 single ? running.own(new QosMeters(meters, app))::update : (classes, all) -> ImmutableTable.of();
         SwitchProfileWatcher watcher = new SwitchProfileWatcher(devices, profiles, qosMeters, loop);
         Lifecycle.repeat(

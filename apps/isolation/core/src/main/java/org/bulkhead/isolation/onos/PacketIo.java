@@ -31,7 +31,7 @@ public final class PacketIo implements Supervised {
 
     private final PacketService packets;
     private final PacketProcessor processor = this::take;
-    private final Shortcut shortcut = new Shortcut();
+    private final EarlyFilter earlyFilter = new EarlyFilter();
     /** Null on a single node. */
     private final LeaderUplink uplink;
 
@@ -43,11 +43,11 @@ public final class PacketIo implements Supervised {
         packets.addProcessor(processor, PacketProcessor.director(0));
     }
 
-    /** Puts the shortcut behind any filter that has come since. Call it about once a second. */
-    public void keepShortcutLast() {
-        if (!shortcut.isLast()) {
-            packets.removeFilter(shortcut);
-            packets.addFilter(shortcut);
+    /** Moves the early filter behind any filter that was added since. Call it about once a second. */
+    public void keepFilterLast() {
+        if (!earlyFilter.isLast()) {
+            packets.removeFilter(earlyFilter);
+            packets.addFilter(earlyFilter);
         }
     }
 
@@ -71,7 +71,7 @@ public final class PacketIo implements Supervised {
 
     @Override
     public void close() {
-        packets.removeFilter(shortcut);
+        packets.removeFilter(earlyFilter);
         packets.removeProcessor(processor);
         if (uplink != null) {
             uplink.close();
@@ -121,8 +121,8 @@ public final class PacketIo implements Supervised {
      * Takes TCP and UDP before any processor sees them. ONOS's host provider would otherwise consult storage for each,
      * blocked or not. It still learns hosts from ARP, neighbour discovery and DHCP.
      */
-    private final class Shortcut extends PacketFilter {
-        Shortcut() {
+    private final class EarlyFilter extends PacketFilter {
+        EarlyFilter() {
             super("bulkhead-isolation");
         }
 

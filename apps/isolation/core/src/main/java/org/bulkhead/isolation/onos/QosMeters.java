@@ -35,7 +35,7 @@ final class QosMeters implements AutoCloseable {
     private final Map<DeviceId, Long> nextAttempt = new HashMap<>();
     private final List<Meter> retired = new ArrayList<>();
     private long round;
-    private boolean mayHaveStrays = true;
+    private boolean mayHaveOrphans = true;
 
     QosMeters(MeterService service, ApplicationId app) {
         this.service = new DropMeters(service, app, Meter.Unit.KB_PER_SEC);
@@ -48,9 +48,9 @@ final class QosMeters implements AutoCloseable {
     synchronized Table<String, DeviceId, MeterId> update(List<QosClass> classes, Set<DeviceId> switches) {
         round++;
         retired.forEach(service::withdraw);
-        mayHaveStrays |= !retired.isEmpty();
+        mayHaveOrphans |= !retired.isEmpty();
         retired.clear();
-        mayHaveStrays = mayHaveStrays && service.withdrawStrays(any -> true);
+        mayHaveOrphans = mayHaveOrphans && service.withdrawOrphans(any -> true);
         Map<String, Integer> limits = classes.stream()
                 .filter(qos -> qos.limitKbps > 0)
                 .collect(Collectors.toMap(qos -> qos.name, qos -> qos.limitKbps));

@@ -10,15 +10,15 @@ import org.bulkhead.isolation.connection.BypassManager;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.runtime.api.Problem;
 
-/** Takes one steerer's calls to the engine's thread. */
+/** Takes one steering app's calls to the engine's thread. */
 final class SteeringSession implements SteeringHandle {
-    private final EngineLoop thread;
+    private final EngineLoop loop;
     private final FirewallSelector selector;
 
-    SteeringSession(EngineLoop thread, FirewallSelector selector) {
-        this.thread = thread;
+    SteeringSession(EngineLoop loop, FirewallSelector selector) {
+        this.loop = loop;
         this.selector = selector;
-        thread.call((engine, now) -> {
+        loop.call((engine, now) -> {
             engine.bypasses.attach(selector);
             return null;
         });
@@ -27,33 +27,33 @@ final class SteeringSession implements SteeringHandle {
     @Override
     public void setFirewalls(Set<Firewall> firewalls) {
         Set<Firewall> copy = Set.copyOf(firewalls);
-        post((steerage, now, result) -> steerage.setFirewalls(copy, now));
+        post((bypasses, now, result) -> bypasses.setFirewalls(copy, now));
     }
 
     @Override
     public void reconsider() {
-        post((steerage, now, result) -> steerage.reconsider(now));
+        post((bypasses, now, result) -> bypasses.reconsider(now));
     }
 
     @Override
     public CompletableFuture<Bypass> planBypass(FiveTuple connection) {
-        return post((steerage, now, result) -> result.complete(steerage.plan(connection, now)));
+        return post((bypasses, now, result) -> result.complete(bypasses.plan(connection, now)));
     }
 
     @Override
     public CompletableFuture<Bypass> bypass(FiveTuple connection) {
-        return post((steerage, now, result) ->
-                steerage.bypass(connection, result::complete, result::completeExceptionally, now));
+        return post((bypasses, now, result) ->
+                bypasses.bypass(connection, result::complete, result::completeExceptionally, now));
     }
 
     @Override
     public void endBypass(FiveTuple connection) {
-        post((steerage, now, result) -> steerage.endBypass(connection));
+        post((bypasses, now, result) -> bypasses.endBypass(connection));
     }
 
     @Override
     public void close() {
-        thread.call((engine, now) -> {
+        loop.call((engine, now) -> {
             if (engine.bypasses.isAttached(selector)) {
                 engine.bypasses.detach(now);
             }
@@ -63,7 +63,7 @@ final class SteeringSession implements SteeringHandle {
 
     private CompletableFuture<Bypass> post(Request request) {
         CompletableFuture<Bypass> result = new CompletableFuture<>();
-        thread.post((engine, now) -> {
+        loop.post((engine, now) -> {
             try {
                 if (!engine.bypasses.isAttached(selector)) {
                     throw Problem.conflict("this steering is closed");
@@ -77,6 +77,6 @@ final class SteeringSession implements SteeringHandle {
     }
 
     private interface Request {
-        void apply(BypassManager steerage, long now, CompletableFuture<Bypass> result);
+        void apply(BypassManager bypasses, long now, CompletableFuture<Bypass> result);
     }
 }

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.api.policy.QosClass;
 import org.bulkhead.southbound.api.SwitchProfile;
@@ -18,26 +19,20 @@ import org.onosproject.net.device.DeviceService;
 import org.onosproject.net.meter.MeterId;
 
 /** Tells the engine when a switch's measured profile or its meters have changed. */
+@RequiredArgsConstructor
 final class SwitchProfileWatcher {
     /** As {@link QosMeters#update}. */
-    interface Meters {
+    interface MeterUpdater {
         Table<String, DeviceId, MeterId> update(List<QosClass> classes, Set<DeviceId> switches);
     }
 
     private final DeviceService devices;
+    /** Gives null while no app provides profiles. */
     private final Supplier<SwitchProfileService> source;
-    private final Meters classMeters;
-    private final EngineLoop thread;
-    private List<Object> told = List.of();
 
-    /** The source gives null while no app provides profiles. */
-    SwitchProfileWatcher(
-            DeviceService devices, Supplier<SwitchProfileService> source, Meters classMeters, EngineLoop thread) {
-        this.devices = devices;
-        this.source = source;
-        this.classMeters = classMeters;
-        this.thread = thread;
-    }
+    private final MeterUpdater classMeters;
+    private final EngineLoop loop;
+    private List<Object> last = List.of();
 
     /** Call about once a second, and not on the engine's thread. */
     void check(Policy policy) {
@@ -51,9 +46,9 @@ final class SwitchProfileWatcher {
             }
         }
         Table<String, DeviceId, MeterId> meters = classMeters.update(policy.qosClasses, available);
-        if (!told.equals(List.of(profiles, meters))) {
-            told = List.of(profiles, meters);
-            thread.post((engine, now) -> engine.onEquipment(profiles, meters, now));
+        if (!last.equals(List.of(profiles, meters))) {
+            last = List.of(profiles, meters);
+            loop.post((engine, now) -> engine.onSwitchProfiles(profiles, meters, now));
         }
     }
 }

@@ -23,7 +23,7 @@ import org.onlab.packet.MacAddress;
 
 /** Carries DHCP between each device and the configured servers, and learns addresses from the leases. */
 public final class DhcpRelay {
-    private static final int MAX_ASKERS = 65_536;
+    private static final int MAX_CLIENTS = 65_536;
     private static final int MAX_REMOTE_SERVERS = 1_000;
 
     private final EngineContext context;
@@ -32,7 +32,7 @@ public final class DhcpRelay {
     /** Where each MAC address last asked from, which is where its answers go. */
     private final Map<MacAddress, Station> lastAsked = CacheBuilder.newBuilder()
             .concurrencyLevel(1)
-            .maximumSize(MAX_ASKERS)
+            .maximumSize(MAX_CLIENTS)
             .<MacAddress, Station>build()
             .asMap();
 
@@ -79,8 +79,8 @@ public final class DhcpRelay {
         }
         lastAsked.put(client.mac, client);
         Policy policy = context.policy();
-        AddressLocation place = policy.placeOf(frame.destination());
-        if (place.router.isPresent() && !frame.destinationMac().isBroadcast()) {
+        AddressLocation location = policy.locationOf(frame.destination());
+        if (location.router.isPresent() && !frame.destinationMac().isBroadcast()) {
             // The router would carry it to any address, so this must not be a way out for a device with no grant.
             if (isRemoteServer(frame.destination())) {
                 // To its own MAC address, since a router forwards no broadcast frame.
@@ -90,7 +90,8 @@ public final class DhcpRelay {
             return;
         }
         List<Station> servers = policy.dhcpServers.stream()
-                .map(address -> policy.placeOf(address).attachment.orElseThrow().station())
+                .map(address ->
+                        policy.locationOf(address).attachment.orElseThrow().station())
                 .distinct()
                 .collect(Collectors.toList());
         // A server picks the pool by the VLAN on which it is asked.
@@ -122,7 +123,7 @@ public final class DhcpRelay {
     /** Whether the address is behind a router that the policy names as a relay. */
     private boolean isBehindRelay(IpAddress address) {
         Policy policy = context.policy();
-        return policy.placeOf(address)
+        return policy.locationOf(address)
                 .router
                 .filter(router -> router.addresses.stream().anyMatch(policy.dhcpServers::contains))
                 .isPresent();

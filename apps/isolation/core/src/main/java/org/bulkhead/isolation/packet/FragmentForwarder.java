@@ -27,7 +27,7 @@ public final class FragmentForwarder {
     /** A datagram of 64 kB in the smallest fragments that a real link makes. */
     private static final int HELD_PER_DATAGRAM = 128;
 
-    private static final int HELD_IN_ALL = 32_768;
+    private static final int MAX_HELD = 32_768;
 
     private final Map<String, Map<Object, Datagram>> byDevice = new HashMap<>();
     private int held;
@@ -37,12 +37,12 @@ public final class FragmentForwarder {
     private final ConnectionTable table;
     private final ConnectionManager connectionManager;
 
-    /** Call once the first fragment has been judged. */
+    /** Call after the first fragment has been evaluated. */
     void onFirst(Binding sender, Frame first, long now) {
         Datagram datagram = datagram(sender, first, now);
         datagram.first = first;
-        table.carrying(first).ifPresent(entry -> {
-            datagram.early.forEach(fragment -> connectionManager.carry(entry, fragment, now));
+        table.matching(first).ifPresent(entry -> {
+            datagram.early.forEach(fragment -> connectionManager.forward(entry, fragment, now));
             drop(datagram);
         });
     }
@@ -50,10 +50,10 @@ public final class FragmentForwarder {
     void onLater(Binding sender, Frame fragment, long now) {
         Datagram datagram = datagram(sender, fragment, now);
         Optional<ConnectionEntry> entry =
-                datagram.first == null ? liveBetween(sender, fragment).findFirst() : table.carrying(datagram.first);
+                datagram.first == null ? liveBetween(sender, fragment).findFirst() : table.matching(datagram.first);
         if (entry.isPresent()) {
-            connectionManager.carry(entry.get(), fragment, now);
-        } else if (datagram.early.size() < HELD_PER_DATAGRAM && held < HELD_IN_ALL) {
+            connectionManager.forward(entry.get(), fragment, now);
+        } else if (datagram.early.size() < HELD_PER_DATAGRAM && held < MAX_HELD) {
             datagram.early.add(fragment);
             held++;
         }
@@ -67,7 +67,7 @@ public final class FragmentForwarder {
                         entry.firewall.filter(firewall -> firewall.has(port)).isPresent())
                 .filter(entry -> entry.hopAt(port, fragment).isPresent())
                 .findFirst()
-                .ifPresent(entry -> connectionManager.carry(
+                .ifPresent(entry -> connectionManager.forward(
                         entry, fragment, entry.hopAt(port, fragment).getAsInt(), now));
     }
 

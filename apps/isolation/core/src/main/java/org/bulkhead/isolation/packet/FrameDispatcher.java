@@ -48,7 +48,7 @@ public final class FrameDispatcher {
             malformed++;
         } else if (topology.isTrunk(port, now) || firewalls.isPort(port, now)) {
             if (frame.kind() == Kind.DATA || frame.kind() == Kind.ECHO_REPLY) {
-                forwarder.onStray(port, frame, now);
+                forwarder.onTransitPacket(port, frame, now);
             } else if (frame.kind() == Kind.LATER_FRAGMENT) {
                 fragments.onInspected(port, frame, now);
             }
@@ -96,9 +96,9 @@ public final class FrameDispatcher {
                     sourceGuard.noteAddressProbe(sender.station, now);
                 }
                 if (isLinkLocal(frame.destination())) {
-                    routers.onLinkLocalQuestion(sender, frame);
+                    routers.onLinkLocalRequest(sender, frame);
                 } else {
-                    neighbours.onQuestion(sender, frame, now);
+                    neighbours.onRequest(sender, frame, now);
                 }
                 return true;
             case ROUTER_SOLICITATION:
@@ -134,7 +134,7 @@ public final class FrameDispatcher {
                 && !frame.source().equals(BROADCAST);
     }
 
-    /** Every desktop announces itself to the whole link. That is dropped, but not worth an entry in the log. */
+    /** Desktops send many broadcasts. That is dropped, but not worth an entry in the log. */
     private static boolean isUnicast(Frame frame) {
         IpAddress to = frame.destination();
         return !frame.destinationMac().isBroadcast() && !to.isMulticast() && !to.equals(BROADCAST) && !isLinkLocal(to);

@@ -18,11 +18,11 @@ import org.bulkhead.net.api.FrameBuilder;
 import org.onlab.packet.IpAddress;
 import org.onlab.packet.MacAddress;
 
-/** Answers ARP and neighbour discovery, and only about what the asker may reach. No question is passed on. */
+/** Answers ARP and neighbour discovery, and only for addresses that the sender may reach. No request is forwarded. */
 @RequiredArgsConstructor
 public final class NeighbourProxy {
-    /** How long a host waits after its last question before it fails all connections to that address. */
-    private static final long ASKER_PATIENCE_MILLIS = 1_000;
+    /** How long a host waits after its last request before it fails all connections to that address. */
+    private static final long REQUEST_LIFETIME_MILLIS = 1_000;
 
     private static final int MAX_REFUSED = 256;
 
@@ -35,67 +35,67 @@ public final class NeighbourProxy {
     private final HostLocator locator;
     private final DenialLog denials;
 
-    void onQuestion(Binding asker, Frame question, long now) {
+    void onRequest(Binding requester, Frame request, long now) {
         Policy policy = context.policy();
-        IpAddress wanted = question.destination();
+        IpAddress target = request.destination();
         // Answering a check for duplicates would tell any device which addresses are in use.
-        if (question.source().isZero()
-                || asker.sources.containsKey(wanted)
-                || policy.placeOf(wanted).router.isPresent()) {
+        if (request.source().isZero()
+                || requester.sources.containsKey(target)
+                || policy.locationOf(target).router.isPresent()) {
             return;
         }
-        if (answerIfAllowed(asker, question, now)) {
+        if (answerIfAllowed(requester, request, now)) {
             return;
         }
-        if (isFree(asker, wanted) && PortalRedirect.standsInFor(policy, wanted)) {
+        if (isOutOfQuarantine(requester, target) && PortalRedirect.answersFor(policy, target)) {
             // The browser must get as far as sending its request. It learns nothing of the real server.
-            answer(asker, question, FrameBuilder.CONTROLLER_MAC);
-        } else if (!isDhcpServer(policy, asker)) {
-            denials.denyQuestion(asker, question, now);
-            refused.add(new Refused(asker, question, now + ASKER_PATIENCE_MILLIS));
+            answer(requester, request, FrameBuilder.CONTROLLER_MAC);
+        } else if (!isDhcpServer(policy, requester)) {
+            denials.denyNeighbourRequest(requester, request, now);
+            refused.add(new Refused(requester, request, now + REQUEST_LIFETIME_MILLIS));
         }
     }
 
     /** Answers what has been allowed since it was refused, or a connection made just after a grant would fail. */
     void tick(long now) {
         refused.removeIf(each -> now > each.until
-                || bindings.find(each.asker.id)
-                        .filter(asker -> asker.station.equals(each.asker.station))
-                        .map(asker -> answerIfAllowed(asker, each.question, now))
+                || bindings.find(each.requester.id)
+                        .filter(requester -> requester.station.equals(each.requester.station))
+                        .map(requester -> answerIfAllowed(requester, each.request, now))
                         .orElse(true));
     }
 
-    private boolean answerIfAllowed(Binding asker, Frame question, long now) {
-        IpAddress wanted = question.destination();
-        if (!isFree(asker, wanted) || !mayKnow(context.policy(), asker, question, now)) {
+    private boolean answerIfAllowed(Binding requester, Frame request, long now) {
+        IpAddress target = request.destination();
+        if (!isOutOfQuarantine(requester, target) || !mayResolve(context.policy(), requester, request, now)) {
             return false;
         }
-        locator.locate(wanted, asker.station, question, now)
-                .ifPresent(owner -> answer(asker, question, owner.station.mac));
+        locator.locate(target, requester.station, request, now)
+                .ifPresent(owner -> answer(requester, request, owner.station.mac));
         return true;
     }
 
-    private boolean isFree(Binding asker, IpAddress wanted) {
-        return !evaluator.isInQuarantine(asker) && !evaluator.isInQuarantine(context.policy(), wanted);
+    private boolean isOutOfQuarantine(Binding requester, IpAddress target) {
+        return !evaluator.isInQuarantine(requester) && !evaluator.isInQuarantine(context.policy(), target);
     }
 
-    private boolean mayKnow(Policy policy, Binding asker, Frame question, long now) {
-        IpAddress wanted = question.destination();
-        if (policy.dhcpServers.contains(wanted)
-                || evaluator.isInAuditMode(policy, asker)
-                || evaluator.mayReach(policy, asker, wanted, now)
-                || policy.routerWith(wanted)
-                        .filter(router -> answersThrough(policy, router, asker))
+    private boolean mayResolve(Policy policy, Binding requester, Frame request, long now) {
+        IpAddress target = request.destination();
+        if (policy.dhcpServers.contains(target)
+                || evaluator.isInAuditMode(policy, requester)
+                || evaluator.mayReach(policy, requester, target, now)
+                || policy.routerWith(target)
+                        .filter(router -> answersThrough(policy, router, requester))
                         .isPresent()) {
             return true;
         }
         // A server must find the devices that it answers.
-        Optional<Binding> owner = bindings.holderOf(wanted);
+        Optional<Binding> owner = bindings.holderOf(target);
         return owner.isPresent()
-                && (isDhcpServer(policy, asker)
-                        || table.between(asker.id, owner.get().id).findAny().isPresent()
+                && (isDhcpServer(policy, requester)
+                        || table.between(requester.id, owner.get().id).findAny().isPresent()
                         || bindings.mayHaveForgottenConnections(owner.get(), now)
-                                && isUsedBy(policy, asker, owner.get(), now));
+                                && isUsedBy(policy, requester, owner.get(), now));
     }
 
     private boolean answersThrough(Policy policy, Router router, Binding server) {
@@ -111,15 +111,15 @@ public final class NeighbourProxy {
         return policy.dhcpServers.stream().anyMatch(device.sources::containsKey);
     }
 
-    private void answer(Binding asker, Frame question, MacAddress mac) {
-        boolean router = context.policy().routerWith(question.destination()).isPresent();
-        context.emit(asker.station.port, FrameBuilder.neighbourAnswer(question, mac, router));
+    private void answer(Binding requester, Frame request, MacAddress mac) {
+        boolean router = context.policy().routerWith(request.destination()).isPresent();
+        context.emit(requester.station.port, FrameBuilder.neighbourAnswer(request, mac, router));
     }
 
     @RequiredArgsConstructor
     private static final class Refused {
-        final Binding asker;
-        final Frame question;
+        final Binding requester;
+        final Frame request;
         final long until;
     }
 }

@@ -40,27 +40,27 @@ public final class PacketForwarder {
 
     /** A packet from an access port, whose sender holds its source address. */
     void onPacket(Binding sender, Frame frame, long now) {
-        Optional<ConnectionEntry> known = table.carrying(frame);
+        Optional<ConnectionEntry> known = table.matching(frame);
         if (known.isPresent() && sender.id.equals(endOf(known.get(), frame.connection()))) {
             resume(known.get(), frame, now);
         } else if (frame.kind() == Frame.Kind.ECHO_REPLY) {
             denials.denyOther(sender, frame, "it answers no ping");
-        } else if (!remind(sender, frame, now)) {
+        } else if (!forwardAfterRestart(sender, frame, now)) {
             open(sender, frame, now);
         }
     }
 
-    /** A packet that got part of its way, and then found a rule missing. */
-    void onStray(ConnectPoint port, Frame frame, long now) {
+    /** A packet from a trunk or a firewall, which missed a flow in the middle of its path. */
+    void onTransitPacket(ConnectPoint port, Frame frame, long now) {
         // A packet of a connection that has just got a bypass may still be on its way through the firewall.
-        Stream<ConnectionEntry> candidates = table.carrying(frame).stream()
+        Stream<ConnectionEntry> candidates = table.matching(frame).stream()
                 .flatMap(entry -> entry.pathType == PathType.BYPASS
                         ? Stream.concat(Stream.of(entry), table.find(entry.connection.fromAnyPort()).stream())
                         : Stream.of(entry));
         candidates
                 .filter(entry -> entry.hopAt(port, frame).isPresent())
                 .findFirst()
-                .ifPresent(entry -> connectionManager.carry(
+                .ifPresent(entry -> connectionManager.forward(
                         entry, frame, entry.hopAt(port, frame).getAsInt(), now));
     }
 
@@ -111,9 +111,9 @@ public final class PacketForwarder {
         ConnectionEntry entry =
                 planner.draft(PermitIssuer.issue(context.policy(), connection, decision, client, server.get()), now);
         if (decision.basis == Decision.Basis.AUDIT && mustSeeAnswer(entry, frame)) {
-            connectionManager.carryWithoutRules(entry, frame, now);
+            connectionManager.forwardWithoutFlows(entry, frame, now);
         } else {
-            connectionManager.carry(entry, frame, now);
+            connectionManager.forward(entry, frame, now);
         }
     }
 
@@ -124,9 +124,9 @@ public final class PacketForwarder {
             observations.noteAnswer(entry.connection);
         }
         if (entry.isDormant() && frame.isTcpOpening() && mustSeeAnswer(entry, frame)) {
-            connectionManager.carryWithoutRules(entry, frame, now);
+            connectionManager.forwardWithoutFlows(entry, frame, now);
         } else {
-            connectionManager.carry(entry, frame, now);
+            connectionManager.forward(entry, frame, now);
         }
     }
 
@@ -142,7 +142,7 @@ public final class PacketForwarder {
      * After a restart, passes a service's segment on without rules, and the device's answer then restores the path.
      * An inspected service gets its path back at once, since its firewall knows whether there is such a connection.
      */
-    private boolean remind(Binding server, Frame segment, long now) {
+    private boolean forwardAfterRestart(Binding server, Frame segment, long now) {
         if (!segment.hasTcpFlag(Frame.ACK) || segment.hasTcpFlag(Frame.SYN)) {
             return false;
         }
@@ -156,7 +156,7 @@ public final class PacketForwarder {
         if (decision.inspection == Inspection.NONE) {
             context.deliver(segment, client.get().station);
         } else {
-            connectionManager.carry(
+            connectionManager.forward(
                     planner.draft(
                             PermitIssuer.issue(context.policy(), connection, decision, client.get(), server), now),
                     segment,

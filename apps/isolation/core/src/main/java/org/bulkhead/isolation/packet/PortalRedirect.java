@@ -24,7 +24,7 @@ public final class PortalRedirect {
     private final EngineContext context;
 
     /** Whether a device that may not reach the address should still be led to send its HTTP requests. */
-    static boolean standsInFor(Policy policy, IpAddress address) {
+    static boolean answersFor(Policy policy, IpAddress address) {
         return policy.portal.isPresent() && (policy.routerWith(address).isPresent() || servesHttp(policy, address));
     }
 
@@ -54,9 +54,9 @@ public final class PortalRedirect {
     private static boolean isRedirected(Policy policy, FiveTuple connection) {
         return connection.protocol == Protocol.TCP
                 && connection.destinationPort == HTTP
-                && policy.placeOf(connection.source).router.isEmpty()
-                && (policy.placeOf(connection.destination).router.isPresent()
-                        || policy.placeOf(connection.destination).isNowhere()
+                && policy.locationOf(connection.source).router.isEmpty()
+                && (policy.locationOf(connection.destination).router.isPresent()
+                        || policy.locationOf(connection.destination).isNowhere()
                         || servesHttp(policy, connection.destination));
     }
 

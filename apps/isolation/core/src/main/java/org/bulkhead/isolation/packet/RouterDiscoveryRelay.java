@@ -81,11 +81,11 @@ public final class RouterDiscoveryRelay {
     }
 
     /** Of link-local addresses, only a router's is told. Its advertisement has given that away already. */
-    void onLinkLocalQuestion(Binding asker, Frame question) {
+    void onLinkLocalRequest(Binding requester, Frame request) {
         advertised.forEach((router, address) -> {
-            boolean meant = address.equals(question.destination()) && router.vlan.equals(question.vlan());
-            if (meant && !question.source().isZero() && !router.equals(asker.station)) {
-                context.emit(asker.station.port, FrameBuilder.neighbourAnswer(question, router.mac, true));
+            boolean meant = address.equals(request.destination()) && router.vlan.equals(request.vlan());
+            if (meant && !request.source().isZero() && !router.equals(requester.station)) {
+                context.emit(requester.station.port, FrameBuilder.neighbourAnswer(request, router.mac, true));
             }
         });
     }

@@ -15,6 +15,7 @@ public abstract class PathFlows {
     public final QosMarking marking;
     /** The client's packets meet the first of them first. */
     public abstract List<FlowRule> rules();
+
     /** The index of the flow that the service's packets meet first. */
     public abstract int firstReply();
 }

@@ -11,10 +11,12 @@ import org.onosproject.net.flow.FlowRule;
 public interface Pipeline {
     /** The kind of path that a new connection gets under this permit. */
     PathType pathTypeFor(Permit permit);
+
     /** Whether a connection may stay on a path of this kind. */
     boolean allows(Permit permit, PathType type);
 
     PathFlows flowsFor(Permit permit, PathType type, Route route, QosMarking marking, long now);
+
     /** The packets that one of this pipeline's flows carries, unless it shows that they come from the service. */
     Optional<FiveTuple> connectionOf(FlowRule rule);
 }

@@ -1,14 +1,15 @@
 package org.bulkhead.isolation.pipeline;
 
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
+import lombok.EqualsAndHashCode;
 import org.bulkhead.net.api.Frame;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.flow.TrafficTreatment;
 import org.onosproject.net.meter.MeterId;
 
 /** The actions by which rules put packets into a QoS class, in the way that works on each switch. */
+@EqualsAndHashCode
 public final class QosMarking {
     /** Leaves packets as they are. */
     public static final QosMarking NONE = new QosMarking(-1, 0, Set.of(), Map.of());
@@ -42,22 +43,5 @@ public final class QosMarking {
         if (queue != 0 && !queueingByDscp.contains(device)) {
             actions.setQueue(queue);
         }
-    }
-
-    @Override
-    public boolean equals(Object other) {
-        if (!(other instanceof QosMarking)) {
-            return false;
-        }
-        QosMarking that = (QosMarking) other;
-        return dscp == that.dscp
-                && queue == that.queue
-                && queueingByDscp.equals(that.queueingByDscp)
-                && meters.equals(that.meters);
-    }
-
-    @Override
-    public int hashCode() {
-        return Objects.hash(dscp, queue, queueingByDscp, meters);
     }
 }

@@ -64,7 +64,7 @@ public final class QosPlanner {
     public List<String> warnings(Policy policy, Permit permit, Route route) {
         Set<String> warnings = new LinkedHashSet<>();
         for (QosClass qos : classesNamed(policy, permit.qosClass.stream())) {
-            route.hops.forEach(hop -> doubt(qos, hop.device()).ifPresent(warnings::add));
+            route.hops.forEach(hop -> warningFor(qos, hop.device()).ifPresent(warnings::add));
             for (Station end : List.of(route.from, route.to)) {
                 if (qos.limitKbps > 0 && !meters.contains(qos.name, end.port.deviceId())) {
                     warnings.add("class " + qos.name + " is not limited on " + end.port.deviceId()
@@ -72,7 +72,7 @@ public final class QosPlanner {
                 }
             }
             if (qos.guaranteedKbps > 0) {
-                overbooked(policy, route.hops.stream().flatMap(hop -> Stream.of(hop.in, hop.out)))
+                oversubscribed(policy, route.hops.stream().flatMap(hop -> Stream.of(hop.in, hop.out)))
                         .forEach(warnings::add);
             }
         }
@@ -82,23 +82,23 @@ public final class QosPlanner {
     /** Devices can be plugged in anywhere, so a class may cross any switch and any link. */
     public List<String> warnings(Policy policy, long now) {
         List<QosClass> used = classesInUse(policy);
-        Stream<String> doubts = topology.switches().stream()
+        Stream<String> unproven = topology.switches().stream()
                 .sorted(Comparator.comparing(DeviceId::toString))
-                .flatMap(device -> used.stream().flatMap(qos -> doubt(qos, device).stream()));
+                .flatMap(device -> used.stream().flatMap(qos -> warningFor(qos, device).stream()));
         Stream<ConnectPoint> served = policy.services.stream()
                 .filter(service -> service.qosClass.isPresent())
                 .flatMap(service -> service.attachment.stream())
                 .map(attachment -> attachment.port);
         Stream<ConnectPoint> trunks = speedsKbps.keySet().stream().filter(port -> topology.isTrunk(port, now));
         return Stream.concat(
-                        doubts,
-                        overbooked(policy, Stream.concat(served, trunks).distinct())
+                        unproven,
+                        oversubscribed(policy, Stream.concat(served, trunks).distinct())
                                 .sorted())
                 .limit(MAX_WARNINGS)
                 .collect(Collectors.toList());
     }
 
-    private Optional<String> doubt(QosClass qos, DeviceId device) {
+    private Optional<String> warningFor(QosClass qos, DeviceId device) {
         SwitchProfile profile = profiles.getOrDefault(device, SwitchProfile.UNPROBED);
         String crossing = "class " + qos.name + " crosses " + device + ", which ";
         if (qos.queue == 0) {
@@ -114,7 +114,7 @@ public final class QosPlanner {
                 : Optional.empty();
     }
 
-    private Stream<String> overbooked(Policy policy, Stream<ConnectPoint> ports) {
+    private Stream<String> oversubscribed(Policy policy, Stream<ConnectPoint> ports) {
         long guaranteed = classesInUse(policy).stream()
                 .mapToLong(qos -> qos.guaranteedKbps)
                 .sum();
@@ -132,9 +132,9 @@ public final class QosPlanner {
     }
 
     private static List<QosClass> classesNamed(Policy policy, Stream<String> names) {
-        Set<String> wanted = names.collect(Collectors.toSet());
+        Set<String> named = names.collect(Collectors.toSet());
         return policy.qosClasses.stream()
-                .filter(qos -> wanted.contains(qos.name))
+                .filter(qos -> named.contains(qos.name))
                 .collect(Collectors.toList());
     }
 }

@@ -31,14 +31,14 @@ public final class PolicyProposal {
     private static final String DESCRIPTION = "Proposed from what audit mode observed";
 
     private final Policy policy;
-    private final Map<IpAddress, Station> whereabouts;
+    private final Map<IpAddress, Station> stations;
     private final PolicyDocument document;
     private final Set<String> takenNames = new HashSet<>();
     private final Map<String, String> proposedServices = new HashMap<>();
 
-    private PolicyProposal(Policy policy, Map<IpAddress, Station> whereabouts) {
+    private PolicyProposal(Policy policy, Map<IpAddress, Station> stations) {
         this.policy = policy;
-        this.whereabouts = whereabouts;
+        this.stations = stations;
         document = policy.copyOfDocument();
         policy.services.forEach(service -> takenNames.add(service.name.toLowerCase(Locale.ROOT)));
         policy.rules.forEach(rule -> takenNames.add(rule.name.toLowerCase(Locale.ROOT)));
@@ -46,9 +46,9 @@ public final class PolicyProposal {
 
     /** The bindings say where the destinations are plugged in now. */
     public static PolicyDocument of(Policy policy, Collection<Observation> observed, List<Binding> bindings) {
-        Map<IpAddress, Station> whereabouts = new HashMap<>();
-        bindings.forEach(binding -> binding.addresses().forEach(address -> whereabouts.put(address, binding.station)));
-        PolicyProposal proposal = new PolicyProposal(policy, whereabouts);
+        Map<IpAddress, Station> stations = new HashMap<>();
+        bindings.forEach(binding -> binding.addresses().forEach(address -> stations.put(address, binding.station)));
+        PolicyProposal proposal = new PolicyProposal(policy, stations);
         SetMultimap<String, IpAddress> sources =
                 MultimapBuilder.treeKeys().treeSetValues().build();
         for (Observation observation : observed) {
@@ -82,12 +82,12 @@ public final class PolicyProposal {
     }
 
     private void locate(ServiceDocument service, IpAddress address) {
-        AddressLocation location = policy.placeOf(address);
-        Optional<Attachment> heard = Optional.ofNullable(whereabouts.get(address))
+        AddressLocation location = policy.locationOf(address);
+        Optional<Attachment> observed = Optional.ofNullable(stations.get(address))
                 .map(station -> new Attachment(station.port, station.vlan, Optional.empty()));
         location.router.ifPresentOrElse(
                 router -> service.router = router.name,
-                () -> location.attachment.or(() -> heard).ifPresent(at -> {
+                () -> location.attachment.or(() -> observed).ifPresent(at -> {
                     service.attachment = at.port;
                     service.vlan = at.vlan.equals(VlanId.NONE) ? null : at.vlan;
                     service.mac = at.mac.orElse(null);
@@ -103,10 +103,10 @@ public final class PolicyProposal {
         document.rules.add(rule);
     }
 
-    private String freeName(String wish) {
-        String name = wish;
+    private String freeName(String preferred) {
+        String name = preferred;
         for (int suffix = 2; !takenNames.add(name.toLowerCase(Locale.ROOT)); suffix++) {
-            name = wish + "-" + suffix;
+            name = preferred + "-" + suffix;
         }
         return name;
     }

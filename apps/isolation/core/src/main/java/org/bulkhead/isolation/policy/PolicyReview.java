@@ -32,29 +32,29 @@ public final class PolicyReview {
         if (!policy.auditMode.isEmpty()) {
             review.warnings.add("auditMode: nothing is denied to the sources in it");
         }
-        policy.services.stream().takeWhile(any -> !review.isSpent()).forEach(review::check);
-        policy.rules.stream().takeWhile(any -> !review.isSpent()).forEach(review::check);
+        policy.services.stream().takeWhile(any -> !review.isOverLimit()).forEach(review::check);
+        policy.rules.stream().takeWhile(any -> !review.isOverLimit()).forEach(review::check);
         List<String> found = new ArrayList<>(review.warnings);
-        if (review.isSpent()) {
+        if (review.isOverLimit()) {
             found.add("the review stopped here; there may be more to warn of");
         }
         return found;
     }
 
-    private boolean isSpent() {
+    private boolean isOverLimit() {
         return warnings.size() >= MAX_WARNINGS || comparisons >= MAX_COMPARISONS;
     }
 
     private void check(Service service) {
         for (IpPrefix prefix : service.addresses) {
-            AddressLocation place = policy.placeOf(prefix.address());
-            if (service.attachment.isEmpty() && service.router.isEmpty() && place.attachment.isEmpty()) {
+            AddressLocation location = policy.locationOf(prefix.address());
+            if (service.attachment.isEmpty() && service.router.isEmpty() && location.attachment.isEmpty()) {
                 warnings.add("service " + service.name + " has no attachment, so any device that takes "
                         + Addresses.format(prefix) + " first becomes that service");
             }
             for (Service other : policy.servicesCovering(prefix)) {
                 comparisons += (long) service.ports.size() * other.ports.size() + 1;
-                if (!isSpent() && other != service && other.isAt(place) && shareTraffic(service, other)) {
+                if (!isOverLimit() && other != service && other.isAt(location) && shareTraffic(service, other)) {
                     report(service, other);
                 }
             }
@@ -79,7 +79,7 @@ public final class PolicyReview {
         for (IpPrefix source : rule.from) {
             for (StandingRule other : policy.rulesCovering(source)) {
                 comparisons++;
-                if (!isSpent() && other != rule && other.service.equals(rule.service)) {
+                if (!isOverLimit() && other != rule && other.service.equals(rule.service)) {
                     warnings.add("rule " + rule.name + " is shadowed by rule " + other.name + " for "
                             + Addresses.format(source));
                 }

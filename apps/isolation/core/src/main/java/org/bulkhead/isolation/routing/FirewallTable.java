@@ -9,9 +9,9 @@ import org.bulkhead.isolation.api.FirewallSelector;
 import org.onlab.packet.IpAddress;
 import org.onosproject.net.ConnectPoint;
 
-/** The firewalls that a steerer has named, and its choice among them. */
+/** The firewalls that the steering app has named, and its choice among them. */
 public final class FirewallTable {
-    /** Frames may still be inside a firewall when its steerer stops, or stops naming it. */
+    /** Frames may still be inside a firewall when the steering app stops or removes it. */
     private static final long PORT_MEMORY_MILLIS = 10_000;
 
     private final Map<ConnectPoint, Long> portUntil = new HashMap<>();
@@ -22,8 +22,8 @@ public final class FirewallTable {
         return Optional.ofNullable(selector);
     }
 
-    public void setSteerer(FirewallSelector newSteerer) {
-        selector = newSteerer;
+    public void setSelector(FirewallSelector newSelector) {
+        selector = newSelector;
     }
 
     public void setFirewalls(Set<Firewall> firewalls, long now) {

@@ -41,7 +41,7 @@ public final class Topology {
     private Set<ConnectPoint> onlyTrunks = Set.of();
     private ListMultimap<DeviceId, ConnectPoint> workingTrunks;
 
-    /** Returns whether this is news, as do the other setters. */
+    /** Returns whether anything changed, as do the other setters. */
     public boolean setSwitch(DeviceId device, boolean connected, long now) {
         switches.add(device);
         return noteChange(set(connectedSince, device, connected, now));
@@ -101,7 +101,7 @@ public final class Topology {
         return upSince.getOrDefault(port, Long.MIN_VALUE) >= time;
     }
 
-    /** Only the port that heard a probe counts, so a host that forges one disables no port but its own. */
+    /** Only the port that received a probe counts, so a host that forges one disables no port but its own. */
     public boolean isTrunk(ConnectPoint port, long now) {
         if (!onlyTrunks.isEmpty()) {
             return onlyTrunks.contains(port);
@@ -147,7 +147,7 @@ public final class Topology {
         return isUp(path.get(0).in) && isUp(path.get(path.size() - 1).out);
     }
 
-    /** Both ends must hear each other, which a host that replays a probe cannot bring about. */
+    /** Both ends must receive each other's probes, which a host that replays a probe cannot bring about. */
     private boolean works(ConnectPoint trunk) {
         ConnectPoint peer = discovery.peerOf(trunk).orElse(null);
         return peer != null

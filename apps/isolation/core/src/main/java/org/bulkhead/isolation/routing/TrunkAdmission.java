@@ -49,8 +49,8 @@ public final class TrunkAdmission {
                 .forEach(this::index);
     }
 
-    /** What a port hears has changed. */
-    public void onHeard(ConnectPoint port, long now) {
+    /** The link that is discovered at a port has changed. */
+    public void onDiscovered(ConnectPoint port, long now) {
         ConnectPoint peer = topology.discovered().get(port);
         if (peer == null || isRecorded(port, peer)) {
             return;
@@ -69,7 +69,7 @@ public final class TrunkAdmission {
     /** So that the policy's trunks stay in use if its list is removed. */
     public void acceptListed(long now) {
         if (hasList()) {
-            List.copyOf(topology.discovered().keySet()).forEach(port -> onHeard(port, now));
+            List.copyOf(topology.discovered().keySet()).forEach(port -> onDiscovered(port, now));
         }
     }
 
@@ -123,7 +123,7 @@ public final class TrunkAdmission {
                 port, peer, accepted, peer.equals(topology.discovered().get(port)));
     }
 
-    /** The far end may have devices, which were heard through this switch before it was under ONOS. */
+    /** The far end may have devices, which were learnt through this switch before it was under ONOS. */
     private boolean isNewUplink(ConnectPoint port, long now) {
         return now - firstLinked.getOrDefault(port.deviceId(), now) < NEW_MILLIS && !hasDevices.test(port);
     }

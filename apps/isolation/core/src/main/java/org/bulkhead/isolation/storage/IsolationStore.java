@@ -71,14 +71,17 @@ public final class IsolationStore {
     public Policy loadPolicy() {
         return policy.load().map(Policy::read).orElse(Policy.EMPTY);
     }
+
     /** Returns when it is durable. */
     public void savePolicy(Policy newPolicy) {
         policy.save(newPolicy.toJson());
     }
+
     /** Returns when all records written so far are durable. */
     public void flush() {
         opened.forEach(RecordStore::flush);
     }
+
     /** Completes when all records written so far are durable. */
     public CompletableFuture<Void> stored() {
         return RecordStore.stored(opened);

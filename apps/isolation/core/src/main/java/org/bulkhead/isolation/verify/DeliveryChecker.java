@@ -26,7 +26,7 @@ import org.onlab.packet.IpAddress;
 import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.DeviceId;
 
-/** Judges what the switches' rules deliver, by the policy, the grants and the bindings as they are now. */
+/** Checks what the switches' rules deliver against the policy, the grants and the bindings as they are now. */
 @RequiredArgsConstructor
 public final class DeliveryChecker {
     private static final Map<String, Protocol> PROTOCOLS =
@@ -54,7 +54,7 @@ public final class DeliveryChecker {
     public Map<Delivery, Verification.Violation> violations(List<Delivery> deliveries, long now) {
         Map<Delivery, Verification.Violation> found = new LinkedHashMap<>();
         for (Delivery delivery : deliveries) {
-            objection(delivery, now).ifPresent(reason -> {
+            violation(delivery, now).ifPresent(reason -> {
                 Map<String, String> packets = new LinkedHashMap<>();
                 delivery.packets.forEach((field, value) -> packets.put(field.toString(), value));
                 Optional<ConnectPoint> to = delivery.to.filter(any -> delivery.opaque.isEmpty());
@@ -67,7 +67,7 @@ public final class DeliveryChecker {
         return found;
     }
 
-    private Optional<String> objection(Delivery delivery, long now) {
+    private Optional<String> violation(Delivery delivery, long now) {
         Map<HeaderField, String> packets = delivery.arriving;
         if (delivery.opaque.isPresent()) {
             if (delivery.to.filter(port -> !topology.isUp(port)).isPresent()) {

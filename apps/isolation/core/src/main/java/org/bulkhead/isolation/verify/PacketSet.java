@@ -81,7 +81,7 @@ final class PacketSet {
                         inspected,
                         ImmutableList.<Lookup>builder()
                                 .addAll(lookups)
-                                .add(new Lookup(table, rule, taken.written))
+                                .add(new Lookup(rule, table, taken.written))
                                 .build()))
                 // When they narrow, a rule in an earlier table can come to take them all.
                 .filter(taken -> taken.lookups.stream()
@@ -98,18 +98,13 @@ final class PacketSet {
     }
 
     /** One table on their way. */
+    @RequiredArgsConstructor
     static final class Lookup {
         /** Null for a table miss. */
         final InstalledFlow rule;
 
         private final TableSnapshot table;
         private final Map<HeaderField, MaskedValue> written;
-
-        Lookup(TableSnapshot table, InstalledFlow rule, Map<HeaderField, MaskedValue> written) {
-            this.table = table;
-            this.rule = rule;
-            this.written = written;
-        }
 
         boolean isHidden(Map<HeaderField, MaskedValue> sent) {
             return table.hides(merged(sent, written), rule == null ? -1 : rule.priority);

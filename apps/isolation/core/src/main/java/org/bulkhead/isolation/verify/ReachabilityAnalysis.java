@@ -46,21 +46,21 @@ public final class ReachabilityAnalysis {
     }
 
     public static List<Delivery> through(Map<DeviceId, SwitchSnapshot> switches, PortMap wiring) {
-        ReachabilityAnalysis walk = new ReachabilityAnalysis(switches, wiring);
-        wiring.accessPorts.forEach(port -> walk.enter(port, new PacketSet(port)));
-        return walk.deliveries;
+        ReachabilityAnalysis analysis = new ReachabilityAnalysis(switches, wiring);
+        wiring.accessPorts.forEach(port -> analysis.enter(port, new PacketSet(port)));
+        return analysis.deliveries;
     }
 
     private void enter(ConnectPoint in, PacketSet arriving) {
-        SwitchSnapshot held = switches.get(in.deviceId());
+        SwitchSnapshot snapshot = switches.get(in.deviceId());
         PacketSet packets = arriving.with(
                         HeaderField.IN_PORT,
                         HeaderField.IN_PORT.exactly(in.port().toLong()))
                 .with(HeaderField.METADATA, HeaderField.METADATA.exactly(0));
         // A loop brings nothing new, unless it has changed the packets.
         List<Object> state = List.of(in, packets.written, packets.inspected);
-        if (held != null && entered.add(state)) {
-            new Pipeline(held, in).lookUp(0, packets, List.of());
+        if (snapshot != null && entered.add(state)) {
+            new SwitchPass(snapshot, in).lookUp(0, packets, List.of());
             entered.remove(state);
         }
     }
@@ -77,8 +77,8 @@ public final class ReachabilityAnalysis {
 
     /** One pass through one switch. */
     @RequiredArgsConstructor
-    private final class Pipeline {
-        private final SwitchSnapshot held;
+    private final class SwitchPass {
+        private final SwitchSnapshot snapshot;
         private final ConnectPoint in;
         private int groupDepth;
 
@@ -87,7 +87,7 @@ public final class ReachabilityAnalysis {
                 unverified(packets, "path through more than " + MAX_LOOKUPS + " tables");
                 return;
             }
-            TableSnapshot table = held.table(id);
+            TableSnapshot table = snapshot.table(id);
             table.taking(packets.current()).forEach(rule -> {
                 step();
                 packets.takenBy(table, rule)
@@ -164,7 +164,7 @@ public final class ReachabilityAnalysis {
 
         /** Whatever the group's type, any of its buckets can be the one that is chosen or live. */
         private void group(int id, PacketSet packets) {
-            List<List<FlowAction>> buckets = held.groups.get(id);
+            List<List<FlowAction>> buckets = snapshot.groups.get(id);
             if (buckets == null) {
                 unverified(packets, "group " + Integer.toUnsignedString(id) + ", which the switch did not report,");
             } else if (groupDepth == MAX_GROUP_DEPTH) {

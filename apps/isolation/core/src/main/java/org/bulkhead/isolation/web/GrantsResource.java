@@ -28,7 +28,7 @@ public final class GrantsResource extends IsolationResource {
 
     @POST
     @ApiOperation(value = "Lets a device use a service", code = 201, response = Grant.class)
-    public Response grant(@HeaderParam("Idempotency-Key") String key, Requests.NewGrant request) {
+    public Response grant(@HeaderParam("Idempotency-Key") String key, IsolationRequests.NewGrant request) {
         Grant grant = request.submit(isolation(), key, actor());
         return json(201, grant).location(URI.create("grants/" + grant.id)).build();
     }
@@ -43,7 +43,7 @@ public final class GrantsResource extends IsolationResource {
     @PATCH
     @Path("{id}")
     @ApiOperation("Makes a grant end that many seconds from now")
-    public Grant extend(@PathParam("id") String id, Requests.Extension request) {
+    public Grant extend(@PathParam("id") String id, IsolationRequests.Extension request) {
         return isolation().extend(id, request.seconds, actor());
     }
 

@@ -42,11 +42,11 @@ public final class NetworkResource extends IsolationResource {
 
     @GET
     @Path("trace")
-    @Query(Requests.TraceQuery.class)
+    @Query(IsolationRequests.TraceQuery.class)
     @ApiOperation("Explains what would become of a connection, and sends nothing")
     public TraceView trace() {
-        return TraceView.of(
-                isolation().trace(queryFields().as(Requests.TraceQuery.class).toTuple()));
+        return TraceView.of(isolation()
+                .trace(queryFields().as(IsolationRequests.TraceQuery.class).toTuple()));
     }
 
     @GET
@@ -80,7 +80,7 @@ public final class NetworkResource extends IsolationResource {
     @POST
     @Path("quarantines")
     @ApiOperation(value = "Cuts a device off from everything but DHCP", code = 201, response = Quarantine.class)
-    public Response quarantine(Requests.NewQuarantine request) {
+    public Response quarantine(IsolationRequests.NewQuarantine request) {
         return created(isolation().quarantine(request.address, request.reason, actor()));
     }
 
@@ -88,7 +88,7 @@ public final class NetworkResource extends IsolationResource {
     @Path("quarantines/{device}")
     @ApiOperation("Ends a quarantine, by MAC address or by the address that it was made under")
     public void release(@PathParam("device") String device) {
-        isolation().release(Requests.quarantinedDevice(isolation(), device), actor());
+        isolation().release(IsolationRequests.quarantinedDevice(isolation(), device), actor());
     }
 
     @GET
@@ -101,7 +101,7 @@ public final class NetworkResource extends IsolationResource {
     @POST
     @Path("trunks")
     @ApiOperation(value = "Lets a discovered link carry traffic", code = 201, response = TrunkState.class)
-    public Response acceptTrunk(Requests.TrunkPort request) {
+    public Response acceptTrunk(IsolationRequests.TrunkPort request) {
         return created(isolation().acceptTrunk(request.port, actor()));
     }
 

@@ -55,6 +55,7 @@ public final class PolicyEditor {
         Policy replacement = Policy.read(Json.read(document, Policy.MAX_BYTES));
         return change(present -> replacement);
     }
+
     /** Adds an entry that must be new. */
     public <T extends PolicyDocument.Named> PolicyChangeView add(Section<T> section, T entry) {
         return edit(document -> {
@@ -66,6 +67,7 @@ public final class PolicyEditor {
             entries.add(entry);
         });
     }
+
     /** Adds an entry, or replaces the one of that name where it stands. */
     public <T extends PolicyDocument.Named> PolicyChangeView put(Section<T> section, String name, T entry) {
         if (!entry.name().equals(name)) {

@@ -51,7 +51,7 @@ public final class PolicyResource extends IsolationResource {
     @Path("policy/auditMode")
     @ApiOperation(value = "Sets the sources in audit mode", response = PolicyChangeView.class)
     @Query(DryRun.class)
-    public Response setAuditMode(Requests.AuditMode request) {
+    public Response setAuditMode(IsolationRequests.AuditMode request) {
         return changed(200, editor().setAuditMode(request.auditMode));
     }
 

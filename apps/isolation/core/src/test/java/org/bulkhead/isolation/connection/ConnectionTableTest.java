@@ -20,7 +20,7 @@ class ConnectionTableTest {
         ConnectionEntry tcp = dormant(Protocol.TCP, "alice");
         dormant(Protocol.UDP, "alice");
 
-        table.forgetTheLongDormant(4 * MINUTE);
+        table.expireDormant(4 * MINUTE);
 
         assertThat(table.all()).containsExactly(tcp);
     }
@@ -31,7 +31,7 @@ class ConnectionTableTest {
         dormant(Protocol.UDP, "bob");
 
         table.markActive(first, 2 * MINUTE);
-        table.forgetTheLongDormant(4 * MINUTE);
+        table.expireDormant(4 * MINUTE);
 
         assertThat(table.all()).containsExactly(first);
     }

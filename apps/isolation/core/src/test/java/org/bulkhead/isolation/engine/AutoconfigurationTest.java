@@ -6,8 +6,8 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.bulkhead.isolation.api.Binding;
 import org.bulkhead.isolation.sim.Campus;
-import org.bulkhead.isolation.sim.Host;
-import org.bulkhead.isolation.sim.Packet;
+import org.bulkhead.isolation.sim.SimulatedHost;
+import org.bulkhead.isolation.sim.SimulatedPacket;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.net.api.Frame;
 import org.bulkhead.net.api.FrameBuilder;
@@ -33,7 +33,7 @@ class AutoconfigurationTest extends CampusFixture {
     private static final int[] REQUEST = {53, 1, 3, 255};
     private static final int[] ACK = {53, 1, 5, 54, 4, 192, 0, 2, 67, 255};
 
-    private final Host router = campus.bob;
+    private final SimulatedHost router = campus.bob;
 
     @Test
     void aRenewalIsAnsweredByTheServerBehindTheRelayEvenAfterARestart() {
@@ -74,8 +74,8 @@ class AutoconfigurationTest extends CampusFixture {
 
     @Test
     void aLeaseEarnsTheRuleOfARangeButNotThatOfOneAddress() {
-        Packet packet =
-                Packet.of(alice, new FiveTuple(Protocol.TCP, IpAddress.valueOf(LEASED), 4000, web.ip, 80), false);
+        SimulatedPacket packet = SimulatedPacket.of(
+                alice, new FiveTuple(Protocol.TCP, IpAddress.valueOf(LEASED), 4000, web.ip, 80), false);
         useRelay("10.0.0.8/31", LEASED);
         lease(0);
         assertThat(campus.send(alice, packet)).containsExactly(web);
@@ -132,7 +132,7 @@ class AutoconfigurationTest extends CampusFixture {
                 FrameBuilder.arpRequest(alice.mac, IpAddress.valueOf(0), alice.ip, MacAddress.BROADCAST, VlanId.NONE);
         campus.exchange(alice, check, alice);
 
-        campus.send(mallory, Packet.of(mallory, toWeb(alice, 4000), false));
+        campus.send(mallory, SimulatedPacket.of(mallory, toWeb(alice, 4000), false));
         campus.advance(2);
 
         assertThat(alice.fromController)
@@ -157,7 +157,7 @@ class AutoconfigurationTest extends CampusFixture {
     }
 
     /** A request from alice, or an answer to her. With an overload, the options go into the field that it names. */
-    private byte[] dhcp(Host sender, String from, String to, int[] options, int overload) {
+    private byte[] dhcp(SimulatedHost sender, String from, String to, int[] options, int overload) {
         boolean request = sender == alice;
         ByteBuffer message = ByteBuffer.allocate(300).put(new byte[] {(byte) (request ? 1 : 2), 1, 6});
         message.position(16).put(IpAddress.valueOf(request ? "0.0.0.0" : LEASED).toOctets());
@@ -179,7 +179,7 @@ class AutoconfigurationTest extends CampusFixture {
         return ethernet(sender, request ? router.mac : alice.mac, Ethernet.TYPE_IPV4, ip);
     }
 
-    private static byte[] ethernet(Host sender, MacAddress to, short type, IPacket payload) {
+    private static byte[] ethernet(SimulatedHost sender, MacAddress to, short type, IPacket payload) {
         return new Ethernet()
                 .setSourceMACAddress(sender.mac)
                 .setDestinationMACAddress(to)

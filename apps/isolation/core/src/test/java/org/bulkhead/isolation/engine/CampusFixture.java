@@ -6,8 +6,8 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.bulkhead.isolation.api.IsolationSettings;
 import org.bulkhead.isolation.sim.Campus;
-import org.bulkhead.isolation.sim.Host;
-import org.bulkhead.isolation.sim.Packet;
+import org.bulkhead.isolation.sim.SimulatedHost;
+import org.bulkhead.isolation.sim.SimulatedPacket;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.net.api.Protocol;
 
@@ -17,21 +17,21 @@ abstract class CampusFixture {
             + " 'attachment': 'of:0000000000000004/2'}";
 
     final Campus campus = new Campus("{'services': " + WEB + "}", 1);
-    final Host alice = campus.alice;
-    final Host mallory = campus.mallory;
-    final Host web = campus.web;
+    final SimulatedHost alice = campus.alice;
+    final SimulatedHost mallory = campus.mallory;
+    final SimulatedHost web = campus.web;
 
-    FiveTuple toWeb(Host client, int port) {
+    FiveTuple toWeb(SimulatedHost client, int port) {
         return new FiveTuple(Protocol.TCP, client.ip, port, web.ip, 80);
     }
 
-    boolean reaches(Host client, int port) {
-        return campus.send(client, Packet.of(client, toWeb(client, port), false))
+    boolean reaches(SimulatedHost client, int port) {
+        return campus.send(client, SimulatedPacket.of(client, toWeb(client, port), false))
                 .equals(List.of(web));
     }
 
-    boolean isAnswered(Host client, int port) {
-        return campus.send(web, Packet.of(web, toWeb(client, port).reverse(), true))
+    boolean isAnswered(SimulatedHost client, int port) {
+        return campus.send(web, SimulatedPacket.of(web, toWeb(client, port).reverse(), true))
                 .equals(List.of(client));
     }
 

@@ -6,7 +6,7 @@ import java.util.stream.IntStream;
 import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.connection.ConnectionTable;
 import org.bulkhead.isolation.sim.Campus;
-import org.bulkhead.isolation.sim.Packet;
+import org.bulkhead.isolation.sim.SimulatedPacket;
 import org.junit.jupiter.api.Test;
 
 class ConnectionManagerTest extends CampusFixture {
@@ -22,7 +22,7 @@ class ConnectionManagerTest extends CampusFixture {
 
     @Test
     void aRevocationOvertakesRulesThatAreStillOnTheirWay() {
-        campus.inject(alice, Packet.of(alice, toWeb(alice, 4000), false));
+        campus.inject(alice, SimulatedPacket.of(alice, toWeb(alice, 4000), false));
 
         campus.revoke(grant);
 
@@ -47,7 +47,7 @@ class ConnectionManagerTest extends CampusFixture {
         campus.advance(3600);
         assertThat(campus.rules()).isZero();
 
-        assertThat(campus.send(web, Packet.of(web, toWeb(alice, 4000).reverse(), false)))
+        assertThat(campus.send(web, SimulatedPacket.of(web, toWeb(alice, 4000).reverse(), false)))
                 .isEmpty();
         assertThat(isAnswered(alice, 4000)).isTrue();
     }
@@ -86,12 +86,13 @@ class ConnectionManagerTest extends CampusFixture {
         campus.grant(mallory, "web", 60);
 
         IntStream.range(0, 1000)
-                .forEach(n -> campus.inject(mallory, Packet.of(mallory, toWeb(mallory, 4000 + n), false)));
-        IntStream.range(0, 100).forEach(n -> campus.inject(alice, Packet.of(alice, toWeb(alice, 4000 + n), false)));
+                .forEach(n -> campus.inject(mallory, SimulatedPacket.of(mallory, toWeb(mallory, 4000 + n), false)));
+        IntStream.range(0, 100)
+                .forEach(n -> campus.inject(alice, SimulatedPacket.of(alice, toWeb(alice, 4000 + n), false)));
         campus.settle();
 
         assertThat(campus.engine.queries.connectionsOf(grant.binding)).hasSize(100);
-        assertThat(campus.engine.queries.connections()).hasSize(100 + ConnectionTable.INSTALLING_IN_ALL);
+        assertThat(campus.engine.queries.connections()).hasSize(100 + ConnectionTable.MAX_INSTALLING);
         assertThat(reaches(mallory, 4999)).isTrue();
     }
 

@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
 import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.pipeline.Pipeline;
 import org.bulkhead.isolation.pipeline.exact.ExactPipeline;
-import org.bulkhead.isolation.sim.Packet;
+import org.bulkhead.isolation.sim.SimulatedPacket;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.net.api.Protocol;
 import org.junit.jupiter.api.Test;
@@ -65,8 +65,8 @@ class ConnectionRecoveryTest extends CampusFixture {
         campus.grant(alice, "web", 3600);
         campus.advance(2);
         FiveTuple ping = new FiveTuple(Protocol.ICMP, alice.ip, 0, web.ip, 0);
-        campus.send(alice, Packet.of(alice, ping, false));
-        campus.send(web, Packet.of(web, ping.reverse(), true));
+        campus.send(alice, SimulatedPacket.of(alice, ping, false));
+        campus.send(web, SimulatedPacket.of(web, ping.reverse(), true));
 
         Pipeline pipeline = new ExactPipeline(new DefaultApplicationId(7, "isolation"));
         assertThat(leftBehind().stream()

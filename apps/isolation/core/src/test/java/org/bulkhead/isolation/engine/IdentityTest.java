@@ -3,7 +3,7 @@ package org.bulkhead.isolation.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.bulkhead.isolation.sim.Campus;
-import org.bulkhead.isolation.sim.Packet;
+import org.bulkhead.isolation.sim.SimulatedPacket;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.onlab.packet.MacAddress;
@@ -51,7 +51,7 @@ class IdentityTest extends CampusFixture {
     }
 
     @Test
-    void aFrameThatOvertakesItsPortsComingUpDoesNotSpoilTheMove() {
+    void aFrameThatArrivesBeforeItsPortUpEventDoesNotPreventTheMove() {
         campus.unplug(alice);
         alice.port = Campus.port(3, 9);
         campus.announce(alice);
@@ -117,8 +117,8 @@ class IdentityTest extends CampusFixture {
         campus.setPolicy("{'services': " + WEB + ", 'rules': {'name': 'r', 'from': '10.0.0.66', 'service': 'web'}}");
         campus.engine.commands.quarantine(mallory.ip, "", Campus.OPERATOR, campus.now);
         mallory.awake = false;
-        Packet disguised =
-                Packet.of(mallory, toWeb(mallory, 4000), false).fromMac(MacAddress.valueOf(0x0200_0000_9999L));
+        SimulatedPacket disguised =
+                SimulatedPacket.of(mallory, toWeb(mallory, 4000), false).fromMac(MacAddress.valueOf(0x0200_0000_9999L));
 
         for (int attempt = 0; attempt < 5; attempt++) {
             assertThat(campus.send(mallory, disguised)).isEmpty();
@@ -132,7 +132,9 @@ class IdentityTest extends CampusFixture {
         mallory.awake = false;
 
         for (int n = 1; n <= 10; n++) {
-            campus.send(mallory, Packet.of(mallory, toWeb(mallory, 4000), false).fromMac(MacAddress.valueOf(n)));
+            campus.send(
+                    mallory,
+                    SimulatedPacket.of(mallory, toWeb(mallory, 4000), false).fromMac(MacAddress.valueOf(n)));
         }
 
         assertThat(campus.engine.queries.bindings())
@@ -150,7 +152,7 @@ class IdentityTest extends CampusFixture {
     }
 
     private boolean malloryReachesWebAsAlice() {
-        return !campus.send(mallory, Packet.of(alice, toWeb(alice, 4000), false))
+        return !campus.send(mallory, SimulatedPacket.of(alice, toWeb(alice, 4000), false))
                 .isEmpty();
     }
 }

@@ -16,8 +16,8 @@ import org.bulkhead.isolation.api.PolicyImpact;
 import org.bulkhead.isolation.engine.ReferenceModel.Offer;
 import org.bulkhead.isolation.engine.ReferenceModel.Permit;
 import org.bulkhead.isolation.sim.Campus;
-import org.bulkhead.isolation.sim.Host;
-import org.bulkhead.isolation.sim.Packet;
+import org.bulkhead.isolation.sim.SimulatedHost;
+import org.bulkhead.isolation.sim.SimulatedPacket;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.net.api.Protocol;
 
@@ -29,7 +29,7 @@ class ModelTest {
     private Campus campus;
     private ReferenceModel model;
     private Random dice;
-    private List<Host> users;
+    private List<SimulatedHost> users;
     private int nextPort;
     private int delivered;
     private int dropped;
@@ -112,10 +112,10 @@ class ModelTest {
     }
 
     private boolean expect(FiveTuple tuple, boolean reply, boolean allowed) {
-        Host sender = model.owner(tuple.source);
-        Host receiver = model.owner(tuple.destination);
+        SimulatedHost sender = model.owner(tuple.source);
+        SimulatedHost receiver = model.owner(tuple.destination);
         boolean arrives = allowed && model.areConnected(sender, receiver);
-        Packet packet = Packet.of(sender, tuple, reply);
+        SimulatedPacket packet = SimulatedPacket.of(sender, tuple, reply);
 
         assertThat(campus.send(sender, packet)).as("%s", packet).isEqualTo(arrives ? List.of(receiver) : List.of());
 
@@ -128,9 +128,9 @@ class ModelTest {
         FiveTuple real = tried.isEmpty() ? randomTuple() : pick(tried);
         boolean reply = dice.nextBoolean();
         FiveTuple tuple = reply ? real.reverse() : real;
-        Host victim = model.owner(tuple.source);
+        SimulatedHost victim = model.owner(tuple.source);
         if (victim != campus.mallory) {
-            Packet forged = Packet.of(dice.nextBoolean() ? victim : campus.mallory, tuple, reply);
+            SimulatedPacket forged = SimulatedPacket.of(dice.nextBoolean() ? victim : campus.mallory, tuple, reply);
             assertThat(campus.send(campus.mallory, forged))
                     .as("forged %s", forged)
                     .isEmpty();
@@ -139,8 +139,8 @@ class ModelTest {
 
     private FiveTuple randomTuple() {
         Offer near = pick(model.services);
-        Host client = pick(users);
-        Host server = dice.nextInt(10) == 0 && client != campus.bob ? campus.bob : near.server;
+        SimulatedHost client = pick(users);
+        SimulatedHost server = dice.nextInt(10) == 0 && client != campus.bob ? campus.bob : near.server;
         boolean v6 = dice.nextBoolean();
         boolean ports = near.protocol.hasPorts();
         int port = ports ? near.firstPort + dice.nextInt(near.lastPort - near.firstPort + 2) : 0;
@@ -149,7 +149,7 @@ class ModelTest {
     }
 
     private void grant() {
-        Host client = pick(users);
+        SimulatedHost client = pick(users);
         Grant grant = campus.grant(client, pick(model.services).name, pick(List.of(2, 30, 200, 100_000)));
         model.permits.put(grant.id, new Permit(client, grant.service, grant.expires));
     }
@@ -164,7 +164,7 @@ class ModelTest {
     }
 
     private void move() {
-        Host host = pick(users);
+        SimulatedHost host = pick(users);
         campus.unplug(host);
         campus.plug(host, Campus.port(1 + dice.nextInt(4), nextPort++));
     }
@@ -182,7 +182,7 @@ class ModelTest {
 
     private void toggleQuarantine() {
         if (model.quarantined.isEmpty()) {
-            Host host = pick(campus.hosts);
+            SimulatedHost host = pick(campus.hosts);
             campus.engine.commands.quarantine(host.ip, "", Campus.OPERATOR, campus.now);
             model.quarantined.add(host);
         } else {

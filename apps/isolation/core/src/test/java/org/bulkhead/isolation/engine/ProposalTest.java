@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import org.bulkhead.isolation.policy.PolicyProposal;
 import org.bulkhead.isolation.sim.Campus;
-import org.bulkhead.isolation.sim.Packet;
+import org.bulkhead.isolation.sim.SimulatedPacket;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.net.api.Frame;
 import org.bulkhead.net.api.Protocol;
@@ -24,11 +24,11 @@ class ProposalTest extends CampusFixture {
     @Test
     void onlyAnAcceptedTcpConnectionIsProposed() {
         for (int attempt = 0; attempt < 2; attempt++) {
-            assertThat(campus.send(alice, Packet.of(alice, to(Protocol.TCP, 445), false)))
+            assertThat(campus.send(alice, SimulatedPacket.of(alice, to(Protocol.TCP, 445), false)))
                     .containsExactly(web);
             assertThat(answer(445, Frame.RST | Frame.ACK)).hasSize(1);
-            campus.send(alice, Packet.of(alice, to(Protocol.TCP, 23), false));
-            campus.send(alice, Packet.of(alice, to(Protocol.TCP, 22), false));
+            campus.send(alice, SimulatedPacket.of(alice, to(Protocol.TCP, 23), false));
+            campus.send(alice, SimulatedPacket.of(alice, to(Protocol.TCP, 22), false));
         }
         assertThat(campus.rules())
                 .as("the answer must not bypass the controller")
@@ -63,18 +63,21 @@ class ProposalTest extends CampusFixture {
     }
 
     private void send(int port) {
-        assertThat(campus.send(alice, Packet.of(alice, to(Protocol.UDP, port), false)))
+        assertThat(campus.send(alice, SimulatedPacket.of(alice, to(Protocol.UDP, port), false)))
                 .containsExactly(web);
     }
 
     private void reply(int port) {
-        assertThat(campus.send(web, Packet.of(web, to(Protocol.UDP, port).reverse(), true)))
+        assertThat(campus.send(
+                        web, SimulatedPacket.of(web, to(Protocol.UDP, port).reverse(), true)))
                 .containsExactly(alice);
     }
 
     private List<Frame> answer(int port, int flags) {
         return campus.exchange(
-                web, Packet.of(web, to(Protocol.TCP, port).reverse(), true).withFlags(flags), alice);
+                web,
+                SimulatedPacket.of(web, to(Protocol.TCP, port).reverse(), true).withFlags(flags),
+                alice);
     }
 
     private FiveTuple to(Protocol protocol, int port) {

@@ -13,7 +13,7 @@ import org.bulkhead.isolation.api.ConnectionTrace;
 import org.bulkhead.isolation.api.PolicyImpact;
 import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.sim.Campus;
-import org.bulkhead.isolation.sim.Packet;
+import org.bulkhead.isolation.sim.SimulatedPacket;
 import org.bulkhead.southbound.api.SwitchProfile;
 import org.junit.jupiter.api.Test;
 import org.onosproject.net.DeviceId;
@@ -49,7 +49,7 @@ class QosTest extends CampusFixture {
         redefineWeb("'qosClass': 'gold'", GOLD);
         assertThat(trace().rules.get(0).treatment().metered()).isNull();
 
-        campus.engine.onEquipment(Map.of(), ImmutableTable.of("gold", first, MeterId.meterId(3)), campus.now);
+        campus.engine.onSwitchProfiles(Map.of(), ImmutableTable.of("gold", first, MeterId.meterId(3)), campus.now);
 
         assertThat(trace().rules.get(0).treatment().metered().meterId()).isEqualTo(MeterId.meterId(3));
     }
@@ -57,7 +57,7 @@ class QosTest extends CampusFixture {
     @Test
     void eachSwitchGetsTheActionsThatWorkOnIt() {
         redefineWeb("'qosClass': 'gold'", GOLD);
-        campus.engine.onEquipment(
+        campus.engine.onSwitchProfiles(
                 Map.of(last, profile(SwitchProfile.Fitness.FIT)),
                 ImmutableTable.of("gold", first, MeterId.meterId(3)),
                 campus.now);
@@ -73,7 +73,7 @@ class QosTest extends CampusFixture {
     @Test
     void traceAndDryRunWarnOfDoubtfulSwitchesAndSlowLinks() {
         redefineWeb("'qosClass': 'gold'", GOLD);
-        campus.engine.onEquipment(
+        campus.engine.onSwitchProfiles(
                 Map.of(first, profile(SwitchProfile.Fitness.FIT), last, profile(SwitchProfile.Fitness.UNFIT)),
                 ImmutableTable.of(),
                 campus.now);
@@ -93,7 +93,8 @@ class QosTest extends CampusFixture {
 
     @Test
     void aMeasuredCapacityCountsUntilOneIsSet() {
-        campus.engine.onEquipment(Map.of(last, profile(SwitchProfile.Fitness.FIT)), ImmutableTable.of(), campus.now);
+        campus.engine.onSwitchProfiles(
+                Map.of(last, profile(SwitchProfile.Fitness.FIT)), ImmutableTable.of(), campus.now);
         assertThat(IntStream.range(0, 4).filter(n -> reaches(alice, 4000 + n))).containsExactly(0, 1);
 
         configure("tableCapacity", 6);
@@ -109,7 +110,8 @@ class QosTest extends CampusFixture {
 
     private int markAtWeb() {
         assertThat(campus.send(
-                        alice, Packet.of(alice, toWeb(alice, 4000), false).withDscp(46)))
+                        alice,
+                        SimulatedPacket.of(alice, toWeb(alice, 4000), false).withDscp(46)))
                 .containsExactly(web);
         return campus.received.dscp;
     }

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.sim.Campus;
-import org.bulkhead.isolation.sim.Host;
+import org.bulkhead.isolation.sim.SimulatedHost;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.net.api.Protocol;
 import org.onlab.packet.IpAddress;
@@ -19,7 +19,7 @@ final class ReferenceModel {
     @RequiredArgsConstructor
     static final class Offer {
         final String name;
-        final Host server;
+        final SimulatedHost server;
         final Protocol protocol;
         final int firstPort;
         final int lastPort;
@@ -27,7 +27,7 @@ final class ReferenceModel {
 
     @RequiredArgsConstructor
     static final class Permit {
-        final Host client;
+        final SimulatedHost client;
         final String service;
         final long ends;
     }
@@ -36,7 +36,7 @@ final class ReferenceModel {
     /** Grants by their id, and standing rules by their name. */
     final Map<String, Permit> permits = new HashMap<>();
 
-    final Set<Host> quarantined = new HashSet<>();
+    final Set<SimulatedHost> quarantined = new HashSet<>();
     final Set<int[]> brokenTrunks = new HashSet<>();
     /** The connections that were let begin, with the time of their last packet. */
     final Map<FiveTuple, Long> opened = new HashMap<>();
@@ -44,8 +44,8 @@ final class ReferenceModel {
     private final Campus campus;
 
     boolean allows(FiveTuple tuple) {
-        Host client = owner(tuple.source);
-        Host server = owner(tuple.destination);
+        SimulatedHost client = owner(tuple.source);
+        SimulatedHost server = owner(tuple.destination);
         return !quarantined.contains(client)
                 && !quarantined.contains(server)
                 && services.stream()
@@ -63,7 +63,7 @@ final class ReferenceModel {
         opened.keySet().removeIf(tuple -> !allows(tuple));
     }
 
-    boolean areConnected(Host one, Host other) {
+    boolean areConnected(SimulatedHost one, SimulatedHost other) {
         Set<Object> reached = new HashSet<>(Set.of(one.port.deviceId()));
         for (int round = 0; round < Campus.TRUNKS.length; round++) {
             for (int[] trunk : Campus.TRUNKS) {
@@ -78,7 +78,7 @@ final class ReferenceModel {
         return reached.contains(other.port.deviceId());
     }
 
-    Host owner(IpAddress address) {
+    SimulatedHost owner(IpAddress address) {
         return campus.hosts.stream()
                 .filter(host -> host.ip.equals(address) || host.ip6.equals(address))
                 .findFirst()

@@ -6,7 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.bulkhead.isolation.api.PolicyChange;
-import org.bulkhead.isolation.sim.Packet;
+import org.bulkhead.isolation.sim.SimulatedPacket;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.net.api.Protocol;
 import org.junit.jupiter.api.Test;
@@ -83,7 +83,8 @@ class StandingRuleTest extends CampusFixture {
     }
 
     private boolean malloryReachesWebFrom(IpAddress source) {
-        Packet packet = Packet.of(mallory, new FiveTuple(Protocol.TCP, source, 4000, web.ip, 80), false);
+        SimulatedPacket packet =
+                SimulatedPacket.of(mallory, new FiveTuple(Protocol.TCP, source, 4000, web.ip, 80), false);
         return campus.send(mallory, packet).equals(List.of(web));
     }
 }

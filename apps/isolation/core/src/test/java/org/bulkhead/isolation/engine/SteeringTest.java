@@ -78,7 +78,7 @@ class SteeringTest extends CampusFixture implements FirewallSelector {
     }
 
     @Test
-    void stoppingTheSteererClosesTheServiceAndEndsBypasses() {
+    void detachingTheSteeringAppClosesTheServiceAndEndsBypasses() {
         bypass(4000);
 
         campus.engine.bypasses.detach(campus.now);

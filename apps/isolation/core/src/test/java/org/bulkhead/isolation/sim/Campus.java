@@ -41,21 +41,22 @@ public final class Campus implements EngineOutput {
     public static final Actor OPERATOR = new Actor("operator", "test");
     public static final int[][] TRUNKS = {{1, 2}, {1, 3}, {2, 4}, {3, 4}};
 
-    public final List<Host> hosts = new ArrayList<>();
-    public final Host alice = host("alice", 0, 11, 1, 1, VlanId.NONE);
-    public final Host mallory = host("mallory", 0, 66, 1, 2, VlanId.NONE);
-    public final Host phone = host("phone", 0, 20, 1, 4, VlanId.vlanId((short) 20));
-    public final Host bob = host("bob", 0, 12, 2, 1, VlanId.NONE);
-    public final Host web = host("web", 1, 10, 4, 2, VlanId.NONE);
-    public final Host media = host("media", 1, 11, 4, 3, VlanId.vlanId((short) 30));
+    public final List<SimulatedHost> hosts = new ArrayList<>();
+    public final SimulatedHost alice = host("alice", 0, 11, 1, 1, VlanId.NONE);
+    public final SimulatedHost mallory = host("mallory", 0, 66, 1, 2, VlanId.NONE);
+    public final SimulatedHost phone = host("phone", 0, 20, 1, 4, VlanId.vlanId((short) 20));
+    public final SimulatedHost bob = host("bob", 0, 12, 2, 1, VlanId.NONE);
+    public final SimulatedHost web = host("web", 1, 10, 4, 2, VlanId.NONE);
+    public final SimulatedHost media = host("media", 1, 11, 4, 3, VlanId.vlanId((short) 30));
     public final List<AuditEvent> audit = new ArrayList<>();
     /** They pass everything. The second is away from the servers, so that paths double back. */
     public final List<Firewall> firewalls =
             List.of(new Firewall("fw1", port(4, 11), port(4, 12)), new Firewall("fw2", port(2, 11), port(2, 12)));
+
     /** The firewalls' ports that the last packet went into. */
     public final List<ConnectPoint> inspectedAt = new ArrayList<>();
     /** The last packet that a host got. */
-    public Packet received;
+    public SimulatedPacket received;
 
     public IsolationEngine engine;
     public long now = 1_000_000_000_000L;
@@ -65,7 +66,7 @@ public final class Campus implements EngineOutput {
     private final Map<DeviceId, SimulatedSwitch> switches = new HashMap<>();
     private final Map<ConnectPoint, ConnectPoint> cables = new HashMap<>();
     private final List<Runnable> underWay = new ArrayList<>();
-    private final List<Host> receivers = new ArrayList<>();
+    private final List<SimulatedHost> receivers = new ArrayList<>();
     private final InMemoryStores stores = new InMemoryStores();
     private final Random random;
     private IsolationStore storage = stores.open();
@@ -126,7 +127,7 @@ public final class Campus implements EngineOutput {
         advance(125);
     }
 
-    /** A restart that finds nothing on these shelves. */
+    /** A restart that finds nothing on these stores. */
     public void restartWithout(String... kinds) {
         storage.flush();
         List.of(kinds)
@@ -141,7 +142,7 @@ public final class Campus implements EngineOutput {
         return change;
     }
 
-    public Grant grant(Host host, String service, int seconds) {
+    public Grant grant(SimulatedHost host, String service, int seconds) {
         Grant grant = engine.commands.grant(host.ip, service, seconds, Optional.empty(), OPERATOR, now);
         settle();
         return grant;
@@ -153,7 +154,7 @@ public final class Campus implements EngineOutput {
     }
 
     /** Where a packet ends up: each host that gets it, addressed to its MAC and with its tag, once for each copy. */
-    public List<Host> send(Host sender, Packet packet) {
+    public List<SimulatedHost> send(SimulatedHost sender, SimulatedPacket packet) {
         receivers.clear();
         inspectedAt.clear();
         enter(sender.port, packet, 0);
@@ -162,31 +163,31 @@ public final class Campus implements EngineOutput {
     }
 
     /** Lets a packet into its switch, without waiting for what the controller does about it. */
-    public void inject(Host sender, Packet packet) {
+    public void inject(SimulatedHost sender, SimulatedPacket packet) {
         enter(sender.port, packet, 0);
         reconciler.flush(now);
     }
 
     /** Gives the controller a frame from a host's port, and returns the frames that it sends to another for it. */
-    public List<Frame> exchange(Host sender, byte[] frame, Host receiver) {
+    public List<Frame> exchange(SimulatedHost sender, byte[] frame, SimulatedHost receiver) {
         receiver.fromController.clear();
         engine.onFrame(sender.port, Frame.parse(frame), now);
         settle();
         return List.copyOf(receiver.fromController);
     }
 
-    public void announce(Host host) {
+    public void announce(SimulatedHost host) {
         List.of(host.ip, host.ip6).forEach(address -> answer(host, address));
         settle();
     }
 
-    public void unplug(Host host) {
+    public void unplug(SimulatedHost host) {
         host.plugged = false;
         engine.onPort(host.port, false, now);
         settle();
     }
 
-    public void plug(Host host, ConnectPoint port) {
+    public void plug(SimulatedHost host, ConnectPoint port) {
         host.port = port;
         host.plugged = true;
         engine.onPort(port, true, now);
@@ -224,12 +225,12 @@ public final class Campus implements EngineOutput {
     public void emit(ConnectPoint port, byte[] bytes) {
         Frame frame = Frame.parse(bytes);
         if (frame.connection() != null) {
-            inspect(port, Packet.of(frame), 0);
+            inspect(port, SimulatedPacket.of(frame), 0);
         }
         hostAt(port).ifPresent(host -> {
             host.fromController.add(frame);
             if (frame.connection() != null && frame.dhcp().isEmpty()) {
-                receive(host, Packet.of(frame));
+                receive(host, SimulatedPacket.of(frame));
             } else if (frame.kind() == Frame.Kind.NEIGHBOUR_QUESTION
                     && host.awake
                     && List.of(host.ip, host.ip6).contains(frame.destination())) {
@@ -243,16 +244,16 @@ public final class Campus implements EngineOutput {
         audit.add(event);
     }
 
-    private void answer(Host host, IpAddress address) {
+    private void answer(SimulatedHost host, IpAddress address) {
         Frame probe = Frame.parse(FrameBuilder.neighbourProbe(address, host.mac, host.vlan));
         engine.onFrame(host.port, Frame.parse(FrameBuilder.neighbourAnswer(probe, host.mac, false)), now);
     }
 
-    private void enter(ConnectPoint in, Packet packet, int hops) {
+    private void enter(ConnectPoint in, SimulatedPacket packet, int hops) {
         if (hops > 2 * switches.size()) {
             throw new AssertionError(packet + " is in a loop");
         }
-        Optional<Map.Entry<PortNumber, Packet>> result =
+        Optional<Map.Entry<PortNumber, SimulatedPacket>> result =
                 switches.get(in.deviceId()).forward(in.port(), packet);
         if (result.isEmpty()) {
             packetIns++;
@@ -260,7 +261,7 @@ public final class Campus implements EngineOutput {
             return;
         }
         ConnectPoint out = new ConnectPoint(in.deviceId(), result.get().getKey());
-        Packet leaving = result.get().getValue();
+        SimulatedPacket leaving = result.get().getValue();
         if (cables.containsKey(out)) {
             enter(cables.get(out), leaving, hops + 1);
         }
@@ -268,7 +269,7 @@ public final class Campus implements EngineOutput {
         hostAt(out).ifPresent(host -> receive(host, leaving));
     }
 
-    private void inspect(ConnectPoint port, Packet packet, int hops) {
+    private void inspect(ConnectPoint port, SimulatedPacket packet, int hops) {
         for (Firewall firewall : firewalls) {
             if (firewall.has(port)) {
                 inspectedAt.add(port);
@@ -278,7 +279,7 @@ public final class Campus implements EngineOutput {
         }
     }
 
-    private void receive(Host host, Packet packet) {
+    private void receive(SimulatedHost host, SimulatedPacket packet) {
         if (!host.mac.equals(packet.to) || !host.vlan.equals(packet.vlan)) {
             throw new AssertionError(host + " got a frame for " + packet.to + " in VLAN " + packet.vlan);
         }
@@ -300,7 +301,7 @@ public final class Campus implements EngineOutput {
         underWay.add(() -> done.accept(failed));
     }
 
-    private Optional<Host> hostAt(ConnectPoint port) {
+    private Optional<SimulatedHost> hostAt(ConnectPoint port) {
         return hosts.stream()
                 .filter(host -> host.plugged && host.port.equals(port))
                 .findFirst();
@@ -310,8 +311,8 @@ public final class Campus implements EngineOutput {
         return port(from, 20 + to);
     }
 
-    private Host host(String name, int subnet, int number, int switchNumber, int port, VlanId vlan) {
-        Host host = new Host(name, subnet, number, port(switchNumber, port), vlan);
+    private SimulatedHost host(String name, int subnet, int number, int switchNumber, int port, VlanId vlan) {
+        SimulatedHost host = new SimulatedHost(name, subnet, number, port(switchNumber, port), vlan);
         hosts.add(host);
         return host;
     }

@@ -81,11 +81,12 @@ public final class SimulatedSwitch {
     }
 
     /** The port on which the packet leaves, and the packet as it then is. Empty if it goes to the controller. */
-    Optional<Map.Entry<PortNumber, Packet>> forward(PortNumber in, Packet packet) {
+    Optional<Map.Entry<PortNumber, SimulatedPacket>> forward(PortNumber in, SimulatedPacket packet) {
         return lookUp(FlowTable.INGRESS.id, in, 0, packet);
     }
 
-    private Optional<Map.Entry<PortNumber, Packet>> lookUp(int id, PortNumber in, long metadata, Packet packet) {
+    private Optional<Map.Entry<PortNumber, SimulatedPacket>> lookUp(
+            int id, PortNumber in, long metadata, SimulatedPacket packet) {
         return table.values().stream()
                 .filter(entry -> tableOf(entry.rule) == id)
                 .filter(entry ->
@@ -94,7 +95,7 @@ public final class SimulatedSwitch {
                 .flatMap(entry -> {
                     entry.packets++;
                     TrafficTreatment treatment = entry.rule.treatment();
-                    Packet changed = rewrite(treatment.allInstructions(), packet);
+                    SimulatedPacket changed = rewrite(treatment.allInstructions(), packet);
                     if (treatment.tableTransition() == null) {
                         return Optional.of(Map.entry(output(treatment.allInstructions(), in), changed));
                     }
@@ -113,7 +114,7 @@ public final class SimulatedSwitch {
         return ((IndexTableId) rule.table()).id();
     }
 
-    private static Packet rewrite(List<Instruction> actions, Packet packet) {
+    private static SimulatedPacket rewrite(List<Instruction> actions, SimulatedPacket packet) {
         MacAddress to = packet.to;
         VlanId vlan = packet.vlan;
         int dscp = packet.dscp;
@@ -132,7 +133,7 @@ public final class SimulatedSwitch {
                 vlan = vlan.equals(VlanId.NONE) ? VlanId.vlanId((short) 0) : VlanId.NONE;
             }
         }
-        return new Packet(packet.tuple, packet.reply, packet.from, to, vlan, dscp);
+        return new SimulatedPacket(packet.tuple, packet.reply, packet.from, to, vlan, dscp);
     }
 
     private static PortNumber output(List<Instruction> actions, PortNumber in) {
@@ -144,7 +145,7 @@ public final class SimulatedSwitch {
         return out.equals(PortNumber.IN_PORT) ? in : out;
     }
 
-    private static boolean matches(Criterion criterion, PortNumber in, long metadata, Packet packet) {
+    private static boolean matches(Criterion criterion, PortNumber in, long metadata, SimulatedPacket packet) {
         switch (criterion.type()) {
             case METADATA:
                 return ((MetadataCriterion) criterion).metadata() == metadata;

@@ -127,7 +127,7 @@ class ReachabilityAnalysisTest {
     }
 
     @Test
-    void onlyAFieldWithOneValueIsJudged() {
+    void onlyAFieldWithOneValueIsEvaluated() {
         BigInteger address = BigInteger.ONE;
         from(A, 1)
                 .matching(HeaderField.SOURCE, new MaskedValue(128, address, BigInteger.valueOf(-1)))

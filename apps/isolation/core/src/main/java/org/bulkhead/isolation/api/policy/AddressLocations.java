@@ -10,13 +10,13 @@ import org.onlab.packet.IpPrefix;
 
 /** Collects what a policy says about where addresses are, and refuses it if it says two things. */
 final class AddressLocations {
-    private final Map<IpPrefix, AddressLocation> places = new HashMap<>();
+    private final Map<IpPrefix, AddressLocation> locations = new HashMap<>();
     private final Map<IpPrefix, String> firstSaidBy = new HashMap<>();
 
-    void put(String field, List<IpPrefix> prefixes, AddressLocation place) {
+    void put(String field, List<IpPrefix> prefixes, AddressLocation location) {
         for (IpPrefix prefix : prefixes) {
             firstSaidBy.putIfAbsent(prefix, field);
-            places.merge(prefix, place, (known, added) -> {
+            locations.merge(prefix, location, (known, added) -> {
                 if (!agree(known, added)) {
                     throw Problem.invalid(
                             field, Addresses.format(prefix) + " is put somewhere else by " + firstSaidBy.get(prefix));
@@ -28,7 +28,7 @@ final class AddressLocations {
 
     PrefixTable<AddressLocation> toTable() {
         PrefixTable<AddressLocation> table = new PrefixTable<>();
-        places.forEach(table::add);
+        locations.forEach(table::add);
         return table;
     }
 

@@ -64,8 +64,8 @@ public final class Policy {
     private final Map<IpAddress, Router> routersByAddress = new HashMap<>();
     private final SetMultimap<MacAddress, ConnectPoint> pinnedMacs = HashMultimap.create();
     private final SetMultimap<Router, StandingRule> rulesWithin = HashMultimap.create();
-    private final PrefixTable<AddressLocation> places;
-    private final ServiceIndex openings;
+    private final PrefixTable<AddressLocation> locations;
+    private final ServiceIndex serviceIndex;
     private final RuleSources ruleSources;
 
     private Policy(PolicyDocument document) {
@@ -92,12 +92,12 @@ public final class Policy {
         routers.forEach(router -> router.addresses.forEach(address -> routersByAddress.put(address, router)));
         auditMode.forEach(prefix -> audited.add(prefix, prefix));
         networks.forEach(prefix -> networksByAddress.add(prefix, prefix));
-        places = indexPlaces();
+        locations = indexLocations();
         ruleSources = new RuleSources(rules, networks);
-        openings = new ServiceIndex(services, this::placeOf);
+        serviceIndex = new ServiceIndex(services, this::locationOf);
         for (StandingRule rule : rules) {
             rule.from.forEach(
-                    source -> placeOf(source.address()).router.ifPresent(router -> rulesWithin.put(router, rule)));
+                    source -> locationOf(source.address()).router.ifPresent(router -> rulesWithin.put(router, rule)));
         }
         checkReferences();
         etag = Hashing.sha256()
@@ -119,6 +119,7 @@ public final class Policy {
     public ObjectNode toJson() {
         return (ObjectNode) Json.tree(document);
     }
+
     /** A copy of the document, for the caller to change. */
     public PolicyDocument copyOfDocument() {
         return Input.of(toJson()).as(PolicyDocument.class);
@@ -135,17 +136,17 @@ public final class Policy {
     }
 
     public List<Service> servicesAt(IpAddress address) {
-        return whole(openings.at(address));
+        return servicesOf(serviceIndex.at(address));
     }
 
     /** The services that the connection is to, most specific address first. */
     public List<Service> servicesFor(FiveTuple connection) {
-        return whole(openingsFor(connection));
+        return servicesOf(entriesFor(connection));
     }
 
-    /** The same in brief, which is faster to read. */
-    public List<ServiceEntry> openingsFor(FiveTuple connection) {
-        return openings.to(connection);
+    /** The same as compact entries, for the fast path. */
+    public List<ServiceEntry> entriesFor(FiveTuple connection) {
+        return serviceIndex.to(connection);
     }
 
     public List<StandingRule> rulesFrom(IpAddress source) {
@@ -162,7 +163,7 @@ public final class Policy {
 
     /** The rules' sources that cover the address and less than a network. None if the policy places the address. */
     public Set<IpPrefix> partialSourcesOf(IpAddress address) {
-        return placeOf(address).attachment.isPresent() ? Set.of() : ruleSources.partial(address);
+        return locationOf(address).attachment.isPresent() ? Set.of() : ruleSources.partial(address);
     }
 
     public boolean isInAuditMode(IpAddress source) {
@@ -170,14 +171,18 @@ public final class Policy {
     }
 
     /** The longest prefix decides. A policy that lists no networks leaves all other addresses to first use. */
-    public AddressLocation placeOf(IpAddress address) {
-        return places.longestMatch(address)
+    public AddressLocation locationOf(IpAddress address) {
+        return locations
+                .longestMatch(address)
                 .orElse(networks.isEmpty() ? AddressLocation.ANYWHERE : AddressLocation.NOWHERE);
     }
 
     /** The address on the campus that takes frames for this one: itself, or that of the router it is behind. */
     public IpAddress nextHop(IpAddress address) {
-        return placeOf(address).router.map(router -> router.gatewayFor(address)).orElse(address);
+        return locationOf(address)
+                .router
+                .map(router -> router.gatewayFor(address))
+                .orElse(address);
     }
 
     public Optional<IpPrefix> networkOf(IpAddress address) {
@@ -205,7 +210,7 @@ public final class Policy {
         return router.prefixes.stream()
                         .anyMatch(prefix -> !audited.covering(prefix).isEmpty())
                 || auditMode.stream()
-                        .anyMatch(prefix -> placeOf(prefix.address()).router.equals(Optional.of(router)));
+                        .anyMatch(prefix -> locationOf(prefix.address()).router.equals(Optional.of(router)));
     }
 
     /** False if the station's MAC address is pinned to other ports. */
@@ -221,11 +226,11 @@ public final class Policy {
         return rulesBySource.covering(prefix);
     }
 
-    private List<Service> whole(List<ServiceEntry> found) {
-        return new ArrayList<>(Lists.transform(found, opening -> services.get(opening.index)));
+    private List<Service> servicesOf(List<ServiceEntry> found) {
+        return new ArrayList<>(Lists.transform(found, candidate -> services.get(candidate.index)));
     }
 
-    private PrefixTable<AddressLocation> indexPlaces() {
+    private PrefixTable<AddressLocation> indexLocations() {
         AddressLocations all = new AddressLocations();
         all.put("networks", networks, AddressLocation.ANYWHERE);
         for (int i = 0; i < routers.size(); i++) {
@@ -234,7 +239,7 @@ public final class Policy {
             pin(all, "routers[" + i + "]", Lists.transform(router.addresses, IpAddress::toIpPrefix), router.attachment);
         }
         for (int i = 0; i < pins.size(); i++) {
-            pin(all, "pins[" + i + "]", pins.get(i).addresses, pins.get(i).place());
+            pin(all, "pins[" + i + "]", pins.get(i).addresses, pins.get(i).location());
         }
         for (int i = 0; i < services.size(); i++) {
             Service service = services.get(i);
@@ -274,8 +279,8 @@ public final class Policy {
             }
         }
         for (int i = 0; i < dhcpServers.size(); i++) {
-            AddressLocation place = placeOf(dhcpServers.get(i));
-            if (!dhcpServers.get(i).isIp4() || place.attachment.isEmpty() || place.router.isPresent()) {
+            AddressLocation location = locationOf(dhcpServers.get(i));
+            if (!dhcpServers.get(i).isIp4() || location.attachment.isEmpty() || location.router.isPresent()) {
                 throw Problem.invalid(
                         "dhcpServers[" + i + "]",
                         dhcpServers.get(i) + " must be an IPv4 address to which a pin, a service or a router gives"

@@ -69,6 +69,7 @@ public final class PolicyDocument implements Validated {
     public interface Named {
         String name();
     }
+
     /** Reserves addresses, and a MAC address if it names one, for one port. */
     @JsonInclude(Include.NON_NULL)
     public static final class Pin {
@@ -81,10 +82,11 @@ public final class PolicyDocument implements Validated {
         public VlanId vlan;
         public MacAddress mac;
 
-        public Attachment place() {
+        public Attachment location() {
             return Attachment.of(attachment, vlan, mac);
         }
     }
+
     /** A gateway on the campus, and the prefixes that lie behind it. */
     @JsonInclude(Include.NON_NULL)
     public static final class RouterDocument implements Validated {
@@ -116,6 +118,7 @@ public final class PolicyDocument implements Validated {
             throw sent.field("portal").isNot("an http or https URL without a query");
         }
     }
+
     /** Those of the fields that are there. */
     static void checkNames(Input sent, String... fields) {
         for (String field : fields) {
@@ -125,6 +128,7 @@ public final class PolicyDocument implements Validated {
             }
         }
     }
+
     /** It goes into an HTTP header. */
     private static boolean isPlainUrl(String text) {
         try {

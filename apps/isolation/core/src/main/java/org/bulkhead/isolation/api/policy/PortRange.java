@@ -29,6 +29,7 @@ public final class PortRange {
         }
         throw input.isNot("a port from 1 to 65535, or a rising range such as 8000-8010");
     }
+
     /** A single port is a number. */
     @JsonValue
     Object toJson() {

@@ -65,12 +65,14 @@ public final class Service {
     }
 
     /** Keeps a wide prefix, such as all of the Internet, from covering devices that are somewhere else. */
-    public boolean isAt(AddressLocation place) {
+    public boolean isAt(AddressLocation location) {
         if (router.isPresent()) {
-            return router.equals(place.router.map(behind -> behind.name));
+            return router.equals(location.router.map(behind -> behind.name));
         }
         return attachment.isEmpty()
-                || place.router.isEmpty()
-                        && place.attachment.filter(attachment.get()::agreesWith).isPresent();
+                || location.router.isEmpty()
+                        && location.attachment
+                                .filter(attachment.get()::agreesWith)
+                                .isPresent();
     }
 }

@@ -6,7 +6,7 @@ import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.net.api.HashedValue;
 import org.bulkhead.net.api.Protocol;
 
-/** All that a verdict needs of a service, small enough to be read with one access to memory. */
+/** All that a decision needs of a service, small enough to be read with one access to memory. */
 public final class ServiceEntry {
     /** The service's name, interned. */
     public final String service;

@@ -15,16 +15,16 @@ import org.onlab.packet.IpPrefix;
 /** A policy's services by address. */
 final class ServiceIndex {
     private final List<Service> services;
-    private final Function<IpAddress, AddressLocation> places;
+    private final Function<IpAddress, AddressLocation> locations;
 
     /** For a single address it is known beforehand whether the service is there, which spares a look-up. */
     private final AddressMap<ServiceEntry> byHost = new AddressMap<>();
 
     private final PrefixTable<ServiceEntry> byNetwork = new PrefixTable<>();
 
-    ServiceIndex(List<Service> services, Function<IpAddress, AddressLocation> places) {
+    ServiceIndex(List<Service> services, Function<IpAddress, AddressLocation> locations) {
         this.services = services;
-        this.places = places;
+        this.locations = locations;
         for (int index = 0; index < services.size(); index++) {
             for (IpPrefix prefix : services.get(index).addresses) {
                 if (!Addresses.isSingle(prefix)) {
@@ -35,7 +35,7 @@ final class ServiceIndex {
         for (int index = services.size() - 1; index >= 0; index--) {
             Service service = services.get(index);
             for (IpPrefix prefix : service.addresses) {
-                if (Addresses.isSingle(prefix) && service.isAt(places.apply(prefix.address()))) {
+                if (Addresses.isSingle(prefix) && service.isAt(locations.apply(prefix.address()))) {
                     byHost.put(prefix.address(), new ServiceEntry(service, index, byHost.get(prefix.address())));
                 }
             }
@@ -46,17 +46,17 @@ final class ServiceIndex {
     List<ServiceEntry> at(IpAddress address) {
         HashedValue<ServiceEntry> stored = byHost.getHashed(address);
         ServiceEntry first = stored == null ? null : new ServiceEntry(stored);
-        List<ServiceEntry> wider = byNetwork.covering(address);
-        if (first != null && first.next == null && wider.isEmpty()) {
+        List<ServiceEntry> byPrefix = byNetwork.covering(address);
+        if (first != null && first.next == null && byPrefix.isEmpty()) {
             return List.of(first);
         }
         List<ServiceEntry> found = new ArrayList<>();
-        for (ServiceEntry opening = first; opening != null; opening = opening.next) {
-            found.add(opening);
+        for (ServiceEntry candidate = first; candidate != null; candidate = candidate.next) {
+            found.add(candidate);
         }
-        for (ServiceEntry opening : wider) {
-            if (services.get(opening.index).isAt(places.apply(address))) {
-                found.add(opening);
+        for (ServiceEntry candidate : byPrefix) {
+            if (services.get(candidate.index).isAt(locations.apply(address))) {
+                found.add(candidate);
             }
         }
         return found;
@@ -68,7 +68,7 @@ final class ServiceIndex {
         for (int i = 0; i < all.size(); i++) {
             if (!all.get(i).accepts(connection, services)) {
                 return all.stream()
-                        .filter(opening -> opening.accepts(connection, services))
+                        .filter(candidate -> candidate.accepts(connection, services))
                         .collect(Collectors.toList());
             }
         }

@@ -1,9 +1,0 @@
-package org.bulkhead.switchsim;
-
-/** What is at the far end of a cable. */
-interface Peer {
-    void receive(byte[] frame, int hops);
-
-    /** Whether a frame would get from here to the host by rules alone. Nothing is sent or counted. */
-    boolean leadsTo(Host host, byte[] frame, int hops);
-}
