@@ -13,14 +13,16 @@
   <packaging>bundle</packaging>
   <description>Stops floods of new flows at the sender's port</description>
 
+  <properties>
+    <rest.path>/onos/dosguard</rest.path>
+    <rest.title>Bulkhead dosguard</rest.title>
+    <rest.applications>org.bulkhead.dosguard.web.DosguardApplication</rest.applications>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-math3</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.bulkhead</groupId>
-      <artifactId>bulkhead-architecture</artifactId>
     </dependency>
   </dependencies>
 
@@ -33,10 +35,14 @@
           <instructions>
             <Export-Package>org.bulkhead.dosguard.api</Export-Package>
             <Import-Package>${onos.imports},org.glassfish.jersey.servlet,*</Import-Package>
-            <Web-ContextPath>/onos/dosguard</Web-ContextPath>
+            <Web-ContextPath>${rest.path}</Web-ContextPath>
             <Karaf-Commands>org.bulkhead.dosguard.cli</Karaf-Commands>
           </instructions>
         </configuration>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
       </plugin>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>

@@ -13,6 +13,12 @@
   <packaging>bundle</packaging>
   <description>Steers inspected services through firewalls, and moves large connections onto the switches</description>
 
+  <properties>
+    <rest.path>/onos/fwoffload</rest.path>
+    <rest.title>Bulkhead fwoffload</rest.title>
+    <rest.applications>org.bulkhead.fwoffload.web.OffloadApplication org.bulkhead.fwoffload.web.FirewallApplication$Documented</rest.applications>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.bulkhead</groupId>
@@ -37,10 +43,6 @@
         <exclusion><groupId>com.oracle.labs.olcut</groupId><artifactId>olcut-config-protobuf</artifactId></exclusion>
       </exclusions>
     </dependency>
-    <dependency>
-      <groupId>org.bulkhead</groupId>
-      <artifactId>bulkhead-architecture</artifactId>
-    </dependency>
   </dependencies>
 
   <build>
@@ -50,7 +52,7 @@
         <artifactId>maven-bundle-plugin</artifactId>
         <configuration>
           <instructions>
-            <Export-Package>!*</Export-Package>
+            <Export-Package>org.bulkhead.fwoffload.api</Export-Package>
             <!-- The exclusions are what the parts of Tribuo that are not used would need. -->
             <Import-Package>
               !ai.onnx.*, !com.oracle.labs.*, !org.jline.*, !org.tribuo.*, !sun.*,
@@ -58,10 +60,14 @@
             </Import-Package>
             <Embed-Dependency>*;groupId=org.tribuo|com.oracle.labs.olcut|com.google.protobuf</Embed-Dependency>
             <Embed-Transitive>true</Embed-Transitive>
-            <Web-ContextPath>/onos/fwoffload</Web-ContextPath>
+            <Web-ContextPath>${rest.path}</Web-ContextPath>
             <Karaf-Commands>org.bulkhead.fwoffload.cli</Karaf-Commands>
           </instructions>
         </configuration>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
       </plugin>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>

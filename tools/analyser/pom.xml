@@ -104,7 +104,7 @@
         <configuration>
           <transformers>
             <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
-              <mainClass>org.bulkhead.analyser.Main</mainClass>
+              <mainClass>org.bulkhead.analyser.AnalyserMain</mainClass>
             </transformer>
           </transformers>
         </configuration>

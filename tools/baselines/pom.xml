@@ -79,7 +79,7 @@
           <instructions>
             <!-- Copied in, since the baselines run while dosguard does not. -->
             <Embed-Dependency>
-              bulkhead-dosguard;inline=**/count/*|**/LiteralDetector.class|**/Selectors*.class
+              bulkhead-dosguard;inline=**/count/*|**/ThesisAlgorithm.class|**/FieldSelectors*.class
             </Embed-Dependency>
             <Export-Package>!*</Export-Package>
             <Private-Package>org.bulkhead.baselines</Private-Package>

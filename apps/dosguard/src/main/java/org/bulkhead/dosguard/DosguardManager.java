@@ -2,22 +2,27 @@ package org.bulkhead.dosguard;
 
 import com.google.common.collect.Maps;
 import java.util.Map;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Consumer;
 import lombok.extern.slf4j.Slf4j;
 import org.bulkhead.dosguard.api.DosguardService;
-import org.bulkhead.dosguard.onos.Administration;
+import org.bulkhead.dosguard.api.MitigationEvent;
+import org.bulkhead.dosguard.api.MitigationListener;
 import org.bulkhead.dosguard.onos.BaselineStore;
-import org.bulkhead.dosguard.onos.ClusterAdministration;
+import org.bulkhead.dosguard.onos.ClusterDosguardService;
+import org.bulkhead.dosguard.onos.DefaultDosguardService;
+import org.bulkhead.dosguard.onos.DosguardRuntime;
 import org.bulkhead.dosguard.onos.FloodFilter;
-import org.bulkhead.dosguard.onos.Incidents;
-import org.bulkhead.dosguard.onos.Meters;
-import org.bulkhead.dosguard.onos.Responder;
-import org.bulkhead.dosguard.onos.TableUse;
+import org.bulkhead.dosguard.onos.IncidentLog;
+import org.bulkhead.dosguard.onos.MitigationMeters;
+import org.bulkhead.dosguard.onos.TableOccupancyWatcher;
 import org.bulkhead.net.api.TrunkTracker;
 import org.bulkhead.northbound.api.ApiDocs;
 import org.bulkhead.northbound.api.AuditLog;
 import org.bulkhead.runtime.api.BulkheadApp;
 import org.bulkhead.runtime.api.ClusterRuntime;
+import org.bulkhead.runtime.api.EventPublisher;
 import org.bulkhead.runtime.api.Lifecycle;
 import org.bulkhead.runtime.api.RecordStore;
 import org.bulkhead.southbound.api.SwitchService;
@@ -25,6 +30,7 @@ import org.bulkhead.southbound.api.TopologyListener;
 import org.onosproject.cfg.ComponentConfigService;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.core.CoreService;
+import org.onosproject.event.EventDeliveryService;
 import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.flow.FlowRuleService;
 import org.onosproject.net.meter.MeterService;
@@ -39,7 +45,7 @@ import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Modified;
 import org.osgi.service.component.annotations.Reference;
 
-/** Connects the guard to ONOS. Its properties are described in DosguardManager.cfgdef. */
+/** Starts dosguard's parts on this node. Its properties are described in DosguardManager.cfgdef. */
 @Component(
         immediate = true,
         service = {})
@@ -56,6 +62,7 @@ public final class DosguardManager {
     private static final long SAVE_MILLIS = 30_000;
     private static final long TRIM_MILLIS = 600_000;
     private static final int STORAGE_VERSION = 1;
+    private static final long IDS_PER_RUN = 1_000_000;
 
     @Reference
     CoreService core;
@@ -87,8 +94,11 @@ public final class DosguardManager {
     @Reference
     AuditLog audit;
 
+    @Reference
+    EventDeliveryService events;
+
     private final Lifecycle running = new Lifecycle();
-    private Administration administration;
+    private DefaultDosguardService service;
 
     @Activate
     void activate(BundleContext bundle, Map<String, Object> properties) {
@@ -97,7 +107,7 @@ public final class DosguardManager {
 
     @Modified
     void configure(Map<String, Object> properties) {
-        administration.configure(Maps.transformValues(properties, String::valueOf));
+        service.configure(Maps.transformValues(properties, String::valueOf));
     }
 
     @Deactivate
@@ -112,8 +122,8 @@ public final class DosguardManager {
         if (single) {
             switches.removeAllFlows(app);
         }
-        Meters meters = running.own(
-                new Meters(meterService, app, executor("meters"), single ? any -> true : switches::isMaster));
+        MitigationMeters meters = running.own(
+                new MitigationMeters(meterService, app, executor("meters"), single ? any -> true : switches::isMaster));
         running.own(() -> {
             if (!cluster.isActiveElsewhere(app)) {
                 switches.removeAllFlows(app);
@@ -121,16 +131,10 @@ public final class DosguardManager {
         });
 
         ScheduledExecutorService writer = executor("storage");
-        RecordStore history = store("incidents", writer);
-        Incidents incidents = running.own(
-                single
-                        ? new Incidents(history, audit, System.currentTimeMillis())
-                        : Incidents.ofRun(
-                                stores.getAtomicCounter("org.bulkhead.dosguard.runs")
-                                        .incrementAndGet(),
-                                history,
-                                audit));
-        Responder responder = running.own(new Responder(app, switches, meters, incidents, running));
+        EventPublisher<MitigationEvent, MitigationListener> listeners =
+                running.own(new EventPublisher<>(events, MitigationEvent.class));
+        IncidentLog incidents = running.own(openIncidentLog(store("incidents", writer), listeners));
+        DosguardRuntime runtime = running.own(new DosguardRuntime(app, switches, meters, incidents, running));
         TrunkTracker trunks = new TrunkTracker(TRUNK_MEMORY_MILLIS);
         running.own(switches.watchTopology(new TopologyListener() {
             @Override
@@ -138,27 +142,33 @@ public final class DosguardManager {
                 trunks.setLink(from, to, present, System.currentTimeMillis());
             }
         }));
-        TableUse tables = new TableUse(flows, switches.localTables());
-        administration = new Administration(responder, incidents, store("settings", writer), audit);
+        TableOccupancyWatcher tables = new TableOccupancyWatcher(flows, switches.localTables());
+        RecordStore settings = store("settings", writer);
+        service = single
+                ? new DefaultDosguardService(runtime, incidents, listeners, settings, audit)
+                : new ClusterDosguardService(runtime, incidents, listeners, settings, audit, cluster.rpc());
+        service.reload();
         configure(properties);
         config.registerProperties(getClass());
         running.own(() -> config.unregisterProperties(getClass(), false));
 
-        responder.monitor.start(running);
+        runtime.monitor.start(running);
         running.own(switches.localTables().listen(tables));
-        Runnable watch = () -> responder.observe(trunks, tables);
+        Runnable watch = () -> runtime.observe(trunks, tables);
         watch.run();
         ScheduledExecutorService timer = executor("timer");
-        Lifecycle.repeat(timer, responder::tick, TICK_MILLIS);
+        Lifecycle.repeat(timer, runtime::tick, TICK_MILLIS);
         Lifecycle.repeat(timer, watch, WATCH_MILLIS);
         Lifecycle.repeat(timer, meters::sweep, RELOAD_MILLIS);
-        keepBaselines(new BaselineStore(store("baselines", writer), responder::baselines, responder::restore), single);
+        keepBaselines(new BaselineStore(store("baselines", writer), runtime), single);
 
-        PacketInFilter filter = new FloodFilter(responder, trunks);
+        PacketInFilter filter = new FloodFilter(runtime, trunks);
         packets.addFilter(filter);
         running.own(() -> packets.removeFilter(filter));
         running.own(ApiDocs.show(docs, "/onos/dosguard", "dosguard", getClass()));
-        DosguardService service = single ? administration : join(responder, history);
+        if (!single) {
+            joinCluster(runtime, (ClusterDosguardService) service);
+        }
         running.own(bundle.registerService(DosguardService.class, service, null)::unregister);
     }
 
@@ -168,23 +178,35 @@ public final class DosguardManager {
             baselines.restoreAll();
         } else {
             Lifecycle.repeat(
-                    thread, () -> baselines.serve(switches.localTables().switches()), WATCH_MILLIS);
+                    thread, () -> baselines.setSwitches(switches.localTables().switches()), WATCH_MILLIS);
         }
         Runnable save = () -> baselines.save(single);
         Lifecycle.repeat(thread, save, SAVE_MILLIS);
         running.own(save::run);
     }
 
-    /** Each node of a cluster guards the switches that it is the master of, with the limits that all share. */
-    private DosguardService join(Responder responder, RecordStore history) {
+    private IncidentLog openIncidentLog(
+            RecordStore store, EventPublisher<MitigationEvent, MitigationListener> listeners) {
+        Consumer<MitigationEvent> here = event -> listeners.publish(() -> event);
+        if (cluster.isSingle()) {
+            IncidentLog incidents = new IncidentLog(store, audit, here, 0);
+            incidents.recover(System.currentTimeMillis());
+            return incidents;
+        }
+        // One thread keeps the events in order, and keeps a slow node from delaying the rules.
+        Executor sender = executor("events");
+        Consumer<MitigationEvent> elsewhere =
+                event -> sender.execute(() -> ClusterDosguardService.broadcast(cluster.rpc(), event));
+        long run = stores.getAtomicCounter("org.bulkhead.dosguard.runs").incrementAndGet();
+        return new IncidentLog(store, audit, here.andThen(elsewhere), run * IDS_PER_RUN);
+    }
 
-        Lifecycle.repeat(executor("mastership"), () -> responder.keepOnly(switches::isMaster), WATCH_MILLIS);
-        ScheduledExecutorService chores = executor("cluster");
-
-        Lifecycle.repeat(chores, administration::reload, RELOAD_MILLIS);
-        ClusterAdministration all = running.own(new ClusterAdministration(administration, cluster.rpc(), history));
-        Lifecycle.repeat(chores, all::trimHistory, TRIM_MILLIS);
-        return all;
+    private void joinCluster(DosguardRuntime runtime, ClusterDosguardService all) {
+        Lifecycle.repeat(executor("mastership"), runtime::liftOnLostSwitches, WATCH_MILLIS);
+        ScheduledExecutorService thread = executor("cluster");
+        Lifecycle.repeat(thread, all::reload, RELOAD_MILLIS);
+        Lifecycle.repeat(thread, all::trimHistory, TRIM_MILLIS);
+        all.serve(running);
     }
 
     private RecordStore store(String name, ScheduledExecutorService writer) {

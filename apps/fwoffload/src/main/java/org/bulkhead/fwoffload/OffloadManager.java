@@ -1,23 +1,28 @@
 package org.bulkhead.fwoffload;
 
 import com.google.common.collect.Maps;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import lombok.extern.slf4j.Slf4j;
+import org.bulkhead.fwoffload.api.OffloadEvent;
+import org.bulkhead.fwoffload.api.OffloadListener;
 import org.bulkhead.fwoffload.api.OffloadService;
-import org.bulkhead.fwoffload.onos.Administration;
-import org.bulkhead.fwoffload.onos.Plant;
-import org.bulkhead.fwoffload.onos.Storage;
-import org.bulkhead.fwoffload.onos.Surroundings;
+import org.bulkhead.fwoffload.onos.DefaultOffloadService;
+import org.bulkhead.fwoffload.onos.OffloadRuntime;
+import org.bulkhead.fwoffload.onos.OffloadStore;
+import org.bulkhead.fwoffload.onos.SwitchInventory;
+import org.bulkhead.fwoffload.onos.TrackerLoop;
 import org.bulkhead.fwoffload.onos.WiringConfig;
-import org.bulkhead.fwoffload.pool.Wiring;
+import org.bulkhead.fwoffload.pool.FirewallWiring;
 import org.bulkhead.isolation.api.IsolationService;
 import org.bulkhead.isolation.api.SteeringService;
+import org.bulkhead.northbound.api.AgentTokens;
 import org.bulkhead.northbound.api.AuditLog;
 import org.bulkhead.runtime.api.BulkheadApp;
 import org.bulkhead.runtime.api.ClusterRuntime;
+import org.bulkhead.runtime.api.EventPublisher;
+import org.bulkhead.runtime.api.LatestValue;
 import org.bulkhead.runtime.api.LeaderTerm;
 import org.bulkhead.runtime.api.Lifecycle;
 import org.bulkhead.southbound.api.SwitchProfileService;
@@ -25,6 +30,7 @@ import org.bulkhead.southbound.api.SwitchService;
 import org.onosproject.cfg.ComponentConfigService;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.core.CoreService;
+import org.onosproject.event.EventDeliveryService;
 import org.onosproject.net.config.NetworkConfigListener;
 import org.onosproject.net.config.NetworkConfigRegistry;
 import org.onosproject.net.device.DeviceService;
@@ -61,13 +67,16 @@ public final class OffloadManager {
     DeviceService devices;
 
     @Reference
-    OffloadNode node;
+    OffloadNodeSetup node;
 
     @Reference
     SwitchService switches;
 
     @Reference
     AuditLog audit;
+
+    @Reference
+    EventDeliveryService events;
 
     @Reference
     IsolationService isolation;
@@ -79,24 +88,24 @@ public final class OffloadManager {
     volatile SwitchProfileService profiles;
 
     private final Lifecycle running = new Lifecycle();
-    private Map<String, String> settings;
-    /** Null until fwoffload has read its state. */
-    private Plant configured;
+
+    private final LatestValue<Map<String, String>> settings = new LatestValue<>(Map.of());
+    private EventPublisher<OffloadEvent, OffloadListener> listeners;
 
     @Activate
     void activate(BundleContext bundle, Map<String, Object> properties) {
         configure(properties);
-        // As a duty, since OSGi never repeats an activation that failed because storage did not answer.
-        running.start(
-                log,
-                "fwoffload cannot start, so inspected services stay closed",
-                () -> running.own(cluster.whileLeading("fwoffload", (term, leading) -> lead(bundle, term, leading))));
+        running.start(log, "fwoffload cannot start, so inspected services stay closed", () -> {
+            listeners = running.own(new EventPublisher<>(events, OffloadEvent.class));
+            // On a cluster this is retried, whereas OSGi never repeats an activation that failed because storage did
+            // not answer.
+            running.own(cluster.whileLeading("fwoffload", (term, leading) -> lead(bundle, term, leading)));
+        });
     }
 
     @Modified
-    synchronized void configure(Map<String, Object> properties) {
-        settings = new HashMap<>(Maps.transformValues(properties, String::valueOf));
-        keepConfigured(configured);
+    void configure(Map<String, Object> properties) {
+        settings.set(Map.copyOf(Maps.transformValues(properties, String::valueOf)));
     }
 
     @Deactivate
@@ -104,35 +113,41 @@ public final class OffloadManager {
         running.close();
     }
 
-    private synchronized void keepConfigured(Plant plant) {
-        configured = plant;
-        if (plant != null) {
-            plant.configure(settings);
-        }
-    }
-
     private void lead(BundleContext bundle, LeaderTerm term, Lifecycle leading) {
         ApplicationId app = core.registerApplication("org.bulkhead.fwoffload");
-        Storage storage = new Storage(
+        OffloadStore storage = new OffloadStore(
                 name -> term.store("bulkhead-fwoffload-" + name), leading.thread("bulkhead-fwoffload-storage"));
         ScheduledExecutorService learning = leading.thread("bulkhead-fwoffload-learning");
-        Plant plant = leading.own(
-                new Plant(isolation, switches.allTables(), new Surroundings(devices, () -> profiles), storage, audit));
-        plant.start(steering, learning);
-        leading.own(() -> keepConfigured(null));
-        keepConfigured(plant);
+        TrackerLoop loop = new TrackerLoop();
+        OffloadRuntime runtime = leading.own(new OffloadRuntime(
+                isolation,
+                switches.allTables(),
+                new SwitchInventory(devices, () -> profiles),
+                storage,
+                audit,
+                loop,
+                listeners));
+        runtime.start(steering, learning);
+        leading.own(settings.follow(runtime::configure));
 
         ScheduledExecutorService timer = leading.thread("bulkhead-fwoffload-timer");
-        leading.own(followWiring(app, plant, timer));
-        timer.scheduleWithFixedDelay(plant::tick, 0, Plant.TICK_MILLIS, TimeUnit.MILLISECONDS);
+        leading.own(followWiring(app, runtime, timer));
+        timer.scheduleWithFixedDelay(runtime::tick, 0, OffloadRuntime.TICK_MILLIS, TimeUnit.MILLISECONDS);
 
-        OffloadService service = new Administration(
-                plant, audit, policy -> config.setProperty(getClass().getName(), "policy", policy.toString()));
+        AgentTokens agents = new AgentTokens("fwoffload", storage.agents, audit, loop::now);
+        OffloadService service = new DefaultOffloadService(
+                runtime,
+                loop,
+                storage,
+                listeners,
+                audit,
+                agents,
+                policy -> config.setProperty(getClass().getName(), "policy", policy.toString()));
         leading.own(bundle.registerService(OffloadService.class, service, null)::unregister);
     }
 
-    private AutoCloseable followWiring(ApplicationId app, Plant plant, ScheduledExecutorService timer) {
-        Runnable read = () -> readWiring(app, plant, timer);
+    private AutoCloseable followWiring(ApplicationId app, OffloadRuntime runtime, ScheduledExecutorService timer) {
+        Runnable read = () -> readWiring(app, runtime, timer);
         NetworkConfigListener listener = event -> {
             if (event.configClass() == WiringConfig.class) {
                 timer.execute(read);
@@ -143,13 +158,13 @@ public final class OffloadManager {
         return () -> network.removeListener(listener);
     }
 
-    private void readWiring(ApplicationId app, Plant plant, ScheduledExecutorService timer) {
+    private void readWiring(ApplicationId app, OffloadRuntime runtime, ScheduledExecutorService timer) {
         try {
             WiringConfig found = network.getConfig(app, WiringConfig.class);
-            plant.wire(found == null ? Wiring.NONE : found.wiring());
+            runtime.wire(found == null ? FirewallWiring.NONE : found.wiring());
         } catch (StorageException e) {
             log.warn("The wiring cannot be read, and will be tried again: {}", e.toString());
-            timer.schedule(() -> readWiring(app, plant, timer), 1, TimeUnit.SECONDS);
+            timer.schedule(() -> readWiring(app, runtime, timer), 1, TimeUnit.SECONDS);
         } catch (RuntimeException e) {
             log.error("The wiring stays as it was", e);
         }

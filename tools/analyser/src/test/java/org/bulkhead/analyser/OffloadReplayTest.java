@@ -156,7 +156,7 @@ class OffloadReplayTest {
     private int run(Path file, String options, StringWriter out) {
         List<String> words = new ArrayList<>(List.of("fwoffload", "replay", "--json", file.toString()));
         words.addAll(List.of(options.split(" ")));
-        return Main.commandLine()
+        return AnalyserMain.commandLine()
                 .setOut(new PrintWriter(out))
                 .setErr(new PrintWriter(errors, true))
                 .execute(words.toArray(String[]::new));

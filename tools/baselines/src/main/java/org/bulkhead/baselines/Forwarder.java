@@ -4,10 +4,10 @@ import com.google.common.collect.Streams;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import org.bulkhead.dosguard.count.Field;
-import org.bulkhead.dosguard.count.Headers;
-import org.bulkhead.dosguard.count.Value;
-import org.bulkhead.dosguard.onos.Selectors;
+import org.bulkhead.dosguard.onos.FieldSelectors;
+import org.bulkhead.net.api.FieldValue;
+import org.bulkhead.net.api.FrameField;
+import org.bulkhead.net.api.FrameHeaders;
 import org.onlab.packet.Ethernet;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.core.CoreService;
@@ -114,17 +114,17 @@ public final class Forwarder implements PacketProcessor {
     }
 
     private void install(InboundPacket packet, ConnectPoint out) {
-        Headers headers = new Headers()
+        FrameHeaders headers = new FrameHeaders()
                 .read(
                         (int) packet.receivedFrom().port().toLong(),
                         packet.unparsed().array());
-        Map<Field, Value> exact =
-                Field.ALL.stream().filter(headers::has).collect(Collectors.toMap(field -> field, headers::value));
+        Map<FrameField, FieldValue> exact =
+                FrameField.ALL.stream().filter(headers::has).collect(Collectors.toMap(field -> field, headers::value));
         flows.applyFlowRules(DefaultFlowRule.builder()
                 .forDevice(out.deviceId())
                 .fromApp(app)
                 .withPriority(PRIORITY)
-                .withSelector(Selectors.of(exact).build())
+                .withSelector(FieldSelectors.of(exact).build())
                 .withTreatment(output(out))
                 .makeTemporary(IDLE_SECONDS)
                 .build());

@@ -4,11 +4,11 @@ import java.util.Map;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import org.bulkhead.dosguard.analysis.LiteralDetector;
-import org.bulkhead.dosguard.count.Field;
-import org.bulkhead.dosguard.count.Headers;
-import org.bulkhead.dosguard.count.Value;
-import org.bulkhead.dosguard.onos.Selectors;
+import org.bulkhead.dosguard.analysis.ThesisAlgorithm;
+import org.bulkhead.dosguard.onos.FieldSelectors;
+import org.bulkhead.net.api.FieldValue;
+import org.bulkhead.net.api.FrameField;
+import org.bulkhead.net.api.FrameHeaders;
 import org.bulkhead.southbound.api.FlowPriority;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.core.CoreService;
@@ -44,8 +44,8 @@ public final class ThesisGuard implements PacketProcessor {
     @Reference
     DeviceService devices;
 
-    private final LiteralDetector detector = new LiteralDetector();
-    private final Headers headers = new Headers();
+    private final ThesisAlgorithm detector = new ThesisAlgorithm();
+    private final FrameHeaders headers = new FrameHeaders();
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
     private ApplicationId app;
 
@@ -53,7 +53,7 @@ public final class ThesisGuard implements PacketProcessor {
     void activate() {
         app = core.registerApplication("org.bulkhead.baselines.thesis");
         packets.addProcessor(this, PacketProcessor.advisor(2));
-        int window = LiteralDetector.WINDOW_MILLIS;
+        int window = ThesisAlgorithm.WINDOW_MILLIS;
         timer.scheduleAtFixedRate(this::closeWindow, window, window, TimeUnit.MILLISECONDS);
     }
 
@@ -76,13 +76,13 @@ public final class ThesisGuard implements PacketProcessor {
     }
 
     private synchronized void closeWindow() {
-        for (Map<Field, Value> fields : detector.closeWindow()) {
+        for (Map<FrameField, FieldValue> fields : detector.closeWindow()) {
             for (Device device : devices.getAvailableDevices()) {
                 flows.applyFlowRules(DefaultFlowRule.builder()
                         .forDevice(device.id())
                         .fromApp(app)
                         .withPriority(FlowPriority.MITIGATION.priority)
-                        .withSelector(Selectors.of(fields).build())
+                        .withSelector(FieldSelectors.of(fields).build())
                         .withTreatment(DefaultTrafficTreatment.builder().drop().build())
                         .makePermanent()
                         .build());

@@ -4,12 +4,13 @@ import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
-import org.bulkhead.dosguard.analysis.FlowFrame;
+import org.bulkhead.dosguard.analysis.SyntheticFrame;
+import org.bulkhead.dosguard.api.DosguardSettings;
 import org.bulkhead.dosguard.count.CounterTable;
-import org.bulkhead.dosguard.count.Headers;
-import org.bulkhead.dosguard.guard.EdgePort;
-import org.bulkhead.dosguard.guard.Guard;
-import org.bulkhead.dosguard.guard.Settings;
+import org.bulkhead.dosguard.mitigation.DosguardEngine;
+import org.bulkhead.dosguard.mitigation.EdgePort;
+import org.bulkhead.net.api.FrameHeaders;
+import org.bulkhead.net.api.HeaderConstants;
 import org.onlab.packet.IpAddress;
 import org.onosproject.net.ConnectPoint;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -43,32 +44,32 @@ public class CountBenchmark {
     public String varied;
 
     private final SplittableRandom random = new SplittableRandom(1);
-    private final Headers headers = new Headers();
+    private final FrameHeaders headers = new FrameHeaders();
     private final CounterTable table = new CounterTable();
-    private final ByteBuffer frame = ByteBuffer.wrap(
-            FlowFrame.of(2, Headers.TCP, IpAddress.valueOf("10.0.0.66"), 1, IpAddress.valueOf("10.0.1.10"), 80));
+    private final ByteBuffer frame = ByteBuffer.wrap(SyntheticFrame.of(
+            2, HeaderConstants.TCP, IpAddress.valueOf("10.0.0.66"), 1, IpAddress.valueOf("10.0.1.10"), 80));
     private boolean everything;
     private long frames;
-    private Guard guard;
+    private DosguardEngine engine;
     private EdgePort port;
 
     @Setup
     public void start() {
         everything = varied.equals("everything");
-        guard = new Guard(Settings.unreachable(Map.of()), 1, 0, change -> {}, window -> {});
-        port = guard.port(ConnectPoint.deviceConnectPoint("of:0000000000000001/2"));
+        engine = new DosguardEngine(DosguardSettings.unreachable(Map.of()), 1, 0, change -> {}, window -> {});
+        port = engine.port(ConnectPoint.deviceConnectPoint("of:0000000000000001/2"));
     }
 
     /** With its share of closing the windows. */
     @Benchmark
     public boolean dosguard() {
-        return guard.admit(port, next(), false, ++frames / FRAMES_A_MILLISECOND);
+        return engine.admit(port, next(), false, ++frames / FRAMES_A_MILLISECOND);
     }
 
     /** With the clock stopped, so that what it allocates is for counting alone. */
     @Benchmark
     public boolean withinWindow() {
-        return guard.admit(port, next(), false, 1);
+        return engine.admit(port, next(), false, 1);
     }
 
     /** The counter table alone, which is reset as often as dosguard's. */

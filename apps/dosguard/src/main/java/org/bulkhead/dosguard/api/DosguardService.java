@@ -1,32 +1,39 @@
 package org.bulkhead.dosguard.api;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Map;
+import java.util.List;
 import org.bulkhead.northbound.api.Actor;
+import org.onosproject.event.ListenerService;
 
-/** What REST and the shell can ask of dosguard. Answers are the REST API's JSON; a refusal is a {@code Problem}. */
-public interface DosguardService {
-    JsonNode status();
+/**
+ * dosguard, as REST, the shell and other apps use it. On a cluster, each node answers for all of them.
+ *
+ * <p>A change returns once it is stored and in the audit log. A refusal is a {@link org.bulkhead.runtime.api.Problem}.
+ * Calls may wait, so none belongs in a packet processor.
+ */
+public interface DosguardService extends ListenerService<MitigationEvent, MitigationListener> {
+    DosguardStatus status();
 
-    /** The senders' counts against their thresholds, highest load first. */
-    JsonNode senders(Map<String, String> query);
+    /** Highest load first. */
+    List<SenderLoad> senders();
 
     /** The incidents that are still going on, newest first. */
-    JsonNode mitigations(Map<String, String> query);
+    List<Incident> mitigations();
 
-    JsonNode incidents(Map<String, String> query);
+    /** The latest 1,000, newest first. */
+    List<Incident> incidents();
 
-    JsonNode incident(String id);
+    Incident incident(String id);
 
-    /** Ends a mitigation, and gives its incident. */
-    JsonNode lift(String id, Actor actor);
+    /** Ends a mitigation. A flood that goes on is caught again. */
+    Incident lift(String id, Actor actor);
 
-    JsonNode limits();
+    SenderLimits limits();
 
-    JsonNode replaceLimits(JsonNode document, Actor actor);
+    SenderLimits replaceLimits(SenderLimits limits, Actor actor);
 
-    JsonNode webhook();
+    IncidentWebhook webhook();
 
-    /** Takes {@code {"url", "secret"}}, or null for no webhook. */
-    JsonNode setWebhook(JsonNode target, Actor actor);
+    IncidentWebhook setWebhook(IncidentWebhook.Target target, Actor actor);
+
+    IncidentWebhook removeWebhook(Actor actor);
 }

@@ -11,7 +11,7 @@ import org.bulkhead.northbound.api.ShellCommand;
 @Command(scope = "dosguard", name = "incident", description = "Prints an incident with its samples and rules")
 public final class IncidentCommand extends ShellCommand {
     @Argument(index = 0, name = "id", description = "The incident", required = true)
-    @Completion(IncidentCompleter.class)
+    @Completion(DosguardCompleters.IncidentCompleter.class)
     private String id;
 
     @Override

@@ -11,7 +11,7 @@ import org.bulkhead.northbound.api.ShellCommand;
 @Command(scope = "dosguard", name = "lift", description = "Ends a mitigation; a flood that goes on is caught again")
 public final class LiftCommand extends ShellCommand {
     @Argument(index = 0, name = "id", description = "The mitigation", required = true)
-    @Completion(MitigationCompleter.class)
+    @Completion(DosguardCompleters.MitigationCompleter.class)
     private String id;
 
     @Override

@@ -1,7 +1,10 @@
 package org.bulkhead.dosguard.count;
 
+import org.bulkhead.net.api.FrameField;
+import org.bulkhead.net.api.FrameHeaders;
+
 /**
- * Tells a new flow from a packet that only follows from one: a repeat, the same packet at a later switch, or an
+ * Tells a new flow from a later packet of one: a repeat, the same packet at a later switch, or an
  * answer. Without the last, a server would be blamed for the crowd or the flood that it replies to.
  */
 public final class RecentFlows {
@@ -22,8 +25,8 @@ public final class RecentFlows {
 
     private final long seed;
     private final long[] flows = new long[SLOTS];
-    /** By address: the port that it spoke on, and in the last two bits how many answers it is still owed. */
-    private final int[] owed = new int[1 << 13];
+    /** By address: the port that it sent on, and in the last two bits how many answers it may still get. */
+    private final int[] expectedAnswers = new int[1 << 13];
 
     /** The seed must be secret, or a sender could choose flows that pass for each other. */
     public RecentFlows(long seed) {
@@ -31,25 +34,25 @@ public final class RecentFlows {
     }
 
     /** Of the 5-tuple, and the same for both of its directions. */
-    public long key(Headers frame) {
-        long ends = end(frame.sourceHigh, frame.source, frame.sourcePort)
-                + end(frame.destinationHigh, frame.destination, frame.destinationPort);
-        return mix(ends ^ (frame.etherType << 8 | frame.protocol));
+    public long key(FrameHeaders frame) {
+        long ends = end(frame.sourceHigh(), frame.source(), frame.sourcePort())
+                + end(frame.destinationHigh(), frame.destination(), frame.destinationPort());
+        return mix(ends ^ (frame.etherType() << 8 | frame.protocol()));
     }
 
     /** Notes a flow, and says whether it had been silent for ten seconds. */
-    public boolean isNew(Headers frame, long now) {
+    public boolean isNew(FrameHeaders frame, long now) {
         long key = key(frame);
         int time = (int) (now >> 10) & TIME_MASK;
-        long link = mix(mix(seed ^ frame.sourceMac) + mix(seed ^ frame.destinationMac) + frame.vlan) & PART | 1;
-        long opened = key >>> KEY_AT << KEY_AT | link << OPENER_AT | (frame.port & PART) << PORT_AT | time;
+        long link = mix(mix(seed ^ frame.sourceMac()) + mix(seed ^ frame.destinationMac()) + frame.vlan()) & PART | 1;
+        long opened = key >>> KEY_AT << KEY_AT | link << OPENER_AT | (frame.port() & PART) << PORT_AT | time;
         int first = (int) key & SLOTS - WAYS;
         int oldest = 0;
         for (int way = 0; way < WAYS; way++) {
             long held = flows[first + way];
             int age = time - (int) held & TIME_MASK;
             if ((held ^ key) >>> KEY_AT == 0) {
-                long continued = age > MEMORY ? 0 : continued(held, link, frame.port);
+                long continued = age > MEMORY ? 0 : continued(held, link, frame.port());
                 flows[first + way] = continued == 0 ? opened : continued & ~TIME_MASK | time;
                 return continued == 0;
             }
@@ -72,20 +75,20 @@ public final class RecentFlows {
     }
 
     /** A counted frame entitles its source to a few ARP, neighbour-discovery or ICMP frames from other ports. */
-    public void expectAnswers(Headers frame) {
-        owed[slot(frame.source)] = frame.port << 2 | ANSWERS;
+    public void expectAnswers(FrameHeaders frame) {
+        expectedAnswers[slot(frame.source())] = frame.port() << 2 | ANSWERS;
     }
 
     /** Whether this is one of those frames. */
-    public boolean takeAnswer(Headers frame) {
-        if (!frame.has(Headers.MESSAGE) && !frame.isNeighbour()) {
+    public boolean takeAnswer(FrameHeaders frame) {
+        if (!frame.has(FrameField.ICMP_TYPE) && !frame.isNeighbour()) {
             return false;
         }
-        int slot = slot(frame.solicited != 0 ? frame.solicited : frame.destination);
-        if ((owed[slot] & ANSWERS) == 0 || owed[slot] >>> 2 == frame.port) {
+        int slot = slot(frame.solicited() != 0 ? frame.solicited() : frame.destination());
+        if ((expectedAnswers[slot] & ANSWERS) == 0 || expectedAnswers[slot] >>> 2 == frame.port()) {
             return false;
         }
-        owed[slot]--;
+        expectedAnswers[slot]--;
         return true;
     }
 

@@ -11,12 +11,12 @@ import org.onosproject.net.packet.InboundPacket;
  * queued when the rule goes in, and everything if the switch has no room for the rule.
  */
 public final class FloodFilter extends PacketFilter {
-    private final Responder responder;
+    private final DosguardRuntime runtime;
     private final TrunkTracker trunks;
 
-    public FloodFilter(Responder responder, TrunkTracker trunks) {
+    public FloodFilter(DosguardRuntime runtime, TrunkTracker trunks) {
         super("bulkhead-dosguard");
-        this.responder = responder;
+        this.runtime = runtime;
         this.trunks = trunks;
     }
 
@@ -25,10 +25,10 @@ public final class FloodFilter extends PacketFilter {
         ConnectPoint from = packet.receivedFrom();
         Ethernet frame = packet.parsed();
         boolean trunk = trunks.isTrunk(from, System.currentTimeMillis());
-        // Most packet-ins of a trunk are spared the guard's lock.
+        // Most packet-ins of a trunk need not take the engine's lock.
         return from.port().isLogical()
                 || trunk && frame != null && !isLinkDiscovery(frame.getEtherType())
-                || responder.admit(from, trunk, bytes(packet), frame == null);
+                || runtime.admit(from, trunk, bytes(packet), frame == null);
     }
 
     private static boolean isLinkDiscovery(short etherType) {

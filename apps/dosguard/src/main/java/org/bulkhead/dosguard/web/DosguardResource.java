@@ -1,92 +1,111 @@
 package org.bulkhead.dosguard.web;
 
-import java.io.InputStream;
+import io.swagger.annotations.Api;
+import io.swagger.annotations.ApiOperation;
+import java.util.List;
 import javax.ws.rs.DELETE;
 import javax.ws.rs.GET;
 import javax.ws.rs.PUT;
 import javax.ws.rs.Path;
 import javax.ws.rs.PathParam;
-import javax.ws.rs.core.Response;
-import org.bulkhead.dosguard.analysis.Plan;
+import org.bulkhead.dosguard.analysis.PlanResult;
+import org.bulkhead.dosguard.analysis.ThresholdPlan;
 import org.bulkhead.dosguard.api.DosguardService;
+import org.bulkhead.dosguard.api.DosguardStatus;
+import org.bulkhead.dosguard.api.Incident;
+import org.bulkhead.dosguard.api.IncidentWebhook;
+import org.bulkhead.dosguard.api.SenderLimits;
+import org.bulkhead.dosguard.api.SenderLoad;
+import org.bulkhead.northbound.api.Query;
 import org.bulkhead.northbound.api.RestResource;
-import org.bulkhead.runtime.api.Json;
 
-/** Described in apidoc/swagger.json. */
+/** Floods of new flows, and what is done about them. */
+@Api("dosguard")
 @Path("/")
 public final class DosguardResource extends RestResource {
     @GET
     @Path("status")
-    public Response status() {
-        return ok(dosguard().status());
+    @ApiOperation("The settings in force, warnings and the latest 240 windows")
+    public DosguardStatus status() {
+        return dosguard().status();
     }
 
     @GET
     @Path("senders")
-    public Response senders() {
-        return ok(dosguard().senders(query()));
+    @ApiOperation("The senders' counts against their thresholds, highest load first")
+    public List<SenderLoad> senders() {
+        return dosguard().senders();
     }
 
     @GET
     @Path("mitigations")
-    public Response mitigations() {
-        return ok(dosguard().mitigations(query()));
+    @ApiOperation("The incidents that are going on, newest first")
+    public List<Incident> mitigations() {
+        return dosguard().mitigations();
     }
 
     @DELETE
     @Path("mitigations/{id}")
-    public Response lift(@PathParam("id") String id) {
+    @ApiOperation("Lifts a mitigation")
+    public void lift(@PathParam("id") String id) {
         dosguard().lift(id, actor());
-        return Response.noContent().build();
     }
 
     @GET
     @Path("incidents")
-    public Response incidents() {
-        return ok(dosguard().incidents(query()));
+    @ApiOperation("The latest 1,000 incidents, newest first")
+    public List<Incident> incidents() {
+        return dosguard().incidents();
     }
 
     @GET
     @Path("incidents/{id}")
-    public Response incident(@PathParam("id") String id) {
-        return ok(dosguard().incident(id));
+    @ApiOperation("One incident")
+    public Incident incident(@PathParam("id") String id) {
+        return dosguard().incident(id);
     }
 
     @GET
     @Path("limits")
-    public Response limits() {
-        return ok(dosguard().limits());
+    @ApiOperation("The allow-list and the thresholds by port or prefix")
+    public SenderLimits limits() {
+        return dosguard().limits();
     }
 
     @PUT
     @Path("limits")
-    public Response replaceLimits(InputStream stream) {
-        return ok(dosguard().replaceLimits(Json.read(stream, MAX_BODY_BYTES), actor()));
+    @ApiOperation("Replaces the allow-list and the thresholds")
+    public SenderLimits replaceLimits(SenderLimits limits) {
+        return dosguard().replaceLimits(limits, actor());
     }
 
     @GET
     @Path("webhook")
-    public Response webhook() {
-        return ok(dosguard().webhook());
+    @ApiOperation("Where incidents are posted")
+    public IncidentWebhook webhook() {
+        return dosguard().webhook();
     }
 
     @PUT
     @Path("webhook")
-    public Response setWebhook(InputStream stream) {
-        return ok(dosguard().setWebhook(Json.read(stream, MAX_BODY_BYTES), actor()));
+    @ApiOperation("Sets the webhook")
+    public IncidentWebhook setWebhook(IncidentWebhook.Target target) {
+        return dosguard().setWebhook(target, actor());
     }
 
     @DELETE
     @Path("webhook")
-    public Response removeWebhook() {
-        dosguard().setWebhook(null, actor());
-        return Response.noContent().build();
+    @ApiOperation("Removes the webhook")
+    public void removeWebhook() {
+        dosguard().removeWebhook(actor());
     }
 
     @GET
     @Path("plan")
-    public Response plan() {
-        return ok(Plan.answer(queryFields()));
+    @ApiOperation("The chances of a threshold, or the thresholds that meet an error")
+    @Query(ThresholdPlan.class)
+    public PlanResult plan() {
+        return new ThresholdPlan(queryFields()).solve();
     }
 
     private static DosguardService dosguard() {

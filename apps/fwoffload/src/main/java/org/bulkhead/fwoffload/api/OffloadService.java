@@ -1,48 +1,55 @@
 package org.bulkhead.fwoffload.api;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Map;
+import java.util.List;
+import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.AgentTokens;
-import org.bulkhead.northbound.api.Input;
+import org.onosproject.event.ListenerService;
 
-/** What REST and the shell can ask of fwoffload. Answers are the REST API's JSON; a refusal is a {@code Problem}. */
-public interface OffloadService {
-    JsonNode status();
+/**
+ * fwoffload, as REST, the shell, agents and other apps use it. It is registered on the node that leads.
+ *
+ * <p>A change returns once it is stored and in the audit log. A refusal is a {@link org.bulkhead.runtime.api.Problem}.
+ * Calls may wait, so none belongs in a packet processor.
+ */
+public interface OffloadService extends ListenerService<OffloadEvent, OffloadListener> {
+    OffloadStatus status();
 
-    JsonNode firewalls(Map<String, String> query);
+    List<FirewallStatus> firewalls();
 
     /** Gives the firewall no new device, and moves each of its own once that is idle or, if forced, now. */
-    JsonNode drain(String firewall, boolean force, Actor actor);
+    FirewallStatus drain(String firewall, boolean force, Actor actor);
 
-    JsonNode undrain(String firewall, Actor actor);
+    FirewallStatus undrain(String firewall, Actor actor);
 
-    JsonNode devices(Map<String, String> query);
+    List<FirewallAssignment> devices();
 
-    /** The connections that are on a bypass, in the order of their claim to it. */
-    JsonNode offloads(Map<String, String> query);
+    /** The connections that are on a bypass, the last to be evicted first. */
+    List<InspectedConnection> offloads();
 
     /** The open connections, those with the most bytes first. */
-    JsonNode connections(Map<String, String> query);
+    List<InspectedConnection> connections();
 
     /** The connections that ended, newest first. */
-    JsonNode records(Map<String, String> query);
+    List<InspectedConnection> records();
 
-    JsonNode tables(Map<String, String> query);
+    List<BypassTableUse> tables();
 
-    JsonNode model();
+    ModelQuality model();
 
-    /** Takes {@code {"policy": …}}, and sets the component property of that name. */
-    JsonNode choosePolicy(Input choice, Actor actor);
+    /** Sets the component property {@code policy}. */
+    void setPolicy(OffloadSettings.Policy policy, Actor actor);
 
-    JsonNode request(Input connection, Actor actor);
+    /** Asks for a bypass whatever the policy says. It follows if the connection is established and there is space. */
+    InspectedConnection request(FiveTuple connection, Actor actor);
 
-    JsonNode veto(Input connection, Actor actor);
+    /** Keeps a connection on its firewall. The reason may be empty. */
+    Veto veto(FiveTuple connection, String reason, Actor actor);
 
-    JsonNode vetoes(Map<String, String> query);
+    List<Veto> vetoes();
 
     AgentTokens agents();
 
     /** Takes the report of the firewall that has the agent's name. */
-    JsonNode report(Input report, Actor agent);
+    FirewallReport.Reply report(FirewallReport report, Actor agent);
 }

@@ -1,7 +1,5 @@
 package org.bulkhead.fwoffload.cli;
 
-import java.util.HashMap;
-import java.util.Map;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Completion;
 import org.bulkhead.northbound.api.ShellCommand;
@@ -27,18 +25,4 @@ public abstract class ConnectionCommand extends ShellCommand {
     @Argument(index = 4, name = "destinationPort", description = "The service's port", required = true)
     @Completion(ConnectionCompleter.class)
     private String destinationPort;
-
-    protected Map<String, String> connection() {
-        return new HashMap<>(Map.of(
-                "protocol",
-                protocol,
-                "source",
-                source,
-                "sourcePort",
-                sourcePort,
-                "destination",
-                destination,
-                "destinationPort",
-                destinationPort));
-    }
 }

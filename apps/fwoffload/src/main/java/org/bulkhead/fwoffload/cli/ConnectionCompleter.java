@@ -1,14 +1,11 @@
 package org.bulkhead.fwoffload.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.collect.Streams;
-import java.util.Arrays;
+import com.google.common.collect.Lists;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.bulkhead.fwoffload.api.ConnectionFields;
 import org.bulkhead.fwoffload.api.OffloadService;
-import org.bulkhead.fwoffload.live.Tuples;
 import org.bulkhead.northbound.api.ChoicesCompleter;
 import org.onlab.osgi.DefaultServiceDirectory;
 
@@ -23,13 +20,13 @@ public final class ConnectionCompleter extends ChoicesCompleter {
     @Override
     protected Stream<?> choicesAfter(List<String> typed) {
         OffloadService app = DefaultServiceDirectory.getService(OffloadService.class);
-        return next(app.connections(Map.of()).get("connections"), typed);
+        return next(Lists.transform(app.connections(), open -> open.connection), typed);
     }
 
-    static Stream<String> next(JsonNode connections, List<String> typed) {
+    static Stream<String> next(List<ConnectionFields> connections, List<String> typed) {
         int protocol = Math.max(typed.lastIndexOf("tcp"), typed.lastIndexOf("udp"));
         List<String> given = typed.subList(protocol < 0 ? typed.size() : protocol, typed.size());
-        return Streams.stream(connections)
+        return connections.stream()
                 .map(ConnectionCompleter::fields)
                 .filter(fields -> given.size() < fields.size()
                         && fields.subList(0, given.size()).equals(given))
@@ -37,9 +34,8 @@ public final class ConnectionCompleter extends ChoicesCompleter {
                 .distinct();
     }
 
-    private static List<String> fields(JsonNode connection) {
-        List<String> fields = Arrays.asList(Tuples.and());
-        fields.replaceAll(name -> connection.get(name).asText());
-        return fields;
+    private static List<String> fields(ConnectionFields of) {
+        return Lists.transform(
+                List.of(of.protocol, of.source, of.sourcePort, of.destination, of.destinationPort), Object::toString);
     }
 }

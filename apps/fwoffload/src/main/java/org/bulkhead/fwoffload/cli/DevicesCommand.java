@@ -1,21 +1,21 @@
 package org.bulkhead.fwoffload.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Map;
+import java.util.List;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.bulkhead.fwoffload.api.FirewallAssignment;
 import org.bulkhead.fwoffload.api.OffloadService;
-import org.bulkhead.northbound.api.PageCommand;
+import org.bulkhead.northbound.api.ListCommand;
 
 @Service
 @Command(scope = "fwoffload", name = "devices", description = "Lists each device's firewall")
-public final class DevicesCommand extends PageCommand {
+public final class DevicesCommand extends ListCommand<FirewallAssignment> {
     public DevicesCommand() {
         super("devices", "address", "firewall", "connections");
     }
 
     @Override
-    protected JsonNode page(Map<String, String> query) {
-        return service(OffloadService.class).devices(query);
+    protected List<FirewallAssignment> rows() {
+        return service(OffloadService.class).devices();
     }
 }

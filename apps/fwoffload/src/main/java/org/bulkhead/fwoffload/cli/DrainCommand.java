@@ -1,11 +1,11 @@
 package org.bulkhead.fwoffload.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.Option;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.bulkhead.fwoffload.api.FirewallStatus;
 import org.bulkhead.fwoffload.api.OffloadService;
 import org.bulkhead.northbound.api.ShellCommand;
 
@@ -13,7 +13,7 @@ import org.bulkhead.northbound.api.ShellCommand;
 @Command(scope = "fwoffload", name = "drain", description = "Moves a firewall's devices away as they fall idle")
 public final class DrainCommand extends ShellCommand {
     @Argument(index = 0, name = "name", description = "The firewall", required = true)
-    @Completion(FirewallCompleter.class)
+    @Completion(OffloadCompleters.FirewallCompleter.class)
     private String name;
 
     @Option(name = "--force", description = "Move them all now, which breaks their connections")
@@ -21,7 +21,7 @@ public final class DrainCommand extends ShellCommand {
 
     @Override
     protected void run() {
-        JsonNode firewall = service(OffloadService.class).drain(name, force, admin());
-        print(firewall, "Draining " + name + ", which has " + firewall.path("connections") + " open connections");
+        FirewallStatus firewall = service(OffloadService.class).drain(name, force, admin());
+        print(firewall, "Draining " + name + ", which has " + firewall.connections + " open connections");
     }
 }

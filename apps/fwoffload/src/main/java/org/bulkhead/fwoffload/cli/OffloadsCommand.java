@@ -1,15 +1,15 @@
 package org.bulkhead.fwoffload.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Map;
+import java.util.List;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.bulkhead.fwoffload.api.InspectedConnection;
 import org.bulkhead.fwoffload.api.OffloadService;
-import org.bulkhead.northbound.api.PageCommand;
+import org.bulkhead.northbound.api.ListCommand;
 
 @Service
 @Command(scope = "fwoffload", name = "offloads", description = "Lists the connections that bypass their firewall")
-public final class OffloadsCommand extends PageCommand {
+public final class OffloadsCommand extends ListCommand<InspectedConnection> {
     public OffloadsCommand() {
         super(
                 "offloads",
@@ -24,7 +24,7 @@ public final class OffloadsCommand extends PageCommand {
     }
 
     @Override
-    protected JsonNode page(Map<String, String> query) {
-        return service(OffloadService.class).offloads(query);
+    protected List<InspectedConnection> rows() {
+        return service(OffloadService.class).offloads();
     }
 }

@@ -1,21 +1,21 @@
 package org.bulkhead.fwoffload.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Map;
+import java.util.List;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.bulkhead.fwoffload.api.BypassTableUse;
 import org.bulkhead.fwoffload.api.OffloadService;
-import org.bulkhead.northbound.api.PageCommand;
+import org.bulkhead.northbound.api.ListCommand;
 
 @Service
 @Command(scope = "fwoffload", name = "tables", description = "Lists each switch's bypass rules and budget")
-public final class TablesCommand extends PageCommand {
+public final class TablesCommand extends ListCommand<BypassTableUse> {
     public TablesCommand() {
         super("tables", "switch", "rules", "budget");
     }
 
     @Override
-    protected JsonNode page(Map<String, String> query) {
-        return service(OffloadService.class).tables(query);
+    protected List<BypassTableUse> rows() {
+        return service(OffloadService.class).tables();
     }
 }

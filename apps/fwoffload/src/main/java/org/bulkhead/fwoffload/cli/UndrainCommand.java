@@ -11,7 +11,7 @@ import org.bulkhead.northbound.api.ShellCommand;
 @Command(scope = "fwoffload", name = "undrain", description = "Gives a drained firewall new devices again")
 public final class UndrainCommand extends ShellCommand {
     @Argument(index = 0, name = "name", description = "The firewall", required = true)
-    @Completion(FirewallCompleter.class)
+    @Completion(OffloadCompleters.FirewallCompleter.class)
     private String name;
 
     @Override

@@ -1,11 +1,11 @@
 package org.bulkhead.fwoffload.cli;
 
-import java.util.Map;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Option;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.bulkhead.fwoffload.api.OffloadService;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.fwoffload.api.Veto;
+import org.bulkhead.northbound.api.Actor;
 
 @Service
 @Command(scope = "fwoffload", name = "veto", description = "Keeps a connection on its firewall")
@@ -15,8 +15,8 @@ public final class VetoCommand extends ConnectionCommand {
 
     @Override
     protected void run() {
-        Map<String, String> veto = connection();
-        veto.put("reason", reason);
-        print(service(OffloadService.class).veto(Input.of(veto), admin()), "Vetoed");
+        Actor admin = admin();
+        Veto.NewVeto veto = arguments(Veto.NewVeto.class);
+        print(service(OffloadService.class).veto(veto.toTuple(), veto.reason, admin), "Vetoed");
     }
 }

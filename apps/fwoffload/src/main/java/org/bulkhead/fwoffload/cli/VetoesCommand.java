@@ -1,21 +1,21 @@
 package org.bulkhead.fwoffload.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Map;
+import java.util.List;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.bulkhead.fwoffload.api.OffloadService;
-import org.bulkhead.northbound.api.PageCommand;
+import org.bulkhead.fwoffload.api.Veto;
+import org.bulkhead.northbound.api.ListCommand;
 
 @Service
 @Command(scope = "fwoffload", name = "vetoes", description = "Lists the connections that must stay on their firewall")
-public final class VetoesCommand extends PageCommand {
+public final class VetoesCommand extends ListCommand<Veto> {
     public VetoesCommand() {
         super("vetoes", "protocol", "source", "sourcePort", "destination", "destinationPort", "by", "reason");
     }
 
     @Override
-    protected JsonNode page(Map<String, String> query) {
-        return service(OffloadService.class).vetoes(query);
+    protected List<Veto> rows() {
+        return service(OffloadService.class).vetoes();
     }
 }

@@ -1,6 +1,5 @@
 package org.bulkhead.fwoffload.onos;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
@@ -11,45 +10,45 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import lombok.RequiredArgsConstructor;
 import lombok.extern.slf4j.Slf4j;
-import org.bulkhead.fwoffload.pool.Wiring;
-import org.bulkhead.fwoffload.sflow.Datagram;
-import org.bulkhead.fwoffload.sflow.Sample;
-import org.bulkhead.runtime.api.Json;
+import org.bulkhead.fwoffload.api.OffloadStatus;
+import org.bulkhead.fwoffload.pool.FirewallWiring;
+import org.bulkhead.net.api.FlowRecord;
+import org.bulkhead.net.api.SflowDecoder;
 import org.onlab.packet.IpAddress;
 import org.onlab.util.Tools;
 
-/** Listens for sFlow on the port that the wiring names, and believes only the senders that it names. */
+/** Listens for sFlow on the port that the wiring names, and accepts only the senders that it names. */
 @RequiredArgsConstructor
 @Slf4j
 final class SflowReceiver implements AutoCloseable {
     private static final int MAX_DATAGRAM_BYTES = 1 << 16;
 
-    private final BiConsumer<IpAddress, List<Sample>> sink;
+    private final BiConsumer<IpAddress, List<FlowRecord>> sink;
     private final AtomicLong samples = new AtomicLong();
     private final AtomicLong malformed = new AtomicLong();
     private final AtomicLong foreign = new AtomicLong();
-    private volatile Wiring wiring = Wiring.NONE;
+    private volatile FirewallWiring wiring = FirewallWiring.NONE;
     private DatagramChannel channel;
     private String failure;
 
     /** Call it again and again, so that a port that was busy is tried anew. */
-    synchronized void configure(Wiring wanted) {
-        if (wanted.sflowPort != wiring.sflowPort) {
+    synchronized void configure(FirewallWiring next) {
+        if (next.sflowPort != wiring.sflowPort) {
             close();
         }
-        wiring = wanted;
+        wiring = next;
         failure = null;
-        if (wanted.sflowPort != 0 && (channel == null || !channel.isOpen())) {
+        if (next.sflowPort != 0 && (channel == null || !channel.isOpen())) {
             try {
                 DatagramChannel opened = DatagramChannel.open();
                 channel = opened;
-                opened.bind(new InetSocketAddress(wanted.sflowPort));
+                opened.bind(new InetSocketAddress(next.sflowPort));
                 Tools.namedThreads("bulkhead-fwoffload-sflow")
                         .newThread(() -> receive(opened))
                         .start();
             } catch (IOException e) {
                 close();
-                failure = "Cannot listen for sFlow on port " + wanted.sflowPort + ": " + e.getMessage();
+                failure = "Cannot listen for sFlow on port " + next.sflowPort + ": " + e.getMessage();
             }
         }
     }
@@ -62,12 +61,8 @@ final class SflowReceiver implements AutoCloseable {
         return wiring.sflowPort != 0;
     }
 
-    ObjectNode toJson() {
-        return Json.object()
-                .put("port", wiring.sflowPort)
-                .put("samples", samples.get())
-                .put("malformed", malformed.get())
-                .put("foreign", foreign.get());
+    OffloadStatus.Sflow status() {
+        return new OffloadStatus.Sflow(wiring.sflowPort, samples.get(), malformed.get(), foreign.get());
     }
 
     @Override
@@ -98,7 +93,7 @@ final class SflowReceiver implements AutoCloseable {
             foreign.incrementAndGet();
             return;
         }
-        Datagram.parse(datagram)
+        SflowDecoder.decode(datagram, System.currentTimeMillis())
                 .ifPresentOrElse(
                         found -> {
                             samples.addAndGet(found.size());

@@ -1,6 +1,6 @@
 package org.bulkhead.fwoffload.onos;
 
-import org.bulkhead.fwoffload.pool.Wiring;
+import org.bulkhead.fwoffload.pool.FirewallWiring;
 import org.bulkhead.northbound.api.Input;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.net.config.Config;
@@ -17,8 +17,8 @@ public final class WiringConfig extends Config<ApplicationId> {
                 }
             };
 
-    public Wiring wiring() {
-        return Wiring.read(Input.of(node()));
+    public FirewallWiring wiring() {
+        return FirewallWiring.read(Input.of(node()));
     }
 
     /** Throws rather than say no, because ONOS passes an exception's message on to the operator. */

@@ -2,6 +2,7 @@ package org.bulkhead.fwoffload.table;
 
 import java.util.List;
 import java.util.Optional;
+import lombok.Getter;
 import org.bulkhead.net.api.FiveTuple;
 
 /** All that is known of one connection: its firewall's counts and the switches', merged. Times are in milliseconds. */
@@ -10,7 +11,7 @@ public final class ConnectionRecord {
     private static final double RATE_MILLIS = 2_000;
     /** The same for the steady rate, which has no meaning before the connection is this old. */
     private static final double STEADY_MILLIS = 20_000;
-    /** Who has carried much tends to go on, so it is expected to repeat its recent past within this time. */
+    /** A connection that has carried much tends to go on, so it is expected to repeat its recent past within this time. */
     private static final double REPEAT_MILLIS = 5_000;
     /** The rate takes in no less time than this at once. */
     private static final long SHORTEST_RATE_MILLIS = 250;
@@ -25,28 +26,45 @@ public final class ConnectionRecord {
     public final long started;
 
     boolean established;
-    boolean wanted;
+    boolean selected;
     boolean requested;
     boolean vetoed;
     long bytesAtIdle;
     int failures;
     long notBefore = Long.MIN_VALUE;
-    Entry entry;
+    BypassEntry entry;
     String service;
     /** As last planned. It spares planning anew while the tables are full. */
     List<String> route;
 
+    /** How many bypasses it has had. */
+    @Getter
     int offloads;
+
     String lastReturn;
     String endCause;
+    /** 0 while it is open. */
+    @Getter
     long ended;
 
+    @Getter
     private long firewallPackets;
+
+    @Getter
     private long firewallBytes;
+
+    @Getter
     private long bypassedPackets;
+
+    @Getter
     private long bypassedBytes;
+    /** When a count last grew. */
+    @Getter
     private long lastActive;
+    /** How many of its packets were sampled on their way through the firewall. */
+    @Getter
     private int samples;
+
     private long sampledBytes;
     private double rate = Double.NaN;
     private double steadyRate;
@@ -61,22 +79,6 @@ public final class ConnectionRecord {
         ratedAt = started;
     }
 
-    public long firewallPackets() {
-        return firewallPackets;
-    }
-
-    public long firewallBytes() {
-        return firewallBytes;
-    }
-
-    public long bypassedPackets() {
-        return bypassedPackets;
-    }
-
-    public long bypassedBytes() {
-        return bypassedBytes;
-    }
-
     public long bytes() {
         return firewallBytes + bypassedBytes;
     }
@@ -86,42 +88,22 @@ public final class ConnectionRecord {
         return bytes() + sampledBytes - bytesAtIdle;
     }
 
-    /** When a count last grew. */
-    public long lastActive() {
-        return lastActive;
-    }
-
-    /** How many of its packets were sampled on their way through the firewall. */
-    public int samples() {
-        return samples;
-    }
-
     /** Bytes a second, smoothed over the last few counts. */
     public double rate() {
         return Double.isNaN(rate) ? 0 : rate;
     }
 
-    /** Known once a bypass has been planned. */
-    public Optional<String> service() {
-        return Optional.ofNullable(service);
-    }
-
     /** Its bypass, from the decision until the removal. */
-    public Optional<Entry> entry() {
+    public Optional<BypassEntry> entry() {
         return Optional.ofNullable(entry);
     }
 
     public boolean isOffloaded() {
-        return entry != null && entry.state == Entry.State.INSTALLED;
+        return entry != null && entry.state == BypassEntry.State.INSTALLED;
     }
 
     public boolean isVetoed() {
         return vetoed;
-    }
-
-    /** How many bypasses it has had. */
-    public int offloads() {
-        return offloads;
     }
 
     /** Why its latest bypass ended or failed. */
@@ -134,12 +116,7 @@ public final class ConnectionRecord {
         return Optional.ofNullable(endCause);
     }
 
-    /** Has a meaning once there is an {@link #endCause}. */
-    public long ended() {
-        return ended;
-    }
-
-    /** Its claim to an entry: the bytes a second that it may well carry next. */
+    /** Its rank for table space: the bytes a second that it is likely to carry next. */
     double weight(long now) {
         // Once there is a rate, samples add only noise, by which two alike would displace each other.
         long unrated = bytes() - ratedBytes + (Double.isNaN(rate) ? sampledBytes : 0);

@@ -1,8 +1,8 @@
 package org.bulkhead.fwoffload.table;
 
-/** Says which connections deserve a bypass. Whether there is room for them is the {@link Offloader}'s business. */
+/** Says which connections deserve a bypass. The {@link Offloader} decides whether there is space for them. */
 public interface OffloadPolicy {
-    /** What has just been heard of a connection. */
+    /** What has just been reported about a connection. */
     enum Signal {
         ACCEPTED,
         COUNTED,
@@ -10,7 +10,7 @@ public interface OffloadPolicy {
     }
 
     /** Asked of a connection that goes through its firewall. A yes holds until the connection's bypass falls idle. */
-    boolean wants(ConnectionRecord record, Signal signal, Room room, long now);
+    boolean shouldOffload(ConnectionRecord record, Signal signal, TableSpace space, long now);
 
     /** A bypass is being installed, whoever asked for it. */
     default void placed() {}

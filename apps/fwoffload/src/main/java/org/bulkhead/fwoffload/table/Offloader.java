@@ -3,6 +3,7 @@ package org.bulkhead.fwoffload.table;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.bulkhead.fwoffload.api.OffloadSettings;
 import org.bulkhead.fwoffload.table.OffloadPolicy.Signal;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.net.api.Protocol;
@@ -23,12 +24,12 @@ public final class Offloader {
     private static final int MAX_DOUBLINGS = 5;
 
     private final TableBudget budget = new TableBudget();
-    private final Switches switches;
-    private Settings settings;
+    private final BypassWriter switches;
+    private OffloadSettings settings;
     private OffloadPolicy policy;
     private long serial;
 
-    public Offloader(Settings settings, OffloadPolicy policy, Switches switches) {
+    public Offloader(OffloadSettings settings, OffloadPolicy policy, BypassWriter switches) {
         this.settings = settings;
         this.policy = policy;
         this.switches = switches;
@@ -36,11 +37,11 @@ public final class Offloader {
     }
 
     /** Bypasses stay, unless their service is now excluded or the budget too small. */
-    public void configure(Settings changed, OffloadPolicy chosen, long now) {
+    public void configure(OffloadSettings changed, OffloadPolicy chosen, long now) {
         settings = changed;
         policy = chosen;
         budget.setBudget(settings.tableBudget);
-        for (Entry entry : budget.entries()) {
+        for (BypassEntry entry : budget.entries()) {
             budget.reweigh(entry, hasPriority(entry.record), entry.weight);
             if (isExcluded(entry.record)) {
                 withdraw(entry, EXCLUDED);
@@ -80,9 +81,9 @@ public final class Offloader {
     }
 
     /** One packet in {@code samplingRate} is sampled, and this one was of the connection. */
-    public void sampled(ConnectionRecord record, int packetBytes, int samplingRate, long now) {
+    public void sampled(ConnectionRecord record, long packetBytes, int samplingRate, long now) {
         if (record.entry == null) {
-            record.addSample((long) packetBytes * samplingRate);
+            record.addSample(packetBytes * samplingRate);
             consider(record, Signal.SAMPLED, now);
         }
     }
@@ -114,21 +115,21 @@ public final class Offloader {
         }
     }
 
-    /** Answers {@link Switches#plan} with the connection's service and the switches of its direct route. */
-    public void planned(Entry entry, String service, List<String> route, long now) {
-        if (entry.state != Entry.State.PLANNING) {
+    /** Answers {@link BypassWriter#plan} with the connection's service and the switches of its direct route. */
+    public void planned(BypassEntry entry, String service, List<String> route, long now) {
+        if (entry.state != BypassEntry.State.PLANNING) {
             return;
         }
         ConnectionRecord record = entry.record;
         record.service = service;
         record.route = List.copyOf(route);
-        Optional<List<Entry>> victims = victimsFor(record, now);
+        Optional<List<BypassEntry>> victims = victimsFor(record, now);
         if (victims.isEmpty()) {
             release(entry);
             return;
         }
         victims.get().forEach(victim -> evict(victim, now));
-        entry.state = Entry.State.INSTALLING;
+        entry.state = BypassEntry.State.INSTALLING;
         entry.switches = record.route;
         entry.priority = hasPriority(record);
         entry.weight = record.weight(now);
@@ -137,12 +138,12 @@ public final class Offloader {
         switches.install(entry);
     }
 
-    /** Answers {@link Switches#install} with the route that was taken, which may differ from the planned one. */
-    public void installed(Entry entry, List<String> route, long now) {
-        if (entry.state != Entry.State.INSTALLING) {
+    /** Answers {@link BypassWriter#install} with the route that was taken, which may differ from the planned one. */
+    public void installed(BypassEntry entry, List<String> route, long now) {
+        if (entry.state != BypassEntry.State.INSTALLING) {
             return;
         }
-        entry.state = Entry.State.INSTALLED;
+        entry.state = BypassEntry.State.INSTALLED;
         entry.lastActive = now;
         entry.record.offloads++;
         entry.record.failures = 0;
@@ -155,8 +156,8 @@ public final class Offloader {
     }
 
     /** No route was found, a switch refused, or the bypass was lost. Each failure in a row doubles the wait. */
-    public void failed(Entry entry, String cause, long now) {
-        if (entry.state != Entry.State.GONE) {
+    public void failed(BypassEntry entry, String cause, long now) {
+        if (entry.state != BypassEntry.State.GONE) {
             ConnectionRecord record = entry.record;
             release(entry);
             record.route = null;
@@ -169,18 +170,18 @@ public final class Offloader {
      * A reading of an entry's counters: both directions, since its installation. Only readings can show it to be idle,
      * so unchanged ones must be told too. One that comes after the removal still adds to the record.
      */
-    public void polled(Entry entry, long packets, long bytes, long now) {
+    public void polled(BypassEntry entry, long packets, long bytes, long now) {
         long added = Math.max(0, bytes - entry.bytes);
         entry.record.addBypassed(Math.max(0, packets - entry.packets), added, now);
         entry.packets = Math.max(entry.packets, packets);
         entry.bytes += added;
         entry.lastActive = added > 0 ? now : entry.lastActive;
-        if (entry.state != Entry.State.INSTALLED) {
+        if (entry.state != BypassEntry.State.INSTALLED) {
             return;
         }
         entry.record.updateRate(now);
         if (now - entry.lastActive >= settings.idleMillis) {
-            entry.record.wanted = false;
+            entry.record.selected = false;
             entry.record.bytesAtIdle = entry.record.bytes();
             withdraw(entry, IDLE);
         } else {
@@ -189,7 +190,7 @@ public final class Offloader {
     }
 
     /** Those that are installed or being installed, heaviest first. */
-    public List<Entry> entries() {
+    public List<BypassEntry> entries() {
         return budget.entries();
     }
 
@@ -204,7 +205,7 @@ public final class Offloader {
 
     private void consider(ConnectionRecord record, Signal signal, long now) {
         if (record.entry == null && record.endCause == null && !record.vetoed) {
-            record.wanted = record.wanted || policy.wants(record, signal, budget, now);
+            record.selected = record.selected || policy.shouldOffload(record, signal, budget, now);
             offer(record, now);
         }
     }
@@ -212,15 +213,15 @@ public final class Offloader {
     private void offer(ConnectionRecord record, long now) {
         boolean eligible = record.established && !record.vetoed && record.endCause == null && record.entry == null;
         if (eligible
-                && (record.wanted || record.requested)
+                && (record.selected || record.requested)
                 && now >= record.notBefore
                 && (record.route == null || victimsFor(record, now).isPresent())) {
-            record.entry = new Entry(record, now, serial++);
+            record.entry = new BypassEntry(record, now, serial++);
             switches.plan(record.entry);
         }
     }
 
-    private Optional<List<Entry>> victimsFor(ConnectionRecord record, long now) {
+    private Optional<List<BypassEntry>> victimsFor(ConnectionRecord record, long now) {
         return isExcluded(record) ? Optional.empty() : budget.victimsFor(record, hasPriority(record), now);
     }
 
@@ -233,18 +234,18 @@ public final class Offloader {
     }
 
     private void trim(long now) {
-        for (Optional<Entry> excess = budget.excess(); excess.isPresent(); excess = budget.excess()) {
+        for (Optional<BypassEntry> excess = budget.excess(); excess.isPresent(); excess = budget.excess()) {
             evict(excess.get(), now);
         }
     }
 
-    private void evict(Entry entry, long now) {
+    private void evict(BypassEntry entry, long now) {
         entry.record.notBefore = now + PAUSE_MILLIS;
         withdraw(entry, EVICTED);
     }
 
-    private void withdraw(Entry entry, String cause) {
-        boolean placed = entry.state != Entry.State.PLANNING;
+    private void withdraw(BypassEntry entry, String cause) {
+        boolean placed = entry.state != BypassEntry.State.PLANNING;
         release(entry);
         if (placed) {
             entry.record.lastReturn = cause;
@@ -252,9 +253,9 @@ public final class Offloader {
         }
     }
 
-    private void release(Entry entry) {
+    private void release(BypassEntry entry) {
         budget.remove(entry);
-        entry.state = Entry.State.GONE;
+        entry.state = BypassEntry.State.GONE;
         entry.record.entry = null;
     }
 }

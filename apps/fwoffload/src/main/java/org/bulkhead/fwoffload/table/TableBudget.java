@@ -10,8 +10,8 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
-/** Which entries each switch holds, lightest first, and who must go to make room for another. */
-final class TableBudget implements Room {
+/** Which entries each switch holds, lightest first, and which must be evicted for another. */
+final class TableBudget implements TableSpace {
     /** A newcomer must be this much heavier, so that two alike do not take turns. */
     private static final double MARGIN_FACTOR = 2;
 
@@ -21,11 +21,11 @@ final class TableBudget implements Room {
     private static final double TOLERANCE = 0.05;
 
     private static final double MARGIN_BYTES_A_SECOND = 1_000;
-    private static final Comparator<Entry> LIGHTEST_FIRST = (a, b) -> a.priority != b.priority
+    private static final Comparator<BypassEntry> LIGHTEST_FIRST = (a, b) -> a.priority != b.priority
             ? Boolean.compare(a.priority, b.priority)
             : a.weight != b.weight ? Double.compare(a.weight, b.weight) : Long.compare(a.serial, b.serial);
 
-    private final Map<String, NavigableSet<Entry>> tables = new HashMap<>();
+    private final Map<String, NavigableSet<BypassEntry>> tables = new HashMap<>();
     private Map<String, Integer> limits = Map.of();
     private int budget;
 
@@ -43,7 +43,7 @@ final class TableBudget implements Room {
 
     @Override
     public int capacity() {
-        return budgetOf(fullest()) / Entry.RULES;
+        return budgetOf(fullest()) / BypassEntry.RULES;
     }
 
     @Override
@@ -52,14 +52,14 @@ final class TableBudget implements Room {
     }
 
     /** The entries to remove so that the newcomer fits on all switches of its route. Empty if it cannot be done. */
-    Optional<List<Entry>> victimsFor(ConnectionRecord newcomer, boolean priority, long now) {
-        List<Entry> victims = new ArrayList<>();
+    Optional<List<BypassEntry>> victimsFor(ConnectionRecord newcomer, boolean priority, long now) {
+        List<BypassEntry> victims = new ArrayList<>();
         double displaced = 0;
         for (String name : newcomer.route) {
             if (freeOn(name) > 0 || victims.stream().anyMatch(victim -> victim.switches.contains(name))) {
                 continue;
             }
-            Entry lightest = tables.containsKey(name) ? tables.get(name).first() : null;
+            BypassEntry lightest = tables.containsKey(name) ? tables.get(name).first() : null;
             if (lightest == null || lightest.priority && !priority) {
                 return Optional.empty();
             }
@@ -73,27 +73,27 @@ final class TableBudget implements Room {
     }
 
     /** The lightest entry of a switch that holds more than it may. */
-    Optional<Entry> excess() {
+    Optional<BypassEntry> excess() {
         return tables.keySet().stream()
                 .filter(name -> freeOn(name) < 0)
                 .findFirst()
                 .map(name -> tables.get(name).first());
     }
 
-    void add(Entry entry) {
+    void add(BypassEntry entry) {
         for (String name : entry.switches) {
             tables.computeIfAbsent(name, absent -> new TreeSet<>(LIGHTEST_FIRST))
                     .add(entry);
         }
     }
 
-    void remove(Entry entry) {
+    void remove(BypassEntry entry) {
         for (String name : entry.switches) {
             tables.computeIfPresent(name, (same, table) -> table.remove(entry) && table.isEmpty() ? null : table);
         }
     }
 
-    void reweigh(Entry entry, boolean priority, double weight) {
+    void reweigh(BypassEntry entry, boolean priority, double weight) {
         if (priority != entry.priority || Math.abs(weight - entry.weight) > TOLERANCE * entry.weight) {
             remove(entry);
             entry.priority = priority;
@@ -103,21 +103,21 @@ final class TableBudget implements Room {
     }
 
     /** Heaviest first. */
-    List<Entry> entries() {
-        NavigableSet<Entry> all = new TreeSet<>(LIGHTEST_FIRST.reversed());
+    List<BypassEntry> entries() {
+        NavigableSet<BypassEntry> all = new TreeSet<>(LIGHTEST_FIRST.reversed());
         tables.values().forEach(all::addAll);
         return new ArrayList<>(all);
     }
 
     Map<String, Integer> rules() {
         Map<String, Integer> rules = new TreeMap<>();
-        tables.forEach((name, table) -> rules.put(name, table.size() * Entry.RULES));
+        tables.forEach((name, table) -> rules.put(name, table.size() * BypassEntry.RULES));
         return rules;
     }
 
     private int freeOn(String name) {
-        NavigableSet<Entry> table = tables.get(name);
-        return budgetOf(name) / Entry.RULES - (table == null ? 0 : table.size());
+        NavigableSet<BypassEntry> table = tables.get(name);
+        return budgetOf(name) / BypassEntry.RULES - (table == null ? 0 : table.size());
     }
 
     /** With no entry anywhere, a name that no switch has, which gets the general budget. */

@@ -5,6 +5,6 @@ import org.bulkhead.northbound.api.RestApplication;
 /** The operators' routes under /onos/fwoffload. */
 public final class OffloadApplication extends RestApplication {
     public OffloadApplication() {
-        super(OffloadResource.class, AgentsResource.class);
+        super(OffloadResource.class, OffloadAgentsResource.class);
     }
 }

@@ -1,6 +1,10 @@
 package org.bulkhead.fwoffload.web;
 
-import java.io.InputStream;
+import io.swagger.annotations.Api;
+import io.swagger.annotations.ApiImplicitParam;
+import io.swagger.annotations.ApiImplicitParams;
+import io.swagger.annotations.ApiOperation;
+import java.util.List;
 import javax.ws.rs.DELETE;
 import javax.ws.rs.GET;
 import javax.ws.rs.POST;
@@ -8,97 +12,129 @@ import javax.ws.rs.PUT;
 import javax.ws.rs.Path;
 import javax.ws.rs.PathParam;
 import javax.ws.rs.core.Response;
+import org.bulkhead.fwoffload.api.BypassTableUse;
+import org.bulkhead.fwoffload.api.ConnectionFields;
+import org.bulkhead.fwoffload.api.FirewallAssignment;
+import org.bulkhead.fwoffload.api.FirewallStatus;
+import org.bulkhead.fwoffload.api.InspectedConnection;
+import org.bulkhead.fwoffload.api.ModelQuality;
 import org.bulkhead.fwoffload.api.OffloadService;
+import org.bulkhead.fwoffload.api.OffloadStatus;
+import org.bulkhead.fwoffload.api.Veto;
 import org.bulkhead.northbound.api.RestResource;
 
-/** Described in apidoc/swagger.json. */
+/** Firewalls, and the connections that bypass them. */
+@Api("fwoffload")
 @Path("/")
 public final class OffloadResource extends RestResource {
     @GET
     @Path("status")
-    public Response status() {
-        return ok(app().status());
+    @ApiOperation("The settings in force, warnings, and the traffic of the last ten minutes")
+    public OffloadStatus status() {
+        return offload().status();
     }
 
     @GET
     @Path("firewalls")
-    public Response firewalls() {
-        return ok(app().firewalls(query()));
+    @ApiOperation("The pool")
+    public List<FirewallStatus> firewalls() {
+        return offload().firewalls();
     }
 
     @PUT
     @Path("firewalls/{name}/drain")
-    public Response drain(@PathParam("name") String name) {
-        return ok(app().drain(name, flag("force"), actor()));
+    @ApiOperation("Gives a firewall no new device, and moves its own as they fall idle")
+    @ApiImplicitParams(
+            @ApiImplicitParam(name = "force", paramType = "query", dataType = "boolean", value = "Moves them all now"))
+    public FirewallStatus drain(@PathParam("name") String name) {
+        return offload().drain(name, flag("force"), actor());
     }
 
     @DELETE
     @Path("firewalls/{name}/drain")
-    public Response undrain(@PathParam("name") String name) {
-        return ok(app().undrain(name, actor()));
+    @ApiOperation("Puts a drained firewall back into service")
+    public FirewallStatus undrain(@PathParam("name") String name) {
+        return offload().undrain(name, actor());
     }
 
     @GET
     @Path("devices")
-    public Response devices() {
-        return ok(app().devices(query()));
+    @ApiOperation("Each device's firewall")
+    public List<FirewallAssignment> devices() {
+        return offload().devices();
     }
 
     @GET
     @Path("offloads")
-    public Response offloads() {
-        return ok(app().offloads(query()));
+    @ApiOperation("The connections on a bypass, the last to be evicted first")
+    public List<InspectedConnection> offloads() {
+        return offload().offloads();
     }
 
     @POST
     @Path("offloads")
-    public Response request(InputStream stream) {
-        return json(202, app().request(body(stream), actor())).build();
+    @ApiOperation(
+            value = "Asks for a bypass for an accepted connection, whatever the policy says",
+            code = 202,
+            response = InspectedConnection.class)
+    public Response request(ConnectionFields connection) {
+        return json(202, offload().request(connection.toTuple(), actor())).build();
     }
 
     @GET
     @Path("vetoes")
-    public Response vetoes() {
-        return ok(app().vetoes(query()));
+    @ApiOperation("The connections that must stay on their firewall")
+    public List<Veto> vetoes() {
+        return offload().vetoes();
     }
 
     @POST
     @Path("vetoes")
-    public Response veto(InputStream stream) {
-        return json(201, app().veto(body(stream), actor())).build();
+    @ApiOperation(
+            value = "Keeps a connection on its firewall, and removes its bypass",
+            code = 201,
+            response = Veto.class)
+    public Response veto(Veto.NewVeto veto) {
+        return created(offload().veto(veto.toTuple(), veto.reason, actor()));
     }
 
     @GET
     @Path("connections")
-    public Response connections() {
-        return ok(app().connections(query()));
+    @ApiOperation("The open connections, heaviest first")
+    public List<InspectedConnection> connections() {
+        return offload().connections();
     }
 
     @GET
     @Path("records")
-    public Response records() {
-        return ok(app().records(query()));
+    @ApiOperation("The latest 10,000 connections that ended, newest first")
+    public List<InspectedConnection> records() {
+        return offload().records();
     }
 
     @GET
     @Path("tables")
-    public Response tables() {
-        return ok(app().tables(query()));
+    @ApiOperation("Each switch's bypass rules and budget")
+    public List<BypassTableUse> tables() {
+        return offload().tables();
     }
 
     @GET
     @Path("model")
-    public Response model() {
-        return ok(app().model());
+    @ApiOperation("How well first packets predict large connections")
+    public ModelQuality model() {
+        return offload().model();
     }
 
     @PUT
     @Path("policy")
-    public Response choosePolicy(InputStream stream) {
-        return ok(app().choosePolicy(body(stream), actor()));
+    @ApiOperation("Chooses the policy")
+    public PolicyChoice setPolicy(PolicyChoice choice) {
+        offload().setPolicy(choice.policy, actor());
+        return choice;
     }
 
-    private static OffloadService app() {
+    private static OffloadService offload() {
         return service(OffloadService.class);
     }
 }

@@ -2,26 +2,25 @@ package org.bulkhead.fwoffload.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Lists;
 import java.util.List;
 import java.util.stream.Collectors;
-import org.bulkhead.fwoffload.live.Tuples;
+import org.bulkhead.fwoffload.api.ConnectionFields;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.net.api.Protocol;
 import org.bulkhead.northbound.api.ChoicesCompleter;
-import org.bulkhead.runtime.api.Json;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.onlab.packet.IpAddress;
 
 class ConnectionCompleterTest {
-    private static final JsonNode OPEN = Json.array(
+    private static final List<ConnectionFields> OPEN = Lists.transform(
             List.of(
                     from(Protocol.TCP, "10.0.0.11", 4000),
                     from(Protocol.TCP, "10.0.0.11", 4001),
                     from(Protocol.UDP, "10.0.0.12", 4002)),
-            Tuples::toJson);
+            ConnectionFields::new);
 
     @ParameterizedTest
     @CsvSource({

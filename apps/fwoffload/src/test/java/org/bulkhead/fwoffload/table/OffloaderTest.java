@@ -8,45 +8,46 @@ import java.util.Map;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.bulkhead.fwoffload.api.OffloadSettings;
 import org.bulkhead.net.api.Protocol;
 import org.junit.jupiter.api.Test;
 
 class OffloaderTest {
-    private static final OffloadPolicy ANY_BYTE = (record, signal, room, now) -> record.bytes() > 0;
+    private static final OffloadPolicy ANY_BYTE = (record, signal, space, now) -> record.bytes() > 0;
 
-    private final Bench bench = new Bench(
+    private final OffloaderFixture fixture = new OffloaderFixture(
             Map.of("tableBudget", "2", "priorityServices", "port22", "excludedServices", "port23, port24"),
             settings -> ANY_BYTE);
-    private final Offloader offloader = bench.offloader;
+    private final Offloader offloader = fixture.offloader;
 
     @Test
     void tcpWaitsUntilItIsEstablishedAndIcmpForEver() {
-        ConnectionRecord tcp = bench.accept(Protocol.TCP, 80, 60);
-        ConnectionRecord icmp = bench.accept(Protocol.ICMP, 0, 60);
-        offloader.established(icmp, bench.now);
+        ConnectionRecord tcp = fixture.accept(Protocol.TCP, 80, 60);
+        ConnectionRecord icmp = fixture.accept(Protocol.ICMP, 0, 60);
+        offloader.established(icmp, fixture.now);
         run(1, Map.of(tcp, 50_000, icmp, 50_000));
-        assertThat(bench.held).isEmpty();
+        assertThat(fixture.held).isEmpty();
 
-        offloader.established(tcp, bench.now);
-        bench.settle();
+        offloader.established(tcp, fixture.now);
+        fixture.settle();
         assertThat(tcp.isOffloaded()).isTrue();
     }
 
     @Test
     void aMuchHeavierConnectionDisplacesALighterOneAtOnce() {
         ConnectionRecord light = offloaded(80);
-        ConnectionRecord heavy = bench.open(80);
+        ConnectionRecord heavy = fixture.open(80);
         run(1, Map.of(light, 100_000, heavy, 1_000_000));
 
         assertThat(heavy.isOffloaded()).isTrue();
         assertThat(light.lastReturn()).contains("evicted");
-        assertThat(bench.mostHeld).isEqualTo(1);
+        assertThat(fixture.mostHeld).isEqualTo(1);
     }
 
     @Test
     void aSlightlyHeavierOneMustKeepItUp() {
         ConnectionRecord light = offloaded(80);
-        ConnectionRecord heavy = bench.open(80);
+        ConnectionRecord heavy = fixture.open(80);
         run(15, Map.of(light, 100_000, heavy, 115_000));
         assertThat(light.isOffloaded()).isTrue();
 
@@ -57,34 +58,34 @@ class OffloaderTest {
     @Test
     void twoThatLeadInTurnsDoNotFlapEvenOnALuckySample() {
         ConnectionRecord first = offloaded(80);
-        ConnectionRecord second = bench.open(80);
+        ConnectionRecord second = fixture.open(80);
         for (int round = 0; round < 50; round++) {
             run(2, Map.of(first, 130_000, second, 70_000));
             run(2, Map.of(first, 70_000, second, 130_000));
-            offloader.sampled(second, 1_500, 50, bench.now);
-            bench.settle();
+            offloader.sampled(second, 1_500, 50, fixture.now);
+            fixture.settle();
         }
-        assertThat(bench.installs).isEqualTo(1);
+        assertThat(fixture.installs).isEqualTo(1);
     }
 
     @Test
     void priorityBeatsWeightAndExclusionBeatsAll() {
         ConnectionRecord heavy = offloaded(80);
-        ConnectionRecord favoured = bench.open(22);
-        ConnectionRecord excluded = bench.open(24);
-        offloader.request(excluded, bench.now);
+        ConnectionRecord favoured = fixture.open(22);
+        ConnectionRecord excluded = fixture.open(24);
+        offloader.request(excluded, fixture.now);
         run(10, Map.of(heavy, 1_000_000, favoured, 10, excluded, 9_000_000));
 
         assertThat(favoured.isOffloaded()).isTrue();
-        assertThat(bench.installs).isEqualTo(2);
+        assertThat(fixture.installs).isEqualTo(2);
     }
 
     @Test
     void nobodyIsEvictedForAConnectionThatAnotherSwitchHasNoRoomFor() {
-        bench.routes.putAll(Map.of(22, List.of("s2"), 81, List.of("s1", "s2")));
+        fixture.routes.putAll(Map.of(22, List.of("s2"), 81, List.of("s1", "s2")));
         ConnectionRecord light = offloaded(80);
         offloaded(22);
-        run(1, Map.of(bench.open(81), 9_000_000));
+        run(1, Map.of(fixture.open(81), 9_000_000));
 
         assertThat(light.isOffloaded()).isTrue();
         assertThat(offloader.rules()).isEqualTo(Map.of("s1", 2, "s2", 2));
@@ -97,7 +98,7 @@ class OffloaderTest {
         assertThat(record.isOffloaded()).isTrue();
         run(1, Map.of(record, 0));
         assertThat(record.lastReturn()).contains("idle");
-        assertThat(bench.held).isEmpty();
+        assertThat(fixture.held).isEmpty();
 
         run(1, Map.of(record, 5));
         assertThat(record.offloads()).isEqualTo(2);
@@ -106,60 +107,61 @@ class OffloaderTest {
     @Test
     void countsMergeAlthoughTheyComeLateOrTwice() {
         ConnectionRecord record = offloaded(80);
-        Entry entry = record.entry;
-        offloader.polled(entry, 5, 5_000, bench.now);
-        offloader.polled(entry, 4, 4_000, bench.now);
+        BypassEntry entry = record.entry;
+        offloader.polled(entry, 5, 5_000, fixture.now);
+        offloader.polled(entry, 4, 4_000, fixture.now);
         offloader.veto(record);
-        offloader.polled(entry, 7, 7_000, bench.now);
+        offloader.polled(entry, 7, 7_000, fixture.now);
         run(5, Map.of(record, 100));
-        bench.end(record, 0);
+        fixture.end(record, 0);
 
         assertThat(record.bypassedBytes()).isEqualTo(7_000);
         assertThat(record.bytes()).isEqualTo(107_500);
         assertThat(record.endCause()).contains("closed");
-        assertThat(bench.installs).isEqualTo(1);
+        assertThat(fixture.installs).isEqualTo(1);
     }
 
     @Test
     void refusalsAreRetriedEverMoreSlowly() {
-        bench.refusing = true;
-        ConnectionRecord record = bench.open(80);
+        fixture.refusing = true;
+        ConnectionRecord record = fixture.open(80);
         run(30, Map.of(record, 1_000));
 
-        assertThat(bench.installs).as("at 1, 3, 7 and 15 s").isEqualTo(4);
+        assertThat(fixture.installs).as("at 1, 3, 7 and 15 s").isEqualTo(4);
         assertThat(offloader.rules()).isEmpty();
     }
 
     @Test
     void aConnectionThatEndsWhileItIsInstalledLeavesNothing() {
-        ConnectionRecord record = bench.open(80);
-        offloader.counted(record, 1, 1_000, bench.now);
-        bench.answers.remove().run();
-        assertThat(bench.held).hasSize(1);
-        bench.end(record, 0);
-        bench.settle();
+        ConnectionRecord record = fixture.open(80);
+        offloader.counted(record, 1, 1_000, fixture.now);
+        fixture.answers.remove().run();
+        assertThat(fixture.held).hasSize(1);
+        fixture.end(record, 0);
+        fixture.settle();
 
-        assertThat(bench.held).isEmpty();
+        assertThat(fixture.held).isEmpty();
         assertThat(record.offloads()).isZero();
     }
 
     @Test
     void newSettingsAndLimitsApplyToWhatIsInstalled() {
         ConnectionRecord first = offloaded(80);
-        offloader.configure(Settings.read(Map.of("excludedServices", "port80")), ANY_BYTE, bench.now);
+        offloader.configure(OffloadSettings.read(Map.of("excludedServices", "port80")), ANY_BYTE, fixture.now);
         assertThat(first.lastReturn()).contains("excluded");
 
         ConnectionRecord light = offloaded(81);
-        ConnectionRecord heavy = bench.open(81);
+        ConnectionRecord heavy = fixture.open(81);
         run(1, Map.of(light, 100_000, heavy, 900_000));
-        offloader.limit(Map.of("s1", 3), bench.now);
-        assertThat(bench.held).extracting(entry -> entry.record).containsExactly(heavy);
+        offloader.limit(Map.of("s1", 3), fixture.now);
+        assertThat(fixture.held).extracting(entry -> entry.record).containsExactly(heavy);
     }
 
     @Property(tries = 50, seed = "1")
     void noSwitchEverHoldsMoreThanItsBudget(@ForAll long seed) {
         Random random = new Random(seed);
-        Bench wide = new Bench(Map.of("tableBudget", "7", "priorityServices", "port0"), settings -> ANY_BYTE);
+        OffloaderFixture wide =
+                new OffloaderFixture(Map.of("tableBudget", "7", "priorityServices", "port0"), settings -> ANY_BYTE);
         wide.routes.putAll(Map.of(1, List.of("s1", "s2"), 2, List.of("s2", "s3"), 3, List.of("s3", "s2", "s1")));
         List<ConnectionRecord> records = new ArrayList<>();
         for (int step = 0; step < 1_000; step++) {
@@ -183,7 +185,7 @@ class OffloaderTest {
     }
 
     private ConnectionRecord offloaded(int port) {
-        ConnectionRecord record = bench.open(port);
+        ConnectionRecord record = fixture.open(port);
         run(1, Map.of(record, 100_000));
         assertThat(record.isOffloaded()).isTrue();
         return record;
@@ -193,8 +195,8 @@ class OffloaderTest {
         List<ConnectionRecord> inOrder = new ArrayList<>(rates.keySet());
         inOrder.sort((a, b) -> a.connection.sourcePort - b.connection.sourcePort);
         for (int second = 0; second < seconds; second++) {
-            bench.now += 1_000;
-            inOrder.forEach(record -> bench.carry(record, rates.get(record)));
+            fixture.now += 1_000;
+            inOrder.forEach(record -> fixture.carry(record, rates.get(record)));
         }
     }
 }

@@ -3,6 +3,7 @@ package org.bulkhead.net.api;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
+import lombok.Getter;
 import org.onlab.packet.IpAddress;
 import org.onlab.packet.MacAddress;
 import org.onlab.packet.VlanId;
@@ -39,19 +40,42 @@ public final class Frame {
     }
 
     final byte[] bytes;
+
+    @Getter
     Kind kind = Kind.OTHER;
+
+    @Getter
     MacAddress sourceMac;
+
+    @Getter
     VlanId vlan = VlanId.NONE;
+    /** The address that the sender uses or, in a neighbour answer, says that it has. */
+    @Getter
     IpAddress source;
+    /** The address that the frame is for or, in a neighbour question, asks about. */
+    @Getter
     IpAddress destination;
+
+    @Getter
     int ipProtocol;
+    /** The 5-tuple in this packet's direction or, for an ICMP error, in that of the packet it quotes. */
+    @Getter
     FiveTuple connection;
+
     boolean fragment;
     int fragmentId;
+
+    @Getter
     boolean quotesEchoReply;
+
     int tcpFlags;
+
+    @Getter
     int sequence;
+
+    @Getter
     int acknowledgement;
+
     ByteSlice payload;
 
     Frame(byte[] bytes) {
@@ -60,50 +84,15 @@ public final class Frame {
 
     /** Reads any bytes at all without throwing. The frame keeps the array. */
     public static Frame parse(byte[] bytes) {
-        return FrameParser.parse(bytes);
-    }
-
-    public Kind kind() {
-        return kind;
+        return FrameValidator.validate(bytes);
     }
 
     public int length() {
         return bytes.length;
     }
 
-    public MacAddress sourceMac() {
-        return sourceMac;
-    }
-
     public MacAddress destinationMac() {
         return new ByteSlice(bytes).mac(0);
-    }
-
-    public VlanId vlan() {
-        return vlan;
-    }
-
-    /** The address that the sender uses or, in a neighbour answer, says that it has. */
-    public IpAddress source() {
-        return source;
-    }
-
-    /** The address that the frame is for or, in a neighbour question, asks about. */
-    public IpAddress destination() {
-        return destination;
-    }
-
-    public int ipProtocol() {
-        return ipProtocol;
-    }
-
-    /** The 5-tuple in this packet's direction or, for an ICMP error, in that of the packet it quotes. */
-    public FiveTuple connection() {
-        return connection;
-    }
-
-    public boolean quotesEchoReply() {
-        return quotesEchoReply;
     }
 
     public boolean isFragment() {
@@ -126,14 +115,6 @@ public final class Frame {
     /** Whether this is the first segment of a TCP handshake. */
     public boolean isTcpOpening() {
         return (tcpFlags & (SYN | ACK)) == SYN;
-    }
-
-    public int sequence() {
-        return sequence;
-    }
-
-    public int acknowledgement() {
-        return acknowledgement;
     }
 
     /** The bytes after the TCP or UDP header. */

@@ -6,5 +6,5 @@ import picocli.CommandLine;
 @CommandLine.Command(
         name = "dosguard",
         description = "Chooses and tries thresholds against floods of new flows.",
-        subcommands = {PlanCommand.class, ReplayCommand.class})
+        subcommands = {ThresholdPlanCommand.class, DosguardReplayCommand.class})
 public final class DosguardCommand {}

@@ -6,10 +6,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.bulkhead.analyser.trace.Packet;
-import org.bulkhead.dosguard.count.Field;
-import org.bulkhead.dosguard.count.Headers;
+import org.bulkhead.analyser.trace.CapturedPacket;
 import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.net.api.FrameField;
+import org.bulkhead.net.api.FrameHeaders;
+import org.bulkhead.net.api.HeaderConstants;
 import org.bulkhead.net.api.Protocol;
 import org.onlab.packet.IpAddress;
 
@@ -44,9 +45,9 @@ final class CapturePlayer {
         }
     }
 
-    private final Network network;
-    private final Timeline timeline;
-    private final Headers headers = new Headers();
+    private final SimulationGroup network;
+    private final EventScheduler timeline;
+    private final FrameHeaders headers = new FrameHeaders();
     /** By protocol, the lower endpoint and the higher one. Those that cannot be offloaded have no connection. */
     private final Map<List<Object>, Captured> open = new HashMap<>();
 
@@ -55,16 +56,16 @@ final class CapturePlayer {
     private long toNextSample;
     private long skipped;
 
-    CapturePlayer(Network network) {
+    CapturePlayer(SimulationGroup network) {
         this.network = network;
         timeline = network.timeline;
         toNextSample = network.packetsToNextSample();
     }
 
-    void play(Packet packet) {
+    void play(CapturedPacket packet) {
         byte[] frame = untagged(packet.frame);
         headers.read(0, frame);
-        if (!headers.has(Field.SOURCE) || headers.low(Field.ETHER_TYPE) == Headers.ARP) {
+        if (!headers.has(FrameField.SOURCE) || headers.low(FrameField.ETHER_TYPE) == HeaderConstants.ARP) {
             skipped++;
             return;
         }
@@ -87,18 +88,18 @@ final class CapturePlayer {
     /** Tells the ideal tables of the slot that is over. */
     void closeSlot() {
         for (Captured transfer : inSlot) {
-            network.reveal(transfer, slot * Network.IDEAL_SLOT, Network.IDEAL_SLOT, transfer.slotBytes);
+            network.reveal(transfer, slot * SimulationGroup.IDEAL_SLOT, SimulationGroup.IDEAL_SLOT, transfer.slotBytes);
             transfer.slotBytes = 0;
         }
         inSlot.clear();
     }
 
     private Captured find(int size) {
-        int protocol = (int) headers.low(Field.PROTOCOL);
-        IpAddress source = headers.value(Field.SOURCE).address();
-        IpAddress destination = headers.value(Field.DESTINATION).address();
-        int sourcePort = (int) headers.low(Field.SOURCE_PORT);
-        int port = (int) headers.low(Field.DESTINATION_PORT);
+        int protocol = (int) headers.low(FrameField.PROTOCOL);
+        IpAddress source = headers.value(FrameField.SOURCE).address();
+        IpAddress destination = headers.value(FrameField.DESTINATION).address();
+        int sourcePort = (int) headers.low(FrameField.SOURCE_PORT);
+        int port = (int) headers.low(FrameField.DESTINATION_PORT);
         boolean ascending = source.equals(destination) ? sourcePort < port : source.compareTo(destination) < 0;
         List<Object> key = ascending
                 ? List.of(protocol, source, sourcePort, destination, port)
@@ -128,9 +129,9 @@ final class CapturePlayer {
         long step = network.timing.nextStep(transfer.bytes);
         transfer.packets++;
         transfer.bytes += size;
-        if (timeline.now() / Network.IDEAL_SLOT != slot) {
+        if (timeline.now() / SimulationGroup.IDEAL_SLOT != slot) {
             closeSlot();
-            slot = timeline.now() / Network.IDEAL_SLOT;
+            slot = timeline.now() / SimulationGroup.IDEAL_SLOT;
         }
         if (transfer.slotBytes == 0) {
             inSlot.add(transfer);

@@ -6,5 +6,5 @@ import picocli.CommandLine;
 @CommandLine.Command(
         name = "fwoffload",
         description = "Compares offload policies and table sizes.",
-        subcommands = ReplayCommand.class)
+        subcommands = OffloadReplayCommand.class)
 public final class FwoffloadCommand {}

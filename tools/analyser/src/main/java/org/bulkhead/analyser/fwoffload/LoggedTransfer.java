@@ -16,8 +16,8 @@ final class LoggedTransfer extends Transfer {
     /** With packets this close, every reading sees about as many. */
     private static final long DENSE = 200_000;
 
-    private final Network network;
-    private final Timeline timeline;
+    private final SimulationGroup network;
+    private final EventScheduler timeline;
     private final long start;
     private final long duration;
     private final long packets;
@@ -25,7 +25,7 @@ final class LoggedTransfer extends Transfer {
     private long samplesEnd = Long.MIN_VALUE;
     private int samples;
 
-    private LoggedTransfer(FiveTuple connection, Flow flow, Network network) {
+    private LoggedTransfer(FiveTuple connection, Flow flow, SimulationGroup network) {
         super(connection);
         this.network = network;
         timeline = network.timeline;
@@ -36,7 +36,7 @@ final class LoggedTransfer extends Transfer {
     }
 
     /** Flows come in the order of their starts. */
-    static void play(Flow flow, Network network) {
+    static void play(Flow flow, SimulationGroup network) {
         FiveTuple connection =
                 connection(flow.protocol, flow.source, flow.sourcePort, flow.destination, flow.destinationPort);
         if (connection != null) {

@@ -2,8 +2,8 @@ package org.bulkhead.analyser.fwoffload;
 
 import java.util.BitSet;
 import lombok.RequiredArgsConstructor;
-import org.bulkhead.dosguard.count.Headers;
 import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.net.api.HeaderConstants;
 import org.bulkhead.net.api.Protocol;
 import org.onlab.packet.IpAddress;
 
@@ -17,15 +17,15 @@ abstract class Transfer {
     /** Which of the ideal tables have held it. */
     final BitSet heldByIdeal = new BitSet();
     /** One for each lane. */
-    Lane.Passage[] passages;
+    PolicySimulation.Passage[] passages;
 
     /** Null for what cannot be offloaded: other protocols than TCP and UDP, and fragments, whose ports read as 0. */
     static FiveTuple connection(int protocol, IpAddress source, int sourcePort, IpAddress destination, int port) {
-        if (protocol != Headers.TCP && protocol != Headers.UDP || sourcePort == 0 && port == 0) {
+        if (protocol != HeaderConstants.TCP && protocol != HeaderConstants.UDP || sourcePort == 0 && port == 0) {
             return null;
         }
         return new FiveTuple(
-                protocol == Headers.TCP ? Protocol.TCP : Protocol.UDP, source, sourcePort, destination, port);
+                protocol == HeaderConstants.TCP ? Protocol.TCP : Protocol.UDP, source, sourcePort, destination, port);
     }
 
     /** Up to the present. */

@@ -22,24 +22,26 @@ public final class Flow {
 
     final int flags;
 
-    Flow(Row row, int protocol) {
+    Flow(FlowLogRow row, int protocol) {
         this.protocol = protocol;
-        boolean hasPorts = protocol == Protocols.TCP || protocol == Protocols.UDP;
-        start = row.time(Column.START);
-        durationMicros = row.has(Column.DURATION) || !row.has(Column.END)
-                ? row.micros(Column.DURATION) + row.count(Column.MICROSECONDS)
-                : Math.max(0, row.time(Column.END) - start);
-        source = row.address(Column.SOURCE);
-        destination = row.address(Column.DESTINATION);
+        boolean hasPorts = protocol == ProtocolNames.TCP || protocol == ProtocolNames.UDP;
+        start = row.time(FlowColumn.START);
+        durationMicros = row.has(FlowColumn.DURATION) || !row.has(FlowColumn.END)
+                ? row.micros(FlowColumn.DURATION) + row.count(FlowColumn.MICROSECONDS)
+                : Math.max(0, row.time(FlowColumn.END) - start);
+        source = row.address(FlowColumn.SOURCE);
+        destination = row.address(FlowColumn.DESTINATION);
         if (source.version() != destination.version()) {
-            throw row.invalid(Column.DESTINATION, "of the same IP version as the source");
+            throw row.invalid(FlowColumn.DESTINATION, "of the same IP version as the source");
         }
         // Logs put ICMP's type and code, or other things, in the port columns.
-        sourcePort = hasPorts ? row.port(Column.SOURCE_PORT) : 0;
-        destinationPort = hasPorts ? row.port(Column.DESTINATION_PORT) : 0;
-        packets = row.count(Column.PACKETS) + row.count(Column.PACKETS_FORWARD) + row.count(Column.PACKETS_BACK);
-        bytes = row.count(Column.BYTES) + row.count(Column.BYTES_FORWARD) + row.count(Column.BYTES_BACK);
-        flags = protocol == Protocols.TCP ? TcpFlags.parse(row.text(Column.FLAGS)) : 0;
+        sourcePort = hasPorts ? row.port(FlowColumn.SOURCE_PORT) : 0;
+        destinationPort = hasPorts ? row.port(FlowColumn.DESTINATION_PORT) : 0;
+        packets = row.count(FlowColumn.PACKETS)
+                + row.count(FlowColumn.PACKETS_FORWARD)
+                + row.count(FlowColumn.PACKETS_BACK);
+        bytes = row.count(FlowColumn.BYTES) + row.count(FlowColumn.BYTES_FORWARD) + row.count(FlowColumn.BYTES_BACK);
+        flags = protocol == ProtocolNames.TCP ? TcpFlags.parse(row.text(FlowColumn.FLAGS)) : 0;
     }
 
     /** Both as one, in the direction of the first, which does not start later. */

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Logs in the forms of nfdump, Argus and CICFlowMeter. A connection is shown with its seconds, packets and bytes. */
-class ExportersTest implements Trace.Listener {
+class ExportersTest implements TraceReader.Listener {
     private static final String NFDUMP = "ts,td,sa,sp,da,dp,pr,flg,ipkt,ibyt";
     private static final String ARGUS = "StartTime,Dur,Proto,SrcAddr,Sport,DstAddr,Dport,State,TotPkts,TotBytes";
     private static final String CIC = "Src IP,Src Port,Dst IP,Dst Port,Protocol,Timestamp,Flow Duration,"
@@ -26,7 +26,7 @@ class ExportersTest implements Trace.Listener {
     private Path folder;
 
     @Override
-    public void packet(Packet packet) {
+    public void packet(CapturedPacket packet) {
         throw new AssertionError("a log has no packets");
     }
 
@@ -147,7 +147,7 @@ class ExportersTest implements Trace.Listener {
 
     private List<String> read(String... lines) throws IOException {
         flows.clear();
-        Trace.read(Files.write(folder.resolve("log"), List.of(lines)), this);
+        TraceReader.read(Files.write(folder.resolve("log"), List.of(lines)), this);
         flows.sort(Comparator.comparingLong(flow -> flow.start));
         return flows.stream()
                 .map(flow -> flow.source + ":" + flow.sourcePort + " " + flow.durationMicros / 1_000_000 + " "

@@ -26,9 +26,9 @@ class FlowSorterTest {
 
         List<String> sorted = new ArrayList<>();
         try (FlowSorter sorter = new FlowSorter(1_500)) {
-            Trace.read(Files.write(folder.resolve("flows.csv"), lines), new Trace.Listener() {
+            TraceReader.read(Files.write(folder.resolve("flows.csv"), lines), new TraceReader.Listener() {
                 @Override
-                public void packet(Packet packet) {
+                public void packet(CapturedPacket packet) {
                     throw new AssertionError("a log has no packets");
                 }
 

@@ -1,0 +1,2 @@
+/** dosguard's service, with its events and the values that it takes and returns. */
+package org.bulkhead.dosguard.api;

@@ -1,0 +1,2 @@
+/** The shell commands {@code dosguard:*}. */
+package org.bulkhead.dosguard.cli;

@@ -1,0 +1,30 @@
+package org.bulkhead.dosguard.detector;
+
+import org.bulkhead.dosguard.api.DosguardSettings;
+import org.bulkhead.dosguard.api.FloodSignal;
+
+/**
+ * One test of whether a sender is flooding: a count, and the threshold from which the sender is metered. Both are
+ * computed for every new flow, so they must not allocate.
+ *
+ * <p>To add a detector, implement this, give it a {@link FloodSignal}, and list it in {@link FloodDetectors}. A count
+ * that it needs belongs in {@link SenderCounts}, and a setting in {@link DosguardSettings}.
+ */
+public interface FloodDetector {
+    /** Names the detector in incidents. */
+    FloodSignal signal();
+
+    double count(SenderCounts sender);
+
+    double threshold(SenderCounts sender, DosguardSettings settings);
+
+    /** Whether a count of {@link DosguardSettings#DROP_FACTOR} times the threshold turns the meter into a drop. */
+    default boolean escalates() {
+        return true;
+    }
+
+    /** The count that an incident shows. */
+    default double reportedCount(SenderCounts sender) {
+        return count(sender);
+    }
+}

@@ -1,0 +1,31 @@
+package org.bulkhead.dosguard.detector;
+
+import org.bulkhead.dosguard.api.DosguardSettings;
+
+/** The detectors that run for each new flow. If several find a flood, the first names the incident. */
+public final class FloodDetectors {
+    private static final FloodDetector[] ALL = {new BurstDetector(), new SustainedRateDetector(), new SlopeDetector()};
+
+    private FloodDetectors() {}
+
+    /** The first detector that calls for a meter, or null. */
+    public static FloodDetector callingForMeter(SenderCounts sender, DosguardSettings settings) {
+        for (FloodDetector detector : ALL) {
+            if (detector.count(sender) >= detector.threshold(sender, settings)) {
+                return detector;
+            }
+        }
+        return null;
+    }
+
+    /** The first detector that calls for a drop, or null. */
+    public static FloodDetector callingForDrop(SenderCounts sender, DosguardSettings settings) {
+        for (FloodDetector detector : ALL) {
+            if (detector.escalates()
+                    && detector.count(sender) >= detector.threshold(sender, settings) * DosguardSettings.DROP_FACTOR) {
+                return detector;
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,32 @@
+package org.bulkhead.dosguard.detector;
+
+import org.bulkhead.dosguard.api.DosguardSettings;
+import org.bulkhead.dosguard.api.FloodSignal;
+
+/** Finds a steep rise from one window to the next. That is an early warning, so it only meters. */
+final class SlopeDetector implements FloodDetector {
+    @Override
+    public FloodSignal signal() {
+        return FloodSignal.SLOPE;
+    }
+
+    @Override
+    public double count(SenderCounts sender) {
+        return sender.slope();
+    }
+
+    @Override
+    public double threshold(SenderCounts sender, DosguardSettings settings) {
+        return settings.slope;
+    }
+
+    @Override
+    public boolean escalates() {
+        return false;
+    }
+
+    @Override
+    public double reportedCount(SenderCounts sender) {
+        return sender.burst();
+    }
+}

@@ -1,0 +1,2 @@
+/** The REST API under /onos/dosguard. */
+package org.bulkhead.dosguard.web;

@@ -1,0 +1,41 @@
+package org.bulkhead.fwoffload;
+
+import org.bulkhead.fwoffload.onos.WiringConfig;
+import org.bulkhead.northbound.api.ApiDocs;
+import org.bulkhead.runtime.api.Lifecycle;
+import org.onosproject.cfg.ComponentConfigService;
+import org.onosproject.net.config.NetworkConfigRegistry;
+import org.onosproject.rest.ApiDocService;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
+import org.osgi.service.component.annotations.Reference;
+
+/** What every node must know of fwoffload, whether or not it leads: its properties, its wiring and its routes. */
+@Component(immediate = true, service = OffloadNodeSetup.class)
+public final class OffloadNodeSetup {
+    @Reference
+    ComponentConfigService config;
+
+    @Reference
+    NetworkConfigRegistry network;
+
+    @Reference
+    ApiDocService docs;
+
+    private final Lifecycle running = new Lifecycle();
+
+    @Activate
+    void activate() {
+        config.registerProperties(OffloadManager.class);
+        running.own(() -> config.unregisterProperties(OffloadManager.class, false));
+        network.registerConfigFactory(WiringConfig.FACTORY);
+        running.own(() -> network.unregisterConfigFactory(WiringConfig.FACTORY));
+        running.own(ApiDocs.show(docs, "/onos/fwoffload", "fwoffload", getClass()));
+    }
+
+    @Deactivate
+    void deactivate() {
+        running.close();
+    }
+}

@@ -1,0 +1,41 @@
+package org.bulkhead.fwoffload.api;
+
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import java.util.Locale;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.runtime.api.Timestamp;
+import org.onosproject.net.ConnectPoint;
+
+/** One firewall of the pool. */
+@RequiredArgsConstructor
+public final class FirewallStatus {
+    public enum State {
+        ALIVE,
+        SILENT,
+        UNPLUGGED;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    public final String name;
+    public final ConnectPoint inside;
+    public final ConnectPoint outside;
+    public final State state;
+    public final boolean drained;
+
+    @Timestamp
+    public final long lastHeard;
+
+    public final long devices;
+
+    @JsonPropertyDescription("Its devices that were active in the last five minutes")
+    public final int load;
+
+    public final long connections;
+
+    @JsonPropertyDescription("Connections for which its agent had no room")
+    public final long lost;
+}

@@ -1,0 +1,2 @@
+/** The shell commands {@code fwoffload:*}. */
+package org.bulkhead.fwoffload.cli;

@@ -1,0 +1,2 @@
+/** The REST API under /onos/fwoffload, for operators and for agents. */
+package org.bulkhead.fwoffload.web;

@@ -1,0 +1,47 @@
+package org.bulkhead.net.api;
+
+import java.util.Optional;
+import lombok.Builder;
+import org.onlab.packet.IpAddress;
+
+/**
+ * What one observer saw of a flow: a sampled packet, a row of a flow log, or several of them joined. A count that the
+ * observer does not give is 0.
+ */
+@Builder(toBuilder = true)
+public final class FlowRecord {
+    /** Microseconds since the epoch. */
+    public final long start;
+
+    public final long durationMicros;
+    /** The IP protocol number. */
+    public final int protocol;
+
+    public final IpAddress source;
+    /** 0 for a protocol other than TCP and UDP, as is the destination's. */
+    public final int sourcePort;
+
+    public final IpAddress destination;
+    public final int destinationPort;
+    /** As observed, and so not multiplied by the sampling rate. */
+    public final long packets;
+    /** From the IP header on. */
+    public final long bytes;
+    /** Those that any of its packets had, as in {@link Frame#SYN}. */
+    public final int tcpFlags;
+    /** The observer saw one packet in so many. */
+    @Builder.Default
+    public final int samplingRate = 1;
+    /** Equal for records that one switch made of what came in on one port. Null if that is unknown. */
+    public final Object observationPoint;
+
+    /** Empty for other protocols than TCP and UDP, and for fragments, whose ports read as 0. */
+    public Optional<FiveTuple> connection() {
+        if (protocol != HeaderConstants.TCP && protocol != HeaderConstants.UDP
+                || sourcePort == 0 && destinationPort == 0) {
+            return Optional.empty();
+        }
+        Protocol transport = protocol == HeaderConstants.TCP ? Protocol.TCP : Protocol.UDP;
+        return Optional.of(new FiveTuple(transport, source, sourcePort, destination, destinationPort));
+    }
+}

@@ -1,0 +1,41 @@
+package org.bulkhead.analyser;
+
+import org.bulkhead.analyser.dosguard.DosguardCommand;
+import org.bulkhead.analyser.fwoffload.FwoffloadCommand;
+import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.SafeText;
+import picocli.CommandLine;
+
+/** The offline analyser's command line. Each app is a subcommand. */
+@CommandLine.Command(
+        name = "bulkhead",
+        description = "Runs the apps' decisions on recorded traffic or on a model, with no controller.",
+        subcommands = {DosguardCommand.class, FwoffloadCommand.class})
+public final class AnalyserMain {
+    private static final int FAILED = 1;
+
+    @CommandLine.Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = CommandLine.ScopeType.INHERIT,
+            description = "Show this help.")
+    private boolean help;
+
+    private AnalyserMain() {}
+
+    public static void main(String[] arguments) {
+        System.exit(commandLine().execute(arguments));
+    }
+
+    static CommandLine commandLine() {
+        return new CommandLine(new AnalyserMain())
+                .setExpandAtFiles(false)
+                .setExecutionExceptionHandler((failure, line, all) -> {
+                    if (!(failure instanceof Problem)) {
+                        throw failure;
+                    }
+                    line.getErr().println("bulkhead: " + SafeText.printable(failure.getMessage()));
+                    return FAILED;
+                });
+    }
+}

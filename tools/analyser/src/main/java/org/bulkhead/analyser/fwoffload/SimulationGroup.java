@@ -1,0 +1,138 @@
+package org.bulkhead.analyser.fwoffload;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.bulkhead.fwoffload.api.OffloadSettings;
+import org.bulkhead.fwoffload.learn.ElephantLearner;
+import org.bulkhead.runtime.api.Problem;
+
+/** Shows the same traffic, with the same samples, to every lane. No lane has any effect on another. */
+final class SimulationGroup {
+    /** The ideal table changes its mind about a connection no faster than this, in microseconds. */
+    static final long IDEAL_SLOT = 10_000;
+
+    private static final int BYTES_PER_PASSAGE = 500;
+
+    final EventScheduler timeline = new EventScheduler();
+    final TraceTotals totals = new TraceTotals();
+    final ReplayTiming timing;
+    /** One serves all lanes, since a merged record is the same whichever way its bytes went. Null if none learns. */
+    final ElephantLearner learner;
+
+    final long linger;
+
+    private final PolicySimulation[] lanes;
+    private final List<IdealTable> ideals = new ArrayList<>();
+    private final SplittableRandom random = new SplittableRandom(0);
+    private final double logUnsampled;
+    private final long maxOpen;
+    private long open;
+
+    private SimulationGroup(
+            List<OffloadSettings> settings, List<Integer> idealTables, OffloadSettings common, ReplayTiming timing) {
+        this.timing = timing;
+        learner = settings.stream().anyMatch(SimulationGroup::learns)
+                ? new ElephantLearner(common, Runnable::run, model -> {})
+                : null;
+        linger = timing.linger(common.idleMillis);
+        logUnsampled = Math.log1p(-1.0 / timing.sampling());
+        lanes = settings.stream()
+                .map(one -> new PolicySimulation(one, learner, timeline, timing))
+                .toArray(PolicySimulation[]::new);
+        idealTables.forEach(table -> ideals.add(new IdealTable(ideals.size(), table)));
+        maxOpen = Runtime.getRuntime().maxMemory() / 2 / BYTES_PER_PASSAGE / (lanes.length + 1);
+    }
+
+    /** Halves the work for two cores. The settings differ only in policy and table size. */
+    static List<SimulationGroup> of(List<OffloadSettings> settings, ReplayTiming timing) {
+        Map<Boolean, List<OffloadSettings>> halves =
+                settings.stream().collect(Collectors.partitioningBy(SimulationGroup::learns));
+        List<Integer> tables =
+                settings.stream().map(one -> one.tableBudget).distinct().collect(Collectors.toList());
+        return List.of(
+                new SimulationGroup(halves.get(false), List.of(), settings.get(0), timing),
+                new SimulationGroup(halves.get(true), tables, settings.get(0), timing));
+    }
+
+    void accept(Transfer transfer, int firstPacketBytes) {
+        if (++open > maxOpen) {
+            throw Problem.tooLarge("more than " + maxOpen + " connections are open at once, which is all that fits in"
+                    + " memory; replay fewer policies or table sizes, or raise -Xmx in JAVA_OPTS");
+        }
+        transfer.passages = new PolicySimulation.Passage[lanes.length];
+        for (int i = 0; i < lanes.length; i++) {
+            transfer.passages[i] = lanes[i].accept(transfer, firstPacketBytes);
+        }
+    }
+
+    void establish(Transfer transfer) {
+        for (int i = 0; i < lanes.length; i++) {
+            lanes[i].establish(transfer.passages[i]);
+        }
+    }
+
+    void sample(Transfer transfer, int packetBytes) {
+        for (int i = 0; i < lanes.length; i++) {
+            lanes[i].sample(transfer.passages[i], packetBytes);
+        }
+    }
+
+    void count(Transfer transfer) {
+        tell(transfer, PolicySimulation::count);
+    }
+
+    void close(Transfer transfer) {
+        tell(transfer, PolicySimulation::close);
+    }
+
+    void end(Transfer transfer) {
+        tell(transfer, PolicySimulation::end);
+        if (learner != null) {
+            learner.learn(transfer.passages[0].record);
+        }
+        open--;
+    }
+
+    /** Tells the ideal tables what a transfer carries over a span of time. */
+    void reveal(Transfer transfer, long start, long micros, long bytes) {
+        for (IdealTable ideal : ideals) {
+            ideal.add(transfer, start, micros, bytes);
+        }
+    }
+
+    /** How many packets on the next sampled one is. */
+    long packetsToNextSample() {
+        return 1 + (long) (Math.log(1 - random.nextDouble()) / logUnsampled);
+    }
+
+    List<PolicyScore> stop() {
+        timeline.advanceTo(totals.last);
+        Stream.of(lanes).forEach(PolicySimulation::stop);
+        ideals.forEach(IdealTable::stop);
+        return Stream.concat(
+                        Stream.of(lanes).map(lane -> lane.score),
+                        ideals.stream().map(ideal -> ideal.score))
+                .collect(Collectors.toList());
+    }
+
+    private static boolean learns(OffloadSettings settings) {
+        return settings.policy == OffloadSettings.Policy.FIRST_PACKET
+                || settings.policy == OffloadSettings.Policy.ADAPTIVE;
+    }
+
+    private void tell(Transfer transfer, Report report) {
+        long packets = transfer.packets(timeline.now());
+        long bytes = transfer.bytes(timeline.now());
+        for (int i = 0; i < lanes.length; i++) {
+            report.to(lanes[i], transfer.passages[i], packets, bytes);
+        }
+    }
+
+    private interface Report {
+        void to(PolicySimulation lane, PolicySimulation.Passage passage, long packets, long bytes);
+    }
+}

@@ -1,0 +1,96 @@
+package org.bulkhead.analyser.trace;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.nio.CharBuffer;
+import java.nio.charset.StandardCharsets;
+import org.bulkhead.runtime.api.Problem;
+
+/** The lines of a text in UTF-8 or UTF-16, however they end. */
+final class LineReader {
+    private static final int MAX_LINE = 1 << 20;
+
+    private final Reader reader;
+    private final char[] buffer = new char[1 << 13];
+    private final StringBuilder line = new StringBuilder();
+    private int at;
+    private int end;
+    private boolean afterReturn;
+    private boolean ended = true;
+    private long number;
+
+    /** {@code magic} is the stream's first four bytes. */
+    LineReader(InputStream stream, int magic) {
+        boolean wide = magic >>> 16 == 0xfeff || magic >>> 16 == 0xfffe;
+        reader = new InputStreamReader(stream, wide ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8);
+    }
+
+    /** Null at the end. */
+    String next() throws IOException {
+        line.setLength(0);
+        while (at < end || fill()) {
+            char c = buffer[at++];
+            boolean secondHalf = c == '\n' && afterReturn;
+            afterReturn = c == '\r';
+            if (!secondHalf && (c == '\n' || c == '\r')) {
+                number++;
+                return line.toString();
+            }
+            if (!secondHalf && c != '\ufeff') {
+                line.append(c);
+            }
+            if (line.length() > MAX_LINE) {
+                throw Problem.invalid("line " + (number + 1), "longer than the limit of " + MAX_LINE + " characters");
+            }
+        }
+        if (line.length() == 0) {
+            return null;
+        }
+        number++;
+        ended = false;
+        return line.toString();
+    }
+
+    /** The text from the latest line on, which is given. It reads no further ahead than one line. */
+    Reader rest(String latest) {
+        return new Reader() {
+            private CharBuffer left = CharBuffer.wrap(latest + '\n');
+
+            @Override
+            public int read(char[] to, int offset, int length) throws IOException {
+                if (!left.hasRemaining()) {
+                    String more = next();
+                    if (more == null) {
+                        return -1;
+                    }
+                    left = CharBuffer.wrap(more + '\n');
+                }
+                return left.read(CharBuffer.wrap(to, offset, length));
+            }
+
+            @Override
+            public void close() {}
+        };
+    }
+
+    /** Whether the latest line had its line break. One without may have been cut off. */
+    boolean wasEnded() {
+        return ended;
+    }
+
+    String place() {
+        return "line " + number;
+    }
+
+    long number() {
+        return number;
+    }
+
+    private boolean fill() throws IOException {
+        at = 0;
+        end = reader.read(buffer);
+        return end > 0;
+    }
+}
