@@ -25,7 +25,7 @@
     <servlet-class>org.glassfish.jersey.servlet.ServletContainer</servlet-class>
     <init-param>
       <param-name>javax.ws.rs.Application</param-name>
-      <param-value>org.bulkhead.isolation.portal.rest.PortalApplication</param-value>
+      <param-value>org.bulkhead.isolation.portal.web.PortalApplication</param-value>
     </init-param>
     <load-on-startup>1</load-on-startup>
   </servlet>

@@ -12,14 +12,14 @@ import lombok.extern.slf4j.Slf4j;
 import org.bulkhead.northbound.api.AgentTokens;
 import org.bulkhead.northbound.api.ApiDocs;
 import org.bulkhead.northbound.api.AuditLog;
-import org.bulkhead.qosprobe.job.Archive;
-import org.bulkhead.qosprobe.job.Network;
-import org.bulkhead.qosprobe.job.Results;
-import org.bulkhead.qosprobe.job.Runs;
-import org.bulkhead.qosprobe.onos.Custody;
-import org.bulkhead.qosprobe.onos.OnosNetwork;
-import org.bulkhead.qosprobe.onos.Relay;
-import org.bulkhead.qosprobe.onos.Switches;
+import org.bulkhead.qosprobe.onos.MastershipPinner;
+import org.bulkhead.qosprobe.onos.OnosProbeNetwork;
+import org.bulkhead.qosprobe.onos.ProbePacketFilter;
+import org.bulkhead.qosprobe.onos.ProbeSwitches;
+import org.bulkhead.qosprobe.run.DefaultQosprobeService;
+import org.bulkhead.qosprobe.run.ProbeNetwork;
+import org.bulkhead.qosprobe.run.RunScheduler;
+import org.bulkhead.qosprobe.run.RunStore;
 import org.bulkhead.runtime.api.BulkheadApp;
 import org.bulkhead.runtime.api.ClusterRuntime;
 import org.bulkhead.runtime.api.LeaderTerm;
@@ -97,7 +97,7 @@ public final class QosprobeManager {
     private final Lifecycle running = new Lifecycle();
     private Map<String, String> settings;
     /** Null while this node does not lead. */
-    private Runs runs;
+    private RunScheduler runs;
 
     @Activate
     void activate(BundleContext bundle, Map<String, Object> properties) {
@@ -115,7 +115,7 @@ public final class QosprobeManager {
         running.close();
     }
 
-    private synchronized void keepConfigured(Runs current) {
+    private synchronized void keepConfigured(RunScheduler current) {
         runs = current;
         if (current != null) {
             current.configure(settings);
@@ -146,11 +146,11 @@ public final class QosprobeManager {
     private void lead(BundleContext bundle, ApplicationId app, LeaderTerm term, Lifecycle leading) {
         long origin = System.nanoTime();
         DoubleSupplier clock = () -> (System.nanoTime() - origin) / 1e6;
-        Optional<Custody> custody = cluster.isSingle()
+        Optional<MastershipPinner> pinner = cluster.isSingle()
                 ? Optional.empty()
                 : Optional.of(
-                        new Custody(mastership, switchService, cluster.rpc().self()));
-        Switches switches = new Switches(app, switchService, meters, custody, clock, leading);
+                        new MastershipPinner(mastership, switchService, cluster.rpc().self()));
+        ProbeSwitches switches = new ProbeSwitches(app, switchService, meters, pinner, clock, leading);
         Runnable sweep = () -> {
             if (term.isCurrent()) {
                 switches.sweep();
@@ -159,23 +159,23 @@ public final class QosprobeManager {
         leading.own(sweep::run);
         leading.thread("bulkhead-qosprobe-sweeper").scheduleWithFixedDelay(sweep, 0, SWEEP_SECONDS, TimeUnit.SECONDS);
 
-        Relay relay = new Relay(switches, packets);
+        ProbePacketFilter relay = new ProbePacketFilter(switches, packets);
         packets.addFilter(relay);
         leading.own(() -> packets.removeFilter(relay));
 
         ScheduledExecutorService writer = leading.thread("bulkhead-qosprobe-storage");
         Function<String, RecordStore> stores =
                 name -> new RecordStore(term.store("bulkhead-qosprobe-" + name), STORAGE_VERSION, writer);
-        Network network = new OnosNetwork(devices, hosts, topology, config, switches);
-        Archive archive = new Archive(stores.apply("runs"), stores.apply("profiles"), System.currentTimeMillis());
+        ProbeNetwork network = new OnosProbeNetwork(devices, hosts, topology, config, switches);
+        RunStore store = new RunStore(stores.apply("runs"), stores.apply("profiles"), System.currentTimeMillis());
         AgentTokens tokens = new AgentTokens("qosprobe", stores.apply("agents"), audit, System::currentTimeMillis);
-        Runs current = leading.own(new Runs(network, tokens, archive, audit, clock));
+        RunScheduler current = leading.own(new RunScheduler(network, tokens, store, audit, clock));
         keepConfigured(current);
         leading.own(() -> keepConfigured(null));
 
-        Results results = new Results(network, archive, audit);
+        DefaultQosprobeService results = new DefaultQosprobeService(network, store, audit);
         leading.own(bundle.registerService(SwitchProfileService.class, results, null)::unregister);
-        leading.own(bundle.registerService(Results.class, results, null)::unregister);
-        leading.own(bundle.registerService(Runs.class, current, null)::unregister);
+        leading.own(bundle.registerService(DefaultQosprobeService.class, results, null)::unregister);
+        leading.own(bundle.registerService(RunScheduler.class, current, null)::unregister);
     }
 }

@@ -8,8 +8,8 @@ import java.util.Map;
 import org.bulkhead.northbound.api.HealthReport;
 import org.bulkhead.northbound.api.HealthReporter;
 import org.bulkhead.northbound.api.ListQuery;
-import org.bulkhead.qosprobe.job.Results;
-import org.bulkhead.qosprobe.job.Runs;
+import org.bulkhead.qosprobe.run.DefaultQosprobeService;
+import org.bulkhead.qosprobe.run.RunScheduler;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 
@@ -17,10 +17,10 @@ import org.osgi.service.component.annotations.Reference;
 @Component(immediate = true)
 public final class QosprobeMonitor implements HealthReporter {
     @Reference
-    Runs service;
+    RunScheduler service;
 
     @Reference
-    Results results;
+    DefaultQosprobeService results;
 
     @Override
     public String app() {

@@ -5,7 +5,7 @@ import java.util.Map;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.bulkhead.northbound.api.PageCommand;
-import org.bulkhead.qosprobe.job.Runs;
+import org.bulkhead.qosprobe.run.RunScheduler;
 
 @Service
 @Command(scope = "qosprobe", name = "endpoints", description = "Lists where the agents' hosts are plugged in")
@@ -16,6 +16,6 @@ public final class EndpointsCommand extends PageCommand {
 
     @Override
     protected JsonNode page(Map<String, String> query) {
-        return service(Runs.class).endpoints(query);
+        return service(RunScheduler.class).endpoints(query);
     }
 }

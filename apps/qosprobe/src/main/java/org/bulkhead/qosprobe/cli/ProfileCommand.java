@@ -9,13 +9,13 @@ import org.apache.karaf.shell.api.action.Option;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.bulkhead.northbound.api.ShellCommand;
 import org.bulkhead.northbound.api.TextTable;
-import org.bulkhead.qosprobe.job.Results;
+import org.bulkhead.qosprobe.run.DefaultQosprobeService;
 
 @Service
 @Command(scope = "qosprobe", name = "profile", description = "Prints a switch's profile, or forgets it")
 public final class ProfileCommand extends ShellCommand {
     @Argument(index = 0, name = "device", description = "The switch", required = true)
-    @Completion(Completers.Devices.class)
+    @Completion(QosprobeCompleters.Devices.class)
     private String device;
 
     @Option(name = "--forget", description = "Make the switch count as never probed")
@@ -24,10 +24,10 @@ public final class ProfileCommand extends ShellCommand {
     @Override
     protected void run() {
         if (forget) {
-            print(service(Results.class).forget(device, admin()), "Forgot the profile of " + device);
+            print(service(DefaultQosprobeService.class).forget(device, admin()), "Forgot the profile of " + device);
             return;
         }
-        JsonNode profile = service(Results.class).profile(device);
+        JsonNode profile = service(DefaultQosprobeService.class).profile(device);
         List<String> lines =
                 TextTable.of(profile.path("results"), List.of("id", "experiment", "port", "verdict", "reason"));
         lines.add(

@@ -5,7 +5,7 @@ import java.util.Map;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.bulkhead.northbound.api.PageCommand;
-import org.bulkhead.qosprobe.job.Results;
+import org.bulkhead.qosprobe.run.DefaultQosprobeService;
 
 @Service
 @Command(scope = "qosprobe", name = "profiles", description = "Lists the switches that have been probed")
@@ -16,6 +16,6 @@ public final class ProfilesCommand extends PageCommand {
 
     @Override
     protected JsonNode page(Map<String, String> query) {
-        return service(Results.class).profiles(query);
+        return service(DefaultQosprobeService.class).profiles(query);
     }
 }

@@ -8,19 +8,19 @@ import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.bulkhead.northbound.api.ShellCommand;
-import org.bulkhead.qosprobe.job.Runs;
-import org.bulkhead.qosprobe.report.Figures;
+import org.bulkhead.qosprobe.report.MetricFormat;
+import org.bulkhead.qosprobe.run.RunScheduler;
 
 @Service
 @Command(scope = "qosprobe", name = "run", description = "Prints a run's progress, or its verdict and figures")
 public final class RunCommand extends ShellCommand {
     @Argument(index = 0, name = "id", description = "The run", required = true)
-    @Completion(Completers.AllRuns.class)
+    @Completion(QosprobeCompleters.AllRuns.class)
     private String id;
 
     @Override
     protected void run() {
-        JsonNode run = service(Runs.class).get(id);
+        JsonNode run = service(RunScheduler.class).get(id);
         print(run, describe(run));
     }
 
@@ -38,7 +38,7 @@ public final class RunCommand extends ShellCommand {
             // The shell's encoding is not known.
             lines.add(String.format(
                     "  %-42s%s",
-                    metric.path("label").asText(), Figures.describe(metric).replace("±", "+/-")));
+                    metric.path("label").asText(), MetricFormat.describe(metric).replace("±", "+/-")));
         }
         return lines;
     }

@@ -5,7 +5,7 @@ import java.util.Map;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.bulkhead.northbound.api.PageCommand;
-import org.bulkhead.qosprobe.job.Runs;
+import org.bulkhead.qosprobe.run.RunScheduler;
 
 @Service
 @Command(scope = "qosprobe", name = "runs", description = "Lists the runs, newest first")
@@ -16,6 +16,6 @@ public final class RunsCommand extends PageCommand {
 
     @Override
     protected JsonNode page(Map<String, String> query) {
-        return service(Runs.class).list(query);
+        return service(RunScheduler.class).list(query);
     }
 }

@@ -3,67 +3,67 @@ package org.bulkhead.qosprobe.experiment;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import org.bulkhead.net.api.Protocol;
-import org.bulkhead.qosprobe.analysis.Finding;
 import org.bulkhead.qosprobe.analysis.MeterAnalysis;
-import org.bulkhead.qosprobe.analysis.Stages;
-import org.bulkhead.qosprobe.analysis.Trial;
-import org.bulkhead.qosprobe.analysis.Trials;
-import org.bulkhead.qosprobe.analysis.Verdict;
-import org.bulkhead.qosprobe.plan.Marking;
-import org.bulkhead.qosprobe.plan.Request;
-import org.bulkhead.qosprobe.plan.Rules;
-import org.bulkhead.qosprobe.plan.Task;
+import org.bulkhead.qosprobe.analysis.ProbeFinding;
+import org.bulkhead.qosprobe.analysis.ProbeVerdict;
+import org.bulkhead.qosprobe.analysis.TrialMeasurement;
+import org.bulkhead.qosprobe.analysis.TrialStages;
+import org.bulkhead.qosprobe.analysis.TrialStatistics;
+import org.bulkhead.qosprobe.plan.ProbeRules;
+import org.bulkhead.qosprobe.plan.ProbeTask;
+import org.bulkhead.qosprobe.plan.QosAction;
+import org.bulkhead.qosprobe.plan.RunPlan;
 import org.bulkhead.runtime.api.Json;
 import org.onosproject.net.meter.MeterId;
 
 /** One UDP flow at twice a meter's rate, which goes through the meter in stage 2. */
-final class MeterProcedure implements Procedure {
-    private final Request request;
+final class MeterProcedure implements ExperimentProcedure {
+    private final RunPlan request;
     private final MeterAnalysis analysis;
     private MeterId meter;
 
-    MeterProcedure(Request request) {
+    MeterProcedure(RunPlan request) {
         this.request = request;
         analysis = new MeterAnalysis(request);
     }
 
     @Override
-    public ObjectNode prepare(Rig rig) {
-        meter = rig.meter(request.meterKbps)
-                .orElseThrow(() -> Finding.NO_METERS
+    public ObjectNode prepare(Testbed testbed) {
+        meter = testbed.meter(request.meterKbps)
+                .orElseThrow(() -> ProbeFinding.NO_METERS
                         .because("The switch has no meter to give.")
                         .stop());
         return Json.object();
     }
 
     @Override
-    public Trial trial(Rig rig) {
+    public TrialMeasurement trial(Testbed testbed) {
         int stage = request.stageSeconds;
-        Task task = rig.newTask(seconds(), Stages.stepMillis(stage));
+        ProbeTask task = testbed.newTask(seconds(), TrialStages.stepMillis(stage));
         task.addFlow(Protocol.UDP, 2 * request.meterKbps, 0, seconds());
-        Rules rules = rig.rules(task);
-        rig.install(rules.flow(0, Protocol.UDP, Marking.NONE));
+        ProbeRules rules = testbed.rules(task);
+        testbed.install(rules.flow(0, Protocol.UDP, QosAction.NONE));
 
-        double start = rig.start(task);
-        rig.sleepUntil(start + 1000.0 * stage);
-        double first = rig.install(List.of(rules.move(0, Protocol.UDP, Marking.meter(meter))));
-        rig.sleepUntil(start + 2000.0 * stage);
-        double second = rig.install(List.of(rules.move(0, Protocol.UDP, Marking.NONE)));
-        return analysis.measure(rig.collect(), new Stages(stage, first - start, second - start));
+        double start = testbed.start(task);
+        testbed.sleepUntil(start + 1000.0 * stage);
+        double first = testbed.install(List.of(rules.move(0, Protocol.UDP, QosAction.meter(meter))));
+        testbed.sleepUntil(start + 2000.0 * stage);
+        double second = testbed.install(List.of(rules.move(0, Protocol.UDP, QosAction.NONE)));
+        return analysis.measure(testbed.collect(), new TrialStages(stage, first - start, second - start));
     }
 
     @Override
-    public Verdict judge(Trials trials) {
-        return analysis.judge(trials);
+    public ProbeVerdict evaluate(TrialStatistics trials) {
+        return analysis.evaluate(trials);
     }
 
     @Override
-    public Axis axis() {
-        return Axis.ofStages(request.stageSeconds);
+    public SeriesAxis axis() {
+        return SeriesAxis.ofStages(request.stageSeconds);
     }
 
     @Override
     public int seconds() {
-        return Request.STAGES * request.stageSeconds + 1;
+        return RunPlan.STAGES * request.stageSeconds + 1;
     }
 }

@@ -3,17 +3,17 @@ package org.bulkhead.qosprobe.experiment;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import org.bulkhead.net.api.Protocol;
+import org.bulkhead.qosprobe.analysis.ProbeVerdict;
 import org.bulkhead.qosprobe.analysis.QueueAnalysis;
-import org.bulkhead.qosprobe.analysis.Selection;
-import org.bulkhead.qosprobe.analysis.Stages;
-import org.bulkhead.qosprobe.analysis.Trial;
-import org.bulkhead.qosprobe.analysis.Trials;
-import org.bulkhead.qosprobe.analysis.Verdict;
+import org.bulkhead.qosprobe.analysis.QueueSelectionAnalysis;
+import org.bulkhead.qosprobe.analysis.TrialMeasurement;
+import org.bulkhead.qosprobe.analysis.TrialStages;
+import org.bulkhead.qosprobe.analysis.TrialStatistics;
 import org.bulkhead.qosprobe.plan.Experiment;
-import org.bulkhead.qosprobe.plan.Marking;
-import org.bulkhead.qosprobe.plan.Request;
-import org.bulkhead.qosprobe.plan.Rules;
-import org.bulkhead.qosprobe.plan.Task;
+import org.bulkhead.qosprobe.plan.ProbeRules;
+import org.bulkhead.qosprobe.plan.ProbeTask;
+import org.bulkhead.qosprobe.plan.QosAction;
+import org.bulkhead.qosprobe.plan.RunPlan;
 import org.bulkhead.runtime.api.Json;
 import org.bulkhead.southbound.api.SwitchProfile;
 import org.onosproject.net.flow.FlowRule;
@@ -24,7 +24,7 @@ import org.onosproject.net.flow.FlowRule;
  * <p>Against a flood it starts in the favoured queue instead, since TCP would be slow to rise from under one. The flood
  * begins with stage 2, and in stage 3 flow 1 joins it.
  */
-final class QueueProcedure implements Procedure {
+final class QueueProcedure implements ExperimentProcedure {
     /** The flood's rate and the cap on a TCP flow, in bottlenecks. */
     private static final int OVERLOAD = 2;
 
@@ -33,94 +33,94 @@ final class QueueProcedure implements Procedure {
     private static final int STREAMS_UNTIL = 2_500;
     private static final int STREAM_PACE = 15;
 
-    private final Request request;
+    private final RunPlan request;
     private final QueueAnalysis analysis;
-    private Selection selection;
+    private QueueSelectionAnalysis selection;
 
-    QueueProcedure(Request request) {
+    QueueProcedure(RunPlan request) {
         this.request = request;
         analysis = new QueueAnalysis(request);
     }
 
     @Override
-    public ObjectNode prepare(Rig rig) {
-        Task task = rig.newTask(FLOOD_SECONDS, Stages.stepMillis(FLOOD_SECONDS));
+    public ObjectNode prepare(Testbed testbed) {
+        ProbeTask task = testbed.newTask(FLOOD_SECONDS, TrialStages.stepMillis(FLOOD_SECONDS));
         task.addFlow(Protocol.UDP, OVERLOAD * request.bottleneckKbps, 0, FLOOD_SECONDS);
         for (int stream = 0; stream < 3; stream++) {
             task.addStream(stream, STREAMS_FROM, (STREAMS_UNTIL - STREAMS_FROM) / STREAM_PACE, STREAM_PACE, false);
         }
-        Rules rules = rig.rules(task);
-        rig.install(rules.echoes());
-        FlowRule byQueue = rules.stream(1, marking(1, true, false));
-        FlowRule byDscp = rules.stream(2, marking(1, false, true));
-        rig.offer(List.of(byQueue, byDscp));
-        List<Long> held = rig.readTable();
+        ProbeRules rules = testbed.rules(task);
+        testbed.install(rules.echoes());
+        FlowRule byQueue = rules.stream(1, action(1, true, false));
+        FlowRule byDscp = rules.stream(2, action(1, false, true));
+        testbed.offer(List.of(byQueue, byDscp));
+        List<Long> held = testbed.readTable();
         boolean tookQueue = held.contains(byQueue.id().value());
         boolean tookDscp = held.contains(byDscp.id().value());
-        Marking first = marking(0, tookQueue, tookDscp);
-        rig.install(List.of(rules.stream(0, first)));
-        rig.install(rules.flow(0, Protocol.UDP, first));
-        rig.start(task);
-        selection = Selection.measured(
-                rig.collect(), STREAMS_FROM, STREAMS_UNTIL, request.bottleneckKbps, tookQueue, tookDscp);
+        QosAction first = action(0, tookQueue, tookDscp);
+        testbed.install(List.of(rules.stream(0, first)));
+        testbed.install(rules.flow(0, Protocol.UDP, first));
+        testbed.start(task);
+        selection = QueueSelectionAnalysis.measured(
+                testbed.collect(), STREAMS_FROM, STREAMS_UNTIL, request.bottleneckKbps, tookQueue, tookDscp);
         return Json.object().set("queueSelection", selection.toJson());
     }
 
     @Override
-    public Trial trial(Rig rig) {
+    public TrialMeasurement trial(Testbed testbed) {
         int stage = request.stageSeconds;
         int kbps = OVERLOAD * request.bottleneckKbps;
         boolean flood = request.experiment == Experiment.FLOOD;
         Protocol other = flood ? Protocol.UDP : Protocol.TCP;
         int common = request.experiment == Experiment.INVERTED_PRIORITY ? 1 : 0;
-        Marking home = marking(common);
-        Marking away = marking(1 - common);
+        QosAction home = action(common);
+        QosAction away = action(1 - common);
 
-        Task task = rig.newTask(seconds(), Stages.stepMillis(stage));
+        ProbeTask task = testbed.newTask(seconds(), TrialStages.stepMillis(stage));
         task.addFlow(Protocol.TCP, kbps, 0, seconds());
         task.addFlow(other, kbps, flood ? stage : 0, flood ? 2 * stage : seconds());
-        Rules rules = rig.rules(task);
-        rig.install(rules.flow(0, Protocol.TCP, flood ? away : home));
-        rig.install(rules.flow(1, other, home));
+        ProbeRules rules = testbed.rules(task);
+        testbed.install(rules.flow(0, Protocol.TCP, flood ? away : home));
+        testbed.install(rules.flow(1, other, home));
 
-        double start = rig.start(task);
-        rig.sleepUntil(start + 1000.0 * stage);
-        double first = flood ? rig.now() : rig.install(List.of(rules.move(0, Protocol.TCP, away)));
-        rig.sleepUntil(start + 2000.0 * stage);
-        double second = rig.install(List.of(rules.move(0, Protocol.TCP, home)));
-        return analysis.measure(rig.collect(), new Stages(stage, first - start, second - start));
+        double start = testbed.start(task);
+        testbed.sleepUntil(start + 1000.0 * stage);
+        double first = flood ? testbed.now() : testbed.install(List.of(rules.move(0, Protocol.TCP, away)));
+        testbed.sleepUntil(start + 2000.0 * stage);
+        double second = testbed.install(List.of(rules.move(0, Protocol.TCP, home)));
+        return analysis.measure(testbed.collect(), new TrialStages(stage, first - start, second - start));
     }
 
     @Override
-    public Verdict judge(Trials trials) {
-        return analysis.judge(trials, selection);
+    public ProbeVerdict evaluate(TrialStatistics trials) {
+        return analysis.evaluate(trials, selection);
     }
 
     @Override
-    public Axis axis() {
-        return Axis.ofStages(request.stageSeconds);
+    public SeriesAxis axis() {
+        return SeriesAxis.ofStages(request.stageSeconds);
     }
 
     /** One more than the stages, so that the last step is not one in which iperf3 winds up. */
     @Override
     public int seconds() {
-        return Request.STAGES * request.stageSeconds + 1;
+        return RunPlan.STAGES * request.stageSeconds + 1;
     }
 
     /** In the way that works. Where none does, in each that does no harm, so that the plots show the outcome. */
-    private Marking marking(int queue) {
+    private QosAction action(int queue) {
         return selection
                 .way()
-                .map(way -> marking(
+                .map(way -> action(
                         queue, way == SwitchProfile.QueueSelection.SET_QUEUE, way == SwitchProfile.QueueSelection.DSCP))
-                .orElseGet(() -> marking(
+                .orElseGet(() -> action(
                         queue,
-                        selection.setQueue == Selection.Effect.IGNORED,
-                        selection.dscp == Selection.Effect.IGNORED));
+                        selection.setQueue == QueueSelectionAnalysis.Effect.IGNORED,
+                        selection.dscp == QueueSelectionAnalysis.Effect.IGNORED));
     }
 
-    private Marking marking(int queue, boolean bySetQueue, boolean byDscp) {
-        return (bySetQueue ? Marking.queue(request.queues.get(queue)) : Marking.NONE)
-                .and(byDscp ? Marking.dscp(request.dscp.get(queue)) : Marking.NONE);
+    private QosAction action(int queue, boolean bySetQueue, boolean byDscp) {
+        return (bySetQueue ? QosAction.queue(request.queues.get(queue)) : QosAction.NONE)
+                .and(byDscp ? QosAction.dscp(request.dscp.get(queue)) : QosAction.NONE);
     }
 }

@@ -81,10 +81,10 @@ final class HtmlReport {
         page.add("</p>");
         run.path("discarded").forEach(reason -> page.add("<p class='muted'>Repeated: {}</p>", reason));
         page.add("<div class='plots'>");
-        run.path("plots").forEach(plot -> page.add("{}", Plot.chart(run, plot).inline()));
+        run.path("plots").forEach(plot -> page.add("{}", RunChart.chart(run, plot).inline()));
         page.add("</div><table>");
         for (JsonNode metric : run.path("metrics")) {
-            page.add("<tr><th scope='row'>{}</th><td>{}</td></tr>", metric.path("label"), Figures.describe(metric));
+            page.add("<tr><th scope='row'>{}</th><td>{}</td></tr>", metric.path("label"), MetricFormat.describe(metric));
         }
         page.add("</table></section>");
     }

@@ -5,6 +5,6 @@ import org.bulkhead.northbound.api.AgentApplication;
 /** The route under /onos/qosprobe/agent. */
 public final class ProbeAgentApplication extends AgentApplication {
     public ProbeAgentApplication() {
-        super(PollResource.class);
+        super(AgentPollResource.class);
     }
 }

@@ -5,6 +5,6 @@ import org.bulkhead.northbound.api.RestApplication;
 /** The routes under /onos/qosprobe. */
 public final class QosprobeApplication extends RestApplication {
     public QosprobeApplication() {
-        super(QosprobeResource.class, AgentsResource.class);
+        super(QosprobeResource.class, QosprobeAgentsResource.class);
     }
 }

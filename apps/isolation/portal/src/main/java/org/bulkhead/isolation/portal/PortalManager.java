@@ -29,11 +29,11 @@ public final class PortalManager {
     ClusterRuntime cluster;
 
     @Reference
-    PortalNode node;
+    PortalFrontend node;
 
     private final Lifecycle running = new Lifecycle();
     /** Null until the portal has read its state. */
-    private PortalRun run;
+    private LeaderPortal run;
 
     @Activate
     void activate(BundleContext bundle) {
@@ -42,7 +42,7 @@ public final class PortalManager {
                 log,
                 "The portal cannot start",
                 () -> running.own(cluster.whileLeading(
-                        "The portal", (term, leading) -> new PortalRun(this, term, leading).start(bundle))));
+                        "The portal", (term, leading) -> new LeaderPortal(this, term, leading).start(bundle))));
     }
 
     @Modified
@@ -56,10 +56,10 @@ public final class PortalManager {
     }
 
     /** Gives a run the settings, now and as they change. Null for none. */
-    synchronized void keepConfigured(PortalRun current) {
+    synchronized void keepConfigured(LeaderPortal current) {
         run = current;
         if (current != null) {
-            current.configure(node.tunables());
+            current.configure(node.properties());
         }
     }
 }

@@ -1,7 +1,7 @@
 package org.bulkhead.isolation.portal;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import org.bulkhead.isolation.portal.admin.PortalAdmin;
+import org.bulkhead.isolation.portal.admin.DefaultPortalService;
 import org.bulkhead.northbound.api.HealthReport;
 import org.bulkhead.northbound.api.HealthReporter;
 import org.osgi.service.component.annotations.Component;
@@ -11,7 +11,7 @@ import org.osgi.service.component.annotations.Reference;
 @Component(immediate = true)
 public final class PortalMonitor implements HealthReporter {
     @Reference
-    PortalAdmin service;
+    DefaultPortalService service;
 
     @Override
     public String app() {

@@ -11,9 +11,9 @@ import java.security.KeyStore;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
+import org.bulkhead.isolation.portal.server.PortalServer;
 import org.bulkhead.isolation.portal.tls.Pem;
 import org.bulkhead.isolation.portal.tls.ServerCertificate;
-import org.bulkhead.isolation.portal.web.PortalServer;
 import org.bulkhead.runtime.api.Json;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -21,14 +21,14 @@ import org.onlab.packet.IpAddress;
 
 /** The lab has a newer Jetty. This is the one of the oldest supported ONOS. */
 class PortalServerTest {
-    private final Office office = new Office();
-    private final PortalServer server = new PortalServer(office.portal, () -> office.now);
+    private final PortalFixture fixture = new PortalFixture();
+    private final PortalServer server = new PortalServer(fixture.portal, () -> fixture.now);
     private int port;
 
     @AfterEach
     void close() {
         server.close();
-        office.close();
+        fixture.close();
     }
 
     @Test
@@ -36,7 +36,7 @@ class PortalServerTest {
         try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port = probe.getLocalPort();
         }
-        office.isolation.holders.put(IpAddress.valueOf("127.0.0.1"), "loopback");
+        fixture.isolation.holders.put(IpAddress.valueOf("127.0.0.1"), "loopback");
         for (int i = 0; i < 2; i++) {
             ServerCertificate certificate = ServerCertificate.generate("127.0.0.1", System.currentTimeMillis());
             server.present(certificate);

@@ -55,13 +55,13 @@ public final class AccessRequest {
         grant = input.field("grant").optional(Input::text);
     }
 
-    static AccessRequest pending(Visitor visitor, String service, int seconds, String reason, long now) {
+    static AccessRequest pending(SignedInUser caller, String service, int seconds, String reason, long now) {
         return new AccessRequest(Json.object()
                 .put("id", UUID.randomUUID().toString())
-                .put("user", visitor.user.name)
-                .put("displayName", visitor.user.label())
-                .put("binding", visitor.session.binding)
-                .put("address", visitor.address.toString())
+                .put("user", caller.user.name)
+                .put("displayName", caller.user.label())
+                .put("binding", caller.session.binding)
+                .put("address", caller.address.toString())
                 .put("service", service)
                 .put("seconds", seconds)
                 .put("reason", reason)

@@ -15,7 +15,7 @@ import org.bulkhead.isolation.api.PolicyImpact;
 import org.bulkhead.isolation.api.PolicyParticipant;
 import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.api.policy.Service;
-import org.bulkhead.isolation.portal.user.Users;
+import org.bulkhead.isolation.portal.user.UserLookup;
 import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.SafeText;
 
@@ -25,8 +25,8 @@ public final class PortalPolicyParticipant implements PolicyParticipant {
     /** Each may take a search of the directory. */
     private static final int MAX_GROUPS = 100;
 
-    private final Desk desk;
-    private final Users users;
+    private final AccessRequestService access;
+    private final UserLookup users;
     private final LongSupplier clock;
 
     /** Only groups that the change gives to a service are looked up, so that other changes need no directory. */
@@ -60,12 +60,12 @@ public final class PortalPolicyParticipant implements PolicyParticipant {
 
     @Override
     public PolicyImpact impactOf(Policy candidate) {
-        return desk.impactOf(candidate, clock.getAsLong());
+        return access.impactOf(candidate, clock.getAsLong());
     }
 
     @Override
     public PolicyChange change(Policy next, Function<PolicyImpact, PolicyChange> apply) {
-        return desk.changePolicy(next, apply, clock.getAsLong());
+        return access.changePolicy(next, apply, clock.getAsLong());
     }
 
     private static List<String> groupsOf(Service service) {

@@ -52,7 +52,7 @@ public final class UserGrants {
         return Set.of(devices.keySet().toArray(new String[0]));
     }
 
-    Grant give(String user, String binding, IpAddress address, String service, int seconds, Actor actor) {
+    Grant grant(String user, String binding, IpAddress address, String service, int seconds, Actor actor) {
         devices.put(user, binding);
         Grant grant = isolation.grant(address, service, seconds, Optional.of(user), actor);
         if (!grant.binding.equals(binding)) {

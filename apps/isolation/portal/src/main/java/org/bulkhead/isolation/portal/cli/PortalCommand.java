@@ -9,7 +9,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import org.bulkhead.isolation.portal.admin.PortalAdmin;
+import org.bulkhead.isolation.portal.admin.DefaultPortalService;
 import org.bulkhead.northbound.api.RestResource;
 import org.bulkhead.northbound.api.ShellCommand;
 import org.bulkhead.northbound.api.TextTable;
@@ -19,8 +19,8 @@ import org.bulkhead.runtime.api.SafeText;
 
 /** What the portal's commands share. */
 public abstract class PortalCommand extends ShellCommand {
-    static PortalAdmin portal() {
-        return service(PortalAdmin.class);
+    static DefaultPortalService portal() {
+        return service(DefaultPortalService.class);
     }
 
     /** Secrets come from files on the controller, since the shell keeps a history of its arguments. */

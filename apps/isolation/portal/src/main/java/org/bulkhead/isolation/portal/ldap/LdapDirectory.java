@@ -35,7 +35,7 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
 import javax.net.ssl.TrustManagerFactory;
 import lombok.extern.slf4j.Slf4j;
-import org.bulkhead.isolation.portal.user.User;
+import org.bulkhead.isolation.portal.user.PortalUser;
 import org.bulkhead.isolation.portal.user.UserDirectory;
 import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.SafeText;
@@ -50,7 +50,7 @@ public final class LdapDirectory implements UserDirectory, AutoCloseable {
 
     private final ServerSet servers;
     private final LDAPConnectionPool searches;
-    private final Groups groups;
+    private final LdapGroups groups;
     private volatile Optional<String> failure = Optional.empty();
 
     /** Does not connect yet. */
@@ -63,7 +63,7 @@ public final class LdapDirectory implements UserDirectory, AutoCloseable {
             searches = new LDAPConnectionPool(
                     servers, new SimpleBindRequest(settings.bindDn, settings.bindPassword), 0, CONNECTIONS);
             searches.setRetryFailedOperationsDueToInvalidConnections(true);
-            groups = new Groups(searches, settings);
+            groups = new LdapGroups(searches, settings);
         } catch (GeneralSecurityException | IOException | LDAPException e) {
             throw new IllegalStateException("cannot set up LDAP over TLS", e);
         }
@@ -93,13 +93,13 @@ public final class LdapDirectory implements UserDirectory, AutoCloseable {
     }
 
     @Override
-    public Optional<User> authenticate(String name, String password) {
+    public Optional<PortalUser> authenticate(String name, String password) {
         // With an empty password a bind is anonymous, and succeeds.
         return password.isEmpty() ? Optional.empty() : lookUp(name, Optional.of(password));
     }
 
     @Override
-    public Optional<User> find(String name) {
+    public Optional<PortalUser> find(String name) {
         return lookUp(name, Optional.empty());
     }
 
@@ -117,7 +117,7 @@ public final class LdapDirectory implements UserDirectory, AutoCloseable {
         searches.close();
     }
 
-    private Optional<User> lookUp(String name, Optional<String> password) {
+    private Optional<PortalUser> lookUp(String name, Optional<String> password) {
         try {
             SearchRequest request = new SearchRequest(settings.userBase, SearchScope.SUB, settings.userNamed(name));
             request.setAttributes(ImmutableList.<String>builder()
@@ -128,7 +128,7 @@ public final class LdapDirectory implements UserDirectory, AutoCloseable {
             boolean accepted = entries.size() == 1
                     && !new DomainAccount(entries.get(0)).hasExpired(Instant.now())
                     && (password.isEmpty() || accepts(entries.get(0).getDN(), password.get()));
-            Optional<User> user = accepted ? user(entries.get(0)) : Optional.empty();
+            Optional<PortalUser> user = accepted ? user(entries.get(0)) : Optional.empty();
             failure = Optional.empty();
             return user;
         } catch (LDAPException e) {
@@ -152,17 +152,17 @@ public final class LdapDirectory implements UserDirectory, AutoCloseable {
         }
     }
 
-    private Optional<User> user(SearchResultEntry entry) throws LDAPException {
+    private Optional<PortalUser> user(SearchResultEntry entry) throws LDAPException {
         // An entry with several names is one person, who must not approve their own request under another.
         String[] names = entry.getAttributeValues(settings.nameAttributes.get(0));
         Optional<String> name = Stream.ofNullable(names).flatMap(Arrays::stream).min(String.CASE_INSENSITIVE_ORDER);
-        if (name.flatMap(User::canonical).isEmpty()) {
+        if (name.flatMap(PortalUser::canonical).isEmpty()) {
             return Optional.empty();
         }
         List<String> own = groups.of(entry, name.get());
         String displayName = entry.getAttributeValue(entry.hasAttribute("displayName") ? "displayName" : "cn");
-        return name.flatMap(User::canonical)
-                .map(canonical -> new User(canonical, Strings.nullToEmpty(displayName), own));
+        return name.flatMap(PortalUser::canonical)
+                .map(canonical -> new PortalUser(canonical, Strings.nullToEmpty(displayName), own));
     }
 
     private static ServerSet server(LDAPURL url, SSLSocketFactory tls) {

@@ -10,7 +10,7 @@ import lombok.RequiredArgsConstructor;
 /** A user whose password the portal itself keeps. */
 @RequiredArgsConstructor(access = AccessLevel.PACKAGE)
 public final class Account {
-    public final User user;
+    public final PortalUser user;
     public final boolean disabled;
     final String hash;
 
@@ -26,7 +26,7 @@ public final class Account {
     static Account fromStored(JsonNode json) {
         List<String> groups = new ArrayList<>();
         json.get("groups").forEach(group -> groups.add(group.asText()));
-        User user = new User(json.get("name").asText(), json.get("displayName").asText(), groups);
+        PortalUser user = new PortalUser(json.get("name").asText(), json.get("displayName").asText(), groups);
         return new Account(
                 user, json.get("disabled").asBoolean(), json.get("hash").asText());
     }

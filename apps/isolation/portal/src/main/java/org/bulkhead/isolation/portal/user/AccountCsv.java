@@ -42,7 +42,7 @@ public final class AccountCsv {
     /** A spreadsheet runs such a cell as a formula unless an apostrophe comes first. */
     private static final Pattern FORMULA = Pattern.compile("^(?='*[=+@\\t\\r-])");
 
-    private static final Pattern DEFUSED = Pattern.compile("^'(?='*[=+@\\t\\r-])");
+    private static final Pattern ESCAPED_FORMULA = Pattern.compile("^'(?='*[=+@\\t\\r-])");
     private static final Pattern ROUNDED = Pattern.compile("\\d([.,]\\d+)?E\\+\\d+|#+|#(NAME\\?|VALUE!|DIV/0!)");
     private static final Splitter GROUPS =
             Splitter.on(CharMatcher.anyOf(",;|\r\n")).trimResults().omitEmptyStrings();
@@ -56,7 +56,7 @@ public final class AccountCsv {
     private final Map<Column, Integer> columns = new EnumMap<>(Column.class);
     private final List<String> header;
 
-    private AccountCsv(Spreadsheet sheet) {
+    private AccountCsv(CsvTable sheet) {
         charset = sheet.charset;
         header = sheet.header;
         findColumns();
@@ -72,7 +72,7 @@ public final class AccountCsv {
     }
 
     public static AccountCsv read(byte[] bytes, Optional<Charset> charset) {
-        return new AccountCsv(Spreadsheet.read(bytes, charset, AccountCsv::isHeader)
+        return new AccountCsv(CsvTable.read(bytes, charset, AccountCsv::isHeader)
                 .orElseThrow(() -> Problem.invalid(
                         "file",
                         "no header row; it needs the column username and at least one of "
@@ -154,7 +154,7 @@ public final class AccountCsv {
                         "the spreadsheet took it for a number or a formula; format the column as text");
             }
             return new AccountEdit(
-                    User.localName(input(Column.NAME, cell(Column.NAME).orElse(""))),
+                    PortalUser.localName(input(Column.NAME, cell(Column.NAME).orElse(""))),
                     cell(Column.DISPLAY_NAME).map(text -> AccountEdit.label(input(Column.DISPLAY_NAME, text))),
                     cell(Column.GROUPS).map(this::groups),
                     flag(Column.DISABLED).or(() -> flag(Column.ENABLED).map(enabled -> !enabled)),
@@ -163,7 +163,7 @@ public final class AccountCsv {
         }
 
         private List<String> groups(String cell) {
-            List<String> names = GROUPS.splitToList(DEFUSED.matcher(cell).replaceFirst(""));
+            List<String> names = GROUPS.splitToList(ESCAPED_FORMULA.matcher(cell).replaceFirst(""));
             if (names.size() > AccountEdit.MAX_GROUPS) {
                 throw Problem.invalid(place(Column.GROUPS), "more than the limit of " + AccountEdit.MAX_GROUPS);
             }
@@ -188,7 +188,7 @@ public final class AccountCsv {
         }
 
         private Input input(Column column, String text) {
-            return Input.named(place(column), DEFUSED.matcher(text).replaceFirst(""));
+            return Input.named(place(column), ESCAPED_FORMULA.matcher(text).replaceFirst(""));
         }
 
         private String place(Column column) {

@@ -40,7 +40,7 @@ public final class AccountEdit {
     public static AccountEdit read(JsonNode json) {
         Input input = Input.of(json).withFields("name", "displayName", "groups", "disabled", "password");
         return new AccountEdit(
-                User.localName(input.field("name")),
+                PortalUser.localName(input.field("name")),
                 input.field("displayName").optional(AccountEdit::label),
                 input.field("groups").optional(list -> list.list(MAX_GROUPS, AccountEdit::group)),
                 input.field("disabled").optional(Input::bool),
@@ -49,7 +49,7 @@ public final class AccountEdit {
     }
 
     static String label(Input input) {
-        String text = User.plain(input.text());
+        String text = PortalUser.plain(input.text());
         if (text.length() > MAX_LABEL) {
             throw input.invalid("longer than the limit of " + MAX_LABEL + " characters");
         }
@@ -69,7 +69,7 @@ public final class AccountEdit {
     }
 
     Account applyTo(Optional<Account> old, Optional<String> newHash) {
-        User user = new User(
+        PortalUser user = new PortalUser(
                 name,
                 displayName
                         .or(() -> old.map(account -> account.user.displayName))

@@ -24,7 +24,7 @@ public final class Passwords {
     private static final int PASSES = 2;
     private static final Pattern HASH =
             Pattern.compile("\\$argon2id\\$v=19\\$m=(\\d+),t=(\\d+),p=1\\$([^$]+)\\$([^$]+)");
-    private static final String UNMISTAKABLE = "abcdefghjkmnpqrstuvwxyz23456789";
+    private static final String UNAMBIGUOUS = "abcdefghjkmnpqrstuvwxyz23456789";
     private static final SecureRandom RANDOM = new SecureRandom();
     /** The processors and the heap are also the controller's, and a rush of sign-ins must not take them. */
     private static final Semaphore AT_ONCE = new Semaphore(2, true);
@@ -39,8 +39,8 @@ public final class Passwords {
     }
 
     public static String generate() {
-        String letters = RANDOM.ints(16, 0, UNMISTAKABLE.length())
-                .mapToObj(index -> UNMISTAKABLE.substring(index, index + 1))
+        String letters = RANDOM.ints(16, 0, UNAMBIGUOUS.length())
+                .mapToObj(index -> UNAMBIGUOUS.substring(index, index + 1))
                 .collect(Collectors.joining());
         return String.join("-", Splitter.fixedLength(4).split(letters));
     }

@@ -5,10 +5,10 @@ import java.util.Optional;
 /** A source of users. Names are canonical. One that cannot answer throws {@code Problem.unavailable}. */
 public interface UserDirectory {
     /** The user, if they exist, are not disabled and have this password. */
-    Optional<User> authenticate(String name, String password);
+    Optional<PortalUser> authenticate(String name, String password);
 
     /** The user, if they exist and are not disabled. */
-    Optional<User> find(String name);
+    Optional<PortalUser> find(String name);
 
     boolean hasMembers(String group);
 }

@@ -82,7 +82,7 @@ class AccountCsvTest {
     @ParameterizedTest
     @ValueSource(strings = {"=1+1", "+1", "-1", "@SUM(1)", "'=1", "\"=1\""})
     void anExportHoldsNoFormulaAndReadsBackTheSame(String text) {
-        String csv = AccountCsv.write(Stream.of(new Account(new User("a", text, List.of(text)), false, "hash")));
+        String csv = AccountCsv.write(Stream.of(new Account(new PortalUser("a", text, List.of(text)), false, "hash")));
 
         assertThat(csv).doesNotContainPattern(",\"?[=+@-]").doesNotContain("hash");
         assertThat(read(csv.getBytes(UTF_8), Optional.empty())).containsExactly("a/" + text + "/[" + text + "]/");

@@ -1,0 +1,295 @@
+package org.bulkhead.isolation.portal.access;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.isolation.api.Grant;
+import org.bulkhead.isolation.api.IsolationService;
+import org.bulkhead.isolation.api.PolicyChange;
+import org.bulkhead.isolation.api.PolicyImpact;
+import org.bulkhead.isolation.api.policy.Policy;
+import org.bulkhead.isolation.api.policy.Service;
+import org.bulkhead.isolation.portal.access.AccessRequest.State;
+import org.bulkhead.isolation.portal.user.PortalUser;
+import org.bulkhead.isolation.portal.user.UserLookup;
+import org.bulkhead.northbound.api.Actor;
+import org.bulkhead.northbound.api.AuditEvent;
+import org.bulkhead.northbound.api.AuditLog;
+import org.bulkhead.northbound.api.Input;
+import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.SafeText;
+import org.onlab.packet.IpAddress;
+
+/**
+ * Gives and takes users' access, one decision at a time, so that nothing is granted on a right that has just gone.
+ * The directory is asked before the lock is taken: a slow one must not hold up a revocation.
+ */
+@RequiredArgsConstructor
+public final class AccessRequestService {
+    public static final int MAX_NOTE = 500;
+
+    private final IsolationService isolation;
+    private final UserLookup users;
+    private final SessionStore sessions;
+    private final AccessRequestStore requests;
+    private final UserGrants grants;
+    private final AuditLog audit;
+
+    /** Switches a service on for the visitor's device or, if it is on, adds to its time. */
+    public void enable(SignedInUser caller, String name, Input seconds, long now) {
+        users.refresh(caller.user.name);
+        synchronized (this) {
+            Service service = UserPermissions.usable(current(caller), name, isolation.policy());
+            if (service.approvers.isPresent()) {
+                throw Problem.forbidden(name + " needs approval, for more time too. Send a request.");
+            }
+            grant(
+                    caller.user.name,
+                    caller.session.binding,
+                    caller.address,
+                    service,
+                    seconds.integer(1, service.maxSeconds),
+                    caller.actor(),
+                    now);
+        }
+    }
+
+    /** Ends one of the visitor's grants, on any of their devices. */
+    public synchronized void disable(SignedInUser caller, String grantId) {
+        Grant grant = grants.of(caller.user.name).stream()
+                .filter(each -> each.id.equals(grantId))
+                .findAny()
+                .orElseThrow(() -> Problem.notFound("That service is already off."));
+        grants.end(grant, caller.actor());
+    }
+
+    public synchronized void request(SignedInUser caller, String name, Input seconds, Input reason, long now) {
+        Service service = UserPermissions.usable(current(caller), name, isolation.policy());
+        if (service.approvers.isEmpty()) {
+            throw Problem.conflict(name + " needs no approval. Switch it on.");
+        }
+        if (note(reason).isEmpty()) {
+            throw reason.invalid("required");
+        }
+        List<AccessRequest> open = requests.matching(each -> each.isPending() && each.user.equals(caller.user.name));
+        if (open.stream().anyMatch(each -> each.service.equals(name) && each.binding.equals(caller.session.binding))) {
+            throw Problem.conflict("You have already asked for " + name + " on this device.");
+        }
+        if (open.size() >= AccessRequestStore.MAX_PENDING_PER_USER) {
+            throw Problem.tooMany("You have " + open.size() + " requests waiting. Withdraw one first.");
+        }
+        requests.record(
+                AccessRequest.pending(caller, name, seconds.integer(1, service.maxSeconds), note(reason), now),
+                caller.actor());
+        requests.flush();
+    }
+
+    public synchronized void withdraw(SignedInUser caller, String id, long now) {
+        AccessRequest request = requests.pending(id);
+        if (!request.user.equals(caller.user.name)) {
+            throw Problem.forbidden("Only the requester can withdraw a request.");
+        }
+        close(request, State.WITHDRAWN, caller.actor(), "", now);
+        requests.flush();
+    }
+
+    public void decide(SignedInUser caller, String id, boolean approve, Input comment, long now) {
+        users.refresh(caller.user.name);
+        users.refresh(requests.pending(id).user);
+        synchronized (this) {
+            AccessRequest request = requests.pending(id);
+            Policy policy = isolation.policy();
+            if (!UserPermissions.mayDecide(current(caller), request, policy)) {
+                throw Problem.forbidden(
+                        "Only a member of the approving group other than the requester can decide this.");
+            }
+            String note = note(comment);
+            Optional<String> lapseReason = lapseReason(request, policy, now);
+            if (lapseReason.isPresent()) {
+                close(request, State.LAPSED, Actor.SYSTEM, lapseReason.get(), now);
+                throw Problem.conflict("This request has lapsed. " + lapseReason.get());
+            }
+            if (approve) {
+                IpAddress address = addressOf(request.binding)
+                        .orElseThrow(() -> Problem.conflict("The device has no address just now."));
+                Service service = policy.service(request.service).orElseThrow();
+                request = request.withGrant(
+                        grant(request.user, request.binding, address, service, request.seconds, caller.actor(), now));
+            }
+            close(request, approve ? State.APPROVED : State.DECLINED, caller.actor(), note, now);
+            requests.flush();
+        }
+    }
+
+    /** An operator turns a request down. */
+    public synchronized AccessRequest decline(String id, Input comment, Actor actor, long now) {
+        AccessRequest declined = close(requests.pending(id), State.DECLINED, actor, note(comment), now);
+        requests.flush();
+        return declined;
+    }
+
+    /** Ends a user's sessions, grants and open requests on some of their devices. Returns whether there were any. */
+    public synchronized boolean signOut(String user, Predicate<String> onBinding, Actor actor, long now) {
+        Set<String> devices = new TreeSet<>();
+        sessions.of(user).stream()
+                .map(session -> session.binding)
+                .filter(onBinding)
+                .forEach(devices::add);
+        sessions.close(session -> session.user.equals(user) && onBinding.test(session.binding));
+        for (AccessRequest request :
+                requests.matching(each -> each.isPending() && each.user.equals(user) && onBinding.test(each.binding))) {
+            devices.add(request.binding);
+            close(request, State.WITHDRAWN, actor, "The device was signed out.", now);
+        }
+        for (Grant grant : grants.of(user)) {
+            if (onBinding.test(grant.binding)) {
+                devices.add(grant.binding);
+                grants.end(grant, actor);
+            }
+        }
+        if (!devices.isEmpty()) {
+            audit.record(AuditEvent.change("sign-out", actor, user + " is signed out")
+                    .with("bindings", String.join(",", devices)));
+            sessions.flush();
+            requests.flush();
+        }
+        return !devices.isEmpty();
+    }
+
+    /** The users who have something to lose. */
+    public Set<String> activeUsers() {
+        Set<String> names = new HashSet<>(grants.users());
+        sessions.all().forEach(session -> names.add(session.user));
+        requests.matching(AccessRequest::isPending).forEach(request -> names.add(request.user));
+        return names;
+    }
+
+    /** Ends whatever the policy, the directory or the clock no longer supports. */
+    public synchronized void review(long now) {
+        Policy policy = isolation.policy();
+        sessions.close(session -> sessions.hasExpired(session, now) || !holds(session.user, user -> true));
+        List<Grant> live = grants.reload();
+        PolicyImpact impact = impactOf(policy, live, now);
+        for (Grant grant : live) {
+            if (impact.endedGrants.contains(grant.id)) {
+                grants.end(grant, Actor.SYSTEM);
+            } else if (impact.shortenedGrants.containsKey(grant.id)) {
+                grants.shorten(grant, impact.shortenedGrants.get(grant.id));
+            }
+        }
+        closeLapsed(impact, now);
+        requests.prune(live.stream().map(grant -> grant.id).collect(Collectors.toSet()), now);
+    }
+
+    /** What {@link #review} would do under this policy. */
+    synchronized PolicyImpact impactOf(Policy policy, long now) {
+        return impactOf(policy, grants.reload(), now);
+    }
+
+    synchronized PolicyChange changePolicy(Policy next, Function<PolicyImpact, PolicyChange> apply, long now) {
+        PolicyImpact impact = impactOf(next, now);
+        PolicyChange change = apply.apply(impact);
+        closeLapsed(impact, now);
+        requests.flush();
+        return change;
+    }
+
+    private PolicyImpact impactOf(Policy policy, List<Grant> live, long now) {
+        Set<String> approved = requests.matching(request -> request.grant.isPresent()).stream()
+                .map(request -> request.grant.get())
+                .collect(Collectors.toSet());
+        Set<String> ended = new HashSet<>();
+        Map<String, Integer> shortened = new HashMap<>();
+        for (Grant grant : live) {
+            Optional<Service> service = policy.service(grant.service)
+                    .filter(each -> holds(grant.user.get(), user -> UserPermissions.mayUse(user, each)))
+                    .filter(each -> each.approvers.isEmpty() || approved.contains(grant.id));
+            if (service.isEmpty()) {
+                ended.add(grant.id);
+            } else if (grant.expires - Math.max(now, grant.created) > service.get().maxSeconds * 1000L + 5_000) {
+                // The slack is for the time that passed between reading the clock and an extension.
+                shortened.put(grant.id, service.get().maxSeconds);
+            }
+        }
+        List<PolicyImpact.LapsedRequest> lapsed = new ArrayList<>();
+        for (AccessRequest request : requests.matching(AccessRequest::isPending)) {
+            lapseReason(request, policy, now)
+                    .ifPresent(why ->
+                            lapsed.add(new PolicyImpact.LapsedRequest(request.id, request.user, request.service, why)));
+        }
+        return new PolicyImpact(ended, shortened, lapsed);
+    }
+
+    private void closeLapsed(PolicyImpact impact, long now) {
+        impact.lapsedRequests.forEach(
+                lapsed -> close(requests.pending(lapsed.id), State.LAPSED, Actor.SYSTEM, lapsed.reason, now));
+    }
+
+    private Optional<String> lapseReason(AccessRequest request, Policy policy, long now) {
+        Optional<Service> service =
+                policy.service(request.service).filter(each -> holds(request.user, user -> UserPermissions.mayUse(user, each)));
+        if (service.isEmpty()) {
+            return Optional.of("The requester may no longer use the service.");
+        }
+        if (service.get().approvers.isEmpty()) {
+            return Optional.of("The service no longer needs approval.");
+        }
+        if (isolation
+                .findBinding(request.binding)
+                .filter(device -> policy.admitsMac(device.station))
+                .isEmpty()) {
+            return Optional.of("The device has left the network.");
+        }
+        return Optional.of("Nobody answered within a day.")
+                .filter(any -> now - request.created >= AccessRequestStore.ANSWER_WITHIN_MILLIS);
+    }
+
+    /** A user about whom the directory has yet to answer keeps what they have. */
+    private boolean holds(String name, Predicate<PortalUser> right) {
+        return !users.isAnswered(name) || users.known(name).filter(right).isPresent();
+    }
+
+    private PortalUser current(SignedInUser caller) {
+        return users.known(caller.user.name)
+                .filter(any -> sessions.isOpen(caller.session))
+                .orElseThrow(Authenticator::signedOut);
+    }
+
+    private Grant grant(
+            String user, String binding, IpAddress address, Service service, int seconds, Actor actor, long now) {
+        return grants.find(user, binding, service.name)
+                .map(grant -> isolation.extend(grant.id, UserPermissions.extended(grant, seconds, service, now), actor))
+                .orElseGet(() -> grants.grant(
+                        user, binding, address, service.name, Math.min(seconds, service.maxSeconds), actor));
+    }
+
+    private Optional<IpAddress> addressOf(String binding) {
+        return isolation
+                .findBinding(binding)
+                .flatMap(device -> device.addresses().stream().min(Comparator.comparing(IpAddress::isIp6)));
+    }
+
+    private AccessRequest close(AccessRequest request, State outcome, Actor actor, String comment, long now) {
+        AccessRequest closed = request.closed(outcome, actor.name, comment, now);
+        requests.record(closed, actor);
+        return closed;
+    }
+
+    private static String note(Input input) {
+        String text = input.optional(Input::text).orElse("");
+        if (text.length() > MAX_NOTE) {
+            throw input.invalid("longer than the limit of " + MAX_NOTE + " characters");
+        }
+        return SafeText.printable(text.replaceAll("\\s+", " "));
+    }
+}

@@ -1,0 +1,92 @@
+package org.bulkhead.isolation.portal.access;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import java.security.SecureRandom;
+import java.util.Base64;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.bulkhead.isolation.portal.store.CachedRecords;
+import org.bulkhead.runtime.api.RecordStore;
+
+/** Who is signed in where. */
+public final class SessionStore {
+    static final int MAX_PER_USER = 20;
+    private static final SecureRandom RANDOM = new SecureRandom();
+
+    private final CachedRecords<PortalSession> records;
+    private volatile long lifeMillis;
+    private volatile long idleMillis;
+
+    public SessionStore(RecordStore store) {
+        records = new CachedRecords<>(store, PortalSession::fromStored, PortalSession::toStored);
+    }
+
+    public void limit(int lifeSeconds, int idleSeconds) {
+        lifeMillis = lifeSeconds * 1000L;
+        idleMillis = idleSeconds * 1000L;
+    }
+
+    /** What a page must repeat with each change. Another site can make a browser send the cookie, but not this. */
+    public static String csrfToken(String cookie) {
+        return digest("csrf " + cookie);
+    }
+
+    /** Returns the cookie. */
+    synchronized String open(String user, String binding, String browser, long now) {
+        of(user).stream().skip(MAX_PER_USER - 1).forEach(oldest -> records.remove(oldest.id));
+        byte[] secret = new byte[32];
+        RANDOM.nextBytes(secret);
+        String cookie = Base64.getUrlEncoder().withoutPadding().encodeToString(secret);
+        records.put(digest(cookie), new PortalSession(digest(cookie), user, binding, browser, now, now));
+        return cookie;
+    }
+
+    Optional<PortalSession> find(String cookie, long now) {
+        return records.find(digest(cookie)).filter(session -> !hasExpired(session, now));
+    }
+
+    boolean isOpen(PortalSession session) {
+        return records.find(session.id).isPresent();
+    }
+
+    /** Coarsely, since an open page asks every few seconds and each note is a write to storage. */
+    synchronized void touch(PortalSession session, long now) {
+        if (now - session.lastSeen > idleMillis / 10 && isOpen(session)) {
+            records.put(session.id, session.seenAt(now));
+        }
+    }
+
+    /** Most recently seen first. */
+    public List<PortalSession> of(String user) {
+        return all().filter(session -> session.user.equals(user))
+                .sorted(Comparator.comparingLong((PortalSession session) -> session.lastSeen)
+                        .reversed())
+                .collect(Collectors.toList());
+    }
+
+    public Stream<PortalSession> all() {
+        return records.all();
+    }
+
+    boolean hasExpired(PortalSession session, long now) {
+        return now - session.created >= lifeMillis || now - session.lastSeen >= idleMillis;
+    }
+
+    synchronized void close(Predicate<PortalSession> which) {
+        all().filter(which).forEach(session -> records.remove(session.id));
+    }
+
+    void flush() {
+        records.flush();
+    }
+
+    private static String digest(String text) {
+        return Hashing.sha256().hashString(text, UTF_8).toString();
+    }
+}

@@ -1,0 +1,41 @@
+package org.bulkhead.isolation.portal.access;
+
+import org.bulkhead.isolation.api.Grant;
+import org.bulkhead.isolation.api.policy.Policy;
+import org.bulkhead.isolation.api.policy.Service;
+import org.bulkhead.isolation.portal.user.PortalUser;
+import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.SafeText;
+
+/** What the policy lets a user do. */
+public final class UserPermissions {
+    private UserPermissions() {}
+
+    public static boolean mayUse(PortalUser user, Service service) {
+        return service.groups.stream().anyMatch(group -> group.equals(Service.EVERYONE) || user.isIn(group));
+    }
+
+    public static boolean approves(PortalUser user, Service service) {
+        return service.approvers.filter(user::isIn).isPresent();
+    }
+
+    public static boolean mayDecide(PortalUser user, AccessRequest request, Policy policy) {
+        return !user.name.equals(request.user)
+                && policy.service(request.service)
+                        .filter(service -> approves(user, service))
+                        .isPresent();
+    }
+
+    /** The same refusal for a service that is hidden from the user as for one that does not exist. */
+    static Service usable(PortalUser user, String name, Policy policy) {
+        return policy.service(name)
+                .filter(service -> mayUse(user, service))
+                .orElseThrow(
+                        () -> Problem.forbidden("There is no service " + SafeText.quoted(name) + " that you may use."));
+    }
+
+    /** The seconds that a grant has left once it is extended: never more than the service's limit. */
+    static int extended(Grant grant, int moreSeconds, Service service, long now) {
+        return (int) Math.min(service.maxSeconds, Math.max(0, grant.expires - now) / 1000 + moreSeconds);
+    }
+}

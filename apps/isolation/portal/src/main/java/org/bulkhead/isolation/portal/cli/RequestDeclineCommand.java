@@ -1,0 +1,23 @@
+package org.bulkhead.isolation.portal.cli;
+
+import org.apache.karaf.shell.api.action.Argument;
+import org.apache.karaf.shell.api.action.Command;
+import org.apache.karaf.shell.api.action.Completion;
+import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.bulkhead.northbound.api.Input;
+
+@Service
+@Command(scope = "isolation", name = "request-decline", description = "Declines a user's request for approval")
+public final class RequestDeclineCommand extends PortalCommand {
+    @Argument(name = "id", required = true, description = "The request")
+    @Completion(RequestCompleter.class)
+    private String id;
+
+    @Argument(index = 1, name = "comment", description = "Shown to the requester")
+    private String comment;
+
+    @Override
+    protected void run() {
+        printFields(portal().decline(id, Input.named("comment", comment), admin()));
+    }
+}

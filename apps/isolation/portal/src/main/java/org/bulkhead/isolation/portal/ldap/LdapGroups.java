@@ -1,0 +1,99 @@
+package org.bulkhead.isolation.portal.ldap;
+
+import com.unboundid.ldap.sdk.Entry;
+import com.unboundid.ldap.sdk.Filter;
+import com.unboundid.ldap.sdk.LDAPException;
+import com.unboundid.ldap.sdk.LDAPInterface;
+import com.unboundid.ldap.sdk.LDAPSearchException;
+import com.unboundid.ldap.sdk.ResultCode;
+import com.unboundid.ldap.sdk.SearchRequest;
+import com.unboundid.ldap.sdk.SearchResultEntry;
+import com.unboundid.ldap.sdk.SearchScope;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import lombok.RequiredArgsConstructor;
+
+/** Asks a directory who is in which group. */
+@RequiredArgsConstructor
+final class LdapGroups {
+    private static final Filter LISTS_SOMEBODY = Filter.createORFilter(
+            Filter.createPresenceFilter("member"),
+            Filter.createPresenceFilter("uniqueMember"),
+            Filter.createPresenceFilter("memberUid"));
+
+    private final LDAPInterface directory;
+    private final LdapSettings settings;
+
+    /** The names of a user's groups, sorted. */
+    List<String> of(Entry user, String name) throws LDAPException {
+        List<Entry> groups = new ArrayList<>(listing(user, name));
+        DomainAccount account = new DomainAccount(user);
+        Optional<Entry> primary = primaryGroup(account);
+        if (primary.isPresent()) {
+            groups.addAll(listing(primary.get(), name));
+            if (account.trustsNameOf(primary.get(), settings.groupBase)) {
+                groups.add(primary.get());
+            }
+        }
+        return groups.stream()
+                .map(group -> group.getAttributeValue("cn"))
+                .filter(Objects::nonNull)
+                .distinct()
+                .sorted()
+                .collect(Collectors.toList());
+    }
+
+    boolean hasMembers(String group) throws LDAPException {
+        Filter named = Filter.createEqualityFilter("cn", group);
+        if (first(settings.groupBase, Filter.createANDFilter(named, LISTS_SOMEBODY))
+                .isPresent()) {
+            return true;
+        }
+        for (Entry entry : directory
+                .search(settings.groupBase, SearchScope.SUB, named, "primaryGroupToken")
+                .getSearchEntries()) {
+            Integer token = entry.getAttributeValueAsInteger("primaryGroupToken");
+            if (token != null && userWithPrimaryGroup(token).isPresent()) {
+                return true;
+            }
+        }
+        Optional<DomainAccount> domainUser = userWithPrimaryGroup(DomainAccount.DOMAIN_USERS);
+        return domainUser.isPresent()
+                && primaryGroup(domainUser.get())
+                        .filter(entry -> entry.hasAttributeValue("cn", group))
+                        .isPresent();
+    }
+
+    private List<SearchResultEntry> listing(Entry member, String name) throws LDAPException {
+        return directory
+                .search(settings.groupBase, SearchScope.SUB, settings.groupsOf(member.getDN(), name), "cn")
+                .getSearchEntries();
+    }
+
+    private Optional<Entry> primaryGroup(DomainAccount account) throws LDAPException {
+        Optional<String> dn = account.primaryGroup();
+        return dn.isEmpty() ? Optional.empty() : Optional.ofNullable(directory.getEntry(dn.get(), "cn"));
+    }
+
+    private Optional<DomainAccount> userWithPrimaryGroup(int group) throws LDAPException {
+        return first(settings.userBase, Filter.createEqualityFilter("primaryGroupID", Integer.toString(group)))
+                .map(DomainAccount::new);
+    }
+
+    private Optional<SearchResultEntry> first(String base, Filter filter) throws LDAPException {
+        SearchRequest request = new SearchRequest(base, SearchScope.SUB, filter);
+        request.setAttributes(DomainAccount.ATTRIBUTES);
+        request.setSizeLimit(1);
+        try {
+            return directory.search(request).getSearchEntries().stream().findFirst();
+        } catch (LDAPSearchException e) {
+            if (e.getResultCode() == ResultCode.SIZE_LIMIT_EXCEEDED) {
+                return e.getSearchEntries().stream().findFirst();
+            }
+            throw e;
+        }
+    }
+}

@@ -1,0 +1,174 @@
+package org.bulkhead.isolation.portal.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.net.URI;
+import java.security.MessageDigest;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.LongSupplier;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.isolation.api.Grant;
+import org.bulkhead.isolation.portal.access.SessionStore;
+import org.bulkhead.isolation.portal.access.SignedInUser;
+import org.bulkhead.isolation.portal.admin.PortalAssembly;
+import org.bulkhead.isolation.portal.store.Verbatim;
+import org.bulkhead.northbound.api.Input;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.Problem;
+
+/** The routes under /api/, which the pages call. Each change answers with the new overview. */
+@RequiredArgsConstructor
+final class UserApi implements PortalBackend {
+    private interface Action {
+        void run(SignedInUser caller, JsonNode body, long now);
+    }
+
+    private final PortalAssembly portal;
+    private final LongSupplier clock;
+    private final Map<String, Action> actions = Map.of(
+            "enable", this::enable,
+            "disable", this::disable,
+            "request", this::request,
+            "withdraw", this::withdraw,
+            "decide", this::decide,
+            "sign-out-device", this::signOutDevice,
+            "password", this::changePassword);
+
+    @Override
+    public Optional<URI> url() {
+        return portal.url();
+    }
+
+    @Override
+    public void answer(ApiCall call, boolean post, String route, String portalUrl) {
+        if (post) {
+            post(call, route);
+        } else if (route.equals("captive")) {
+            captive(call, portalUrl);
+        } else {
+            state(call);
+        }
+    }
+
+    private void state(ApiCall call) {
+        sendState(call, call.cookie());
+    }
+
+    private void post(ApiCall call, String route) {
+        // A form of another site can post, but not as JSON, and a browser says where a post comes from.
+        boolean foreign = call.header("Origin")
+                .filter(origin -> !origin.equalsIgnoreCase(
+                        "https://" + call.header("Host").orElse("")))
+                .isPresent();
+        if (foreign
+                || call.header("Content-Type")
+                        .filter(type -> type.startsWith("application/json"))
+                        .isEmpty()) {
+            throw Problem.forbidden("Only the portal's own pages may send this, as application/json.");
+        }
+        if (route.equals("sign-in")) {
+            call.withBody(body -> signIn(call, body));
+        } else if (route.equals("sign-out")) {
+            call.withBody(body -> signOut(call));
+        } else if (actions.containsKey(route)) {
+            call.withBody(body -> {
+                SignedInUser caller = verifiedCaller(call);
+                portal.authenticator.countChange(caller.user, clock.getAsLong());
+                actions.get(route).run(caller, body, clock.getAsLong());
+                state(call);
+            });
+        } else {
+            throw Problem.notFound("There is no such page.");
+        }
+    }
+
+    /** RFC 8908. A device is captive for as long as it has no grant. */
+    private void captive(ApiCall call, String portalUrl) {
+        long now = clock.getAsLong();
+        Optional<Grant> last = portal.isolation.holderOf(call.peer()).stream()
+                .flatMap(device -> portal.isolation.grantsOf(device.id).stream())
+                .filter(grant -> grant.expires > now)
+                .max(Comparator.comparingLong(grant -> grant.expires));
+        ObjectNode json = Json.object().put("captive", last.isEmpty()).put("user-portal-url", portalUrl);
+        last.ifPresent(grant -> json.put("seconds-remaining", (grant.expires - now) / 1000)
+                .put("can-extend-session", grant.user.isPresent()));
+        call.send(200, "application/captive+json", json.toString().getBytes(UTF_8));
+    }
+
+    private SignedInUser verifiedCaller(ApiCall call) {
+        SignedInUser caller = portal.authenticator.admit(call.peer(), call.cookie(), clock.getAsLong());
+        byte[] token = call.header("X-CSRF-Token").orElse("").getBytes(UTF_8);
+        if (!MessageDigest.isEqual(token, SessionStore.csrfToken(call.cookie()).getBytes(UTF_8))) {
+            throw Problem.forbidden("The page is out of date (its X-CSRF-Token is wrong). Reload it.");
+        }
+        return caller;
+    }
+
+    private void sendState(ApiCall call, String cookie) {
+        long now = clock.getAsLong();
+        SignedInUser caller = portal.authenticator.admit(call.peer(), cookie, now);
+        call.send(new UserOverview(portal, caller).toJson(now).put("csrf", SessionStore.csrfToken(cookie)));
+    }
+
+    private void signIn(ApiCall call, JsonNode body) {
+        String name =
+                Input.of(body).withFields("name", "password").field("name").text();
+        String browser = UserAgents.describe(call.header("User-Agent").orElse(""));
+        String cookie =
+                portal.authenticator.signIn(call.peer(), name, Verbatim.required(body, "password"), browser, clock.getAsLong());
+        call.setCookie(cookie);
+        sendState(call, cookie);
+    }
+
+    private void signOut(ApiCall call) {
+        SignedInUser caller = verifiedCaller(call);
+        portal.access.signOut(caller.user.name, caller.session.binding::equals, caller.actor(), clock.getAsLong());
+        call.setCookie("");
+        call.send(Json.object());
+    }
+
+    private void enable(SignedInUser caller, JsonNode body, long now) {
+        Input input = Input.of(body).withFields("service", "seconds");
+        portal.access.enable(caller, input.field("service").text(), input.field("seconds"), now);
+    }
+
+    private void disable(SignedInUser caller, JsonNode body, long now) {
+        portal.access.disable(
+                caller, Input.of(body).withFields("grant").field("grant").text());
+    }
+
+    private void request(SignedInUser caller, JsonNode body, long now) {
+        Input input = Input.of(body).withFields("service", "seconds", "reason");
+        portal.access.request(caller, input.field("service").text(), input.field("seconds"), input.field("reason"), now);
+    }
+
+    private void withdraw(SignedInUser caller, JsonNode body, long now) {
+        portal.access.withdraw(
+                caller, Input.of(body).withFields("request").field("request").text(), now);
+    }
+
+    private void decide(SignedInUser caller, JsonNode body, long now) {
+        Input input = Input.of(body).withFields("request", "approve", "comment");
+        portal.access.decide(
+                caller, input.field("request").text(), input.field("approve").bool(), input.field("comment"), now);
+    }
+
+    private void signOutDevice(SignedInUser caller, JsonNode body, long now) {
+        String device = Input.of(body).withFields("device").field("device").text();
+        if (!portal.access.signOut(caller.user.name, device::equals, caller.actor(), now)) {
+            throw Problem.notFound("You are not signed in on that device.");
+        }
+    }
+
+    private void changePassword(SignedInUser caller, JsonNode body, long now) {
+        Input.of(body).withFields("current", "password");
+        if (!portal.authenticator.confirms(caller, Verbatim.required(body, "current"), now)) {
+            throw Problem.forbidden("The current password is wrong.");
+        }
+        portal.accountAdmin.changePassword(caller, Verbatim.required(body, "password"));
+    }
+}

@@ -1,0 +1,129 @@
+package org.bulkhead.isolation.portal.user;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.isolation.portal.store.CachedRecords;
+import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.RecordStore;
+import org.bulkhead.runtime.api.SafeText;
+
+/** The local directory. Whoever changes it makes one change at a time. */
+public final class LocalDirectory implements UserDirectory {
+    public static final int MAX_ACCOUNTS = 100_000;
+    /** Hashing is slow on purpose. */
+    public static final int MAX_PASSWORDS_AT_ONCE = 1_000;
+
+    /** What an edit comes to. */
+    @RequiredArgsConstructor(access = AccessLevel.PACKAGE)
+    public static final class Change {
+        public final Optional<Account> before;
+        public final Account after;
+
+        public boolean setsPassword() {
+            return before.filter(old -> old.hash.equals(after.hash)).isEmpty();
+        }
+
+        public boolean changesAnything() {
+            return before.filter(old -> old.toStored().equals(after.toStored())).isEmpty();
+        }
+    }
+
+    private final CachedRecords<Account> records;
+
+    public LocalDirectory(RecordStore store) {
+        records = new CachedRecords<>(store, Account::fromStored, Account::toStored);
+    }
+
+    @Override
+    public Optional<PortalUser> authenticate(String name, String password) {
+        Optional<Account> account = records.find(name);
+        if (account.isEmpty()) {
+            Passwords.hash(password); // so that the time taken does not tell which names exist
+        }
+        return account.filter(found -> Passwords.matches(password, found.hash))
+                // An operator may have changed the account while the password was being hashed.
+                .filter(found -> records.find(name)
+                        .filter(now -> now.hash.equals(found.hash))
+                        .isPresent())
+                .flatMap(found -> find(name));
+    }
+
+    @Override
+    public Optional<PortalUser> find(String name) {
+        return records.find(name).filter(account -> !account.disabled).map(account -> account.user);
+    }
+
+    @Override
+    public boolean hasMembers(String group) {
+        return records.all().anyMatch(account -> !account.disabled && account.user.isIn(group));
+    }
+
+    public boolean has(String name) {
+        return records.find(name).isPresent();
+    }
+
+    public Account get(String name) {
+        return PortalUser.canonical(name)
+                .flatMap(records::find)
+                .orElseThrow(() -> Problem.notFound("name: there is no account " + SafeText.quoted(name)));
+    }
+
+    public Stream<Account> all() {
+        return records.all().sorted(Comparator.comparing(account -> account.user.name));
+    }
+
+    public int size() {
+        return records.size();
+    }
+
+    /** The hashes of the edits' passwords, by name. This is the slow part of a change, and needs no lock. */
+    public Map<String, String> hash(List<AccountEdit> edits) {
+        if (edits.stream().filter(edit -> edit.password.isPresent()).count() > MAX_PASSWORDS_AT_ONCE) {
+            throw Problem.tooLarge(
+                    "password: more than the limit of " + MAX_PASSWORDS_AT_ONCE + " at once; split the file");
+        }
+        Map<String, String> hashes = new HashMap<>();
+        edits.forEach(edit -> edit.password.ifPresent(password -> hashes.put(edit.name, hash(edit.name, password))));
+        return hashes;
+    }
+
+    /** What the edits would do. One that cannot be made refuses them all. */
+    public List<Change> plan(List<AccountEdit> edits, Map<String, String> hashes) {
+        if (records.size() + edits.stream().filter(edit -> !has(edit.name)).count() > MAX_ACCOUNTS) {
+            throw Problem.tooLarge("accounts: more than the limit of " + MAX_ACCOUNTS);
+        }
+        List<Change> changes = new ArrayList<>();
+        for (AccountEdit edit : edits) {
+            Optional<Account> old = records.find(edit.name);
+            changes.add(new Change(old, edit.applyTo(old, Optional.ofNullable(hashes.get(edit.name)))));
+        }
+        return changes;
+    }
+
+    public void apply(List<Change> changes) {
+        changes.forEach(change -> records.put(change.after.user.name, change.after));
+    }
+
+    public void remove(String name) {
+        records.remove(name);
+    }
+
+    public void flush() {
+        records.flush();
+    }
+
+    /** The same password keeps its hash, so importing a file twice signs nobody out. */
+    private String hash(String name, String password) {
+        return records.find(name)
+                .map(old -> old.hash)
+                .filter(old -> Passwords.matches(password, old))
+                .orElseGet(() -> Passwords.hash(password));
+    }
+}

@@ -1,0 +1,112 @@
+package org.bulkhead.isolation.portal.user;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.runtime.api.Problem;
+
+/**
+ * All who may sign in: the local accounts and, for other names, a remote directory.
+ *
+ * <p>The remote directory's last answers are kept, so that decisions can be made without waiting for it.
+ */
+@RequiredArgsConstructor
+public final class UserLookup {
+    /** How long users keep what they have while their directory does not answer. */
+    public static final long GRACE_MILLIS = 15 * 60_000;
+
+    /** One failure may be about one entry. After several, the rest of a round would only wait for timeouts. */
+    private static final int DOWN_AFTER_FAILURES = 3;
+
+    private final LocalDirectory accounts;
+    private final Map<String, Optional<PortalUser>> answers = new ConcurrentHashMap<>();
+    private final Map<String, Long> unansweredSince = new HashMap<>();
+    private volatile Optional<UserDirectory> remote = Optional.empty();
+
+    public void useRemote(Optional<UserDirectory> directory) {
+        remote = directory;
+    }
+
+    public boolean isLocal(String name) {
+        return accounts.has(name);
+    }
+
+    public Optional<PortalUser> authenticate(String name, String password) {
+        Optional<PortalUser> local = accounts.authenticate(name, password);
+        if (isLocal(name)) {
+            return local;
+        }
+        // The directory may know the typed name as an alias of one that a local account has.
+        Optional<PortalUser> user = remote.flatMap(directory -> directory.authenticate(name, password))
+                .filter(found -> !isLocal(found.name));
+        user.ifPresent(found -> answers.put(found.name, user));
+        return user;
+    }
+
+    /** Asks the directory now. */
+    public Optional<PortalUser> refresh(String name) {
+        if (!isLocal(name)) {
+            remote.ifPresent(
+                    directory -> answers.put(name, directory.find(name).filter(user -> user.name.equals(name))));
+        }
+        return known(name);
+    }
+
+    /** The same for a name that may be anything. One that nobody has takes up no room here. */
+    public Optional<PortalUser> lookUp(String name) {
+        boolean asked = answers.containsKey(name);
+        Optional<PortalUser> user = refresh(name);
+        if (!asked) {
+            answers.remove(name, Optional.empty());
+        }
+        return user;
+    }
+
+    /** May ask the directory. */
+    public boolean hasMembers(String group) {
+        return accounts.hasMembers(group)
+                || remote.filter(directory -> directory.hasMembers(group)).isPresent();
+    }
+
+    /** False only for a remote user about whom the directory has said nothing since the start. */
+    public boolean isAnswered(String name) {
+        return isLocal(name) || remote.isEmpty() || answers.containsKey(name);
+    }
+
+    /** The user as last heard of. Never waits. */
+    public Optional<PortalUser> known(String name) {
+        return isLocal(name) || remote.isEmpty() ? accounts.find(name) : answers.getOrDefault(name, Optional.empty());
+    }
+
+    /** Asks again about these users. One about whom the directory has long been silent counts as gone. */
+    public synchronized void recheck(Set<String> names, long now) {
+        unansweredSince.keySet().retainAll(names);
+        int failuresInARow = 0;
+        for (String name : names) {
+            if (isLocal(name)) {
+                continue;
+            }
+            if (failuresInARow < DOWN_AFTER_FAILURES && tryRefresh(name)) {
+                failuresInARow = 0;
+                unansweredSince.remove(name);
+            } else {
+                failuresInARow++;
+                if (now - unansweredSince.computeIfAbsent(name, first -> now) >= GRACE_MILLIS) {
+                    answers.put(name, Optional.empty());
+                }
+            }
+        }
+    }
+
+    private boolean tryRefresh(String name) {
+        try {
+            refresh(name);
+            return true;
+        } catch (Problem unavailable) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,37 @@
+package org.bulkhead.qosprobe.cli;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import org.apache.karaf.shell.api.action.Argument;
+import org.apache.karaf.shell.api.action.Command;
+import org.apache.karaf.shell.api.action.Completion;
+import org.apache.karaf.shell.api.action.Option;
+import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.ShellCommand;
+import org.bulkhead.qosprobe.report.ReportFile;
+import org.bulkhead.qosprobe.run.DefaultQosprobeService;
+import org.bulkhead.runtime.api.Json;
+
+@Service
+@Command(scope = "qosprobe", name = "export", description = "Prints profiles and runs as a file")
+public final class QosprobeExportCommand extends ShellCommand {
+    @Argument(index = 0, name = "runs", description = "By default, those that the profiles rest on", multiValued = true)
+    @Completion(QosprobeCompleters.AllRuns.class)
+    private List<String> runs;
+
+    @Option(name = "--format", description = "json, csv (the figures), series (the raw values, as CSV) or html")
+    @Completion(QosprobeCompleters.Formats.class)
+    private String format;
+
+    @Override
+    protected void run() {
+        ObjectNode query =
+                Json.object().put("format", format).put("runs", runs == null ? null : String.join(",", runs));
+        ReportFile export = service(DefaultQosprobeService.class).export(Input.of(query));
+        byte[] bytes = export.text.getBytes(StandardCharsets.UTF_8);
+        out().write(bytes, 0, bytes.length);
+        out().flush();
+    }
+}

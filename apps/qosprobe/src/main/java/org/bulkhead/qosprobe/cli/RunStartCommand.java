@@ -1,0 +1,82 @@
+package org.bulkhead.qosprobe.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Splitter;
+import java.util.List;
+import org.apache.karaf.shell.api.action.Argument;
+import org.apache.karaf.shell.api.action.Command;
+import org.apache.karaf.shell.api.action.Completion;
+import org.apache.karaf.shell.api.action.Option;
+import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.ShellCommand;
+import org.bulkhead.qosprobe.run.RunScheduler;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.SafeText;
+
+@Service
+@Command(scope = "qosprobe", name = "start", description = "Starts an experiment between two agents")
+public final class RunStartCommand extends ShellCommand {
+    @Argument(index = 0, name = "experiment", description = "What to find out", required = true)
+    @Completion(QosprobeCompleters.Experiments.class)
+    private String experiment;
+
+    @Argument(index = 1, name = "source", description = "The agent that sends", required = true)
+    @Completion(QosprobeCompleters.Agents.class)
+    private String source;
+
+    @Argument(index = 2, name = "sink", description = "The agent behind the bottleneck", required = true)
+    @Completion(QosprobeCompleters.Agents.class)
+    private String sink;
+
+    @Argument(index = 3, name = "settings", description = "Such as trials=5 or queues=0,3", multiValued = true)
+    @Completion(QosprobeCompleters.Settings.class)
+    private List<String> settings;
+
+    @Option(name = "--fill-table", description = "Allow table-capacity to fill the switch's table")
+    private boolean fillTable;
+
+    @Option(name = "--wait", description = "Show progress until the run has ended")
+    private boolean wait;
+
+    @Override
+    protected void run() {
+        ObjectNode body = Json.object();
+        for (String setting : settings == null ? List.<String>of() : settings) {
+            String[] parts = setting.split("=", 2);
+            if (parts.length < 2) {
+                throw Problem.invalid("settings", SafeText.quoted(setting) + " is not NAME=VALUE");
+            }
+            List<String> values = Splitter.on(',').splitToList(parts[1]);
+            body.set(parts[0], values.size() > 1 ? Json.strings(values) : body.textNode(parts[1]));
+        }
+        body.put("experiment", experiment).put("source", source).put("sink", sink);
+        if (fillTable) {
+            body.put("fillTable", true);
+        }
+        JsonNode run = service(RunScheduler.class).start(Input.of(body), admin());
+        run = wait ? await(run) : run;
+        print(run, RunCommand.describe(run));
+    }
+
+    private JsonNode await(JsonNode started) {
+        JsonNode run = started;
+        String shown = "";
+        while (!run.has("verdict")) {
+            if (!run.path("activity").asText().equals(shown)) {
+                shown = run.path("activity").asText();
+                showProgress(RunCommand.describe(run).get(0));
+            }
+            try {
+                Thread.sleep(200);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt(); // Ctrl-C ends the waiting, and not the run.
+                break;
+            }
+            run = service(RunScheduler.class).get(run.get("id").asText());
+        }
+        return run;
+    }
+}

@@ -1,0 +1,26 @@
+package org.bulkhead.qosprobe.plan;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.northbound.api.Input;
+import org.bulkhead.runtime.api.Json;
+
+/** How much traffic a run may ask for. These are the component's properties. */
+@RequiredArgsConstructor(access = AccessLevel.PRIVATE)
+public final class ProbeLimits {
+    public static final ProbeLimits DEFAULT = new ProbeLimits(100_000, 7_200);
+
+    public final int maxKbps;
+    public final int maxSeconds;
+
+    public static ProbeLimits read(Input properties) {
+        return new ProbeLimits(
+                properties.integerOr("maxKbps", DEFAULT.maxKbps, 1_000, 1_000_000),
+                properties.integerOr("maxSeconds", DEFAULT.maxSeconds, 10, 86_400));
+    }
+
+    public ObjectNode toJson() {
+        return Json.object().put("maxKbps", maxKbps).put("maxSeconds", maxSeconds);
+    }
+}

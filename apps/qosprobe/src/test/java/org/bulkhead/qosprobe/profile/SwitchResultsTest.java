@@ -1,0 +1,91 @@
+package org.bulkhead.qosprobe.profile;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Optional;
+import org.bulkhead.qosprobe.ProbeFixtures;
+import org.bulkhead.qosprobe.analysis.ProbeFinding;
+import org.bulkhead.southbound.api.SwitchProfile;
+import org.junit.jupiter.api.Test;
+
+class SwitchResultsTest {
+    private static final Optional<SwitchMake> SAME = Optional.of(ProbeFixtures.MAKE);
+    private static final SwitchMake UPGRADED = new SwitchMake("Acme", "S1", "2.0");
+
+    private final SwitchResults passed = SwitchResults.of(ProbeFixtures.run(1, "guarantee", 1, ProbeFinding.AS_PROMISED));
+
+    @Test
+    void aFailureOnAnyPortMakesTheSwitchUnfitUntilThatPortPasses() {
+        SwitchResults failed = passed.with(ProbeFixtures.run(2, "guarantee", 2, ProbeFinding.WRONG_SHARES))
+                .with(ProbeFixtures.run(3, "guarantee", 1, ProbeFinding.AS_PROMISED));
+
+        assertThat(fitness(passed)).isEqualTo(SwitchProfile.Fitness.FIT);
+        assertThat(failed.conclusion(SAME).reason)
+                .isEqualTo("it failed the guarantee experiment in run 2 (wrong-shares)");
+        assertThat(fitness(failed)).isEqualTo(SwitchProfile.Fitness.UNFIT);
+        assertThat(fitness(failed.with(ProbeFixtures.run(4, "guarantee", 2, ProbeFinding.AS_PROMISED))))
+                .isEqualTo(SwitchProfile.Fitness.FIT);
+    }
+
+    @Test
+    void anInconclusiveRunNeitherPassesNorDisplaces() {
+        ObjectNode lost = ProbeFixtures.run(2, "guarantee", 1, ProbeFinding.AGENT_LOST);
+
+        assertThat(fitness(SwitchResults.of(lost))).isEqualTo(SwitchProfile.Fitness.UNKNOWN);
+        assertThat(passed.with(lost).runs()).containsExactly(1L);
+    }
+
+    @Test
+    void priorityCountsOnlyWithoutAGuaranteeAndAMeterOnlyAgainst() {
+        ObjectNode priority = ProbeFixtures.run(2, "priority", 1, ProbeFinding.WRONG_SHARES);
+
+        assertThat(fitness(SwitchResults.of(priority))).isEqualTo(SwitchProfile.Fitness.UNFIT);
+        assertThat(fitness(passed.with(priority))).isEqualTo(SwitchProfile.Fitness.FIT);
+        assertThat(fitness(SwitchResults.of(ProbeFixtures.run(2, "meter", 1, ProbeFinding.AS_PROMISED))))
+                .isEqualTo(SwitchProfile.Fitness.UNKNOWN);
+        assertThat(fitness(passed.with(ProbeFixtures.run(2, "meter", 1, ProbeFinding.INACCURATE))))
+                .isEqualTo(SwitchProfile.Fitness.UNFIT);
+    }
+
+    @Test
+    void otherFirmwareVoidsEverything() {
+        ObjectNode table = ProbeFixtures.run(2, "table-capacity", 1, ProbeFinding.TOO_SMALL)
+                .setAll(ProbeFixtures.json("{'metrics': {'rulesHeld': {'mean': 750}}}"));
+        SwitchResults profile = passed.with(table);
+        assertThat(profile.conclusion(SAME).tableCapacity).hasValue(750);
+        assertThat(profile.conclusion(SAME).queueSelection).contains(SwitchProfile.QueueSelection.DSCP);
+
+        SwitchProfile stale = profile.conclusion(Optional.of(UPGRADED));
+
+        assertThat(stale.fitness).isEqualTo(SwitchProfile.Fitness.UNKNOWN);
+        assertThat(stale.tableCapacity).isEmpty();
+        assertThat(stale.queueSelection).isEmpty();
+        assertThat(profile.with(ProbeFixtures.run(3, "meter", 1, ProbeFinding.AS_PROMISED).set("make", UPGRADED.toJson()))
+                        .runs())
+                .containsExactly(3L);
+    }
+
+    @Test
+    void tcpAndTlsAreKeptSideBySide() {
+        ObjectNode overTcp = ProbeFixtures.run(1, "packet-in-delay", 1, ProbeFinding.AS_PROMISED);
+        ObjectNode overTls =
+                ProbeFixtures.run(2, "packet-in-delay", 1, ProbeFinding.AS_PROMISED).put("channel", "tls");
+
+        assertThat(SwitchResults.of(overTcp).with(overTls).runs()).containsExactly(2L, 1L);
+    }
+
+    @Test
+    void aCrowdedProfileKeepsItsFailure() {
+        SwitchResults profile = SwitchResults.of(ProbeFixtures.run(0, "flood", 1, ProbeFinding.WRONG_SHARES));
+        for (int port = 1; port <= 150; port++) {
+            profile = profile.with(ProbeFixtures.run(port, "guarantee", port, ProbeFinding.AS_PROMISED));
+        }
+
+        assertThat(profile.runs()).hasSize(100).contains(0L);
+    }
+
+    private static SwitchProfile.Fitness fitness(SwitchResults profile) {
+        return profile.conclusion(SAME).fitness;
+    }
+}

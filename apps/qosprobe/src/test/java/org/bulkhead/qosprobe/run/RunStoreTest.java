@@ -1,0 +1,131 @@
+package org.bulkhead.qosprobe.run;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.io.Resources;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Function;
+import org.bulkhead.qosprobe.ProbeFixtures;
+import org.bulkhead.qosprobe.analysis.ProbeFinding;
+import org.bulkhead.qosprobe.profile.SwitchMake;
+import org.bulkhead.qosprobe.profile.SwitchResults;
+import org.bulkhead.qosprobe.report.ReportFile;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.KeyValueStore;
+import org.bulkhead.runtime.api.RecordStore;
+import org.bulkhead.southbound.api.SwitchProfile;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class RunStoreTest {
+    private final ScheduledExecutorService writer = Executors.newSingleThreadScheduledExecutor();
+    private final Map<String, String> runs = new ConcurrentHashMap<>();
+    private final Map<String, String> profiles = new ConcurrentHashMap<>();
+
+    @AfterEach
+    void stop() {
+        writer.shutdownNow();
+    }
+
+    @Test
+    void version1IsStillRead() throws IOException {
+        RunStore store = sample();
+
+        assertThat(store.withSeries(9).orElseThrow().at("/trials/0/series/throughput/flow 1"))
+                .hasSize(36);
+        SwitchProfile profile = store.profiles().get(ProbeFixtures.SWITCH).conclusion(Optional.empty());
+        assertThat(profile.fitness).isEqualTo(SwitchProfile.Fitness.FIT);
+        assertThat(profile.queueSelection).contains(SwitchProfile.QueueSelection.DSCP);
+    }
+
+    @Test
+    void aRunThatACrashCutShortIsInconclusiveAndInNoProfile() {
+        RunStore before = open();
+        before.begin(ProbeFixtures.run(1, "guarantee", 1, ProbeFinding.AS_PROMISED).without(List.of("verdict", "finding")));
+        before.flush();
+
+        RunStore after = open();
+
+        assertThat(after.summaries()
+                        .map(run -> run.get("state").asText() + " "
+                                + run.get("verdict").asText()))
+                .containsExactly("interrupted inconclusive");
+        assertThat(after.profiles()).isEmpty();
+    }
+
+    @Test
+    void oldRunsGoUnlessAProfileRestsOnThem() {
+        RunStore store = open();
+        for (int id = 1; id <= RunStore.KEPT_RUNS + 5; id++) {
+            ProbeFinding finding = id == 1 ? ProbeFinding.AS_PROMISED : ProbeFinding.AGENT_LOST;
+            store.end(ProbeFixtures.run(id, "guarantee", 1, finding), finding.because("."), Json.object(), 0);
+        }
+        store.flush();
+
+        assertThat(runs).hasSize(RunStore.KEPT_RUNS + 1).containsKeys("1", "6").doesNotContainKey("5");
+    }
+
+    @Test
+    void whatASwitchCallsItselfStaysTextInEveryExport() throws IOException {
+        String firmware = "=1+1,<script>\"";
+        ObjectNode run = (ObjectNode) sample().withSeries(9).orElseThrow();
+        run.set("make", new SwitchMake("Acme", "S1", firmware).toJson());
+        List<JsonNode> profile = List.of(SwitchResults.of(run).toJson(ProbeFixtures.SWITCH, "<b>", Optional.empty()));
+        Function<ReportFile.Format, String> export = format -> ReportFile.of(format, profile, List.of(run), 0).text;
+
+        assertThat(export.apply(ReportFile.Format.CSV))
+                .contains(",\"'=1+1,<script>\"\"\",", ",flow1Kbps,kbit/s,8957,,,1,0\r\n");
+        assertThat(export.apply(ReportFile.Format.HTML))
+                .contains("&lt;script&gt;", "<polyline")
+                .doesNotContain("<script", "<b>", "src=", "href=", "NaN");
+        // Five quantities of two flows, in 36 steps.
+        assertThat(export.apply(ReportFile.Format.SERIES).lines()).hasSize(1 + 5 * 2 * 36);
+        assertThat(Json.parse(export.apply(ReportFile.Format.JSON))
+                        .at("/runs/0/make/firmware")
+                        .asText())
+                .isEqualTo(firmware);
+    }
+
+    private RunStore sample() throws IOException {
+        JsonNode stores =
+                Json.parse(Resources.toString(Resources.getResource("stored/v1/shelves.json"), StandardCharsets.UTF_8));
+        stores.get("runs")
+                .fields()
+                .forEachRemaining(
+                        entry -> runs.put(entry.getKey(), entry.getValue().asText()));
+        stores.get("profiles")
+                .fields()
+                .forEachRemaining(
+                        entry -> profiles.put(entry.getKey(), entry.getValue().asText()));
+        return open();
+    }
+
+    private RunStore open() {
+        return new RunStore(store(runs), store(profiles), 0);
+    }
+
+    private RecordStore store(Map<String, String> entries) {
+        KeyValueStore store = new KeyValueStore() {
+            @Override
+            public Map<String, String> readAll() {
+                return Map.copyOf(entries);
+            }
+
+            @Override
+            public CompletableFuture<?> write(String key, String value) {
+                return CompletableFuture.completedFuture(entries.compute(key, (any, old) -> value));
+            }
+        };
+        return new RecordStore(store, 1, writer);
+    }
+}
