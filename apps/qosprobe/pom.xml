@@ -13,14 +13,22 @@
   <packaging>bundle</packaging>
   <description>Measures with real traffic what each switch does with QoS</description>
 
+  <properties>
+    <rest.path>/onos/qosprobe</rest.path>
+    <rest.title>Bulkhead qosprobe</rest.title>
+    <rest.applications>org.bulkhead.qosprobe.web.QosprobeApplication</rest.applications>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-math3</artifactId>
     </dependency>
+    <!-- Embedded in the bundle. -->
     <dependency>
-      <groupId>org.bulkhead</groupId>
-      <artifactId>bulkhead-architecture</artifactId>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-csv</artifactId>
+      <version>1.10.0</version>
     </dependency>
   </dependencies>
 
@@ -31,12 +39,17 @@
         <artifactId>maven-bundle-plugin</artifactId>
         <configuration>
           <instructions>
-            <Export-Package>!*</Export-Package>
+            <Export-Package>org.bulkhead.qosprobe.api</Export-Package>
+            <Embed-Dependency>commons-csv</Embed-Dependency>
             <Import-Package>${onos.imports},org.glassfish.jersey.servlet,*</Import-Package>
-            <Web-ContextPath>/onos/qosprobe</Web-ContextPath>
+            <Web-ContextPath>${rest.path}</Web-ContextPath>
             <Karaf-Commands>org.bulkhead.qosprobe.cli</Karaf-Commands>
           </instructions>
         </configuration>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
       </plugin>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>

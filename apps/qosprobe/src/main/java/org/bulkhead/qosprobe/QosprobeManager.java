@@ -1,7 +1,6 @@
 package org.bulkhead.qosprobe;
 
 import com.google.common.collect.Maps;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ScheduledExecutorService;
@@ -12,16 +11,22 @@ import lombok.extern.slf4j.Slf4j;
 import org.bulkhead.northbound.api.AgentTokens;
 import org.bulkhead.northbound.api.ApiDocs;
 import org.bulkhead.northbound.api.AuditLog;
-import org.bulkhead.qosprobe.onos.MastershipPinner;
+import org.bulkhead.onoscompat.api.MastershipPinner;
+import org.bulkhead.qosprobe.api.ProbeEvent;
+import org.bulkhead.qosprobe.api.ProbeListener;
+import org.bulkhead.qosprobe.api.QosprobeService;
 import org.bulkhead.qosprobe.onos.OnosProbeNetwork;
 import org.bulkhead.qosprobe.onos.ProbePacketFilter;
 import org.bulkhead.qosprobe.onos.ProbeSwitches;
 import org.bulkhead.qosprobe.run.DefaultQosprobeService;
+import org.bulkhead.qosprobe.run.ProbeAgents;
 import org.bulkhead.qosprobe.run.ProbeNetwork;
 import org.bulkhead.qosprobe.run.RunScheduler;
 import org.bulkhead.qosprobe.run.RunStore;
 import org.bulkhead.runtime.api.BulkheadApp;
 import org.bulkhead.runtime.api.ClusterRuntime;
+import org.bulkhead.runtime.api.EventPublisher;
+import org.bulkhead.runtime.api.LatestValue;
 import org.bulkhead.runtime.api.LeaderTerm;
 import org.bulkhead.runtime.api.Lifecycle;
 import org.bulkhead.runtime.api.RecordStore;
@@ -29,8 +34,10 @@ import org.bulkhead.southbound.api.SwitchProfileService;
 import org.bulkhead.southbound.api.SwitchService;
 import org.onlab.packet.Ethernet;
 import org.onosproject.cfg.ComponentConfigService;
+import org.onosproject.cluster.NodeId;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.core.CoreService;
+import org.onosproject.event.EventDeliveryService;
 import org.onosproject.mastership.MastershipAdminService;
 import org.onosproject.net.device.DeviceService;
 import org.onosproject.net.flow.DefaultTrafficSelector;
@@ -91,35 +98,26 @@ public final class QosprobeManager {
     @Reference
     ApiDocService docs;
 
-    @Reference
-    AuditLog audit;
+    @Reference AuditLog audit;
+
+@Reference EventDeliveryService dispatcher;
 
     private final Lifecycle running = new Lifecycle();
-    private Map<String, String> settings;
-    /** Null while this node does not lead. */
-    private RunScheduler runs;
+    private final LatestValue<Map<String, String>> settings = new LatestValue<>(Map.of());
 
     @Activate
     void activate(BundleContext bundle, Map<String, Object> properties) {
         running.start(log, "qosprobe cannot start", () -> start(bundle, properties));
     }
 
-    @Modified
-    synchronized void configure(Map<String, Object> properties) {
-        settings = new HashMap<>(Maps.transformValues(properties, String::valueOf));
-        keepConfigured(runs);
+@Modified
+    void configure(Map<String, Object> properties) {
+        settings.set(Map.copyOf(Maps.transformValues(properties, String::valueOf)));
     }
 
     @Deactivate
     void deactivate() {
         running.close();
-    }
-
-    private synchronized void keepConfigured(RunScheduler current) {
-        runs = current;
-        if (current != null) {
-            current.configure(settings);
-        }
     }
 
     private void start(BundleContext bundle, Map<String, Object> properties) {
@@ -149,7 +147,7 @@ public final class QosprobeManager {
         Optional<MastershipPinner> pinner = cluster.isSingle()
                 ? Optional.empty()
                 : Optional.of(
-                        new MastershipPinner(mastership, switchService, cluster.rpc().self()));
+                        new MastershipPinner(mastership, NodeId.nodeId(cluster.rpc().self()), switchService::isMaster));
         ProbeSwitches switches = new ProbeSwitches(app, switchService, meters, pinner, clock, leading);
         Runnable sweep = () -> {
             if (term.isCurrent()) {
@@ -169,13 +167,13 @@ public final class QosprobeManager {
         ProbeNetwork network = new OnosProbeNetwork(devices, hosts, topology, config, switches);
         RunStore store = new RunStore(stores.apply("runs"), stores.apply("profiles"), System.currentTimeMillis());
         AgentTokens tokens = new AgentTokens("qosprobe", stores.apply("agents"), audit, System::currentTimeMillis);
-        RunScheduler current = leading.own(new RunScheduler(network, tokens, store, audit, clock));
-        keepConfigured(current);
-        leading.own(() -> keepConfigured(null));
-
-        DefaultQosprobeService results = new DefaultQosprobeService(network, store, audit);
-        leading.own(bundle.registerService(SwitchProfileService.class, results, null)::unregister);
-        leading.own(bundle.registerService(DefaultQosprobeService.class, results, null)::unregister);
-        leading.own(bundle.registerService(RunScheduler.class, current, null)::unregister);
+ProbeAgents agents = new ProbeAgents(tokens, clock);
+        EventPublisher<ProbeEvent, ProbeListener> events = leading.own(new EventPublisher<>(dispatcher, ProbeEvent.class));
+        RunScheduler scheduler = leading.own(new RunScheduler(network, agents, store, clock));
+        DefaultQosprobeService service = new DefaultQosprobeService(network, agents, scheduler, store, audit, events);
+        leading.own(settings.follow(service::configure));
+        leading.own(bundle.registerService(ProbeAgents.class, agents, null)::unregister);
+        leading.own(bundle.registerService(SwitchProfileService.class, service, null)::unregister);
+        leading.own(bundle.registerService(QosprobeService.class, service, null)::unregister);
     }
 }

@@ -3,11 +3,15 @@ package org.bulkhead.qosprobe;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import org.bulkhead.northbound.api.Input;
-import org.bulkhead.qosprobe.analysis.ProbeFinding;
+import org.bulkhead.qosprobe.api.Experiment;
+import org.bulkhead.qosprobe.api.ProbeFinding;
+import org.bulkhead.qosprobe.api.ProbeLimits;
+import org.bulkhead.qosprobe.api.ProbeRequest;
+import org.bulkhead.qosprobe.api.ProbeRun;
+import org.bulkhead.qosprobe.api.QueueSelectionResult;
+import org.bulkhead.qosprobe.api.SwitchMake;
 import org.bulkhead.qosprobe.plan.ProbeHost;
-import org.bulkhead.qosprobe.plan.ProbeLimits;
 import org.bulkhead.qosprobe.plan.RunPlan;
-import org.bulkhead.qosprobe.profile.SwitchMake;
 import org.bulkhead.runtime.api.Json;
 import org.onlab.packet.IpAddress;
 import org.onlab.packet.MacAddress;
@@ -40,7 +44,7 @@ public final class ProbeFixtures {
     }
 
     public static RunPlan request(String experiment, String settings) {
-        return new RunPlan(Input.of(body(experiment, settings)), ProbeLimits.DEFAULT);
+        return new RunPlan(Input.of(body(experiment, settings)).as(ProbeRequest.class), ProbeLimits.DEFAULT);
     }
 
     public static ProbeHost host(int number, DeviceId device) {
@@ -50,14 +54,10 @@ public final class ProbeFixtures {
                 new ConnectPoint(device, PortNumber.portNumber(number)));
     }
 
-    public static ObjectNode run(int id, String experiment, int port, ProbeFinding finding) {
-        return json("{'channel': 'tcp', 'queueSelection': {'used': 'dscp'}}")
-                .put("id", String.valueOf(id))
-                .put("experiment", experiment)
-                .put("device", SWITCH.toString())
-                .put("port", SWITCH + "/" + port)
-                .put("verdict", finding.verdict)
-                .put("finding", finding.toString())
-                .set("make", MAKE.toJson());
+public static ProbeRun run(int id, String experiment, int port, ProbeFinding finding) {
+        return ProbeRun.builder().id(String.valueOf(id)).experiment(Input.named("experiment", experiment).oneOf(Experiment.class))
+                .device(SWITCH).port(new ConnectPoint(SWITCH, PortNumber.portNumber(port))).channel("tcp").make(MAKE)
+                .queueSelection(new QueueSelectionResult(QueueSelectionResult.Effect.IGNORED, QueueSelectionResult.Effect.WORKS))
+                .verdict(finding.verdict).finding(finding).build();
     }
 }

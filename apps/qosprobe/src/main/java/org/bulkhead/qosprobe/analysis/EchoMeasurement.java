@@ -1,23 +1,21 @@
 package org.bulkhead.qosprobe.analysis;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Arrays;
 import java.util.stream.IntStream;
+import org.bulkhead.qosprobe.api.ProbeFinding;
 
-/** What became of one stream of datagrams. */
+/** The round-trip times and the loss of one stream of datagrams. */
 public final class EchoMeasurement {
     private final double[] sent;
     private final double[] rttMillis;
 
-    EchoMeasurement(JsonNode stream, double start) {
-        sent = Arrays.stream(MeasuredValues.read(stream.path("sent")))
+    EchoMeasurement(AgentSamples.EchoSamples stream, double start) {
+        sent = Arrays.stream(MeasuredValues.toArray(stream.sent))
                 .map(time -> time - start)
                 .toArray();
-        rttMillis = MeasuredValues.read(stream.path("rttMillis"));
+        rttMillis = MeasuredValues.toArray(stream.rttMillis);
         if (sent.length == 0 || sent.length != rttMillis.length) {
-            throw ProbeFinding.AGENT_FAILED
-                    .because("The source did not account for its datagrams.")
-                    .stop();
+            throw new TrialAbortedException(ProbeFinding.AGENT_FAILED, "The source did not account for its datagrams.");
         }
     }
 

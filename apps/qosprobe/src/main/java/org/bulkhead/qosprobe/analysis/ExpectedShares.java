@@ -1,6 +1,6 @@
 package org.bulkhead.qosprobe.analysis;
 
-import org.bulkhead.qosprobe.plan.Experiment;
+import org.bulkhead.qosprobe.api.Experiment;
 import org.bulkhead.qosprobe.plan.RunPlan;
 
 /** The range in which each of the two flows should lie in stage 2. */

@@ -1,6 +1,6 @@
 package org.bulkhead.qosprobe.analysis;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import org.bulkhead.qosprobe.api.ProbeFinding;
 
 /**
  * What both ends saw of one flow. Rates are those of Ethernet frames, headers included, since that is what a switch
@@ -23,20 +23,18 @@ public final class FlowMeasurement {
     private final SampledSeries bytesRead;
     private final SampledSeries segmentsArrived;
 
-    FlowMeasurement(JsonNode source, JsonNode sink, double start) {
-        isTcp = sink.has("packets");
-        payloadBytes = source.path("payloadBytes").asDouble();
+    FlowMeasurement(AgentSamples.FlowSamples source, AgentSamples.FlowSamples sink, double start) {
+        isTcp = sink.packets != null;
+        payloadBytes = source.payloadBytes;
         if (payloadBytes < 1 || !Double.isFinite(payloadBytes)) {
-            throw ProbeFinding.AGENT_FAILED
-                    .because("The source did not say how large its packets were.")
-                    .stop();
+            throw new TrialAbortedException(ProbeFinding.AGENT_FAILED, "The source did not say how large its packets were.");
         }
-        retransmissions = SampledSeries.read(source.path("retransmissions"), start);
-        duplicates = SampledSeries.read(source.path("duplicates"), start);
-        srttMillis = SampledSeries.read(source.path("srttMillis"), start);
-        bytesSent = SampledSeries.read(source.path("bytes"), start);
-        bytesRead = SampledSeries.read(sink.path("bytes"), start);
-        segmentsArrived = SampledSeries.read(sink.path("packets"), start);
+        retransmissions = new SampledSeries(source.retransmissions, start);
+        duplicates = new SampledSeries(source.duplicates, start);
+        srttMillis = new SampledSeries(source.srttMillis, start);
+        bytesSent = new SampledSeries(source.bytes, start);
+        bytesRead = new SampledSeries(sink.bytes, start);
+        segmentsArrived = new SampledSeries(sink.packets, start);
     }
 
     /** What arrived at the sink. For TCP that is not what iperf3 read, which waits behind each lost segment. */

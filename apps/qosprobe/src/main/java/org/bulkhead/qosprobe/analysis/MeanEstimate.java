@@ -41,7 +41,7 @@ public final class MeanEstimate {
         high = mean + margin;
     }
 
-    /** A side counts if every trial is on it, or else the whole interval. Few trials have a very wide one. */
+    /** Within or outside if every trial is, or else the whole interval. With few trials the interval is very wide. */
     public Position comparedTo(double least, double most) {
         if (count == 0 || missing > 0) {
             return Position.UNSURE;

@@ -1,49 +1,37 @@
 package org.bulkhead.qosprobe.analysis;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.google.common.collect.Streams;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Arrays;
-import java.util.Locale;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
 import org.apache.commons.math3.stat.StatUtils;
 
-/** How measured numbers are written. NaN stands for something that did not happen. */
+/** Rounds and converts measured numbers. An event that did not happen is NaN in an array, and null in a result. */
 public final class MeasuredValues {
     private static final MathContext STORED = new MathContext(4);
-    private static final MathContext SHOWN = new MathContext(3);
 
     private MeasuredValues() {}
 
-    /** Whole from 1,000 on, and otherwise with four digits. */
-    public static JsonNode json(double value) {
-        JsonNodeFactory nodes = JsonNodeFactory.instance;
+/** Whole from 1,000 on, and otherwise with four digits. */
+    public static Optional<Number> round(double value) {
         if (!Double.isFinite(value)) {
-            return nodes.nullNode();
+            return Optional.empty();
         }
-        return Math.abs(value) >= 1000 || value == Math.rint(value)
-                ? nodes.numberNode(Math.round(value))
-                : nodes.numberNode(BigDecimal.valueOf(value).round(STORED).doubleValue());
+        if (Math.abs(value) >= 1000 || value == Math.rint(value)) {
+            return Optional.of(Math.round(value));
+        }
+        return Optional.of(BigDecimal.valueOf(value).round(STORED).doubleValue());
     }
 
-    public static ArrayNode json(double[] values) {
-        ArrayNode array = JsonNodeFactory.instance.arrayNode();
-        Arrays.stream(values).forEach(value -> array.add(json(value)));
-        return array;
+static List<Number> round(DoubleStream values) {
+        return values.mapToObj(value -> round(value).orElse(null)).collect(Collectors.toList());
     }
 
-    public static double[] read(JsonNode array) {
-        return Streams.stream(array)
-                .mapToDouble(item -> item.isNumber() ? item.asDouble() : Double.NaN)
-                .toArray();
-    }
-
-    public static String text(double value) {
-        return Math.abs(value) >= 100
-                ? String.format(Locale.ROOT, "%,.0f", value)
-                : BigDecimal.valueOf(value).round(SHOWN).stripTrailingZeros().toPlainString();
+public static double[] toArray(List<? extends Number> values) {
+        return values.stream().mapToDouble(value -> value == null ? Double.NaN : value.doubleValue()).toArray();
     }
 
     /** The percentile of the values that are there. */

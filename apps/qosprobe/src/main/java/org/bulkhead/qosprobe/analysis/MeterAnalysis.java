@@ -1,9 +1,11 @@
 package org.bulkhead.qosprobe.analysis;
 
 import java.util.Locale;
+import org.bulkhead.qosprobe.api.ProbeFinding;
+import org.bulkhead.qosprobe.api.ProbeVerdict;
 import org.bulkhead.qosprobe.plan.RunPlan;
 
-/** Judges a UDP flow that went through a meter in stage 2, and past it before and after. */
+/** Evaluates a UDP flow that went through a meter in stage 2, and past it before and after. */
 public final class MeterAnalysis {
     private final int kbps;
 

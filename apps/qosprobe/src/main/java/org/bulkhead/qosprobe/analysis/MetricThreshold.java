@@ -3,6 +3,9 @@ package org.bulkhead.qosprobe.analysis;
 import java.util.Locale;
 import lombok.AccessLevel;
 import lombok.RequiredArgsConstructor;
+import org.bulkhead.northbound.api.ChartAxis;
+import org.bulkhead.qosprobe.api.ProbeFinding;
+import org.bulkhead.qosprobe.api.ProbeVerdict;
 
 /** A limit on one figure of the control plane. */
 @RequiredArgsConstructor(access = AccessLevel.PRIVATE)
@@ -23,10 +26,10 @@ public final class MetricThreshold {
     /** {@code claim} is the start of a sentence, with %s for the mean. */
     public ProbeVerdict evaluate(TrialStatistics trials, String claim) {
         MeanEstimate estimate = trials.estimate(metric);
-        String found = String.format(Locale.ROOT, claim, MeasuredValues.text(estimate.mean));
+        String found = String.format(Locale.ROOT, claim, ChartAxis.number(estimate.mean));
         String target = Double.isFinite(most)
-                ? "at most " + MeasuredValues.text(most) + " " + metric.unit
-                : "at least " + MeasuredValues.text(least);
+                ? "at most " + ChartAxis.number(most) + " " + metric.unit
+                : "at least " + ChartAxis.number(least);
         switch (estimate.comparedTo(least, most)) {
             case WITHIN:
                 return ProbeFinding.AS_PROMISED.because("%s, which meets the target of %s.", found, target);

@@ -9,7 +9,10 @@ import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.apache.commons.math3.stat.StatUtils;
-import org.bulkhead.qosprobe.plan.Experiment;
+import org.bulkhead.qosprobe.api.Experiment;
+import org.bulkhead.qosprobe.api.ProbeFinding;
+import org.bulkhead.qosprobe.api.ProbeVerdict;
+import org.bulkhead.qosprobe.api.QueueSelectionResult;
 import org.bulkhead.qosprobe.plan.RunPlan;
 
 /** Turns the recording of two flows on a bottleneck into figures, and the figures of all trials into a verdict. */
@@ -68,7 +71,7 @@ public final class QueueAnalysis {
         return trial;
     }
 
-    public ProbeVerdict evaluate(TrialStatistics trials, QueueSelectionAnalysis selection) {
+    public ProbeVerdict evaluate(TrialStatistics trials, QueueSelectionResult selection) {
         MeanEstimate[] rates = {trials.estimate(KBPS[0]), trials.estimate(KBPS[1])};
         String got = String.format(Locale.ROOT, "the flows got %,.0f and %,.0f kbit/s", rates[0].mean, rates[1].mean);
         if (selection.way().isEmpty()) {
@@ -121,9 +124,7 @@ public final class QueueAnalysis {
     private void addFairness(TrialMeasurement trial, List<FlowMeasurement> flows, TrialStages stages) {
         // A flow that never got going would look just like one that the switch starves.
         if (!flows.stream().allMatch(flow -> isAlive(flow, 0, stages.end(1)))) {
-            throw ProbeFinding.DISTURBED
-                    .because("One flow had not got going by the end of stage 1.")
-                    .stop();
+            throw new TrialAbortedException(ProbeFinding.DISTURBED, "One flow had not got going by the end of stage 1.");
         }
         DoubleBinaryOperator fairness =
                 (from, to) -> jain(flows.get(0).kbps(from, to), flows.get(1).kbps(from, to));
@@ -134,7 +135,7 @@ public final class QueueAnalysis {
                         stages.secondsUntil(2, start -> fairness.applyAsDouble(start, start + TrialStages.WINDOW_MILLIS) >= FAIR));
     }
 
-    /** A dip is found and sounded by windows, and its length is that of the short steps within them. */
+    /** Windows find a dip and give its depth. The short steps within them give its length. */
     private void addDips(TrialMeasurement trial, TrialRecording recording, TrialStages stages) {
         double depth = 0;
         double displaced = 0;

@@ -1,32 +1,27 @@
 package org.bulkhead.qosprobe.analysis;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.bulkhead.qosprobe.api.ProbeFinding;
 
 /** A value that an agent sampled over time. Times are milliseconds since the trial's start. */
 public final class SampledSeries {
     private final double[] times;
     private final double[] values;
 
-    public SampledSeries(double[] times, double[] values) {
-        this.times = times.clone();
-        this.values = values.clone();
-    }
-
-    /** Reads {@code [[time, value], …]}, which is absent where a series does not apply. */
-    static SampledSeries read(JsonNode samples, double start) {
-        double[] times = new double[samples.size()];
-        double[] values = new double[samples.size()];
+/** Takes {@code [[time, value], …]}, or null for a series that does not apply. */
+    SampledSeries(List<List<Double>> samples, double start) {
+        times = new double[samples == null ? 0 : samples.size()];
+        values = new double[times.length];
         for (int i = 0; i < times.length; i++) {
-            times[i] = samples.path(i).path(0).asDouble(Double.NaN) - start;
-            values[i] = samples.path(i).path(1).asDouble(Double.NaN);
-            if (!Double.isFinite(times[i] + values[i]) || i > 0 && times[i] < times[i - 1]) {
-                throw ProbeFinding.AGENT_FAILED
-                        .because("An agent sent a series that makes no sense.")
-                        .stop();
+            double[] sample = MeasuredValues.toArray(Objects.requireNonNullElse(samples.get(i), List.of()));
+            if (sample.length < 2 || !Double.isFinite(sample[0] + sample[1]) || i > 0 && sample[0] - start < times[i - 1]) {
+                throw new TrialAbortedException(ProbeFinding.AGENT_FAILED, "An agent sent a series that makes no sense.");
             }
+            times[i] = sample[0] - start;
+            values[i] = sample[1];
         }
-        return new SampledSeries(times, values);
     }
 
     /** Interpolated between the samples, and level beyond them. */

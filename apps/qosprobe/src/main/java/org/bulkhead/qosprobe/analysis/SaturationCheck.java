@@ -1,5 +1,7 @@
 package org.bulkhead.qosprobe.analysis;
 
+import org.bulkhead.qosprobe.api.ProbeFinding;
+
 /** Queues show what they do only on a port that is full, and whose rate is the one that the promises are made for. */
 final class SaturationCheck {
     /** Hardware also counts the preamble, the gap and the checksum, which are under 2% of a full frame. */
@@ -11,27 +13,21 @@ final class SaturationCheck {
 
     static void require(double carriedKbps, int bottleneckKbps, double least) {
         if (carriedKbps > (1 + ExpectedShares.TOLERANCE) * bottleneckKbps) {
-            throw ProbeFinding.NO_BOTTLENECK
-                    .because(
+            throw new TrialAbortedException(ProbeFinding.NO_BOTTLENECK, 
                             "The port carried %,.0f kbit/s, so it is no bottleneck of %,d.",
-                            carriedKbps, bottleneckKbps)
-                    .stop();
+                            carriedKbps, bottleneckKbps);
         }
         if (carriedKbps < least * bottleneckKbps) {
-            throw ProbeFinding.UNSATURATED
-                    .because(
+            throw new TrialAbortedException(ProbeFinding.UNSATURATED, 
                             "The traffic filled only %,.0f of the bottleneck's %,d kbit/s.",
-                            carriedKbps, bottleneckKbps)
-                    .stop();
+                            carriedKbps, bottleneckKbps);
         }
     }
 
     /** A limit is tested only by traffic that is well above it. */
     static void requireOverload(String what, double kbps, int limitKbps) {
         if (kbps < OVERLOAD * limitKbps) {
-            throw ProbeFinding.UNSATURATED
-                    .because("%s only %,.0f kbit/s, too little to test a limit of %,d.", what, kbps, limitKbps)
-                    .stop();
+            throw new TrialAbortedException(ProbeFinding.UNSATURATED, "%s only %,.0f kbit/s, too little to test a limit of %,d.", what, kbps, limitKbps);
         }
     }
 }

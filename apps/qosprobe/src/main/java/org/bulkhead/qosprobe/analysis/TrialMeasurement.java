@@ -1,10 +1,11 @@
 package org.bulkhead.qosprobe.analysis;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Maps;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.bulkhead.runtime.api.Json;
+import org.bulkhead.qosprobe.api.TrialResult;
 
 /** The figures and raw series of one repetition of an experiment. */
 public final class TrialMeasurement {
@@ -26,15 +27,10 @@ public final class TrialMeasurement {
         return metrics.getOrDefault(metric, Double.NaN);
     }
 
-    ObjectNode toJson() {
-        ObjectNode json = Json.object();
-        ObjectNode figures = json.putObject("metrics");
-        metrics.forEach((metric, value) -> figures.set(metric.key, MeasuredValues.json(value)));
-        ObjectNode raw = json.putObject("series");
-        series.forEach((quantity, lines) -> {
-            ObjectNode named = raw.putObject(quantity.toString());
-            lines.forEach((line, values) -> named.set(line, MeasuredValues.json(values)));
-        });
-        return json;
+TrialResult toResult() {
+        TrialResult result = new TrialResult(new LinkedHashMap<>(), new LinkedHashMap<>());
+        metrics.forEach((metric, value) -> result.metrics.put(metric.key, MeasuredValues.round(value).orElse(null)));
+        series.forEach((type, lines) -> result.series.put(type.toString(), new LinkedHashMap<>(Maps.transformValues(lines, values -> MeasuredValues.round(Arrays.stream(values))))));
+        return result;
     }
 }

@@ -1,6 +1,6 @@
 package org.bulkhead.qosprobe.analysis;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.List;
 import org.bulkhead.qosprobe.plan.ProbeTask;
@@ -9,18 +9,19 @@ import org.bulkhead.qosprobe.plan.ProbeTask;
 public final class TrialRecording {
     public final List<FlowMeasurement> flows = new ArrayList<>();
     public final List<EchoMeasurement> streams = new ArrayList<>();
-    /** By how much the source's idea of the controller's time can be off. */
+    /** The greatest possible error of the source's estimate of the controller's clock. */
     public final double clockErrorMillis;
 
-    public TrialRecording(ProbeTask task, JsonNode source, JsonNode sink, double start) {
-        for (int i = 0; i < task.flows(); i++) {
-            flows.add(new FlowMeasurement(
-                    source.path("flows").path(i), sink.path("flows").path(i), start));
+public TrialRecording(ProbeTask task, AgentSamples source, AgentSamples sink, double start) {
+        // What an agent left out counts as empty, which the measurements refuse with a reason.
+        AgentSamples.FlowSamples none = new AgentSamples.FlowSamples();
+        for (int i = 0; i < task.flows.size(); i++) {
+            flows.add(new FlowMeasurement(Iterables.get(source.flows, i, none), Iterables.get(sink.flows, i, none), start));
         }
-        for (int i = 0; i < task.streams(); i++) {
-            streams.add(new EchoMeasurement(source.path("streams").path(i), start));
+        for (int i = 0; i < task.streams.size(); i++) {
+            streams.add(new EchoMeasurement(Iterables.get(source.streams, i, new AgentSamples.EchoSamples()), start));
         }
-        clockErrorMillis = source.path("clockErrorMillis").asDouble();
+        clockErrorMillis = source.clockErrorMillis;
     }
 
     public double totalKbps(double from, double to) {

@@ -4,14 +4,15 @@ import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoublePredicate;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import org.bulkhead.qosprobe.api.ProbeFinding;
 import org.bulkhead.qosprobe.plan.RunPlan;
 
-/** The course of a trial in three stages, and the ways to look at it. Times are milliseconds since its start. */
+/** The three stages of a trial, and the windows in which they are measured. Times are milliseconds since its start. */
 public final class TrialStages {
     /** A rate over less time than this says more about single packets than about the scheduler. */
     static final int WINDOW_MILLIS = 1_000;
 
-    /** By how much windows slide, and so how exact a time is. */
+    /** How far a window slides, which is the resolution of a measured time. */
     static final int STEP_MILLIS = 250;
 
     private static final int LONGEST_SETTLING = 5_000;
@@ -28,9 +29,7 @@ public final class TrialStages {
         moves = new double[] {firstMove, secondMove};
         double late = Math.max(firstMove - length, secondMove - 2 * length);
         if (late > settling() / 2) {
-            throw ProbeFinding.DISTURBED
-                    .because("A move between queues was confirmed %.0f ms late.", late)
-                    .stop();
+            throw new TrialAbortedException(ProbeFinding.DISTURBED, "A move between queues was confirmed %.0f ms late.", late);
         }
     }
 

@@ -1,12 +1,15 @@
 package org.bulkhead.qosprobe.analysis;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.bulkhead.runtime.api.Json;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.bulkhead.qosprobe.api.MetricSummary;
+import org.bulkhead.qosprobe.api.SeriesPlot;
+import org.bulkhead.qosprobe.api.TrialResult;
 
 /** A run's trials, and their means. */
 public final class TrialStatistics {
@@ -25,54 +28,40 @@ public final class TrialStatistics {
                 trials.stream().mapToDouble(trial -> trial.get(metric)).toArray());
     }
 
-    public ArrayNode raw() {
-        return Json.array(trials, TrialMeasurement::toJson);
+public List<TrialResult> results() {
+        return trials.stream().map(TrialMeasurement::toResult).collect(Collectors.toList());
     }
 
-    public ObjectNode metrics() {
-        ObjectNode json = Json.object();
-        trials.stream()
-                .flatMap(trial -> trial.metrics.keySet().stream())
-                .distinct()
-                .sorted()
-                .forEach(metric -> {
-                    MeanEstimate estimate = estimate(metric);
-                    ObjectNode one = json.putObject(metric.key)
-                            .put("label", metric.label)
-                            .put("unit", metric.unit);
-                    one.set("mean", MeasuredValues.json(estimate.mean));
-                    one.set("low", MeasuredValues.json(estimate.low));
-                    one.set("high", MeasuredValues.json(estimate.high));
-                    one.put("trials", estimate.count).put("never", estimate.missing);
-                });
-        return json;
-    }
-
-    /** The mean of each series at each step, with its interval. */
-    public ArrayNode plots() {
-        Map<SeriesType, Map<String, double[]>> first = trials.isEmpty() ? Map.of() : trials.get(0).series;
-        return Json.array(
-                first.keySet(),
-                quantity -> Json.object()
-                        .put("name", quantity.toString())
-                        .put("title", quantity.title)
-                        .put("unit", quantity.unit)
-                        .set("lines", Json.array(first.get(quantity).keySet(), line -> line(quantity, line))));
-    }
-
-    private ObjectNode line(SeriesType quantity, String name) {
-        List<double[]> all =
-                Lists.transform(trials, trial -> trial.series.get(quantity).get(name));
-        ObjectNode json = Json.object().put("name", name);
-        int steps = all.stream().mapToInt(values -> values.length).min().orElse(0);
-        for (int i = 0; i < steps; i++) {
-            int step = i;
-            MeanEstimate estimate = new MeanEstimate(
-                    all.stream().mapToDouble(values -> values[step]).toArray());
-            json.withArray("mean").add(MeasuredValues.json(estimate.mean));
-            json.withArray("low").add(MeasuredValues.json(estimate.low));
-            json.withArray("high").add(MeasuredValues.json(estimate.high));
+public Map<String, MetricSummary> metrics() {
+        Map<String, MetricSummary> summaries = new LinkedHashMap<>();
+        for (ProbeMetric metric : ProbeMetric.values()) {
+            if (trials.stream().anyMatch(trial -> trial.metrics.containsKey(metric))) {
+                MeanEstimate estimate = estimate(metric);
+                summaries.put(metric.key, new MetricSummary(metric.label, metric.unit, MeasuredValues.round(estimate.mean), MeasuredValues.round(estimate.low), MeasuredValues.round(estimate.high), estimate.count, estimate.missing));
+            }
         }
-        return json;
+        return summaries;
+    }
+
+/** The mean of each series at each step, with its interval. */
+    public List<SeriesPlot> plots() {
+        List<SeriesPlot> plots = new ArrayList<>();
+        if (!trials.isEmpty()) {
+            trials.get(0).series.forEach((type, lines) -> plots.add(new SeriesPlot(type.toString(), type.title, type.unit,
+                    lines.keySet().stream().map(name -> line(type, name)).collect(Collectors.toList()))));
+        }
+        return plots;
+    }
+
+private SeriesPlot.PlotLine line(SeriesType type, String name) {
+        List<double[]> all = Lists.transform(trials, trial -> trial.series.get(type).get(name));
+        int length = all.stream().mapToInt(values -> values.length).min().orElse(0);
+        List<MeanEstimate> steps = IntStream.range(0, length)
+                .mapToObj(i -> new MeanEstimate(all.stream().mapToDouble(values -> values[i]).toArray()))
+                .collect(Collectors.toList());
+        return new SeriesPlot.PlotLine(name,
+                MeasuredValues.round(steps.stream().mapToDouble(step -> step.mean)),
+                MeasuredValues.round(steps.stream().mapToDouble(step -> step.low)),
+                MeasuredValues.round(steps.stream().mapToDouble(step -> step.high)));
     }
 }

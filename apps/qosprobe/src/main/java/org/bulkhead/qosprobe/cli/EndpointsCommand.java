@@ -1,21 +1,21 @@
 package org.bulkhead.qosprobe.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Map;
+import java.util.List;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.northbound.api.PageCommand;
-import org.bulkhead.qosprobe.run.RunScheduler;
+import org.bulkhead.northbound.api.ListCommand;
+import org.bulkhead.qosprobe.api.ProbeEndpoint;
+import org.bulkhead.qosprobe.api.QosprobeService;
 
 @Service
 @Command(scope = "qosprobe", name = "endpoints", description = "Lists where the agents' hosts are plugged in")
-public final class EndpointsCommand extends PageCommand {
+public final class EndpointsCommand extends ListCommand<ProbeEndpoint> {
     public EndpointsCommand() {
         super("endpoints", "name", "online", "busy", "address", "mac", "port");
     }
 
-    @Override
-    protected JsonNode page(Map<String, String> query) {
-        return service(RunScheduler.class).endpoints(query);
-    }
+@Override
+protected List<ProbeEndpoint> rows() {
+return service(QosprobeService.class).endpoints();
+}
 }

@@ -1,6 +1,5 @@
 package org.bulkhead.qosprobe.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
@@ -9,7 +8,8 @@ import org.apache.karaf.shell.api.action.Option;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.bulkhead.northbound.api.ShellCommand;
 import org.bulkhead.northbound.api.TextTable;
-import org.bulkhead.qosprobe.run.DefaultQosprobeService;
+import org.bulkhead.qosprobe.api.ProbeProfile;
+import org.bulkhead.qosprobe.api.QosprobeService;
 
 @Service
 @Command(scope = "qosprobe", name = "profile", description = "Prints a switch's profile, or forgets it")
@@ -24,15 +24,15 @@ public final class ProfileCommand extends ShellCommand {
     @Override
     protected void run() {
         if (forget) {
-            print(service(DefaultQosprobeService.class).forget(device, admin()), "Forgot the profile of " + device);
+            print(service(QosprobeService.class).forgetProfile(device, admin()), "Forgot the profile of " + device);
             return;
         }
-        JsonNode profile = service(DefaultQosprobeService.class).profile(device);
+        ProbeProfile profile = service(QosprobeService.class).profile(device);
         List<String> lines =
-                TextTable.of(profile.path("results"), List.of("id", "experiment", "port", "verdict", "reason"));
+                TextTable.of(profile.results, List.of("id", "experiment", "port", "verdict", "reason"));
         lines.add(
                 0,
-                profile.path("fitness").asText() + ": " + profile.path("reason").asText());
+                profile.fitness + ": " + profile.reason);
         print(profile, lines);
     }
 }

@@ -1,21 +1,21 @@
 package org.bulkhead.qosprobe.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Map;
+import java.util.List;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.northbound.api.PageCommand;
-import org.bulkhead.qosprobe.run.DefaultQosprobeService;
+import org.bulkhead.northbound.api.ListCommand;
+import org.bulkhead.qosprobe.api.ProbeProfile;
+import org.bulkhead.qosprobe.api.QosprobeService;
 
 @Service
 @Command(scope = "qosprobe", name = "profiles", description = "Lists the switches that have been probed")
-public final class ProfilesCommand extends PageCommand {
+public final class ProfilesCommand extends ListCommand<ProbeProfile> {
     public ProfilesCommand() {
         super("profiles", "device", "make", "fitness", "stale", "queueSelection", "tableCapacity", "reason");
     }
 
-    @Override
-    protected JsonNode page(Map<String, String> query) {
-        return service(DefaultQosprobeService.class).profiles(query);
-    }
+@Override
+protected List<ProbeProfile> rows() {
+return service(QosprobeService.class).profiles();
+}
 }

@@ -5,7 +5,7 @@ import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.bulkhead.northbound.api.ShellCommand;
-import org.bulkhead.qosprobe.run.RunScheduler;
+import org.bulkhead.qosprobe.api.QosprobeService;
 
 @Service
 @Command(scope = "qosprobe", name = "agent-remove", description = "Withdraws an agent's token")
@@ -16,6 +16,6 @@ public final class QosprobeAgentRemoveCommand extends ShellCommand {
 
     @Override
     protected void run() {
-        print(service(RunScheduler.class).tokens().remove(name, admin()), "Removed " + name);
+        print(service(QosprobeService.class).agentTokens().remove(name, admin()), "Removed " + name);
     }
 }

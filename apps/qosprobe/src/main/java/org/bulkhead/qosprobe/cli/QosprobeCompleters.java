@@ -1,29 +1,21 @@
 package org.bulkhead.qosprobe.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.collect.Streams;
 import java.util.Arrays;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.bulkhead.northbound.api.ChoicesCompleter;
 import org.bulkhead.qosprobe.analysis.SeriesType;
-import org.bulkhead.qosprobe.plan.Experiment;
+import org.bulkhead.qosprobe.api.Experiment;
+import org.bulkhead.qosprobe.api.QosprobeService;
 import org.bulkhead.qosprobe.report.ReportFile;
-import org.bulkhead.qosprobe.run.DefaultQosprobeService;
-import org.bulkhead.qosprobe.run.RunScheduler;
 import org.onlab.osgi.DefaultServiceDirectory;
 
 /** What Tab offers. */
 public final class QosprobeCompleters {
     private QosprobeCompleters() {}
 
-    private static Stream<String> field(JsonNode rows, String name) {
-        return Streams.stream(rows).map(row -> row.path(name).asText());
-    }
-
-    private static RunScheduler runs() {
-        return DefaultServiceDirectory.getService(RunScheduler.class);
+    private static QosprobeService qosprobe() {
+        return DefaultServiceDirectory.getService(QosprobeService.class);
     }
 
     @Service
@@ -47,7 +39,7 @@ public final class QosprobeCompleters {
     public static final class Agents extends ChoicesCompleter {
         @Override
         protected Stream<?> choices() {
-            return runs().tokens().names().stream();
+            return qosprobe().agentTokens().names().stream();
         }
     }
 
@@ -55,7 +47,7 @@ public final class QosprobeCompleters {
     public static final class AllRuns extends ChoicesCompleter {
         @Override
         protected Stream<?> choices() {
-            return field(runs().list(Map.of()).path("runs"), "id");
+            return qosprobe().runs().stream().map(run -> run.id);
         }
     }
 
@@ -63,7 +55,7 @@ public final class QosprobeCompleters {
     public static final class RunningRuns extends ChoicesCompleter {
         @Override
         protected Stream<?> choices() {
-            return field(runs().list(Map.of("state", "running")).path("runs"), "id");
+            return qosprobe().runs().stream().filter(run -> !run.hasEnded()).map(run -> run.id);
         }
     }
 
@@ -71,11 +63,7 @@ public final class QosprobeCompleters {
     public static final class Devices extends ChoicesCompleter {
         @Override
         protected Stream<?> choices() {
-            return field(
-                    DefaultServiceDirectory.getService(DefaultQosprobeService.class)
-                            .profiles(Map.of())
-                            .path("profiles"),
-                    "device");
+            return qosprobe().profiles().stream().map(profile -> profile.device);
         }
     }
 

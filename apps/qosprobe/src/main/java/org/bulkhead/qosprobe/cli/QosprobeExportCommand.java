@@ -1,6 +1,5 @@
 package org.bulkhead.qosprobe.cli;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.apache.karaf.shell.api.action.Argument;
@@ -8,11 +7,9 @@ import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.Option;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.northbound.api.Input;
 import org.bulkhead.northbound.api.ShellCommand;
+import org.bulkhead.qosprobe.api.QosprobeService;
 import org.bulkhead.qosprobe.report.ReportFile;
-import org.bulkhead.qosprobe.run.DefaultQosprobeService;
-import org.bulkhead.runtime.api.Json;
 
 @Service
 @Command(scope = "qosprobe", name = "export", description = "Prints profiles and runs as a file")
@@ -27,9 +24,9 @@ public final class QosprobeExportCommand extends ShellCommand {
 
     @Override
     protected void run() {
-        ObjectNode query =
-                Json.object().put("format", format).put("runs", runs == null ? null : String.join(",", runs));
-        ReportFile export = service(DefaultQosprobeService.class).export(Input.of(query));
+        ReportFile.Options options = arguments(List.of("format")).as(ReportFile.Options.class);
+options.runs = runs == null ? null : String.join(",", runs);
+ReportFile export = ReportFile.export(service(QosprobeService.class), options);
         byte[] bytes = export.text.getBytes(StandardCharsets.UTF_8);
         out().write(bytes, 0, bytes.length);
         out().flush();

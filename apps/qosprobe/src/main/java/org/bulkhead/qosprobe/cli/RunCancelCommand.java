@@ -5,7 +5,7 @@ import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.bulkhead.northbound.api.ShellCommand;
-import org.bulkhead.qosprobe.run.RunScheduler;
+import org.bulkhead.qosprobe.api.QosprobeService;
 
 @Service
 @Command(scope = "qosprobe", name = "cancel", description = "Stops a run, and removes its rules")
@@ -16,6 +16,6 @@ public final class RunCancelCommand extends ShellCommand {
 
     @Override
     protected void run() {
-        print(service(RunScheduler.class).cancel(id, admin()), "Cancelling run " + id);
+        print(service(QosprobeService.class).cancel(id, admin()), "Cancelling run " + id);
     }
 }

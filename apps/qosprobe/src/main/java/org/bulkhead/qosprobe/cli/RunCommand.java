@@ -1,6 +1,5 @@
 package org.bulkhead.qosprobe.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
 import java.util.List;
 import org.apache.karaf.shell.api.action.Argument;
@@ -8,8 +7,10 @@ import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.bulkhead.northbound.api.ShellCommand;
+import org.bulkhead.qosprobe.api.MetricSummary;
+import org.bulkhead.qosprobe.api.ProbeRun;
+import org.bulkhead.qosprobe.api.QosprobeService;
 import org.bulkhead.qosprobe.report.MetricFormat;
-import org.bulkhead.qosprobe.run.RunScheduler;
 
 @Service
 @Command(scope = "qosprobe", name = "run", description = "Prints a run's progress, or its verdict and figures")
@@ -20,25 +21,22 @@ public final class RunCommand extends ShellCommand {
 
     @Override
     protected void run() {
-        JsonNode run = service(RunScheduler.class).get(id);
+        ProbeRun run = service(QosprobeService.class).run(id);
         print(run, describe(run));
     }
 
-    static List<String> describe(JsonNode run) {
-        String title = "Run " + run.path("id").asText() + ", "
-                + run.path("experiment").asText() + " on " + run.path("port").asText() + ": ";
-        if (!run.has("verdict")) {
-            return List.of(title + Math.round(100 * run.path("progress").asDouble()) + "%, "
-                    + run.path("activity").asText());
+static List<String> describe(ProbeRun run) {
+        String title = "Run " + run.id + ", " + run.experiment + " on " + run.port + ": ";
+        if (!run.hasEnded()) {
+            return List.of(title + Math.round(100 * run.progress.doubleValue()) + "%, " + run.activity);
         }
-        List<String> lines = Lists.newArrayList(
-                title + run.path("verdict").asText(), run.path("reason").asText());
-        run.path("discarded").forEach(reason -> lines.add("Repeated: " + reason.asText()));
-        for (JsonNode metric : run.path("metrics")) {
-            // The shell's encoding is not known.
-            lines.add(String.format(
-                    "  %-42s%s",
-                    metric.path("label").asText(), MetricFormat.describe(metric).replace("±", "+/-")));
+        List<String> lines = Lists.newArrayList(title + run.verdict, run.reason);
+        if (run.metrics != null) {
+            run.discarded.forEach(reason -> lines.add("Repeated: " + reason));
+            for (MetricSummary metric : run.metrics.values()) {
+                // The shell's encoding is not known.
+                lines.add(String.format("  %-42s%s", metric.label, MetricFormat.describe(metric).replace("±", "+/-")));
+            }
         }
         return lines;
     }

@@ -1,13 +1,13 @@
 package org.bulkhead.qosprobe.cli;
 
+import java.util.Map;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.bulkhead.northbound.api.ShellCommand;
+import org.bulkhead.qosprobe.api.QosprobeService;
 import org.bulkhead.qosprobe.report.ReportFile;
-import org.bulkhead.qosprobe.run.DefaultQosprobeService;
-import org.bulkhead.runtime.api.Json;
 
 @Service
 @Command(scope = "qosprobe", name = "plot", description = "Prints one of a run's plots as SVG")
@@ -22,7 +22,7 @@ public final class RunPlotCommand extends ShellCommand {
 
     @Override
     protected void run() {
-        ReportFile svg = service(DefaultQosprobeService.class).plot(id, plot);
-        print(Json.object().put("svg", svg.text), svg.text.replace('\n', ' '));
+        ReportFile svg = ReportFile.plot(service(QosprobeService.class), id, plot);
+        print(Map.of("svg", svg.text), svg.text.replace('\n', ' '));
     }
 }

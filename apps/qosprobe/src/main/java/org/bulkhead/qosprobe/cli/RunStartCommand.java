@@ -1,6 +1,5 @@
 package org.bulkhead.qosprobe.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
 import java.util.List;
@@ -9,9 +8,12 @@ import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.Option;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.Input;
 import org.bulkhead.northbound.api.ShellCommand;
-import org.bulkhead.qosprobe.run.RunScheduler;
+import org.bulkhead.qosprobe.api.ProbeRequest;
+import org.bulkhead.qosprobe.api.ProbeRun;
+import org.bulkhead.qosprobe.api.QosprobeService;
 import org.bulkhead.runtime.api.Json;
 import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.SafeText;
@@ -43,7 +45,8 @@ public final class RunStartCommand extends ShellCommand {
 
     @Override
     protected void run() {
-        ObjectNode body = Json.object();
+        Actor actor = admin();
+ObjectNode body = Json.object();
         for (String setting : settings == null ? List.<String>of() : settings) {
             String[] parts = setting.split("=", 2);
             if (parts.length < 2) {
@@ -56,17 +59,17 @@ public final class RunStartCommand extends ShellCommand {
         if (fillTable) {
             body.put("fillTable", true);
         }
-        JsonNode run = service(RunScheduler.class).start(Input.of(body), admin());
+        ProbeRun run = service(QosprobeService.class).start(Input.of(body).as(ProbeRequest.class), actor);
         run = wait ? await(run) : run;
         print(run, RunCommand.describe(run));
     }
 
-    private JsonNode await(JsonNode started) {
-        JsonNode run = started;
+    private ProbeRun await(ProbeRun started) {
+        ProbeRun run = started;
         String shown = "";
-        while (!run.has("verdict")) {
-            if (!run.path("activity").asText().equals(shown)) {
-                shown = run.path("activity").asText();
+        while (!run.hasEnded()) {
+            if (!run.activity.equals(shown)) {
+                shown = run.activity;
                 showProgress(RunCommand.describe(run).get(0));
             }
             try {
@@ -75,7 +78,7 @@ public final class RunStartCommand extends ShellCommand {
                 Thread.currentThread().interrupt(); // Ctrl-C ends the waiting, and not the run.
                 break;
             }
-            run = service(RunScheduler.class).get(run.get("id").asText());
+            run = service(QosprobeService.class).run(run.id);
         }
         return run;
     }

@@ -1,21 +1,21 @@
 package org.bulkhead.qosprobe.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Map;
+import java.util.List;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.northbound.api.PageCommand;
-import org.bulkhead.qosprobe.run.RunScheduler;
+import org.bulkhead.northbound.api.ListCommand;
+import org.bulkhead.qosprobe.api.ProbeRun;
+import org.bulkhead.qosprobe.api.QosprobeService;
 
 @Service
 @Command(scope = "qosprobe", name = "runs", description = "Lists the runs, newest first")
-public final class RunsCommand extends PageCommand {
+public final class RunsCommand extends ListCommand<ProbeRun> {
     public RunsCommand() {
         super("runs", "id", "started", "experiment", "port", "state", "progress", "verdict", "finding");
     }
 
-    @Override
-    protected JsonNode page(Map<String, String> query) {
-        return service(RunScheduler.class).list(query);
-    }
+@Override
+protected List<ProbeRun> rows() {
+return service(QosprobeService.class).runs();
+}
 }

@@ -1,13 +1,14 @@
 package org.bulkhead.qosprobe.experiment;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import org.bulkhead.qosprobe.analysis.ProbeVerdict;
+import java.util.Optional;
 import org.bulkhead.qosprobe.analysis.TrialMeasurement;
 import org.bulkhead.qosprobe.analysis.TrialStatistics;
+import org.bulkhead.qosprobe.api.ProbeVerdict;
+import org.bulkhead.qosprobe.api.QueueSelectionResult;
+import org.bulkhead.qosprobe.api.SeriesAxis;
 import org.bulkhead.qosprobe.plan.RunPlan;
-import org.bulkhead.runtime.api.Json;
 
-/** How one experiment is carried out and judged. */
+/** How one experiment is carried out and evaluated. */
 public interface ExperimentProcedure {
     static ExperimentProcedure of(RunPlan request) {
         switch (request.experiment) {
@@ -26,16 +27,16 @@ public interface ExperimentProcedure {
         }
     }
 
-    /** Finds out what the trials need to know, and gives what the run should show of it. */
-    default ObjectNode prepare(Testbed testbed) {
-        return Json.object();
+/** Runs once before the trials. An experiment with queues returns how a queue is selected. */
+    default Optional<QueueSelectionResult> prepare(Testbed testbed) {
+        return Optional.empty();
     }
 
     TrialMeasurement trial(Testbed testbed);
 
     ProbeVerdict evaluate(TrialStatistics trials);
 
-    /** What the raw series run over. */
+/** The horizontal axis of the raw series. */
     SeriesAxis axis();
 
     /** Roughly how long a trial takes, for showing progress. */

@@ -1,17 +1,19 @@
 package org.bulkhead.qosprobe.experiment;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
-import org.bulkhead.qosprobe.analysis.ProbeVerdict;
+import org.bulkhead.qosprobe.analysis.TrialAbortedException;
 import org.bulkhead.qosprobe.analysis.TrialStatistics;
+import org.bulkhead.qosprobe.api.ProbeRun;
+import org.bulkhead.qosprobe.api.ProbeVerdict;
+import org.bulkhead.qosprobe.api.QueueSelectionResult;
 import org.bulkhead.qosprobe.plan.RunPlan;
-import org.bulkhead.runtime.api.Json;
 
-/** Takes a procedure through its trials to a verdict. */
+/** Runs an experiment's trials, repeats the disturbed ones, and evaluates them. */
 public final class ExperimentRunner {
-    /** Spoilt trials are repeated only this often in a run, and are listed, so that no fault hides behind them. */
+    /** Repetitions are limited and listed, so that they cannot hide a fault. */
     private static final int REPETITIONS = 2;
 
     private static final int PREPARATION_SECONDS = 4;
@@ -20,9 +22,9 @@ public final class ExperimentRunner {
     private final ExperimentProcedure procedure;
     private final TrialStatistics trials = new TrialStatistics();
     private final List<String> discarded = new ArrayList<>();
-    private final ObjectNode prepared = Json.object();
+    private Optional<QueueSelectionResult> queueSelection = Optional.empty();
 
-    /** Hears of each step: what it is, the part of the run that lies before it and after it, and its likely length. */
+    /** Is told of each step: its name, the run's progress at its start and its end, and its expected length. */
     public interface Progress {
         void step(String activity, double from, double to, int seconds);
     }
@@ -38,7 +40,7 @@ public final class ExperimentRunner {
         double all = before + request.trials * each;
         try {
             progress.step(before > 0 ? "finding out how a queue is selected" : "preparing", 0, before / all, before);
-            prepared.setAll(attempt(testbed, procedure::prepare));
+            queueSelection = attempt(testbed, procedure::prepare);
             while (trials.size() < request.trials) {
                 double done = before + trials.size() * each;
                 progress.step(
@@ -49,31 +51,28 @@ public final class ExperimentRunner {
                 trials.add(attempt(testbed, procedure::trial));
             }
             return procedure.evaluate(trials);
-        } catch (ProbeVerdict.Stop stop) {
+        } catch (TrialAbortedException stop) {
             return stop.verdict;
         }
     }
 
-    /** The figures of the trials that were completed. */
-    public ObjectNode summary() {
-        ObjectNode json = prepared.deepCopy();
-        json.set("discarded", Json.strings(discarded));
-        return json.set("metrics", trials.metrics());
-    }
-
-    /** Their series, raw and averaged. */
-    public ObjectNode details() {
-        ObjectNode json = Json.object();
-        json.set("axis", procedure.axis().toJson());
-        json.set("plots", trials.plots());
-        return json.set("trials", trials.raw());
+/** The run with the figures and series of the trials that were completed. */
+    public ProbeRun addResults(ProbeRun run) {
+        return run.toBuilder()
+                .queueSelection(queueSelection.orElse(null))
+                .discarded(List.copyOf(discarded))
+                .metrics(trials.metrics())
+                .axis(procedure.axis())
+                .plots(trials.plots())
+                .trials(trials.results())
+                .build();
     }
 
     private <T> T attempt(Testbed testbed, Function<Testbed, T> step) {
         while (true) {
             try {
                 return step.apply(testbed);
-            } catch (ProbeVerdict.Stop stop) {
+            } catch (TrialAbortedException stop) {
                 if (!stop.verdict.finding.isTransient() || discarded.size() == REPETITIONS) {
                     throw stop;
                 }

@@ -1,10 +1,11 @@
 package org.bulkhead.qosprobe.experiment;
 
 import org.bulkhead.qosprobe.analysis.EchoMeasurement;
-import org.bulkhead.qosprobe.analysis.ProbeFinding;
+import org.bulkhead.qosprobe.analysis.TrialAbortedException;
+import org.bulkhead.qosprobe.api.ProbeFinding;
 import org.bulkhead.qosprobe.plan.ProbeTask;
 
-/** A stream of a datagram every millisecond, which the switch drops until its rule is in force. */
+/** Times when a rule starts to forward, with a stream of datagrams that the switch drops until then. */
 final class ForwardingCheck {
     /** The stream begins this long before its rule is sent, to show that nothing else lets it through. */
     static final int LEAD_MILLIS = 150;
@@ -17,36 +18,30 @@ final class ForwardingCheck {
         task.addStream(number, afterMillis, MOST, everyMillis, true);
     }
 
-    /** One that only asks whether a rule forwards at all. */
+    /** A stream that only checks whether its rule forwards at all. */
     static void addControl(ProbeTask task, int number) {
         add(task, number, 0, 2);
     }
 
-    /** Silence blames the rule under test only if another rule did forward. */
+    /** Loss counts against the rule under test only if another rule did forward. */
     static void requirePath(EchoMeasurement control) {
         if (control.loss() == 1) {
-            throw ProbeFinding.DISTURBED
-                    .because("No datagram came back from the sink, so the path itself does not work.")
-                    .stop();
+            throw new TrialAbortedException(ProbeFinding.DISTURBED, "No datagram came back from the sink, so the path itself does not work.");
         }
     }
 
     /** When the rule began to forward. */
     static double firstForwarded(EchoMeasurement stream) {
         if (stream.loss() == 1) {
-            throw ProbeFinding.NOT_FORWARDING
-                    .because("The switch confirmed a rule and, seconds later, still did not forward by it.")
-                    .stop();
+            throw new TrialAbortedException(ProbeFinding.NOT_FORWARDING, "The switch confirmed a rule and, seconds later, still did not forward by it.");
         }
         return stream.firstThrough();
     }
 
-    /** The same, for a stream that must have been knocking already. */
+    /** The same, for a stream that must have started before its rule was installed. */
     static double forwardingStart(EchoMeasurement stream) {
         if (!stream.firstWasLost()) {
-            throw ProbeFinding.DISTURBED
-                    .because("The source began to send only after the rule was in force.")
-                    .stop();
+            throw new TrialAbortedException(ProbeFinding.DISTURBED, "The source began to send only after the rule was in force.");
         }
         return firstForwarded(stream);
     }

@@ -6,11 +6,13 @@ import java.util.stream.IntStream;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.qosprobe.analysis.EchoMeasurement;
 import org.bulkhead.qosprobe.analysis.MetricThreshold;
-import org.bulkhead.qosprobe.analysis.ProbeFinding;
 import org.bulkhead.qosprobe.analysis.ProbeMetric;
-import org.bulkhead.qosprobe.analysis.ProbeVerdict;
+import org.bulkhead.qosprobe.analysis.TrialAbortedException;
 import org.bulkhead.qosprobe.analysis.TrialMeasurement;
 import org.bulkhead.qosprobe.analysis.TrialStatistics;
+import org.bulkhead.qosprobe.api.ProbeFinding;
+import org.bulkhead.qosprobe.api.ProbeVerdict;
+import org.bulkhead.qosprobe.api.SeriesAxis;
 import org.bulkhead.qosprobe.plan.ProbeRules;
 import org.bulkhead.qosprobe.plan.ProbeTask;
 import org.bulkhead.qosprobe.plan.QosAction;
@@ -48,9 +50,7 @@ final class InstallRateProcedure implements ExperimentProcedure {
         testbed.install(batch);
         double confirmed = testbed.install(List.of(rules.stream(last, QosAction.NONE))) - start;
         if (confirmed > 8_000) {
-            throw ProbeFinding.DISTURBED
-                    .because("The batch took too long to be timed; ask for fewer rules.")
-                    .stop();
+            throw new TrialAbortedException(ProbeFinding.DISTURBED, "The batch took too long to be timed; ask for fewer rules.");
         }
         List<EchoMeasurement> streams = testbed.collect().streams;
         ForwardingCheck.requirePath(streams.get(0));
@@ -69,7 +69,7 @@ final class InstallRateProcedure implements ExperimentProcedure {
 
     @Override
     public SeriesAxis axis() {
-        return new SeriesAxis("rule", 1);
+        return SeriesAxis.of("rule", 1);
     }
 
     @Override

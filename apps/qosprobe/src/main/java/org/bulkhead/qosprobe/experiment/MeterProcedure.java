@@ -1,39 +1,37 @@
 package org.bulkhead.qosprobe.experiment;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
+import java.util.Optional;
 import org.bulkhead.net.api.Protocol;
 import org.bulkhead.qosprobe.analysis.MeterAnalysis;
-import org.bulkhead.qosprobe.analysis.ProbeFinding;
-import org.bulkhead.qosprobe.analysis.ProbeVerdict;
+import org.bulkhead.qosprobe.analysis.TrialAbortedException;
 import org.bulkhead.qosprobe.analysis.TrialMeasurement;
 import org.bulkhead.qosprobe.analysis.TrialStages;
 import org.bulkhead.qosprobe.analysis.TrialStatistics;
+import org.bulkhead.qosprobe.api.ProbeFinding;
+import org.bulkhead.qosprobe.api.ProbeVerdict;
+import org.bulkhead.qosprobe.api.QueueSelectionResult;
 import org.bulkhead.qosprobe.plan.ProbeRules;
 import org.bulkhead.qosprobe.plan.ProbeTask;
 import org.bulkhead.qosprobe.plan.QosAction;
 import org.bulkhead.qosprobe.plan.RunPlan;
-import org.bulkhead.runtime.api.Json;
 import org.onosproject.net.meter.MeterId;
 
 /** One UDP flow at twice a meter's rate, which goes through the meter in stage 2. */
-final class MeterProcedure implements ExperimentProcedure {
-    private final RunPlan request;
+final class MeterProcedure extends StagedProcedure {
     private final MeterAnalysis analysis;
     private MeterId meter;
 
     MeterProcedure(RunPlan request) {
-        this.request = request;
+        super(request);
         analysis = new MeterAnalysis(request);
     }
 
     @Override
-    public ObjectNode prepare(Testbed testbed) {
+    public Optional<QueueSelectionResult> prepare(Testbed testbed) {
         meter = testbed.meter(request.meterKbps)
-                .orElseThrow(() -> ProbeFinding.NO_METERS
-                        .because("The switch has no meter to give.")
-                        .stop());
-        return Json.object();
+                .orElseThrow(() -> new TrialAbortedException(ProbeFinding.NO_METERS, "The switch has no meter to give."));
+        return Optional.empty();
     }
 
     @Override
@@ -55,15 +53,5 @@ final class MeterProcedure implements ExperimentProcedure {
     @Override
     public ProbeVerdict evaluate(TrialStatistics trials) {
         return analysis.evaluate(trials);
-    }
-
-    @Override
-    public SeriesAxis axis() {
-        return SeriesAxis.ofStages(request.stageSeconds);
-    }
-
-    @Override
-    public int seconds() {
-        return RunPlan.STAGES * request.stageSeconds + 1;
     }
 }

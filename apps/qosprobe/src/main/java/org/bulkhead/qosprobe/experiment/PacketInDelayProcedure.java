@@ -5,12 +5,14 @@ import lombok.RequiredArgsConstructor;
 import org.bulkhead.qosprobe.analysis.EchoMeasurement;
 import org.bulkhead.qosprobe.analysis.MeasuredValues;
 import org.bulkhead.qosprobe.analysis.MetricThreshold;
-import org.bulkhead.qosprobe.analysis.ProbeFinding;
 import org.bulkhead.qosprobe.analysis.ProbeMetric;
-import org.bulkhead.qosprobe.analysis.ProbeVerdict;
 import org.bulkhead.qosprobe.analysis.SeriesType;
+import org.bulkhead.qosprobe.analysis.TrialAbortedException;
 import org.bulkhead.qosprobe.analysis.TrialMeasurement;
 import org.bulkhead.qosprobe.analysis.TrialStatistics;
+import org.bulkhead.qosprobe.api.ProbeFinding;
+import org.bulkhead.qosprobe.api.ProbeVerdict;
+import org.bulkhead.qosprobe.api.SeriesAxis;
 import org.bulkhead.qosprobe.plan.ProbeRules;
 import org.bulkhead.qosprobe.plan.ProbeTask;
 import org.bulkhead.qosprobe.plan.QosAction;
@@ -41,16 +43,12 @@ final class PacketInDelayProcedure implements ExperimentProcedure {
         EchoMeasurement direct = streams.get(1);
         EchoMeasurement relayed = streams.get(2);
         if (100 * direct.loss() > MOST_LOST_PERCENT) {
-            throw ProbeFinding.DISTURBED
-                    .because("Even by rule, %.0f%% of the datagrams were lost.", 100 * direct.loss())
-                    .stop();
+            throw new TrialAbortedException(ProbeFinding.DISTURBED, "Even by rule, %.0f%% of the datagrams were lost.", 100 * direct.loss());
         }
         if (100 * relayed.loss() > MOST_LOST_PERCENT) {
-            throw ProbeFinding.NOT_FORWARDING
-                    .because(
+            throw new TrialAbortedException(ProbeFinding.NOT_FORWARDING, 
                             "%.0f%% of the datagrams were lost on their way through the controller.",
-                            100 * relayed.loss())
-                    .stop();
+                            100 * relayed.loss());
         }
         return new TrialMeasurement()
                 .with(ProbeMetric.PACKET_IN, relayed.medianMillis() - direct.medianMillis())
@@ -69,7 +67,7 @@ final class PacketInDelayProcedure implements ExperimentProcedure {
 
     @Override
     public SeriesAxis axis() {
-        return new SeriesAxis("datagram", 1);
+        return SeriesAxis.of("datagram", 1);
     }
 
     @Override

@@ -1,30 +1,30 @@
 package org.bulkhead.qosprobe.experiment;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
+import java.util.Optional;
 import org.bulkhead.net.api.Protocol;
-import org.bulkhead.qosprobe.analysis.ProbeVerdict;
 import org.bulkhead.qosprobe.analysis.QueueAnalysis;
 import org.bulkhead.qosprobe.analysis.QueueSelectionAnalysis;
 import org.bulkhead.qosprobe.analysis.TrialMeasurement;
 import org.bulkhead.qosprobe.analysis.TrialStages;
 import org.bulkhead.qosprobe.analysis.TrialStatistics;
-import org.bulkhead.qosprobe.plan.Experiment;
+import org.bulkhead.qosprobe.api.Experiment;
+import org.bulkhead.qosprobe.api.ProbeVerdict;
+import org.bulkhead.qosprobe.api.QueueSelectionResult;
 import org.bulkhead.qosprobe.plan.ProbeRules;
 import org.bulkhead.qosprobe.plan.ProbeTask;
 import org.bulkhead.qosprobe.plan.QosAction;
 import org.bulkhead.qosprobe.plan.RunPlan;
-import org.bulkhead.runtime.api.Json;
 import org.bulkhead.southbound.api.SwitchProfile;
 import org.onosproject.net.flow.FlowRule;
 
 /**
  * Two flows on a bottleneck, in three stages. Flow 1 leaves their common queue for stage 2.
  *
- * <p>Against a flood it starts in the favoured queue instead, since TCP would be slow to rise from under one. The flood
+ * <p>Against a flood it starts in the favoured queue instead, since TCP would be slow to recover from a flood. The flood
  * begins with stage 2, and in stage 3 flow 1 joins it.
  */
-final class QueueProcedure implements ExperimentProcedure {
+final class QueueProcedure extends StagedProcedure {
     /** The flood's rate and the cap on a TCP flow, in bottlenecks. */
     private static final int OVERLOAD = 2;
 
@@ -32,18 +32,16 @@ final class QueueProcedure implements ExperimentProcedure {
     private static final int STREAMS_FROM = 1_000;
     private static final int STREAMS_UNTIL = 2_500;
     private static final int STREAM_PACE = 15;
-
-    private final RunPlan request;
     private final QueueAnalysis analysis;
-    private QueueSelectionAnalysis selection;
+    private QueueSelectionResult selection;
 
     QueueProcedure(RunPlan request) {
-        this.request = request;
+        super(request);
         analysis = new QueueAnalysis(request);
     }
 
     @Override
-    public ObjectNode prepare(Testbed testbed) {
+    public Optional<QueueSelectionResult> prepare(Testbed testbed) {
         ProbeTask task = testbed.newTask(FLOOD_SECONDS, TrialStages.stepMillis(FLOOD_SECONDS));
         task.addFlow(Protocol.UDP, OVERLOAD * request.bottleneckKbps, 0, FLOOD_SECONDS);
         for (int stream = 0; stream < 3; stream++) {
@@ -61,9 +59,9 @@ final class QueueProcedure implements ExperimentProcedure {
         testbed.install(List.of(rules.stream(0, first)));
         testbed.install(rules.flow(0, Protocol.UDP, first));
         testbed.start(task);
-        selection = QueueSelectionAnalysis.measured(
+        selection = QueueSelectionAnalysis.measure(
                 testbed.collect(), STREAMS_FROM, STREAMS_UNTIL, request.bottleneckKbps, tookQueue, tookDscp);
-        return Json.object().set("queueSelection", selection.toJson());
+        return Optional.of(selection);
     }
 
     @Override
@@ -96,18 +94,7 @@ final class QueueProcedure implements ExperimentProcedure {
         return analysis.evaluate(trials, selection);
     }
 
-    @Override
-    public SeriesAxis axis() {
-        return SeriesAxis.ofStages(request.stageSeconds);
-    }
-
-    /** One more than the stages, so that the last step is not one in which iperf3 winds up. */
-    @Override
-    public int seconds() {
-        return RunPlan.STAGES * request.stageSeconds + 1;
-    }
-
-    /** In the way that works. Where none does, in each that does no harm, so that the plots show the outcome. */
+    /** Selects a queue in the way that works. If none does, it uses each that is ignored, so that the plots show the outcome. */
     private QosAction action(int queue) {
         return selection
                 .way()
@@ -115,8 +102,8 @@ final class QueueProcedure implements ExperimentProcedure {
                         queue, way == SwitchProfile.QueueSelection.SET_QUEUE, way == SwitchProfile.QueueSelection.DSCP))
                 .orElseGet(() -> action(
                         queue,
-                        selection.setQueue == QueueSelectionAnalysis.Effect.IGNORED,
-                        selection.dscp == QueueSelectionAnalysis.Effect.IGNORED));
+                        selection.setQueue == QueueSelectionResult.Effect.IGNORED,
+                        selection.dscp == QueueSelectionResult.Effect.IGNORED));
     }
 
     private QosAction action(int queue, boolean bySetQueue, boolean byDscp) {

@@ -5,13 +5,15 @@ import java.util.List;
 import lombok.RequiredArgsConstructor;
 import org.apache.commons.math3.stat.StatUtils;
 import org.bulkhead.qosprobe.analysis.MetricThreshold;
-import org.bulkhead.qosprobe.analysis.ProbeFinding;
 import org.bulkhead.qosprobe.analysis.ProbeMetric;
-import org.bulkhead.qosprobe.analysis.ProbeVerdict;
 import org.bulkhead.qosprobe.analysis.SeriesType;
+import org.bulkhead.qosprobe.analysis.TrialAbortedException;
 import org.bulkhead.qosprobe.analysis.TrialMeasurement;
 import org.bulkhead.qosprobe.analysis.TrialRecording;
 import org.bulkhead.qosprobe.analysis.TrialStatistics;
+import org.bulkhead.qosprobe.api.ProbeFinding;
+import org.bulkhead.qosprobe.api.ProbeVerdict;
+import org.bulkhead.qosprobe.api.SeriesAxis;
 import org.bulkhead.qosprobe.plan.ProbeRules;
 import org.bulkhead.qosprobe.plan.ProbeTask;
 import org.bulkhead.qosprobe.plan.QosAction;
@@ -47,9 +49,7 @@ final class RuleDelayProcedure implements ExperimentProcedure {
             confirmed[i] = testbed.install(rule) - start;
             toBarrier[i] = confirmed[i] - asked;
             if (confirmed[i] > i * SLOT_MILLIS + 1000) {
-                throw ProbeFinding.DISTURBED
-                        .because("A rule was confirmed too late for its datagrams to time it.")
-                        .stop();
+                throw new TrialAbortedException(ProbeFinding.DISTURBED, "A rule was confirmed too late for its datagrams to time it.");
             }
         }
         TrialRecording recording = testbed.collect();
@@ -80,7 +80,7 @@ final class RuleDelayProcedure implements ExperimentProcedure {
 
     @Override
     public SeriesAxis axis() {
-        return new SeriesAxis("rule", 1);
+        return SeriesAxis.of("rule", 1);
     }
 
     @Override

@@ -9,12 +9,14 @@ import java.util.stream.IntStream;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.qosprobe.analysis.EchoMeasurement;
 import org.bulkhead.qosprobe.analysis.MetricThreshold;
-import org.bulkhead.qosprobe.analysis.ProbeFinding;
 import org.bulkhead.qosprobe.analysis.ProbeMetric;
-import org.bulkhead.qosprobe.analysis.ProbeVerdict;
 import org.bulkhead.qosprobe.analysis.SeriesType;
+import org.bulkhead.qosprobe.analysis.TrialAbortedException;
 import org.bulkhead.qosprobe.analysis.TrialMeasurement;
 import org.bulkhead.qosprobe.analysis.TrialStatistics;
+import org.bulkhead.qosprobe.api.ProbeFinding;
+import org.bulkhead.qosprobe.api.ProbeVerdict;
+import org.bulkhead.qosprobe.api.SeriesAxis;
 import org.bulkhead.qosprobe.plan.ProbeRules;
 import org.bulkhead.qosprobe.plan.ProbeTask;
 import org.bulkhead.qosprobe.plan.QosAction;
@@ -47,9 +49,7 @@ final class TableCapacityProcedure implements ExperimentProcedure {
             double asked = testbed.now();
             Testbed.Confirmation answer = testbed.offer(batch);
             if (!answer.refused.isEmpty() && !answer.tableFull) {
-                throw ProbeFinding.RULE_REFUSED
-                        .because("The switch refused a rule, but not for a full table.")
-                        .stop();
+                throw new TrialAbortedException(ProbeFinding.RULE_REFUSED, "The switch refused a rule, but not for a full table.");
             }
             full = answer.tableFull;
             rates.add(1000.0 * batch.size() / (answer.time - asked));
@@ -58,9 +58,7 @@ final class TableCapacityProcedure implements ExperimentProcedure {
         List<Long> cookies = testbed.readTable();
         int held = cookies.size();
         if (!full) {
-            throw ProbeFinding.NEVER_FULL
-                    .because("The table held %,d rules, and had not refused one.", held)
-                    .stop();
+            throw new TrialAbortedException(ProbeFinding.NEVER_FULL, "The table held %,d rules, and had not refused one.", held);
         }
         Set<Long> present = Set.copyOf(cookies);
         int[] taken = IntStream.range(0, offered.size())
@@ -86,7 +84,7 @@ final class TableCapacityProcedure implements ExperimentProcedure {
 
     @Override
     public SeriesAxis axis() {
-        return new SeriesAxis("rules added", BATCH);
+        return SeriesAxis.of("rules added", BATCH);
     }
 
     @Override

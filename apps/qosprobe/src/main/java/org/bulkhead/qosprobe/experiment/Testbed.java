@@ -3,17 +3,18 @@ package org.bulkhead.qosprobe.experiment;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.bulkhead.qosprobe.analysis.ProbeFinding;
-import org.bulkhead.qosprobe.analysis.ProbeVerdict;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.qosprobe.analysis.TrialAbortedException;
 import org.bulkhead.qosprobe.analysis.TrialRecording;
+import org.bulkhead.qosprobe.api.ProbeFinding;
 import org.bulkhead.qosprobe.plan.ProbeRules;
 import org.bulkhead.qosprobe.plan.ProbeTask;
 import org.onosproject.net.flow.FlowRule;
 import org.onosproject.net.meter.MeterId;
 
 /**
- * The switches, the agents and the clock, as one run has them. Times are milliseconds on the controller's steady clock.
- * Whatever waits throws {@link ProbeVerdict.Stop} once the run is cancelled, or an agent or a switch is lost.
+ * The switches, the agents and the clock of one run. Times are milliseconds on the controller's steady clock.
+ * Whatever waits throws {@link TrialAbortedException} once the run is cancelled, or an agent or a switch is lost.
  */
 public interface Testbed {
     double now();
@@ -32,9 +33,7 @@ public interface Testbed {
         Confirmation answer = offer(rules);
         if (answer.tableFull || !answer.refused.isEmpty()) {
             String cause = answer.tableFull ? "has a full table" : "refused one of the experiment's rules";
-            throw ProbeFinding.RULE_REFUSED
-                    .because("A switch on the route %s.", cause)
-                    .stop();
+            throw new TrialAbortedException(ProbeFinding.RULE_REFUSED, "A switch on the route %s.", cause);
         }
         return answer.time;
     }
@@ -58,16 +57,11 @@ public interface Testbed {
     void clear();
 
     /** How the switches answered a batch. */
-    final class Confirmation {
+    @RequiredArgsConstructor
+final class Confirmation {
         public final double time;
         public final Set<FlowRule> refused;
         /** Whether a switch on the route has said so since the last clearing. */
         public final boolean tableFull;
-
-        public Confirmation(double time, Set<FlowRule> refused, boolean tableFull) {
-            this.time = time;
-            this.refused = Set.copyOf(refused);
-            this.tableFull = tableFull;
-        }
     }
 }

@@ -9,8 +9,8 @@ import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.onoscompat.api.ComponentSettings;
 import org.bulkhead.onoscompat.api.OpenFlowTls;
+import org.bulkhead.qosprobe.api.SwitchMake;
 import org.bulkhead.qosprobe.plan.ProbeRoute;
-import org.bulkhead.qosprobe.profile.SwitchMake;
 import org.bulkhead.qosprobe.run.ProbeNetwork;
 import org.onlab.packet.MacAddress;
 import org.onosproject.cfg.ComponentConfigService;
@@ -91,8 +91,8 @@ public final class OnosProbeNetwork implements ProbeNetwork {
     }
 
     @Override
-    public Access open(ProbeRoute route, boolean relaysPacketIns) {
-        switches.pinner.ifPresent(pinner -> pinner.take(route.devices()));
+    public RunFlows open(ProbeRoute route, boolean relaysPacketIns) {
+        switches.pinner.ifPresent(pinner -> pinner.pin(route.devices()));
         return switches.open(route, relaysPacketIns);
     }
 }

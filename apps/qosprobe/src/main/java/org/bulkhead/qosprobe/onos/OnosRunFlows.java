@@ -5,18 +5,19 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Collectors;
+import lombok.RequiredArgsConstructor;
 import lombok.extern.slf4j.Slf4j;
-import org.bulkhead.qosprobe.analysis.ProbeFinding;
+import org.bulkhead.onoscompat.api.BatchReplies;
+import org.bulkhead.onoscompat.api.FlowReplication;
+import org.bulkhead.qosprobe.analysis.TrialAbortedException;
+import org.bulkhead.qosprobe.api.ProbeFinding;
 import org.bulkhead.qosprobe.experiment.Testbed;
 import org.bulkhead.qosprobe.plan.ProbeRoute;
 import org.bulkhead.qosprobe.run.ProbeNetwork;
@@ -28,46 +29,36 @@ import org.onosproject.net.flow.FlowRule;
 import org.onosproject.net.meter.Meter;
 import org.onosproject.net.meter.MeterId;
 
-/** One run's rules and meters. It waits for each batch before the next, because ONOS may reorder them. */
+/** One run's rules and meters. Each call waits until the switches have answered. */
 @Slf4j
-final class OnosRunFlows implements ProbeNetwork.Access {
+@RequiredArgsConstructor
+final class OnosRunFlows implements ProbeNetwork.RunFlows {
     private static final int ANSWER_SECONDS = 20;
-    /** ONOS hands out errors and barrier replies on different threads, so an error can come second. */
-    private static final int ERROR_MILLIS = 500;
 
     final ProbeRoute route;
     final boolean relaysPacketIns;
+final BatchReplies replies = new BatchReplies();
     private final ProbeSwitches switches;
 
     private final List<DesiredFlows> desired = new ArrayList<>();
     private final List<Meter> meters = new ArrayList<>();
-    /** When each switch's latest barrier reply came. ONOS reports a batch as done only some threads later. */
-    final Map<DeviceId, Double> barriers = new ConcurrentHashMap<>();
-
-    private volatile CountDownLatch tableFull = new CountDownLatch(1);
-
-    OnosRunFlows(ProbeSwitches switches, ProbeRoute route, boolean relaysPacketIns) {
-        this.switches = switches;
-        this.route = route;
-        this.relaysPacketIns = relaysPacketIns;
-    }
 
     @Override
     public Testbed.Confirmation add(List<FlowRule> batch) {
-        switches.pinner.ifPresent(pinner -> batch.forEach(pinner::check));
+        if (switches.pinner.isPresent()) {
+batch.forEach(this::checkOnCluster);
+}
 
         Set<FlowRule> refused = new HashSet<>();
         double time = 0;
         for (List<FlowRule> part : bySwitch(batch)) {
             DeviceId device = part.get(0).deviceId();
-            barriers.remove(device);
+            replies.expectBarrier(device);
             Testbed.Confirmation answer = await(send(part), device);
             refused.addAll(answer.refused);
-            time = Math.min(answer.time, barriers.getOrDefault(device, answer.time));
+            time = replies.confirmationTime(device, answer.time);
         }
-        boolean full = Uninterruptibles.awaitUninterruptibly(
-                tableFull, refused.isEmpty() ? 0 : ERROR_MILLIS, TimeUnit.MILLISECONDS);
-        return new Testbed.Confirmation(time, refused, full);
+        return new Testbed.Confirmation(time, refused, replies.isTableFull(!refused.isEmpty()));
     }
 
     @Override
@@ -106,7 +97,7 @@ final class OnosRunFlows implements ProbeNetwork.Access {
                         e.toString());
             }
         }
-        tableFull = new CountDownLatch(1);
+        replies.reset();
     }
 
     @Override
@@ -119,9 +110,13 @@ final class OnosRunFlows implements ProbeNetwork.Access {
         }
     }
 
-    void noteFullTable(DeviceId device) {
-        if (route.devices().contains(device)) {
-            tableFull.countDown();
+/** A rule that went through another node would time the cluster instead of the switch. */
+    private void checkOnCluster(FlowRule rule) {
+        if (!switches.service.isMaster(rule.deviceId())) {
+            throw new TrialAbortedException(ProbeFinding.SWITCH_LOST, "%s has another master than the leader.", rule.deviceId());
+        }
+        if (!FlowReplication.supports(rule.treatment())) {
+            throw new TrialAbortedException(ProbeFinding.RULE_REFUSED, "On a cluster, ONOS cannot carry a rule that sets a DSCP. Use a single node for this.");
         }
     }
 
@@ -142,9 +137,7 @@ final class OnosRunFlows implements ProbeNetwork.Access {
     private SwitchCapabilities connected() {
         return switches.service
                 .capabilities(route.device())
-                .orElseThrow(() -> ProbeFinding.SWITCH_LOST
-                        .because("%s disconnected.", route.device())
-                        .stop());
+                .orElseThrow(() -> new TrialAbortedException(ProbeFinding.SWITCH_LOST, "%s disconnected.", route.device()));
     }
 
     private static Collection<List<FlowRule>> bySwitch(Collection<FlowRule> rules) {
@@ -155,9 +148,7 @@ final class OnosRunFlows implements ProbeNetwork.Access {
         try {
             return Uninterruptibles.getUninterruptibly(answer, ANSWER_SECONDS, TimeUnit.SECONDS);
         } catch (ExecutionException | TimeoutException e) {
-            throw ProbeFinding.SWITCH_LOST
-                    .because("%s did not answer within %d s.", device, ANSWER_SECONDS)
-                    .stop();
+            throw new TrialAbortedException(ProbeFinding.SWITCH_LOST, "%s did not answer within %d s.", device, ANSWER_SECONDS);
         }
     }
 }

@@ -15,8 +15,8 @@ import org.onosproject.net.packet.InboundPacket;
 import org.onosproject.net.packet.PacketService;
 
 /**
- * Deals with the packet-ins of runs, and keeps them from the other apps. It answers ARP between a run's two hosts, so
- * that they need no forwarding app and no grant, and it passes on the datagrams that time the way through here.
+ * Handles the packet-ins of runs, and keeps them from the other apps. It answers ARP between a run's two hosts, so
+ * that they need no forwarding app and no grant, and it relays the datagrams that measure the packet-in delay.
  */
 public final class ProbePacketFilter extends PacketFilter {
     private final ProbeSwitches switches;

@@ -6,6 +6,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.DoubleSupplier;
+import org.bulkhead.onoscompat.api.MastershipPinner;
 import org.bulkhead.qosprobe.plan.ProbeRoute;
 import org.bulkhead.runtime.api.Lifecycle;
 import org.bulkhead.southbound.api.DropMeters;
@@ -19,7 +20,7 @@ import org.onosproject.net.DeviceId;
 import org.onosproject.net.meter.Meter;
 import org.onosproject.net.meter.MeterService;
 
-/** The app's hold on the switches. Whatever it has there that no run accounts for, it removes. */
+/** The app's reconciler and meters, which all runs share. It removes the rules and meters that belong to no run. */
 public final class ProbeSwitches implements SwitchListener, TopologyListener {
     private static final long TICK_MILLIS = 50;
     /** Slow switches are what the app is there to measure. */
@@ -65,7 +66,7 @@ public final class ProbeSwitches implements SwitchListener, TopologyListener {
     }
 
     synchronized OnosRunFlows open(ProbeRoute route, boolean relaysPacketIns) {
-        OnosRunFlows access = new OnosRunFlows(this, route, relaysPacketIns);
+        OnosRunFlows access = new OnosRunFlows(route, relaysPacketIns, this);
         open.add(access);
         mayHaveOrphans = true;
         return access;
@@ -89,13 +90,13 @@ public final class ProbeSwitches implements SwitchListener, TopologyListener {
 
     @Override
     public void barrierReplied(DeviceId device) {
-        open.forEach(access -> access.barriers.put(device, clock.getAsDouble()));
+        open.forEach(access -> access.replies.barrierReplied(device, clock.getAsDouble()));
     }
 
     @Override
     public void flowRejected(DeviceId device, long cookie, boolean tableFull) {
         if (tableFull) {
-            open.forEach(access -> access.noteFullTable(device));
+            open.stream().filter(access -> access.route.devices().contains(device)).forEach(access -> access.replies.tableFullReported());
         }
     }
 }

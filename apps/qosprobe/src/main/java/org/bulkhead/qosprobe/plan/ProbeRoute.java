@@ -13,6 +13,7 @@ import org.onosproject.net.DeviceId;
 import org.onosproject.net.Link;
 
 /** The way from the source to the sink, with the one hop that is under test. */
+@RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 public final class ProbeRoute {
     public final ProbeHost source;
     public final ProbeHost sink;
@@ -24,13 +25,6 @@ public final class ProbeRoute {
     public static final class Hop {
         public final ConnectPoint in;
         public final ConnectPoint out;
-    }
-
-    private ProbeRoute(ProbeHost source, ProbeHost sink, List<Hop> hops, Hop tested) {
-        this.source = source;
-        this.sink = sink;
-        this.hops = List.copyOf(hops);
-        this.tested = tested;
     }
 
     /** The route over these links, unless it does not leave a switch at {@code port}. */
@@ -45,7 +39,7 @@ public final class ProbeRoute {
         return hops.stream()
                 .filter(hop -> hop.out.equals(port))
                 .findAny()
-                .map(hop -> new ProbeRoute(source, sink, hops, hop));
+                .map(hop -> new ProbeRoute(source, sink, List.copyOf(hops), hop));
     }
 
     public DeviceId device() {

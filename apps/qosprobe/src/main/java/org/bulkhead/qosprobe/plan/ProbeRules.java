@@ -2,6 +2,7 @@ package org.bulkhead.qosprobe.plan;
 
 import java.util.ArrayList;
 import java.util.List;
+import lombok.RequiredArgsConstructor;
 import org.bulkhead.net.api.Protocol;
 import org.bulkhead.southbound.api.FlowPriority;
 import org.onlab.packet.Ethernet;
@@ -22,21 +23,15 @@ import org.onosproject.net.flow.TrafficTreatment;
  * The rules for one task. They admit only the agents' own traffic, and each has a hard timeout, so the switch removes
  * it even if the controller never comes back.
  */
+@RequiredArgsConstructor
 public final class ProbeRules {
     private static final int SPARE_SECONDS = 30;
 
     private final ApplicationId app;
     private final ProbeRoute route;
     private final ProbeTask task;
-    private final boolean marksDscp;
-
-    /** With {@code marksDscp} the next switch takes the mark off, so that only the tested port's queues count. */
-    public ProbeRules(ApplicationId app, ProbeRoute route, ProbeTask task, boolean marksDscp) {
-        this.app = app;
-        this.route = route;
-        this.task = task;
-        this.marksDscp = marksDscp;
-    }
+    /** If so, the next switch resets the DSCP, so that only the tested port's queues count. */
+private final boolean marksDscp;
 
     /** The whole route of a flow, in both directions. iperf3 controls a UDP flow over TCP, on the same port. */
     public List<FlowRule> flow(int flow, Protocol protocol, QosAction action) {
@@ -55,8 +50,8 @@ public final class ProbeRules {
 
     /** The route of the streams, on which the tested switch drops each one until it has a rule of its own. */
     public List<FlowRule> echoes() {
-        List<FlowRule> rules = around(Protocol.UDP, task.echoPort());
-        TrafficSelector.Builder all = there(route.tested, Protocol.UDP, task.echoPort());
+        List<FlowRule> rules = around(Protocol.UDP, task.echoPort);
+        TrafficSelector.Builder all = there(route.tested, Protocol.UDP, task.echoPort);
         rules.add(rule(
                 route.device(),
                 FlowPriority.PROBE_GUARD,
@@ -90,7 +85,7 @@ public final class ProbeRules {
     }
 
     private TrafficSelector.Builder ofStream(int number) {
-        return there(route.tested, Protocol.UDP, task.echoPort())
+        return there(route.tested, Protocol.UDP, task.echoPort)
                 .matchUdpSrc(TpPort.tpPort(ProbeTask.FIRST_STREAM_PORT + number));
     }
 
@@ -129,11 +124,11 @@ public final class ProbeRules {
     }
 
     private FlowRule rule(
-            DeviceId device, FlowPriority priority, TrafficSelector.Builder match, TrafficTreatment.Builder action) {
+            DeviceId device, FlowPriority level, TrafficSelector.Builder match, TrafficTreatment.Builder action) {
         return DefaultFlowRule.builder()
                 .fromApp(app)
                 .forDevice(device)
-                .withPriority(priority.priority)
+                .withPriority(level.priority)
                 .withSelector(match.build())
                 .withTreatment(action.build())
                 .withHardTimeout(task.seconds + SPARE_SECONDS)

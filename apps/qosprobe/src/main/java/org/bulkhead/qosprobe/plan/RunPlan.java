@@ -1,18 +1,20 @@
 package org.bulkhead.qosprobe.plan;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
-import org.bulkhead.northbound.api.Addresses;
 import org.bulkhead.northbound.api.AgentTokens;
 import org.bulkhead.northbound.api.Input;
-import org.bulkhead.runtime.api.Json;
+import org.bulkhead.qosprobe.api.Experiment;
+import org.bulkhead.qosprobe.api.ProbeLimits;
+import org.bulkhead.qosprobe.api.ProbeRequest;
+import org.bulkhead.runtime.api.Problem;
 import org.onosproject.net.ConnectPoint;
 
-/** What an operator asked for: an experiment, its two agents, and what the switch is supposed to do. */
+/** A request that has been checked, with its defaults filled in. */
 public final class RunPlan {
     public static final int STAGES = 3;
     public static final int MAX_RULES = 50_000;
@@ -20,8 +22,6 @@ public final class RunPlan {
     private static final int MAX_DSCP = 63;
     /** Queue N is class selector N, as on most switches. */
     private static final int DSCP_PER_QUEUE = 8;
-
-    private static final List<String> COMMON = List.of("experiment", "source", "sink", "port", "trials");
 
     public final Experiment experiment;
     public final String source;
@@ -43,76 +43,74 @@ public final class RunPlan {
     public final int minRulesPerSecond;
     public final int minRules;
 
-    public RunPlan(Input body, ProbeLimits limits) {
-        experiment = body.field("experiment").oneOf(Experiment.class);
-        body.withFields(
-                Stream.concat(COMMON.stream(), experiment.settings.stream()).toArray(String[]::new));
-        source = AgentTokens.name(body.field("source"));
-        sink = AgentTokens.name(body.field("sink"));
-        if (source.equals(sink)) {
-            throw body.field("sink").invalid("must be another agent than the source");
-        }
-        port = body.field("port").optional(Addresses::switchPort);
+public RunPlan(ProbeRequest request, ProbeLimits limits) {
+        experiment = request.experiment;
+        source = AgentTokens.name(Input.named("source", request.source));
+        sink = AgentTokens.name(Input.named("sink", request.sink));
+        require(!source.equals(sink), "sink", "must be another agent than the source");
+        port = Optional.ofNullable(request.port);
         boolean fills = experiment == Experiment.TABLE_CAPACITY;
-        if (fills && !body.field("fillTable").optional(Input::bool).orElse(false)) {
-            throw body.field("fillTable").invalid("must be true: the switch takes no new rule while its table is full");
-        }
-        trials = body.integerOr("trials", fills ? 1 : 3, 1, fills ? 3 : MAX_TRIALS);
-        stageSeconds = body.integerOr("stageSeconds", 30, 3, 300);
+        require(!fills || request.fillTable, "fillTable", "must be true: the switch takes no new rule while its table is full");
+        trials = number("trials", request.trials, fills ? 1 : 3, 1, fills ? 3 : MAX_TRIALS);
+        stageSeconds = number("stageSeconds", request.stageSeconds, 30, 3, 300);
         if (experiment.hasStages() && trials * STAGES * stageSeconds > limits.maxSeconds) {
-            throw body.field("trials")
-                    .invalid(trials + " times " + STAGES + " stages of " + stageSeconds + " s exceed the limit of "
-                            + limits.maxSeconds + " s");
+            throw Problem.invalid("trials", trials + " times " + STAGES + " stages of " + stageSeconds + " s exceed the limit of " + limits.maxSeconds + " s");
         }
-        bottleneckKbps = body.integerOr("bottleneckKbps", Math.min(10_000, limits.maxKbps), 1_000, limits.maxKbps);
-        queues = pair(body.field("queues"), 0, 65_535, List.of(0, 1));
-        dscp = pair(body.field("dscp"), 0, MAX_DSCP, Lists.transform(queues, n -> n * DSCP_PER_QUEUE));
-        int tenth = bottleneckKbps / 10;
-        guaranteedKbps =
-                pair(body.field("guaranteedKbps"), 100, bottleneckKbps, List.of(tenth, bottleneckKbps - tenth));
-        checkQueues(body);
-        meterKbps = body.integerOr("meterKbps", Math.min(4_000, limits.maxKbps), 500, limits.maxKbps);
-        maxMillis = body.integerOr("maxMillis", 20, 1, 1_000);
-        rules = fills ? body.integerOr("rules", 20_000, 10, MAX_RULES) : body.integerOr("rules", 200, 10, 2_000);
-        minRulesPerSecond = body.integerOr("minRulesPerSecond", 100, 1, 1_000_000);
-        minRules = body.integerOr("minRules", 1_000, 1, MAX_RULES);
+        int maxKbps = limits.maxKbps;
+        bottleneckKbps = number("bottleneckKbps", request.bottleneckKbps, Math.min(10_000, maxKbps), 1_000, maxKbps);
+        queues = pair("queues", request.queues, List.of(0, 1), 0, 65_535);
+        dscp = pair("dscp", request.dscp, Lists.transform(queues, n -> n * DSCP_PER_QUEUE), 0, MAX_DSCP);
+        List<Integer> shares = List.of(bottleneckKbps / 10, bottleneckKbps - bottleneckKbps / 10);
+        guaranteedKbps = pair("guaranteedKbps", request.guaranteedKbps, shares, 100, bottleneckKbps);
+        checkQueues();
+        meterKbps = number("meterKbps", request.meterKbps, Math.min(4_000, maxKbps), 500, maxKbps);
+        maxMillis = number("maxMillis", request.maxMillis, 20, 1, 1_000);
+        rules = number("rules", request.rules, fills ? 20_000 : 200, 10, fills ? MAX_RULES : 2_000);
+        minRulesPerSecond = number("minRulesPerSecond", request.minRulesPerSecond, 100, 1, 1_000_000);
+        minRules = number("minRules", request.minRules, 1_000, 1, MAX_RULES);
     }
 
-    /** The settings that this experiment has, with their defaults filled in. */
-    public ObjectNode settings() {
-        ObjectNode all = Json.object().put("stageSeconds", stageSeconds).put("bottleneckKbps", bottleneckKbps);
-        queues.forEach(all.putArray("queues")::add);
-        dscp.forEach(all.putArray("dscp")::add);
-        guaranteedKbps.forEach(all.putArray("guaranteedKbps")::add);
-        return all.put("meterKbps", meterKbps)
-                .put("maxMillis", maxMillis)
-                .put("rules", rules)
-                .put("minRulesPerSecond", minRulesPerSecond)
-                .put("minRules", minRules)
-                .retain(experiment.settings)
-                .put("trials", trials);
+/** The settings that this experiment has. */
+    public Map<String, Object> settings() {
+        Map<String, Object> all = new LinkedHashMap<>();
+all.put("stageSeconds", stageSeconds);
+all.put("bottleneckKbps", bottleneckKbps);
+all.put("queues", queues);
+all.put("dscp", dscp);
+all.put("guaranteedKbps", guaranteedKbps);
+all.put("meterKbps", meterKbps);
+all.put("maxMillis", maxMillis);
+all.put("rules", rules);
+all.put("minRulesPerSecond", minRulesPerSecond);
+all.put("minRules", minRules);
+all.keySet().retainAll(experiment.settings);
+        all.put("trials", trials);
+        return all;
     }
 
-    private void checkQueues(Input body) {
-        if (queues.get(0).equals(queues.get(1))) {
-            throw body.field("queues").invalid("must be two different queues");
-        }
-        if (Collections.max(dscp) > MAX_DSCP) {
-            throw body.field("dscp").invalid("required for a queue above " + MAX_DSCP / DSCP_PER_QUEUE);
-        }
-        if (dscp.get(0).equals(dscp.get(1))) {
-            throw body.field("dscp").invalid("must be two different values");
-        }
-        if (guaranteedKbps.get(0) + guaranteedKbps.get(1) > bottleneckKbps) {
-            throw body.field("guaranteedKbps").invalid("add up to more than the bottleneck's " + bottleneckKbps);
-        }
+private void checkQueues() {
+        require(!queues.get(0).equals(queues.get(1)), "queues", "must be two different queues");
+        require(Collections.max(dscp) <= MAX_DSCP, "dscp", "required for a queue above " + MAX_DSCP / DSCP_PER_QUEUE);
+        require(!dscp.get(0).equals(dscp.get(1)), "dscp", "must be two different values");
+        int total = guaranteedKbps.get(0) + guaranteedKbps.get(1);
+        require(total <= bottleneckKbps, "guaranteedKbps", "add up to more than the bottleneck's " + bottleneckKbps);
     }
 
-    private static List<Integer> pair(Input input, int min, int max, List<Integer> otherwise) {
-        List<Integer> pair = input.isPresent() ? input.list(2, in -> in.integer(min, max)) : otherwise;
-        if (pair.size() != 2) {
-            throw input.invalid("expected two numbers, one for each queue");
+private static List<Integer> pair(String field, List<Integer> given, List<Integer> usual, int min, int max) {
+        if (given == null) {
+            return List.copyOf(usual);
         }
-        return List.copyOf(pair);
+        require(given.size() == 2, field, "expected two numbers, one for each queue");
+        return List.of(number(field + "[0]", given.get(0), 0, min, max), number(field + "[1]", given.get(1), 0, min, max));
+    }
+
+    private static int number(String field, Integer given, int usual, int min, int max) {
+        return given == null ? usual : Input.named(field, given.toString()).integer(min, max);
+    }
+
+    private static void require(boolean condition, String field, String cause) {
+        if (!condition) {
+            throw Problem.invalid(field, cause);
+        }
     }
 }

@@ -1,9 +1,8 @@
 package org.bulkhead.qosprobe.profile;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import java.beans.ConstructorProperties;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -12,96 +11,74 @@ import java.util.OptionalInt;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.bulkhead.northbound.api.Input;
 import org.bulkhead.qosprobe.analysis.ProbeMetric;
-import org.bulkhead.qosprobe.plan.Experiment;
-import org.bulkhead.runtime.api.Json;
+import org.bulkhead.qosprobe.api.Experiment;
+import org.bulkhead.qosprobe.api.ProbeProfile;
+import org.bulkhead.qosprobe.api.ProbeRun;
+import org.bulkhead.qosprobe.api.QueueSelectionResult;
+import org.bulkhead.qosprobe.api.SwitchMake;
 import org.bulkhead.southbound.api.SwitchProfile;
+import org.bulkhead.southbound.api.SwitchProfile.Fitness;
 import org.onosproject.net.DeviceId;
 
-/** The results that stand for one switch under one firmware: the latest of each experiment on each port. */
+/** The runs that count for one switch under one firmware: the latest of each experiment on each port. This is what is stored. */
 public final class SwitchResults {
     /** Keeps a profile well below the size of an entry in ONOS's storage. */
     private static final int MAX_RESULTS = 100;
 
-    private final SwitchMake make;
-    /** The summaries of runs, newest first. */
-    private final List<JsonNode> results;
+    final SwitchMake make;
+    /** Newest first, without their series. */
+    public final List<ProbeRun> results;
 
     private final SwitchProfile measured;
 
-    private SwitchResults(SwitchMake make, List<JsonNode> results) {
+    @ConstructorProperties({"make", "results"})
+    SwitchResults(SwitchMake make, List<ProbeRun> results) {
         this.make = make;
         this.results = List.copyOf(results);
         measured = conclude();
     }
 
-    public static SwitchResults of(JsonNode run) {
-        return new SwitchResults(SwitchMake.read(run.path("make")), List.of(run));
+    public static SwitchResults of(ProbeRun run) {
+        return new SwitchResults(run.make, List.of(run));
     }
 
-    public static SwitchResults read(JsonNode stored) {
-        return new SwitchResults(SwitchMake.read(stored.path("make")), Lists.newArrayList(stored.path("results")));
-    }
-
-    /** An inconclusive run displaces no conclusion. A conclusion under another firmware displaces everything. */
-    public SwitchResults with(JsonNode run) {
-        Predicate<JsonNode> same = old -> subject(old).equals(subject(run));
-        boolean sameMake = make.equals(SwitchMake.read(run.path("make")));
+    /** An inconclusive run replaces no conclusive one. A conclusive run under another firmware replaces all. */
+    public SwitchResults with(ProbeRun run) {
+        Predicate<ProbeRun> same = old -> subject(old).equals(subject(run));
+        boolean sameMake = make.equals(run.make);
         if (!isConclusive(run) && (!sameMake || results.stream().filter(same).anyMatch(SwitchResults::isConclusive))) {
             return this;
         }
         if (!sameMake) {
             return of(run);
         }
-        List<JsonNode> next = new ArrayList<>(results);
+        List<ProbeRun> next = new ArrayList<>(results);
         next.removeIf(same);
         if (next.size() == MAX_RESULTS) {
-            next.remove(Lists.reverse(next).stream()
-                    .filter(old -> !has(old, "fail"))
-                    .findFirst()
-                    .orElse(Iterables.getLast(next)));
+            next.remove(Iterables.find(Lists.reverse(next), old -> !hasFailed(old), Iterables.getLast(next)));
         }
         next.add(0, run);
         return new SwitchResults(make, next);
     }
 
-    public Stream<Long> runs() {
-        return results.stream().map(run -> run.path("id").asLong());
+    public Stream<Long> runIds() {
+        return results.stream().map(run -> Long.valueOf(run.id));
     }
 
     /** What other apps may rely on. {@code current} is empty for a switch that ONOS does not know now. */
     public SwitchProfile conclusion(Optional<SwitchMake> current) {
-        return isStale(current)
-                ? new SwitchProfile(
-                        SwitchProfile.Fitness.UNKNOWN,
-                        "it was probed as " + make + ", and is now " + current.get(),
-                        Optional.empty(),
-                        OptionalInt.empty())
-                : measured;
+        if (!isStale(current)) {
+            return measured;
+        }
+        String reason = "it was probed as " + make + ", and is now " + current.get();
+        return new SwitchProfile(Fitness.UNKNOWN, reason, Optional.empty(), OptionalInt.empty());
     }
 
-    public ObjectNode stored() {
-        ObjectNode json = Json.object().set("make", make.toJson());
-        return json.set("results", Json.array(results, run -> run));
-    }
-
-    public ObjectNode toJson(DeviceId device, String name, Optional<SwitchMake> current) {
+    public ProbeProfile toProfile(DeviceId device, String name, Optional<SwitchMake> current) {
         SwitchProfile conclusion = conclusion(current);
-        return Json.object()
-                .put("device", device.toString())
-                .put("name", name)
-                .put("fitness", lower(conclusion.fitness))
-                .put("reason", conclusion.reason)
-                .put("stale", isStale(current))
-                .put(
-                        "queueSelection",
-                        conclusion.queueSelection.map(SwitchResults::lower).orElse(null))
-                .put(
-                        "tableCapacity",
-                        conclusion.tableCapacity.stream().boxed().findAny().orElse(null))
-                .put("updated", results.get(0).path("ended").asText())
-                .setAll(stored());
+        return new ProbeProfile(device, name, lower(conclusion.fitness), conclusion.reason, isStale(current),
+                conclusion.queueSelection.map(SwitchResults::lower), conclusion.tableCapacity, results.get(0).ended, make, results);
     }
 
     private boolean isStale(Optional<SwitchMake> current) {
@@ -109,64 +86,52 @@ public final class SwitchResults {
     }
 
     /**
-     * Classes rest on guarantees and meters. A port cannot give both a guarantee and strict priority, so priority counts
-     * only where no guarantee was judged.
+     * QoS classes depend on guarantees and meters. A port cannot give both a guarantee and strict priority, so priority
+     * counts only if no guarantee was evaluated.
      */
     private SwitchProfile conclude() {
-        List<JsonNode> guarantees = conclusive(Experiment::hasGuarantees);
-        List<JsonNode> queues = guarantees.isEmpty() ? conclusive(Experiment::usesQueues) : guarantees;
-        Optional<JsonNode> failure = Stream.concat(queues.stream(), conclusive(Experiment.METER::equals).stream())
-                .filter(run -> has(run, "fail"))
+        List<ProbeRun> guarantees = conclusive(Experiment::hasGuarantees);
+        List<ProbeRun> queues = guarantees.isEmpty() ? conclusive(Experiment::usesQueues) : guarantees;
+        Optional<ProbeRun> failure = Stream.concat(queues.stream(), conclusive(Experiment.METER::equals).stream())
+                .filter(SwitchResults::hasFailed)
                 .findFirst();
         Optional<SwitchProfile.QueueSelection> way = conclusive(Experiment::usesQueues).stream()
-                .map(run -> run.at("/queueSelection/used"))
-                .filter(JsonNode::isTextual)
-                .findFirst()
-                .map(used -> SwitchProfile.QueueSelection.valueOf(used.asText().toUpperCase(Locale.ROOT)));
+                .flatMap(run -> Optional.ofNullable(run.queueSelection).flatMap(QueueSelectionResult::way).stream())
+                .findFirst();
         OptionalInt capacity = conclusive(Experiment.TABLE_CAPACITY::equals).stream()
-                .map(run -> run.at("/metrics/" + ProbeMetric.RULES_HELD.key + "/mean"))
-                .filter(JsonNode::isNumber)
-                .mapToInt(JsonNode::asInt)
+                .flatMap(run -> Stream.ofNullable(run.metrics.get(ProbeMetric.RULES_HELD.key)))
+                .flatMap(held -> held.mean.stream())
+                .mapToInt(Number::intValue)
                 .findFirst();
         if (failure.isPresent()) {
-            return new SwitchProfile(SwitchProfile.Fitness.UNFIT, clause(failure.get()), way, capacity);
+            return new SwitchProfile(Fitness.UNFIT, clause(failure.get()), way, capacity);
         }
         return queues.isEmpty()
-                ? new SwitchProfile(SwitchProfile.Fitness.UNKNOWN, "no run has judged its queues", way, capacity)
-                : new SwitchProfile(SwitchProfile.Fitness.FIT, clause(queues.get(0)), way, capacity);
+                ? new SwitchProfile(Fitness.UNKNOWN, "no run has judged its queues", way, capacity)
+                : new SwitchProfile(Fitness.FIT, clause(queues.get(0)), way, capacity);
     }
 
-    private List<JsonNode> conclusive(Predicate<Experiment> filter) {
-        return results.stream()
-                .filter(run -> isConclusive(run) && filter.test(experiment(run)))
-                .collect(Collectors.toList());
+    private List<ProbeRun> conclusive(Predicate<Experiment> filter) {
+        return results.stream().filter(run -> isConclusive(run) && filter.test(run.experiment)).collect(Collectors.toList());
     }
 
-    private static String clause(JsonNode run) {
-        String outcome = has(run, "pass") ? "" : " (" + run.path("finding").asText() + ")";
-        return "it " + run.path("verdict").asText() + "ed the " + experiment(run) + " experiment in run "
-                + run.path("id").asText() + outcome;
+    private static String clause(ProbeRun run) {
+        String outcome = hasFailed(run) ? " (" + run.finding + ")" : "";
+        return "it " + run.verdict + "ed the " + run.experiment + " experiment in run " + run.id + outcome;
     }
 
-    /** The control plane is the whole switch's, and is kept apart for TCP and TLS. The table is the same under both. */
-    private static String subject(JsonNode run) {
-        Experiment experiment = experiment(run);
-        String where = experiment == Experiment.TABLE_CAPACITY
-                ? ""
-                : run.path(experiment.hasStages() ? "port" : "channel").asText();
-        return experiment + " " + where;
+    /** Control-plane results are for the whole switch, and are kept apart for TCP and TLS. The table is the same under both. */
+    private static String subject(ProbeRun run) {
+        Object where = run.experiment.hasStages() ? run.port : run.channel;
+        return run.experiment + " " + (run.experiment == Experiment.TABLE_CAPACITY ? "" : where);
     }
 
-    private static Experiment experiment(JsonNode run) {
-        return Input.of(run).field("experiment").oneOf(Experiment.class);
+    private static boolean isConclusive(ProbeRun run) {
+        return !run.verdict.equals("inconclusive");
     }
 
-    private static boolean isConclusive(JsonNode run) {
-        return !has(run, "inconclusive");
-    }
-
-    private static boolean has(JsonNode run, String verdict) {
-        return run.path("verdict").asText().equals(verdict);
+    private static boolean hasFailed(ProbeRun run) {
+        return run.verdict.equals("fail");
     }
 
     private static String lower(Enum<?> constant) {

@@ -1,56 +1,52 @@
 package org.bulkhead.qosprobe.report;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.collect.Lists;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.QuoteMode;
 import org.bulkhead.qosprobe.analysis.MeasuredValues;
+import org.bulkhead.qosprobe.api.ProbeRun;
+import org.bulkhead.qosprobe.api.SeriesPlot;
 import org.bulkhead.runtime.api.SafeText;
 
 /** Runs as tables for a spreadsheet. */
 final class CsvReport {
+    /** All text is quoted, so that no cell is split where the list separator is a semicolon. */
+    private static final CSVFormat FORMAT = CSVFormat.RFC4180.builder().setQuoteMode(QuoteMode.NON_NUMERIC).build();
+
     /** The byte order mark tells a spreadsheet that this is UTF-8. */
     private final StringBuilder text = new StringBuilder("\ufeff");
 
-    private CsvReport(String... titles) {
-        text.append(String.join(",", titles)).append("\r\n");
+    private CsvReport(String header) {
+        text.append(header).append(FORMAT.getRecordSeparator());
     }
 
     /** A row for each figure of each run, or one without a figure for a run that has none. */
-    static String figures(List<JsonNode> runs) {
-        CsvReport csv = new CsvReport(
-                "run,experiment,port,channel,manufacturer,hardware,firmware,started,verdict,finding,reason",
-                "metric,unit,mean,low,high,trials,never");
-        for (JsonNode run : runs) {
-            List<String> names = Lists.newArrayList(run.path("metrics").fieldNames());
-            for (String name : names.isEmpty() ? List.of("") : names) {
-                csv.row(Stream.of(
-                                fields(run, "id", "experiment", "port", "channel"),
-                                fields(run.path("make"), "manufacturer", "hardware", "firmware"),
-                                fields(run, "started", "verdict", "finding", "reason"),
-                                Stream.of(name),
-                                fields(
-                                        run.path("metrics").path(name),
-                                        "unit",
-                                        "mean",
-                                        "low",
-                                        "high",
-                                        "trials",
-                                        "never"))
-                        .flatMap(cells -> cells));
+    static String figures(List<ProbeRun> runs) {
+        CsvReport csv = new CsvReport("run,experiment,port,channel,manufacturer,hardware,firmware,started,verdict,finding,reason,"
+                + "metric,unit,mean,low,high,trials,never");
+        for (ProbeRun run : runs) {
+            List<Object> common = List.of(Long.valueOf(run.id), run.experiment, run.port, run.channel, run.make.manufacturer,
+                    run.make.hardware, run.make.firmware, run.started, run.verdict, run.finding, run.reason);
+            if (run.metrics == null || run.metrics.isEmpty()) {
+                csv.row(common, new Object[7]);
+                continue;
             }
+            run.metrics.forEach((name, metric) -> csv.row(common, name, metric.unit, metric.mean.orElse(null),
+                    metric.low.orElse(null), metric.high.orElse(null), metric.trials, metric.never));
         }
         return csv.text.toString();
     }
 
     /** A row for each raw value of each trial. */
-    static String series(List<JsonNode> runs) {
+    static String series(List<ProbeRun> runs) {
         CsvReport csv = new CsvReport("run,trial,quantity,line,at,atUnit,value,unit");
-        for (JsonNode run : runs) {
-            for (int trial = 0; trial < run.path("trials").size(); trial++) {
-                for (JsonNode plot : run.path("plots")) {
+        for (ProbeRun run : runs) {
+            for (int trial = 0; run.trials != null && trial < run.trials.size(); trial++) {
+                for (SeriesPlot plot : run.plots) {
                     csv.addSeries(run, trial, plot);
                 }
             }
@@ -58,42 +54,29 @@ final class CsvReport {
         return csv.text.toString();
     }
 
-    private void addSeries(JsonNode run, int trial, JsonNode plot) {
-        JsonNode lines = run.path("trials")
-                .path(trial)
-                .path("series")
-                .path(plot.path("name").asText());
-        lines.fields().forEachRemaining(line -> {
-            for (int i = 0; i < line.getValue().size(); i++) {
-                JsonNode at = MeasuredValues.json((i + 1) * run.at("/axis/step").asDouble());
-                row(Stream.of(
-                        run.path("id"),
-                        trial + 1,
-                        plot.path("name"),
-                        line.getKey(),
-                        at,
-                        run.at("/axis/unit"),
-                        line.getValue().get(i),
-                        plot.path("unit")));
+    private void addSeries(ProbeRun run, int trial, SeriesPlot plot) {
+        run.trials.get(trial).series.get(plot.name).forEach((line, values) -> {
+            List<Object> common = List.of(Long.valueOf(run.id), trial + 1, plot.name, line);
+            for (int i = 0; i < values.size(); i++) {
+                Number at = MeasuredValues.round((i + 1) * run.axis.step).orElseThrow();
+                row(common, at, run.axis.unit, values.get(i), plot.unit);
             }
         });
     }
 
-    private static Stream<JsonNode> fields(JsonNode object, String... names) {
-        return Arrays.stream(names).map(object::path);
-    }
-
-    private void row(Stream<?> cells) {
-        text.append(cells.map(CsvReport::cell).collect(Collectors.joining(","))).append("\r\n");
-    }
-
-    private static String cell(Object value) {
-        if (value instanceof JsonNode && ((JsonNode) value).isNumber()) {
-            return value.toString();
+    private void row(List<Object> first, Object... rest) {
+        try {
+            FORMAT.printRecord(text, Stream.concat(first.stream(), Arrays.stream(rest)).map(CsvReport::cell).toArray());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
-        String text = SafeText.printable(value instanceof JsonNode ? ((JsonNode) value).asText("") : value.toString());
-        // A switch chooses its own description, which must not become a formula.
-        String safe = text.matches("\\s*[=+@-].*") ? "'" + text : text;
-        return safe.matches(".*[\",;].*") ? '"' + safe.replace("\"", "\"\"") + '"' : safe;
+    }
+
+    /** A switch chooses its own description, so an apostrophe keeps text from being run as a formula. */
+    private static Object cell(Object value) {
+        if (value == null || value instanceof Number) {
+            return value;
+        }
+        return SafeText.printable(value.toString()).replaceFirst("^(?=\\s*[=+@-])", "'");
     }
 }

@@ -1,12 +1,19 @@
 package org.bulkhead.qosprobe.report;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.collect.Streams;
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableMap;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import lombok.AccessLevel;
 import lombok.RequiredArgsConstructor;
+import org.bulkhead.qosprobe.api.ProbeProfile;
+import org.bulkhead.qosprobe.api.ProbeRun;
+import org.bulkhead.qosprobe.api.QosprobeService;
+import org.bulkhead.qosprobe.api.SeriesPlot;
 import org.bulkhead.runtime.api.Json;
 import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.SafeText;
@@ -14,7 +21,9 @@ import org.bulkhead.runtime.api.SafeText;
 /** Results as a file. */
 @RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 public final class ReportFile {
-    public final String fileName;
+    private static final int MAX_RUNS = 500;
+
+public final String fileName;
     public final String mediaType;
     public final String text;
 
@@ -33,8 +42,30 @@ public final class ReportFile {
         }
     }
 
+/** What to export. */
+    public static final class Options {
+        public Format format = Format.JSON;
+        /** Ids with commas between them. Without them, the export has the runs that the profiles refer to. */
+        public String runs;
+    }
+
+    /** The chosen runs with the profiles of their switches. */
+    public static ReportFile export(QosprobeService service, Options options) {
+        List<ProbeProfile> profiles = new ArrayList<>(service.profiles());
+        List<String> ids = options.runs != null
+                ? Splitter.on(',').trimResults().splitToList(options.runs)
+                : profiles.stream().flatMap(profile -> profile.results.stream().map(run -> run.id).sorted(Comparator.comparing(Long::valueOf)))
+                        .collect(Collectors.toList());
+        if (ids.size() > MAX_RUNS) {
+            throw Problem.invalid("runs", "name at most " + MAX_RUNS + " of the " + ids.size());
+        }
+        List<ProbeRun> runs = ids.stream().distinct().map(id -> endedRun(service, id)).collect(Collectors.toList());
+        profiles.removeIf(profile -> runs.stream().noneMatch(run -> run.device.equals(profile.device)));
+        return of(options.format, profiles, runs, System.currentTimeMillis());
+    }
+
     /** The runs must have their series. */
-    public static ReportFile of(Format format, List<JsonNode> profiles, List<JsonNode> runs, long now) {
+    public static ReportFile of(Format format, List<ProbeProfile> profiles, List<ProbeRun> runs, long now) {
         switch (format) {
             case CSV:
                 return new ReportFile("qosprobe.csv", "text/csv", CsvReport.figures(runs));
@@ -43,22 +74,21 @@ public final class ReportFile {
             case HTML:
                 return new ReportFile("qosprobe.html", "text/html", HtmlReport.of(profiles, runs, now));
             default:
-                ObjectNode all = Json.object();
-                all.putArray("profiles").addAll(profiles);
-                all.putArray("runs").addAll(runs);
-                return new ReportFile("qosprobe.json", "application/json", all.toString());
+                String json = Json.tree(ImmutableMap.of("profiles", profiles, "runs", runs)).toString();
+                return new ReportFile("qosprobe.json", "application/json", json);
         }
     }
 
-    public static ReportFile plot(JsonNode run, String name) {
-        JsonNode plot = Streams.stream(run.path("plots"))
-                .filter(one -> one.path("name").asText().equals(name))
+public static ReportFile plot(QosprobeService service, String id, String name) {
+        ProbeRun run = endedRun(service, id);
+        SeriesPlot plot = Stream.ofNullable(run.plots).flatMap(List::stream)
+                .filter(one -> one.name.equals(name))
                 .findAny()
-                .orElseThrow(() -> Problem.notFound(
-                        "plot: run " + run.path("id").asText() + " has no plot " + SafeText.quoted(name)));
-        return new ReportFile(
-                "run-" + run.path("id").asText() + "-" + name + ".svg",
-                "image/svg+xml",
-                RunChart.chart(run, plot).document());
+                .orElseThrow(() -> Problem.notFound("plot: run " + run.id + " has no plot " + SafeText.quoted(name)));
+        return new ReportFile("run-" + run.id + "-" + name + ".svg", "image/svg+xml", RunChart.of(run, plot).document());
+    }
+
+    private static ProbeRun endedRun(QosprobeService service, String id) {
+        return service.findRun(id).filter(ProbeRun::hasEnded).orElseThrow(() -> Problem.notFound("runs: no run " + SafeText.quoted(id) + " has ended"));
     }
 }

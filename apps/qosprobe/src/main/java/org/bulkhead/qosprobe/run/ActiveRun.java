@@ -1,33 +1,37 @@
 package org.bulkhead.qosprobe.run;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.DoubleSupplier;
 import java.util.function.Supplier;
+import lombok.RequiredArgsConstructor;
 import lombok.extern.slf4j.Slf4j;
-import org.bulkhead.qosprobe.analysis.ProbeFinding;
-import org.bulkhead.qosprobe.analysis.ProbeVerdict;
+import org.bulkhead.qosprobe.analysis.AgentSamples;
+import org.bulkhead.qosprobe.analysis.TrialAbortedException;
 import org.bulkhead.qosprobe.analysis.TrialRecording;
+import org.bulkhead.qosprobe.api.Experiment;
+import org.bulkhead.qosprobe.api.ProbeFinding;
+import org.bulkhead.qosprobe.api.ProbeRun;
+import org.bulkhead.qosprobe.api.ProbeVerdict;
 import org.bulkhead.qosprobe.experiment.ExperimentRunner;
 import org.bulkhead.qosprobe.experiment.Testbed;
-import org.bulkhead.qosprobe.plan.Experiment;
 import org.bulkhead.qosprobe.plan.ProbeRoute;
 import org.bulkhead.qosprobe.plan.ProbeRules;
 import org.bulkhead.qosprobe.plan.ProbeTask;
 import org.bulkhead.qosprobe.plan.RunPlan;
-import org.bulkhead.runtime.api.Json;
 import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.flow.FlowRule;
 import org.onosproject.net.meter.MeterId;
 
 /** A run under way. It is the {@link Testbed} of its own procedure, on a thread of its own. */
 @Slf4j
+@RequiredArgsConstructor
 final class ActiveRun implements Testbed {
     private static final int CHECK_MILLIS = 50;
     /** Enough for the source to call three times. */
@@ -37,54 +41,36 @@ final class ActiveRun implements Testbed {
     private static final int STOP_MILLIS = 2_000;
     private static final AtomicLong TASKS = new AtomicLong(new Random().nextInt(1 << 30));
 
-    final RunPlan request;
+    /** The fields that are known from the start. */
+final ProbeRun initial;
+
+final RunPlan request;
     final ProbeRoute route;
     private final ProbeAgent source;
     private final ProbeAgent sink;
     private final ProbeNetwork network;
     private final DoubleSupplier clock;
-    private final ExperimentRunner runner;
-    /** What is known of the run from its start. */
-    private final ObjectNode heading;
 
     private volatile ProbeVerdict abort;
-    private volatile Supplier<ObjectNode> progress =
-            () -> Json.object().put("activity", "starting").put("progress", 0);
-    private ProbeNetwork.Access access;
+
+private volatile Supplier<ProbeRun> current = () -> running("starting", 0);
+    private ProbeNetwork.RunFlows access;
     private ProbeTask task;
     private double start;
 
-    ActiveRun(
-            ObjectNode heading,
-            RunPlan request,
-            ProbeRoute route,
-            ProbeAgent source,
-            ProbeAgent sink,
-            ProbeNetwork network,
-            DoubleSupplier clock) {
-        this.heading = heading;
-        this.request = request;
-        this.route = route;
-        this.source = source;
-        this.sink = sink;
-        this.network = network;
-        this.clock = clock;
-        runner = new ExperimentRunner(request);
-    }
-
     /** Returns when nothing of the run is left on the switches. */
-    ProbeVerdict run() {
+    ProbeVerdict run(ExperimentRunner runner) {
         List.of(source, sink).forEach(probe -> probe.setBusy(true));
         try {
             access = network.open(route, request.experiment == Experiment.PACKET_IN_DELAY);
             try {
-                ProbeVerdict verdict = runner.run(this, this::note);
+                ProbeVerdict verdict = runner.run(this, this::showStep);
                 return abort == null ? verdict : abort;
             } finally {
                 access.close();
             }
         } catch (RuntimeException | Error e) {
-            log.error("Run {} failed", heading.get("id"), e);
+            log.error("Run {} failed", initial.id, e);
             return ProbeFinding.INTERRUPTED.because("An internal error ended the run; ONOS's log has the details.");
         } finally {
             List.of(source, sink).forEach(probe -> probe.setBusy(false));
@@ -97,16 +83,8 @@ final class ActiveRun implements Testbed {
         }
     }
 
-    ObjectNode toJson() {
-        return heading.deepCopy().put("state", "running").setAll(progress.get());
-    }
-
-    ObjectNode summary() {
-        return heading.deepCopy().setAll(runner.summary());
-    }
-
-    ObjectNode details() {
-        return runner.details();
+ProbeRun describe() {
+        return current.get();
     }
 
     @Override
@@ -153,11 +131,10 @@ final class ActiveRun implements Testbed {
     @Override
     public double start(ProbeTask next) {
         task = next;
-        String id = Long.toString(task.number);
-        sink.assign(id, task.forSink(route.source.address));
+        sink.assign(task, route.source.address, OptionalDouble.empty());
         await(sink, sink::isReady, now() + ANSWER_MILLIS);
         start = now() + START_MILLIS;
-        source.assign(id, task.forSource(route.sink.address, start));
+        source.assign(task, route.sink.address, OptionalDouble.of(start));
         return start;
     }
 
@@ -167,7 +144,7 @@ final class ActiveRun implements Testbed {
             await(probe, () -> probe.result().isPresent(), start + 1000.0 * task.seconds + ANSWER_MILLIS);
         }
         return new TrialRecording(
-                task, source.result().orElse(Json.object()), sink.result().orElse(Json.object()), start);
+                task, source.result().orElseGet(AgentSamples::new), sink.result().orElseGet(AgentSamples::new), start);
     }
 
     @Override
@@ -185,9 +162,7 @@ final class ActiveRun implements Testbed {
     private void await(ProbeAgent probe, BooleanSupplier done, double deadline) {
         while (!done.getAsBoolean()) {
             if (now() > deadline) {
-                throw ProbeFinding.AGENT_FAILED
-                        .because("The agent %s did not finish in time.", probe.name)
-                        .stop();
+                throw new TrialAbortedException(ProbeFinding.AGENT_FAILED, "The agent %s did not finish in time.", probe.name);
             }
             sleepUntil(now() + CHECK_MILLIS);
         }
@@ -195,28 +170,26 @@ final class ActiveRun implements Testbed {
 
     private void check() {
         if (abort != null) {
-            throw abort.stop();
+            throw new TrialAbortedException(abort);
         }
         for (ConnectPoint port : route.ports()) {
             if (!network.isUp(port)) {
-                throw ProbeFinding.SWITCH_LOST
-                        .because("The port %s went down, or its switch disconnected.", port)
-                        .stop();
+                throw new TrialAbortedException(ProbeFinding.SWITCH_LOST, "The port %s went down, or its switch disconnected.", port);
             }
         }
         sink.check(now());
         source.check(now());
     }
 
-    private void note(String activity, double from, double to, int seconds) {
+    private void showStep(String activity, double from, double to, int seconds) {
         double began = now();
-        progress = () -> {
+        current = () -> {
             double part = Math.min(0.95, (now() - began) / (1000.0 * seconds + 1));
-            return Json.object()
-                    .put("activity", activity)
-                    .put("progress", Math.floor(100 * (from + part * (to - from))) / 100);
-        };
-    }
+            return running(activity, Math.floor(100 * (from + part * (to - from))) / 100); }; }
+
+private ProbeRun running(String activity, Number progress) {
+    return initial.toBuilder().state(ProbeRun.State.RUNNING).activity(activity).progress(progress).build();
+}
 
     private static void pause(double millis) {
         Uninterruptibles.sleepUninterruptibly((long) (1000 * millis), TimeUnit.MICROSECONDS);

@@ -1,98 +1,140 @@
 package org.bulkhead.qosprobe.run;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.base.Splitter;
+import com.google.common.primitives.Longs;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.northbound.api.Actor;
+import org.bulkhead.northbound.api.AgentTokens;
 import org.bulkhead.northbound.api.AuditEvent;
 import org.bulkhead.northbound.api.AuditLog;
 import org.bulkhead.northbound.api.Input;
-import org.bulkhead.northbound.api.ListQuery;
-import org.bulkhead.qosprobe.report.ReportFile;
+import org.bulkhead.qosprobe.api.ProbeEndpoint;
+import org.bulkhead.qosprobe.api.ProbeEvent;
+import org.bulkhead.qosprobe.api.ProbeFinding;
+import org.bulkhead.qosprobe.api.ProbeLimits;
+import org.bulkhead.qosprobe.api.ProbeListener;
+import org.bulkhead.qosprobe.api.ProbeProfile;
+import org.bulkhead.qosprobe.api.ProbeRequest;
+import org.bulkhead.qosprobe.api.ProbeRun;
+import org.bulkhead.qosprobe.api.ProbeVerdict;
+import org.bulkhead.qosprobe.api.QosprobeService;
+import org.bulkhead.qosprobe.api.QosprobeStatus;
+import org.bulkhead.qosprobe.plan.RunPlan;
+import org.bulkhead.runtime.api.EventPublisher;
 import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.SafeText;
 import org.bulkhead.southbound.api.SwitchProfile;
 import org.bulkhead.southbound.api.SwitchProfileService;
 import org.onosproject.net.DeviceId;
 
-/** The profiles, for operators and for the other apps, and the exports. */
+/** The service for operators and other apps. It applies the limits, and records and publishes each change. */
 @RequiredArgsConstructor
-public final class DefaultQosprobeService implements SwitchProfileService {
-    private static final int MAX_EXPORTED_RUNS = 500;
-
+public final class DefaultQosprobeService implements QosprobeService, SwitchProfileService {
     private final ProbeNetwork network;
+    private final ProbeAgents agents;
+    private final RunScheduler scheduler;
     private final RunStore store;
     private final AuditLog audit;
+    private final EventPublisher<ProbeEvent, ProbeListener> events;
+    private volatile ProbeLimits limits = ProbeLimits.DEFAULT;
+    private volatile List<String> warnings = List.of();
+
+    /** Bad properties change nothing, and show in the status. */
+    public void configure(Map<String, String> properties) {
+        try {
+            limits = ProbeLimits.read(Input.of(properties));
+            warnings = List.of();
+        } catch (Problem e) {
+            warnings = List.of("qosprobe ignores its settings: " + e.getMessage());
+        }
+    }
 
     @Override
-    public Optional<SwitchProfile> profileOf(DeviceId device) {
-        return Optional.ofNullable(store.profiles().get(device))
-                .map(profile -> profile.conclusion(network.make(device)));
+    public QosprobeStatus status() {
+        return new QosprobeStatus(scheduler.running(), limits, warnings);
     }
 
-    public JsonNode profiles(Map<String, String> query) {
-        return new ListQuery(query, List.of("device", "name", "fitness", "stale", "queueSelection"))
-                .page("profiles", all());
+    @Override
+    public AgentTokens agentTokens() {
+        return agents.tokens;
     }
 
-    public JsonNode profile(String device) {
-        return all().filter(profile -> profile.get("device").asText().equalsIgnoreCase(device))
-                .findAny()
-                .orElseThrow(() -> Problem.notFound("device: " + SafeText.quoted(device) + " has no profile"));
+    @Override
+    public List<ProbeEndpoint> endpoints() {
+        return agents.endpoints(network);
     }
 
-    /** Makes a switch count as never probed. Its runs stay. */
-    public JsonNode forget(String device, Actor actor) {
-        JsonNode profile = profile(device);
-        String id = profile.get("device").asText();
-        store.forget(DeviceId.deviceId(id));
-        audit.record(AuditEvent.change("profile-forgotten", actor, "forgot the profile of " + id)
-                .with("device", id)
-                .whenStored(store.stored()));
+    @Override
+    public ProbeRun start(ProbeRequest request, Actor actor) {
+        ProbeRun run = scheduler.start(new RunPlan(request, limits), actor, this::publish);
+        String what = "started run " + run.id + ", " + run.experiment + " on " + run.port;
+        audit.record(AuditEvent.change("probe-started", actor, what).with("run", run.id).whenStored(store.stored()));
+        return run;
+    }
+
+    @Override
+    public ProbeRun cancel(String id, Actor actor) {
+        ProbeRun run = run(id);
+        ProbeVerdict why = ProbeFinding.CANCELLED.because("It was cancelled by %s.", SafeText.printable(actor.name));
+        if (!scheduler.abort(Long.parseLong(run.id), why)) {
+            throw Problem.conflict("id: run " + id + " has ended already");
+        }
+        audit.record(AuditEvent.change("probe-cancelled", actor, "cancelled run " + id).with("run", id));
+        return run;
+    }
+
+    @Override
+    public List<ProbeRun> runs() {
+        return scheduler.list();
+    }
+
+    @Override
+    public Optional<ProbeRun> findRun(String id) {
+        return Optional.ofNullable(Longs.tryParse(id)).flatMap(number -> scheduler.findActive(number).or(() -> store.withSeries(number)));
+    }
+
+    @Override
+    public List<ProbeProfile> profiles() {
+        return store.profiles().keySet().stream().flatMap(device -> findProfile(device).stream()).collect(Collectors.toList());
+    }
+
+    @Override
+    public ProbeProfile forgetProfile(String device, Actor actor) {
+        ProbeProfile profile = profile(device);
+        store.forget(profile.device);
+        events.publish(() -> new ProbeEvent(ProbeEvent.Type.PROFILE_REMOVED, profile));
+        audit.record(AuditEvent.change("profile-forgotten", actor, "forgot the profile of " + profile.device)
+                .with("device", profile.device).whenStored(store.stored()));
         store.flush();
         return profile;
     }
 
-    /** Takes {@code format} and {@code runs}. Without runs, it has all profiles and the runs that they rest on. */
-    public ReportFile export(Input query) {
-        query.withFields("format", "runs");
-        ReportFile.Format format = query.field("format")
-                .optional(in -> in.oneOf(ReportFile.Format.class))
-                .orElse(ReportFile.Format.JSON);
-        Optional<List<String>> chosen = query.field("runs")
-                .optional(in -> Splitter.on(',').trimResults().splitToList(in.text()));
-        List<String> ids = chosen.orElseGet(() -> store.profiles().values().stream()
-                .flatMap(profile -> profile.runs().sorted())
-                .map(String::valueOf)
-                .collect(Collectors.toList()));
-        if (ids.size() > MAX_EXPORTED_RUNS) {
-            throw query.field("runs").invalid("name at most " + MAX_EXPORTED_RUNS + " of the " + ids.size());
-        }
-        List<JsonNode> runs = ids.stream().distinct().map(this::ended).collect(Collectors.toList());
-        Set<JsonNode> devices = runs.stream().map(run -> run.get("device")).collect(Collectors.toSet());
-        List<JsonNode> profiles =
-                all().filter(profile -> devices.contains(profile.get("device"))).collect(Collectors.toList());
-        return ReportFile.of(format, profiles, runs, System.currentTimeMillis());
+    @Override
+    public Optional<SwitchProfile> profileOf(DeviceId device) {
+        return Optional.ofNullable(store.profiles().get(device)).map(results -> results.conclusion(network.make(device)));
     }
 
-    public ReportFile plot(String id, String name) {
-        return ReportFile.plot(ended(id), name);
+    @Override
+    public void addListener(ProbeListener listener) {
+        events.addListener(listener);
     }
 
-    private JsonNode ended(String id) {
-        return store.withSeries(RunStore.number(id))
-                .orElseThrow(() -> Problem.notFound("runs: no run " + SafeText.quoted(id) + " has ended"));
+    @Override
+    public void removeListener(ProbeListener listener) {
+        events.removeListener(listener);
     }
 
-    private Stream<JsonNode> all() {
-        return store.profiles().entrySet().stream()
-                .map(entry -> entry.getValue()
-                        .toJson(entry.getKey(), network.name(entry.getKey()), network.make(entry.getKey())));
+    private Optional<ProbeProfile> findProfile(DeviceId device) {
+        return Optional.ofNullable(store.profiles().get(device)).map(results -> results.toProfile(device, network.name(device), network.make(device)));
+    }
+
+    private void publish(ProbeRun run) {
+        events.publish(() -> new ProbeEvent(run.hasEnded() ? ProbeEvent.Type.RUN_ENDED : ProbeEvent.Type.RUN_STARTED, run));
+        findProfile(run.device)
+                .filter(profile -> profile.results.contains(run))
+                .ifPresent(profile -> events.publish(() -> new ProbeEvent(ProbeEvent.Type.PROFILE_UPDATED, profile)));
     }
 }

@@ -1,123 +1,94 @@
 package org.bulkhead.qosprobe.run;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import lombok.RequiredArgsConstructor;
-import org.bulkhead.northbound.api.Addresses;
-import org.bulkhead.northbound.api.Input;
-import org.bulkhead.qosprobe.analysis.ProbeFinding;
-import org.bulkhead.qosprobe.analysis.ProbeVerdict;
+import org.bulkhead.qosprobe.analysis.AgentSamples;
+import org.bulkhead.qosprobe.analysis.TrialAbortedException;
+import org.bulkhead.qosprobe.api.ProbeEndpoint;
+import org.bulkhead.qosprobe.api.ProbeFinding;
 import org.bulkhead.qosprobe.plan.ProbeHost;
-import org.bulkhead.runtime.api.Json;
+import org.bulkhead.qosprobe.plan.ProbeTask;
 import org.bulkhead.runtime.api.SafeText;
 import org.onlab.packet.IpAddress;
-import org.onlab.packet.MacAddress;
-import org.onosproject.net.ConnectPoint;
 
-/** One agent as the controller knows it from its calls, and the task that it should be doing. */
+/** One agent's latest call, and the task that it should be doing. */
 @RequiredArgsConstructor
 final class ProbeAgent {
     /** An agent calls at least once a second. */
     static final int SILENCE_MILLIS = 10_000;
 
     final String name;
-    private IpAddress address;
-    private MacAddress mac;
-    private Optional<ConnectPoint> statedPort = Optional.empty();
+    private Optional<AgentPoll> latest = Optional.empty();
     private double lastPoll = Double.NEGATIVE_INFINITY;
     private boolean busy;
-    private ObjectNode task;
-    private JsonNode report = Json.object();
-    private boolean taken;
+    private Optional<AgentPoll.Assignment> assignment = Optional.empty();
+    private boolean acknowledged;
 
-    /** Takes what the agent says, and gives what it should do. */
-    synchronized ObjectNode poll(JsonNode body, double now) {
-        Input input = Input.of(body).withFields("address", "mac", "port", "task");
-        IpAddress reportedAddress = Addresses.address(input.field("address"));
-        if (!reportedAddress.isIp4()) {
-            throw input.field("address").isNot("an IPv4 address");
-        }
-        MacAddress reportedMac = Addresses.mac(input.field("mac"));
-        statedPort = input.field("port").optional(Addresses::switchPort);
-        address = reportedAddress;
-        mac = reportedMac;
+    synchronized AgentPoll.Reply poll(AgentPoll poll, double now) {
+        latest = Optional.of(poll);
         lastPoll = now;
-        report = body.path("task");
-        taken |= isOnTask();
-        return Json.object().put("now", now).put("busy", busy).set("task", task);
+        acknowledged |= report().isPresent();
+        return new AgentPoll.Reply(now, busy, assignment);
     }
 
     synchronized boolean isOnline(double now) {
         return now - lastPoll < SILENCE_MILLIS;
     }
 
-    synchronized Optional<ProbeHost> endpoint(ProbeNetwork network) {
-        return statedPort
-                .or(() -> Optional.ofNullable(mac).flatMap(network::locate))
-                .map(port -> new ProbeHost(address, mac, port));
+    synchronized Optional<ProbeHost> host(ProbeNetwork network) {
+        return latest.flatMap(poll -> poll.port.or(() -> network.locate(poll.mac)).map(port -> new ProbeHost(poll.address, poll.mac, port)));
     }
 
-    /** A busy agent calls more often. */
     synchronized void setBusy(boolean busy) {
         this.busy = busy;
     }
 
-    synchronized void assign(String id, ObjectNode newTask) {
-        task = newTask.put("id", id);
-        taken = false;
+    synchronized void assign(ProbeTask task, IpAddress peer, OptionalDouble start) {
+        assignment = Optional.of(new AgentPoll.Assignment(task, peer, start));
+        acknowledged = false;
     }
 
     synchronized void withdraw() {
-        task = null;
-        taken = false;
+        assignment = Optional.empty();
+        acknowledged = false;
     }
 
-    /** Whether it has said that it has no task, and so sends nothing. */
+    /** Whether it has reported that it has no task, and so sends no traffic. */
     synchronized boolean isIdle() {
-        return !report.has("id");
+        return latest.map(poll -> poll.task.id).isEmpty();
     }
 
     synchronized boolean isReady() {
-        return isOnTask() && report.path("ready").asBoolean();
+        return report().filter(report -> report.ready).isPresent();
     }
 
-    synchronized Optional<JsonNode> result() {
-        return Optional.ofNullable(isOnTask() ? report.get("result") : null);
+    synchronized Optional<AgentSamples> result() {
+        return report().map(report -> report.result);
     }
 
-    /** Throws {@link ProbeVerdict.Stop} if the task cannot end well. */
+    /** Throws {@link TrialAbortedException} if the task cannot succeed. */
     synchronized void check(double now) {
         if (!isOnline(now)) {
-            throw ProbeFinding.AGENT_LOST
-                    .because("The agent %s has not called for %d s.", name, SILENCE_MILLIS / 1000)
-                    .stop();
+            throw new TrialAbortedException(ProbeFinding.AGENT_LOST, "The agent %s has not called for %d s.", name, SILENCE_MILLIS / 1000);
         }
-        if (taken && !isOnTask()) {
-            throw ProbeFinding.AGENT_LOST
-                    .because("The agent %s dropped its task, as it does in a restart.", name)
-                    .stop();
+        if (acknowledged && report().isEmpty()) {
+            throw new TrialAbortedException(ProbeFinding.AGENT_LOST, "The agent %s dropped its task, as it does in a restart.", name);
         }
-        if (isOnTask() && report.has("error")) {
-            String error = Ascii.truncate(report.path("error").asText(), 300, "...");
-            throw ProbeFinding.AGENT_FAILED
-                    .because("The agent %s failed: %s.", name, SafeText.printable(error))
-                    .stop();
+        Optional<String> error = report().map(report -> report.error);
+        if (error.isPresent()) {
+            String shown = SafeText.printable(Ascii.truncate(error.get(), 300, "..."));
+            throw new TrialAbortedException(ProbeFinding.AGENT_FAILED, "The agent %s failed: %s.", name, shown);
         }
     }
 
-    synchronized ObjectNode toJson(ProbeNetwork network, double now) {
-        return Json.object()
-                .put("name", name)
-                .put("online", isOnline(now))
-                .put("busy", busy)
-                .put("address", address == null ? null : address.toString())
-                .put("mac", mac == null ? null : Addresses.format(mac))
-                .put("port", endpoint(network).map(end -> end.port.toString()).orElse(null));
+    synchronized ProbeEndpoint describe(ProbeNetwork network, double now) {
+        return new ProbeEndpoint(name, isOnline(now), busy, latest.map(poll -> poll.address), latest.map(poll -> poll.mac), host(network).map(host -> host.port));
     }
 
-    private boolean isOnTask() {
-        return task != null && task.get("id").equals(report.get("id"));
+    /** The latest report, unless it is about another task than the assigned one. */
+    private Optional<AgentPoll.TaskReport> report() {
+        return assignment.flatMap(own -> latest.map(poll -> poll.task).filter(report -> own.task.id.equals(report.id)));
     }
 }

@@ -2,9 +2,9 @@ package org.bulkhead.qosprobe.run;
 
 import java.util.List;
 import java.util.Optional;
+import org.bulkhead.qosprobe.api.SwitchMake;
 import org.bulkhead.qosprobe.experiment.Testbed;
 import org.bulkhead.qosprobe.plan.ProbeRoute;
-import org.bulkhead.qosprobe.profile.SwitchMake;
 import org.onlab.packet.MacAddress;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.net.ConnectPoint;
@@ -35,11 +35,11 @@ public interface ProbeNetwork {
     /** "tcp" or "tls". */
     String channel();
 
-    /** Lets a run at the switches of a route, and answers ARP between its ends. */
-    Access open(ProbeRoute route, boolean relaysPacketIns);
+    /** Gives a run access to the switches of a route, and answers ARP between its two hosts. */
+    RunFlows open(ProbeRoute route, boolean relaysPacketIns);
 
-    /** Keeps account of all that one run puts on the switches, so that it can take it away. For one thread. */
-    interface Access {
+    /** The rules and meters of one run, tracked so that they can be removed. Not thread-safe. */
+    interface RunFlows {
         Testbed.Confirmation add(List<FlowRule> rules);
 
         Optional<MeterId> meter(int kbps);

@@ -38,7 +38,7 @@ final class ProbeRouteFinder {
         if (!probe.isOnline(now)) {
             throw Problem.conflict(who + " is not calling; start bulkhead-agent probe on its host");
         }
-        ProbeHost end = probe.endpoint(network)
+        ProbeHost end = probe.host(network)
                 .orElseThrow(() -> Problem.conflict(who
                         + " is on no port that ONOS knows; let its host send an ARP, or start it with --switch-port"));
         if (!network.isUp(end.port) || network.isTrunk(end.port)) {

@@ -1,8 +1,7 @@
 package org.bulkhead.qosprobe.run;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Sets;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -14,8 +13,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.bulkhead.qosprobe.analysis.ProbeFinding;
-import org.bulkhead.qosprobe.analysis.ProbeVerdict;
+import org.bulkhead.qosprobe.api.ProbeFinding;
+import org.bulkhead.qosprobe.api.ProbeRun;
+import org.bulkhead.qosprobe.api.ProbeVerdict;
 import org.bulkhead.qosprobe.profile.SwitchResults;
 import org.bulkhead.runtime.api.Json;
 import org.bulkhead.runtime.api.RecordStore;
@@ -23,80 +23,55 @@ import org.onosproject.net.DeviceId;
 
 /** The runs that have ended and the profiles that they add up to, in memory and in storage. */
 public final class RunStore {
-    /** Besides those that a profile rests on. */
+    /** Besides those that a profile refers to. */
     static final int KEPT_RUNS = 100;
 
-    private final RecordStore runStore;
-    private final RecordStore profileStore;
-    private final NavigableMap<Long, JsonNode> runs = new ConcurrentSkipListMap<>();
-    private final Map<DeviceId, SwitchResults> profiles =
-            new ConcurrentSkipListMap<>(Comparator.comparing(DeviceId::toString));
+    private final RecordStore runRecords;
+    private final RecordStore profileRecords;
+    private final NavigableMap<Long, StoredRun> runs = new ConcurrentSkipListMap<>();
+    private final Map<DeviceId, SwitchResults> profiles = new ConcurrentSkipListMap<>(Comparator.comparing(DeviceId::toString));
 
-    /** A run that was still under way when the app last stopped is closed now. */
-    public RunStore(RecordStore runStore, RecordStore profileStore, long now) {
-        this.runStore = runStore;
-        this.profileStore = profileStore;
-        Map<String, JsonNode> storedRuns = runStore.load(JsonNode.class);
-        profileStore
-                .load(JsonNode.class)
-                .forEach((device, stored) -> profiles.put(DeviceId.deviceId(device), SwitchResults.read(stored)));
-        storedRuns.forEach((id, stored) -> runs.put(Long.valueOf(id), stored));
+    /** A run that was still under way when the app last stopped is ended now. */
+    public RunStore(RecordStore runRecords, RecordStore profileRecords, long now) {
+        this.runRecords = runRecords;
+        this.profileRecords = profileRecords;
+        profileRecords.load(SwitchResults.class).forEach((id, results) -> profiles.put(DeviceId.deviceId(id), results));
+        runRecords.load(StoredRun.class).forEach((id, stored) -> runs.put(Long.valueOf(id), stored));
         ProbeVerdict lost = ProbeFinding.INTERRUPTED.because("The controller stopped during the run.");
-        storedRuns.values().stream()
-                .map(stored -> (ObjectNode) stored.get("summary"))
-                .filter(run -> !run.has("verdict"))
-                .forEach(run -> end(run, lost, Json.object(), now));
-    }
-
-    /** No run has the number that text which is no id gives. */
-    static long number(String id) {
-        return id.matches("[0-9]{1,18}") ? Long.parseLong(id) : 0;
+        summaries().filter(run -> !run.hasEnded()).forEach(run -> end(run, lost, now));
     }
 
     long lastId() {
         return runs.isEmpty() ? 0 : runs.lastKey();
     }
 
-    /** Notes a run before it begins, so that a crash cannot make it vanish. */
-    void begin(ObjectNode heading) {
-        runStore.put(heading.get("id").asText(), entry(heading, Json.object()));
+    /** Stores a run before it begins, so that it is still listed after a crash. */
+    void begin(ProbeRun run) {
+        runRecords.put(run.id, StoredRun.of(run));
     }
 
-    synchronized JsonNode end(ObjectNode summary, ProbeVerdict verdict, ObjectNode details, long now) {
-        boolean cutShort = verdict.finding == ProbeFinding.CANCELLED || verdict.finding == ProbeFinding.INTERRUPTED;
-        summary.put("state", cutShort ? verdict.finding.toString() : "done")
-                .put("progress", 1)
-                .put("ended", Json.time(now))
-                .put("verdict", verdict.finding.verdict)
-                .put("finding", verdict.finding.toString())
-                .put("reason", verdict.reason);
-        if (!cutShort) {
-            DeviceId device = DeviceId.deviceId(summary.get("device").asText());
-            SwitchResults profile =
-                    profiles.compute(device, (any, old) -> old == null ? SwitchResults.of(summary) : old.with(summary));
-            profileStore.put(device.toString(), profile.stored());
+    /** Returns the run with its verdict, and without its series. */
+    synchronized ProbeRun end(ProbeRun run, ProbeVerdict verdict, long now) {
+        ProbeRun.State state = verdict.finding == ProbeFinding.CANCELLED ? ProbeRun.State.CANCELLED
+                : verdict.finding == ProbeFinding.INTERRUPTED ? ProbeRun.State.INTERRUPTED : ProbeRun.State.DONE;
+        StoredRun stored = StoredRun.of(run.toBuilder().state(state).progress(1).ended(Json.time(now))
+                .verdict(verdict.finding.verdict).finding(verdict.finding).reason(verdict.reason).build());
+        if (state == ProbeRun.State.DONE) {
+            profiles.merge(run.device, SwitchResults.of(stored.summary), (old, first) -> old.with(stored.summary));
+            profileRecords.put(run.device.toString(), profiles.get(run.device));
         }
-        JsonNode stored = entry(summary, details);
-        runs.put(summary.get("id").asLong(), stored);
-        runStore.put(summary.get("id").asText(), stored);
+        runs.put(Long.valueOf(run.id), stored);
+        runRecords.put(run.id, stored);
         dropOldRuns();
-        return summary;
+        return stored.summary;
     }
 
-    /** Newest first. */
-    Stream<JsonNode> summaries() {
-        return runs.descendingMap().values().stream().map(stored -> stored.get("summary"));
+    Stream<ProbeRun> summaries() {
+        return runs.values().stream().map(stored -> stored.summary);
     }
 
-    Optional<JsonNode> withSeries(long id) {
-        return Optional.ofNullable(runs.get(id)).map(stored -> {
-            try {
-                ObjectNode run = stored.get("summary").deepCopy();
-                return run.setAll((ObjectNode) Json.parse(stored.get("details").asText()));
-            } catch (JsonProcessingException e) {
-                throw new IllegalStateException("the stored run " + id + " is damaged", e);
-            }
-        });
+    Optional<ProbeRun> withSeries(long id) {
+        return Optional.ofNullable(runs.get(id)).map(StoredRun::withSeries);
     }
 
     Map<DeviceId, SwitchResults> profiles() {
@@ -105,32 +80,23 @@ public final class RunStore {
 
     synchronized void forget(DeviceId device) {
         profiles.remove(device);
-        profileStore.remove(device.toString());
+        profileRecords.remove(device.toString());
     }
 
     CompletableFuture<Void> stored() {
-        return RecordStore.stored(List.of(runStore, profileStore));
+        return RecordStore.stored(List.of(runRecords, profileRecords));
     }
 
     void flush() {
-        runStore.flush();
-        profileStore.flush();
+        runRecords.flush();
+        profileRecords.flush();
     }
 
     private void dropOldRuns() {
-        Set<Long> needed = profiles.values().stream().flatMap(SwitchResults::runs).collect(Collectors.toSet());
-        runs.descendingKeySet().stream()
-                .filter(id -> !needed.contains(id))
-                .skip(KEPT_RUNS)
-                .collect(Collectors.toList())
-                .forEach(id -> {
-                    runs.remove(id);
-                    runStore.remove(id.toString());
-                });
-    }
-
-    /** The series stay text until someone asks for them. As a tree they take several times the memory. */
-    private static JsonNode entry(ObjectNode summary, ObjectNode details) {
-        return Json.object().put("details", details.toString()).set("summary", summary);
+        Set<Long> needed = profiles.values().stream().flatMap(SwitchResults::runIds).collect(Collectors.toSet());
+        for (Long id : Iterables.skip(List.copyOf(Sets.difference(runs.descendingKeySet(), needed)), KEPT_RUNS)) {
+            runs.remove(id);
+            runRecords.remove(id.toString());
+        }
     }
 }

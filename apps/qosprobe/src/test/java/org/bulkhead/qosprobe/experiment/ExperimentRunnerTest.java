@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import org.bulkhead.qosprobe.ProbeFixtures;
-import org.bulkhead.qosprobe.analysis.ProbeFinding;
-import org.bulkhead.qosprobe.analysis.ProbeVerdict;
+import org.bulkhead.qosprobe.api.ProbeFinding;
+import org.bulkhead.qosprobe.api.ProbeRun;
+import org.bulkhead.qosprobe.api.ProbeVerdict;
+import org.bulkhead.runtime.api.Json;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -176,7 +178,7 @@ class ExperimentRunnerTest {
     private ProbeFinding run(String experiment, String settings) {
         ExperimentRunner runner = new ExperimentRunner(ProbeFixtures.request(experiment, settings));
         ProbeVerdict verdict = runner.run(sw, (activity, from, to, seconds) -> {});
-        summary = runner.summary();
+        summary = Json.tree(runner.addResults(ProbeRun.builder().build()));
         assertThat(sw.readTable()).as("rules left").isEmpty();
         return verdict.finding;
     }

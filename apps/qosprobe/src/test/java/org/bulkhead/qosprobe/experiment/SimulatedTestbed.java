@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.function.DoubleUnaryOperator;
 import java.util.stream.Collectors;
 import org.bulkhead.qosprobe.ProbeFixtures;
+import org.bulkhead.qosprobe.analysis.AgentSamples;
 import org.bulkhead.qosprobe.analysis.TrialRecording;
 import org.bulkhead.qosprobe.plan.ProbeHost;
 import org.bulkhead.qosprobe.plan.ProbeRoute;
@@ -122,10 +123,10 @@ final class SimulatedTestbed implements Testbed {
 
     @Override
     public TrialRecording collect() {
-        JsonNode asked = task.forSource(sink.address, start);
+        JsonNode asked = Json.tree(task);
         ObjectNode sent = Json.object().put("clockErrorMillis", 0.5);
         ObjectNode arrived = Json.object();
-        for (int flow = 0; flow < task.flows(); flow++) {
+        for (int flow = 0; flow < task.flows.size(); flow++) {
             record(
                     asked.get("flows"),
                     flow,
@@ -133,7 +134,7 @@ final class SimulatedTestbed implements Testbed {
                     arrived.withArray("flows").addObject());
         }
         sent.set("streams", Json.array(asked.get("streams"), this::echo));
-        return new TrialRecording(task, sent, arrived, start);
+        return new TrialRecording(task, Json.decode(sent, AgentSamples.class), Json.decode(arrived, AgentSamples.class), start);
     }
 
     @Override
@@ -192,7 +193,7 @@ final class SimulatedTestbed implements Testbed {
             Optional<FlowRule> rule =
                     inForce(Criterion.Type.UDP_SRC, stream.get("sourcePort").asInt(), at);
             boolean behindFlood =
-                    task.flows() > 0 && rule.filter(this::isFavoured).isEmpty();
+                    task.flows.size() > 0 && rule.filter(this::isFavoured).isEmpty();
             boolean relayed = rule.filter(one -> has(one, Instructions.createOutput(PortNumber.CONTROLLER)))
                     .isPresent();
             boolean lost = rule.isEmpty() || behindFlood && i % 2 == 0;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import org.bulkhead.qosprobe.ProbeFixtures;
+import org.bulkhead.runtime.api.Json;
 import org.bulkhead.runtime.api.Problem;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -12,7 +13,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RunPlanTest {
     @Test
     void theDefaultsAreTheThesissRun() {
-        assertThat(ProbeFixtures.request("guarantee", "").settings())
+        assertThat(Json.tree(ProbeFixtures.request("guarantee", "").settings()))
                 .isEqualTo(
                         ProbeFixtures.json(
                                 "{'stageSeconds': 30, 'bottleneckKbps': 10000, 'queues': [0, 1], 'dscp': [0, 8], 'guaranteedKbps': [1000, 9000], 'trials': 3}"));

@@ -2,10 +2,13 @@ package org.bulkhead.qosprobe.profile;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Map;
 import java.util.Optional;
 import org.bulkhead.qosprobe.ProbeFixtures;
-import org.bulkhead.qosprobe.analysis.ProbeFinding;
+import org.bulkhead.qosprobe.api.MetricSummary;
+import org.bulkhead.qosprobe.api.ProbeFinding;
+import org.bulkhead.qosprobe.api.ProbeRun;
+import org.bulkhead.qosprobe.api.SwitchMake;
 import org.bulkhead.southbound.api.SwitchProfile;
 import org.junit.jupiter.api.Test;
 
@@ -30,15 +33,15 @@ class SwitchResultsTest {
 
     @Test
     void anInconclusiveRunNeitherPassesNorDisplaces() {
-        ObjectNode lost = ProbeFixtures.run(2, "guarantee", 1, ProbeFinding.AGENT_LOST);
+        ProbeRun lost = ProbeFixtures.run(2, "guarantee", 1, ProbeFinding.AGENT_LOST);
 
         assertThat(fitness(SwitchResults.of(lost))).isEqualTo(SwitchProfile.Fitness.UNKNOWN);
-        assertThat(passed.with(lost).runs()).containsExactly(1L);
+        assertThat(passed.with(lost).runIds()).containsExactly(1L);
     }
 
     @Test
     void priorityCountsOnlyWithoutAGuaranteeAndAMeterOnlyAgainst() {
-        ObjectNode priority = ProbeFixtures.run(2, "priority", 1, ProbeFinding.WRONG_SHARES);
+        ProbeRun priority = ProbeFixtures.run(2, "priority", 1, ProbeFinding.WRONG_SHARES);
 
         assertThat(fitness(SwitchResults.of(priority))).isEqualTo(SwitchProfile.Fitness.UNFIT);
         assertThat(fitness(passed.with(priority))).isEqualTo(SwitchProfile.Fitness.FIT);
@@ -50,8 +53,8 @@ class SwitchResultsTest {
 
     @Test
     void otherFirmwareVoidsEverything() {
-        ObjectNode table = ProbeFixtures.run(2, "table-capacity", 1, ProbeFinding.TOO_SMALL)
-                .setAll(ProbeFixtures.json("{'metrics': {'rulesHeld': {'mean': 750}}}"));
+        ProbeRun table = ProbeFixtures.run(2, "table-capacity", 1, ProbeFinding.TOO_SMALL)
+                .toBuilder().metrics(Map.of("rulesHeld", new MetricSummary("", "", Optional.of(750), Optional.empty(), Optional.empty(), 1, 0))).build();
         SwitchResults profile = passed.with(table);
         assertThat(profile.conclusion(SAME).tableCapacity).hasValue(750);
         assertThat(profile.conclusion(SAME).queueSelection).contains(SwitchProfile.QueueSelection.DSCP);
@@ -61,18 +64,18 @@ class SwitchResultsTest {
         assertThat(stale.fitness).isEqualTo(SwitchProfile.Fitness.UNKNOWN);
         assertThat(stale.tableCapacity).isEmpty();
         assertThat(stale.queueSelection).isEmpty();
-        assertThat(profile.with(ProbeFixtures.run(3, "meter", 1, ProbeFinding.AS_PROMISED).set("make", UPGRADED.toJson()))
-                        .runs())
+        assertThat(profile.with(ProbeFixtures.run(3, "meter", 1, ProbeFinding.AS_PROMISED).toBuilder().make(UPGRADED).build())
+                        .runIds())
                 .containsExactly(3L);
     }
 
     @Test
     void tcpAndTlsAreKeptSideBySide() {
-        ObjectNode overTcp = ProbeFixtures.run(1, "packet-in-delay", 1, ProbeFinding.AS_PROMISED);
-        ObjectNode overTls =
-                ProbeFixtures.run(2, "packet-in-delay", 1, ProbeFinding.AS_PROMISED).put("channel", "tls");
+        ProbeRun overTcp = ProbeFixtures.run(1, "packet-in-delay", 1, ProbeFinding.AS_PROMISED);
+        ProbeRun overTls =
+                ProbeFixtures.run(2, "packet-in-delay", 1, ProbeFinding.AS_PROMISED).toBuilder().channel("tls").build();
 
-        assertThat(SwitchResults.of(overTcp).with(overTls).runs()).containsExactly(2L, 1L);
+        assertThat(SwitchResults.of(overTcp).with(overTls).runIds()).containsExactly(2L, 1L);
     }
 
     @Test
@@ -82,7 +85,7 @@ class SwitchResultsTest {
             profile = profile.with(ProbeFixtures.run(port, "guarantee", port, ProbeFinding.AS_PROMISED));
         }
 
-        assertThat(profile.runs()).hasSize(100).contains(0L);
+        assertThat(profile.runIds()).hasSize(100).contains(0L);
     }
 
     private static SwitchProfile.Fitness fitness(SwitchResults profile) {

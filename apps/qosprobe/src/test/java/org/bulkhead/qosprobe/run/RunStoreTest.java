@@ -3,7 +3,6 @@ package org.bulkhead.qosprobe.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.io.Resources;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -16,8 +15,10 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Function;
 import org.bulkhead.qosprobe.ProbeFixtures;
-import org.bulkhead.qosprobe.analysis.ProbeFinding;
-import org.bulkhead.qosprobe.profile.SwitchMake;
+import org.bulkhead.qosprobe.api.ProbeFinding;
+import org.bulkhead.qosprobe.api.ProbeProfile;
+import org.bulkhead.qosprobe.api.ProbeRun;
+import org.bulkhead.qosprobe.api.SwitchMake;
 import org.bulkhead.qosprobe.profile.SwitchResults;
 import org.bulkhead.qosprobe.report.ReportFile;
 import org.bulkhead.runtime.api.Json;
@@ -41,24 +42,33 @@ class RunStoreTest {
     void version1IsStillRead() throws IOException {
         RunStore store = sample();
 
-        assertThat(store.withSeries(9).orElseThrow().at("/trials/0/series/throughput/flow 1"))
-                .hasSize(36);
+        assertThat(store.withSeries(9).orElseThrow().trials.get(0).series.get("throughput").get("flow 1")).hasSize(36);
         SwitchProfile profile = store.profiles().get(ProbeFixtures.SWITCH).conclusion(Optional.empty());
         assertThat(profile.fitness).isEqualTo(SwitchProfile.Fitness.FIT);
         assertThat(profile.queueSelection).contains(SwitchProfile.QueueSelection.DSCP);
     }
 
     @Test
-    void aRunThatACrashCutShortIsInconclusiveAndInNoProfile() {
+    void version1IsWrittenBackUnchanged() throws IOException {
+        RunStore store = sample();
+        JsonNode before = Json.parse(runs.get("9")).get("value");
+        StoredRun after = StoredRun.of(store.withSeries(9).orElseThrow());
+
+        assertThat(Json.encode(after.summary)).hasToString(before.get("summary").toString());
+        assertThat(after.details).isEqualTo(before.get("details").asText());
+        assertThat(Json.encode(store.profiles().get(ProbeFixtures.SWITCH)))
+                .hasToString(Json.parse(profiles.get(ProbeFixtures.SWITCH.toString())).get("value").toString());
+    }
+
+    @Test void aRunThatACrashCutShortIsInconclusiveAndInNoProfile() {
         RunStore before = open();
-        before.begin(ProbeFixtures.run(1, "guarantee", 1, ProbeFinding.AS_PROMISED).without(List.of("verdict", "finding")));
+        before.begin(ProbeFixtures.run(1, "guarantee", 1, ProbeFinding.AS_PROMISED).toBuilder().verdict(null).finding(null).build());
         before.flush();
 
         RunStore after = open();
 
         assertThat(after.summaries()
-                        .map(run -> run.get("state").asText() + " "
-                                + run.get("verdict").asText()))
+                        .map(run -> run.state + " " + run.verdict))
                 .containsExactly("interrupted inconclusive");
         assertThat(after.profiles()).isEmpty();
     }
@@ -68,7 +78,7 @@ class RunStoreTest {
         RunStore store = open();
         for (int id = 1; id <= RunStore.KEPT_RUNS + 5; id++) {
             ProbeFinding finding = id == 1 ? ProbeFinding.AS_PROMISED : ProbeFinding.AGENT_LOST;
-            store.end(ProbeFixtures.run(id, "guarantee", 1, finding), finding.because("."), Json.object(), 0);
+            store.end(ProbeFixtures.run(id, "guarantee", 1, finding), finding.because("."), 0);
         }
         store.flush();
 
@@ -78,13 +88,12 @@ class RunStoreTest {
     @Test
     void whatASwitchCallsItselfStaysTextInEveryExport() throws IOException {
         String firmware = "=1+1,<script>\"";
-        ObjectNode run = (ObjectNode) sample().withSeries(9).orElseThrow();
-        run.set("make", new SwitchMake("Acme", "S1", firmware).toJson());
-        List<JsonNode> profile = List.of(SwitchResults.of(run).toJson(ProbeFixtures.SWITCH, "<b>", Optional.empty()));
+        ProbeRun run = sample().withSeries(9).orElseThrow().toBuilder().make(new SwitchMake("Acme", "S1", firmware)).build();
+List<ProbeProfile> profile = List.of(SwitchResults.of(run).toProfile(ProbeFixtures.SWITCH, "<b>", Optional.empty()));
         Function<ReportFile.Format, String> export = format -> ReportFile.of(format, profile, List.of(run), 0).text;
 
         assertThat(export.apply(ReportFile.Format.CSV))
-                .contains(",\"'=1+1,<script>\"\"\",", ",flow1Kbps,kbit/s,8957,,,1,0\r\n");
+                .contains(",\"'=1+1,<script>\"\"\",", ",\"flow1Kbps\",\"kbit/s\",8957,,,1,0\r\n");
         assertThat(export.apply(ReportFile.Format.HTML))
                 .contains("&lt;script&gt;", "<polyline")
                 .doesNotContain("<script", "<b>", "src=", "href=", "NaN");

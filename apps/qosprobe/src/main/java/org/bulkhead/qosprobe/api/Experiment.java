@@ -1,5 +1,6 @@
-package org.bulkhead.qosprobe.plan;
+package org.bulkhead.qosprobe.api;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.List;
 import java.util.Locale;
 
@@ -38,8 +39,7 @@ public enum Experiment {
         return this == INSTALL_RATE || this == TABLE_CAPACITY;
     }
 
-    @Override
-    public String toString() {
+    @JsonValue @Override public String toString() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 }

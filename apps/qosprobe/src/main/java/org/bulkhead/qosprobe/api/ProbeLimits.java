@@ -1,10 +1,8 @@
-package org.bulkhead.qosprobe.plan;
+package org.bulkhead.qosprobe.api;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import lombok.AccessLevel;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.northbound.api.Input;
-import org.bulkhead.runtime.api.Json;
 
 /** How much traffic a run may ask for. These are the component's properties. */
 @RequiredArgsConstructor(access = AccessLevel.PRIVATE)
@@ -18,9 +16,5 @@ public final class ProbeLimits {
         return new ProbeLimits(
                 properties.integerOr("maxKbps", DEFAULT.maxKbps, 1_000, 1_000_000),
                 properties.integerOr("maxSeconds", DEFAULT.maxSeconds, 10, 86_400));
-    }
-
-    public ObjectNode toJson() {
-        return Json.object().put("maxKbps", maxKbps).put("maxSeconds", maxSeconds);
     }
 }

@@ -1,9 +1,10 @@
-package org.bulkhead.qosprobe.analysis;
+package org.bulkhead.qosprobe.api;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
 import lombok.RequiredArgsConstructor;
 
-/** What a run found, in a word that programs can rely on. Each stands for one verdict. */
+/** What a run found. Each finding implies a verdict: pass, fail or inconclusive. */
 @RequiredArgsConstructor
 public enum ProbeFinding {
     AS_PROMISED("pass"),
@@ -17,7 +18,7 @@ public enum ProbeFinding {
     NOT_FORWARDING("fail"),
     UNSATURATED("inconclusive"),
     NO_BOTTLENECK("inconclusive"),
-    /** The hosts or the controller did not keep to the plan, as on a busy machine. */
+    /** A host or the controller was late, as on a busy machine. */
     DISTURBED("inconclusive"),
     SCATTERED("inconclusive"),
     NEVER_FULL("inconclusive"),
@@ -30,7 +31,7 @@ public enum ProbeFinding {
 
     public final String verdict;
 
-    /** Whether a trial that ended so may well succeed the next time. */
+    /** Whether a trial that ended with this finding is worth repeating. */
     public boolean isTransient() {
         return this == UNSATURATED || this == DISTURBED || this == AGENT_FAILED;
     }
@@ -40,8 +41,7 @@ public enum ProbeFinding {
         return new ProbeVerdict(this, String.format(Locale.ROOT, reason, values));
     }
 
-    @Override
-    public String toString() {
+    @JsonValue @Override public String toString() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 }

@@ -1,0 +1,23 @@
+package org.bulkhead.qosprobe.api;
+
+import java.util.Optional;
+import lombok.RequiredArgsConstructor;
+
+/** One figure of a run: its mean over the trials, with the 95% confidence interval. */
+@RequiredArgsConstructor
+public final class MetricSummary {
+    public final String label;
+    public final String unit;
+    public final Optional<Number> mean;
+
+    @ApiModelProperty("Of the 95% interval; null after one trial")
+    public final Optional<Number> low;
+
+    public final Optional<Number> high;
+
+    @ApiModelProperty("In how many trials it had a value")
+    public final int trials;
+
+    @ApiModelProperty("In how many trials the event that is timed did not happen")
+    public final int never;
+}

@@ -1,0 +1,22 @@
+package org.bulkhead.qosprobe.api;
+
+import java.util.List;
+import lombok.RequiredArgsConstructor;
+
+/** The series of one quantity, averaged over a run's trials. */
+@RequiredArgsConstructor
+public final class SeriesPlot {
+    public final String name;
+    public final String title;
+    public final String unit;
+    public final List<PlotLine> lines;
+
+    /** The mean at each step, with its confidence interval. A step without a value is null. */
+    @RequiredArgsConstructor
+    public static final class PlotLine {
+        public final String name;
+        public final List<Number> mean;
+        public final List<Number> low;
+        public final List<Number> high;
+    }
+}

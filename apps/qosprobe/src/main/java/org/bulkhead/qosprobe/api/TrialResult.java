@@ -1,0 +1,14 @@
+package org.bulkhead.qosprobe.api;
+
+import java.util.List;
+import java.util.Map;
+import lombok.RequiredArgsConstructor;
+
+/** What one trial measured. A value is null if the event that is timed did not happen. */
+@RequiredArgsConstructor
+public final class TrialResult {
+    public final Map<String, Number> metrics;
+
+    @ApiModelProperty("The raw values, by plot and line")
+    public final Map<String, Map<String, List<Number>>> series;
+}

@@ -1,0 +1,2 @@
+/** The qosprobe:* shell commands. */
+package org.bulkhead.qosprobe.cli;

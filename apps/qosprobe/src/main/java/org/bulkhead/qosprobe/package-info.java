@@ -1,0 +1,2 @@
+/** The OSGi components that start qosprobe and report its health. */
+package org.bulkhead.qosprobe;

@@ -1,0 +1,2 @@
+/** Schedules runs, tracks the agents, and stores the results. */
+package org.bulkhead.qosprobe.run;
