@@ -48,7 +48,10 @@ def test_an_account_is_added_changed_and_removed_from_the_shell(lab, portal):
 def test_a_spreadsheets_file_is_imported_and_exported_without_formulas(lab, portal, tmp_path):
     lab.undo.callback(lab.rest.delete, f"{ADMIN}/accounts/b%C3%BCro.1")
     file = tmp_path / "accounts.csv"
-    file.write_bytes(SHEET.encode("cp1252"))
+    refusal = lab.rest.post(f"{ADMIN}/accounts.csv", SHEET.encode("cp1252")).expect(400)
+    assert refusal.json["message"].startswith("file: not UTF-8 text; save it as CSV UTF-8")
+    lab.rest.post(f"{ADMIN}/accounts.csv?dryRun=true&charset=cp1252", SHEET.encode("cp1252")).expect(200)
+    file.write_bytes(SHEET.encode("utf-8-sig"))
 
     report = cli_json(lab, "isolation:accounts-import", "--dry-run", str(file))
     assert (report["ignoredColumns"], report["accounts"][0]["change"]) == (["Room"], "created")

@@ -13,6 +13,12 @@
   <packaging>bundle</packaging>
   <description>The web portal in which users enable services for their devices</description>
 
+  <properties>
+    <rest.path>/onos/isolation/portal</rest.path>
+    <rest.title>Bulkhead portal</rest.title>
+    <rest.applications>org.bulkhead.isolation.portal.web.PortalApplication</rest.applications>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.bulkhead</groupId>
@@ -44,10 +50,6 @@
       <version>1.66</version>
       <scope>provided</scope>
     </dependency>
-    <dependency>
-      <groupId>org.bulkhead</groupId>
-      <artifactId>bulkhead-architecture</artifactId>
-    </dependency>
   </dependencies>
 
   <build>
@@ -57,7 +59,7 @@
         <artifactId>maven-bundle-plugin</artifactId>
         <configuration>
           <instructions>
-            <Export-Package>!*</Export-Package>
+            <Export-Package>org.bulkhead.isolation.portal.api</Export-Package>
             <Private-Package>org.bulkhead.isolation.portal.*</Private-Package>
             <Embed-Dependency>unboundid-ldapsdk,commons-csv</Embed-Dependency>
             <!-- The exclusions are what the LDAP SDK looks for by reflection, for features that are not used. -->
@@ -70,10 +72,14 @@
               org.glassfish.jersey.servlet,
               *
             </Import-Package>
-            <Web-ContextPath>/onos/isolation/portal</Web-ContextPath>
+            <Web-ContextPath>${rest.path}</Web-ContextPath>
             <Karaf-Commands>org.bulkhead.isolation.portal.cli</Karaf-Commands>
           </instructions>
         </configuration>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
       </plugin>
     </plugins>
   </build>

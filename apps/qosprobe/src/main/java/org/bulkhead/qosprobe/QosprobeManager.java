@@ -98,9 +98,11 @@ public final class QosprobeManager {
     @Reference
     ApiDocService docs;
 
-    @Reference AuditLog audit;
+    @Reference
+    AuditLog audit;
 
-@Reference EventDeliveryService dispatcher;
+    @Reference
+    EventDeliveryService dispatcher;
 
     private final Lifecycle running = new Lifecycle();
     private final LatestValue<Map<String, String>> settings = new LatestValue<>(Map.of());
@@ -110,7 +112,7 @@ public final class QosprobeManager {
         running.start(log, "qosprobe cannot start", () -> start(bundle, properties));
     }
 
-@Modified
+    @Modified
     void configure(Map<String, Object> properties) {
         settings.set(Map.copyOf(Maps.transformValues(properties, String::valueOf)));
     }
@@ -146,8 +148,8 @@ public final class QosprobeManager {
         DoubleSupplier clock = () -> (System.nanoTime() - origin) / 1e6;
         Optional<MastershipPinner> pinner = cluster.isSingle()
                 ? Optional.empty()
-                : Optional.of(
-                        new MastershipPinner(mastership, NodeId.nodeId(cluster.rpc().self()), switchService::isMaster));
+                : Optional.of(new MastershipPinner(
+                        mastership, NodeId.nodeId(cluster.rpc().self()), switchService::isMaster));
         ProbeSwitches switches = new ProbeSwitches(app, switchService, meters, pinner, clock, leading);
         Runnable sweep = () -> {
             if (term.isCurrent()) {
@@ -167,8 +169,9 @@ public final class QosprobeManager {
         ProbeNetwork network = new OnosProbeNetwork(devices, hosts, topology, config, switches);
         RunStore store = new RunStore(stores.apply("runs"), stores.apply("profiles"), System.currentTimeMillis());
         AgentTokens tokens = new AgentTokens("qosprobe", stores.apply("agents"), audit, System::currentTimeMillis);
-ProbeAgents agents = new ProbeAgents(tokens, clock);
-        EventPublisher<ProbeEvent, ProbeListener> events = leading.own(new EventPublisher<>(dispatcher, ProbeEvent.class));
+        ProbeAgents agents = new ProbeAgents(tokens, clock);
+        EventPublisher<ProbeEvent, ProbeListener> events =
+                leading.own(new EventPublisher<>(dispatcher, ProbeEvent.class));
         RunScheduler scheduler = leading.own(new RunScheduler(network, agents, store, clock));
         DefaultQosprobeService service = new DefaultQosprobeService(network, agents, scheduler, store, audit, events);
         leading.own(settings.follow(service::configure));

@@ -21,12 +21,13 @@ public final class QosprobeMonitor implements HealthReporter {
         return "qosprobe";
     }
 
-@Override
+    @Override
     public void report(HealthReport report) {
         QosprobeStatus status = service.status();
         status.warnings.forEach(report::warning);
         report.gauge("runs", "Runs that are under way.", status.running);
-        Map<String, Integer> online = service.endpoints().stream().collect(Collectors.toMap(agent -> agent.name, agent -> agent.online ? 1 : 0));
+        Map<String, Integer> online = service.endpoints().stream()
+                .collect(Collectors.toMap(agent -> agent.name, agent -> agent.online ? 1 : 0));
         report.gauge("agent_up", "Whether the agent of a measuring host calls in.", "agent", online);
         Map<String, Integer> counts = new HashMap<>(Map.of("fit", 0, "unfit", 0, "unknown", 0));
         service.profiles().forEach(profile -> counts.merge(profile.fitness, 1, Integer::sum));

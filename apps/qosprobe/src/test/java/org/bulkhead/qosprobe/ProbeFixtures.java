@@ -54,10 +54,18 @@ public final class ProbeFixtures {
                 new ConnectPoint(device, PortNumber.portNumber(number)));
     }
 
-public static ProbeRun run(int id, String experiment, int port, ProbeFinding finding) {
-        return ProbeRun.builder().id(String.valueOf(id)).experiment(Input.named("experiment", experiment).oneOf(Experiment.class))
-                .device(SWITCH).port(new ConnectPoint(SWITCH, PortNumber.portNumber(port))).channel("tcp").make(MAKE)
-                .queueSelection(new QueueSelectionResult(QueueSelectionResult.Effect.IGNORED, QueueSelectionResult.Effect.WORKS))
-                .verdict(finding.verdict).finding(finding).build();
+    public static ProbeRun run(int id, String experiment, int port, ProbeFinding finding) {
+        return ProbeRun.builder()
+                .id(String.valueOf(id))
+                .experiment(Input.named("experiment", experiment).oneOf(Experiment.class))
+                .device(SWITCH)
+                .port(new ConnectPoint(SWITCH, PortNumber.portNumber(port)))
+                .channel("tcp")
+                .make(MAKE)
+                .queueSelection(new QueueSelectionResult(
+                        QueueSelectionResult.Effect.IGNORED, QueueSelectionResult.Effect.WORKS))
+                .verdict(finding.verdict)
+                .finding(finding)
+                .build();
     }
 }

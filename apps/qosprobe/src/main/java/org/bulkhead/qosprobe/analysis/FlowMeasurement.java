@@ -27,7 +27,8 @@ public final class FlowMeasurement {
         isTcp = sink.packets != null;
         payloadBytes = source.payloadBytes;
         if (payloadBytes < 1 || !Double.isFinite(payloadBytes)) {
-            throw new TrialAbortedException(ProbeFinding.AGENT_FAILED, "The source did not say how large its packets were.");
+            throw new TrialAbortedException(
+                    ProbeFinding.AGENT_FAILED, "The source did not say how large its packets were.");
         }
         retransmissions = new SampledSeries(source.retransmissions, start);
         duplicates = new SampledSeries(source.duplicates, start);

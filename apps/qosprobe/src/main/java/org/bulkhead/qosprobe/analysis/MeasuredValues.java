@@ -15,7 +15,7 @@ public final class MeasuredValues {
 
     private MeasuredValues() {}
 
-/** Whole from 1,000 on, and otherwise with four digits. */
+    /** Whole from 1,000 on, and otherwise with four digits. */
     public static Optional<Number> round(double value) {
         if (!Double.isFinite(value)) {
             return Optional.empty();
@@ -26,12 +26,14 @@ public final class MeasuredValues {
         return Optional.of(BigDecimal.valueOf(value).round(STORED).doubleValue());
     }
 
-static List<Number> round(DoubleStream values) {
+    static List<Number> round(DoubleStream values) {
         return values.mapToObj(value -> round(value).orElse(null)).collect(Collectors.toList());
     }
 
-public static double[] toArray(List<? extends Number> values) {
-        return values.stream().mapToDouble(value -> value == null ? Double.NaN : value.doubleValue()).toArray();
+    public static double[] toArray(List<? extends Number> values) {
+        return values.stream()
+                .mapToDouble(value -> value == null ? Double.NaN : value.doubleValue())
+                .toArray();
     }
 
     /** The percentile of the values that are there. */

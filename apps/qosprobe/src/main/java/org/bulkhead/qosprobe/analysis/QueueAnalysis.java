@@ -25,10 +25,13 @@ public final class QueueAnalysis {
     private static final double DEEP_PERCENT = 50;
 
     private static final ProbeMetric[] KBPS = {ProbeMetric.FLOW1_KBPS, ProbeMetric.FLOW2_KBPS};
-    private static final ProbeMetric[] RETRANSMISSIONS = {ProbeMetric.FLOW1_RETRANSMISSIONS, ProbeMetric.FLOW2_RETRANSMISSIONS};
+    private static final ProbeMetric[] RETRANSMISSIONS = {
+        ProbeMetric.FLOW1_RETRANSMISSIONS, ProbeMetric.FLOW2_RETRANSMISSIONS
+    };
     private static final ProbeMetric[] SRTT = {ProbeMetric.FLOW1_SRTT, ProbeMetric.FLOW2_SRTT};
     private static final ProbeMetric[][] DUPLICATES = {
-        {ProbeMetric.FLOW1_DUPLICATES_1, ProbeMetric.FLOW1_DUPLICATES_2}, {ProbeMetric.FLOW2_DUPLICATES_1, ProbeMetric.FLOW2_DUPLICATES_2}
+        {ProbeMetric.FLOW1_DUPLICATES_1, ProbeMetric.FLOW1_DUPLICATES_2},
+        {ProbeMetric.FLOW2_DUPLICATES_1, ProbeMetric.FLOW2_DUPLICATES_2}
     };
 
     private final RunPlan request;
@@ -52,8 +55,8 @@ public final class QueueAnalysis {
                 stages.secondsUntil(
                         1,
                         start -> IntStream.range(0, 2)
-                                .allMatch(flow ->
-                                        expected.holds(flow, flows.get(flow).kbps(start, start + TrialStages.WINDOW_MILLIS)))));
+                                .allMatch(flow -> expected.holds(
+                                        flow, flows.get(flow).kbps(start, start + TrialStages.WINDOW_MILLIS)))));
         if (request.experiment == Experiment.FLOOD) {
             SaturationCheck.requireOverload(
                     "The flood was", stages.steady(2, flows.get(1)::sentKbps), request.bottleneckKbps);
@@ -66,7 +69,8 @@ public final class QueueAnalysis {
         } else {
             FlowMeasurement starved = flows.get(expected.weaker);
             trial.with(
-                    ProbeMetric.TO_RECOVER, stages.secondsUntil(2, start -> isAlive(starved, start, start + TrialStages.STEP_MILLIS)));
+                    ProbeMetric.TO_RECOVER,
+                    stages.secondsUntil(2, start -> isAlive(starved, start, start + TrialStages.STEP_MILLIS)));
         }
         return trial;
     }
@@ -99,7 +103,8 @@ public final class QueueAnalysis {
             return ProbeFinding.SCATTERED.because("On average %s where %s, but the trials disagree.", got, promised);
         }
         if (trials.estimate(ProbeMetric.BROKEN_DEPTH).max() >= DEEP_PERCENT) {
-            return ProbeFinding.DISTURBED.because("A flow stalled while the port had room, which a host may have caused.");
+            return ProbeFinding.DISTURBED.because(
+                    "A flow stalled while the port had room, which a host may have caused.");
         }
         return ProbeFinding.AS_PROMISED.because("In their own queues %s, where %s.", got, promised);
     }
@@ -124,7 +129,8 @@ public final class QueueAnalysis {
     private void addFairness(TrialMeasurement trial, List<FlowMeasurement> flows, TrialStages stages) {
         // A flow that never got going would look just like one that the switch starves.
         if (!flows.stream().allMatch(flow -> isAlive(flow, 0, stages.end(1)))) {
-            throw new TrialAbortedException(ProbeFinding.DISTURBED, "One flow had not got going by the end of stage 1.");
+            throw new TrialAbortedException(
+                    ProbeFinding.DISTURBED, "One flow had not got going by the end of stage 1.");
         }
         DoubleBinaryOperator fairness =
                 (from, to) -> jain(flows.get(0).kbps(from, to), flows.get(1).kbps(from, to));
@@ -132,7 +138,8 @@ public final class QueueAnalysis {
                 .with(ProbeMetric.JAIN_AFTER, stages.steady(3, fairness))
                 .with(
                         ProbeMetric.TO_FAIRNESS,
-                        stages.secondsUntil(2, start -> fairness.applyAsDouble(start, start + TrialStages.WINDOW_MILLIS) >= FAIR));
+                        stages.secondsUntil(
+                                2, start -> fairness.applyAsDouble(start, start + TrialStages.WINDOW_MILLIS) >= FAIR));
     }
 
     /** Windows find a dip and give its depth. The short steps within them give its length. */

@@ -28,7 +28,8 @@ public final class QueueSelectionAnalysis {
                 tookQueue ? compare(streams.get(1), streams.get(0)) : Effect.REFUSED,
                 tookDscp ? compare(streams.get(2), streams.get(0)) : Effect.REFUSED);
         if (found.way().isEmpty() && (found.setQueue == Effect.UNCLEAR || found.dscp == Effect.UNCLEAR)) {
-            throw new TrialAbortedException(ProbeFinding.DISTURBED, "The delays did not show whether the port has a second queue.");
+            throw new TrialAbortedException(
+                    ProbeFinding.DISTURBED, "The delays did not show whether the port has a second queue.");
         }
         return found;
     }

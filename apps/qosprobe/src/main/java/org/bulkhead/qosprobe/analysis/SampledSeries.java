@@ -10,14 +10,17 @@ public final class SampledSeries {
     private final double[] times;
     private final double[] values;
 
-/** Takes {@code [[time, value], …]}, or null for a series that does not apply. */
+    /** Takes {@code [[time, value], …]}, or null for a series that does not apply. */
     SampledSeries(List<List<Double>> samples, double start) {
         times = new double[samples == null ? 0 : samples.size()];
         values = new double[times.length];
         for (int i = 0; i < times.length; i++) {
             double[] sample = MeasuredValues.toArray(Objects.requireNonNullElse(samples.get(i), List.of()));
-            if (sample.length < 2 || !Double.isFinite(sample[0] + sample[1]) || i > 0 && sample[0] - start < times[i - 1]) {
-                throw new TrialAbortedException(ProbeFinding.AGENT_FAILED, "An agent sent a series that makes no sense.");
+            if (sample.length < 2
+                    || !Double.isFinite(sample[0] + sample[1])
+                    || i > 0 && sample[0] - start < times[i - 1]) {
+                throw new TrialAbortedException(
+                        ProbeFinding.AGENT_FAILED, "An agent sent a series that makes no sense.");
             }
             times[i] = sample[0] - start;
             values[i] = sample[1];

@@ -13,21 +13,30 @@ final class SaturationCheck {
 
     static void require(double carriedKbps, int bottleneckKbps, double least) {
         if (carriedKbps > (1 + ExpectedShares.TOLERANCE) * bottleneckKbps) {
-            throw new TrialAbortedException(ProbeFinding.NO_BOTTLENECK, 
-                            "The port carried %,.0f kbit/s, so it is no bottleneck of %,d.",
-                            carriedKbps, bottleneckKbps);
+            throw new TrialAbortedException(
+                    ProbeFinding.NO_BOTTLENECK,
+                    "The port carried %,.0f kbit/s, so it is no bottleneck of %,d.",
+                    carriedKbps,
+                    bottleneckKbps);
         }
         if (carriedKbps < least * bottleneckKbps) {
-            throw new TrialAbortedException(ProbeFinding.UNSATURATED, 
-                            "The traffic filled only %,.0f of the bottleneck's %,d kbit/s.",
-                            carriedKbps, bottleneckKbps);
+            throw new TrialAbortedException(
+                    ProbeFinding.UNSATURATED,
+                    "The traffic filled only %,.0f of the bottleneck's %,d kbit/s.",
+                    carriedKbps,
+                    bottleneckKbps);
         }
     }
 
     /** A limit is tested only by traffic that is well above it. */
     static void requireOverload(String what, double kbps, int limitKbps) {
         if (kbps < OVERLOAD * limitKbps) {
-            throw new TrialAbortedException(ProbeFinding.UNSATURATED, "%s only %,.0f kbit/s, too little to test a limit of %,d.", what, kbps, limitKbps);
+            throw new TrialAbortedException(
+                    ProbeFinding.UNSATURATED,
+                    "%s only %,.0f kbit/s, too little to test a limit of %,d.",
+                    what,
+                    kbps,
+                    limitKbps);
         }
     }
 }

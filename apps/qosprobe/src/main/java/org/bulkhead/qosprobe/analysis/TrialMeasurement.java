@@ -27,10 +27,14 @@ public final class TrialMeasurement {
         return metrics.getOrDefault(metric, Double.NaN);
     }
 
-TrialResult toResult() {
+    TrialResult toResult() {
         TrialResult result = new TrialResult(new LinkedHashMap<>(), new LinkedHashMap<>());
-        metrics.forEach((metric, value) -> result.metrics.put(metric.key, MeasuredValues.round(value).orElse(null)));
-        series.forEach((type, lines) -> result.series.put(type.toString(), new LinkedHashMap<>(Maps.transformValues(lines, values -> MeasuredValues.round(Arrays.stream(values))))));
+        metrics.forEach((metric, value) ->
+                result.metrics.put(metric.key, MeasuredValues.round(value).orElse(null)));
+        series.forEach((type, lines) -> result.series.put(
+                type.toString(),
+                new LinkedHashMap<>(
+                        Maps.transformValues(lines, values -> MeasuredValues.round(Arrays.stream(values))))));
         return result;
     }
 }

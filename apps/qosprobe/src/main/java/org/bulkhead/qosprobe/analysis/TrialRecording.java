@@ -12,11 +12,12 @@ public final class TrialRecording {
     /** The greatest possible error of the source's estimate of the controller's clock. */
     public final double clockErrorMillis;
 
-public TrialRecording(ProbeTask task, AgentSamples source, AgentSamples sink, double start) {
+    public TrialRecording(ProbeTask task, AgentSamples source, AgentSamples sink, double start) {
         // What an agent left out counts as empty, which the measurements refuse with a reason.
         AgentSamples.FlowSamples none = new AgentSamples.FlowSamples();
         for (int i = 0; i < task.flows.size(); i++) {
-            flows.add(new FlowMeasurement(Iterables.get(source.flows, i, none), Iterables.get(sink.flows, i, none), start));
+            flows.add(new FlowMeasurement(
+                    Iterables.get(source.flows, i, none), Iterables.get(sink.flows, i, none), start));
         }
         for (int i = 0; i < task.streams.size(); i++) {
             streams.add(new EchoMeasurement(Iterables.get(source.streams, i, new AgentSamples.EchoSamples()), start));

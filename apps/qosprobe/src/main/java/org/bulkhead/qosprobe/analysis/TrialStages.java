@@ -29,7 +29,8 @@ public final class TrialStages {
         moves = new double[] {firstMove, secondMove};
         double late = Math.max(firstMove - length, secondMove - 2 * length);
         if (late > settling() / 2) {
-            throw new TrialAbortedException(ProbeFinding.DISTURBED, "A move between queues was confirmed %.0f ms late.", late);
+            throw new TrialAbortedException(
+                    ProbeFinding.DISTURBED, "A move between queues was confirmed %.0f ms late.", late);
         }
     }
 

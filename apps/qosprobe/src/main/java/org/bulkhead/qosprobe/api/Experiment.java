@@ -39,7 +39,9 @@ public enum Experiment {
         return this == INSTALL_RATE || this == TABLE_CAPACITY;
     }
 
-    @JsonValue @Override public String toString() {
+    @JsonValue
+    @Override
+    public String toString() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 }

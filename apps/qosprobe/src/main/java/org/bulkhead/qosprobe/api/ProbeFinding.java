@@ -41,7 +41,9 @@ public enum ProbeFinding {
         return new ProbeVerdict(this, String.format(Locale.ROOT, reason, values));
     }
 
-    @JsonValue @Override public String toString() {
+    @JsonValue
+    @Override
+    public String toString() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 }

@@ -1,5 +1,7 @@
 package org.bulkhead.qosprobe.api;
 
+import io.swagger.annotations.ApiModel;
+import io.swagger.annotations.ApiModelProperty;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;

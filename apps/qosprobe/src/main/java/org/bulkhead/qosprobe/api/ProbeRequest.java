@@ -1,6 +1,7 @@
 package org.bulkhead.qosprobe.api;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.swagger.annotations.ApiModelProperty;
 import java.util.List;
 import java.util.stream.Stream;
 import org.bulkhead.northbound.api.Input;
@@ -64,6 +65,7 @@ public final class ProbeRequest implements Validated {
     /** Refuses a setting that the experiment does not have. */
     @Override
     public void validate(Input sent) {
-        sent.withFields(Stream.concat(COMMON.stream(), experiment.settings.stream()).toArray(String[]::new));
+        sent.withFields(
+                Stream.concat(COMMON.stream(), experiment.settings.stream()).toArray(String[]::new));
     }
 }

@@ -2,6 +2,8 @@ package org.bulkhead.qosprobe.api;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonValue;
+import io.swagger.annotations.ApiModel;
+import io.swagger.annotations.ApiModelProperty;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -62,7 +64,10 @@ public final class ProbeRun {
     public final List<TrialResult> trials;
 
     public enum State {
-        RUNNING, DONE, CANCELLED, INTERRUPTED;
+        RUNNING,
+        DONE,
+        CANCELLED,
+        INTERRUPTED;
 
         @JsonValue
         @Override

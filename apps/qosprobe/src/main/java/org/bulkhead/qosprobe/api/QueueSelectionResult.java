@@ -14,7 +14,11 @@ public final class QueueSelectionResult {
     public final Effect dscp;
 
     public enum Effect {
-        WORKS, IGNORED, DROPPED, REFUSED, UNCLEAR;
+        WORKS,
+        IGNORED,
+        DROPPED,
+        REFUSED,
+        UNCLEAR;
 
         @JsonValue
         @Override

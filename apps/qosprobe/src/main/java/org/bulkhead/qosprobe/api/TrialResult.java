@@ -1,5 +1,6 @@
 package org.bulkhead.qosprobe.api;
 
+import io.swagger.annotations.ApiModelProperty;
 import java.util.List;
 import java.util.Map;
 import lombok.RequiredArgsConstructor;

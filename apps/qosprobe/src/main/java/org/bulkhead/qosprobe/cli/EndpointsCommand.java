@@ -14,8 +14,8 @@ public final class EndpointsCommand extends ListCommand<ProbeEndpoint> {
         super("endpoints", "name", "online", "busy", "address", "mac", "port");
     }
 
-@Override
-protected List<ProbeEndpoint> rows() {
-return service(QosprobeService.class).endpoints();
-}
+    @Override
+    protected List<ProbeEndpoint> rows() {
+        return service(QosprobeService.class).endpoints();
+    }
 }

@@ -28,11 +28,8 @@ public final class ProfileCommand extends ShellCommand {
             return;
         }
         ProbeProfile profile = service(QosprobeService.class).profile(device);
-        List<String> lines =
-                TextTable.of(profile.results, List.of("id", "experiment", "port", "verdict", "reason"));
-        lines.add(
-                0,
-                profile.fitness + ": " + profile.reason);
+        List<String> lines = TextTable.of(profile.results, List.of("id", "experiment", "port", "verdict", "reason"));
+        lines.add(0, profile.fitness + ": " + profile.reason);
         print(profile, lines);
     }
 }

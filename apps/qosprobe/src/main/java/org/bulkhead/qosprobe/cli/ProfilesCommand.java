@@ -14,8 +14,8 @@ public final class ProfilesCommand extends ListCommand<ProbeProfile> {
         super("profiles", "device", "make", "fitness", "stale", "queueSelection", "tableCapacity", "reason");
     }
 
-@Override
-protected List<ProbeProfile> rows() {
-return service(QosprobeService.class).profiles();
-}
+    @Override
+    protected List<ProbeProfile> rows() {
+        return service(QosprobeService.class).profiles();
+    }
 }

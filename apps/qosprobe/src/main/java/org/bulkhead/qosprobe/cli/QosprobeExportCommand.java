@@ -25,8 +25,8 @@ public final class QosprobeExportCommand extends ShellCommand {
     @Override
     protected void run() {
         ReportFile.Options options = arguments(List.of("format")).as(ReportFile.Options.class);
-options.runs = runs == null ? null : String.join(",", runs);
-ReportFile export = ReportFile.export(service(QosprobeService.class), options);
+        options.runs = runs == null ? null : String.join(",", runs);
+        ReportFile export = ReportFile.export(service(QosprobeService.class), options);
         byte[] bytes = export.text.getBytes(StandardCharsets.UTF_8);
         out().write(bytes, 0, bytes.length);
         out().flush();

@@ -25,7 +25,7 @@ public final class RunCommand extends ShellCommand {
         print(run, describe(run));
     }
 
-static List<String> describe(ProbeRun run) {
+    static List<String> describe(ProbeRun run) {
         String title = "Run " + run.id + ", " + run.experiment + " on " + run.port + ": ";
         if (!run.hasEnded()) {
             return List.of(title + Math.round(100 * run.progress.doubleValue()) + "%, " + run.activity);
@@ -35,7 +35,8 @@ static List<String> describe(ProbeRun run) {
             run.discarded.forEach(reason -> lines.add("Repeated: " + reason));
             for (MetricSummary metric : run.metrics.values()) {
                 // The shell's encoding is not known.
-                lines.add(String.format("  %-42s%s", metric.label, MetricFormat.describe(metric).replace("±", "+/-")));
+                lines.add(String.format(
+                        "  %-42s%s", metric.label, MetricFormat.describe(metric).replace("±", "+/-")));
             }
         }
         return lines;

@@ -46,7 +46,7 @@ public final class RunStartCommand extends ShellCommand {
     @Override
     protected void run() {
         Actor actor = admin();
-ObjectNode body = Json.object();
+        ObjectNode body = Json.object();
         for (String setting : settings == null ? List.<String>of() : settings) {
             String[] parts = setting.split("=", 2);
             if (parts.length < 2) {

@@ -14,8 +14,8 @@ public final class RunsCommand extends ListCommand<ProbeRun> {
         super("runs", "id", "started", "experiment", "port", "state", "progress", "verdict", "finding");
     }
 
-@Override
-protected List<ProbeRun> rows() {
-return service(QosprobeService.class).runs();
-}
+    @Override
+    protected List<ProbeRun> rows() {
+        return service(QosprobeService.class).runs();
+    }
 }

@@ -27,7 +27,7 @@ public interface ExperimentProcedure {
         }
     }
 
-/** Runs once before the trials. An experiment with queues returns how a queue is selected. */
+    /** Runs once before the trials. An experiment with queues returns how a queue is selected. */
     default Optional<QueueSelectionResult> prepare(Testbed testbed) {
         return Optional.empty();
     }
@@ -36,7 +36,7 @@ public interface ExperimentProcedure {
 
     ProbeVerdict evaluate(TrialStatistics trials);
 
-/** The horizontal axis of the raw series. */
+    /** The horizontal axis of the raw series. */
     SeriesAxis axis();
 
     /** Roughly how long a trial takes, for showing progress. */

@@ -56,7 +56,7 @@ public final class ExperimentRunner {
         }
     }
 
-/** The run with the figures and series of the trials that were completed. */
+    /** The run with the figures and series of the trials that were completed. */
     public ProbeRun addResults(ProbeRun run) {
         return run.toBuilder()
                 .queueSelection(queueSelection.orElse(null))

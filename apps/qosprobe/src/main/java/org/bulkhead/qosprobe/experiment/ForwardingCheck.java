@@ -26,14 +26,17 @@ final class ForwardingCheck {
     /** Loss counts against the rule under test only if another rule did forward. */
     static void requirePath(EchoMeasurement control) {
         if (control.loss() == 1) {
-            throw new TrialAbortedException(ProbeFinding.DISTURBED, "No datagram came back from the sink, so the path itself does not work.");
+            throw new TrialAbortedException(
+                    ProbeFinding.DISTURBED, "No datagram came back from the sink, so the path itself does not work.");
         }
     }
 
     /** When the rule began to forward. */
     static double firstForwarded(EchoMeasurement stream) {
         if (stream.loss() == 1) {
-            throw new TrialAbortedException(ProbeFinding.NOT_FORWARDING, "The switch confirmed a rule and, seconds later, still did not forward by it.");
+            throw new TrialAbortedException(
+                    ProbeFinding.NOT_FORWARDING,
+                    "The switch confirmed a rule and, seconds later, still did not forward by it.");
         }
         return stream.firstThrough();
     }
@@ -41,7 +44,8 @@ final class ForwardingCheck {
     /** The same, for a stream that must have started before its rule was installed. */
     static double forwardingStart(EchoMeasurement stream) {
         if (!stream.firstWasLost()) {
-            throw new TrialAbortedException(ProbeFinding.DISTURBED, "The source began to send only after the rule was in force.");
+            throw new TrialAbortedException(
+                    ProbeFinding.DISTURBED, "The source began to send only after the rule was in force.");
         }
         return firstForwarded(stream);
     }

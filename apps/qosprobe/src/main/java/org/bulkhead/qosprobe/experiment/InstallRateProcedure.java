@@ -50,12 +50,16 @@ final class InstallRateProcedure implements ExperimentProcedure {
         testbed.install(batch);
         double confirmed = testbed.install(List.of(rules.stream(last, QosAction.NONE))) - start;
         if (confirmed > 8_000) {
-            throw new TrialAbortedException(ProbeFinding.DISTURBED, "The batch took too long to be timed; ask for fewer rules.");
+            throw new TrialAbortedException(
+                    ProbeFinding.DISTURBED, "The batch took too long to be timed; ask for fewer rules.");
         }
         List<EchoMeasurement> streams = testbed.collect().streams;
         ForwardingCheck.requirePath(streams.get(0));
-        double forwarding =
-                streams.stream().skip(1).mapToDouble(ForwardingCheck::forwardingStart).max().orElseThrow();
+        double forwarding = streams.stream()
+                .skip(1)
+                .mapToDouble(ForwardingCheck::forwardingStart)
+                .max()
+                .orElseThrow();
         return new TrialMeasurement()
                 .with(ProbeMetric.FORWARDING_RATE, 1000 * request.rules / (Math.max(forwarding, confirmed) - asked))
                 .with(ProbeMetric.CONFIRMED_RATE, 1000 * request.rules / (confirmed - asked));

@@ -30,7 +30,8 @@ final class MeterProcedure extends StagedProcedure {
     @Override
     public Optional<QueueSelectionResult> prepare(Testbed testbed) {
         meter = testbed.meter(request.meterKbps)
-                .orElseThrow(() -> new TrialAbortedException(ProbeFinding.NO_METERS, "The switch has no meter to give."));
+                .orElseThrow(
+                        () -> new TrialAbortedException(ProbeFinding.NO_METERS, "The switch has no meter to give."));
         return Optional.empty();
     }
 

@@ -36,23 +36,28 @@ final class PacketInDelayProcedure implements ExperimentProcedure {
         task.addStream(1, 300, DATAGRAMS, PACE_MILLIS, false);
         task.addStream(2, 300, DATAGRAMS, PACE_MILLIS, false);
         testbed.install(rules.echoes());
-        testbed.install(List.of(rules.stream(0, QosAction.NONE), rules.stream(1, QosAction.NONE), rules.streamToController(2)));
+        testbed.install(
+                List.of(rules.stream(0, QosAction.NONE), rules.stream(1, QosAction.NONE), rules.streamToController(2)));
         testbed.start(task);
 
         List<EchoMeasurement> streams = testbed.collect().streams;
         EchoMeasurement direct = streams.get(1);
         EchoMeasurement relayed = streams.get(2);
         if (100 * direct.loss() > MOST_LOST_PERCENT) {
-            throw new TrialAbortedException(ProbeFinding.DISTURBED, "Even by rule, %.0f%% of the datagrams were lost.", 100 * direct.loss());
+            throw new TrialAbortedException(
+                    ProbeFinding.DISTURBED, "Even by rule, %.0f%% of the datagrams were lost.", 100 * direct.loss());
         }
         if (100 * relayed.loss() > MOST_LOST_PERCENT) {
-            throw new TrialAbortedException(ProbeFinding.NOT_FORWARDING, 
-                            "%.0f%% of the datagrams were lost on their way through the controller.",
-                            100 * relayed.loss());
+            throw new TrialAbortedException(
+                    ProbeFinding.NOT_FORWARDING,
+                    "%.0f%% of the datagrams were lost on their way through the controller.",
+                    100 * relayed.loss());
         }
         return new TrialMeasurement()
                 .with(ProbeMetric.PACKET_IN, relayed.medianMillis() - direct.medianMillis())
-                .with(ProbeMetric.PACKET_IN_99, MeasuredValues.percentile(relayed.rttMillis(), 99) - direct.medianMillis())
+                .with(
+                        ProbeMetric.PACKET_IN_99,
+                        MeasuredValues.percentile(relayed.rttMillis(), 99) - direct.medianMillis())
                 .with(ProbeMetric.DIRECT, direct.medianMillis())
                 .with(ProbeMetric.LOST, 100 * relayed.loss())
                 .with(SeriesType.RTT, "through the controller", relayed.rttMillis())

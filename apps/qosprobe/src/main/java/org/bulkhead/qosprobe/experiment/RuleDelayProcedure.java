@@ -49,7 +49,8 @@ final class RuleDelayProcedure implements ExperimentProcedure {
             confirmed[i] = testbed.install(rule) - start;
             toBarrier[i] = confirmed[i] - asked;
             if (confirmed[i] > i * SLOT_MILLIS + 1000) {
-                throw new TrialAbortedException(ProbeFinding.DISTURBED, "A rule was confirmed too late for its datagrams to time it.");
+                throw new TrialAbortedException(
+                        ProbeFinding.DISTURBED, "A rule was confirmed too late for its datagrams to time it.");
             }
         }
         TrialRecording recording = testbed.collect();

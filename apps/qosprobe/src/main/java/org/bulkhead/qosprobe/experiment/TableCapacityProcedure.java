@@ -49,7 +49,8 @@ final class TableCapacityProcedure implements ExperimentProcedure {
             double asked = testbed.now();
             Testbed.Confirmation answer = testbed.offer(batch);
             if (!answer.refused.isEmpty() && !answer.tableFull) {
-                throw new TrialAbortedException(ProbeFinding.RULE_REFUSED, "The switch refused a rule, but not for a full table.");
+                throw new TrialAbortedException(
+                        ProbeFinding.RULE_REFUSED, "The switch refused a rule, but not for a full table.");
             }
             full = answer.tableFull;
             rates.add(1000.0 * batch.size() / (answer.time - asked));
@@ -58,7 +59,8 @@ final class TableCapacityProcedure implements ExperimentProcedure {
         List<Long> cookies = testbed.readTable();
         int held = cookies.size();
         if (!full) {
-            throw new TrialAbortedException(ProbeFinding.NEVER_FULL, "The table held %,d rules, and had not refused one.", held);
+            throw new TrialAbortedException(
+                    ProbeFinding.NEVER_FULL, "The table held %,d rules, and had not refused one.", held);
         }
         Set<Long> present = Set.copyOf(cookies);
         int[] taken = IntStream.range(0, offered.size())

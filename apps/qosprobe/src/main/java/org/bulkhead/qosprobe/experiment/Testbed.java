@@ -58,7 +58,7 @@ public interface Testbed {
 
     /** How the switches answered a batch. */
     @RequiredArgsConstructor
-final class Confirmation {
+    final class Confirmation {
         public final double time;
         public final Set<FlowRule> refused;
         /** Whether a switch on the route has said so since the last clearing. */

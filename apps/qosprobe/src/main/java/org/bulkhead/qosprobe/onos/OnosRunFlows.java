@@ -37,7 +37,7 @@ final class OnosRunFlows implements ProbeNetwork.RunFlows {
 
     final ProbeRoute route;
     final boolean relaysPacketIns;
-final BatchReplies replies = new BatchReplies();
+    final BatchReplies replies = new BatchReplies();
     private final ProbeSwitches switches;
 
     private final List<DesiredFlows> desired = new ArrayList<>();
@@ -46,8 +46,8 @@ final BatchReplies replies = new BatchReplies();
     @Override
     public Testbed.Confirmation add(List<FlowRule> batch) {
         if (switches.pinner.isPresent()) {
-batch.forEach(this::checkOnCluster);
-}
+            batch.forEach(this::checkOnCluster);
+        }
 
         Set<FlowRule> refused = new HashSet<>();
         double time = 0;
@@ -110,13 +110,16 @@ batch.forEach(this::checkOnCluster);
         }
     }
 
-/** A rule that went through another node would time the cluster instead of the switch. */
+    /** A rule that went through another node would time the cluster instead of the switch. */
     private void checkOnCluster(FlowRule rule) {
         if (!switches.service.isMaster(rule.deviceId())) {
-            throw new TrialAbortedException(ProbeFinding.SWITCH_LOST, "%s has another master than the leader.", rule.deviceId());
+            throw new TrialAbortedException(
+                    ProbeFinding.SWITCH_LOST, "%s has another master than the leader.", rule.deviceId());
         }
         if (!FlowReplication.supports(rule.treatment())) {
-            throw new TrialAbortedException(ProbeFinding.RULE_REFUSED, "On a cluster, ONOS cannot carry a rule that sets a DSCP. Use a single node for this.");
+            throw new TrialAbortedException(
+                    ProbeFinding.RULE_REFUSED,
+                    "On a cluster, ONOS cannot carry a rule that sets a DSCP. Use a single node for this.");
         }
     }
 
@@ -137,7 +140,8 @@ batch.forEach(this::checkOnCluster);
     private SwitchCapabilities connected() {
         return switches.service
                 .capabilities(route.device())
-                .orElseThrow(() -> new TrialAbortedException(ProbeFinding.SWITCH_LOST, "%s disconnected.", route.device()));
+                .orElseThrow(
+                        () -> new TrialAbortedException(ProbeFinding.SWITCH_LOST, "%s disconnected.", route.device()));
     }
 
     private static Collection<List<FlowRule>> bySwitch(Collection<FlowRule> rules) {
@@ -148,7 +152,8 @@ batch.forEach(this::checkOnCluster);
         try {
             return Uninterruptibles.getUninterruptibly(answer, ANSWER_SECONDS, TimeUnit.SECONDS);
         } catch (ExecutionException | TimeoutException e) {
-            throw new TrialAbortedException(ProbeFinding.SWITCH_LOST, "%s did not answer within %d s.", device, ANSWER_SECONDS);
+            throw new TrialAbortedException(
+                    ProbeFinding.SWITCH_LOST, "%s did not answer within %d s.", device, ANSWER_SECONDS);
         }
     }
 }

@@ -96,7 +96,9 @@ public final class ProbeSwitches implements SwitchListener, TopologyListener {
     @Override
     public void flowRejected(DeviceId device, long cookie, boolean tableFull) {
         if (tableFull) {
-            open.stream().filter(access -> access.route.devices().contains(device)).forEach(access -> access.replies.tableFullReported());
+            open.stream()
+                    .filter(access -> access.route.devices().contains(device))
+                    .forEach(access -> access.replies.tableFullReported());
         }
     }
 }

@@ -31,7 +31,7 @@ public final class ProbeRules {
     private final ProbeRoute route;
     private final ProbeTask task;
     /** If so, the next switch resets the DSCP, so that only the tested port's queues count. */
-private final boolean marksDscp;
+    private final boolean marksDscp;
 
     /** The whole route of a flow, in both directions. iperf3 controls a UDP flow over TCP, on the same port. */
     public List<FlowRule> flow(int flow, Protocol protocol, QosAction action) {

@@ -43,18 +43,24 @@ public final class RunPlan {
     public final int minRulesPerSecond;
     public final int minRules;
 
-public RunPlan(ProbeRequest request, ProbeLimits limits) {
+    public RunPlan(ProbeRequest request, ProbeLimits limits) {
         experiment = request.experiment;
         source = AgentTokens.name(Input.named("source", request.source));
         sink = AgentTokens.name(Input.named("sink", request.sink));
         require(!source.equals(sink), "sink", "must be another agent than the source");
         port = Optional.ofNullable(request.port);
         boolean fills = experiment == Experiment.TABLE_CAPACITY;
-        require(!fills || request.fillTable, "fillTable", "must be true: the switch takes no new rule while its table is full");
+        require(
+                !fills || request.fillTable,
+                "fillTable",
+                "must be true: the switch takes no new rule while its table is full");
         trials = number("trials", request.trials, fills ? 1 : 3, 1, fills ? 3 : MAX_TRIALS);
         stageSeconds = number("stageSeconds", request.stageSeconds, 30, 3, 300);
         if (experiment.hasStages() && trials * STAGES * stageSeconds > limits.maxSeconds) {
-            throw Problem.invalid("trials", trials + " times " + STAGES + " stages of " + stageSeconds + " s exceed the limit of " + limits.maxSeconds + " s");
+            throw Problem.invalid(
+                    "trials",
+                    trials + " times " + STAGES + " stages of " + stageSeconds + " s exceed the limit of "
+                            + limits.maxSeconds + " s");
         }
         int maxKbps = limits.maxKbps;
         bottleneckKbps = number("bottleneckKbps", request.bottleneckKbps, Math.min(10_000, maxKbps), 1_000, maxKbps);
@@ -70,25 +76,25 @@ public RunPlan(ProbeRequest request, ProbeLimits limits) {
         minRules = number("minRules", request.minRules, 1_000, 1, MAX_RULES);
     }
 
-/** The settings that this experiment has. */
+    /** The settings that this experiment has. */
     public Map<String, Object> settings() {
         Map<String, Object> all = new LinkedHashMap<>();
-all.put("stageSeconds", stageSeconds);
-all.put("bottleneckKbps", bottleneckKbps);
-all.put("queues", queues);
-all.put("dscp", dscp);
-all.put("guaranteedKbps", guaranteedKbps);
-all.put("meterKbps", meterKbps);
-all.put("maxMillis", maxMillis);
-all.put("rules", rules);
-all.put("minRulesPerSecond", minRulesPerSecond);
-all.put("minRules", minRules);
-all.keySet().retainAll(experiment.settings);
+        all.put("stageSeconds", stageSeconds);
+        all.put("bottleneckKbps", bottleneckKbps);
+        all.put("queues", queues);
+        all.put("dscp", dscp);
+        all.put("guaranteedKbps", guaranteedKbps);
+        all.put("meterKbps", meterKbps);
+        all.put("maxMillis", maxMillis);
+        all.put("rules", rules);
+        all.put("minRulesPerSecond", minRulesPerSecond);
+        all.put("minRules", minRules);
+        all.keySet().retainAll(experiment.settings);
         all.put("trials", trials);
         return all;
     }
 
-private void checkQueues() {
+    private void checkQueues() {
         require(!queues.get(0).equals(queues.get(1)), "queues", "must be two different queues");
         require(Collections.max(dscp) <= MAX_DSCP, "dscp", "required for a queue above " + MAX_DSCP / DSCP_PER_QUEUE);
         require(!dscp.get(0).equals(dscp.get(1)), "dscp", "must be two different values");
@@ -96,12 +102,13 @@ private void checkQueues() {
         require(total <= bottleneckKbps, "guaranteedKbps", "add up to more than the bottleneck's " + bottleneckKbps);
     }
 
-private static List<Integer> pair(String field, List<Integer> given, List<Integer> usual, int min, int max) {
+    private static List<Integer> pair(String field, List<Integer> given, List<Integer> usual, int min, int max) {
         if (given == null) {
             return List.copyOf(usual);
         }
         require(given.size() == 2, field, "expected two numbers, one for each queue");
-        return List.of(number(field + "[0]", given.get(0), 0, min, max), number(field + "[1]", given.get(1), 0, min, max));
+        return List.of(
+                number(field + "[0]", given.get(0), 0, min, max), number(field + "[1]", given.get(1), 0, min, max));
     }
 
     private static int number(String field, Integer given, int usual, int min, int max) {

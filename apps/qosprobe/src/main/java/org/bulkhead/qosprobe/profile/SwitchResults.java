@@ -77,8 +77,17 @@ public final class SwitchResults {
 
     public ProbeProfile toProfile(DeviceId device, String name, Optional<SwitchMake> current) {
         SwitchProfile conclusion = conclusion(current);
-        return new ProbeProfile(device, name, lower(conclusion.fitness), conclusion.reason, isStale(current),
-                conclusion.queueSelection.map(SwitchResults::lower), conclusion.tableCapacity, results.get(0).ended, make, results);
+        return new ProbeProfile(
+                device,
+                name,
+                lower(conclusion.fitness),
+                conclusion.reason,
+                isStale(current),
+                conclusion.queueSelection.map(SwitchResults::lower),
+                conclusion.tableCapacity,
+                results.get(0).ended,
+                make,
+                results);
     }
 
     private boolean isStale(Optional<SwitchMake> current) {
@@ -112,7 +121,9 @@ public final class SwitchResults {
     }
 
     private List<ProbeRun> conclusive(Predicate<Experiment> filter) {
-        return results.stream().filter(run -> isConclusive(run) && filter.test(run.experiment)).collect(Collectors.toList());
+        return results.stream()
+                .filter(run -> isConclusive(run) && filter.test(run.experiment))
+                .collect(Collectors.toList());
     }
 
     private static String clause(ProbeRun run) {

@@ -15,7 +15,8 @@ import org.bulkhead.runtime.api.SafeText;
 /** Runs as tables for a spreadsheet. */
 final class CsvReport {
     /** All text is quoted, so that no cell is split where the list separator is a semicolon. */
-    private static final CSVFormat FORMAT = CSVFormat.RFC4180.builder().setQuoteMode(QuoteMode.NON_NUMERIC).build();
+    private static final CSVFormat FORMAT =
+            CSVFormat.RFC4180.builder().setQuoteMode(QuoteMode.NON_NUMERIC).build();
 
     /** The byte order mark tells a spreadsheet that this is UTF-8. */
     private final StringBuilder text = new StringBuilder("\ufeff");
@@ -26,17 +27,35 @@ final class CsvReport {
 
     /** A row for each figure of each run, or one without a figure for a run that has none. */
     static String figures(List<ProbeRun> runs) {
-        CsvReport csv = new CsvReport("run,experiment,port,channel,manufacturer,hardware,firmware,started,verdict,finding,reason,"
-                + "metric,unit,mean,low,high,trials,never");
+        CsvReport csv = new CsvReport(
+                "run,experiment,port,channel,manufacturer,hardware,firmware,started,verdict,finding,reason,"
+                        + "metric,unit,mean,low,high,trials,never");
         for (ProbeRun run : runs) {
-            List<Object> common = List.of(Long.valueOf(run.id), run.experiment, run.port, run.channel, run.make.manufacturer,
-                    run.make.hardware, run.make.firmware, run.started, run.verdict, run.finding, run.reason);
+            List<Object> common = List.of(
+                    Long.valueOf(run.id),
+                    run.experiment,
+                    run.port,
+                    run.channel,
+                    run.make.manufacturer,
+                    run.make.hardware,
+                    run.make.firmware,
+                    run.started,
+                    run.verdict,
+                    run.finding,
+                    run.reason);
             if (run.metrics == null || run.metrics.isEmpty()) {
                 csv.row(common, new Object[7]);
                 continue;
             }
-            run.metrics.forEach((name, metric) -> csv.row(common, name, metric.unit, metric.mean.orElse(null),
-                    metric.low.orElse(null), metric.high.orElse(null), metric.trials, metric.never));
+            run.metrics.forEach((name, metric) -> csv.row(
+                    common,
+                    name,
+                    metric.unit,
+                    metric.mean.orElse(null),
+                    metric.low.orElse(null),
+                    metric.high.orElse(null),
+                    metric.trials,
+                    metric.never));
         }
         return csv.text.toString();
     }
@@ -66,7 +85,11 @@ final class CsvReport {
 
     private void row(List<Object> first, Object... rest) {
         try {
-            FORMAT.printRecord(text, Stream.concat(first.stream(), Arrays.stream(rest)).map(CsvReport::cell).toArray());
+            FORMAT.printRecord(
+                    text,
+                    Stream.concat(first.stream(), Arrays.stream(rest))
+                            .map(CsvReport::cell)
+                            .toArray());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

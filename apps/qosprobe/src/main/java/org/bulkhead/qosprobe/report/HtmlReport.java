@@ -51,8 +51,7 @@ final class HtmlReport {
                     .anyMatch(one -> results(one, experiment).findAny().isPresent())) {
                 row(experiment.toString(), profiles, one -> {
                     Markup cell = new Markup();
-                    results(one, experiment)
-                            .forEach(run -> cell.add("<p>{} {}</p>", badge(run.verdict), run.reason));
+                    results(one, experiment).forEach(run -> cell.add("<p>{} {}</p>", badge(run.verdict), run.reason));
                     return cell;
                 });
             }
@@ -66,12 +65,13 @@ final class HtmlReport {
         page.add("</tr>");
     }
 
-private void describe(ProbeRun run) {
+    private void describe(ProbeRun run) {
         page.add("<section><h2>Run {}: {} on {}</h2>", run.id, run.experiment, run.port)
                 .add("<p>{} {}</p>", badge(run.verdict), run.reason)
                 .add("<p class='muted'>From {} to {}, started {}, ", run.source, run.sink, run.started)
                 .add("control channel {}.", run.channel);
-        run.settings.forEach((name, value) -> page.add(" {}={}", name, value.toString().replace(" ", "")));
+        run.settings.forEach(
+                (name, value) -> page.add(" {}={}", name, value.toString().replace(" ", "")));
         page.add("</p>");
         // A run that a crash interrupted has no measurements.
         if (run.metrics != null) {
@@ -87,7 +87,7 @@ private void describe(ProbeRun run) {
         page.add("</section>");
     }
 
-private static Stream<ProbeRun> results(ProbeProfile profile, Experiment experiment) {
+    private static Stream<ProbeRun> results(ProbeProfile profile, Experiment experiment) {
         return profile.results.stream().filter(run -> run.experiment == experiment);
     }
 

@@ -23,7 +23,7 @@ import org.bulkhead.runtime.api.SafeText;
 public final class ReportFile {
     private static final int MAX_RUNS = 500;
 
-public final String fileName;
+    public final String fileName;
     public final String mediaType;
     public final String text;
 
@@ -42,7 +42,7 @@ public final String fileName;
         }
     }
 
-/** What to export. */
+    /** What to export. */
     public static final class Options {
         public Format format = Format.JSON;
         /** Ids with commas between them. Without them, the export has the runs that the profiles refer to. */
@@ -54,12 +54,15 @@ public final String fileName;
         List<ProbeProfile> profiles = new ArrayList<>(service.profiles());
         List<String> ids = options.runs != null
                 ? Splitter.on(',').trimResults().splitToList(options.runs)
-                : profiles.stream().flatMap(profile -> profile.results.stream().map(run -> run.id).sorted(Comparator.comparing(Long::valueOf)))
+                : profiles.stream()
+                        .flatMap(profile ->
+                                profile.results.stream().map(run -> run.id).sorted(Comparator.comparing(Long::valueOf)))
                         .collect(Collectors.toList());
         if (ids.size() > MAX_RUNS) {
             throw Problem.invalid("runs", "name at most " + MAX_RUNS + " of the " + ids.size());
         }
-        List<ProbeRun> runs = ids.stream().distinct().map(id -> endedRun(service, id)).collect(Collectors.toList());
+        List<ProbeRun> runs =
+                ids.stream().distinct().map(id -> endedRun(service, id)).collect(Collectors.toList());
         profiles.removeIf(profile -> runs.stream().noneMatch(run -> run.device.equals(profile.device)));
         return of(options.format, profiles, runs, System.currentTimeMillis());
     }
@@ -74,21 +77,28 @@ public final String fileName;
             case HTML:
                 return new ReportFile("qosprobe.html", "text/html", HtmlReport.of(profiles, runs, now));
             default:
-                String json = Json.tree(ImmutableMap.of("profiles", profiles, "runs", runs)).toString();
+                String json = Json.tree(ImmutableMap.of("profiles", profiles, "runs", runs))
+                        .toString();
                 return new ReportFile("qosprobe.json", "application/json", json);
         }
     }
 
-public static ReportFile plot(QosprobeService service, String id, String name) {
+    public static ReportFile plot(QosprobeService service, String id, String name) {
         ProbeRun run = endedRun(service, id);
-        SeriesPlot plot = Stream.ofNullable(run.plots).flatMap(List::stream)
+        SeriesPlot plot = Stream.ofNullable(run.plots)
+                .flatMap(List::stream)
                 .filter(one -> one.name.equals(name))
                 .findAny()
                 .orElseThrow(() -> Problem.notFound("plot: run " + run.id + " has no plot " + SafeText.quoted(name)));
-        return new ReportFile("run-" + run.id + "-" + name + ".svg", "image/svg+xml", RunChart.of(run, plot).document());
+        return new ReportFile(
+                "run-" + run.id + "-" + name + ".svg",
+                "image/svg+xml",
+                RunChart.of(run, plot).document());
     }
 
     private static ProbeRun endedRun(QosprobeService service, String id) {
-        return service.findRun(id).filter(ProbeRun::hasEnded).orElseThrow(() -> Problem.notFound("runs: no run " + SafeText.quoted(id) + " has ended"));
+        return service.findRun(id)
+                .filter(ProbeRun::hasEnded)
+                .orElseThrow(() -> Problem.notFound("runs: no run " + SafeText.quoted(id) + " has ended"));
     }
 }

@@ -16,11 +16,16 @@ import org.bulkhead.qosprobe.api.SeriesPlot;
 final class RunChart {
     private RunChart() {}
 
-static SvgChart of(ProbeRun run, SeriesPlot plot) {
+    static SvgChart of(ProbeRun run, SeriesPlot plot) {
         double step = run.axis.step;
-        double[] xs = IntStream.rangeClosed(1, plot.lines.get(0).mean.size()).mapToDouble(i -> i * step).toArray();
-        DoubleSummaryStatistics range = plot.lines.stream().flatMap(line -> line.mean.stream()).filter(Objects::nonNull)
-                .mapToDouble(Number::doubleValue).summaryStatistics();
+        double[] xs = IntStream.rangeClosed(1, plot.lines.get(0).mean.size())
+                .mapToDouble(i -> i * step)
+                .toArray();
+        DoubleSummaryStatistics range = plot.lines.stream()
+                .flatMap(line -> line.mean.stream())
+                .filter(Objects::nonNull)
+                .mapToDouble(Number::doubleValue)
+                .summaryStatistics();
         range.accept(0);
         // Up to just above the bottleneck, so that the plots of two switches have the same scale.
         if (plot.name.equals(SeriesType.THROUGHPUT.toString())) {
@@ -34,7 +39,12 @@ static SvgChart of(ProbeRun run, SeriesPlot plot) {
             boolean first = line == plot.lines.get(0);
             Color color = first ? Color.ACCENT : Color.ORANGE;
             chart.band(color, xs, MeasuredValues.toArray(line.low), MeasuredValues.toArray(line.high))
-                    .line(line.name, color, first ? Stroke.SOLID : Stroke.DASHED, xs, MeasuredValues.toArray(line.mean));
+                    .line(
+                            line.name,
+                            color,
+                            first ? Stroke.SOLID : Stroke.DASHED,
+                            xs,
+                            MeasuredValues.toArray(line.mean));
         }
         return chart;
     }

@@ -29,7 +29,7 @@ import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.flow.FlowRule;
 import org.onosproject.net.meter.MeterId;
 
-/** A run under way. It is the {@link Testbed} of its own procedure, on a thread of its own. */
+/** A run under way, on a thread of its own. It is the {@link Testbed} of its experiment. */
 @Slf4j
 @RequiredArgsConstructor
 final class ActiveRun implements Testbed {
@@ -42,9 +42,9 @@ final class ActiveRun implements Testbed {
     private static final AtomicLong TASKS = new AtomicLong(new Random().nextInt(1 << 30));
 
     /** The fields that are known from the start. */
-final ProbeRun initial;
+    final ProbeRun initial;
 
-final RunPlan request;
+    final RunPlan request;
     final ProbeRoute route;
     private final ProbeAgent source;
     private final ProbeAgent sink;
@@ -53,7 +53,7 @@ final RunPlan request;
 
     private volatile ProbeVerdict abort;
 
-private volatile Supplier<ProbeRun> current = () -> running("starting", 0);
+    private volatile Supplier<ProbeRun> current = () -> running("starting", 0);
     private ProbeNetwork.RunFlows access;
     private ProbeTask task;
     private double start;
@@ -83,7 +83,7 @@ private volatile Supplier<ProbeRun> current = () -> running("starting", 0);
         }
     }
 
-ProbeRun describe() {
+    ProbeRun describe() {
         return current.get();
     }
 
@@ -144,7 +144,10 @@ ProbeRun describe() {
             await(probe, () -> probe.result().isPresent(), start + 1000.0 * task.seconds + ANSWER_MILLIS);
         }
         return new TrialRecording(
-                task, source.result().orElseGet(AgentSamples::new), sink.result().orElseGet(AgentSamples::new), start);
+                task,
+                source.result().orElseGet(AgentSamples::new),
+                sink.result().orElseGet(AgentSamples::new),
+                start);
     }
 
     @Override
@@ -162,7 +165,8 @@ ProbeRun describe() {
     private void await(ProbeAgent probe, BooleanSupplier done, double deadline) {
         while (!done.getAsBoolean()) {
             if (now() > deadline) {
-                throw new TrialAbortedException(ProbeFinding.AGENT_FAILED, "The agent %s did not finish in time.", probe.name);
+                throw new TrialAbortedException(
+                        ProbeFinding.AGENT_FAILED, "The agent %s did not finish in time.", probe.name);
             }
             sleepUntil(now() + CHECK_MILLIS);
         }
@@ -174,7 +178,8 @@ ProbeRun describe() {
         }
         for (ConnectPoint port : route.ports()) {
             if (!network.isUp(port)) {
-                throw new TrialAbortedException(ProbeFinding.SWITCH_LOST, "The port %s went down, or its switch disconnected.", port);
+                throw new TrialAbortedException(
+                        ProbeFinding.SWITCH_LOST, "The port %s went down, or its switch disconnected.", port);
             }
         }
         sink.check(now());
@@ -185,11 +190,17 @@ ProbeRun describe() {
         double began = now();
         current = () -> {
             double part = Math.min(0.95, (now() - began) / (1000.0 * seconds + 1));
-            return running(activity, Math.floor(100 * (from + part * (to - from))) / 100); }; }
+            return running(activity, Math.floor(100 * (from + part * (to - from))) / 100);
+        };
+    }
 
-private ProbeRun running(String activity, Number progress) {
-    return initial.toBuilder().state(ProbeRun.State.RUNNING).activity(activity).progress(progress).build();
-}
+    private ProbeRun running(String activity, Number progress) {
+        return initial.toBuilder()
+                .state(ProbeRun.State.RUNNING)
+                .activity(activity)
+                .progress(progress)
+                .build();
+    }
 
     private static void pause(double millis) {
         Uninterruptibles.sleepUninterruptibly((long) (1000 * millis), TimeUnit.MICROSECONDS);

@@ -60,7 +60,8 @@ public final class AgentPoll {
             throw input.field("address").isNot("an IPv4 address");
         }
         MacAddress mac = Addresses.mac(input.field("mac"));
-        return new AgentPoll(address, mac, input.field("port").optional(Addresses::switchPort), report(body.path("task")));
+        return new AgentPoll(
+                address, mac, input.field("port").optional(Addresses::switchPort), report(body.path("task")));
     }
 
     /** A report that cannot be read fails its trial. Refusing the call would make the agent look lost. */

@@ -71,7 +71,9 @@ public final class DefaultQosprobeService implements QosprobeService, SwitchProf
     public ProbeRun start(ProbeRequest request, Actor actor) {
         ProbeRun run = scheduler.start(new RunPlan(request, limits), actor, this::publish);
         String what = "started run " + run.id + ", " + run.experiment + " on " + run.port;
-        audit.record(AuditEvent.change("probe-started", actor, what).with("run", run.id).whenStored(store.stored()));
+        audit.record(AuditEvent.change("probe-started", actor, what)
+                .with("run", run.id)
+                .whenStored(store.stored()));
         return run;
     }
 
@@ -82,7 +84,8 @@ public final class DefaultQosprobeService implements QosprobeService, SwitchProf
         if (!scheduler.abort(Long.parseLong(run.id), why)) {
             throw Problem.conflict("id: run " + id + " has ended already");
         }
-        audit.record(AuditEvent.change("probe-cancelled", actor, "cancelled run " + id).with("run", id));
+        audit.record(AuditEvent.change("probe-cancelled", actor, "cancelled run " + id)
+                .with("run", id));
         return run;
     }
 
@@ -93,12 +96,15 @@ public final class DefaultQosprobeService implements QosprobeService, SwitchProf
 
     @Override
     public Optional<ProbeRun> findRun(String id) {
-        return Optional.ofNullable(Longs.tryParse(id)).flatMap(number -> scheduler.findActive(number).or(() -> store.withSeries(number)));
+        return Optional.ofNullable(Longs.tryParse(id))
+                .flatMap(number -> scheduler.findActive(number).or(() -> store.withSeries(number)));
     }
 
     @Override
     public List<ProbeProfile> profiles() {
-        return store.profiles().keySet().stream().flatMap(device -> findProfile(device).stream()).collect(Collectors.toList());
+        return store.profiles().keySet().stream()
+                .flatMap(device -> findProfile(device).stream())
+                .collect(Collectors.toList());
     }
 
     @Override
@@ -107,14 +113,16 @@ public final class DefaultQosprobeService implements QosprobeService, SwitchProf
         store.forget(profile.device);
         events.publish(() -> new ProbeEvent(ProbeEvent.Type.PROFILE_REMOVED, profile));
         audit.record(AuditEvent.change("profile-forgotten", actor, "forgot the profile of " + profile.device)
-                .with("device", profile.device).whenStored(store.stored()));
+                .with("device", profile.device)
+                .whenStored(store.stored()));
         store.flush();
         return profile;
     }
 
     @Override
     public Optional<SwitchProfile> profileOf(DeviceId device) {
-        return Optional.ofNullable(store.profiles().get(device)).map(results -> results.conclusion(network.make(device)));
+        return Optional.ofNullable(store.profiles().get(device))
+                .map(results -> results.conclusion(network.make(device)));
     }
 
     @Override
@@ -128,11 +136,13 @@ public final class DefaultQosprobeService implements QosprobeService, SwitchProf
     }
 
     private Optional<ProbeProfile> findProfile(DeviceId device) {
-        return Optional.ofNullable(store.profiles().get(device)).map(results -> results.toProfile(device, network.name(device), network.make(device)));
+        return Optional.ofNullable(store.profiles().get(device))
+                .map(results -> results.toProfile(device, network.name(device), network.make(device)));
     }
 
     private void publish(ProbeRun run) {
-        events.publish(() -> new ProbeEvent(run.hasEnded() ? ProbeEvent.Type.RUN_ENDED : ProbeEvent.Type.RUN_STARTED, run));
+        events.publish(
+                () -> new ProbeEvent(run.hasEnded() ? ProbeEvent.Type.RUN_ENDED : ProbeEvent.Type.RUN_STARTED, run));
         findProfile(run.device)
                 .filter(profile -> profile.results.contains(run))
                 .ifPresent(profile -> events.publish(() -> new ProbeEvent(ProbeEvent.Type.PROFILE_UPDATED, profile)));

@@ -38,7 +38,8 @@ final class ProbeAgent {
     }
 
     synchronized Optional<ProbeHost> host(ProbeNetwork network) {
-        return latest.flatMap(poll -> poll.port.or(() -> network.locate(poll.mac)).map(port -> new ProbeHost(poll.address, poll.mac, port)));
+        return latest.flatMap(poll ->
+                poll.port.or(() -> network.locate(poll.mac)).map(port -> new ProbeHost(poll.address, poll.mac, port)));
     }
 
     synchronized void setBusy(boolean busy) {
@@ -71,10 +72,12 @@ final class ProbeAgent {
     /** Throws {@link TrialAbortedException} if the task cannot succeed. */
     synchronized void check(double now) {
         if (!isOnline(now)) {
-            throw new TrialAbortedException(ProbeFinding.AGENT_LOST, "The agent %s has not called for %d s.", name, SILENCE_MILLIS / 1000);
+            throw new TrialAbortedException(
+                    ProbeFinding.AGENT_LOST, "The agent %s has not called for %d s.", name, SILENCE_MILLIS / 1000);
         }
         if (acknowledged && report().isEmpty()) {
-            throw new TrialAbortedException(ProbeFinding.AGENT_LOST, "The agent %s dropped its task, as it does in a restart.", name);
+            throw new TrialAbortedException(
+                    ProbeFinding.AGENT_LOST, "The agent %s dropped its task, as it does in a restart.", name);
         }
         Optional<String> error = report().map(report -> report.error);
         if (error.isPresent()) {
@@ -84,7 +87,13 @@ final class ProbeAgent {
     }
 
     synchronized ProbeEndpoint describe(ProbeNetwork network, double now) {
-        return new ProbeEndpoint(name, isOnline(now), busy, latest.map(poll -> poll.address), latest.map(poll -> poll.mac), host(network).map(host -> host.port));
+        return new ProbeEndpoint(
+                name,
+                isOnline(now),
+                busy,
+                latest.map(poll -> poll.address),
+                latest.map(poll -> poll.mac),
+                host(network).map(host -> host.port));
     }
 
     /** The latest report, unless it is about another task than the assigned one. */

@@ -24,7 +24,10 @@ public final class ProbeAgents {
 
     List<ProbeEndpoint> endpoints(ProbeNetwork network) {
         double now = clock.getAsDouble();
-        return tokens.names().stream().sorted().map(name -> get(name).describe(network, now)).collect(Collectors.toList());
+        return tokens.names().stream()
+                .sorted()
+                .map(name -> get(name).describe(network, now))
+                .collect(Collectors.toList());
     }
 
     ProbeAgent registered(String field, String name) {

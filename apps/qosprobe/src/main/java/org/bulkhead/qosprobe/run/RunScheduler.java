@@ -36,7 +36,8 @@ public final class RunScheduler implements AutoCloseable {
     private final ProbeAgents agents;
     private final RunStore store;
     private final DoubleSupplier clock;
-    private final ExecutorService threads = Executors.newCachedThreadPool(Tools.namedThreads("bulkhead-qosprobe-run-%d"));
+    private final ExecutorService threads =
+            Executors.newCachedThreadPool(Tools.namedThreads("bulkhead-qosprobe-run-%d"));
     private final Map<Long, ActiveRun> active = new TreeMap<>(Comparator.reverseOrder());
     private long lastId;
 
@@ -112,16 +113,29 @@ public final class RunScheduler implements AutoCloseable {
     }
 
     private ProbeRun describe(long id, RunPlan plan, ProbeRoute route, Actor actor) {
-        SwitchMake make = network.make(route.device()).orElseThrow(() -> Problem.conflict("port: ONOS does not know " + route.device()));
-        return ProbeRun.builder().id(Long.toString(id)).experiment(plan.experiment).source(plan.source).sink(plan.sink)
-                .device(route.device()).port(route.tested.out).channel(network.channel())
-                .started(Json.time(System.currentTimeMillis())).startedBy(actor.name).make(make).settings(plan.settings()).build();
+        SwitchMake make = network.make(route.device())
+                .orElseThrow(() -> Problem.conflict("port: ONOS does not know " + route.device()));
+        return ProbeRun.builder()
+                .id(Long.toString(id))
+                .experiment(plan.experiment)
+                .source(plan.source)
+                .sink(plan.sink)
+                .device(route.device())
+                .port(route.tested.out)
+                .channel(network.channel())
+                .started(Json.time(System.currentTimeMillis()))
+                .startedBy(actor.name)
+                .make(make)
+                .settings(plan.settings())
+                .build();
     }
 
     private static void refuseConflict(RunPlan plan, ProbeRoute route, ActiveRun other) {
         List<Object> shared = new ArrayList<>(Sets.intersection(route.ports(), other.route.ports()));
         shared.sort(Comparator.comparing(Object::toString));
-        Stream.of(plan.source, plan.sink).filter(List.of(other.request.source, other.request.sink)::contains).forEach(shared::add);
+        Stream.of(plan.source, plan.sink)
+                .filter(List.of(other.request.source, other.request.sink)::contains)
+                .forEach(shared::add);
         if (plan.experiment.needsWholeSwitch() && other.route.devices().contains(route.device())) {
             shared.add(route.device());
         }
@@ -129,7 +143,8 @@ public final class RunScheduler implements AutoCloseable {
             shared.add(other.route.device());
         }
         if (!shared.isEmpty()) {
-            throw Problem.conflict("port: run " + other.initial.id + " is using " + shared.get(0) + "; wait for it, or cancel it");
+            throw Problem.conflict(
+                    "port: run " + other.initial.id + " is using " + shared.get(0) + "; wait for it, or cancel it");
         }
     }
 }

@@ -29,7 +29,8 @@ public final class RunStore {
     private final RecordStore runRecords;
     private final RecordStore profileRecords;
     private final NavigableMap<Long, StoredRun> runs = new ConcurrentSkipListMap<>();
-    private final Map<DeviceId, SwitchResults> profiles = new ConcurrentSkipListMap<>(Comparator.comparing(DeviceId::toString));
+    private final Map<DeviceId, SwitchResults> profiles =
+            new ConcurrentSkipListMap<>(Comparator.comparing(DeviceId::toString));
 
     /** A run that was still under way when the app last stopped is ended now. */
     public RunStore(RecordStore runRecords, RecordStore profileRecords, long now) {
@@ -52,10 +53,17 @@ public final class RunStore {
 
     /** Returns the run with its verdict, and without its series. */
     synchronized ProbeRun end(ProbeRun run, ProbeVerdict verdict, long now) {
-        ProbeRun.State state = verdict.finding == ProbeFinding.CANCELLED ? ProbeRun.State.CANCELLED
+        ProbeRun.State state = verdict.finding == ProbeFinding.CANCELLED
+                ? ProbeRun.State.CANCELLED
                 : verdict.finding == ProbeFinding.INTERRUPTED ? ProbeRun.State.INTERRUPTED : ProbeRun.State.DONE;
-        StoredRun stored = StoredRun.of(run.toBuilder().state(state).progress(1).ended(Json.time(now))
-                .verdict(verdict.finding.verdict).finding(verdict.finding).reason(verdict.reason).build());
+        StoredRun stored = StoredRun.of(run.toBuilder()
+                .state(state)
+                .progress(1)
+                .ended(Json.time(now))
+                .verdict(verdict.finding.verdict)
+                .finding(verdict.finding)
+                .reason(verdict.reason)
+                .build());
         if (state == ProbeRun.State.DONE) {
             profiles.merge(run.device, SwitchResults.of(stored.summary), (old, first) -> old.with(stored.summary));
             profileRecords.put(run.device.toString(), profiles.get(run.device));
@@ -93,7 +101,8 @@ public final class RunStore {
     }
 
     private void dropOldRuns() {
-        Set<Long> needed = profiles.values().stream().flatMap(SwitchResults::runIds).collect(Collectors.toSet());
+        Set<Long> needed =
+                profiles.values().stream().flatMap(SwitchResults::runIds).collect(Collectors.toSet());
         for (Long id : Iterables.skip(List.copyOf(Sets.difference(runs.descendingKeySet(), needed)), KEPT_RUNS)) {
             runs.remove(id);
             runRecords.remove(id.toString());

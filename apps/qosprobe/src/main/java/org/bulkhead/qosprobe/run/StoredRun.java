@@ -13,7 +13,8 @@ final class StoredRun {
 
     static StoredRun of(ProbeRun run) {
         ProbeRun series = copySeries(run, ProbeRun.builder().build());
-        return new StoredRun(Json.encode(series).toString(), copySeries(ProbeRun.builder().build(), run));
+        return new StoredRun(
+                Json.encode(series).toString(), copySeries(ProbeRun.builder().build(), run));
     }
 
     ProbeRun withSeries() {
@@ -25,6 +26,10 @@ final class StoredRun {
     }
 
     private static ProbeRun copySeries(ProbeRun from, ProbeRun to) {
-        return to.toBuilder().axis(from.axis).plots(from.plots).trials(from.trials).build();
+        return to.toBuilder()
+                .axis(from.axis)
+                .plots(from.plots)
+                .trials(from.trials)
+                .build();
     }
 }

@@ -23,61 +23,93 @@ import org.bulkhead.qosprobe.report.ReportFile;
 @Api("qosprobe")
 @Path("/")
 public final class QosprobeResource extends RestResource {
-    @GET @Path("status") @ApiOperation("The limits in force")
+    @GET
+    @Path("status")
+    @ApiOperation("The limits in force")
     public QosprobeStatus status() {
         return qosprobe().status();
     }
 
-    @GET @Path("endpoints") @ApiOperation("Where the agents' hosts are plugged in")
+    @GET
+    @Path("endpoints")
+    @ApiOperation("Where the agents' hosts are plugged in")
     public List<ProbeEndpoint> endpoints() {
         return qosprobe().endpoints();
     }
 
-    @GET @Path("runs") @ApiOperation("The runs without their series, newest first")
+    @GET
+    @Path("runs")
+    @ApiOperation("The runs without their series, newest first")
     public List<ProbeRun> runs() {
         return qosprobe().runs();
     }
 
-    @POST @Path("runs")
-    @ApiOperation(value = "Starts a run", notes = "409 if an agent is away, or a port is in use", code = 201, response = ProbeRun.class)
+    @POST
+    @Path("runs")
+    @ApiOperation(
+            value = "Starts a run",
+            notes = "409 if an agent is away, or a port is in use",
+            code = 201,
+            response = ProbeRun.class)
     public Response start(ProbeRequest request) {
         ProbeRun run = qosprobe().start(request, actor());
-        return json(201, run).header("Location", "/onos/qosprobe/runs/" + run.id).build();
+        return json(201, run)
+                .header("Location", "/onos/qosprobe/runs/" + run.id)
+                .build();
     }
 
-    @GET @Path("runs/{id}") @ApiOperation("A run, and once it has ended its series")
+    @GET
+    @Path("runs/{id}")
+    @ApiOperation("A run, and once it has ended its series")
     public ProbeRun run(@PathParam("id") String id) {
         return qosprobe().run(id);
     }
 
-    @DELETE @Path("runs/{id}")
-    @ApiOperation(value = "Cancels a run, which stays running until its rules are gone", code = 202, response = ProbeRun.class)
+    @DELETE
+    @Path("runs/{id}")
+    @ApiOperation(
+            value = "Cancels a run, which stays running until its rules are gone",
+            code = 202,
+            response = ProbeRun.class)
     public Response cancel(@PathParam("id") String id) {
         return json(202, qosprobe().cancel(id, actor())).build();
     }
 
-    @GET @Path("runs/{id}/plots/{name}") @ApiOperation(value = "One of a run's plots", produces = "image/svg+xml")
+    @GET
+    @Path("runs/{id}/plots/{name}")
+    @ApiOperation(value = "One of a run's plots", produces = "image/svg+xml")
     public Response plot(@PathParam("id") String id, @PathParam("name") String name) {
         return file("inline", ReportFile.plot(qosprobe(), id, name));
     }
 
-    @GET @Path("profiles") @ApiOperation("The switches that have been probed")
+    @GET
+    @Path("profiles")
+    @ApiOperation("The switches that have been probed")
     public List<ProbeProfile> profiles() {
         return qosprobe().profiles();
     }
 
-    @GET @Path("profiles/{device}") @ApiOperation("A switch's profile")
+    @GET
+    @Path("profiles/{device}")
+    @ApiOperation("A switch's profile")
     public ProbeProfile profile(@PathParam("device") String device) {
         return qosprobe().profile(device);
     }
 
-    @DELETE @Path("profiles/{device}") @ApiOperation("Makes a switch count as never probed")
+    @DELETE
+    @Path("profiles/{device}")
+    @ApiOperation("Makes a switch count as never probed")
     public void forget(@PathParam("device") String device) {
         qosprobe().forgetProfile(device, actor());
     }
 
-    @GET @Path("export") @Query(ReportFile.Options.class)
-    @ApiOperation(value = "Profiles and runs as a file", notes = "format is json, csv (figures), series (raw values) or html; runs has ids with commas between them", produces = "application/json,text/csv,text/html")
+    @GET
+    @Path("export")
+    @Query(ReportFile.Options.class)
+    @ApiOperation(
+            value = "Profiles and runs as a file",
+            notes = "format is json, csv (figures), series (raw values) or html; runs has ids with commas between them",
+            produces = "application/json,text/csv,text/html")
     public Response export() {
         return file("attachment", ReportFile.export(qosprobe(), queryFields().as(ReportFile.Options.class)));
     }

@@ -59,7 +59,8 @@ final class SimulatedTestbed implements Testbed {
     private final List<Map.Entry<FlowRule, Double>> table = new ArrayList<>();
 
     private final ProbeHost sink = ProbeFixtures.host(2, ProbeFixtures.SWITCH);
-    private final ProbeRoute route = ProbeRoute.over(ProbeFixtures.host(1, ProbeFixtures.SWITCH), List.of(), sink, sink.port)
+    private final ProbeRoute route = ProbeRoute.over(
+                    ProbeFixtures.host(1, ProbeFixtures.SWITCH), List.of(), sink, sink.port)
             .orElseThrow();
     private boolean wasFull;
     private double now;
@@ -134,7 +135,8 @@ final class SimulatedTestbed implements Testbed {
                     arrived.withArray("flows").addObject());
         }
         sent.set("streams", Json.array(asked.get("streams"), this::echo));
-        return new TrialRecording(task, Json.decode(sent, AgentSamples.class), Json.decode(arrived, AgentSamples.class), start);
+        return new TrialRecording(
+                task, Json.decode(sent, AgentSamples.class), Json.decode(arrived, AgentSamples.class), start);
     }
 
     @Override

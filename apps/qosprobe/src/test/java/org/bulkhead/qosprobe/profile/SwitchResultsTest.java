@@ -16,7 +16,8 @@ class SwitchResultsTest {
     private static final Optional<SwitchMake> SAME = Optional.of(ProbeFixtures.MAKE);
     private static final SwitchMake UPGRADED = new SwitchMake("Acme", "S1", "2.0");
 
-    private final SwitchResults passed = SwitchResults.of(ProbeFixtures.run(1, "guarantee", 1, ProbeFinding.AS_PROMISED));
+    private final SwitchResults passed =
+            SwitchResults.of(ProbeFixtures.run(1, "guarantee", 1, ProbeFinding.AS_PROMISED));
 
     @Test
     void aFailureOnAnyPortMakesTheSwitchUnfitUntilThatPortPasses() {
@@ -53,8 +54,11 @@ class SwitchResultsTest {
 
     @Test
     void otherFirmwareVoidsEverything() {
-        ProbeRun table = ProbeFixtures.run(2, "table-capacity", 1, ProbeFinding.TOO_SMALL)
-                .toBuilder().metrics(Map.of("rulesHeld", new MetricSummary("", "", Optional.of(750), Optional.empty(), Optional.empty(), 1, 0))).build();
+        ProbeRun table = ProbeFixtures.run(2, "table-capacity", 1, ProbeFinding.TOO_SMALL).toBuilder()
+                .metrics(Map.of(
+                        "rulesHeld",
+                        new MetricSummary("", "", Optional.of(750), Optional.empty(), Optional.empty(), 1, 0)))
+                .build();
         SwitchResults profile = passed.with(table);
         assertThat(profile.conclusion(SAME).tableCapacity).hasValue(750);
         assertThat(profile.conclusion(SAME).queueSelection).contains(SwitchProfile.QueueSelection.DSCP);
@@ -64,7 +68,9 @@ class SwitchResultsTest {
         assertThat(stale.fitness).isEqualTo(SwitchProfile.Fitness.UNKNOWN);
         assertThat(stale.tableCapacity).isEmpty();
         assertThat(stale.queueSelection).isEmpty();
-        assertThat(profile.with(ProbeFixtures.run(3, "meter", 1, ProbeFinding.AS_PROMISED).toBuilder().make(UPGRADED).build())
+        assertThat(profile.with(ProbeFixtures.run(3, "meter", 1, ProbeFinding.AS_PROMISED).toBuilder()
+                                .make(UPGRADED)
+                                .build())
                         .runIds())
                 .containsExactly(3L);
     }
@@ -72,8 +78,9 @@ class SwitchResultsTest {
     @Test
     void tcpAndTlsAreKeptSideBySide() {
         ProbeRun overTcp = ProbeFixtures.run(1, "packet-in-delay", 1, ProbeFinding.AS_PROMISED);
-        ProbeRun overTls =
-                ProbeFixtures.run(2, "packet-in-delay", 1, ProbeFinding.AS_PROMISED).toBuilder().channel("tls").build();
+        ProbeRun overTls = ProbeFixtures.run(2, "packet-in-delay", 1, ProbeFinding.AS_PROMISED).toBuilder()
+                .channel("tls")
+                .build();
 
         assertThat(SwitchResults.of(overTcp).with(overTls).runIds()).containsExactly(2L, 1L);
     }

@@ -44,7 +44,7 @@ class ProbeAgentTest {
         assertThat(probe.result()).isEmpty();
     }
 
-@Test
+    @Test
     void aReportThatCannotBeReadFailsTheTrial() {
         assign(7);
         poll("{'id': '7', 'result': {'flows': [{'bytes': 'many'}]}}", 0);

@@ -42,7 +42,14 @@ class RunStoreTest {
     void version1IsStillRead() throws IOException {
         RunStore store = sample();
 
-        assertThat(store.withSeries(9).orElseThrow().trials.get(0).series.get("throughput").get("flow 1")).hasSize(36);
+        assertThat(store.withSeries(9)
+                        .orElseThrow()
+                        .trials
+                        .get(0)
+                        .series
+                        .get("throughput")
+                        .get("flow 1"))
+                .hasSize(36);
         SwitchProfile profile = store.profiles().get(ProbeFixtures.SWITCH).conclusion(Optional.empty());
         assertThat(profile.fitness).isEqualTo(SwitchProfile.Fitness.FIT);
         assertThat(profile.queueSelection).contains(SwitchProfile.QueueSelection.DSCP);
@@ -57,18 +64,23 @@ class RunStoreTest {
         assertThat(Json.encode(after.summary)).hasToString(before.get("summary").toString());
         assertThat(after.details).isEqualTo(before.get("details").asText());
         assertThat(Json.encode(store.profiles().get(ProbeFixtures.SWITCH)))
-                .hasToString(Json.parse(profiles.get(ProbeFixtures.SWITCH.toString())).get("value").toString());
+                .hasToString(Json.parse(profiles.get(ProbeFixtures.SWITCH.toString()))
+                        .get("value")
+                        .toString());
     }
 
-    @Test void aRunThatACrashCutShortIsInconclusiveAndInNoProfile() {
+    @Test
+    void aRunThatACrashCutShortIsInconclusiveAndInNoProfile() {
         RunStore before = open();
-        before.begin(ProbeFixtures.run(1, "guarantee", 1, ProbeFinding.AS_PROMISED).toBuilder().verdict(null).finding(null).build());
+        before.begin(ProbeFixtures.run(1, "guarantee", 1, ProbeFinding.AS_PROMISED).toBuilder()
+                .verdict(null)
+                .finding(null)
+                .build());
         before.flush();
 
         RunStore after = open();
 
-        assertThat(after.summaries()
-                        .map(run -> run.state + " " + run.verdict))
+        assertThat(after.summaries().map(run -> run.state + " " + run.verdict))
                 .containsExactly("interrupted inconclusive");
         assertThat(after.profiles()).isEmpty();
     }
@@ -88,8 +100,11 @@ class RunStoreTest {
     @Test
     void whatASwitchCallsItselfStaysTextInEveryExport() throws IOException {
         String firmware = "=1+1,<script>\"";
-        ProbeRun run = sample().withSeries(9).orElseThrow().toBuilder().make(new SwitchMake("Acme", "S1", firmware)).build();
-List<ProbeProfile> profile = List.of(SwitchResults.of(run).toProfile(ProbeFixtures.SWITCH, "<b>", Optional.empty()));
+        ProbeRun run = sample().withSeries(9).orElseThrow().toBuilder()
+                .make(new SwitchMake("Acme", "S1", firmware))
+                .build();
+        List<ProbeProfile> profile =
+                List.of(SwitchResults.of(run).toProfile(ProbeFixtures.SWITCH, "<b>", Optional.empty()));
         Function<ReportFile.Format, String> export = format -> ReportFile.of(format, profile, List.of(run), 0).text;
 
         assertThat(export.apply(ReportFile.Format.CSV))

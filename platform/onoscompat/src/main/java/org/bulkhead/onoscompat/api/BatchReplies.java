@@ -38,7 +38,8 @@ public final class BatchReplies {
 
     /** Whether TABLE_FULL has come since the last {@link #reset}. After a failed batch, this waits for a late error. */
     public boolean isTableFull(boolean batchFailed) {
-        return Uninterruptibles.awaitUninterruptibly(tableFull, batchFailed ? LATE_ERROR_MILLIS : 0, TimeUnit.MILLISECONDS);
+        return Uninterruptibles.awaitUninterruptibly(
+                tableFull, batchFailed ? LATE_ERROR_MILLIS : 0, TimeUnit.MILLISECONDS);
     }
 
     public void reset() {

@@ -10,6 +10,7 @@ public final class FlowReplication {
 
     /** Whether a cluster can store a flow with this treatment. It is false for any rewrite of the IP header. */
     public static boolean supports(TrafficTreatment treatment) {
-        return treatment.allInstructions().stream().noneMatch(action -> action.type() == Instruction.Type.L3MODIFICATION);
+        return treatment.allInstructions().stream()
+                .noneMatch(action -> action.type() == Instruction.Type.L3MODIFICATION);
     }
 }

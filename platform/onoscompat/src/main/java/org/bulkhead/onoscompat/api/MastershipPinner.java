@@ -30,7 +30,9 @@ public final class MastershipPinner {
             return;
         }
         for (int attempt = 0; attempt < ATTEMPTS && !devices.stream().allMatch(isMaster); attempt++) {
-            devices.stream().filter(isMaster.negate()).forEach(device -> mastership.setRole(self, device, MastershipRole.MASTER));
+            devices.stream()
+                    .filter(isMaster.negate())
+                    .forEach(device -> mastership.setRole(self, device, MastershipRole.MASTER));
             Uninterruptibles.sleepUninterruptibly(1, TimeUnit.SECONDS);
         }
         Uninterruptibles.sleepUninterruptibly(HAND_OVER_SECONDS, TimeUnit.SECONDS);

@@ -8,7 +8,11 @@ import org.onosproject.net.flow.DefaultTrafficTreatment;
 class FlowReplicationTest {
     @Test
     void aQueueCanBeSelectedOnAClusterButNotByDscp() {
-        assertThat(FlowReplication.supports(DefaultTrafficTreatment.builder().setQueue(1).build())).isTrue();
-        assertThat(FlowReplication.supports(DefaultTrafficTreatment.builder().setIpDscp((byte) 8).build())).isFalse();
+        assertThat(FlowReplication.supports(
+                        DefaultTrafficTreatment.builder().setQueue(1).build()))
+                .isTrue();
+        assertThat(FlowReplication.supports(
+                        DefaultTrafficTreatment.builder().setIpDscp((byte) 8).build()))
+                .isFalse();
     }
 }

@@ -7,15 +7,23 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 import lombok.RequiredArgsConstructor;
+import org.bulkhead.isolation.api.IsolationService;
 import org.bulkhead.isolation.portal.access.PortalPolicyParticipant;
 import org.bulkhead.isolation.portal.admin.DefaultPortalService;
-import org.bulkhead.isolation.portal.admin.PortalAssembly;
+import org.bulkhead.isolation.portal.api.PortalEvent;
+import org.bulkhead.isolation.portal.api.PortalListener;
+import org.bulkhead.isolation.portal.api.PortalProperties;
+import org.bulkhead.isolation.portal.api.PortalService;
 import org.bulkhead.isolation.portal.server.LeaderPortalHandler;
 import org.bulkhead.isolation.portal.server.PortalServer;
 import org.bulkhead.northbound.api.AuditLog;
+import org.bulkhead.runtime.api.ClusterRuntime;
+import org.bulkhead.runtime.api.EventPublisher;
+import org.bulkhead.runtime.api.LatestValue;
 import org.bulkhead.runtime.api.LeaderTerm;
 import org.bulkhead.runtime.api.Lifecycle;
 import org.bulkhead.runtime.api.RecordStore;
+import org.onosproject.event.EventDeliveryService;
 import org.osgi.framework.BundleContext;
 
 /** The portal, with storage, a clock and threads, for one term of its node as the leader. */
@@ -28,44 +36,59 @@ final class LeaderPortal {
     /** One check asks about every active user in turn, and a slow directory is no fault of the portal's. */
     private static final Duration DIRECTORY_LIMIT = Duration.ofHours(6);
 
-    private final PortalManager manager;
+    private final IsolationService isolation;
+    private final ClusterRuntime cluster;
+    private final PortalFrontend frontend;
+    private final LatestValue<PortalProperties> properties;
     private final LeaderTerm term;
     private final Lifecycle running;
     private final List<RecordStore> stores = new ArrayList<>();
     private ScheduledExecutorService writer;
-    private volatile PortalProperties properties;
     private PortalAssembly portal;
     private PortalServer server;
-    private DefaultPortalService admin;
+    private DefaultPortalService service;
     private String reviewedPolicy = "";
     private long reviewed;
     private long directoryChecked;
 
-    void start(BundleContext bundle) {
+    void start(BundleContext bundle, AuditLog log, EventDeliveryService dispatcher) {
         writer = running.thread("bulkhead-portal-store");
         running.own(() -> stores.forEach(RecordStore::flush));
-        AuditLog audit = manager.audit.confirmedBy(() -> RecordStore.stored(stores), term::isCurrent);
-        portal = new PortalAssembly(manager.isolation, this::store, audit, CLOCK);
+        AuditLog audit = log.confirmedBy(() -> RecordStore.stored(stores), term::isCurrent);
+        EventPublisher<PortalEvent, PortalListener> events =
+                running.own(new EventPublisher<>(dispatcher, PortalEvent.class));
+        portal = new PortalAssembly(
+                isolation,
+                this::store,
+                audit,
+                (type, subject) -> events.publish(() -> new PortalEvent(type, subject)),
+                CLOCK);
         running.own(portal.settings);
-        server = manager.node.server().orElseGet(() -> running.own(new PortalServer(portal, CLOCK)));
-        admin = new DefaultPortalService(portal, server, () -> properties.toJson(), CLOCK);
-        running.own(() -> manager.keepConfigured(null));
-        manager.keepConfigured(this);
-        if (manager.cluster.isSingle()) {
+        server = frontend.server().orElseGet(() -> running.own(new PortalServer(portal.userApi, CLOCK)));
+        service = new DefaultPortalService(
+                isolation,
+                portal.accounts,
+                portal.users,
+                portal.sessions,
+                portal.requests,
+                portal.authenticator,
+                portal.access,
+                portal.settings,
+                server,
+                properties::get,
+                events,
+                CLOCK);
+        running.own(properties.follow(next -> portal.sessions.limit(next.sessionSeconds, next.idleSeconds)));
+        if (cluster.isSingle()) {
             repeat("server", TASK_LIMIT, this::serve);
         } else {
-            repeat("certificate", TASK_LIMIT, admin::presentCertificate);
-            running.own(new LeaderPortalHandler(manager.cluster.rpc(), portal, server, CLOCK));
+            repeat("certificate", TASK_LIMIT, service::presentCertificate);
+            running.own(LeaderPortalHandler.start(cluster.rpc(), portal.userApi, server));
         }
-        running.own(manager.isolation.participate(new PortalPolicyParticipant(portal.access, portal.users, CLOCK)));
+        running.own(isolation.participate(new PortalPolicyParticipant(portal.access, portal.users, CLOCK)));
         repeat("review", TASK_LIMIT, this::review);
         repeat("directory", DIRECTORY_LIMIT, this::checkDirectory);
-        running.own(bundle.registerService(DefaultPortalService.class, admin, null)::unregister);
-    }
-
-    void configure(PortalProperties next) {
-        portal.sessions.limit(next.sessionSeconds, next.idleSeconds);
-        properties = next;
+        running.own(bundle.registerService(PortalService.class, service, null)::unregister);
     }
 
     private RecordStore store(String name) {
@@ -75,13 +98,14 @@ final class LeaderPortal {
     }
 
     private void serve() {
-        server.closeSlowClients(properties.requestSeconds);
-        admin.presentCertificate();
-        server.serve(properties.listenAddress, properties.httpsPort, properties.httpPort);
+        PortalProperties now = properties.get();
+        server.closeSlowClients(now.requestSeconds);
+        service.presentCertificate();
+        server.serve(now.listenAddress, now.httpsPort, now.httpPort);
     }
 
     private void review() {
-        String policy = manager.isolation.policy().etag;
+        String policy = isolation.policy().etag;
         long now = CLOCK.getAsLong();
         if (!policy.equals(reviewedPolicy) || now - reviewed >= REVIEW_MILLIS) {
             portal.access.review(now);
@@ -91,10 +115,9 @@ final class LeaderPortal {
     }
 
     private void checkDirectory() {
-        if (CLOCK.getAsLong() - directoryChecked >= properties.directoryCheckSeconds * 1000L) {
+        if (CLOCK.getAsLong() - directoryChecked >= properties.get().directoryCheckSeconds * 1000L) {
             directoryChecked = CLOCK.getAsLong();
-            portal.users.recheck(portal.access.activeUsers(), directoryChecked);
-            portal.access.review(CLOCK.getAsLong());
+            service.recheckUsers();
         }
     }
 

@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import lombok.extern.slf4j.Slf4j;
+import org.bulkhead.isolation.portal.api.PortalProperties;
 import org.bulkhead.isolation.portal.server.FollowerPortalServer;
 import org.bulkhead.isolation.portal.server.PortalServer;
 import org.bulkhead.northbound.api.ApiDocs;
@@ -18,7 +19,7 @@ import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
 
-/** What every node has of the portal, whether or not it leads: its properties, its routes and, on a cluster, a server. */
+/** The part of the portal that runs on every node: its properties, its API document and, on a cluster, its web server. */
 @Component(immediate = true, service = PortalFrontend.class)
 @Slf4j
 public final class PortalFrontend {
@@ -50,7 +51,7 @@ public final class PortalFrontend {
         if (!cluster.isSingle()) {
             follower = new FollowerPortalServer(cluster.rpc(), System::currentTimeMillis);
             running.own(follower.server);
-            Lifecycle.repeat(running.thread("bulkhead-portal-outpost"), this::serve, SERVE_MILLIS);
+            Lifecycle.repeat(running.thread("bulkhead-portal-follower"), this::serve, SERVE_MILLIS);
         }
     }
 
@@ -66,14 +67,14 @@ public final class PortalFrontend {
 
     /** Read anew only after a change, so that a bad value is reported once. */
     synchronized PortalProperties properties() {
-        Set<ConfigProperty> properties = configuration.getProperties(PortalManager.class.getName());
-        List<String> present = properties.stream()
+        Set<ConfigProperty> configured = configuration.getProperties(PortalManager.class.getName());
+        List<String> present = configured.stream()
                 .map(each -> each.name() + "=" + each.value())
                 .sorted()
                 .collect(Collectors.toList());
         if (!present.equals(values)) {
             values = present;
-            properties = new PortalProperties(properties);
+            properties = new PortalProperties(configured);
         }
         return properties;
     }

@@ -2,10 +2,13 @@ package org.bulkhead.isolation.portal;
 
 import lombok.extern.slf4j.Slf4j;
 import org.bulkhead.isolation.api.IsolationService;
+import org.bulkhead.isolation.portal.api.PortalProperties;
 import org.bulkhead.northbound.api.AuditLog;
 import org.bulkhead.runtime.api.BulkheadApp;
 import org.bulkhead.runtime.api.ClusterRuntime;
+import org.bulkhead.runtime.api.LatestValue;
 import org.bulkhead.runtime.api.Lifecycle;
+import org.onosproject.event.EventDeliveryService;
 import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -29,37 +32,35 @@ public final class PortalManager {
     ClusterRuntime cluster;
 
     @Reference
-    PortalFrontend node;
+    PortalFrontend frontend;
+
+    @Reference
+    EventDeliveryService dispatcher;
 
     private final Lifecycle running = new Lifecycle();
-    /** Null until the portal has read its state. */
-    private LeaderPortal run;
+
+    private LatestValue<PortalProperties> properties;
 
     @Activate
     void activate(BundleContext bundle) {
-        // As a duty, since OSGi never repeats an activation that failed because storage did not answer.
+        properties = new LatestValue<>(frontend.properties());
+        // The leader elector retries a start that fails because storage does not answer. OSGi would not.
         running.start(
                 log,
                 "The portal cannot start",
                 () -> running.own(cluster.whileLeading(
-                        "The portal", (term, leading) -> new LeaderPortal(this, term, leading).start(bundle))));
+                        "The portal",
+                        (term, leading) -> new LeaderPortal(isolation, cluster, frontend, properties, term, leading)
+                                .start(bundle, audit, dispatcher))));
     }
 
     @Modified
-    synchronized void configure() {
-        keepConfigured(run);
+    void configure() {
+        properties.set(frontend.properties());
     }
 
     @Deactivate
     void deactivate() {
         running.close();
-    }
-
-    /** Gives a run the settings, now and as they change. Null for none. */
-    synchronized void keepConfigured(LeaderPortal current) {
-        run = current;
-        if (current != null) {
-            current.configure(node.properties());
-        }
     }
 }

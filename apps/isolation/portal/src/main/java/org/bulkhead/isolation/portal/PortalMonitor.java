@@ -1,17 +1,17 @@
 package org.bulkhead.isolation.portal;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import org.bulkhead.isolation.portal.admin.DefaultPortalService;
+import org.bulkhead.isolation.portal.api.PortalService;
+import org.bulkhead.isolation.portal.api.PortalStatus;
 import org.bulkhead.northbound.api.HealthReport;
 import org.bulkhead.northbound.api.HealthReporter;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 
-/** What Prometheus and the doctor learn of the portal. */
+/** The portal's metrics and warnings, for Prometheus and the doctor. */
 @Component(immediate = true)
 public final class PortalMonitor implements HealthReporter {
     @Reference
-    DefaultPortalService service;
+    PortalService service;
 
     @Override
     public String app() {
@@ -20,16 +20,10 @@ public final class PortalMonitor implements HealthReporter {
 
     @Override
     public void report(HealthReport report) {
-        JsonNode status = service.status();
-        report.warningsOf(status);
-        report.gauge("accounts", "Local accounts.", status.get("accounts").asLong());
-        report.gauge(
-                "sessions",
-                "Users signed in, once for each browser.",
-                status.get("sessions").asLong());
-        report.gauge(
-                "pending_requests",
-                "Requests that wait for an approver.",
-                status.get("pendingRequests").asLong());
+        PortalStatus status = service.status();
+        status.warnings.forEach(report::warning);
+        report.gauge("accounts", "Local accounts.", status.accounts);
+        report.gauge("sessions", "Users signed in, once for each browser.", status.sessions);
+        report.gauge("pending_requests", "Requests that wait for an approver.", status.pendingRequests);
     }
 }

@@ -12,8 +12,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.bulkhead.isolation.api.policy.Policy;
-import org.bulkhead.isolation.portal.access.AccessRequest;
 import org.bulkhead.isolation.portal.access.SignedInUser;
+import org.bulkhead.isolation.portal.api.AccessRequest;
 import org.bulkhead.northbound.api.Actor;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -45,7 +45,7 @@ class AccessRequestServiceTest {
         String group = "'groups': 'Bu\u0308ro\u00a0Nord'";
         fixture.isolation.policy = Policy.read(
                 json("{'services': {'name': 'web', 'addresses': '10.0.1.10', 'protocols': 'icmp', " + group + "}}"));
-        fixture.portal.accountAdmin.update("alice", json("{" + group + "}"), Actor.SYSTEM);
+        fixture.portal.accounts.update("alice", PortalFixture.account("{" + group + "}"), Actor.SYSTEM);
 
         enableWeb(alice, 60);
 
@@ -118,7 +118,7 @@ class AccessRequestServiceTest {
     @Test
     void aRequestLapsesWithTheRequestersRights() {
         String id = requestErp(600);
-        fixture.portal.accountAdmin.update("alice", json("{'groups': []}"), Actor.SYSTEM);
+        fixture.portal.accounts.update("alice", PortalFixture.account("{'groups': []}"), Actor.SYSTEM);
 
         assertRefused(409, () -> approve(id));
         assertThat(states()).containsExactly("lapsed");
@@ -127,7 +127,7 @@ class AccessRequestServiceTest {
     @Test
     void aFormerManagerCannotApprove() {
         String id = requestErp(600);
-        fixture.portal.accountAdmin.update("bob", json("{'groups': 'staff'}"), Actor.SYSTEM);
+        fixture.portal.accounts.update("bob", PortalFixture.account("{'groups': 'staff'}"), Actor.SYSTEM);
 
         assertRefused(403, () -> approve(id));
     }
@@ -141,6 +141,31 @@ class AccessRequestServiceTest {
 
         fixture.portal.access.withdraw(alice, id, fixture.now);
         assertRefused(409, () -> approve(id));
+    }
+
+    @Test
+    void sessionsAndRequestsArePublishedInOrder() {
+        fixture.published.clear();
+        fixture.signIn("alice", DESKTOP);
+        approve(requestErp(60));
+        fixture.portal.access.signOut("alice", "desktop"::equals, Actor.SYSTEM, fixture.now);
+
+        assertThat(fixture.published)
+                .map(Enum::name)
+                .containsExactly("SESSION_OPENED", "REQUEST_OPENED", "REQUEST_CLOSED", "SESSION_CLOSED");
+    }
+
+    @Test
+    void aRequestIsStoredInFormatVersion1() {
+        String id = requestErp(60);
+        fixture.restart();
+
+        assertThat(json(fixture.stores.get("requests").get(id)).get("value"))
+                .isEqualTo(json("{'id': '" + id + "', 'user': 'alice', 'displayName': 'alice', 'binding': 'laptop',"
+                        + " 'address': '10.0.0.11', 'service': 'erp', 'seconds': 60, 'reason': 'Invoices', 'state': 'pending',"
+                        + " 'created': '2030-01-07T08:00:00Z', 'changed': '2030-01-07T08:00:00Z'}"));
+        assertThat(fixture.portal.requests.matching(AccessRequest::isPending).get(0).created)
+                .isEqualTo(fixture.now);
     }
 
     private void enableWeb(SignedInUser caller, int seconds) {

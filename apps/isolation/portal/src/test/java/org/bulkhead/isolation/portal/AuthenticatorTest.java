@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.bulkhead.isolation.portal.PortalFixture.DESKTOP;
 import static org.bulkhead.isolation.portal.PortalFixture.LAPTOP;
 import static org.bulkhead.isolation.portal.PortalFixture.assertRefused;
-import static org.bulkhead.isolation.portal.PortalFixture.json;
 
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -97,10 +96,10 @@ class AuthenticatorTest {
     @Test
     void onlyANewPasswordSignsTheUserOut() {
         String cookie = fixture.cookie("alice", LAPTOP);
-        fixture.portal.accountAdmin.update("alice", json("{'password': 'long enough'}"), Actor.SYSTEM);
+        fixture.portal.accounts.update("alice", PortalFixture.account("{'password': 'long enough'}"), Actor.SYSTEM);
         admit(LAPTOP, cookie);
 
-        fixture.portal.accountAdmin.update("alice", json("{'password': 'another one'}"), Actor.SYSTEM);
+        fixture.portal.accounts.update("alice", PortalFixture.account("{'password': 'another one'}"), Actor.SYSTEM);
         assertRefused(401, () -> admit(LAPTOP, cookie));
     }
 

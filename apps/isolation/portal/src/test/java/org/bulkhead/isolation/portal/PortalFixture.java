@@ -22,7 +22,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.portal.access.SignedInUser;
-import org.bulkhead.isolation.portal.admin.PortalAssembly;
+import org.bulkhead.isolation.portal.api.AccountRequest;
+import org.bulkhead.isolation.portal.api.PortalEvent;
 import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.AuditEvent;
 import org.bulkhead.northbound.api.AuditLog;
@@ -42,6 +43,7 @@ final class PortalFixture implements AutoCloseable {
 
     final Map<String, Map<String, String>> stores = new ConcurrentHashMap<>();
     final List<AuditEvent> events = new ArrayList<>();
+    final List<PortalEvent.Type> published = new ArrayList<>();
     final FakeIsolationService isolation = new FakeIsolationService(() -> this.now);
     long now = Instant.parse("2030-01-07T08:00:00Z").toEpochMilli();
     PortalAssembly portal;
@@ -56,14 +58,18 @@ final class PortalFixture implements AutoCloseable {
                                 + "{'name': 'web', 'addresses': '10.0.1.10', 'protocols': 'icmp', 'groups': 'staff', 'maxSeconds': 7200},"
                                 + "{'name': 'erp', 'addresses': '10.0.1.13', 'protocols': 'icmp', 'groups': 'staff', 'approvers': 'managers', 'maxSeconds': 2592000}]}"));
         restart();
-        portal.accountAdmin.create(
-                json("{'name': 'alice', 'groups': 'staff', 'password': 'long enough'}"), Actor.SYSTEM);
-        portal.accountAdmin.create(
-                json("{'name': 'bob', 'groups': ['staff', 'managers'], 'password': 'long enough'}"), Actor.SYSTEM);
+        portal.accounts.create(
+                account("{'name': 'alice', 'groups': 'staff', 'password': 'long enough'}"), Actor.SYSTEM);
+        portal.accounts.create(
+                account("{'name': 'bob', 'groups': ['staff', 'managers'], 'password': 'long enough'}"), Actor.SYSTEM);
     }
 
     static JsonNode json(String text) {
         return Json.read(new ByteArrayInputStream(text.replace('\'', '"').getBytes(UTF_8)), 1 << 20);
+    }
+
+    static AccountRequest account(String text) {
+        return Input.of(json(text)).as(AccountRequest.class);
     }
 
     static Input value(Object value) {
@@ -79,7 +85,8 @@ final class PortalFixture implements AutoCloseable {
     /** A new portal on what the old one stored. */
     void restart() {
         Futures.getUnchecked(writer.schedule(() -> {}, 0, TimeUnit.SECONDS));
-        portal = new PortalAssembly(isolation.asService(), this::store, audit(), () -> now);
+        portal = new PortalAssembly(
+                isolation.asService(), this::store, audit(), (type, subject) -> published.add(type), () -> now);
         portal.sessions.limit(43_200, 3_600);
     }
 

@@ -22,7 +22,7 @@ import org.onlab.packet.IpAddress;
 /** The lab has a newer Jetty. This is the one of the oldest supported ONOS. */
 class PortalServerTest {
     private final PortalFixture fixture = new PortalFixture();
-    private final PortalServer server = new PortalServer(fixture.portal, () -> fixture.now);
+    private final PortalServer server = new PortalServer(fixture.portal.userApi, () -> fixture.now);
     private int port;
 
     @AfterEach
@@ -51,9 +51,7 @@ class PortalServerTest {
         KeyStore store = KeyStore.getInstance("PKCS12");
         store.load(null, null);
         store.setCertificateEntry(
-                "portal",
-                Pem.certificates("", trusted.toJson().get("certificate").asText())
-                        .get(0));
+                "portal", Pem.certificates("", trusted.toPem().certificate).get(0));
         TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
         trust.init(store);
         SSLContext tls = SSLContext.getInstance("TLS");

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.bulkhead.isolation.portal.PortalFixture.DESKTOP;
 import static org.bulkhead.isolation.portal.PortalFixture.LAPTOP;
 import static org.bulkhead.isolation.portal.PortalFixture.assertRefused;
-import static org.bulkhead.isolation.portal.PortalFixture.json;
 import static org.bulkhead.isolation.portal.PortalFixture.value;
 
 import java.time.Duration;
@@ -100,8 +99,8 @@ class RemoteUsersTest {
 
     @Test
     void aNewLocalAccountInheritsNothingFromItsNamesake() {
-        fixture.portal.accountAdmin.create(
-                json("{'name': 'first', 'groups': 'staff', 'password': 'long enough'}"), Actor.SYSTEM);
+        fixture.portal.accounts.create(
+                PortalFixture.account("{'name': 'first', 'groups': 'staff', 'password': 'long enough'}"), Actor.SYSTEM);
 
         assertThat(fixture.open()).containsExactly("web on desktop");
         assertThat(fixture.portal.sessions.of("first")).isEmpty();

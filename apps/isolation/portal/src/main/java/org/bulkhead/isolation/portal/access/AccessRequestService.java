@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -19,7 +20,8 @@ import org.bulkhead.isolation.api.PolicyChange;
 import org.bulkhead.isolation.api.PolicyImpact;
 import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.api.policy.Service;
-import org.bulkhead.isolation.portal.access.AccessRequest.State;
+import org.bulkhead.isolation.portal.api.AccessRequest;
+import org.bulkhead.isolation.portal.api.AccessRequest.State;
 import org.bulkhead.isolation.portal.user.PortalUser;
 import org.bulkhead.isolation.portal.user.UserLookup;
 import org.bulkhead.northbound.api.Actor;
@@ -31,7 +33,7 @@ import org.bulkhead.runtime.api.SafeText;
 import org.onlab.packet.IpAddress;
 
 /**
- * Gives and takes users' access, one decision at a time, so that nothing is granted on a right that has just gone.
+ * Grants and revokes users' access, one decision at a time, so that nothing is granted on a right that has just gone.
  * The directory is asked before the lock is taken: a slow one must not hold up a revocation.
  */
 @RequiredArgsConstructor
@@ -88,9 +90,23 @@ public final class AccessRequestService {
         if (open.size() >= AccessRequestStore.MAX_PENDING_PER_USER) {
             throw Problem.tooMany("You have " + open.size() + " requests waiting. Withdraw one first.");
         }
-        requests.record(
-                AccessRequest.pending(caller, name, seconds.integer(1, service.maxSeconds), note(reason), now),
-                caller.actor());
+        AccessRequest request = AccessRequest.builder()
+                .id(UUID.randomUUID().toString())
+                .user(caller.user.name)
+                .displayName(caller.user.label())
+                .binding(caller.session.binding)
+                .address(caller.address)
+                .service(name)
+                .seconds(seconds.integer(1, service.maxSeconds))
+                .reason(note(reason))
+                .state(State.PENDING)
+                .created(now)
+                .changed(now)
+                .grant(Optional.empty())
+                .closedBy(Optional.empty())
+                .comment(Optional.empty())
+                .build();
+        requests.record(request, caller.actor());
         requests.flush();
     }
 
@@ -123,15 +139,16 @@ public final class AccessRequestService {
                 IpAddress address = addressOf(request.binding)
                         .orElseThrow(() -> Problem.conflict("The device has no address just now."));
                 Service service = policy.service(request.service).orElseThrow();
-                request = request.withGrant(
-                        grant(request.user, request.binding, address, service, request.seconds, caller.actor(), now));
+                Grant grant =
+                        grant(request.user, request.binding, address, service, request.seconds, caller.actor(), now);
+                request = request.toBuilder().grant(Optional.of(grant.id)).build();
             }
             close(request, approve ? State.APPROVED : State.DECLINED, caller.actor(), note, now);
             requests.flush();
         }
     }
 
-    /** An operator turns a request down. */
+    /** An operator declines a request. */
     public synchronized AccessRequest decline(String id, Input comment, Actor actor, long now) {
         AccessRequest declined = close(requests.pending(id), State.DECLINED, actor, note(comment), now);
         requests.flush();
@@ -166,7 +183,7 @@ public final class AccessRequestService {
         return !devices.isEmpty();
     }
 
-    /** The users who have something to lose. */
+    /** The users who have a session, a grant or an open request. */
     public Set<String> activeUsers() {
         Set<String> names = new HashSet<>(grants.users());
         sessions.all().forEach(session -> names.add(session.user));
@@ -236,8 +253,8 @@ public final class AccessRequestService {
     }
 
     private Optional<String> lapseReason(AccessRequest request, Policy policy, long now) {
-        Optional<Service> service =
-                policy.service(request.service).filter(each -> holds(request.user, user -> UserPermissions.mayUse(user, each)));
+        Optional<Service> service = policy.service(request.service)
+                .filter(each -> holds(request.user, user -> UserPermissions.mayUse(user, each)));
         if (service.isEmpty()) {
             return Optional.of("The requester may no longer use the service.");
         }
@@ -280,7 +297,12 @@ public final class AccessRequestService {
     }
 
     private AccessRequest close(AccessRequest request, State outcome, Actor actor, String comment, long now) {
-        AccessRequest closed = request.closed(outcome, actor.name, comment, now);
+        AccessRequest closed = request.toBuilder()
+                .state(outcome)
+                .changed(now)
+                .closedBy(Optional.of(actor.name))
+                .comment(Optional.of(comment))
+                .build();
         requests.record(closed, actor);
         return closed;
     }

@@ -1,6 +1,5 @@
 package org.bulkhead.isolation.portal.access;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import java.time.Duration;
@@ -10,6 +9,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.bulkhead.isolation.portal.api.AccessRequest;
 import org.bulkhead.isolation.portal.store.CachedRecords;
 import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.AuditEvent;
@@ -29,7 +29,7 @@ public final class AccessRequestStore {
     private final Consumer<AccessRequest> listener;
 
     public AccessRequestStore(RecordStore store, AuditLog audit, Consumer<AccessRequest> listener) {
-        this.records = new CachedRecords<>(store, AccessRequest::new, AccessRequest::toJson);
+        this.records = new CachedRecords<>(store, AccessRequest.class);
         this.audit = audit;
         this.listener = listener;
     }
@@ -53,17 +53,17 @@ public final class AccessRequestStore {
 
     void record(AccessRequest request, Actor actor) {
         records.put(request.id, request);
-        JsonNode json = request.toJson();
+
         String note = request.isPending() ? "reason" : "comment";
         String message = request.user + "'s request for " + request.service + " is " + request.state;
         audit.record(AuditEvent.change(request.isPending() ? "request" : "request-" + request.state, actor, message)
                 .with("request", request.id)
                 .with("seconds", request.seconds)
-                .with(note, json.get(note).asText()));
+                .with(note, request.comment.orElse(request.reason)));
         listener.accept(request);
     }
 
-    /** Drops old history, but for the approvals that live grants rest on. */
+    /** Drops old history, but for the approvals of live grants. */
     void prune(Set<String> liveGrants, long now) {
         Multiset<String> kept = HashMultiset.create();
         for (AccessRequest request : matching(each ->

@@ -29,7 +29,7 @@ public final class Authenticator {
     private final AuditLog audit;
     private final KeyedRateLimiter devices = new KeyedRateLimiter(FAILURES_PER_DEVICE, 30_000);
     private final KeyedRateLimiter names = new KeyedRateLimiter(FAILURES_PER_NAME, 60_000);
-    /** Changes are never folded in the audit log, so a script must not make them without end. */
+    /** The audit log never merges changes, so a script must not make them without end. */
     private final KeyedRateLimiter changes = new KeyedRateLimiter(60, 2_000);
     /** Where a user has signed in before, so that guesses from elsewhere do not lock them out there. */
     private final Cache<List<String>, Boolean> knownDevices =
@@ -59,7 +59,8 @@ public final class Authenticator {
             alert("session-misuse", session.user, peer, "a session's cookie came from another device than its own");
             throw signedOut();
         }
-        Optional<PortalUser> user = users.isAnswered(session.user) ? users.known(session.user) : users.refresh(session.user);
+        Optional<PortalUser> user =
+                users.isAnswered(session.user) ? users.known(session.user) : users.refresh(session.user);
         sessions.touch(session, now);
         return new SignedInUser(user.orElseThrow(Authenticator::signedOut), session, peer);
     }
@@ -85,10 +86,11 @@ public final class Authenticator {
                         + ". Connect directly, not through a proxy, VPN or router."));
     }
 
-    private Optional<PortalUser> authenticate(Binding device, IpAddress peer, String typedName, String password, long now) {
+    private Optional<PortalUser> authenticate(
+            Binding device, IpAddress peer, String typedName, String password, long now) {
         Optional<String> name = PortalUser.canonical(typedName);
         Optional<String> countedName = name.filter(each -> knownDevices.getIfPresent(List.of(each, device.id)) == null);
-        // Turns are taken first, so that guesses sent side by side are counted too.
+        // Tokens are taken first, so that concurrent guesses are counted too.
         devices.take(device.id, now, "Too many failed sign-ins from this device.");
         countedName.ifPresent(each -> names.take(each, now, "Too many failed sign-ins with this name."));
         Optional<PortalUser> user = name.filter(any -> password.length() <= Passwords.MAX_LENGTH)

@@ -5,18 +5,18 @@ import com.google.common.cache.CacheBuilder;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.runtime.api.Problem;
 
-/** Gives each key a burst of turns, and one more after every interval. */
+/** A token bucket for each key: it holds a burst, and gains one token in each interval. */
 @RequiredArgsConstructor
 public final class KeyedRateLimiter {
     private static final int MAX_KEYS = 100_000;
 
     private final int burst;
     private final long intervalMillis;
-    /** When each key will have all its turns back. */
+    /** When each key's bucket will be full again. */
     private final Cache<String, Long> fullAt =
             CacheBuilder.newBuilder().maximumSize(MAX_KEYS).build();
 
-    /** Takes a turn, or refuses with how long to wait for one. */
+    /** Takes a token, or refuses with how long to wait for one. */
     public synchronized void take(String key, long now, String message) {
         long next = Math.max(now, fullAt.asMap().getOrDefault(key, now)) + intervalMillis;
         long wait = next - now - burst * intervalMillis;

@@ -8,9 +8,11 @@ import java.util.Base64;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.bulkhead.isolation.portal.api.PortalEvent;
 import org.bulkhead.isolation.portal.store.CachedRecords;
 import org.bulkhead.runtime.api.RecordStore;
 
@@ -20,11 +22,13 @@ public final class SessionStore {
     private static final SecureRandom RANDOM = new SecureRandom();
 
     private final CachedRecords<PortalSession> records;
+    private final BiConsumer<PortalEvent.Type, Object> events;
     private volatile long lifeMillis;
     private volatile long idleMillis;
 
-    public SessionStore(RecordStore store) {
-        records = new CachedRecords<>(store, PortalSession::fromStored, PortalSession::toStored);
+    public SessionStore(RecordStore store, BiConsumer<PortalEvent.Type, Object> events) {
+        this.records = new CachedRecords<>(store, PortalSession.class);
+        this.events = events;
     }
 
     public void limit(int lifeSeconds, int idleSeconds) {
@@ -39,11 +43,13 @@ public final class SessionStore {
 
     /** Returns the cookie. */
     synchronized String open(String user, String binding, String browser, long now) {
-        of(user).stream().skip(MAX_PER_USER - 1).forEach(oldest -> records.remove(oldest.id));
+        of(user).stream().skip(MAX_PER_USER - 1).forEach(this::remove);
         byte[] secret = new byte[32];
         RANDOM.nextBytes(secret);
         String cookie = Base64.getUrlEncoder().withoutPadding().encodeToString(secret);
-        records.put(digest(cookie), new PortalSession(digest(cookie), user, binding, browser, now, now));
+        PortalSession session = new PortalSession(digest(cookie), user, binding, browser, now, now);
+        records.put(session.id, session);
+        events.accept(PortalEvent.Type.SESSION_OPENED, session.info());
         return cookie;
     }
 
@@ -55,7 +61,7 @@ public final class SessionStore {
         return records.find(session.id).isPresent();
     }
 
-    /** Coarsely, since an open page asks every few seconds and each note is a write to storage. */
+    /** Coarsely, since an open page asks every few seconds and each update is a write to storage. */
     synchronized void touch(PortalSession session, long now) {
         if (now - session.lastSeen > idleMillis / 10 && isOpen(session)) {
             records.put(session.id, session.seenAt(now));
@@ -79,11 +85,16 @@ public final class SessionStore {
     }
 
     synchronized void close(Predicate<PortalSession> which) {
-        all().filter(which).forEach(session -> records.remove(session.id));
+        all().filter(which).forEach(this::remove);
     }
 
     void flush() {
         records.flush();
+    }
+
+    private void remove(PortalSession session) {
+        records.remove(session.id);
+        events.accept(PortalEvent.Type.SESSION_CLOSED, session.info());
     }
 
     private static String digest(String text) {

@@ -13,7 +13,7 @@ import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.runtime.api.Problem;
 import org.onlab.packet.IpAddress;
 
-/** The grants that rest on users, found without going through all of isolation's. */
+/** The grants that belong to users, indexed so that a look-up need not scan all of isolation's. */
 public final class UserGrants {
     private final IsolationService isolation;
     /** The bindings on which each user may have grants. */

@@ -3,6 +3,7 @@ package org.bulkhead.isolation.portal.access;
 import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.api.policy.Service;
+import org.bulkhead.isolation.portal.api.AccessRequest;
 import org.bulkhead.isolation.portal.user.PortalUser;
 import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.SafeText;

@@ -1,12 +1,12 @@
 package org.bulkhead.isolation.portal.admin;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
@@ -15,6 +15,10 @@ import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.portal.access.AccessRequestService;
 import org.bulkhead.isolation.portal.access.SignedInUser;
+import org.bulkhead.isolation.portal.api.AccountImport;
+import org.bulkhead.isolation.portal.api.AccountInfo;
+import org.bulkhead.isolation.portal.api.AccountRequest;
+import org.bulkhead.isolation.portal.api.AccountService;
 import org.bulkhead.isolation.portal.user.Account;
 import org.bulkhead.isolation.portal.user.AccountCsv;
 import org.bulkhead.isolation.portal.user.AccountEdit;
@@ -23,34 +27,30 @@ import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.AuditEvent;
 import org.bulkhead.northbound.api.AuditLog;
 import org.bulkhead.northbound.api.Input;
-import org.bulkhead.northbound.api.ListQuery;
-import org.bulkhead.runtime.api.Json;
 import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.SafeText;
 
-/** Changes local accounts. A change returns when the access that no longer follows from it has ended. */
+/** Changes local accounts, records each change, and ends the access that no longer follows from them. */
 @RequiredArgsConstructor
-public final class DefaultAccountService {
+public final class DefaultAccountService implements AccountService {
     private final LocalDirectory accounts;
     private final AccessRequestService access;
     private final AuditLog audit;
     private final LongSupplier clock;
 
-    public ObjectNode list(Map<String, String> query) {
-        return new ListQuery(query, List.of("name", "groups", "disabled"))
-                .page("accounts", accounts.all().map(Account::toJson));
+    @Override
+    public Stream<AccountInfo> list() {
+        return accounts.all().map(Account::info);
     }
 
-    public Stream<String> names() {
-        return accounts.all().map(account -> account.user.name);
+    @Override
+    public AccountInfo get(String name) {
+        return accounts.get(name).info();
     }
 
-    public ObjectNode get(String name) {
-        return accounts.get(name).toJson();
-    }
-
-    public synchronized ObjectNode create(JsonNode json, Actor actor) {
-        AccountEdit edit = AccountEdit.read(json);
+    @Override
+    public synchronized AccountInfo create(AccountRequest request, Actor actor) {
+        AccountEdit edit = AccountEdit.of(request.name, request);
         if (accounts.has(edit.name)) {
             throw Problem.conflict("name: there is already an account " + SafeText.quoted(edit.name));
         }
@@ -58,10 +58,10 @@ public final class DefaultAccountService {
         return get(edit.name);
     }
 
-    public synchronized ObjectNode update(String name, JsonNode json, Actor actor) {
-        String existing = accounts.get(name).user.name;
-        AccountEdit edit = AccountEdit.read(
-                json.isObject() && !json.has("name") ? ((ObjectNode) json).put("name", existing) : json);
+    @Override
+    public synchronized AccountInfo update(String name, AccountRequest request, Actor actor) {
+        String existing = accounts.get(name).name;
+        AccountEdit edit = AccountEdit.of(Objects.requireNonNullElse(request.name, existing), request);
         if (!edit.name.equals(existing)) {
             throw Problem.invalid("name", "an account cannot be renamed");
         }
@@ -74,40 +74,43 @@ public final class DefaultAccountService {
         if (accounts.find(caller.user.name).isEmpty()) {
             throw Problem.forbidden("Your password is kept by your organisation's directory. Change it there.");
         }
-        AccountEdit edit =
-                AccountEdit.read(Json.object().put("name", caller.user.name).put("password", password));
+        AccountRequest request = new AccountRequest();
+        request.password = password;
+        AccountEdit edit = AccountEdit.of(caller.user.name, request);
         apply(plan(edit), binding -> !binding.equals(caller.session.binding), caller.actor());
     }
 
-    public synchronized ObjectNode delete(String name, Actor actor) {
+    @Override
+    public synchronized AccountInfo delete(String name, Actor actor) {
         Account account = accounts.get(name);
-        accounts.remove(account.user.name);
-        audit.record(AuditEvent.change("account-deleted", actor, "deleted the account " + account.user.name));
-        access.signOut(account.user.name, any -> true, actor, clock.getAsLong());
+        accounts.remove(account.name);
+        audit.record(AuditEvent.change("account-deleted", actor, "deleted the account " + account.name));
+        access.signOut(account.name, any -> true, actor, clock.getAsLong());
         accounts.flush();
-        return account.toJson();
+        return account.info();
     }
 
-    /** Adds and updates accounts, all or none. The options are {@code dryRun} and {@code charset}. */
-    public ObjectNode importCsv(InputStream file, Input options, Actor actor) {
-        options.withFields("dryRun", "charset");
-        boolean dryRun = options.field("dryRun").optional(Input::bool).orElse(false);
-        AccountCsv csv = AccountCsv.read(bytes(file), options.field("charset").optional(DefaultAccountService::charset));
+    @Override
+    public AccountImport importCsv(InputStream file, AccountImport.Options options, Actor actor) {
+        Charset charset = charset(Input.named("charset", options.charset));
+        AccountCsv csv = AccountCsv.read(bytes(file), charset);
         // Outside the lock, so that an account can be disabled during a long import.
         Map<String, String> hashes = accounts.hash(csv.edits);
-        List<LocalDirectory.Change> changes;
         synchronized (this) {
-            changes = accounts.plan(csv.edits, hashes);
-            if (!dryRun) {
+            List<LocalDirectory.Change> changes = accounts.plan(csv.edits, hashes);
+            if (!options.dryRun) {
                 apply(changes, any -> true, actor);
             }
+            return new AccountImport(
+                    options.dryRun,
+                    charset.name(),
+                    csv.ignoredColumns,
+                    Lists.transform(
+                            changes, change -> new AccountImport.ImportedAccount(change.after.info(), kind(change))));
         }
-        ObjectNode report = Json.object().put("dryRun", dryRun).put("charset", csv.charset.name());
-        report.set("ignoredColumns", Json.strings(csv.ignoredColumns));
-        return report.set(
-                "accounts", Json.array(changes, change -> change.after.toJson().put("change", kind(change))));
     }
 
+    @Override
     public String exportCsv() {
         return AccountCsv.write(accounts.all());
     }
@@ -120,16 +123,16 @@ public final class DefaultAccountService {
         List<LocalDirectory.Change> changes =
                 planned.stream().filter(LocalDirectory.Change::changesAnything).collect(Collectors.toList());
         accounts.apply(changes);
-        changes.forEach(change -> audit.record(AuditEvent.change(
-                        "account-" + kind(change), actor, kind(change) + " the account " + change.after.user.name)
-                .with("groups", String.join(",", change.after.user.groups))
-                .with("disabled", change.after.disabled)
-                .with("newPassword", change.setsPassword())));
+        changes.forEach(change -> audit.record(
+                AuditEvent.change("account-" + kind(change), actor, kind(change) + " the account " + change.after.name)
+                        .with("groups", String.join(",", change.after.groups))
+                        .with("disabled", change.after.disabled)
+                        .with("newPassword", change.setsPassword())));
         Set<String> active = access.activeUsers();
         for (LocalDirectory.Change change : changes) {
             // A new account counts too: it takes its name over from a user of the directory.
-            if ((change.setsPassword() || change.after.disabled) && active.contains(change.after.user.name)) {
-                access.signOut(change.after.user.name, signsOut, actor, clock.getAsLong());
+            if ((change.setsPassword() || change.after.disabled) && active.contains(change.after.name)) {
+                access.signOut(change.after.name, signsOut, actor, clock.getAsLong());
             }
         }
         access.review(clock.getAsLong());

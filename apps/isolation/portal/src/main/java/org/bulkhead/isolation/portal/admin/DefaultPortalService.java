@@ -1,121 +1,183 @@
 package org.bulkhead.isolation.portal.admin;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.net.HostAndPort;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
-import org.bulkhead.isolation.portal.access.AccessRequest;
+import java.util.stream.Collectors;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.isolation.api.IsolationService;
+import org.bulkhead.isolation.portal.access.AccessRequestService;
+import org.bulkhead.isolation.portal.access.AccessRequestStore;
+import org.bulkhead.isolation.portal.access.Authenticator;
 import org.bulkhead.isolation.portal.access.PortalSession;
+import org.bulkhead.isolation.portal.access.SessionStore;
+import org.bulkhead.isolation.portal.api.AccessRequest;
+import org.bulkhead.isolation.portal.api.AccountService;
+import org.bulkhead.isolation.portal.api.CertificateSettings;
+import org.bulkhead.isolation.portal.api.CertificateSettings.CertificateInfo;
+import org.bulkhead.isolation.portal.api.DirectorySettings;
+import org.bulkhead.isolation.portal.api.DirectorySettings.DirectoryInfo;
+import org.bulkhead.isolation.portal.api.PortalEvent;
+import org.bulkhead.isolation.portal.api.PortalListener;
+import org.bulkhead.isolation.portal.api.PortalProperties;
+import org.bulkhead.isolation.portal.api.PortalService;
+import org.bulkhead.isolation.portal.api.PortalStatus;
+import org.bulkhead.isolation.portal.api.SessionInfo;
+import org.bulkhead.isolation.portal.api.SignOutResult;
+import org.bulkhead.isolation.portal.api.UserInfo;
+import org.bulkhead.isolation.portal.api.WebhookSettings;
+import org.bulkhead.isolation.portal.api.WebhookSettings.WebhookInfo;
 import org.bulkhead.isolation.portal.user.PortalUser;
+import org.bulkhead.isolation.portal.user.UserLookup;
 import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.Input;
-import org.bulkhead.northbound.api.ListQuery;
-import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.EventPublisher;
 import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.SafeText;
 
-/** What an operator can do with the portal, for REST and the shell alike. */
-public final class DefaultPortalService {
-    public final DefaultAccountService accounts;
-    public final PortalSettings settings;
-
-    private final PortalAssembly portal;
-    private final PortalServerControl listener;
-    private final Supplier<JsonNode> properties;
+/** The operator's service, for REST, the shell and other apps. */
+@RequiredArgsConstructor
+public final class DefaultPortalService implements PortalService {
+    private final IsolationService isolation;
+    private final AccountService accounts;
+    private final UserLookup users;
+    private final SessionStore sessions;
+    private final AccessRequestStore requests;
+    private final Authenticator authenticator;
+    private final AccessRequestService access;
+    private final PortalSettings settings;
+    private final PortalServerControl server;
+    private final Supplier<PortalProperties> properties;
+    private final EventPublisher<PortalEvent, PortalListener> events;
     private final LongSupplier clock;
 
-    public DefaultPortalService(PortalAssembly portal, PortalServerControl listener, Supplier<JsonNode> properties, LongSupplier clock) {
-        this.accounts = portal.accountAdmin;
-        this.settings = portal.settings;
-        this.portal = portal;
-        this.listener = listener;
-        this.properties = properties;
-        this.clock = clock;
-    }
-
-    public ObjectNode status() {
-        List<String> warnings = new ArrayList<>(listener.failures());
-        if (portal.url().isEmpty()) {
+    @Override
+    public PortalStatus status() {
+        Optional<URI> url = PortalSettings.url(isolation.policy());
+        List<String> warnings = new ArrayList<>(server.failures());
+        if (url.isEmpty()) {
             warnings.add("the policy has no https URL in its field portal, so new devices are not sent here");
         }
-        if (portal.accounts.size() == 0
-                && !settings.directory().get("configured").asBoolean()) {
+        if (users.localCount() == 0 && !settings.directory().configured) {
             warnings.add("nobody can sign in: add accounts or a directory");
         }
-        warnings.addAll(settings.warnings(portal.host(), clock.getAsLong()));
-        ObjectNode status =
-                Json.object().put("url", portal.url().map(URI::toString).orElse(null));
-        listener.ports().forEach(status.putObject("ports")::put);
-        status.set("settings", properties.get());
-        return status.put("accounts", portal.accounts.size())
-                .put("sessions", portal.sessions.all().count())
-                .put(
-                        "pendingRequests",
-                        portal.requests.matching(AccessRequest::isPending).size())
-                .set("warnings", Json.strings(warnings));
+        warnings.addAll(settings.warnings(host(), clock.getAsLong()));
+        int pending = requests.matching(AccessRequest::isPending).size();
+        return new PortalStatus(
+                url.map(URI::toString),
+                server.ports(),
+                properties.get(),
+                users.localCount(),
+                sessions.all().count(),
+                pending,
+                warnings);
     }
 
-    /** A user as the portal sees them now, from whichever directory. */
-    public ObjectNode user(String name) {
+    @Override
+    public AccountService accounts() {
+        return accounts;
+    }
+
+    @Override
+    public UserInfo user(String name) {
         PortalUser user = PortalUser.canonical(name)
-                .flatMap(portal.users::lookUp)
+                .flatMap(users::lookUp)
                 .orElseThrow(() -> Problem.notFound("name: no user " + SafeText.quoted(name) + " can sign in"));
-        return user.toJson().put("source", portal.users.isLocal(user.name) ? "local" : "directory");
+        return new UserInfo(user.name, user.displayName, user.groups, users.isLocal(user.name) ? "local" : "directory");
     }
 
-    public ObjectNode sessions(Map<String, String> query) {
-        Stream<PortalSession> newestFirst =
-                portal.sessions.all().sorted(Comparator.comparingLong(session -> -session.created));
-        return new ListQuery(query, List.of("user", "binding")).page("sessions", newestFirst.map(PortalSession::toJson));
+    @Override
+    public List<SessionInfo> sessions() {
+        return sessions.all()
+                .sorted(Comparator.comparingLong(session -> -session.created))
+                .map(PortalSession::info)
+                .collect(Collectors.toList());
     }
 
-    public ObjectNode signOut(String name, Actor actor) {
+    @Override
+    public SignOutResult signOut(String name, Actor actor) {
         String user = PortalUser.name(Input.named("name", name));
-        return Json.object()
-                .put("name", user)
-                .put("wasSignedIn", portal.access.signOut(user, any -> true, actor, clock.getAsLong()));
+        return new SignOutResult(user, access.signOut(user, any -> true, actor, clock.getAsLong()));
     }
 
+    @Override
     public void unlock(Actor actor) {
-        portal.authenticator.unlock(actor);
+        authenticator.unlock(actor);
     }
 
-    public ObjectNode requests(Map<String, String> query) {
-        return new ListQuery(query, List.of("user", "service", "state"))
-                .page("requests", portal.requests.matching(any -> true).stream().map(AccessRequest::toJson));
+    @Override
+    public List<AccessRequest> requests() {
+        return requests.matching(any -> true);
     }
 
-    public ObjectNode decline(String id, Input comment, Actor actor) {
-        return portal.access.decline(id, comment, actor, clock.getAsLong()).toJson();
+    @Override
+    public AccessRequest decline(String id, String comment, Actor actor) {
+        return access.decline(id, Input.named("comment", comment), actor, clock.getAsLong());
     }
 
-    public ObjectNode setDirectory(Optional<JsonNode> json, Actor actor) {
-        settings.setDirectory(json, actor);
-        portal.users.recheck(portal.access.activeUsers(), clock.getAsLong());
-        portal.access.review(clock.getAsLong());
+    @Override
+    public DirectoryInfo directory() {
         return settings.directory();
     }
 
-    public ObjectNode setCertificate(Optional<JsonNode> json, Actor actor) {
-        settings.setCertificate(json, actor, clock.getAsLong());
-        presentCertificate();
+    @Override
+    public DirectoryInfo setDirectory(Optional<DirectorySettings> next, Actor actor) {
+        settings.setDirectory(next, actor);
+        recheckUsers();
+        return directory();
+    }
+
+    @Override
+    public CertificateInfo certificate() {
         return settings.certificate();
     }
 
-    public ObjectNode setWebhook(Optional<JsonNode> json, Actor actor) {
-        settings.setWebhook(json, actor);
+    @Override
+    public CertificateInfo setCertificate(Optional<CertificateSettings> next, Actor actor) {
+        settings.setCertificate(next, actor, clock.getAsLong());
+        presentCertificate();
+        return certificate();
+    }
+
+    @Override
+    public WebhookInfo webhook() {
         return settings.webhook();
     }
 
-    /** Has the server present the certificate that is due now. */
+    @Override
+    public WebhookInfo setWebhook(Optional<WebhookSettings> next, Actor actor) {
+        settings.setWebhook(next, actor);
+        return webhook();
+    }
+
+    @Override
+    public void addListener(PortalListener listener) {
+        events.addListener(listener);
+    }
+
+    @Override
+    public void removeListener(PortalListener listener) {
+        events.removeListener(listener);
+    }
+
+    /** Asks the directory about every active user, and ends the access that its answers no longer support. */
+    public void recheckUsers() {
+        users.recheck(access.activeUsers(), clock.getAsLong());
+        access.review(clock.getAsLong());
+    }
+
+    /** Gives the server the certificate that is due now. */
     public synchronized void presentCertificate() {
-        listener.present(settings.certificateFor(portal.host().orElse("localhost"), clock.getAsLong()));
+        server.present(settings.certificateFor(host().orElse("localhost"), clock.getAsLong()));
+    }
+
+    private Optional<String> host() {
+        return PortalSettings.url(isolation.policy())
+                .map(url -> HostAndPort.fromString(url.getHost()).getHost());
     }
 }

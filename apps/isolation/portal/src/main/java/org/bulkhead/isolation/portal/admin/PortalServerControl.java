@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Map;
 import org.bulkhead.isolation.portal.tls.ServerCertificate;
 
-/** The portal's web server, as an operator's changes concern it. */
+/** What the operator's service needs of the portal's web server. */
 public interface PortalServerControl {
     /** Presents this certificate from the next handshake on. */
     void present(ServerCertificate certificate);

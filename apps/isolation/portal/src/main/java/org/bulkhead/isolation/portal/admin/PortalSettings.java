@@ -1,21 +1,30 @@
 package org.bulkhead.isolation.portal.admin;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ImmutableMap;
+import java.net.URI;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.bulkhead.isolation.portal.access.AccessRequest;
+import org.bulkhead.isolation.api.policy.Policy;
+import org.bulkhead.isolation.portal.api.AccessRequest;
+import org.bulkhead.isolation.portal.api.CertificateSettings;
+import org.bulkhead.isolation.portal.api.CertificateSettings.CertificateInfo;
+import org.bulkhead.isolation.portal.api.DirectorySettings;
+import org.bulkhead.isolation.portal.api.DirectorySettings.DirectoryInfo;
+import org.bulkhead.isolation.portal.api.WebhookSettings;
+import org.bulkhead.isolation.portal.api.WebhookSettings.WebhookInfo;
 import org.bulkhead.isolation.portal.ldap.LdapDirectory;
 import org.bulkhead.isolation.portal.ldap.LdapSettings;
-import org.bulkhead.isolation.portal.store.CachedRecords;
 import org.bulkhead.isolation.portal.tls.ServerCertificate;
 import org.bulkhead.isolation.portal.user.UserDirectory;
 import org.bulkhead.isolation.portal.user.UserLookup;
 import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.AuditEvent;
 import org.bulkhead.northbound.api.AuditLog;
+import org.bulkhead.northbound.api.Input;
 import org.bulkhead.northbound.api.WebhookSender;
 import org.bulkhead.runtime.api.Json;
 import org.bulkhead.runtime.api.Problem;
@@ -31,7 +40,7 @@ public final class PortalSettings implements AutoCloseable {
     private static final String GENERATED = "generated-certificate";
     private static final String WEBHOOK = "webhook";
 
-    private final CachedRecords<JsonNode> records;
+    private final RecordStore records;
     private final UserLookup users;
     private final AuditLog audit;
     private volatile Optional<LdapDirectory> directory = Optional.empty();
@@ -40,22 +49,32 @@ public final class PortalSettings implements AutoCloseable {
     private volatile Optional<ServerCertificate> generated;
 
     public PortalSettings(RecordStore store, UserLookup users, AuditLog audit) {
-        this.records = new CachedRecords<>(store, json -> json, json -> json);
+        this.records = store;
         this.users = users;
         this.audit = audit;
-        use(records.find(DIRECTORY).map(LdapSettings::new).map(LdapDirectory::new));
-        webhook = records.find(WEBHOOK).map(WebhookSender::new);
-        supplied = records.find(CERTIFICATE).map(ServerCertificate::read);
-        generated = records.find(GENERATED).map(ServerCertificate::read);
+        // Earlier releases stored a request as it was sent, so a setting is read back as leniently as a request.
+        Map<String, JsonNode> stored = store.load(JsonNode.class);
+        use(read(stored.get(DIRECTORY), DirectorySettings.class)
+                .map(LdapSettings::new)
+                .map(LdapDirectory::new));
+        webhook = read(stored.get(WEBHOOK), WebhookSettings.class).map(PortalSettings::sender);
+        supplied = read(stored.get(CERTIFICATE), CertificateSettings.class).map(ServerCertificate::read);
+        generated = read(stored.get(GENERATED), CertificateSettings.class).map(ServerCertificate::read);
     }
 
-    public ObjectNode directory() {
-        return described(directory.map(each -> each.settings.toJson()));
+    /** Where the policy says that devices find the portal. */
+    public static Optional<URI> url(Policy policy) {
+        return policy.portal.filter(url -> url.getScheme().equalsIgnoreCase("https"));
+    }
+
+    DirectoryInfo directory() {
+        Optional<DirectorySettings> shown = directory.map(each -> each.settings.withoutPassword());
+        return new DirectoryInfo(shown.isPresent(), shown.orElse(null));
     }
 
     /** Takes settings only once they have been seen to work. */
-    void setDirectory(Optional<JsonNode> json, Actor actor) {
-        Optional<LdapDirectory> next = json.map(LdapSettings::new).map(LdapDirectory::new);
+    void setDirectory(Optional<DirectorySettings> setting, Actor actor) {
+        Optional<LdapDirectory> next = setting.map(LdapSettings::new).map(LdapDirectory::new);
         try {
             next.ifPresent(LdapDirectory::verify);
         } catch (Problem refusal) {
@@ -64,19 +83,20 @@ public final class PortalSettings implements AutoCloseable {
         }
         synchronized (this) {
             use(next);
-            save(DIRECTORY, json, actor);
+            save(DIRECTORY, setting, actor);
         }
     }
 
-    public ObjectNode webhook() {
-        return described(webhook.map(WebhookSender::toJson));
+    WebhookInfo webhook() {
+        return webhook.map(hook -> Json.decode(hook.toJson().put("configured", true), WebhookInfo.class))
+                .orElse(new WebhookInfo(false, Optional.empty(), Optional.empty()));
     }
 
-    synchronized void setWebhook(Optional<JsonNode> json, Actor actor) {
-        Optional<WebhookSender> next = json.map(WebhookSender::new);
+    synchronized void setWebhook(Optional<WebhookSettings> setting, Actor actor) {
+        Optional<WebhookSender> next = setting.map(PortalSettings::sender);
         webhook.ifPresent(WebhookSender::close);
         webhook = next;
-        save(WEBHOOK, json, actor);
+        save(WEBHOOK, setting, actor);
     }
 
     public void announce(AccessRequest request) {
@@ -85,8 +105,7 @@ public final class PortalSettings implements AutoCloseable {
                 ? request.user + " asks for " + request.service + ". Approve or decline it in the portal."
                 : request.user + "'s request for " + request.service + " is " + request.state + ".";
         String event = request.isPending() ? "requested" : request.state.toString();
-        webhook.ifPresent(hook ->
-                hook.send(Json.object().put("event", event).put("text", text).set("request", request.toJson())));
+        webhook.ifPresent(hook -> hook.send(ImmutableMap.of("event", event, "text", text, "request", request)));
     }
 
     /** The operator's certificate or else one for the host, which is kept so that users need accept it only once. */
@@ -96,20 +115,19 @@ public final class PortalSettings implements AutoCloseable {
                         .filter(old -> old.covers(host) && !old.expiresSoon(now))
                         .isEmpty()) {
             generated = Optional.of(ServerCertificate.generate(host, now));
-            records.put(GENERATED, generated.get().toStored());
+            records.put(GENERATED, generated.get().toPem());
         }
         return supplied.or(() -> generated).orElseThrow();
     }
 
-    public ObjectNode certificate() {
-        return supplied.or(() -> generated)
-                .map(ServerCertificate::toJson)
-                .orElseGet(Json::object)
-                .put("generated", supplied.isEmpty());
+    CertificateInfo certificate() {
+        return supplied.map(own -> own.info(false))
+                .or(() -> generated.map(own -> own.info(true)))
+                .orElse(new CertificateInfo(null, null, null, null, null, true));
     }
 
-    synchronized void setCertificate(Optional<JsonNode> json, Actor actor, long now) {
-        Optional<ServerCertificate> next = json.map(ServerCertificate::read);
+    synchronized void setCertificate(Optional<CertificateSettings> setting, Actor actor, long now) {
+        Optional<ServerCertificate> next = setting.map(ServerCertificate::read);
         next.ifPresent(certificate -> {
             if (certificate.expires() <= now) {
                 throw Problem.invalid("certificate", "it expired at " + Json.time(certificate.expires()));
@@ -117,7 +135,7 @@ public final class PortalSettings implements AutoCloseable {
             certificate.sslContext(); // refuses a chain that could not be served
         });
         supplied = next;
-        save(CERTIFICATE, next.map(ServerCertificate::toStored), actor);
+        save(CERTIFICATE, next.map(ServerCertificate::toPem), actor);
     }
 
     List<String> warnings(Optional<String> host, long now) {
@@ -147,14 +165,18 @@ public final class PortalSettings implements AutoCloseable {
         old.ifPresent(LdapDirectory::close);
     }
 
-    private void save(String key, Optional<JsonNode> json, Actor actor) {
-        json.ifPresentOrElse(value -> records.put(key, value), () -> records.remove(key));
+    private void save(String key, Optional<?> setting, Actor actor) {
+        setting.ifPresentOrElse(value -> records.put(key, value), () -> records.remove(key));
         audit.record(AuditEvent.change(
-                "portal-" + key, actor, (json.isPresent() ? "set" : "removed") + " the portal's " + key));
+                "portal-" + key, actor, (setting.isPresent() ? "set" : "removed") + " the portal's " + key));
         records.flush();
     }
 
-    private static ObjectNode described(Optional<ObjectNode> setting) {
-        return Json.object().put("configured", setting.isPresent()).setAll(setting.orElseGet(Json::object));
+    private static <T> Optional<T> read(JsonNode stored, Class<T> type) {
+        return Optional.ofNullable(stored).map(document -> Input.of(document).as(type));
+    }
+
+    private static WebhookSender sender(WebhookSettings settings) {
+        return new WebhookSender(Json.tree(settings));
     }
 }

@@ -3,8 +3,8 @@ package org.bulkhead.isolation.portal.cli;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.bulkhead.isolation.portal.api.AccountRequest;
 import org.bulkhead.northbound.api.Actor;
-import org.bulkhead.runtime.api.Json;
 
 @Service
 @Command(scope = "isolation", name = "account-add", description = "Adds a local account, and prints its new password")
@@ -15,6 +15,8 @@ public final class AccountAddCommand extends AccountCommand {
     @Override
     protected void run() {
         Actor actor = admin();
-        save(Json.object().put("name", name), true, edit -> portal().accounts.create(edit, actor));
+        AccountRequest request = new AccountRequest();
+        request.name = name;
+        save(request, true, edit -> portal().accounts().create(edit, actor));
     }
 }

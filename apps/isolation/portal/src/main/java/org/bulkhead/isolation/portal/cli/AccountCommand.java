@@ -1,10 +1,11 @@
 package org.bulkhead.isolation.portal.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
 import java.util.function.Function;
 import org.apache.karaf.shell.api.action.Option;
+import org.bulkhead.isolation.portal.api.AccountInfo;
+import org.bulkhead.isolation.portal.api.AccountRequest;
 import org.bulkhead.isolation.portal.user.Passwords;
 import org.bulkhead.runtime.api.Json;
 
@@ -19,23 +20,18 @@ public abstract class AccountCommand extends PortalCommand {
     @Option(name = "--password-file", description = "A file on the controller whose first line is the password")
     private String passwordFile;
 
-    /** Makes a password up if one is wanted and no file gives it, and then prints it this once. */
-    void save(ObjectNode edit, boolean wantsPassword, Function<JsonNode, ObjectNode> change) {
-        edit.put("displayName", displayName);
+    /** Generates a password if one is needed and no file gives it, and then prints it this once. */
+    void save(AccountRequest request, boolean needsPassword, Function<AccountRequest, AccountInfo> change) {
+        request.displayName = displayName;
         if (groups != null) {
-            edit.set(
-                    "groups",
-                    Json.strings(
-                            Splitter.on(',').omitEmptyStrings().trimResults().split(groups)));
+            request.groups = Splitter.on(',').omitEmptyStrings().trimResults().splitToList(groups);
         }
         if (passwordFile != null) {
-            printFields(change.apply(
-                    edit.put("password", text(passwordFile).lines().findFirst().orElse(""))));
-        } else if (wantsPassword) {
-            String password = Passwords.generate();
-            printFields(change.apply(edit.put("password", password)).put("password", password));
-        } else {
-            printFields(change.apply(edit));
+            request.password = text(passwordFile).lines().findFirst().orElse("");
+        } else if (needsPassword) {
+            request.password = Passwords.generate();
         }
+        ObjectNode account = (ObjectNode) Json.tree(change.apply(request));
+        printFields(passwordFile == null && needsPassword ? account.put("password", request.password) : account);
     }
 }

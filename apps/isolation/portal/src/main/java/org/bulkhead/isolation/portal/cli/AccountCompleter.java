@@ -9,6 +9,6 @@ import org.bulkhead.northbound.api.ChoicesCompleter;
 public final class AccountCompleter extends ChoicesCompleter {
     @Override
     protected Stream<?> choices() {
-        return PortalCommand.portal().accounts.names();
+        return PortalCommand.portal().accounts().list().map(account -> account.name);
     }
 }

@@ -1,10 +1,10 @@
 package org.bulkhead.isolation.portal.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.bulkhead.isolation.portal.api.AccountInfo;
 
 @Service
 @Command(scope = "isolation", name = "account-remove", description = "Deletes a local account, and ends its grants")
@@ -15,7 +15,7 @@ public final class AccountRemoveCommand extends PortalCommand {
 
     @Override
     protected void run() {
-        JsonNode account = portal().accounts.delete(name, admin());
-        print(account, "Deleted " + account.get("name").asText());
+        AccountInfo account = portal().accounts().delete(name, admin());
+        print(account, "Deleted " + account.name);
     }
 }

@@ -1,13 +1,12 @@
 package org.bulkhead.isolation.portal.cli;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.Option;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.bulkhead.isolation.portal.api.AccountRequest;
 import org.bulkhead.northbound.api.Actor;
-import org.bulkhead.runtime.api.Json;
 import org.bulkhead.runtime.api.Problem;
 
 @Service
@@ -32,7 +31,8 @@ public final class AccountSetCommand extends AccountCommand {
         if (disable && enable) {
             throw Problem.invalid("--enable", "it contradicts --disable");
         }
-        ObjectNode flag = disable || enable ? Json.object().put("disabled", disable) : Json.object();
-        save(flag, resetPassword, edit -> portal().accounts.update(name, edit, actor));
+        AccountRequest request = new AccountRequest();
+        request.disabled = disable || enable ? disable : null;
+        save(request, resetPassword, edit -> portal().accounts().update(name, edit, actor));
     }
 }

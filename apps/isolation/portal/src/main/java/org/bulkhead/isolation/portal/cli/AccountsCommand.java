@@ -1,20 +1,19 @@
 package org.bulkhead.isolation.portal.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Map;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.northbound.api.PageCommand;
+import org.bulkhead.isolation.portal.api.AccountInfo;
+import org.bulkhead.northbound.api.ListCommand;
 
 @Service
 @Command(scope = "isolation", name = "accounts", description = "Lists the portal's local accounts")
-public final class AccountsCommand extends PageCommand {
+public final class AccountsCommand extends ListCommand<AccountInfo> {
     public AccountsCommand() {
         super("accounts", "name", "displayName", "groups", "disabled");
     }
 
     @Override
-    protected JsonNode page(Map<String, String> query) {
-        return PortalCommand.portal().accounts.list(query);
+    protected Iterable<AccountInfo> rows() {
+        return PortalCommand.portal().accounts().list()::iterator;
     }
 }

@@ -1,9 +1,9 @@
 package org.bulkhead.isolation.portal.cli;
 
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.runtime.api.Json;
 
 @Service
 @Command(
@@ -13,7 +13,7 @@ import org.bulkhead.runtime.api.Json;
 public final class AccountsExportCommand extends PortalCommand {
     @Override
     protected void run() {
-        String csv = portal().accounts.exportCsv();
-        print(Json.object().put("csv", csv), csv.lines().collect(Collectors.toList()));
+        String csv = portal().accounts().exportCsv();
+        print(Map.of("csv", csv), csv.lines().collect(Collectors.toList()));
     }
 }

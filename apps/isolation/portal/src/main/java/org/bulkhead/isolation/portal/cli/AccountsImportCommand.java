@@ -1,14 +1,12 @@
 package org.bulkhead.isolation.portal.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Option;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.isolation.portal.api.AccountImport;
 import org.bulkhead.northbound.api.TextTable;
-import org.bulkhead.runtime.api.Json;
 import org.bulkhead.runtime.api.SafeText;
 
 @Service
@@ -17,7 +15,7 @@ public final class AccountsImportCommand extends PortalCommand {
     @Option(name = "-n", aliases = "--dry-run", description = "Only show what would change")
     private boolean dryRun;
 
-    @Option(name = "--charset", description = "The file's encoding, if it is not Unicode or windows-1252")
+    @Option(name = "--charset", description = "The file's encoding, if it is not UTF-8")
     private String charset;
 
     @Argument(name = "file", required = true, description = "A file on the controller")
@@ -25,13 +23,12 @@ public final class AccountsImportCommand extends PortalCommand {
 
     @Override
     protected void run() {
-        Input options = Input.of(Json.object().put("dryRun", dryRun).put("charset", charset));
-        JsonNode report = read(file, stream -> portal().accounts.importCsv(stream, options, admin()));
+        AccountImport.Options options = arguments(AccountImport.Options.class);
+        AccountImport report = read(file, stream -> portal().accounts().importCsv(stream, options, admin()));
         List<String> lines =
-                TextTable.of(report.get("accounts"), List.of("change", "name", "displayName", "groups", "disabled"));
-        report.get("ignoredColumns")
-                .forEach(column -> lines.add("Ignored the column " + SafeText.quoted(column.asText()) + "."));
-        lines.add("Read as " + report.get("charset").asText() + (dryRun ? ". A dry run: nothing has changed." : "."));
+                TextTable.of(report.accounts, List.of("change", "name", "displayName", "groups", "disabled"));
+        report.ignoredColumns.forEach(column -> lines.add("Ignored the column " + SafeText.quoted(column) + "."));
+        lines.add("Read as " + report.charset + (dryRun ? ". A dry run: nothing has changed." : "."));
         print(report, lines);
     }
 }

@@ -6,10 +6,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import org.bulkhead.isolation.portal.admin.DefaultPortalService;
+import org.bulkhead.isolation.portal.api.PortalService;
+import org.bulkhead.northbound.api.Input;
 import org.bulkhead.northbound.api.RestResource;
 import org.bulkhead.northbound.api.ShellCommand;
 import org.bulkhead.northbound.api.TextTable;
@@ -19,8 +22,8 @@ import org.bulkhead.runtime.api.SafeText;
 
 /** What the portal's commands share. */
 public abstract class PortalCommand extends ShellCommand {
-    static DefaultPortalService portal() {
-        return service(DefaultPortalService.class);
+    static PortalService portal() {
+        return service(PortalService.class);
     }
 
     /** Secrets come from files on the controller, since the shell keeps a history of its arguments. */
@@ -32,23 +35,29 @@ public abstract class PortalCommand extends ShellCommand {
         }
     }
 
-    static JsonNode json(String file) {
-        return read(file, stream -> Json.read(stream, RestResource.MAX_BODY_BYTES));
+    static <T> T json(String file, Class<T> type) {
+        return read(
+                file,
+                stream ->
+                        Input.of(Json.read(stream, RestResource.MAX_BODY_BYTES)).as(type));
     }
 
     static String text(String file) {
         return read(file, stream -> {
             try {
-                return new String(stream.readNBytes(RestResource.MAX_BODY_BYTES), UTF_8).replace("\ufeff", "");
+                ByteBuffer bytes = ByteBuffer.wrap(stream.readNBytes(RestResource.MAX_BODY_BYTES));
+                return UTF_8.newDecoder().decode(bytes).toString().replace("\ufeff", "");
+            } catch (CharacterCodingException e) {
+                throw Problem.invalid("file", SafeText.quoted(file) + " is not UTF-8 text; save it as UTF-8");
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
         });
     }
 
-    void printFields(JsonNode object) {
+    void printFields(Object object) {
         List<String> lines = new ArrayList<>();
-        object.fields().forEachRemaining(field -> {
+        Json.tree(object).fields().forEachRemaining(field -> {
             JsonNode value = field.getValue();
             if (field.getKey().equals("warnings")) {
                 value.forEach(warning -> lines.add("WARNING: " + warning.asText()));

@@ -1,9 +1,9 @@
 package org.bulkhead.isolation.portal.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Optional;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.bulkhead.isolation.portal.api.DirectorySettings;
 import org.bulkhead.northbound.api.Actor;
 
 @Service
@@ -11,14 +11,19 @@ import org.bulkhead.northbound.api.Actor;
         scope = "isolation",
         name = "portal-directory",
         description = "Shows the LDAP or Active Directory settings, or sets them from a JSON file")
-public final class PortalDirectoryCommand extends PortalSettingCommand {
+public final class PortalDirectoryCommand extends PortalSettingCommand<DirectorySettings> {
     @Override
-    JsonNode get() {
-        return portal().settings.directory();
+    DirectorySettings load(String path) {
+        return json(path, DirectorySettings.class);
     }
 
     @Override
-    JsonNode set(Optional<JsonNode> setting, Actor actor) {
+    Object get() {
+        return portal().directory();
+    }
+
+    @Override
+    Object set(Optional<DirectorySettings> setting, Actor actor) {
         return portal().setDirectory(setting, actor);
     }
 }

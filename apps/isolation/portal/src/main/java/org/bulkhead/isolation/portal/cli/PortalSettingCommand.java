@@ -1,6 +1,5 @@
 package org.bulkhead.isolation.portal.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Optional;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Option;
@@ -8,20 +7,18 @@ import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.runtime.api.Problem;
 
 /** Shows one of the portal's settings, or replaces it from a file, or removes it. */
-public abstract class PortalSettingCommand extends PortalCommand {
+public abstract class PortalSettingCommand<T> extends PortalCommand {
     @Option(name = "--remove", description = "Remove the setting")
     private boolean remove;
 
     @Argument(name = "file", description = "A file on the controller with the new setting")
     private String file;
 
-    abstract JsonNode get();
+    abstract Object get();
 
-    abstract JsonNode set(Optional<JsonNode> setting, Actor actor);
+    abstract Object set(Optional<T> setting, Actor actor);
 
-    JsonNode load(String path) {
-        return json(path);
-    }
+    abstract T load(String path);
 
     @Override
     protected final void run() {

@@ -1,8 +1,8 @@
 package org.bulkhead.isolation.portal.cli;
 
+import java.util.Map;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.runtime.api.Json;
 
 @Service
 @Command(
@@ -13,6 +13,6 @@ public final class PortalUnlockCommand extends PortalCommand {
     @Override
     protected void run() {
         portal().unlock(admin());
-        print(Json.object(), "Nobody is throttled");
+        print(Map.of(), "Nobody is throttled");
     }
 }

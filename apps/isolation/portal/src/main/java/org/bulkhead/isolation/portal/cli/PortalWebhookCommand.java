@@ -1,9 +1,9 @@
 package org.bulkhead.isolation.portal.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Optional;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.bulkhead.isolation.portal.api.WebhookSettings;
 import org.bulkhead.northbound.api.Actor;
 
 @Service
@@ -11,14 +11,19 @@ import org.bulkhead.northbound.api.Actor;
         scope = "isolation",
         name = "portal-webhook",
         description = "Shows where requests are announced, or sets that from a JSON file")
-public final class PortalWebhookCommand extends PortalSettingCommand {
+public final class PortalWebhookCommand extends PortalSettingCommand<WebhookSettings> {
     @Override
-    JsonNode get() {
-        return portal().settings.webhook();
+    WebhookSettings load(String path) {
+        return json(path, WebhookSettings.class);
     }
 
     @Override
-    JsonNode set(Optional<JsonNode> setting, Actor actor) {
+    Object get() {
+        return portal().webhook();
+    }
+
+    @Override
+    Object set(Optional<WebhookSettings> setting, Actor actor) {
         return portal().setWebhook(setting, actor);
     }
 }

@@ -1,8 +1,8 @@
 package org.bulkhead.isolation.portal.cli;
 
-import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.bulkhead.isolation.portal.api.AccessRequest;
 import org.bulkhead.northbound.api.ChoicesCompleter;
 
 /** Completes the id of a request that waits for an answer. */
@@ -10,6 +10,8 @@ import org.bulkhead.northbound.api.ChoicesCompleter;
 public final class RequestCompleter extends ChoicesCompleter {
     @Override
     protected Stream<?> choices() {
-        return PortalCommand.portal().requests(Map.of("state", "pending")).findValuesAsText("id").stream();
+        return PortalCommand.portal().requests().stream()
+                .filter(AccessRequest::isPending)
+                .map(request -> request.id);
     }
 }

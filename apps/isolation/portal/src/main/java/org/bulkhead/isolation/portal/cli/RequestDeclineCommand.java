@@ -4,7 +4,6 @@ import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.northbound.api.Input;
 
 @Service
 @Command(scope = "isolation", name = "request-decline", description = "Declines a user's request for approval")
@@ -18,6 +17,6 @@ public final class RequestDeclineCommand extends PortalCommand {
 
     @Override
     protected void run() {
-        printFields(portal().decline(id, Input.named("comment", comment), admin()));
+        printFields(portal().decline(id, comment, admin()));
     }
 }

@@ -1,20 +1,19 @@
 package org.bulkhead.isolation.portal.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Map;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
-import org.bulkhead.northbound.api.PageCommand;
+import org.bulkhead.isolation.portal.api.SessionInfo;
+import org.bulkhead.northbound.api.ListCommand;
 
 @Service
 @Command(scope = "isolation", name = "sessions", description = "Lists who is signed in to the portal")
-public final class SessionsCommand extends PageCommand {
+public final class SessionsCommand extends ListCommand<SessionInfo> {
     public SessionsCommand() {
         super("sessions", "user", "binding", "browser", "created", "lastSeen");
     }
 
     @Override
-    protected JsonNode page(Map<String, String> query) {
-        return PortalCommand.portal().sessions(query);
+    protected Iterable<SessionInfo> rows() {
+        return PortalCommand.portal().sessions();
     }
 }

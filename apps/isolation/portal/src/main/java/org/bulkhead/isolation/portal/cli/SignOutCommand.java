@@ -1,10 +1,10 @@
 package org.bulkhead.isolation.portal.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.bulkhead.isolation.portal.api.SignOutResult;
 
 @Service
 @Command(scope = "isolation", name = "sign-out", description = "Ends a user's sessions and grants on all their devices")
@@ -15,7 +15,7 @@ public final class SignOutCommand extends PortalCommand {
 
     @Override
     protected void run() {
-        JsonNode result = portal().signOut(name, admin());
-        print(result, name + (result.get("wasSignedIn").asBoolean() ? " is signed out" : " was not signed in"));
+        SignOutResult result = portal().signOut(name, admin());
+        print(result, name + (result.wasSignedIn ? " is signed out" : " was not signed in"));
     }
 }

@@ -1,47 +1,26 @@
 package org.bulkhead.isolation.portal.ldap;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Strings;
+import com.google.common.collect.Lists;
 import com.unboundid.ldap.sdk.DN;
 import com.unboundid.ldap.sdk.Filter;
 import com.unboundid.ldap.sdk.LDAPException;
 import com.unboundid.ldap.sdk.LDAPURL;
 import java.security.cert.X509Certificate;
 import java.util.List;
-import java.util.Locale;
+import java.util.Objects;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import lombok.RequiredArgsConstructor;
-import org.bulkhead.isolation.portal.store.Verbatim;
+import org.bulkhead.isolation.portal.api.DirectorySettings;
 import org.bulkhead.isolation.portal.tls.Pem;
 import org.bulkhead.northbound.api.Input;
-import org.bulkhead.runtime.api.Json;
 import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.SafeText;
 
-/** Where an LDAP server or Active Directory is, and how its users and groups are found. */
+/** A directory's settings, checked and with their defaults filled in. */
 public final class LdapSettings {
-    /** Gives the defaults. */
-    @RequiredArgsConstructor
-    private enum Kind {
-        LDAP("(objectClass=person)", List.of("uid"), "(|(member={dn})(uniqueMember={dn})(memberUid={name}))"),
-        /** The matching rules leave out disabled accounts, and follow nested groups. */
-        ACTIVE_DIRECTORY(
-                "(&(objectClass=user)(objectCategory=person)(!(userAccountControl:1.2.840.113556.1.4.803:=2)))",
-                List.of("sAMAccountName", "userPrincipalName"),
-                "(member:1.2.840.113556.1.4.1941:={dn})");
-
-        final String userFilter;
-        final List<String> nameAttributes;
-        final String groupFilter;
-
-        @Override
-        public String toString() {
-            return name().toLowerCase(Locale.ROOT).replace('_', '-');
-        }
-    }
-
     private static final Pattern PLACEHOLDER = Pattern.compile("\\{(dn|name)}");
 
     final List<LDAPURL> urls;
@@ -55,58 +34,46 @@ public final class LdapSettings {
     /** A user may type any of them. The first is the name that the portal uses. */
     final List<String> nameAttributes;
 
-    private final Kind kind;
+    private final DirectorySettings.Kind kind;
     private final Filter userFilter;
     private final String groupFilter;
 
-    public LdapSettings(JsonNode json) {
-        Input input = Input.of(json)
-                .withFields(
-                        "kind",
-                        "urls",
-                        "caCertificate",
-                        "bindDn",
-                        "bindPassword",
-                        "userBase",
-                        "userFilter",
-                        "nameAttributes",
-                        "groupBase",
-                        "groupFilter");
-        kind = input.field("kind").optional(field -> field.oneOf(Kind.class)).orElse(Kind.LDAP);
-        urls = input.field("urls").nonEmptyList(4, LdapSettings::url);
+    public LdapSettings(DirectorySettings given) {
+        kind = given.kind;
+        urls = each("urls", given.urls, LdapSettings::url);
         if (urls.stream().map(LDAPURL::getScheme).distinct().count() > 1) {
-            throw input.field("urls").invalid("use either ldaps:// or ldap:// for all of them");
+            throw Problem.invalid("urls", "use either ldaps:// or ldap:// for all of them");
         }
-        authorities = Verbatim.optional(json, "caCertificate")
-                .map(pem -> Pem.certificates("caCertificate", pem))
-                .orElse(List.of());
-        bindDn = input.field("bindDn").text();
-        bindPassword = Verbatim.required(json, "bindPassword");
-        if (bindPassword.isEmpty()) {
+        authorities = given.caCertificate == null ? List.of() : Pem.certificates("caCertificate", given.caCertificate);
+        bindDn = Input.named("bindDn", given.bindDn).text();
+        bindPassword = given.bindPassword;
+        if (Strings.isNullOrEmpty(bindPassword)) {
             throw Problem.invalid("bindPassword", "required");
         }
-        userBase = dn(input.field("userBase"));
-        groupBase = dn(input.field("groupBase"));
-        nameAttributes = input.field("nameAttributes")
-                .optional(list -> list.nonEmptyList(4, LdapSettings::attribute))
-                .orElse(kind.nameAttributes);
-        userFilter = filter(
-                "userFilter", input.field("userFilter").optional(Input::text).orElse(kind.userFilter));
-        groupFilter = input.field("groupFilter").optional(Input::text).orElse(kind.groupFilter);
+        userBase = dn(Input.named("userBase", given.userBase));
+        groupBase = dn(Input.named("groupBase", given.groupBase));
+        List<String> attributes = Objects.requireNonNullElse(given.nameAttributes, kind.nameAttributes);
+        nameAttributes = each("nameAttributes", attributes, LdapSettings::attribute);
+        userFilter = filter("userFilter", Objects.requireNonNullElse(given.userFilter, kind.userFilter));
+        groupFilter = Objects.requireNonNullElse(given.groupFilter, kind.groupFilter);
         if (!PLACEHOLDER.matcher(groupFilter).find()) {
             throw Problem.invalid("groupFilter", "it must mention {dn} or {name}, or everybody is in every group");
         }
         groupsOf(userBase, "name");
     }
 
-    /** Without the password. */
-    public ObjectNode toJson() {
-        ObjectNode json = Json.object().put("kind", kind.toString());
-        json.set("urls", Json.strings(urls));
-        json.put("bindDn", bindDn).put("userBase", userBase).put("userFilter", userFilter.toString());
-        json.set("nameAttributes", Json.strings(nameAttributes));
-        json.put("groupBase", groupBase).put("groupFilter", groupFilter);
-        return authorities.isEmpty() ? json : json.put("caCertificate", Pem.write(authorities));
+    public DirectorySettings withoutPassword() {
+        DirectorySettings shown = new DirectorySettings();
+        shown.kind = kind;
+        shown.urls = Lists.transform(urls, LDAPURL::toString);
+        shown.bindDn = bindDn;
+        shown.userBase = userBase;
+        shown.userFilter = userFilter.toString();
+        shown.nameAttributes = nameAttributes;
+        shown.groupBase = groupBase;
+        shown.groupFilter = groupFilter;
+        shown.caCertificate = Strings.emptyToNull(Pem.write(authorities));
+        return shown;
     }
 
     Filter userNamed(String name) {
@@ -123,6 +90,15 @@ public final class LdapSettings {
                         .matcher(groupFilter)
                         .replaceAll(found -> Matcher.quoteReplacement(
                                 Filter.encodeValue(found.group(1).equals("dn") ? dn : name))));
+    }
+
+    private static <T> List<T> each(String field, List<String> values, Function<Input, T> reader) {
+        if (values == null || values.isEmpty()) {
+            throw Problem.invalid(field, "at least one is required");
+        }
+        return values.stream()
+                .map(value -> reader.apply(Input.named(field, value)))
+                .collect(Collectors.toUnmodifiableList());
     }
 
     private static Filter filter(String field, String text) {

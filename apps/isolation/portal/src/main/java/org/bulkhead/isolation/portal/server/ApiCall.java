@@ -2,13 +2,15 @@ package org.bulkhead.isolation.portal.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import java.io.ByteArrayInputStream;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.bulkhead.northbound.api.Input;
+import org.bulkhead.runtime.api.Json;
 import org.onlab.packet.IpAddress;
 
 /** A request to the API and its answer, whether it came to this node's server or to another's. */
-interface ApiCall {
+public interface ApiCall {
     /** The device's address. */
     IpAddress peer();
 
@@ -19,16 +21,16 @@ interface ApiCall {
     /** An empty value removes it. */
     void setCookie(String value);
 
-    /** Goes on, perhaps on another thread, once the body has arrived. */
+    /** Continues, perhaps on another thread, once the body has arrived. */
     void withBytes(Consumer<byte[]> then);
 
-    default void withBody(Consumer<JsonNode> then) {
-        withBytes(body -> then.accept(AsyncBodyReader.parse(body)));
+    default void withBody(Consumer<Input> then) {
+        withBytes(body -> then.accept(Input.of(Json.read(new ByteArrayInputStream(body), AsyncBodyReader.MAX_BYTES))));
     }
 
     void send(int status, String type, byte[] body);
 
-    default void send(JsonNode body) {
-        send(200, "application/json", body.toString().getBytes(UTF_8));
+    default void send(Object body) {
+        send(200, "application/json", Json.tree(body).toString().getBytes(UTF_8));
     }
 }

@@ -1,14 +1,11 @@
 package org.bulkhead.isolation.portal.server;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.function.Consumer;
 import javax.servlet.AsyncContext;
 import javax.servlet.ReadListener;
 import javax.servlet.ServletInputStream;
-import org.bulkhead.runtime.api.Json;
 
 /** Collects a request's body as it arrives, so that a slow client holds no thread. */
 final class AsyncBodyReader implements ReadListener {
@@ -34,10 +31,6 @@ final class AsyncBodyReader implements ReadListener {
         } catch (IOException e) {
             reader.onError(e);
         }
-    }
-
-    static JsonNode parse(byte[] body) {
-        return Json.read(new ByteArrayInputStream(body), MAX_BYTES);
     }
 
     @Override

@@ -1,22 +1,19 @@
 package org.bulkhead.isolation.portal.server;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.net.URI;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 import org.bulkhead.isolation.portal.tls.ServerCertificate;
 import org.bulkhead.runtime.api.ClusterMessage;
 import org.bulkhead.runtime.api.ClusterRpc;
-import org.bulkhead.runtime.api.Json;
 import org.bulkhead.runtime.api.Problem;
 
-/** The portal's server on a node of a cluster. It ends TLS and serves the pages, and the leader answers the API. */
+/** The portal's server on a node of a cluster. It terminates TLS and serves the pages, and the leader answers the API. */
 public final class FollowerPortalServer implements PortalBackend {
-    static final String CALL = "portal-call";
-    static final String FRONT = "portal-front";
 
     private static final List<String> HEADERS = List.of("Origin", "Host", "Content-Type", "X-CSRF-Token", "User-Agent");
     private static final Duration TIMEOUT = Duration.ofSeconds(60);
@@ -34,13 +31,12 @@ public final class FollowerPortalServer implements PortalBackend {
     /** Learns the portal's URL and certificate, or keeps the last while no node leads. False until it has some. */
     public boolean follow() {
         try {
-            ClusterMessage held = ClusterMessage.of(Json.object()
-                    .put("chain", server.certificate().map(FollowerPortalServer::chain).orElse("")));
-            JsonNode front = rpc.callLeader(FRONT, held, Duration.ofSeconds(2)).head(JsonNode.class);
-            url = Optional.ofNullable(front.get("url").textValue()).map(URI::create);
-            if (front.has("certificate")) {
-                server.present(ServerCertificate.read(front.get("certificate")));
-            }
+            ServerSync sync = new ServerSync(
+                    server.certificate().map(own -> own.toPem().certificate).orElse(""));
+            ServerSync.Reply reply = rpc.callLeader(ServerSync.SUBJECT, ClusterMessage.of(sync), Duration.ofSeconds(2))
+                    .head(ServerSync.Reply.class);
+            url = reply.url;
+            reply.certificate.map(ServerCertificate::read).ifPresent(server::present);
         } catch (Problem e) {
             if (e.code() != 503) {
                 throw e;
@@ -56,14 +52,9 @@ public final class FollowerPortalServer implements PortalBackend {
 
     @Override
     public void answer(ApiCall call, boolean post, String route, String portalUrl) {
-        ObjectNode head = Json.object()
-                .put("post", post)
-                .put("route", route)
-                .put("url", portalUrl)
-                .put("peer", call.peer().toString())
-                .put("cookie", call.cookie());
-        ObjectNode headers = head.putObject("headers");
+        Map<String, String> headers = new HashMap<>();
         HEADERS.forEach(name -> call.header(name).ifPresent(value -> headers.put(name, value)));
+        RelayedPortalCall head = new RelayedPortalCall(post, route, portalUrl, call.peer(), call.cookie(), headers);
         if (post) {
             call.withBytes(body -> relay(ClusterMessage.of(head, body), call));
         } else {
@@ -71,23 +62,15 @@ public final class FollowerPortalServer implements PortalBackend {
         }
     }
 
-    static String chain(ServerCertificate certificate) {
-        return certificate.toStored().get("certificate").asText();
-    }
-
     private void relay(ClusterMessage question, ApiCall call) {
         ClusterMessage answer;
         try {
-            answer = rpc.callLeader(CALL, question, TIMEOUT);
+            answer = rpc.callLeader(RelayedPortalCall.SUBJECT, question, TIMEOUT);
         } catch (Problem e) {
             throw Problem.of(e.code(), "The portal cannot answer just now. Try again in a few seconds.");
         }
-        if (answer.head(JsonNode.class).has("cookie")) {
-            call.setCookie(answer.head(JsonNode.class).get("cookie").asText());
-        }
-        call.send(
-                answer.head(JsonNode.class).get("status").asInt(),
-                answer.head(JsonNode.class).get("type").asText(),
-                answer.body);
+        RelayedPortalCall.Reply reply = answer.head(RelayedPortalCall.Reply.class);
+        reply.cookie.ifPresent(call::setCookie);
+        call.send(reply.status, reply.type, answer.body);
     }
 }

@@ -3,8 +3,8 @@ package org.bulkhead.isolation.portal.server;
 import java.net.URI;
 import java.util.Optional;
 
-/** What a server has behind it: the portal itself, or the way to the node that runs it. */
-interface PortalBackend {
+/** Answers the API for a server: the portal itself, or a relay to the node that runs it. */
+public interface PortalBackend {
     /** Where the policy says that devices find the portal. */
     Optional<URI> url();
 

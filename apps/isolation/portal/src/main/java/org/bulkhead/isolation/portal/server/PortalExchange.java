@@ -12,6 +12,7 @@ import javax.servlet.http.Cookie;
 import javax.servlet.http.HttpServletRequest;
 import javax.servlet.http.HttpServletResponse;
 import lombok.extern.slf4j.Slf4j;
+import org.bulkhead.northbound.api.ErrorReply;
 import org.bulkhead.runtime.api.Json;
 import org.bulkhead.runtime.api.Problem;
 import org.eclipse.jetty.server.Request;
@@ -109,11 +110,7 @@ final class PortalExchange implements ApiCall {
     }
 
     static byte[] error(int code, String message) {
-        return Json.object()
-                .put("code", code)
-                .put("message", message)
-                .toString()
-                .getBytes(UTF_8);
+        return Json.tree(new ErrorReply(code, message)).toString().getBytes(UTF_8);
     }
 
     /** Browsers share cookies between a host's ports, and two forwarded ports may be two devices. */

@@ -9,7 +9,6 @@ import java.util.TreeMap;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import lombok.extern.slf4j.Slf4j;
-import org.bulkhead.isolation.portal.admin.PortalAssembly;
 import org.bulkhead.isolation.portal.admin.PortalServerControl;
 import org.bulkhead.isolation.portal.tls.ServerCertificate;
 import org.eclipse.jetty.server.ConnectionFactory;
@@ -39,11 +38,7 @@ public final class PortalServer implements PortalServerControl, AutoCloseable {
     private Server server;
     private List<Object> servedAt = List.of();
 
-    public PortalServer(PortalAssembly portal, LongSupplier clock) {
-        this(new UserApi(portal, clock), clock);
-    }
-
-    PortalServer(PortalBackend backend, LongSupplier clock) {
+    public PortalServer(PortalBackend backend, LongSupplier clock) {
         this.backend = backend;
         this.clock = clock;
         this.limits = new ClientLimits(clock);

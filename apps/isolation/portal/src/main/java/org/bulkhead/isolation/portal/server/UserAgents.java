@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Names a browser from its User-Agent, in words of the portal's own. */
+/** Names a browser from its User-Agent, using only fixed names. */
 final class UserAgents {
     /** Each browser also claims to be those after it, so the order matters. */
     private static final List<Map.Entry<String, String>> PROGRAMS = List.of(

@@ -2,7 +2,7 @@ package org.bulkhead.isolation.portal.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.net.URI;
 import java.security.MessageDigest;
@@ -12,22 +12,49 @@ import java.util.Optional;
 import java.util.function.LongSupplier;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.api.Grant;
+import org.bulkhead.isolation.api.IsolationService;
+import org.bulkhead.isolation.portal.access.AccessRequestService;
+import org.bulkhead.isolation.portal.access.Authenticator;
 import org.bulkhead.isolation.portal.access.SessionStore;
 import org.bulkhead.isolation.portal.access.SignedInUser;
-import org.bulkhead.isolation.portal.admin.PortalAssembly;
-import org.bulkhead.isolation.portal.store.Verbatim;
+import org.bulkhead.isolation.portal.admin.DefaultAccountService;
+import org.bulkhead.isolation.portal.admin.PortalSettings;
+import org.bulkhead.isolation.portal.api.Verbatim;
 import org.bulkhead.northbound.api.Input;
 import org.bulkhead.runtime.api.Json;
 import org.bulkhead.runtime.api.Problem;
 
 /** The routes under /api/, which the pages call. Each change answers with the new overview. */
 @RequiredArgsConstructor
-final class UserApi implements PortalBackend {
-    private interface Action {
-        void run(SignedInUser caller, JsonNode body, long now);
+public final class UserApi implements PortalBackend {
+    static final class Credentials {
+        @JsonProperty(required = true)
+        String name;
+
+        @Verbatim
+        @JsonProperty(required = true)
+        String password;
     }
 
-    private final PortalAssembly portal;
+    static final class PasswordChange {
+        @Verbatim
+        @JsonProperty(required = true)
+        String current;
+
+        @Verbatim
+        @JsonProperty(required = true)
+        String password;
+    }
+
+    private interface Action {
+        void run(SignedInUser caller, Input body, long now);
+    }
+
+    private final IsolationService isolation;
+    private final Authenticator authenticator;
+    private final AccessRequestService access;
+    private final DefaultAccountService accounts;
+    private final UserOverview overview;
     private final LongSupplier clock;
     private final Map<String, Action> actions = Map.of(
             "enable", this::enable,
@@ -40,7 +67,7 @@ final class UserApi implements PortalBackend {
 
     @Override
     public Optional<URI> url() {
-        return portal.url();
+        return PortalSettings.url(isolation.policy());
     }
 
     @Override
@@ -77,7 +104,7 @@ final class UserApi implements PortalBackend {
         } else if (actions.containsKey(route)) {
             call.withBody(body -> {
                 SignedInUser caller = verifiedCaller(call);
-                portal.authenticator.countChange(caller.user, clock.getAsLong());
+                authenticator.countChange(caller.user, clock.getAsLong());
                 actions.get(route).run(caller, body, clock.getAsLong());
                 state(call);
             });
@@ -89,8 +116,8 @@ final class UserApi implements PortalBackend {
     /** RFC 8908. A device is captive for as long as it has no grant. */
     private void captive(ApiCall call, String portalUrl) {
         long now = clock.getAsLong();
-        Optional<Grant> last = portal.isolation.holderOf(call.peer()).stream()
-                .flatMap(device -> portal.isolation.grantsOf(device.id).stream())
+        Optional<Grant> last = isolation.holderOf(call.peer()).stream()
+                .flatMap(device -> isolation.grantsOf(device.id).stream())
                 .filter(grant -> grant.expires > now)
                 .max(Comparator.comparingLong(grant -> grant.expires));
         ObjectNode json = Json.object().put("captive", last.isEmpty()).put("user-portal-url", portalUrl);
@@ -100,7 +127,7 @@ final class UserApi implements PortalBackend {
     }
 
     private SignedInUser verifiedCaller(ApiCall call) {
-        SignedInUser caller = portal.authenticator.admit(call.peer(), call.cookie(), clock.getAsLong());
+        SignedInUser caller = authenticator.admit(call.peer(), call.cookie(), clock.getAsLong());
         byte[] token = call.header("X-CSRF-Token").orElse("").getBytes(UTF_8);
         if (!MessageDigest.isEqual(token, SessionStore.csrfToken(call.cookie()).getBytes(UTF_8))) {
             throw Problem.forbidden("The page is out of date (its X-CSRF-Token is wrong). Reload it.");
@@ -110,65 +137,61 @@ final class UserApi implements PortalBackend {
 
     private void sendState(ApiCall call, String cookie) {
         long now = clock.getAsLong();
-        SignedInUser caller = portal.authenticator.admit(call.peer(), cookie, now);
-        call.send(new UserOverview(portal, caller).toJson(now).put("csrf", SessionStore.csrfToken(cookie)));
+        SignedInUser caller = authenticator.admit(call.peer(), cookie, now);
+        call.send(overview.of(caller, SessionStore.csrfToken(cookie), now));
     }
 
-    private void signIn(ApiCall call, JsonNode body) {
-        String name =
-                Input.of(body).withFields("name", "password").field("name").text();
+    private void signIn(ApiCall call, Input body) {
+        Credentials typed = body.as(Credentials.class);
         String browser = UserAgents.describe(call.header("User-Agent").orElse(""));
-        String cookie =
-                portal.authenticator.signIn(call.peer(), name, Verbatim.required(body, "password"), browser, clock.getAsLong());
+        String cookie = authenticator.signIn(call.peer(), typed.name, typed.password, browser, clock.getAsLong());
         call.setCookie(cookie);
         sendState(call, cookie);
     }
 
     private void signOut(ApiCall call) {
         SignedInUser caller = verifiedCaller(call);
-        portal.access.signOut(caller.user.name, caller.session.binding::equals, caller.actor(), clock.getAsLong());
+        access.signOut(caller.user.name, caller.session.binding::equals, caller.actor(), clock.getAsLong());
         call.setCookie("");
-        call.send(Json.object());
+        call.send(Map.of());
     }
 
-    private void enable(SignedInUser caller, JsonNode body, long now) {
-        Input input = Input.of(body).withFields("service", "seconds");
-        portal.access.enable(caller, input.field("service").text(), input.field("seconds"), now);
+    private void enable(SignedInUser caller, Input body, long now) {
+        body.withFields("service", "seconds");
+        access.enable(caller, body.field("service").text(), body.field("seconds"), now);
     }
 
-    private void disable(SignedInUser caller, JsonNode body, long now) {
-        portal.access.disable(
-                caller, Input.of(body).withFields("grant").field("grant").text());
+    private void disable(SignedInUser caller, Input body, long now) {
+        access.disable(caller, body.withFields("grant").field("grant").text());
     }
 
-    private void request(SignedInUser caller, JsonNode body, long now) {
-        Input input = Input.of(body).withFields("service", "seconds", "reason");
-        portal.access.request(caller, input.field("service").text(), input.field("seconds"), input.field("reason"), now);
+    private void request(SignedInUser caller, Input body, long now) {
+        body.withFields("service", "seconds", "reason");
+        access.request(caller, body.field("service").text(), body.field("seconds"), body.field("reason"), now);
     }
 
-    private void withdraw(SignedInUser caller, JsonNode body, long now) {
-        portal.access.withdraw(
-                caller, Input.of(body).withFields("request").field("request").text(), now);
+    private void withdraw(SignedInUser caller, Input body, long now) {
+        access.withdraw(caller, body.withFields("request").field("request").text(), now);
     }
 
-    private void decide(SignedInUser caller, JsonNode body, long now) {
-        Input input = Input.of(body).withFields("request", "approve", "comment");
-        portal.access.decide(
-                caller, input.field("request").text(), input.field("approve").bool(), input.field("comment"), now);
+    private void decide(SignedInUser caller, Input body, long now) {
+        body.withFields("request", "approve", "comment");
+        access.decide(
+                caller, body.field("request").text(), body.field("approve").bool(), body.field("comment"), now);
     }
 
-    private void signOutDevice(SignedInUser caller, JsonNode body, long now) {
-        String device = Input.of(body).withFields("device").field("device").text();
-        if (!portal.access.signOut(caller.user.name, device::equals, caller.actor(), now)) {
+    private void signOutDevice(SignedInUser caller, Input body, long now) {
+        String device = body.withFields("device").field("device").text();
+        if (!access.signOut(caller.user.name, device::equals, caller.actor(), now)) {
             throw Problem.notFound("You are not signed in on that device.");
         }
     }
 
-    private void changePassword(SignedInUser caller, JsonNode body, long now) {
-        Input.of(body).withFields("current", "password");
-        if (!portal.authenticator.confirms(caller, Verbatim.required(body, "current"), now)) {
+    private void changePassword(SignedInUser caller, Input body, long now) {
+        PasswordChange change = body.as(PasswordChange.class);
+        if (!authenticator.confirms(caller, change.current, now)) {
             throw Problem.forbidden("The current password is wrong.");
         }
-        portal.accountAdmin.changePassword(caller, Verbatim.required(body, "password"));
+        accounts.changePassword(caller, change.password);
     }
 }

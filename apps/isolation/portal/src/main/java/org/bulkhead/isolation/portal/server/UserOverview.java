@@ -1,10 +1,13 @@
 package org.bulkhead.isolation.portal.server;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import static java.util.stream.Collectors.toList;
+
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multimaps;
+import com.google.common.collect.Ordering;
+import com.google.common.collect.Streams;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,158 +15,129 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.api.Binding;
-import org.bulkhead.isolation.api.BlockedAttempt;
 import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.api.IsolationService;
-import org.bulkhead.isolation.api.LiveConnection;
 import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.api.policy.Service;
-import org.bulkhead.isolation.portal.access.AccessRequest;
+import org.bulkhead.isolation.portal.access.AccessRequestStore;
 import org.bulkhead.isolation.portal.access.PortalSession;
+import org.bulkhead.isolation.portal.access.SessionStore;
 import org.bulkhead.isolation.portal.access.SignedInUser;
+import org.bulkhead.isolation.portal.access.UserGrants;
 import org.bulkhead.isolation.portal.access.UserPermissions;
-import org.bulkhead.isolation.portal.admin.PortalAssembly;
+import org.bulkhead.isolation.portal.api.AccessRequest;
 import org.bulkhead.isolation.portal.user.PortalUser;
-import org.bulkhead.northbound.api.Addresses;
+import org.bulkhead.isolation.portal.user.UserLookup;
 import org.bulkhead.runtime.api.Json;
 
-/** Everything that a user's pages show, as one document. */
-final class UserOverview {
+/** Collects what one user may see of the policy, their devices and the requests. */
+@RequiredArgsConstructor
+public final class UserOverview {
     private static final int MAX_CONNECTIONS = 100;
     private static final int MAX_HISTORY = 20;
 
-    private final PortalAssembly portal;
     private final IsolationService isolation;
-    private final Policy policy;
-    private final PortalUser user;
-    private final String here;
-    private final List<Grant> grants;
+    private final UserLookup users;
+    private final SessionStore sessions;
+    private final AccessRequestStore requests;
+    private final UserGrants grants;
 
-    UserOverview(PortalAssembly portal, SignedInUser caller) {
-        this.portal = portal;
-        isolation = portal.isolation;
-        policy = isolation.policy();
-        user = caller.user;
-        here = caller.session.binding;
-        grants = portal.grants.of(user.name);
-    }
-
-    ObjectNode toJson(long now) {
-        ObjectNode json = Json.object().put("now", Json.time(now));
-        json.set(
-                "user",
-                user.toJson()
-                        .put("displayName", user.label())
-                        .put("local", portal.users.isLocal(user.name))
-                        .put("approver", policy.services.stream().anyMatch(service -> UserPermissions.approves(user, service))));
-        json.set("services", services());
-        json.set("devices", devices());
-        json.set("blocked", Json.array(isolation.blockedAttemptsOf(here), this::attempt));
-        json.set("approvals", approvals());
-        return json;
-    }
-
-    private ArrayNode services() {
-        Map<String, AccessRequest> latest = new HashMap<>();
-        portal.requests
-                .matching(request -> request.user.equals(user.name) && request.binding.equals(here))
-                .forEach(request -> latest.putIfAbsent(request.service, request));
-        List<Grant> onDevice = isolation.grantsOf(here);
+    UserState of(SignedInUser caller, String csrf, long now) {
+        Policy policy = isolation.policy();
+        PortalUser user = caller.user;
+        String here = caller.session.binding;
         List<Service> usable = policy.services.stream()
                 .filter(service -> UserPermissions.mayUse(user, service))
-                .collect(Collectors.toList());
-        return Json.array(usable, service -> {
-            ObjectNode json = Json.object()
-                    .put("name", service.name)
-                    .put("description", service.description)
-                    .put("maxSeconds", service.maxSeconds)
-                    .put("approvers", service.approvers.orElse(null));
-            // With somebody else's grant on the device, switching one's own off would not close the service.
-            onDevice.stream()
-                    .filter(grant -> grant.service.equals(service.name))
-                    .sorted(Comparator.comparingLong(grant -> grant.expires))
-                    .forEach(grant ->
-                            json.set(grant.user.equals(Optional.of(user.name)) ? "grant" : "otherGrant", grant(grant)));
-            Optional.ofNullable(latest.get(service.name)).ifPresent(request -> json.set("request", request.toJson()));
-            return json;
-        });
+                .collect(toList());
+        boolean approver = policy.services.stream().anyMatch(service -> UserPermissions.approves(user, service));
+        return new UserState(
+                now,
+                new UserState.User(user.name, user.label(), user.groups, users.isLocal(user.name), approver),
+                services(usable, user.name, here),
+                devices(user.name, here),
+                blocked(usable, here),
+                approvals(user, policy),
+                csrf);
     }
 
-    private ArrayNode devices() {
-        Map<String, Optional<PortalSession>> devices = new LinkedHashMap<>();
-        List<PortalSession> sessions = portal.sessions.of(user.name);
-        Stream.of(
-                        Stream.of(here),
-                        sessions.stream().map(session -> session.binding),
-                        grants.stream().map(grant -> grant.binding))
-                .flatMap(ids -> ids)
-                .forEach(id -> devices.put(
-                        id,
-                        sessions.stream()
-                                .filter(session -> session.binding.equals(id))
-                                .findFirst()));
-        ArrayNode all = Json.object().arrayNode();
-        devices.forEach(
-                (id, session) -> isolation.findBinding(id).ifPresent(binding -> all.add(device(binding, session))));
-        return all;
+    private List<UserState.ServiceRow> services(List<Service> usable, String user, String here) {
+        Map<String, UserState.ServiceRow> rows = new LinkedHashMap<>();
+        usable.forEach(service -> rows.put(
+                service.name,
+                new UserState.ServiceRow(service.name, service.description, service.maxSeconds, service.approvers)));
+        // Both loops go from oldest to newest, so that the last one stays.
+        for (Grant grant : Ordering.from(Comparator.comparingLong((Grant each) -> each.expires))
+                .sortedCopy(isolation.grantsOf(here))) {
+            UserState.ServiceRow row = rows.get(grant.service);
+            if (row != null && grant.user.equals(Optional.of(user))) {
+                row.grant = UserState.GrantRow.of(grant);
+            } else if (row != null) {
+                row.otherGrant = UserState.GrantRow.of(grant);
+            }
+        }
+        for (AccessRequest request :
+                Lists.reverse(requests.matching(each -> each.user.equals(user) && each.binding.equals(here)))) {
+            Optional.ofNullable(rows.get(request.service)).ifPresent(row -> row.request = request);
+        }
+        return List.copyOf(rows.values());
     }
 
-    private ObjectNode device(Binding binding, Optional<PortalSession> session) {
-        List<Grant> own = grants.stream()
-                .filter(grant -> grant.binding.equals(binding.id))
-                .collect(Collectors.toList());
+    private List<UserState.Device> devices(String user, String here) {
+        List<PortalSession> open = sessions.of(user);
+        ListMultimap<String, Grant> byDevice = Multimaps.index(grants.of(user), grant -> grant.binding);
+        return Streams.concat(
+                        Stream.of(here), open.stream().map(session -> session.binding), byDevice.keySet().stream())
+                .distinct()
+                .flatMap(id -> isolation.findBinding(id).stream())
+                .map(binding -> device(binding, here, open, byDevice.get(binding.id)))
+                .collect(toList());
+    }
+
+    private UserState.Device device(Binding binding, String here, List<PortalSession> open, List<Grant> own) {
+        Optional<PortalSession> session =
+                open.stream().filter(each -> each.binding.equals(binding.id)).findFirst();
         Set<String> services = own.stream().map(grant -> grant.service).collect(Collectors.toSet());
-        // On a shared device, what else it connects to is not this user's business.
-        List<LiveConnection> connections = isolation.connectionsOf(binding.id).stream()
+        // On a shared device, the user must not see the connections of other users' grants.
+        List<UserState.ConnectionRow> connections = isolation.connectionsOf(binding.id).stream()
                 .filter(live -> live.decision.service.filter(services::contains).isPresent())
                 .sorted(Comparator.comparingLong(live -> -live.started))
-                .collect(Collectors.toList());
-        ObjectNode json = Json.object()
-                .put("id", binding.id)
-                .put("current", binding.id.equals(here))
-                .put("browser", session.map(each -> each.browser).orElse(null))
-                .put("signedIn", session.map(each -> Json.time(each.created)).orElse(null))
-                .put("mac", Addresses.format(binding.station.mac))
-                .put("connectionCount", connections.size());
-        json.set("addresses", Json.strings(binding.addresses()));
-        json.set("grants", Json.array(own, UserOverview::grant));
-        return json.set(
-                "connections",
-                Json.array(
-                        connections.subList(0, Math.min(MAX_CONNECTIONS, connections.size())),
-                        live -> Json.object()
-                                .put("service", live.decision.service.orElseThrow())
-                                .put("target", live.connection.target())
-                                .put("sourcePort", live.connection.sourcePort)
-                                .put("started", Json.time(live.started))));
+                .map(live -> new UserState.ConnectionRow(
+                        live.decision.service.orElseThrow(),
+                        live.connection.target(),
+                        live.connection.sourcePort,
+                        live.started))
+                .collect(toList());
+        return new UserState.Device(
+                binding.id,
+                binding.id.equals(here),
+                session.map(each -> each.browser),
+                session.map(each -> Json.time(each.created)),
+                binding.station.mac,
+                connections.size(),
+                binding.addresses(),
+                Lists.transform(own, UserState.GrantRow::of),
+                connections.subList(0, Math.min(MAX_CONNECTIONS, connections.size())));
     }
 
-    private JsonNode attempt(BlockedAttempt attempt) {
-        List<String> usable = attempt.services.stream()
-                .filter(name -> policy.service(name)
-                        .filter(service -> UserPermissions.mayUse(user, service))
-                        .isPresent())
-                .collect(Collectors.toList());
-        return Json.object()
-                .put("target", attempt.target)
-                .put("last", Json.time(attempt.last))
-                .set("services", Json.strings(usable));
+    private List<UserState.Attempt> blocked(List<Service> usable, String here) {
+        Set<String> names = usable.stream().map(service -> service.name).collect(Collectors.toSet());
+        return isolation.blockedAttemptsOf(here).stream()
+                .map(attempt -> new UserState.Attempt(
+                        attempt.target,
+                        attempt.last,
+                        attempt.services.stream().filter(names::contains).collect(toList())))
+                .collect(toList());
     }
 
-    private ArrayNode approvals() {
-        List<AccessRequest> theirs = portal.requests.matching(request -> UserPermissions.mayDecide(user, request, policy));
+    private List<AccessRequest> approvals(PortalUser user, Policy policy) {
+        List<AccessRequest> theirs = requests.matching(request -> UserPermissions.mayDecide(user, request, policy));
         Stream<AccessRequest> history = theirs.stream()
                 .filter(request -> !request.isPending())
                 .sorted(Comparator.comparingLong(request -> -request.changed))
                 .limit(MAX_HISTORY);
-        return Json.array(
-                Stream.concat(theirs.stream().filter(AccessRequest::isPending), history)
-                        .collect(Collectors.toList()),
-                AccessRequest::toJson);
-    }
-
-    private static JsonNode grant(Grant grant) {
-        return Json.object().put("id", grant.id).put("service", grant.service).put("expires", Json.time(grant.expires));
+        return Stream.concat(theirs.stream().filter(AccessRequest::isPending), history)
+                .collect(toList());
     }
 }

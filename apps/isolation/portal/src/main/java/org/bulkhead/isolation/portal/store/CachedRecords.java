@@ -1,10 +1,8 @@
 package org.bulkhead.isolation.portal.store;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.bulkhead.runtime.api.RecordStore;
 
@@ -12,12 +10,10 @@ import org.bulkhead.runtime.api.RecordStore;
 public final class CachedRecords<T> {
     private final Map<String, T> values = new ConcurrentHashMap<>();
     private final RecordStore store;
-    private final Function<T, JsonNode> encoder;
 
-    public CachedRecords(RecordStore store, Function<JsonNode, T> decoder, Function<T, JsonNode> encoder) {
+    public CachedRecords(RecordStore store, Class<T> type) {
         this.store = store;
-        this.encoder = encoder;
-        store.load(JsonNode.class).forEach((key, stored) -> values.put(key, decoder.apply(stored)));
+        values.putAll(store.load(type));
     }
 
     public Optional<T> find(String key) {
@@ -34,7 +30,7 @@ public final class CachedRecords<T> {
 
     public synchronized void put(String key, T value) {
         values.put(key, value);
-        store.put(key, encoder.apply(value));
+        store.put(key, value);
     }
 
     public synchronized void remove(String key) {

@@ -1,7 +1,5 @@
 package org.bulkhead.isolation.portal.tls;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.net.InetAddresses;
 import java.io.IOException;
 import java.math.BigInteger;
@@ -37,8 +35,8 @@ import org.bouncycastle.cert.jcajce.JcaX509CertificateConverter;
 import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
 import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
-import org.bulkhead.isolation.portal.store.Verbatim;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.isolation.portal.api.CertificateSettings;
+import org.bulkhead.isolation.portal.api.CertificateSettings.CertificateInfo;
 import org.bulkhead.runtime.api.Json;
 import org.bulkhead.runtime.api.Problem;
 
@@ -52,17 +50,15 @@ public final class ServerCertificate {
     private final List<X509Certificate> chain;
     private final PrivateKey key;
 
-    public static ServerCertificate read(JsonNode json) {
-        Input.of(json).withFields("certificate", "key");
-        List<X509Certificate> chain = Pem.certificates("certificate", Verbatim.required(json, "certificate"));
+    public static ServerCertificate read(CertificateSettings pem) {
+        List<X509Certificate> chain = Pem.certificates("certificate", pem.certificate);
         String algorithm = chain.get(0).getPublicKey().getAlgorithm();
         if (!SIGNATURES.containsKey(algorithm)) {
             throw Problem.invalid("certificate", "its key is " + algorithm + ", where browsers need RSA or EC");
         }
         Problem mismatch = Problem.invalid("key", "it does not belong to the first certificate of the chain");
         try {
-            PrivateKey key =
-                    KeyFactory.getInstance(algorithm).generatePrivate(Pem.key("key", Verbatim.required(json, "key")));
+            PrivateKey key = KeyFactory.getInstance(algorithm).generatePrivate(Pem.key("key", pem.key));
             Signature signature = Signature.getInstance(SIGNATURES.get(algorithm));
             signature.initSign(key);
             byte[] signed = signature.sign();
@@ -140,18 +136,19 @@ public final class ServerCertificate {
         }
     }
 
-    /** Without the key. */
-    public ObjectNode toJson() {
-        ObjectNode json = Json.object()
-                .put("subject", chain.get(0).getSubjectX500Principal().getName())
-                .put("issuer", chain.get(0).getIssuerX500Principal().getName())
-                .put("expires", Json.time(expires()));
-        json.set("names", Json.strings(names()));
-        return json.put("certificate", Pem.write(chain));
+    public CertificateInfo info(boolean generated) {
+        X509Certificate own = chain.get(0);
+        return new CertificateInfo(
+                own.getSubjectX500Principal().getName(),
+                own.getIssuerX500Principal().getName(),
+                Json.time(expires()),
+                names(),
+                Pem.write(chain),
+                generated);
     }
 
-    public JsonNode toStored() {
-        return Json.object().put("certificate", Pem.write(chain)).put("key", Pem.write(key));
+    public CertificateSettings toPem() {
+        return CertificateSettings.of(Pem.write(chain), Pem.write(key));
     }
 
     private List<String> names() {

@@ -1,33 +1,26 @@
 package org.bulkhead.isolation.portal.user;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.ArrayList;
 import java.util.List;
 import lombok.AccessLevel;
+import lombok.EqualsAndHashCode;
 import lombok.RequiredArgsConstructor;
+import org.bulkhead.isolation.portal.api.AccountInfo;
 
-/** A user whose password the portal itself keeps. */
+/** A user whose password the portal itself keeps. This is what is stored. */
+@EqualsAndHashCode
 @RequiredArgsConstructor(access = AccessLevel.PACKAGE)
 public final class Account {
-    public final PortalUser user;
+    public final String name;
+    public final String displayName;
+    public final List<String> groups;
     public final boolean disabled;
     final String hash;
 
-    /** Without the hash. */
-    public ObjectNode toJson() {
-        return user.toJson().put("disabled", disabled);
+    PortalUser user() {
+        return new PortalUser(name, displayName, groups);
     }
 
-    JsonNode toStored() {
-        return toJson().put("hash", hash);
-    }
-
-    static Account fromStored(JsonNode json) {
-        List<String> groups = new ArrayList<>();
-        json.get("groups").forEach(group -> groups.add(group.asText()));
-        PortalUser user = new PortalUser(json.get("name").asText(), json.get("displayName").asText(), groups);
-        return new Account(
-                user, json.get("disabled").asBoolean(), json.get("hash").asText());
+    public AccountInfo info() {
+        return new AccountInfo(name, displayName, List.copyOf(groups), disabled);
     }
 }

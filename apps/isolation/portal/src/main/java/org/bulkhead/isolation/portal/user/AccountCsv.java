@@ -16,6 +16,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.QuoteMode;
 import org.bulkhead.northbound.api.Input;
 import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.SafeText;
@@ -49,15 +51,18 @@ public final class AccountCsv {
     private static final Set<String> YES = Set.of("true", "yes", "y", "1", "x", "wahr", "vrai", "verdadero");
     private static final Set<String> NO = Set.of("false", "no", "n", "0", "falsch", "faux", "falso");
 
+    /** Every cell is quoted, so that none is split where the list separator is a semicolon. */
+    private static final CSVFormat EXPORT =
+            CSVFormat.RFC4180.builder().setQuoteMode(QuoteMode.ALL).build();
+
     public final List<AccountEdit> edits = new ArrayList<>();
     public final List<String> ignoredColumns = new ArrayList<>();
-    public final Charset charset;
 
     private final Map<Column, Integer> columns = new EnumMap<>(Column.class);
     private final List<String> header;
 
     private AccountCsv(CsvTable sheet) {
-        charset = sheet.charset;
+
         header = sheet.header;
         findColumns();
         Map<String, Long> seen = new HashMap<>();
@@ -71,7 +76,7 @@ public final class AccountCsv {
         });
     }
 
-    public static AccountCsv read(byte[] bytes, Optional<Charset> charset) {
+    public static AccountCsv read(byte[] bytes, Charset charset) {
         return new AccountCsv(CsvTable.read(bytes, charset, AccountCsv::isHeader)
                 .orElseThrow(() -> Problem.invalid(
                         "file",
@@ -81,19 +86,17 @@ public final class AccountCsv {
 
     /** With a byte order mark, without which Excel misreads UTF-8. */
     public static String write(Stream<Account> accounts) {
-        return accounts.map(account -> line(
-                        account.user.name,
-                        account.user.displayName,
-                        String.join(";", account.user.groups),
-                        Boolean.toString(account.disabled)))
-                .collect(Collectors.joining("", "\ufeff" + line("username", "display name", "groups", "disabled"), ""));
+        StringBuilder text = new StringBuilder("\ufeff" + line("username", "display name", "groups", "disabled"));
+        accounts.forEach(account -> text.append(
+                line(account.name, account.displayName, String.join(";", account.groups), "" + account.disabled)));
+        return text.toString();
     }
 
-    /** Every cell is quoted, so that none is split where the list separator is a semicolon. */
     private static String line(String... cells) {
-        return Arrays.stream(cells)
-                .map(cell -> FORMULA.matcher(cell).replaceFirst("'").replace("\"", "\"\""))
-                .collect(Collectors.joining("\",\"", "\"", "\"\r\n"));
+        Object[] escaped = Arrays.stream(cells)
+                .map(cell -> FORMULA.matcher(cell).replaceFirst("'"))
+                .toArray();
+        return EXPORT.format(escaped) + EXPORT.getRecordSeparator();
     }
 
     private static String key(String title) {
@@ -163,13 +166,9 @@ public final class AccountCsv {
         }
 
         private List<String> groups(String cell) {
-            List<String> names = GROUPS.splitToList(ESCAPED_FORMULA.matcher(cell).replaceFirst(""));
-            if (names.size() > AccountEdit.MAX_GROUPS) {
-                throw Problem.invalid(place(Column.GROUPS), "more than the limit of " + AccountEdit.MAX_GROUPS);
-            }
-            return names.stream()
-                    .map(name -> AccountEdit.group(Input.named(place(Column.GROUPS), name)))
-                    .collect(Collectors.toList());
+            return AccountEdit.groups(
+                    place(Column.GROUPS),
+                    GROUPS.splitToList(ESCAPED_FORMULA.matcher(cell).replaceFirst("")));
         }
 
         /** An empty cell changes nothing: it must not enable an account that somebody disabled. */

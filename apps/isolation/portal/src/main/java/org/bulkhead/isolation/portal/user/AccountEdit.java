@@ -1,17 +1,17 @@
 package org.bulkhead.isolation.portal.user;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import org.bulkhead.isolation.portal.store.Verbatim;
+import org.bulkhead.isolation.portal.api.AccountRequest;
 import org.bulkhead.northbound.api.Input;
 import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.SafeText;
 
-/** What an operator says about an account. What they leave out stays as it is. */
+/** A checked change to an account, from a request or a row of a file. An empty field stays as it is. */
 public final class AccountEdit {
-    static final int MAX_GROUPS = 200;
+    private static final int MAX_GROUPS = 200;
     private static final int MAX_LABEL = 200;
 
     public final String name;
@@ -37,14 +37,13 @@ public final class AccountEdit {
         this.passwordPlace = passwordPlace;
     }
 
-    public static AccountEdit read(JsonNode json) {
-        Input input = Input.of(json).withFields("name", "displayName", "groups", "disabled", "password");
+    public static AccountEdit of(String name, AccountRequest request) {
         return new AccountEdit(
-                PortalUser.localName(input.field("name")),
-                input.field("displayName").optional(AccountEdit::label),
-                input.field("groups").optional(list -> list.list(MAX_GROUPS, AccountEdit::group)),
-                input.field("disabled").optional(Input::bool),
-                Verbatim.optional(json, "password"),
+                PortalUser.localName(Input.named("name", name)),
+                Input.named("displayName", request.displayName).optional(AccountEdit::label),
+                Optional.ofNullable(request.groups).map(groups -> groups("groups", groups)),
+                Optional.ofNullable(request.disabled),
+                Optional.ofNullable(request.password),
                 "password");
     }
 
@@ -59,25 +58,32 @@ public final class AccountEdit {
         return text;
     }
 
-    /** Without the characters that part groups in a spreadsheet's cell, so that an export reads back the same. */
-    static String group(Input input) {
-        String group = label(input);
-        if (!group.matches("[^,;|]+")) {
-            throw input.isNot("one group's name; give several as a list");
+    /** A name has none of the characters that separate groups in a cell, so that an export reads back the same. */
+    static List<String> groups(String place, List<String> names) {
+        if (names.size() > MAX_GROUPS) {
+            throw Problem.invalid(place, names.size() + " entries are more than the limit of " + MAX_GROUPS);
         }
-        return group;
+        List<String> groups = new ArrayList<>();
+        for (String name : names) {
+            Input input = Input.named(place, name);
+            if (!label(input).matches("[^,;|]+")) {
+                throw input.isNot("one group's name; give several as a list");
+            }
+            groups.add(label(input));
+        }
+        return groups;
     }
 
     Account applyTo(Optional<Account> old, Optional<String> newHash) {
-        PortalUser user = new PortalUser(
-                name,
-                displayName
-                        .or(() -> old.map(account -> account.user.displayName))
-                        .orElse(""),
-                groups.or(() -> old.map(account -> account.user.groups)).orElse(List.of()));
-        String hash = newHash.or(() -> old.map(account -> account.hash))
-                .orElseThrow(() -> Problem.invalid(passwordPlace, "required, as " + name + " is a new account"));
+        if (old.isEmpty() && newHash.isEmpty()) {
+            throw Problem.invalid(passwordPlace, "required, as " + name + " is a new account");
+        }
+        Account base = old.orElse(new Account(name, "", List.of(), false, ""));
         return new Account(
-                user, disabled.or(() -> old.map(account -> account.disabled)).orElse(false), hash);
+                name,
+                displayName.orElse(base.displayName),
+                groups.orElse(base.groups),
+                disabled.orElse(base.disabled),
+                newHash.orElse(base.hash));
     }
 }

@@ -14,13 +14,13 @@ import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.RecordStore;
 import org.bulkhead.runtime.api.SafeText;
 
-/** The local directory. Whoever changes it makes one change at a time. */
+/** The local accounts. Callers must make one change at a time. */
 public final class LocalDirectory implements UserDirectory {
     public static final int MAX_ACCOUNTS = 100_000;
     /** Hashing is slow on purpose. */
     public static final int MAX_PASSWORDS_AT_ONCE = 1_000;
 
-    /** What an edit comes to. */
+    /** An account before and after an edit. */
     @RequiredArgsConstructor(access = AccessLevel.PACKAGE)
     public static final class Change {
         public final Optional<Account> before;
@@ -31,14 +31,14 @@ public final class LocalDirectory implements UserDirectory {
         }
 
         public boolean changesAnything() {
-            return before.filter(old -> old.toStored().equals(after.toStored())).isEmpty();
+            return !before.equals(Optional.of(after));
         }
     }
 
     private final CachedRecords<Account> records;
 
     public LocalDirectory(RecordStore store) {
-        records = new CachedRecords<>(store, Account::fromStored, Account::toStored);
+        records = new CachedRecords<>(store, Account.class);
     }
 
     @Override
@@ -57,12 +57,13 @@ public final class LocalDirectory implements UserDirectory {
 
     @Override
     public Optional<PortalUser> find(String name) {
-        return records.find(name).filter(account -> !account.disabled).map(account -> account.user);
+        return records.find(name).filter(account -> !account.disabled).map(Account::user);
     }
 
     @Override
     public boolean hasMembers(String group) {
-        return records.all().anyMatch(account -> !account.disabled && account.user.isIn(group));
+        return records.all()
+                .anyMatch(account -> !account.disabled && account.user().isIn(group));
     }
 
     public boolean has(String name) {
@@ -76,7 +77,7 @@ public final class LocalDirectory implements UserDirectory {
     }
 
     public Stream<Account> all() {
-        return records.all().sorted(Comparator.comparing(account -> account.user.name));
+        return records.all().sorted(Comparator.comparing(account -> account.name));
     }
 
     public int size() {
@@ -108,7 +109,7 @@ public final class LocalDirectory implements UserDirectory {
     }
 
     public void apply(List<Change> changes) {
-        changes.forEach(change -> records.put(change.after.user.name, change.after));
+        changes.forEach(change -> records.put(change.after.name, change.after));
     }
 
     public void remove(String name) {

@@ -1,6 +1,5 @@
 package org.bulkhead.isolation.portal.user;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.CharMatcher;
 import java.text.Normalizer;
 import java.util.List;
@@ -8,7 +7,6 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.bulkhead.northbound.api.Input;
-import org.bulkhead.runtime.api.Json;
 
 /** Somebody who may sign in, as a directory describes them. */
 public final class PortalUser {
@@ -59,10 +57,5 @@ public final class PortalUser {
 
     public String label() {
         return displayName.isEmpty() ? name : displayName;
-    }
-
-    public ObjectNode toJson() {
-        ObjectNode json = Json.object().put("name", name).put("displayName", displayName);
-        return json.set("groups", Json.strings(groups));
     }
 }

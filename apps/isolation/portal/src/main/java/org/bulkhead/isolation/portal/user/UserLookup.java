@@ -30,6 +30,10 @@ public final class UserLookup {
         remote = directory;
     }
 
+    public int localCount() {
+        return accounts.size();
+    }
+
     public boolean isLocal(String name) {
         return accounts.has(name);
     }
@@ -55,7 +59,7 @@ public final class UserLookup {
         return known(name);
     }
 
-    /** The same for a name that may be anything. One that nobody has takes up no room here. */
+    /** The same for any name that an operator types. An unknown one is not cached. */
     public Optional<PortalUser> lookUp(String name) {
         boolean asked = answers.containsKey(name);
         Optional<PortalUser> user = refresh(name);
@@ -76,12 +80,12 @@ public final class UserLookup {
         return isLocal(name) || remote.isEmpty() || answers.containsKey(name);
     }
 
-    /** The user as last heard of. Never waits. */
+    /** The user as the directory last described them. Never waits. */
     public Optional<PortalUser> known(String name) {
         return isLocal(name) || remote.isEmpty() ? accounts.find(name) : answers.getOrDefault(name, Optional.empty());
     }
 
-    /** Asks again about these users. One about whom the directory has long been silent counts as gone. */
+    /** Asks again about these users. One for whom the directory has not answered within the grace period counts as removed. */
     public synchronized void recheck(Set<String> names, long now) {
         unansweredSince.keySet().retainAll(names);
         int failuresInARow = 0;

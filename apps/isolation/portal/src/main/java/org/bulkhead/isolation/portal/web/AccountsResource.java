@@ -1,6 +1,8 @@
 package org.bulkhead.isolation.portal.web;
 
-import java.io.InputStream;
+import io.swagger.annotations.Api;
+import io.swagger.annotations.ApiOperation;
+import java.util.stream.Stream;
 import javax.ws.rs.DELETE;
 import javax.ws.rs.GET;
 import javax.ws.rs.POST;
@@ -8,45 +10,50 @@ import javax.ws.rs.PUT;
 import javax.ws.rs.Path;
 import javax.ws.rs.PathParam;
 import javax.ws.rs.core.Response;
-import org.bulkhead.isolation.portal.admin.DefaultAccountService;
-import org.bulkhead.isolation.portal.admin.DefaultPortalService;
+import org.bulkhead.isolation.portal.api.AccountInfo;
+import org.bulkhead.isolation.portal.api.AccountRequest;
+import org.bulkhead.isolation.portal.api.AccountService;
+import org.bulkhead.isolation.portal.api.PortalService;
 import org.bulkhead.northbound.api.RestResource;
-import org.bulkhead.runtime.api.Json;
 
 /** Local accounts. */
+@Api("accounts")
 @Path("accounts")
 public final class AccountsResource extends RestResource {
     @GET
-    public Response list() {
-        return ok(accounts().list(query()));
+    @ApiOperation("The local accounts")
+    public Stream<AccountInfo> accounts() {
+        return accountService().list();
     }
 
     @POST
-    public Response create(InputStream body) {
-        return json(201, accounts().create(Json.read(body, MAX_BODY_BYTES), actor()))
-                .build();
+    @ApiOperation(value = "Adds an account; name and password are required", code = 201, response = AccountInfo.class)
+    public Response create(AccountRequest request) {
+        return created(accountService().create(request, actor()));
     }
 
     @GET
     @Path("{name}")
-    public Response get(@PathParam("name") String name) {
-        return ok(accounts().get(name));
+    @ApiOperation("One account")
+    public AccountInfo get(@PathParam("name") String name) {
+        return accountService().get(name);
     }
 
     @PUT
     @Path("{name}")
-    public Response update(@PathParam("name") String name, InputStream body) {
-        return ok(accounts().update(name, Json.read(body, MAX_BODY_BYTES), actor()));
+    @ApiOperation("Changes the fields given, and ends the access that no longer follows")
+    public AccountInfo update(@PathParam("name") String name, AccountRequest request) {
+        return accountService().update(name, request, actor());
     }
 
     @DELETE
     @Path("{name}")
-    public Response delete(@PathParam("name") String name) {
-        accounts().delete(name, actor());
-        return Response.noContent().build();
+    @ApiOperation("Deletes an account, with its sessions and grants")
+    public void delete(@PathParam("name") String name) {
+        accountService().delete(name, actor());
     }
 
-    private static DefaultAccountService accounts() {
-        return service(DefaultPortalService.class).accounts;
+    private static AccountService accountService() {
+        return service(PortalService.class).accounts();
     }
 }

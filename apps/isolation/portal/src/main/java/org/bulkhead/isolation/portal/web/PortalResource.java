@@ -1,7 +1,10 @@
 package org.bulkhead.isolation.portal.web;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import io.swagger.annotations.Api;
+import io.swagger.annotations.ApiModelProperty;
+import io.swagger.annotations.ApiOperation;
 import java.io.InputStream;
+import java.util.List;
 import java.util.Optional;
 import javax.ws.rs.DELETE;
 import javax.ws.rs.GET;
@@ -10,130 +13,165 @@ import javax.ws.rs.PUT;
 import javax.ws.rs.Path;
 import javax.ws.rs.PathParam;
 import javax.ws.rs.core.Response;
-import org.bulkhead.isolation.portal.admin.DefaultPortalService;
+import org.bulkhead.isolation.portal.api.AccessRequest;
+import org.bulkhead.isolation.portal.api.AccountImport;
+import org.bulkhead.isolation.portal.api.CertificateSettings;
+import org.bulkhead.isolation.portal.api.CertificateSettings.CertificateInfo;
+import org.bulkhead.isolation.portal.api.DirectorySettings;
+import org.bulkhead.isolation.portal.api.DirectorySettings.DirectoryInfo;
+import org.bulkhead.isolation.portal.api.PortalService;
+import org.bulkhead.isolation.portal.api.PortalStatus;
+import org.bulkhead.isolation.portal.api.SessionInfo;
+import org.bulkhead.isolation.portal.api.SignOutResult;
+import org.bulkhead.isolation.portal.api.UserInfo;
+import org.bulkhead.isolation.portal.api.WebhookSettings;
+import org.bulkhead.isolation.portal.api.WebhookSettings.WebhookInfo;
+import org.bulkhead.northbound.api.Query;
 import org.bulkhead.northbound.api.RestResource;
-import org.bulkhead.runtime.api.Json;
 
 /** The portal's state and settings, and its accounts as a file. */
+@Api("portal")
 @Path("")
 public final class PortalResource extends RestResource {
+    public static final class Refusal {
+        @ApiModelProperty("Shown to the requester")
+        public String comment;
+    }
+
     @GET
     @Path("status")
-    public Response status() {
-        return ok(admin().status());
+    @ApiOperation("Ports, counts and warnings")
+    public PortalStatus status() {
+        return portal().status();
     }
 
     @GET
     @Path("accounts.csv")
+    @ApiOperation(value = "Exports the accounts, without passwords", produces = "text/csv")
     public Response exportAccounts() {
-        return Response.ok(admin().accounts.exportCsv(), "text/csv; charset=utf-8")
+        return Response.ok(portal().accounts().exportCsv(), "text/csv; charset=utf-8")
                 .header("Content-Disposition", "attachment; filename=accounts.csv")
                 .header("X-Content-Type-Options", "nosniff")
                 .build();
     }
 
+    @Query(AccountImport.Options.class)
     @POST
     @Path("accounts.csv")
-    public Response importAccounts(InputStream file) {
-        return ok(admin().accounts.importCsv(file, queryFields(), actor()));
+    @ApiOperation(
+            value = "Adds and updates accounts from CSV, all or none",
+            notes = "charset names the encoding if it is not UTF-8",
+            consumes = "text/csv")
+    public AccountImport importAccounts(InputStream file) {
+        return portal().accounts().importCsv(file, queryFields().as(AccountImport.Options.class), actor());
     }
 
     @GET
     @Path("users/{name}")
-    public Response user(@PathParam("name") String name) {
-        return ok(admin().user(name));
+    @ApiOperation("Looks a user and their groups up, as signing in would")
+    public UserInfo user(@PathParam("name") String name) {
+        return portal().user(name);
     }
 
     @POST
     @Path("users/{name}/sign-out")
-    public Response signOut(@PathParam("name") String name) {
-        return ok(admin().signOut(name, actor()));
+    @ApiOperation("Ends a user's sessions, grants and requests on all devices")
+    public SignOutResult signOut(@PathParam("name") String name) {
+        return portal().signOut(name, actor());
     }
 
     @GET
     @Path("sessions")
-    public Response sessions() {
-        return ok(admin().sessions(query()));
+    @ApiOperation("Who is signed in")
+    public List<SessionInfo> sessions() {
+        return portal().sessions();
     }
 
     @DELETE
     @Path("throttles")
-    public Response unlock() {
-        admin().unlock(actor());
-        return Response.noContent().build();
+    @ApiOperation("Lets throttled users and devices try again at once")
+    public void unlock() {
+        portal().unlock(actor());
     }
 
     @GET
     @Path("requests")
-    public Response requests() {
-        return ok(admin().requests(query()));
+    @ApiOperation("The requests for approval, newest first")
+    public List<AccessRequest> requests() {
+        return portal().requests();
     }
 
     @POST
     @Path("requests/{id}/decline")
-    public Response decline(@PathParam("id") String id, InputStream body) {
-        return ok(admin().decline(id, body(body).withFields("comment").field("comment"), actor()));
+    @ApiOperation("Declines a pending request")
+    public AccessRequest decline(@PathParam("id") String id, Refusal refusal) {
+        return portal().decline(id, refusal.comment, actor());
     }
 
     @GET
     @Path("directory")
-    public Response directory() {
-        return ok(admin().settings.directory());
+    @ApiOperation("The LDAP or Active Directory settings")
+    public DirectoryInfo directory() {
+        return portal().directory();
     }
 
     @PUT
     @Path("directory")
-    public Response setDirectory(InputStream body) {
-        return ok(admin().setDirectory(document(body), actor()));
+    @ApiOperation("Tries the settings and, if they work, uses them")
+    public DirectoryInfo setDirectory(DirectorySettings settings) {
+        return portal().setDirectory(Optional.of(settings), actor());
     }
 
     @DELETE
     @Path("directory")
-    public Response removeDirectory() {
-        return ok(admin().setDirectory(Optional.empty(), actor()));
+    @ApiOperation("Stops using the directory, which ends its users' grants")
+    public DirectoryInfo removeDirectory() {
+        return portal().setDirectory(Optional.empty(), actor());
     }
 
     @GET
     @Path("certificate")
-    public Response certificate() {
-        return ok(admin().settings.certificate());
+    @ApiOperation("The certificate that the portal presents")
+    public CertificateInfo certificate() {
+        return portal().certificate();
     }
 
     @PUT
     @Path("certificate")
-    public Response setCertificate(InputStream body) {
-        return ok(admin().setCertificate(document(body), actor()));
+    @ApiOperation("Presents this certificate")
+    public CertificateInfo setCertificate(CertificateSettings settings) {
+        return portal().setCertificate(Optional.of(settings), actor());
     }
 
     @DELETE
     @Path("certificate")
-    public Response removeCertificate() {
-        return ok(admin().setCertificate(Optional.empty(), actor()));
+    @ApiOperation("Goes back to a generated certificate")
+    public CertificateInfo removeCertificate() {
+        return portal().setCertificate(Optional.empty(), actor());
     }
 
     @GET
     @Path("webhook")
-    public Response webhook() {
-        return ok(admin().settings.webhook());
+    @ApiOperation("The host to which requests are announced")
+    public WebhookInfo webhook() {
+        return portal().webhook();
     }
 
     @PUT
     @Path("webhook")
-    public Response setWebhook(InputStream body) {
-        return ok(admin().setWebhook(document(body), actor()));
+    @ApiOperation("Announces requests to a URL")
+    public WebhookInfo setWebhook(WebhookSettings settings) {
+        return portal().setWebhook(Optional.of(settings), actor());
     }
 
     @DELETE
     @Path("webhook")
-    public Response removeWebhook() {
-        return ok(admin().setWebhook(Optional.empty(), actor()));
+    @ApiOperation("Stops announcing requests")
+    public WebhookInfo removeWebhook() {
+        return portal().setWebhook(Optional.empty(), actor());
     }
 
-    private static Optional<JsonNode> document(InputStream body) {
-        return Optional.of(Json.read(body, MAX_BODY_BYTES));
-    }
-
-    private static DefaultPortalService admin() {
-        return service(DefaultPortalService.class);
+    private static PortalService portal() {
+        return service(PortalService.class);
     }
 }

@@ -3,10 +3,9 @@ package org.bulkhead.isolation.portal.tls;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.time.Instant;
-import org.bulkhead.runtime.api.Json;
+import org.bulkhead.isolation.portal.api.CertificateSettings;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -18,7 +17,7 @@ class ServerCertificateTest {
     @ValueSource(strings = {"portal.example.org", "10.0.1.1", "fd00::1:1"})
     void aGeneratedOneCoversItsHostAndReadsBack(String host) {
         ServerCertificate certificate =
-                ServerCertificate.read(ServerCertificate.generate(host, NOW).toStored());
+                ServerCertificate.read(ServerCertificate.generate(host, NOW).toPem());
 
         assertThat(certificate.covers(host)).isTrue();
         assertThat(certificate.covers("other.example.org")).isFalse();
@@ -30,25 +29,19 @@ class ServerCertificateTest {
 
     @Test
     void oneWindowsFileMayHoldBothKeyAndChain() {
-        JsonNode stored = ServerCertificate.generate("portal", NOW).toStored();
-        String file = ("\ufeffBag Attributes\n" + stored.get("key").asText()
-                        + stored.get("certificate").asText())
-                .replace("\n", "\r\n");
+        CertificateSettings stored = ServerCertificate.generate("portal", NOW).toPem();
+        String file = ("\ufeffBag Attributes\n" + stored.key + stored.certificate).replace("\n", "\r\n");
 
-        assertThat(ServerCertificate.read(Json.object().put("certificate", file).put("key", file))
-                        .toStored())
+        assertThat(ServerCertificate.read(CertificateSettings.of(file, file)).toPem())
+                .usingRecursiveComparison()
                 .isEqualTo(stored);
     }
 
     @Test
     void aMissingKeyIsNamed() {
-        String chain = ServerCertificate.generate("portal", NOW)
-                .toStored()
-                .get("certificate")
-                .asText();
+        String chain = ServerCertificate.generate("portal", NOW).toPem().certificate;
 
-        assertThatThrownBy(() -> ServerCertificate.read(
-                        Json.object().put("certificate", chain).put("key", chain)))
+        assertThatThrownBy(() -> ServerCertificate.read(CertificateSettings.of(chain, chain)))
                 .hasMessageStartingWith("key: no PEM private key");
     }
 }

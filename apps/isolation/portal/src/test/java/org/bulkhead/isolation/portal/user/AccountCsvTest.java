@@ -30,20 +30,23 @@ class AccountCsvTest {
                 "New accounts,,,,\n,,,,\n,Login , Name,Groups,Password\n\n, büro , \"Front\ndesk\" ,staff;guests;,0012345678,\n,,,,\n"
             })
     void dialectsMeanTheSame(String text) {
-        assertThat(read(text.getBytes(UTF_8), Optional.empty())).containsExactly(MEANING);
+        assertThat(read(text.getBytes(UTF_8), UTF_8)).containsExactly(MEANING);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"UTF-16", "x-UTF-16LE-BOM", "UTF-16LE", "windows-1252"})
-    void encodingsMeanTheSame(String charset) {
-        assertThat(read(CLEAN.getBytes(Charset.forName(charset)), Optional.empty()))
-                .containsExactly(MEANING);
+    void anotherEncodingIsRefusedUnlessItIsNamed(String name) {
+        Charset charset = Charset.forName(name);
+
+        assertThatThrownBy(() -> read(CLEAN.getBytes(charset), UTF_8))
+                .hasMessageStartingWith("file: not UTF-8 text; save it as CSV UTF-8");
+        assertThat(read(CLEAN.getBytes(charset), charset)).containsExactly(MEANING);
     }
 
     @Test
     void anotherCharsetCanBeNamed() {
         Charset cyrillic = Charset.forName("windows-1251");
-        assertThat(read(CLEAN.replace("büro", "офис").getBytes(cyrillic), Optional.of(cyrillic)))
+        assertThat(read(CLEAN.replace("büro", "офис").getBytes(cyrillic), cyrillic))
                 .singleElement()
                 .asString()
                 .startsWith("офис/");
@@ -66,7 +69,7 @@ class AccountCsvTest {
                 "user,login,groups~a,b,staff > header: \"login\" means the same as \"user\""
             })
     void whatIsAmbiguousIsRefusedWithItsPlace(String lines, String message) {
-        assertThatThrownBy(() -> read(lines.replace('~', '\n').getBytes(UTF_8), Optional.empty()))
+        assertThatThrownBy(() -> read(lines.replace('~', '\n').getBytes(UTF_8), UTF_8))
                 .isInstanceOf(Problem.class)
                 .hasMessageStartingWith(message);
     }
@@ -75,20 +78,20 @@ class AccountCsvTest {
     void anEmptyCellDoesNotEnableAnAccount() {
         byte[] file = "username,enabled\na,\nb,FALSE\nc,Yes".getBytes(UTF_8);
 
-        assertThat(AccountCsv.read(file, Optional.empty()).edits.stream().map(edit -> edit.disabled))
+        assertThat(AccountCsv.read(file, UTF_8).edits.stream().map(edit -> edit.disabled))
                 .containsExactly(Optional.empty(), Optional.of(true), Optional.of(false));
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"=1+1", "+1", "-1", "@SUM(1)", "'=1", "\"=1\""})
     void anExportHoldsNoFormulaAndReadsBackTheSame(String text) {
-        String csv = AccountCsv.write(Stream.of(new Account(new PortalUser("a", text, List.of(text)), false, "hash")));
+        String csv = AccountCsv.write(Stream.of(new Account("a", text, List.of(text), false, "hash")));
 
         assertThat(csv).doesNotContainPattern(",\"?[=+@-]").doesNotContain("hash");
-        assertThat(read(csv.getBytes(UTF_8), Optional.empty())).containsExactly("a/" + text + "/[" + text + "]/");
+        assertThat(read(csv.getBytes(UTF_8), UTF_8)).containsExactly("a/" + text + "/[" + text + "]/");
     }
 
-    private static List<String> read(byte[] bytes, Optional<Charset> charset) {
+    private static List<String> read(byte[] bytes, Charset charset) {
         return AccountCsv.read(bytes, charset).edits.stream()
                 .map(edit -> String.join(
                         "/",

@@ -1,29 +1,27 @@
-package org.bulkhead.isolation.portal;
+package org.bulkhead.isolation.portal.api;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import lombok.extern.slf4j.Slf4j;
 import org.bulkhead.northbound.api.Input;
-import org.bulkhead.runtime.api.Json;
 import org.bulkhead.runtime.api.Problem;
 import org.onosproject.cfg.ConfigProperty;
 
 /** The component's properties, which PortalManager.cfgdef describes. */
 @Slf4j
-final class PortalProperties {
+public final class PortalProperties {
     private static final int MONTH_SECONDS = 31 * 86_400;
 
-    final String listenAddress;
-    final int httpsPort;
-    final int httpPort;
-    final int sessionSeconds;
-    final int idleSeconds;
-    final int requestSeconds;
-    final int directoryCheckSeconds;
+    public final String listenAddress;
+    public final int httpsPort;
+    public final int httpPort;
+    public final int sessionSeconds;
+    public final int idleSeconds;
+    public final int requestSeconds;
+    public final int directoryCheckSeconds;
 
-    PortalProperties(Set<ConfigProperty> properties) {
+    public PortalProperties(Set<ConfigProperty> properties) {
         Map<String, ConfigProperty> named =
                 properties.stream().collect(Collectors.toMap(ConfigProperty::name, each -> each));
         listenAddress = named.get("listenAddress").value();
@@ -33,17 +31,6 @@ final class PortalProperties {
         idleSeconds = number(named.get("idleSeconds"), 1, MONTH_SECONDS);
         requestSeconds = number(named.get("requestSeconds"), 1, 300);
         directoryCheckSeconds = number(named.get("directoryCheckSeconds"), 1, 3_600);
-    }
-
-    JsonNode toJson() {
-        return Json.object()
-                .put("listenAddress", listenAddress)
-                .put("httpsPort", httpsPort)
-                .put("httpPort", httpPort)
-                .put("sessionSeconds", sessionSeconds)
-                .put("idleSeconds", idleSeconds)
-                .put("requestSeconds", requestSeconds)
-                .put("directoryCheckSeconds", directoryCheckSeconds);
     }
 
     /** ONOS has stored the value by now, so a bad one cannot be refused. */

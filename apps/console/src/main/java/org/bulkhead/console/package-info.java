@@ -1,0 +1,2 @@
+/** Serves the operator's pages, which use only the REST APIs. */
+package org.bulkhead.console;

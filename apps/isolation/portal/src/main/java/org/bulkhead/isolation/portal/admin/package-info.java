@@ -1,0 +1,2 @@
+/** Implements the operator's service: accounts, the directory, the certificate and the webhook. */
+package org.bulkhead.isolation.portal.admin;

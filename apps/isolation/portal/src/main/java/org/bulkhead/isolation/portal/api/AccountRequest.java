@@ -1,0 +1,16 @@
+package org.bulkhead.isolation.portal.api;
+
+import io.swagger.annotations.ApiModelProperty;
+import java.util.List;
+
+/** Adds or changes an account. A field that is left null stays as it is. */
+public final class AccountRequest {
+    public String name;
+    public String displayName;
+    public List<String> groups;
+    public Boolean disabled;
+
+    @Verbatim
+    @ApiModelProperty("8 to 256 characters; never returned")
+    public String password;
+}

@@ -1,0 +1,29 @@
+package org.bulkhead.isolation.portal.api;
+
+import com.fasterxml.jackson.annotation.JacksonAnnotationsInside;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
+import java.io.IOException;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import org.bulkhead.runtime.api.Problem;
+
+/** Marks a request's string that is neither trimmed nor limited in length: a password, or PEM text. */
+@JacksonAnnotationsInside
+@JsonDeserialize(using = Verbatim.Deserializer.class)
+@Retention(RetentionPolicy.RUNTIME)
+public @interface Verbatim {
+    /** Refuses a number, which may have lost its leading zeros. */
+    final class Deserializer extends JsonDeserializer<String> {
+        @Override
+        public String deserialize(JsonParser in, DeserializationContext context) throws IOException {
+            if (!in.hasToken(JsonToken.VALUE_STRING)) {
+                throw Problem.invalid("body", "expected a string");
+            }
+            return in.getText();
+        }
+    }
+}

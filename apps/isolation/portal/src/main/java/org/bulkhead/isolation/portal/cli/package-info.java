@@ -1,0 +1,2 @@
+/** The portal's isolation:* shell commands. */
+package org.bulkhead.isolation.portal.cli;

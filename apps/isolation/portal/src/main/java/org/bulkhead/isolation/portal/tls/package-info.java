@@ -1,0 +1,2 @@
+/** The portal's certificate and key, and their PEM text. */
+package org.bulkhead.isolation.portal.tls;
