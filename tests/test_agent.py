@@ -12,9 +12,9 @@ import pytest
 
 from bulkhead_agent import cli
 from bulkhead_agent.controller import Controller, ControllerError, keep_calling
-from bulkhead_agent.firewall.ledger import Ledger
 from bulkhead_agent.firewall.netlink import TCP_ESTABLISHED, Entry
 from bulkhead_agent.firewall.reporter import Reporter
+from bulkhead_agent.firewall.tracker import ConnectionTracker
 
 SYN = Entry(1, b"", "tcp", "10.0.0.11", 40000, "10.0.1.12", 80, mark=60, tcp_state=1)
 
@@ -111,38 +111,41 @@ def test_pauses_grow_to_a_bound_and_start_afresh_after_a_success():
 
 
 def test_a_connection_is_reported_as_it_is_until_that_is_confirmed():
-    ledger = Ledger(10)
-    ledger.add(SYN)
-    assert not ledger.batch(10)[0].to_json()["established"]
+    tracker = ConnectionTracker(10)
+    tracker.add(SYN)
+    assert not tracker.batch(10)[0].to_json()["established"]
 
-    ledger.update(replace(SYN, assured=True, tcp_state=TCP_ESTABLISHED, size=9000, mark=0x1003C))
-    ledger.update(SYN)  # an event that was overtaken
+    tracker.update(replace(SYN, assured=True, tcp_state=TCP_ESTABLISHED, size=9000, mark=0x1003C))
+    tracker.update(SYN)  # an event that was overtaken
 
-    (report,) = (connection.to_json() for connection in ledger.batch(10))
+    (report,) = (connection.to_json() for connection in tracker.batch(10))
     assert (report["established"], report["bytes"], report["firstPacketBytes"]) == (True, 9000, 60)
-    ledger.confirm(ledger.batch(10))
-    assert ledger.backlog == 0
-    ledger.repeat_all()
-    assert ledger.backlog == 1
+    tracker.confirm(tracker.batch(10))
+    assert tracker.backlog == 0
+    tracker.resend_all()
+    assert tracker.backlog == 1
 
 
-def test_the_ledger_is_bounded_while_the_controller_is_away():
-    ledger = Ledger(10)
+def test_the_tracker_is_bounded_while_the_controller_is_away():
+    tracker = ConnectionTracker(10)
     for number in range(100):
-        ledger.add(replace(SYN, id=number))
+        tracker.add(replace(SYN, id=number))
         if number < 50:
-            ledger.end(replace(SYN, id=number), "closed")
+            tracker.end(replace(SYN, id=number), "closed")
 
-    assert (ledger.backlog, ledger.lost) == (20, 80)
-    assert [connection.end for connection in ledger.batch(11)] == ["closed"] * 10 + [None]
+    assert (tracker.backlog, tracker.lost) == (20, 80)
+    assert [connection.end for connection in tracker.batch(11)] == ["closed"] * 10 + [None]
 
 
 @pytest.mark.parametrize(("status", "backlog", "lost"), [(None, 1, 0), (503, 1, 0), (400, 0, 1)])
 def test_a_report_is_kept_for_later_unless_it_is_unacceptable(status, backlog, lost):
-    ledger, controller = Ledger(10), Mock(**{"post.side_effect": ControllerError("no", status)})
-    ledger.add(SYN)
+    tracker, controller = (
+        ConnectionTracker(10),
+        Mock(**{"post.side_effect": ControllerError("no", status)}),
+    )
+    tracker.add(SYN)
 
     with pytest.raises(ControllerError):
-        Reporter(controller, Mock(), ledger).step()
+        Reporter(controller, Mock(), tracker).step()
 
-    assert (ledger.backlog, ledger.lost) == (backlog, lost)
+    assert (tracker.backlog, tracker.lost) == (backlog, lost)

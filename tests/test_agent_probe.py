@@ -43,13 +43,13 @@ def test_a_task_beyond_the_limits_is_refused(change, cause):
 
 def test_the_clock_trusts_the_quickest_answer_until_it_is_contradicted():
     clock = Clock()
-    clock.note(asked=1.0, answer=5001, heard=1.002)
-    clock.note(asked=2.0, answer=6090, heard=2.1)
-    assert clock.reading().offset == pytest.approx(4000)
-    assert clock.reading().error == pytest.approx(1)
+    clock.add_sample(sent=1.0, answer=5001, received=1.002)
+    clock.add_sample(sent=2.0, answer=6090, received=2.1)
+    assert clock.best_offset().offset == pytest.approx(4000)
+    assert clock.best_offset().error == pytest.approx(1)
 
-    clock.note(asked=3.0, answer=50, heard=3.1)  # the controller has restarted
-    assert clock.reading().offset == pytest.approx(-3000)
+    clock.add_sample(sent=3.0, answer=50, received=3.1)  # the controller has restarted
+    assert clock.best_offset().offset == pytest.approx(-3000)
 
 
 def test_the_kernels_counters_are_read_from_the_right_places():

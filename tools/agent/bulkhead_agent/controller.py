@@ -1,4 +1,4 @@
-"""The way to one app's agent routes, and how to keep trying when it is closed."""
+"""An HTTP client for one app's agent routes, and retries with backoff."""
 
 import http.client
 import json
@@ -90,7 +90,7 @@ def keep_calling(
             if str(error) != complaint:
                 log.warning("%s; trying again", error)
             complaint = str(error)
-            sleep(pause * random.uniform(0.5, 1))  # so that agents do not return in step
+            sleep(pause * random.uniform(0.5, 1))  # so that agents do not retry at the same moment
             pause = min(2 * pause, longest_pause)
         else:
             if complaint:

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from bulkhead_agent import AgentError
 from bulkhead_agent.controller import Controller, keep_calling
-from bulkhead_agent.firewall.ledger import Ledger
 from bulkhead_agent.firewall.netlink import Conntrack
 from bulkhead_agent.firewall.reporter import Reporter
-from bulkhead_agent.firewall.watcher import Watcher
+from bulkhead_agent.firewall.tracker import ConnectionTracker
+from bulkhead_agent.firewall.watcher import ConntrackWatcher
 
 APP = "fwoffload"
 
@@ -43,8 +43,8 @@ def run(controller: Controller, options: argparse.Namespace) -> None:
         protocol: min(max(_setting(name), SHORTEST_HOLD_SECONDS), LONGEST_HOLD_SECONDS)
         for protocol, name in TIMEOUTS.items()
     }
-    ledger = Ledger(options.max_connections)
-    reporter = Reporter(controller, Watcher(table, ledger, timeouts), ledger)
+    tracker = ConnectionTracker(options.max_connections)
+    reporter = Reporter(controller, ConntrackWatcher(table, tracker, timeouts), tracker)
     keep_calling(reporter.step, LONGEST_PAUSE_SECONDS, reporter.wait)
 
 

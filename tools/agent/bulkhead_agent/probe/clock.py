@@ -1,4 +1,4 @@
-"""The controller's clock, as far as the round trips to it tell. No host needs NTP."""
+"""The controller's clock, estimated from the round trips to it. No host needs NTP."""
 
 import time
 from collections import deque
@@ -8,7 +8,7 @@ KEPT = 32
 
 
 @dataclass(frozen=True)
-class Reading:
+class ClockOffset:
     """The controller's milliseconds are `offset` ahead of this host's, give or take `error`."""
 
     offset: float
@@ -20,14 +20,14 @@ class Reading:
 
 class Clock:
     def __init__(self) -> None:
-        self._readings: deque[Reading] = deque(maxlen=KEPT)
+        self._readings: deque[ClockOffset] = deque(maxlen=KEPT)
 
-    def note(self, asked: float, answer: float, heard: float) -> None:
-        """The controller said `answer` at some time between two readings of `time.monotonic`."""
-        new = Reading(answer - 500 * (asked + heard), 500 * (heard - asked))
+    def add_sample(self, sent: float, answer: float, received: float) -> None:
+        """The controller's clock read `answer` between two readings of `time.monotonic`."""
+        new = ClockOffset(answer - 500 * (sent + received), 500 * (received - sent))
         if any(abs(old.offset - new.offset) > old.error + new.error for old in self._readings):
             self._readings.clear()  # the controller has restarted, or the clocks have drifted
         self._readings.append(new)
 
-    def reading(self) -> Reading:
+    def best_offset(self) -> ClockOffset:
         return min(self._readings, key=lambda reading: reading.error)

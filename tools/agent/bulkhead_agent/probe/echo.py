@@ -8,7 +8,7 @@ import threading
 from contextlib import ExitStack, closing
 
 from bulkhead_agent import AgentError
-from bulkhead_agent.probe.clock import Reading
+from bulkhead_agent.probe.clock import ClockOffset
 from bulkhead_agent.probe.task import Stream, Task
 
 DATAGRAM = struct.Struct("!I28x")
@@ -26,7 +26,7 @@ def bind(address: str, port: int) -> socket.socket:
     return opened
 
 
-def answer(listener: socket.socket, peer: str, stop: threading.Event) -> None:
+def reflect(listener: socket.socket, peer: str, stop: threading.Event) -> None:
     while not stop.is_set():
         if select.select([listener], [], [], STOP_CHECK_SECONDS)[0]:
             datagram, sender = listener.recvfrom(DATAGRAM.size)
@@ -34,7 +34,9 @@ def answer(listener: socket.socket, peer: str, stop: threading.Event) -> None:
                 listener.sendto(datagram, sender)
 
 
-def ask(task: Task, start: float, clock: Reading, stop: threading.Event) -> list[dict[str, object]]:
+def send_streams(
+    task: Task, start: float, clock: ClockOffset, stop: threading.Event
+) -> list[dict[str, object]]:
     """For each stream, when its datagrams were sent and how long each took. A lost one has None."""
     with ExitStack() as stack:
         senders = [stack.enter_context(closing(_Sender(task, s, start))) for s in task.streams]

@@ -1,4 +1,4 @@
-"""What is known of the firewall's connections, and what the controller has yet to hear."""
+"""The firewall's connections, and the changes that have yet to be reported."""
 
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -19,8 +19,8 @@ class Connection:
     size: int = 0
     end: str | None = None
 
-    def take(self, entry: Entry) -> bool:
-        """Whether the entry tells something new."""
+    def merge(self, entry: Entry) -> bool:
+        """Whether the entry changed what a report shows."""
         before = self.established, self.size
         self.established |= entry.assured and (entry.tcp_state or 0) >= TCP_ESTABLISHED
         self.packets, self.size = max(self.packets, entry.packets), max(self.size, entry.size)
@@ -44,8 +44,8 @@ class Connection:
         } | ({"end": self.end} if self.end else {})
 
 
-class Ledger:
-    """A report gives a connection's whole state, so each needs one place here, however long the
+class ConnectionTracker:
+    """A report gives a connection's whole state, so one record of each is enough while the
     controller is away, and a report may be repeated. At most `limit` are open, and as many ended.
     """
 
@@ -64,11 +64,11 @@ class Ledger:
     def is_full(self) -> bool:
         return len(self.open) >= self._limit
 
-    def knows(self, number: int) -> bool:
+    def contains(self, number: int) -> bool:
         return number in self.open or number in self._ended
 
     def add(self, entry: Entry) -> None:
-        if self.knows(entry.id):
+        if self.contains(entry.id):
             return
         if self.is_full:
             self.lost += 1
@@ -77,12 +77,12 @@ class Ledger:
             self.update(entry)
 
     def update(self, entry: Entry) -> None:
-        if (connection := self.open.get(entry.id)) and connection.take(entry):
+        if (connection := self.open.get(entry.id)) and connection.merge(entry):
             self._changed[entry.id] = connection
 
     def end(self, entry: Entry, cause: str) -> None:
         if connection := self.open.pop(entry.id, None):
-            connection.take(entry)
+            connection.merge(entry)
             connection.end = cause
             self._changed.pop(entry.id, None)
             if len(self._ended) < self._limit:
@@ -90,7 +90,7 @@ class Ledger:
             else:
                 self.lost += 1
 
-    def repeat_all(self) -> None:
+    def resend_all(self) -> None:
         self._changed = dict(self.open)
 
     def batch(self, size: int) -> list[Connection]:
@@ -98,6 +98,6 @@ class Ledger:
         return list(islice(chain(self._ended.values(), self._changed.values()), size))
 
     def confirm(self, batch: list[Connection]) -> None:
-        """The controller has these. Nothing may have been told to the ledger since `batch`."""
+        """The controller has these. The tracker must not have changed since `batch`."""
         for connection in batch:
             del (self._ended if connection.end else self._changed)[connection.entry.id]

@@ -8,7 +8,7 @@ from typing import Any
 
 from bulkhead_agent import AgentError
 from bulkhead_agent.probe import echo
-from bulkhead_agent.probe.clock import Reading
+from bulkhead_agent.probe.clock import ClockOffset
 from bulkhead_agent.probe.interface import Interface
 from bulkhead_agent.probe.iperf import CONNECT_MILLIS, Iperf
 from bulkhead_agent.probe.task import MAX_FLOWS, Flow, Task
@@ -22,9 +22,9 @@ GRACE_SECONDS = 60
 log = logging.getLogger(__name__)
 
 
-class Work:
+class TaskRunner:
     def __init__(
-        self, json: dict[str, Any], interface: Interface, clock: Reading, max_kbps: int
+        self, json: dict[str, Any], interface: Interface, clock: ClockOffset, max_kbps: int
     ) -> None:
         self.id = json["id"]
         self._clock = clock
@@ -65,7 +65,7 @@ class Work:
 
     def _receive(self, task: Task, pool: ThreadPoolExecutor, stack: ExitStack) -> dict[str, object]:
         listener = stack.enter_context(echo.bind(task.own, task.echo_port))
-        stack.callback(pool.submit(echo.answer, listener, task.peer, self._stop).exception)
+        stack.callback(pool.submit(echo.reflect, listener, task.peer, self._stop).exception)
         servers = [stack.enter_context(closing(Iperf(task, flow))) for flow in task.flows]
         while not all(server.has_ended() or server.is_listening() for server in servers):
             self._pause(WATCH_SECONDS)
@@ -81,7 +81,7 @@ class Work:
             raise AgentError("the task came too late to start on time")
         self._state = {"ready": True}
         flows = [pool.submit(self._send_flow, task, flow, start) for flow in task.flows]
-        streams = pool.submit(echo.ask, task, start, self._clock, self._stop)
+        streams = pool.submit(echo.send_streams, task, start, self._clock, self._stop)
         everything: list[Future[Any]] = [*flows, streams]
         for finished in as_completed(everything):
             finished.result()
