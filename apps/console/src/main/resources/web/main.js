@@ -20,7 +20,7 @@ let shown;
 let visit = new AbortController();
 
 /**
- * One app's broken module must not take the others' pages with it.
+ * One app's broken module must not break the other apps' pages.
  * @param {string} name
  * @returns {Promise<App>}
  */
@@ -43,7 +43,7 @@ async function activeApps() {
   return hasMap ? loaded : [{ title: "Network", pages: [topologyPage] }, ...loaded];
 }
 
-function wantedPage() {
+function requestedPage() {
   const id = currentRoute().id || topologyPage.id;
   return apps.flatMap((app) => app.pages).find((page) => page.id === id);
 }
@@ -68,7 +68,7 @@ function showMenu() {
 function showPage() {
   visit.abort();
   visit = new AbortController();
-  shown = wantedPage();
+  shown = requestedPage();
   const title = shown?.title ?? "No such page";
   const context = {
     admin: session?.admin ?? false,
@@ -109,7 +109,7 @@ async function refresh() {
   }
   const role = session?.admin ? "operator" : "read only";
   patch(byId("session"), [h("strong", {}, session?.user), h("span", {}, role)]);
-  if (first || wantedPage() !== shown) {
+  if (first || requestedPage() !== shown) {
     showPage();
   }
   showMenu();

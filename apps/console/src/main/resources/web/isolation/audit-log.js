@@ -18,7 +18,7 @@ const COLUMNS = [
   {
     title: "Message",
     kind: "wide",
-    cell: (row) => twoLines(row.message, particulars(row)),
+    cell: (row) => twoLines(row.message, eventDetails(row)),
   },
 ];
 
@@ -50,7 +50,7 @@ export const auditLogPage = {
 };
 
 /** @param {AuditEvent} event */
-function particulars({ count, message, details = {} }) {
+function eventDetails({ count, message, details = {} }) {
   const unsaid = Object.entries(details).filter(([, value]) => !message.includes(value));
   const parts = unsaid.map(([name, value]) => `${name}: ${value}`);
   return [...(count > 1 ? [`${count.toLocaleString()} times`] : []), ...parts].join(" · ");

@@ -11,7 +11,7 @@ import { topologyPage } from "../map/page.js";
 import { mapView } from "../map/view.js";
 import { connections, loadStatus, tupleOf } from "./api.js";
 import { basisBadge, pathText, target } from "./cells.js";
-import { sceneLoader } from "./scene.js";
+import { sceneLoader } from "./map-data.js";
 
 const LISTED = 50;
 const NONE = { protocol: null, source: null, sourcePort: null, destination: null, port: null };

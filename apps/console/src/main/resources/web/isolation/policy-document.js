@@ -12,7 +12,7 @@ import { loadPolicy } from "./api.js";
 import { review } from "./review.js";
 
 /**
- * Unsaved work. It outlives a visit to another page.
+ * Unsaved work. It is kept while another page is shown.
  * @type {{base: Version, text: string} | undefined}
  */
 let draft;

@@ -14,7 +14,7 @@ import { mapView } from "../map/view.js";
 import { BASE } from "./api.js";
 import { pathText } from "./cells.js";
 import { grant } from "./grants.js";
-import { sceneLoader } from "./scene.js";
+import { sceneLoader } from "./map-data.js";
 
 /** @type {Column<FlowRule>[]} */
 const RULE_COLUMNS = [

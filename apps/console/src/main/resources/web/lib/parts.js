@@ -1,4 +1,4 @@
-// The small things that pages are made of.
+// Buttons, badges, cards and the other widgets that pages share.
 
 /** @import { Child } from "./dom.js" */
 import { byId, h } from "./dom.js";

@@ -105,7 +105,7 @@ function placesOf({ switches, links }, { hop, clearance }) {
 }
 
 /**
- * The devices that there is room for, those on the path among them, and a stand-in for the rest.
+ * The devices that there is room for, those on the path among them, and a placeholder for the rest.
  * @param {Device[]} devices
  * @param {number} room
  * @param {Set<string>} stops

@@ -18,7 +18,7 @@ const FLATTENING = 0.62;
 export function placeSwitches(ids, links, hop, clearance) {
   const sorted = [...ids].sort();
   const hops = hopCounts(sorted, links);
-  const points = firstGuess(hops);
+  const points = initialPlaces(hops);
   for (let round = 0; round < ROUNDS; round++) {
     relax(points, hops);
   }
@@ -66,7 +66,7 @@ function hopCounts(ids, links) {
     }
     return ids.map((_, other) => reached.get(other) ?? -1);
   });
-  // Islands lie just beyond the farthest pair.
+  // Disconnected switches count as one hop farther than the farthest pair.
   const beyond = Math.max(0, ...counts.map((row) => Math.max(...row))) + 1;
   return counts.map((row) => row.map((count) => (count < 0 ? beyond : count)));
 }
@@ -75,7 +75,7 @@ function hopCounts(ids, links) {
  * Stretches the network between two far switches from left to right, and two more downwards.
  * @param {number[][]} hops
  */
-function firstGuess(hops) {
+function initialPlaces(hops) {
   /** @type {number[]} */
   const poles = [];
   /** @param {number[]} row */
@@ -86,7 +86,7 @@ function firstGuess(hops) {
     poles.push(scores.indexOf(Math.max(...scores)));
   }
   const [left, right, top, bottom] = poles;
-  // The spiral parts switches that have the same neighbours.
+  // The spiral separates switches that have the same neighbours.
   return hops.map((row, i) => ({
     x: row[left] - row[right] + 0.01 * Math.cos(i * GOLDEN_ANGLE),
     y: (hops.length > 3 ? row[top] - row[bottom] : 0) + 0.01 * Math.sin(i * GOLDEN_ANGLE),
@@ -94,7 +94,7 @@ function firstGuess(hops) {
 }
 
 /**
- * One round of stress majorization: each point moves to where the others, near ones most, want it.
+ * One round of stress majorization: each point moves to the weighted mean of its ideal places.
  * @param {Point[]} points
  * @param {number[][]} hops
  */

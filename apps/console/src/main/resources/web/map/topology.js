@@ -12,7 +12,7 @@ import { get } from "../lib/rest.js";
 /** @type {Map<string, string>} */
 const names = new Map();
 /**
- * ONOS forgets a link that fails. Keeping it shows the failure, and holds the map still.
+ * ONOS forgets a link that fails. Keeping it shows the failure, and keeps the layout stable.
  * @type {Map<string, Link>}
  */
 const seenLinks = new Map();

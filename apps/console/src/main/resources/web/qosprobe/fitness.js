@@ -14,7 +14,7 @@ import { actions, table } from "../lib/table.js";
 import { loadSwitches, portName } from "../map/topology.js";
 import { BASE, profiles } from "./api.js";
 import { EXPERIMENTS, titleOf } from "./experiments.js";
-import { downloads, figure, plot, runLink, verdict } from "./parts.js";
+import { downloads, figure, plot, runLink, verdict } from "./run-widgets.js";
 
 /** @type {Column<Profile>[]} */
 const COLUMNS = [

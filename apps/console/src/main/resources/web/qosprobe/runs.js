@@ -13,7 +13,7 @@ import { actions, listTable } from "../lib/table.js";
 import { loadSwitches, portName, withSwitchNames } from "../map/topology.js";
 import { BASE, runs } from "./api.js";
 import { titleOf } from "./experiments.js";
-import { downloads, figure, plot, runLink, verdict } from "./parts.js";
+import { downloads, figure, plot, runLink, verdict } from "./run-widgets.js";
 import { askToStart } from "./start.js";
 
 /** @type {Column<Run>[]} */

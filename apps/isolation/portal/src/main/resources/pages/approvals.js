@@ -16,7 +16,7 @@ const OUTCOMES = {
 
 /** @param {State} state */
 export function pending({ approvals }) {
-  // Oldest first, so that a new request never slides under a pointer that is about to approve.
+  // Oldest first, so that a new request never appears under a pointer that is about to approve.
   return approvals.filter(({ state }) => state === "pending").reverse();
 }
 

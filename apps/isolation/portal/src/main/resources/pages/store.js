@@ -1,4 +1,4 @@
-// Talks to the portal, and holds what it last said.
+// Calls the portal's API, and holds its latest state.
 
 /** @import { State } from "./types.js" */
 
@@ -23,7 +23,7 @@ export function now() {
 export async function refresh() {
   const before = changes;
   const { status, body } = await call("state");
-  // An answer that a change has overtaken would show the past.
+  // An answer to a request from before the latest change is out of date.
   if (changes !== before) return;
   if (status === 200) accept(body);
   else if (status === 401) signedOut(Boolean(store.state));
@@ -69,7 +69,7 @@ async function call(route, options = {}) {
 /** @param {State} state */
 function accept(state) {
   const offset = Date.parse(state.now) - Date.now();
-  // Small differences are the network's delay, and would make countdowns stutter.
+  // Small differences are the network's delay, and would make countdowns jump.
   if (!store.state || Math.abs(offset - clockOffset) > 1000) clockOffset = offset;
   Object.assign(store, { state, trouble: "" }).onchange();
 }
