@@ -50,7 +50,9 @@ def test_a_spreadsheets_file_is_imported_and_exported_without_formulas(lab, port
     file = tmp_path / "accounts.csv"
     refusal = lab.rest.post(f"{ADMIN}/accounts.csv", SHEET.encode("cp1252")).expect(400)
     assert refusal.json["message"].startswith("file: not UTF-8 text; save it as CSV UTF-8")
-    lab.rest.post(f"{ADMIN}/accounts.csv?dryRun=true&charset=cp1252", SHEET.encode("cp1252")).expect(200)
+    lab.rest.post(
+        f"{ADMIN}/accounts.csv?dryRun=true&charset=cp1252", SHEET.encode("cp1252")
+    ).expect(200)
     file.write_bytes(SHEET.encode("utf-8-sig"))
 
     report = cli_json(lab, "isolation:accounts-import", "--dry-run", str(file))

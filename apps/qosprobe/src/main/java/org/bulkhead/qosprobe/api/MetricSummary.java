@@ -9,11 +9,14 @@ import lombok.RequiredArgsConstructor;
 public final class MetricSummary {
     public final String label;
     public final String unit;
+
+    @ApiModelProperty(dataType = "double")
     public final Optional<Number> mean;
 
-    @ApiModelProperty("Of the 95% interval; null after one trial")
+    @ApiModelProperty(value = "Of the 95% interval; null after one trial", dataType = "double")
     public final Optional<Number> low;
 
+    @ApiModelProperty(dataType = "double")
     public final Optional<Number> high;
 
     @ApiModelProperty("In how many trials it had a value")

@@ -47,7 +47,7 @@ public final class ProbeRun {
     @ApiModelProperty("While it runs")
     public final String activity;
 
-    @ApiModelProperty("From 0 to 1")
+    @ApiModelProperty(value = "From 0 to 1", dataType = "double")
     public final Number progress;
 
     public final String ended;

@@ -1,5 +1,6 @@
 package org.bulkhead.qosprobe.api;
 
+import io.swagger.annotations.ApiModelProperty;
 import java.util.List;
 import lombok.RequiredArgsConstructor;
 
@@ -15,8 +16,14 @@ public final class SeriesPlot {
     @RequiredArgsConstructor
     public static final class PlotLine {
         public final String name;
+
+        @ApiModelProperty(dataType = "list[double]")
         public final List<Number> mean;
+
+        @ApiModelProperty(dataType = "list[double]")
         public final List<Number> low;
+
+        @ApiModelProperty(dataType = "list[double]")
         public final List<Number> high;
     }
 }

@@ -8,8 +8,9 @@ import lombok.RequiredArgsConstructor;
 /** What one trial measured. A value is null if the event that is timed did not happen. */
 @RequiredArgsConstructor
 public final class TrialResult {
+    @ApiModelProperty(dataType = "map[string,double]")
     public final Map<String, Number> metrics;
 
-    @ApiModelProperty("The raw values, by plot and line")
+    @ApiModelProperty(value = "The raw values, by plot and line", dataType = "object")
     public final Map<String, Map<String, List<Number>>> series;
 }
