@@ -1,6 +1,7 @@
 // dosguard's REST API.
 
 /** @import { List } from "../lib/rest.js" */
+import { liveChart } from "../lib/chart.js";
 import { get, list } from "../lib/rest.js";
 
 export const BASE = "/onos/dosguard";
@@ -57,4 +58,8 @@ export const incidents = list(`${BASE}/incidents`, "incidents", (one) => one.id)
 /** @returns {Promise<Status>} */
 export function loadStatus() {
   return get(`${BASE}/status`);
+}
+
+export function loadChart() {
+  return liveChart(`${BASE}/charts/load`, { utcOffset: -new Date().getTimezoneOffset() });
 }

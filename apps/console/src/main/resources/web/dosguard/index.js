@@ -9,8 +9,7 @@ import { badge, button, card, code, codeLines, tiles, twoLines } from "../lib/pa
 import { request } from "../lib/rest.js";
 import { actions, listTable } from "../lib/table.js";
 import { portName, withSwitchNames } from "../map/topology.js";
-import { BASE, incidents, loadStatus, senders } from "./api.js";
-import { loadChart } from "./chart.js";
+import { BASE, incidents, loadChart, loadStatus, senders } from "./api.js";
 
 /** @type {Column<Incident>[]} */
 const INCIDENT_COLUMNS = [
@@ -80,7 +79,9 @@ function render(context) {
 }
 
 async function overview() {
-  const { windows, settings, mitigations } = await loadStatus();
+  const [status, chart] = await Promise.all([loadStatus(), loadChart()]);
+  const { windows, settings, mitigations } = status;
+  const since = windows[0] ? `Since ${new Date(windows[0].start).toLocaleTimeString()}. ` : "";
   const rates = windows.map(({ flows }) => Math.round((1000 * flows) / settings.windowMillis));
   return [
     tiles([
@@ -88,7 +89,11 @@ async function overview() {
       { label: "New flows a second", value: rates.at(-1) ?? 0 },
       { label: "At the recent peak", value: Math.max(0, ...rates) },
     ]),
-    card("Load", loadChart(windows)),
+    card(
+      "Load",
+      chart,
+      h("small", {}, `${since}Each bar is one window's busiest sender, against its own threshold.`),
+    ),
   ];
 }
 

@@ -1,6 +1,7 @@
 // fwoffload's REST API.
 
 /** @import { List } from "../lib/rest.js" */
+import { liveChart } from "../lib/chart.js";
 import { get, list } from "../lib/rest.js";
 
 export const BASE = "/onos/fwoffload";
@@ -85,4 +86,8 @@ export function loadStatus() {
 /** @returns {Promise<Model>} */
 export function loadModel() {
   return get(`${BASE}/model`);
+}
+
+export function loadChart() {
+  return liveChart(`${BASE}/charts/traffic`, { utcOffset: -new Date().getTimezoneOffset() });
 }

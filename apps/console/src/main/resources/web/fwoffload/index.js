@@ -9,8 +9,17 @@ import { allRows } from "../lib/rest.js";
 import { actions, listTable, table } from "../lib/table.js";
 import { loadSwitches, portName, switchName } from "../map/topology.js";
 import { choosePolicy, toggleDrain, veto } from "./actions.js";
-import { connections, firewalls, loadModel, loadStatus, records, tables } from "./api.js";
-import { scaled, trafficChart } from "./chart.js";
+import {
+  connections,
+  firewalls,
+  loadChart,
+  loadModel,
+  loadStatus,
+  records,
+  tables,
+} from "./api.js";
+
+const PREFIXES = ["", "k", "M", "G", "T", "P"];
 
 /** @type {Column<Firewall>[]} */
 const FIREWALL_COLUMNS = [
@@ -88,14 +97,16 @@ function render(context) {
 
 /** @param {Context} context */
 async function overview({ admin }) {
-  const [status, pool, use, model] = await Promise.all([
+  const [status, chart, pool, use, model] = await Promise.all([
     loadStatus(),
+    loadChart(),
     allRows(firewalls),
     allRows(tables),
     loadModel(),
     loadSwitches(),
   ]);
-  const { firewallBytes, bypassedBytes } = status.traffic;
+  const { firewallBytes, bypassedBytes, slots, slotMillis } = status.traffic;
+  const since = slots[0] ? `Since ${new Date(slots[0].start).toLocaleTimeString()}. ` : "";
   const { policy } = status.settings;
   /** @param {Firewall} one */
   const drainButton = (one) => button(one.drained ? "Undrain" : "Drain", () => toggleDrain(one));
@@ -106,7 +117,7 @@ async function overview({ admin }) {
       { label: "Through firewalls", value: scaled(firewallBytes, "B") },
       { label: "Past them", value: scaled(bypassedBytes, "B") },
     ]),
-    card("Traffic", trafficChart(status.traffic)),
+    card("Traffic", chart, h("small", {}, `${since}Each bar is ${slotMillis / 1000} s.`)),
     card(
       "Pool",
       pool.length > 0
@@ -125,6 +136,17 @@ async function overview({ admin }) {
       quality(model),
     ),
   ];
+}
+
+/**
+ * With three digits and a decimal prefix, as in "1.25 MB".
+ * @param {number} amount
+ * @param {string} unit
+ */
+function scaled(amount, unit) {
+  const rounded = Number(amount.toPrecision(3));
+  const power = Math.min(Math.floor(Math.log10(Math.max(rounded, 1)) / 3), PREFIXES.length - 1);
+  return `${(rounded / 1000 ** power).toLocaleString()} ${PREFIXES[power]}${unit}`;
 }
 
 /** @param {Firewall} firewall */

@@ -2,12 +2,14 @@ package org.bulkhead.dosguard.web;
 
 import io.swagger.annotations.Api;
 import io.swagger.annotations.ApiOperation;
+import java.time.ZoneOffset;
 import java.util.List;
 import javax.ws.rs.DELETE;
 import javax.ws.rs.GET;
 import javax.ws.rs.PUT;
 import javax.ws.rs.Path;
 import javax.ws.rs.PathParam;
+import javax.ws.rs.core.Response;
 import org.bulkhead.dosguard.analysis.PlanResult;
 import org.bulkhead.dosguard.analysis.ThresholdPlan;
 import org.bulkhead.dosguard.api.DosguardService;
@@ -18,6 +20,7 @@ import org.bulkhead.dosguard.api.SenderLimits;
 import org.bulkhead.dosguard.api.SenderLoad;
 import org.bulkhead.northbound.api.Query;
 import org.bulkhead.northbound.api.RestResource;
+import org.bulkhead.northbound.api.SvgChart;
 
 /** Floods of new flows, and what is done about them. */
 @Api("dosguard")
@@ -106,6 +109,18 @@ public final class DosguardResource extends RestResource {
     @Query(ThresholdPlan.class)
     public PlanResult plan() {
         return new ThresholdPlan(queryFields()).solve();
+    }
+
+    @GET
+    @Path("charts/load")
+    @ApiOperation(value = "The console's chart", hidden = true)
+    public Response loadChart() {
+        int minutes = queryFields().withFields("utcOffset").integerOr("utcOffset", 0, -1_080, 1_080);
+        SvgChart chart = LoadChart.of(dosguard().status().windows, ZoneOffset.ofTotalSeconds(60 * minutes));
+        return Response.ok(chart.inline().toString(), "image/svg+xml; charset=utf-8")
+                .header("X-Content-Type-Options", "nosniff")
+                .header("Cache-Control", "no-store")
+                .build();
     }
 
     private static DosguardService dosguard() {

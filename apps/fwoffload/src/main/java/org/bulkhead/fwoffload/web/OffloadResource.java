@@ -4,6 +4,7 @@ import io.swagger.annotations.Api;
 import io.swagger.annotations.ApiImplicitParam;
 import io.swagger.annotations.ApiImplicitParams;
 import io.swagger.annotations.ApiOperation;
+import java.time.ZoneOffset;
 import java.util.List;
 import javax.ws.rs.DELETE;
 import javax.ws.rs.GET;
@@ -22,6 +23,7 @@ import org.bulkhead.fwoffload.api.OffloadService;
 import org.bulkhead.fwoffload.api.OffloadStatus;
 import org.bulkhead.fwoffload.api.Veto;
 import org.bulkhead.northbound.api.RestResource;
+import org.bulkhead.northbound.api.SvgChart;
 
 /** Firewalls, and the connections that bypass them. */
 @Api("fwoffload")
@@ -132,6 +134,18 @@ public final class OffloadResource extends RestResource {
     public PolicyChoice setPolicy(PolicyChoice choice) {
         offload().setPolicy(choice.policy, actor());
         return choice;
+    }
+
+    @GET
+    @Path("charts/traffic")
+    @ApiOperation(value = "The console's chart", hidden = true)
+    public Response trafficChart() {
+        int minutes = queryFields().withFields("utcOffset").integerOr("utcOffset", 0, -1_080, 1_080);
+        SvgChart chart = TrafficChart.of(offload().status().traffic, ZoneOffset.ofTotalSeconds(60 * minutes));
+        return Response.ok(chart.inline().toString(), "image/svg+xml; charset=utf-8")
+                .header("X-Content-Type-Options", "nosniff")
+                .header("Cache-Control", "no-store")
+                .build();
     }
 
     private static OffloadService offload() {

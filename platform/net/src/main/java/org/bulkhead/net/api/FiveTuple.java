@@ -1,6 +1,7 @@
 package org.bulkhead.net.api;
 
 import java.util.Objects;
+import java.util.Optional;
 import lombok.RequiredArgsConstructor;
 import org.onlab.packet.IpAddress;
 
@@ -15,6 +16,17 @@ public final class FiveTuple {
     public final int sourcePort;
     public final IpAddress destination;
     public final int destinationPort;
+
+    /** Empty for other IP protocols than TCP and UDP, and for fragments, whose ports read as 0. */
+    public static Optional<FiveTuple> of(
+            int ipProtocol, IpAddress source, int sourcePort, IpAddress destination, int destinationPort) {
+        if (ipProtocol != HeaderConstants.TCP && ipProtocol != HeaderConstants.UDP
+                || sourcePort == 0 && destinationPort == 0) {
+            return Optional.empty();
+        }
+        Protocol protocol = ipProtocol == HeaderConstants.TCP ? Protocol.TCP : Protocol.UDP;
+        return Optional.of(new FiveTuple(protocol, source, sourcePort, destination, destinationPort));
+    }
 
     public FiveTuple reverse() {
         return new FiveTuple(protocol, destination, destinationPort, source, sourcePort);

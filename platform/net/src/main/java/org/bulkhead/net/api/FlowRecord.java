@@ -25,7 +25,7 @@ public final class FlowRecord {
     public final int destinationPort;
     /** As observed, and so not multiplied by the sampling rate. */
     public final long packets;
-    /** From the IP header on. */
+    /** From the IP header on in a sample. In a log, as its exporter counts. */
     public final long bytes;
     /** Those that any of its packets had, as in {@link Frame#SYN}. */
     public final int tcpFlags;
@@ -35,13 +35,8 @@ public final class FlowRecord {
     /** Equal for records that one switch made of what came in on one port. Null if that is unknown. */
     public final Object observationPoint;
 
-    /** Empty for other protocols than TCP and UDP, and for fragments, whose ports read as 0. */
+    /** Empty unless it is TCP or UDP. */
     public Optional<FiveTuple> connection() {
-        if (protocol != HeaderConstants.TCP && protocol != HeaderConstants.UDP
-                || sourcePort == 0 && destinationPort == 0) {
-            return Optional.empty();
-        }
-        Protocol transport = protocol == HeaderConstants.TCP ? Protocol.TCP : Protocol.UDP;
-        return Optional.of(new FiveTuple(transport, source, sourcePort, destination, destinationPort));
+        return FiveTuple.of(protocol, source, sourcePort, destination, destinationPort);
     }
 }

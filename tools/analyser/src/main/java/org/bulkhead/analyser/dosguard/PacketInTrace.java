@@ -13,10 +13,10 @@ import java.util.Set;
 import java.util.function.Consumer;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.analyser.trace.CapturedPacket;
-import org.bulkhead.analyser.trace.Flow;
 import org.bulkhead.analyser.trace.TraceReader;
 import org.bulkhead.dosguard.analysis.SyntheticFrame;
 import org.bulkhead.dosguard.count.RecentFlows;
+import org.bulkhead.net.api.FlowRecord;
 import org.bulkhead.net.api.FrameField;
 import org.bulkhead.net.api.FrameHeaders;
 import org.bulkhead.net.api.HeaderConstants;
@@ -63,7 +63,7 @@ final class PacketInTrace implements TraceReader.Listener {
     private long logged;
 
     @Override
-    public void flow(Flow flow) {
+    public void flow(FlowRecord flow) {
         logged++;
         long mac = SyntheticFrame.macOf(flow.source);
         real.merge(mac, flow.packets >= CONVERSATION, (before, now) -> true);

@@ -19,8 +19,6 @@ final class CapturePlayer {
     /** A connection ends after this much silence, in microseconds. */
     private static final long SILENCE = 120_000_000;
 
-    private static final int ETHERNET_HEADER = 14;
-    private static final int TAG_BYTES = 4;
     private static final Set<Integer> TAGS = Set.of(0x8100, 0x88a8, 0x9100);
 
     private static final class Captured extends Transfer {
@@ -45,8 +43,8 @@ final class CapturePlayer {
         }
     }
 
-    private final SimulationGroup network;
-    private final EventScheduler timeline;
+    private final SimulationGroup group;
+    private final EventScheduler scheduler;
     private final FrameHeaders headers = new FrameHeaders();
     /** By protocol, the lower endpoint and the higher one. Those that cannot be offloaded have no connection. */
     private final Map<List<Object>, Captured> open = new HashMap<>();
@@ -56,10 +54,10 @@ final class CapturePlayer {
     private long toNextSample;
     private long skipped;
 
-    CapturePlayer(SimulationGroup network) {
-        this.network = network;
-        timeline = network.timeline;
-        toNextSample = network.packetsToNextSample();
+    CapturePlayer(SimulationGroup group) {
+        this.group = group;
+        scheduler = group.scheduler;
+        toNextSample = group.packetsToNextSample();
     }
 
     void play(CapturedPacket packet) {
@@ -69,12 +67,12 @@ final class CapturePlayer {
             skipped++;
             return;
         }
-        long length = packet.length - (packet.frame.length - frame.length) - ETHERNET_HEADER;
+        long length = packet.length - (packet.frame.length - frame.length) - HeaderConstants.ETHERNET_LENGTH;
         int size = (int) Math.min(length, Integer.MAX_VALUE);
-        timeline.advanceTo(packet.time);
-        network.totals.add(timeline.now(), timeline.now(), size);
+        scheduler.advanceTo(packet.time);
+        group.totals.add(scheduler.now(), scheduler.now(), size);
         Captured transfer = find(size);
-        transfer.last = timeline.now();
+        transfer.last = scheduler.now();
         if (transfer.connection != null) {
             carry(transfer, size);
         }
@@ -88,7 +86,8 @@ final class CapturePlayer {
     /** Tells the ideal tables of the slot that is over. */
     void closeSlot() {
         for (Captured transfer : inSlot) {
-            network.reveal(transfer, slot * SimulationGroup.IDEAL_SLOT, SimulationGroup.IDEAL_SLOT, transfer.slotBytes);
+            group.addToIdealTables(
+                    transfer, slot * SimulationGroup.IDEAL_SLOT, SimulationGroup.IDEAL_SLOT, transfer.slotBytes);
             transfer.slotBytes = 0;
         }
         inSlot.clear();
@@ -105,53 +104,54 @@ final class CapturePlayer {
                 ? List.of(protocol, source, sourcePort, destination, port)
                 : List.of(protocol, destination, port, source, sourcePort);
         return open.computeIfAbsent(key, absent -> {
-            Captured transfer = new Captured(Transfer.connection(protocol, source, sourcePort, destination, port));
-            network.totals.flows++;
+            Captured transfer = new Captured(FiveTuple.of(protocol, source, sourcePort, destination, port)
+                    .orElse(null));
+            group.totals.flows++;
             if (transfer.connection != null) {
-                network.accept(transfer, size);
+                group.accept(transfer, size);
             }
-            watch(key, transfer, timeline.now());
+            watch(key, transfer, scheduler.now());
             return transfer;
         });
     }
 
     private void watch(List<Object> key, Captured transfer, long since) {
-        timeline.at(since + Math.max(SILENCE, network.linger), () -> {
+        scheduler.at(since + Math.max(SILENCE, group.linger), () -> {
             if (transfer.last > since) {
                 watch(key, transfer, transfer.last);
             } else if (open.remove(key).connection != null) {
-                network.end(transfer);
+                group.end(transfer);
             }
         });
     }
 
     private void carry(Captured transfer, int size) {
-        long step = network.timing.nextStep(transfer.bytes);
+        long step = group.timing.nextStep(transfer.bytes);
         transfer.packets++;
         transfer.bytes += size;
-        if (timeline.now() / SimulationGroup.IDEAL_SLOT != slot) {
+        if (scheduler.now() / SimulationGroup.IDEAL_SLOT != slot) {
             closeSlot();
-            slot = timeline.now() / SimulationGroup.IDEAL_SLOT;
+            slot = scheduler.now() / SimulationGroup.IDEAL_SLOT;
         }
         if (transfer.slotBytes == 0) {
             inSlot.add(transfer);
         }
         transfer.slotBytes += size;
         if (transfer.packets == Transfer.HANDSHAKE && transfer.connection.protocol == Protocol.TCP) {
-            network.establish(transfer);
+            group.establish(transfer);
         }
         if (--toNextSample == 0) {
-            toNextSample = network.packetsToNextSample();
-            network.sample(transfer, size);
+            toNextSample = group.packetsToNextSample();
+            group.sample(transfer, size);
         }
         if (transfer.bytes > step) {
-            network.count(transfer);
+            group.count(transfer);
         }
         if (!transfer.countIsDue) {
             transfer.countIsDue = true;
-            timeline.at(network.timing.nextCount(timeline.now()), () -> {
+            scheduler.at(group.timing.nextCount(scheduler.now()), () -> {
                 transfer.countIsDue = false;
-                network.count(transfer);
+                group.count(transfer);
             });
         }
     }
@@ -159,10 +159,11 @@ final class CapturePlayer {
     /** The MACs are of no interest, so they need not move up. */
     private static byte[] untagged(byte[] frame) {
         int tags = 0;
-        for (int at = ETHERNET_HEADER - 2;
-                at + TAG_BYTES < frame.length && TAGS.contains((frame[at] & 0xff) << 8 | frame[at + 1] & 0xff);
-                at += TAG_BYTES) {
-            tags += TAG_BYTES;
+        for (int at = HeaderConstants.ETHERNET_LENGTH - 2;
+                at + HeaderConstants.VLAN_LENGTH < frame.length
+                        && TAGS.contains((frame[at] & 0xff) << 8 | frame[at + 1] & 0xff);
+                at += HeaderConstants.VLAN_LENGTH) {
+            tags += HeaderConstants.VLAN_LENGTH;
         }
         return tags == 0 ? frame : Arrays.copyOfRange(frame, tags, frame.length);
     }

@@ -9,14 +9,14 @@ import org.bulkhead.fwoffload.table.BypassEntry;
 final class IdealTable {
     /** Part of a transfer that runs at one rate. */
     @RequiredArgsConstructor
-    private static final class Stretch implements Comparable<Stretch> {
+    private static final class Segment implements Comparable<Segment> {
         final Transfer transfer;
         final double rate;
         final long serial;
         long heldSince;
 
         @Override
-        public int compareTo(Stretch other) {
+        public int compareTo(Segment other) {
             return rate == other.rate ? Long.compare(other.serial, serial) : Double.compare(rate, other.rate);
         }
     }
@@ -25,9 +25,9 @@ final class IdealTable {
 
     private final int index;
     private final int capacity;
-    private final EventScheduler timeline = new EventScheduler();
-    private final NavigableSet<Stretch> held = new TreeSet<>();
-    private final NavigableSet<Stretch> waiting = new TreeSet<>();
+    private final EventScheduler scheduler = new EventScheduler();
+    private final NavigableSet<Segment> held = new TreeSet<>();
+    private final NavigableSet<Segment> waiting = new TreeSet<>();
     private long serial;
 
     /** {@code index} tells it from the ideal tables of other sizes. */
@@ -39,48 +39,48 @@ final class IdealTable {
 
     /** Stretches come in the order of their starts. */
     void add(Transfer transfer, long start, long micros, long bytes) {
-        timeline.advanceTo(start);
-        Stretch stretch = new Stretch(transfer, (double) bytes / micros, serial++);
-        if (held.size() == capacity && capacity > 0 && stretch.compareTo(held.first()) > 0) {
+        scheduler.advanceTo(start);
+        Segment segment = new Segment(transfer, (double) bytes / micros, serial++);
+        if (held.size() == capacity && capacity > 0 && segment.compareTo(held.first()) > 0) {
             waiting.add(release(held.pollFirst()));
         }
         if (held.size() < capacity) {
-            hold(stretch);
+            hold(segment);
         } else {
-            waiting.add(stretch);
+            waiting.add(segment);
         }
-        timeline.at(start + micros, () -> end(stretch));
+        scheduler.at(start + micros, () -> end(segment));
     }
 
     void stop() {
-        timeline.advanceTo(Long.MAX_VALUE);
+        scheduler.advanceTo(Long.MAX_VALUE);
     }
 
-    private void end(Stretch stretch) {
-        if (held.remove(stretch)) {
-            release(stretch);
+    private void end(Segment segment) {
+        if (held.remove(segment)) {
+            release(segment);
             if (!waiting.isEmpty()) {
                 hold(waiting.pollLast());
             }
         } else {
-            waiting.remove(stretch);
+            waiting.remove(segment);
         }
     }
 
-    private void hold(Stretch stretch) {
-        held.add(stretch);
-        stretch.heldSince = timeline.now();
-        score.occupy(1, timeline.now());
+    private void hold(Segment segment) {
+        held.add(segment);
+        segment.heldSince = scheduler.now();
+        score.occupy(1, scheduler.now());
     }
 
-    private Stretch release(Stretch stretch) {
-        long micros = timeline.now() - stretch.heldSince;
-        score.occupy(-1, timeline.now());
-        score.bytes += stretch.rate * micros;
-        if (micros > 0 && !stretch.transfer.heldByIdeal.get(index)) {
-            stretch.transfer.heldByIdeal.set(index);
+    private Segment release(Segment segment) {
+        long micros = scheduler.now() - segment.heldSince;
+        score.occupy(-1, scheduler.now());
+        score.bytes += segment.rate * micros;
+        if (micros > 0 && !segment.transfer.heldByIdeal.get(index)) {
+            segment.transfer.heldByIdeal.set(index);
             score.flows++;
         }
-        return stretch;
+        return segment;
     }
 }

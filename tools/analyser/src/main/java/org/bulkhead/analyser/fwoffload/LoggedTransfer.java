@@ -1,7 +1,7 @@
 package org.bulkhead.analyser.fwoffload;
 
-import org.bulkhead.analyser.trace.Flow;
 import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.net.api.FlowRecord;
 import org.bulkhead.net.api.Protocol;
 
 /** A row of a flow log, played as equal packets at equal intervals, since a log has neither their sizes nor times. */
@@ -16,8 +16,8 @@ final class LoggedTransfer extends Transfer {
     /** With packets this close, every reading sees about as many. */
     private static final long DENSE = 200_000;
 
-    private final SimulationGroup network;
-    private final EventScheduler timeline;
+    private final SimulationGroup group;
+    private final EventScheduler scheduler;
     private final long start;
     private final long duration;
     private final long packets;
@@ -25,10 +25,10 @@ final class LoggedTransfer extends Transfer {
     private long samplesEnd = Long.MIN_VALUE;
     private int samples;
 
-    private LoggedTransfer(FiveTuple connection, Flow flow, SimulationGroup network) {
+    private LoggedTransfer(FiveTuple connection, FlowRecord flow, SimulationGroup group) {
         super(connection);
-        this.network = network;
-        timeline = network.timeline;
+        this.group = group;
+        scheduler = group.scheduler;
         start = flow.start;
         duration = flow.durationMicros;
         packets = flow.packets > 0 ? flow.packets : flow.bytes / FULL_PACKET + 1;
@@ -36,12 +36,11 @@ final class LoggedTransfer extends Transfer {
     }
 
     /** Flows come in the order of their starts. */
-    static void play(Flow flow, SimulationGroup network) {
-        FiveTuple connection =
-                connection(flow.protocol, flow.source, flow.sourcePort, flow.destination, flow.destinationPort);
+    static void play(FlowRecord flow, SimulationGroup group) {
+        FiveTuple connection = flow.connection().orElse(null);
         if (connection != null) {
-            network.timeline.advanceTo(flow.start);
-            new LoggedTransfer(connection, flow, network).begin();
+            group.scheduler.advanceTo(flow.start);
+            new LoggedTransfer(connection, flow, group).begin();
         }
     }
 
@@ -63,22 +62,22 @@ final class LoggedTransfer extends Transfer {
 
     private void begin() {
         // The mean packet would give away something of the future, so the first packet's size stays unknown.
-        network.accept(this, 0);
+        group.accept(this, 0);
         boolean isTcp = connection.protocol == Protocol.TCP;
         if (isTcp && packets >= HANDSHAKE) {
-            network.establish(this);
+            group.establish(this);
         }
         if (!isTcp || packets >= HANDSHAKE) {
-            network.reveal(this, start, Math.max(packets == 1 ? 0 : duration, 1), bytes);
+            group.addToIdealTables(this, start, Math.max(packets == 1 ? 0 : duration, 1), bytes);
         }
-        timeline.at(start + duration, this::close);
+        scheduler.at(start + duration, this::close);
         planCount(0, 0);
         planSample(0);
     }
 
     private void close() {
-        network.close(this);
-        timeline.append(timeline.now() + network.linger, () -> network.end(this));
+        group.close(this);
+        scheduler.append(scheduler.now() + group.linger, () -> group.end(this));
     }
 
     private long timeOf(long packet) {
@@ -90,34 +89,34 @@ final class LoggedTransfer extends Transfer {
         if (reportedPackets >= packets) {
             return;
         }
-        long time = network.timing.nextCount(Math.max(timeOf(reportedPackets + 1), timeline.now()));
-        long step = network.timing.nextStep(reportedBytes);
+        long time = group.timing.nextCount(Math.max(timeOf(reportedPackets + 1), scheduler.now()));
+        long step = group.timing.nextStep(reportedBytes);
         if (step < bytes) {
             long passing = Math.min(packets, (long) ((double) step * packets / bytes) + 1);
-            time = Math.min(time, Math.max(timeOf(passing), timeline.now() + 1));
+            time = Math.min(time, Math.max(timeOf(passing), scheduler.now() + 1));
         }
         // A TCP connection that has closed by then is reported as ended instead.
         if (time < start + duration || connection.protocol != Protocol.TCP) {
-            timeline.at(time, this::count);
+            scheduler.at(time, this::count);
         }
     }
 
     private void count() {
-        network.count(this);
-        planCount(packets(timeline.now()), bytes(timeline.now()));
+        group.count(this);
+        planCount(packets(scheduler.now()), bytes(scheduler.now()));
     }
 
     private void planSample(long after) {
-        long packet = after + network.packetsToNextSample();
+        long packet = after + group.packetsToNextSample();
         if (packet <= packets) {
-            timeline.at(timeOf(packet), () -> sample(packet));
+            scheduler.at(timeOf(packet), () -> sample(packet));
         }
     }
 
     private void sample(long packet) {
-        network.sample(this, (int) Math.min(bytes / packets, Integer.MAX_VALUE));
-        if (timeline.now() >= samplesEnd) {
-            samplesEnd = network.timing.nextCount(timeline.now());
+        group.sample(this, (int) Math.min(bytes / packets, Integer.MAX_VALUE));
+        if (scheduler.now() >= samplesEnd) {
+            samplesEnd = group.timing.nextCount(scheduler.now());
             samples = 0;
         }
         planSample(++samples < MAX_SAMPLES ? packet : Math.max(packet, packets(samplesEnd)));

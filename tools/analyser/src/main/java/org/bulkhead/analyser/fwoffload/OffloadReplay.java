@@ -1,7 +1,5 @@
 package org.bulkhead.analyser.fwoffload;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -10,19 +8,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.bulkhead.analyser.fwoffload.OffloadReport.TableResult;
 import org.bulkhead.analyser.trace.CapturedPacket;
-import org.bulkhead.analyser.trace.Flow;
 import org.bulkhead.analyser.trace.FlowSorter;
 import org.bulkhead.analyser.trace.TraceReader;
-import org.bulkhead.runtime.api.Json;
+import org.bulkhead.fwoffload.learn.ElephantLearner;
+import org.bulkhead.net.api.FlowRecord;
 import org.bulkhead.runtime.api.Problem;
 
-/** Plays one file to the networks, and reports the scores for each table size under {@code sweep}. */
+/** Plays one file to the simulations, and reports their scores. */
 final class OffloadReplay implements TraceReader.Listener {
     private static final Duration MAX_DURATION = Duration.ofDays(366);
     private static final int MILLION = 1_000_000;
 
-    private final List<SimulationGroup> networks;
+    private final List<SimulationGroup> groups;
     private final FlowSorter sorter;
     private final List<CapturePlayer> captures;
     private final Consumer<String> progress;
@@ -30,94 +30,93 @@ final class OffloadReplay implements TraceReader.Listener {
     private long flows;
     private double instantBytes;
 
-    private OffloadReplay(List<SimulationGroup> networks, FlowSorter sorter, Consumer<String> progress) {
-        this.networks = networks;
+    private OffloadReplay(List<SimulationGroup> groups, FlowSorter sorter, Consumer<String> progress) {
+        this.groups = groups;
         this.sorter = sorter;
         this.progress = progress;
-        captures = networks.stream().map(CapturePlayer::new).collect(Collectors.toList());
+        captures = groups.stream().map(CapturePlayer::new).collect(Collectors.toList());
     }
 
-    static ObjectNode run(Path file, List<SimulationGroup> networks, Consumer<String> progress) {
+    static OffloadReport run(Path file, List<SimulationGroup> groups, Consumer<String> progress) {
         try (FlowSorter sorter = new FlowSorter()) {
-            return new OffloadReplay(networks, sorter, progress).play(file);
+            return new OffloadReplay(groups, sorter, progress).play(file);
         }
     }
 
     @Override
     public void packet(CapturedPacket packet) {
         captures.forEach(capture -> capture.play(packet));
-        tell("Played", ++packets, "packets");
+        reportProgress("Played", ++packets, "packets");
     }
 
     @Override
-    public void flow(Flow flow) {
+    public void flow(FlowRecord flow) {
         if (flow.durationMicros > MAX_DURATION.toMillis() * 1000) {
             throw Problem.invalid(
                     "flow " + (flows + 1), "lasts longer than the limit of a year; durations must be in seconds");
         }
-        for (SimulationGroup network : networks) {
-            network.totals.flows++;
-            network.totals.add(flow.start, flow.start + flow.durationMicros, flow.bytes);
+        for (SimulationGroup group : groups) {
+            group.totals.flows++;
+            group.totals.add(flow.start, flow.start + flow.durationMicros, flow.bytes);
         }
         instantBytes += flow.durationMicros == 0 && flow.packets != 1 ? flow.bytes : 0;
         sorter.add(flow);
-        tell("Read", ++flows, "flows");
+        reportProgress("Read", ++flows, "flows");
     }
 
-    private ObjectNode play(Path file) {
+    private OffloadReport play(Path file) {
         TraceReader trace = TraceReader.read(file, this);
-        TraceTotals totals = networks.get(0).totals;
+        TraceTotals totals = groups.get(0).totals;
         List<String> warnings = new ArrayList<>(trace.warnings());
         if (flows > 0 && totals.bytes == 0) {
             throw Problem.invalid(file.toString(), "no flow has any bytes; it needs a column such as bytes or octets");
         }
         if (instantBytes > totals.bytes / 100) {
-            warnings.add(ReplayFigures.format(
+            warnings.add(OffloadReport.format(
                     "%.0f%% of the bytes are in flows without a duration or an end, which no policy can catch",
                     100 * instantBytes / totals.bytes));
         }
         captures.forEach(CapturePlayer::closeSlot);
-        Iterable<Flow> inOrder = sorter.inOrder();
-        List<PolicyScore> scores = networks.parallelStream()
-                .flatMap(network -> finish(network, inOrder).stream())
+        Iterable<FlowRecord> inOrder = sorter.inOrder();
+        List<PolicyScore> scores = groups.parallelStream()
+                .flatMap(group -> finish(group, inOrder).stream())
                 .collect(Collectors.toList());
-        Map<Integer, ArrayNode> byTable = new LinkedHashMap<>();
+        Map<Integer, TableResult> byTable = new LinkedHashMap<>();
         for (PolicyScore score : scores) {
-            byTable.computeIfAbsent(score.table, table -> Json.object().arrayNode())
-                    .add(score.toJson(totals));
+            byTable.computeIfAbsent(score.table, table -> new TableResult(table, new ArrayList<>()))
+                    .policies
+                    .add(score.result(totals));
         }
-
-        ObjectNode report = Json.object()
-                .put("format", trace.format())
-                .put("flows", totals.flows)
-                .put("bytes", (long) totals.bytes)
-                .put("seconds", totals.micros() / 1e6)
-                .put("skipped", trace.skipped() + captures.get(0).skipped())
-                .put("estimated", flows > 0);
-        report.set("warnings", Json.strings(warnings));
-        report.set("timing", networks.get(0).timing.toJson());
-        networks.stream()
-                .filter(network -> network.learner != null)
-                .forEach(network -> report.set("model", Json.tree(network.learner.quality())));
-        return report.set(
-                "sweep",
-                Json.array(
-                        byTable.entrySet(),
-                        one -> Json.object().put("table", one.getKey()).set("policies", one.getValue())));
+        return OffloadReport.builder()
+                .format(trace.format())
+                .flows(totals.flows)
+                .bytes((long) totals.bytes)
+                .seconds(totals.micros() / 1e6)
+                .skipped(trace.skipped() + captures.get(0).skipped())
+                .estimated(flows > 0)
+                .warnings(warnings)
+                .timing(groups.get(0).timing)
+                .model(groups.stream()
+                        .flatMap(group -> Stream.ofNullable(group.learner))
+                        .findAny()
+                        .map(ElephantLearner::quality)
+                        .orElse(null))
+                .sweep(List.copyOf(byTable.values()))
+                .build();
     }
 
-    private List<PolicyScore> finish(SimulationGroup network, Iterable<Flow> inOrder) {
+    private List<PolicyScore> finish(SimulationGroup group, Iterable<FlowRecord> inOrder) {
         long played = 0;
-        for (Flow flow : inOrder) {
-            LoggedTransfer.play(flow, network);
-            if (network == networks.get(0)) {
-                tell("Played", ++played, "flows");
+        for (FlowRecord flow : inOrder) {
+            LoggedTransfer.play(flow, group);
+            if (group == groups.get(0)) {
+                reportProgress("Played", ++played, "flows");
             }
         }
-        return network.stop();
+        return group.stop();
     }
 
-    private void tell(String verb, long count, String things) {
+    private void reportProgress(String verb, long count, String things) {
         if (count % MILLION == 0) {
             progress.accept(verb + " " + count / MILLION + " million " + things);
         }

@@ -1,10 +1,8 @@
 package org.bulkhead.analyser.fwoffload;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
@@ -13,7 +11,6 @@ import org.bulkhead.analyser.CommandOutput;
 import org.bulkhead.fwoffload.api.OffloadSettings;
 import org.bulkhead.fwoffload.api.OffloadSettings.Policy;
 import org.bulkhead.northbound.api.Input;
-import org.bulkhead.northbound.api.TextTable;
 import org.bulkhead.runtime.api.Json;
 import org.bulkhead.runtime.api.Problem;
 import picocli.CommandLine;
@@ -71,40 +68,39 @@ final class OffloadReplayCommand implements Runnable {
     @Override
     public void run() {
         timing.check();
-        List<SimulationGroup> networks = SimulationGroup.of(lanes(), timing);
+        List<SimulationGroup> groups = SimulationGroup.of(simulations(), timing);
         if (page != null) {
             SweepPage.checkPlace(page, file);
         }
-        ObjectNode report = OffloadReplay.run(file, networks, output::note);
-        report.get("warnings").forEach(warning -> output.note("warning: " + warning.asText()));
+        OffloadReport report = OffloadReplay.run(file, groups, output::note);
+        report.warnings.forEach(warning -> output.note("warning: " + warning));
         if (page != null) {
             new SweepPage(report, String.valueOf(file.getFileName())).write(page);
             output.note("Wrote " + page);
         }
-        List<String> lines = describe(report);
-        if (report.get("sweep").size() == 1) {
-            report.setAll((ObjectNode) report.remove("sweep").get(0));
+        ObjectNode json = (ObjectNode) Json.tree(report);
+        if (report.sweep.size() == 1) {
+            json.setAll((ObjectNode) json.remove("sweep").get(0));
         }
-        output.print(report, lines);
+        output.print(json, report.describe());
     }
 
-    private List<OffloadSettings> lanes() {
+    private List<OffloadSettings> simulations() {
         Input.of(properties).withFields(SETTABLE);
         List<Integer> usual = page == null ? List.of(OffloadSettings.DEFAULTS.tableBudget) : SWEEP;
         TreeSet<Integer> sizes = new TreeSet<>(tables == null ? usual : tables);
         if (sizes.isEmpty() || sizes.size() > MAX_TABLES) {
             throw Problem.invalid("--table", "give from 1 to " + MAX_TABLES + " sizes");
         }
-        List<OffloadSettings> lanes = new ArrayList<>();
+        List<OffloadSettings> simulations = new ArrayList<>();
         for (int size : sizes) {
             Input.named("--table", Integer.toString(size)).integer(0, OffloadSettings.MAX_TABLE);
             for (Policy policy : chosen()) {
-                Map<String, String> all = new HashMap<>(properties);
-                all.putAll(Map.of("policy", policy.toString(), "tableBudget", Integer.toString(size)));
-                lanes.add(OffloadSettings.read(all));
+                simulations.add(
+                        OffloadSettings.read(properties).withPolicy(policy).withTableBudget(size));
             }
         }
-        return lanes;
+        return simulations;
     }
 
     private List<Policy> chosen() {
@@ -115,18 +111,5 @@ final class OffloadReplayCommand implements Runnable {
                 .map(name -> Input.named("--policy", name).oneOf(Policy.class))
                 .distinct()
                 .collect(Collectors.toList());
-    }
-
-    private static List<String> describe(JsonNode report) {
-        List<String> lines = new ArrayList<>(List.of(ReplayFigures.summary(report)));
-        for (JsonNode point : report.get("sweep")) {
-            lines.add("");
-            lines.add("table of " + point.get("table") + " rules");
-            lines.addAll(TextTable.of(Json.array(point.get("policies"), ReplayFigures::row), ReplayFigures.COLUMNS));
-        }
-        if (report.get("estimated").asBoolean()) {
-            lines.addAll(List.of("", ReplayFigures.ESTIMATED));
-        }
-        return lines;
     }
 }

@@ -1,9 +1,7 @@
 package org.bulkhead.analyser.fwoffload;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.fwoffload.table.BypassEntry;
-import org.bulkhead.runtime.api.Json;
 
 /** What one policy achieved with one table, and what it used. */
 @RequiredArgsConstructor
@@ -25,15 +23,14 @@ final class PolicyScore {
         peak = Math.max(peak, entries);
     }
 
-    ObjectNode toJson(TraceTotals totals) {
-        return Json.object()
-                .put("name", name)
-                .put("offloadedByteShare", ratio(bytes, totals.bytes))
-                .put("offloadedFlowShare", ratio(flows, totals.flows))
-                .put(
-                        "meanOccupancy",
-                        Math.min(ratio(entryMicros * BypassEntry.RULES, totals.micros()), peak * BypassEntry.RULES))
-                .put("peakOccupancy", peak * BypassEntry.RULES);
+    OffloadReport.PolicyResult result(TraceTotals totals) {
+        int peakRules = peak * BypassEntry.RULES;
+        return new OffloadReport.PolicyResult(
+                name,
+                ratio(bytes, totals.bytes),
+                ratio(flows, totals.flows),
+                Math.min(ratio(entryMicros * BypassEntry.RULES, totals.micros()), peakRules),
+                peakRules);
     }
 
     private static double ratio(double part, double whole) {

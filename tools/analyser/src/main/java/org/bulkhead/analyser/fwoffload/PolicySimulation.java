@@ -16,9 +16,9 @@ import org.bulkhead.net.api.Protocol;
 
 /** Plays a firewall and one switch to the live app's {@link Offloader}, under one policy and with one table size. */
 final class PolicySimulation implements BypassWriter {
-    /** A transfer as it fares in this lane. The firewall sees all that did not go past it. */
+    /** A transfer in this simulation. The firewall sees all that did not go past it. */
     @RequiredArgsConstructor
-    static final class Passage {
+    static final class SimulatedConnection {
         final Transfer transfer;
         ConnectionRecord record;
         boolean hadEntry;
@@ -49,64 +49,67 @@ final class PolicySimulation implements BypassWriter {
 
     final PolicyScore score;
 
-    private final EventScheduler timeline;
+    private final EventScheduler scheduler;
     private final ReplayTiming timing;
     private final Offloader offloader;
-    private final Map<BypassEntry, Passage> table = new LinkedHashMap<>();
-    private final List<Passage> polled = new ArrayList<>();
+    private final Map<BypassEntry, SimulatedConnection> table = new LinkedHashMap<>();
+    private final List<SimulatedConnection> polled = new ArrayList<>();
     private BypassEntry toPlan;
     private boolean polling;
 
-    PolicySimulation(OffloadSettings settings, ElephantLearner learner, EventScheduler timeline, ReplayTiming timing) {
-        this.timeline = timeline;
+    PolicySimulation(OffloadSettings settings, ElephantLearner learner, EventScheduler scheduler, ReplayTiming timing) {
+        this.scheduler = scheduler;
         this.timing = timing;
         score = new PolicyScore(settings.policy.toString(), settings.tableBudget);
         offloader = new Offloader(settings, OffloadPolicies.create(settings, learner), this);
     }
 
-    Passage accept(Transfer transfer, int firstPacketBytes) {
-        Passage passage = new Passage(transfer);
-        passage.record = offloader.accepted(transfer.connection, firstPacketBytes, timeline.millis());
-        answer(passage);
-        return passage;
+    SimulatedConnection accept(Transfer transfer, int firstPacketBytes) {
+        SimulatedConnection simulated = new SimulatedConnection(transfer);
+        simulated.record = offloader.accepted(transfer.connection, firstPacketBytes, scheduler.millis());
+        answer(simulated);
+        return simulated;
     }
 
-    void establish(Passage passage) {
-        offloader.established(passage.record, timeline.millis());
-        answer(passage);
+    void establish(SimulatedConnection simulated) {
+        offloader.established(simulated.record, scheduler.millis());
+        answer(simulated);
     }
 
     /** Takes the transfer's true counts. */
-    void count(Passage passage, long packets, long bytes) {
+    void count(SimulatedConnection simulated, long packets, long bytes) {
         offloader.counted(
-                passage.record, passage.firewallPackets(packets), passage.firewallBytes(bytes), timeline.millis());
-        answer(passage);
+                simulated.record,
+                simulated.firewallPackets(packets),
+                simulated.firewallBytes(bytes),
+                scheduler.millis());
+        answer(simulated);
     }
 
-    void sample(Passage passage, int packetBytes) {
-        offloader.sampled(passage.record, packetBytes, timing.sampling(), timeline.millis());
-        answer(passage);
+    void sample(SimulatedConnection simulated, int packetBytes) {
+        offloader.sampled(simulated.record, packetBytes, timing.sampling, scheduler.millis());
+        answer(simulated);
     }
 
     /** The last packet has been sent. Only a firewall that sees TCP close can know that. */
-    void close(Passage passage, long packets, long bytes) {
-        if (passage.working == null && passage.transfer.connection.protocol == Protocol.TCP) {
-            end(passage, packets, bytes);
+    void close(SimulatedConnection simulated, long packets, long bytes) {
+        if (simulated.working == null && simulated.transfer.connection.protocol == Protocol.TCP) {
+            end(simulated, packets, bytes);
         }
     }
 
-    void end(Passage passage, long packets, long bytes) {
+    void end(SimulatedConnection simulated, long packets, long bytes) {
         offloader.ended(
-                passage.record,
-                passage.firewallPackets(packets),
-                passage.firewallBytes(bytes),
+                simulated.record,
+                simulated.firewallPackets(packets),
+                simulated.firewallBytes(bytes),
                 "ended",
-                timeline.millis());
+                scheduler.millis());
     }
 
     /** The trace is over, so every bypass is taken back and its bytes are scored. */
     void stop() {
-        List.copyOf(table.values()).forEach(passage -> offloader.veto(passage.record));
+        List.copyOf(table.values()).forEach(simulated -> offloader.veto(simulated.record));
     }
 
     @Override
@@ -116,79 +119,79 @@ final class PolicySimulation implements BypassWriter {
 
     @Override
     public void install(BypassEntry entry) {
-        score.occupy(1, timeline.now());
-        timeline.at(timeline.now() + timing.install(), () -> confirm(entry));
+        score.occupy(1, scheduler.now());
+        scheduler.at(scheduler.now() + timing.install(), () -> confirm(entry));
         if (!polling) {
             polling = true;
-            timeline.at(ReplayTiming.nextPoll(timeline.now()), this::poll);
+            scheduler.at(ReplayTiming.nextPoll(scheduler.now()), this::poll);
         }
     }
 
     @Override
     public void remove(BypassEntry entry, String cause) {
-        Passage passage = table.remove(entry);
-        score.occupy(-1, timeline.now());
-        if (passage.working != null) {
-            long packets = passage.transfer.packets(timeline.now()) - passage.basePackets;
-            long bytes = passage.transfer.bytes(timeline.now()) - passage.baseBytes;
-            passage.working = null;
-            passage.bypassedPackets += packets;
-            passage.bypassedBytes += bytes;
+        SimulatedConnection simulated = table.remove(entry);
+        score.occupy(-1, scheduler.now());
+        if (simulated.working != null) {
+            long packets = simulated.transfer.packets(scheduler.now()) - simulated.basePackets;
+            long bytes = simulated.transfer.bytes(scheduler.now()) - simulated.baseBytes;
+            simulated.working = null;
+            simulated.bypassedPackets += packets;
+            simulated.bypassedBytes += bytes;
             score.bytes += bytes;
             // The entry is gone by now, so this only completes the record.
-            offloader.polled(entry, packets, bytes, timeline.millis());
+            offloader.polled(entry, packets, bytes, scheduler.millis());
         }
     }
 
-    private void answer(Passage passage) {
+    private void answer(SimulatedConnection simulated) {
         if (toPlan != null) {
             BypassEntry entry = toPlan;
             toPlan = null;
-            offloader.planned(entry, "", ROUTE, timeline.millis());
-            if (passage.record.entry().isPresent()) {
-                table.put(entry, passage);
-                score.flows += passage.hadEntry ? 0 : 1;
-                passage.hadEntry = true;
+            offloader.planned(entry, "", ROUTE, scheduler.millis());
+            if (simulated.record.entry().isPresent()) {
+                table.put(entry, simulated);
+                score.flows += simulated.hadEntry ? 0 : 1;
+                simulated.hadEntry = true;
             }
         }
     }
 
     private void confirm(BypassEntry entry) {
-        Passage passage = table.get(entry);
-        if (passage != null) {
-            passage.working = entry;
-            passage.pollFrom = timeline.now();
-            if (!passage.isPolled) {
-                passage.isPolled = true;
-                polled.add(passage);
+        SimulatedConnection simulated = table.get(entry);
+        if (simulated != null) {
+            simulated.working = entry;
+            simulated.pollFrom = scheduler.now();
+            if (!simulated.isPolled) {
+                simulated.isPolled = true;
+                polled.add(simulated);
             }
-            passage.basePackets = passage.transfer.packets(timeline.now());
-            passage.baseBytes = passage.transfer.bytes(timeline.now());
-            offloader.installed(entry, ROUTE, timeline.millis());
+            simulated.basePackets = simulated.transfer.packets(scheduler.now());
+            simulated.baseBytes = simulated.transfer.bytes(scheduler.now());
+            offloader.installed(entry, ROUTE, scheduler.millis());
         }
     }
 
     private void poll() {
-        long now = timeline.now();
+        long now = scheduler.now();
         boolean anyGone = false;
-        for (Passage passage : polled) {
-            passage.isPolled = passage.working != null;
-            anyGone |= !passage.isPolled;
-            if (passage.isPolled && now >= passage.pollFrom) {
-                passage.pollFrom = passage.transfer.steadyUntil(now);
+        for (SimulatedConnection simulated : polled) {
+            simulated.isPolled = simulated.working != null;
+            anyGone |= !simulated.isPolled;
+            if (simulated.isPolled && now >= simulated.pollFrom) {
+                simulated.pollFrom = simulated.transfer.steadyUntil(now);
                 offloader.polled(
-                        passage.working,
-                        passage.transfer.packets(now) - passage.basePackets,
-                        passage.transfer.bytes(now) - passage.baseBytes,
-                        timeline.millis());
+                        simulated.working,
+                        simulated.transfer.packets(now) - simulated.basePackets,
+                        simulated.transfer.bytes(now) - simulated.baseBytes,
+                        scheduler.millis());
             }
         }
         if (anyGone) {
-            polled.removeIf(passage -> !passage.isPolled);
+            polled.removeIf(simulated -> !simulated.isPolled);
         }
         polling = !table.isEmpty();
         if (polling) {
-            timeline.at(ReplayTiming.nextPoll(now), this::poll);
+            scheduler.at(ReplayTiming.nextPoll(now), this::poll);
         }
     }
 }

@@ -1,11 +1,10 @@
 package org.bulkhead.analyser.fwoffload;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import org.bulkhead.northbound.api.Input;
-import org.bulkhead.runtime.api.Json;
 import picocli.CommandLine;
 
-/** How soon the controller hears of traffic, and how soon it can act. Times are given out in microseconds. */
+/** How soon the controller learns of traffic, and how soon it can act. Times are given out in microseconds. */
 final class ReplayTiming {
     private static final long FIRST_STEP = 8 << 10;
     private static final long LAST_STEP = 1 << 20;
@@ -15,13 +14,13 @@ final class ReplayTiming {
             names = "--install-millis",
             paramLabel = "N",
             description = "From the packet that prompts a bypass until its rules work (default: 50).")
-    private int installMillis = 50;
+    int installMillis = 50;
 
     @CommandLine.Option(
             names = "--count-millis",
             paramLabel = "N",
             description = "How often firewalls report their counts (default: 1000).")
-    private int countMillis = 1_000;
+    int countMillis = 1_000;
 
     @CommandLine.Option(
             names = "--no-size-steps",
@@ -32,7 +31,7 @@ final class ReplayTiming {
             names = "--sampling",
             paramLabel = "N",
             description = "The switches sample one packet in N (default: 50).")
-    private int sampling = 50;
+    int sampling = 50;
 
     void check() {
         Input.named("--install-millis", Integer.toString(installMillis)).integer(0, 60_000);
@@ -46,10 +45,6 @@ final class ReplayTiming {
 
     private long period() {
         return countMillis * 1000L;
-    }
-
-    int sampling() {
-        return sampling;
     }
 
     /** When the switch's counters are next read after this time. */
@@ -75,12 +70,9 @@ final class ReplayTiming {
         return period() + install() + idleMillis * 1000L + 2 * POLL;
     }
 
-    ObjectNode toJson() {
-        return Json.object()
-                .put("installMillis", installMillis)
-                .put("countMillis", countMillis)
-                .put("sizeSteps", !noSteps)
-                .put("sampling", sampling);
+    @JsonProperty
+    boolean sizeSteps() {
+        return !noSteps;
     }
 
     private static long next(long time, long period) {

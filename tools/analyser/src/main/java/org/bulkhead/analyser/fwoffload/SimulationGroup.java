@@ -10,22 +10,22 @@ import org.bulkhead.fwoffload.api.OffloadSettings;
 import org.bulkhead.fwoffload.learn.ElephantLearner;
 import org.bulkhead.runtime.api.Problem;
 
-/** Shows the same traffic, with the same samples, to every lane. No lane has any effect on another. */
+/** Shows the same traffic, with the same samples, to each of its simulations. None has any effect on another. */
 final class SimulationGroup {
-    /** The ideal table changes its mind about a connection no faster than this, in microseconds. */
+    /** The ideal table reconsiders a connection no more often than this, in microseconds. */
     static final long IDEAL_SLOT = 10_000;
 
-    private static final int BYTES_PER_PASSAGE = 500;
+    private static final int BYTES_PER_CONNECTION = 500;
 
-    final EventScheduler timeline = new EventScheduler();
+    final EventScheduler scheduler = new EventScheduler();
     final TraceTotals totals = new TraceTotals();
     final ReplayTiming timing;
-    /** One serves all lanes, since a merged record is the same whichever way its bytes went. Null if none learns. */
+    /** One serves all simulations, since a merged record is the same whichever way its bytes went. Null if none learns. */
     final ElephantLearner learner;
 
     final long linger;
 
-    private final PolicySimulation[] lanes;
+    private final PolicySimulation[] simulations;
     private final List<IdealTable> ideals = new ArrayList<>();
     private final SplittableRandom random = new SplittableRandom(0);
     private final double logUnsampled;
@@ -39,12 +39,12 @@ final class SimulationGroup {
                 ? new ElephantLearner(common, Runnable::run, model -> {})
                 : null;
         linger = timing.linger(common.idleMillis);
-        logUnsampled = Math.log1p(-1.0 / timing.sampling());
-        lanes = settings.stream()
-                .map(one -> new PolicySimulation(one, learner, timeline, timing))
+        logUnsampled = Math.log1p(-1.0 / timing.sampling);
+        simulations = settings.stream()
+                .map(one -> new PolicySimulation(one, learner, scheduler, timing))
                 .toArray(PolicySimulation[]::new);
         idealTables.forEach(table -> ideals.add(new IdealTable(ideals.size(), table)));
-        maxOpen = Runtime.getRuntime().maxMemory() / 2 / BYTES_PER_PASSAGE / (lanes.length + 1);
+        maxOpen = Runtime.getRuntime().maxMemory() / 2 / BYTES_PER_CONNECTION / (simulations.length + 1);
     }
 
     /** Halves the work for two cores. The settings differ only in policy and table size. */
@@ -63,42 +63,42 @@ final class SimulationGroup {
             throw Problem.tooLarge("more than " + maxOpen + " connections are open at once, which is all that fits in"
                     + " memory; replay fewer policies or table sizes, or raise -Xmx in JAVA_OPTS");
         }
-        transfer.passages = new PolicySimulation.Passage[lanes.length];
-        for (int i = 0; i < lanes.length; i++) {
-            transfer.passages[i] = lanes[i].accept(transfer, firstPacketBytes);
+        transfer.simulated = new PolicySimulation.SimulatedConnection[simulations.length];
+        for (int i = 0; i < simulations.length; i++) {
+            transfer.simulated[i] = simulations[i].accept(transfer, firstPacketBytes);
         }
     }
 
     void establish(Transfer transfer) {
-        for (int i = 0; i < lanes.length; i++) {
-            lanes[i].establish(transfer.passages[i]);
+        for (int i = 0; i < simulations.length; i++) {
+            simulations[i].establish(transfer.simulated[i]);
         }
     }
 
     void sample(Transfer transfer, int packetBytes) {
-        for (int i = 0; i < lanes.length; i++) {
-            lanes[i].sample(transfer.passages[i], packetBytes);
+        for (int i = 0; i < simulations.length; i++) {
+            simulations[i].sample(transfer.simulated[i], packetBytes);
         }
     }
 
     void count(Transfer transfer) {
-        tell(transfer, PolicySimulation::count);
+        forwardCounts(transfer, PolicySimulation::count);
     }
 
     void close(Transfer transfer) {
-        tell(transfer, PolicySimulation::close);
+        forwardCounts(transfer, PolicySimulation::close);
     }
 
     void end(Transfer transfer) {
-        tell(transfer, PolicySimulation::end);
+        forwardCounts(transfer, PolicySimulation::end);
         if (learner != null) {
-            learner.learn(transfer.passages[0].record);
+            learner.learn(transfer.simulated[0].record);
         }
         open--;
     }
 
     /** Tells the ideal tables what a transfer carries over a span of time. */
-    void reveal(Transfer transfer, long start, long micros, long bytes) {
+    void addToIdealTables(Transfer transfer, long start, long micros, long bytes) {
         for (IdealTable ideal : ideals) {
             ideal.add(transfer, start, micros, bytes);
         }
@@ -110,11 +110,11 @@ final class SimulationGroup {
     }
 
     List<PolicyScore> stop() {
-        timeline.advanceTo(totals.last);
-        Stream.of(lanes).forEach(PolicySimulation::stop);
+        scheduler.advanceTo(totals.last);
+        Stream.of(simulations).forEach(PolicySimulation::stop);
         ideals.forEach(IdealTable::stop);
         return Stream.concat(
-                        Stream.of(lanes).map(lane -> lane.score),
+                        Stream.of(simulations).map(simulation -> simulation.score),
                         ideals.stream().map(ideal -> ideal.score))
                 .collect(Collectors.toList());
     }
@@ -124,15 +124,15 @@ final class SimulationGroup {
                 || settings.policy == OffloadSettings.Policy.ADAPTIVE;
     }
 
-    private void tell(Transfer transfer, Report report) {
-        long packets = transfer.packets(timeline.now());
-        long bytes = transfer.bytes(timeline.now());
-        for (int i = 0; i < lanes.length; i++) {
-            report.to(lanes[i], transfer.passages[i], packets, bytes);
+    private void forwardCounts(Transfer transfer, CountConsumer report) {
+        long packets = transfer.packets(scheduler.now());
+        long bytes = transfer.bytes(scheduler.now());
+        for (int i = 0; i < simulations.length; i++) {
+            report.to(simulations[i], transfer.simulated[i], packets, bytes);
         }
     }
 
-    private interface Report {
-        void to(PolicySimulation lane, PolicySimulation.Passage passage, long packets, long bytes);
+    private interface CountConsumer {
+        void to(PolicySimulation simulation, PolicySimulation.SimulatedConnection simulated, long packets, long bytes);
     }
 }

@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
+import org.bulkhead.net.api.HeaderConstants;
 import org.bulkhead.runtime.api.Json;
 import org.bulkhead.runtime.api.Problem;
 
@@ -23,7 +24,6 @@ import org.bulkhead.runtime.api.Problem;
 @RequiredArgsConstructor
 final class FlowLogReader {
     private static final int MAX_TITLE_LINES = 100;
-    private static final int MAX_CELL = 1 << 16;
     private static final String DELIMITERS = ",\t;| ";
     private static final String ZEEK_HEADER = "#fields";
     /** Such as #DIV/0! in a row's first cell, which must not pass for a comment. */
@@ -37,7 +37,7 @@ final class FlowLogReader {
     private final FlowRowBuffer rows;
     private List<String> headings;
     private Map<FlowColumn, Integer> columns;
-    private char delimiter;
+    private CsvSplitter csv;
     private NfdumpTextSplitter nfdump;
     /** Whether each row is a whole connection. */
     private boolean zeek;
@@ -81,18 +81,28 @@ final class FlowLogReader {
             header(line.substring(ZEEK_HEADER.length()).stripLeading(), "zeek");
         } else if (columns == null) {
             header(line, "csv");
+
         } else if (!line.startsWith("#") || SPREADSHEET_ERROR.matcher(line).lookingAt()) {
-            List<String> cells = nfdump == null ? split(line, delimiter, true) : nfdump.cells(line);
+            List<String> cells = cells(line);
             if (!cells.equals(headings) && !cells.stream().allMatch(String::isEmpty)) {
                 row(cells);
             }
         }
     }
 
+    private List<String> cells(String line) throws IOException {
+        if (nfdump != null) {
+            return nfdump.cells(line);
+        }
+        // Between JSON objects there is no delimiter.
+        return csv == null ? List.of(line.strip()) : csv.row(line);
+    }
+
     private void header(String line, String format) throws IOException {
         for (char candidate : DELIMITERS.toCharArray()) {
-            if (adopt(split(line, candidate, false))) {
-                delimiter = candidate;
+            CsvSplitter splitter = new CsvSplitter(lines, candidate);
+            if (adopt(splitter.header(line))) {
+                csv = splitter;
                 trace.recognised(format);
                 return;
             }
@@ -123,7 +133,7 @@ final class FlowLogReader {
     }
 
     private void jsonArray(String first) throws IOException {
-        try (JsonParser parser = JSON.createParser(lines.rest(first))) {
+        try (JsonParser parser = JSON.createParser(lines.new Feed().from(first, Long.MAX_VALUE))) {
             parser.nextToken();
             while (parser.nextToken() != JsonToken.END_ARRAY) {
                 json(parser.<JsonNode>readValueAsTree());
@@ -147,8 +157,8 @@ final class FlowLogReader {
             cells.add(field.getValue().asText("").strip());
         });
         // nfdump leaves the ports out for a protocol that has none.
-        int protocol = object.path("proto").asInt(ProtocolNames.TCP);
-        if (protocol != ProtocolNames.TCP && protocol != ProtocolNames.UDP) {
+        int protocol = object.path("proto").asInt(HeaderConstants.TCP);
+        if (protocol != HeaderConstants.TCP && protocol != HeaderConstants.UDP) {
             names.addAll(List.of("src_port", "dst_port"));
             cells.addAll(List.of("", ""));
         }
@@ -173,39 +183,9 @@ final class FlowLogReader {
         }
     }
 
-    /** A quoted cell may hold delimiters, doubled quotes and, in a row, line breaks. */
-    private List<String> split(String first, char separator, boolean mayContinue) throws IOException {
-        List<String> cells = new ArrayList<>();
-        StringBuilder cell = new StringBuilder();
-        boolean quoted = false;
-        for (String line = first; line != null; line = quoted && mayContinue ? lines.next() : null) {
-            for (int i = 0; i < line.length(); i++) {
-                char c = line.charAt(i);
-                if (c == '"' && quoted && line.startsWith("\"", i + 1)) {
-                    cell.append(line.charAt(++i));
-                } else if (c == '"' && (quoted || cell.toString().isBlank())) {
-                    quoted = !quoted;
-                } else if (c != separator || quoted) {
-                    cell.append(c == '\u00a0' || c == '\u202f' ? ' ' : c);
-                } else if (separator != ' ' || cell.length() > 0) {
-                    cells.add(cell.toString().strip());
-                    cell.setLength(0);
-                }
-            }
-            if (cell.length() > MAX_CELL) {
-                break;
-            }
-        }
-        if (quoted && mayContinue) {
-            throw Problem.invalid(lines.place(), "a quotation mark here or above is never closed");
-        }
-        cells.add(cell.toString().strip());
-        return cells;
-    }
-
     private Problem noHeader() {
         return nearest.size() < 2
-                ? Problem.invalid("format", "not pcap, pcapng, Zeek, Argus, nfdump or CSV with a header")
+                ? Problem.invalid("format", "not pcap, pcapng, Zeek, Argus, nfdump or UTF-8 CSV with a header")
                 : Problem.invalid("header", "no column for " + missing());
     }
 

@@ -8,6 +8,8 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import lombok.RequiredArgsConstructor;
+import org.bulkhead.net.api.FlowRecord;
+import org.bulkhead.net.api.HeaderConstants;
 import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.SafeText;
 import org.onlab.packet.IpAddress;
@@ -33,6 +35,33 @@ final class FlowLogRow {
     private final Map<FlowColumn, Integer> columns;
     private final LineReader lines;
     private final TimestampParser times;
+
+    /** A time without a zone is taken for UTC. Counts are of both directions. */
+    FlowRecord toRecord(int protocol) {
+        long start = time(FlowColumn.START);
+        long duration = has(FlowColumn.DURATION) || !has(FlowColumn.END)
+                ? micros(FlowColumn.DURATION) + count(FlowColumn.MICROSECONDS)
+                : Math.max(0, time(FlowColumn.END) - start);
+        IpAddress source = address(FlowColumn.SOURCE);
+        IpAddress destination = address(FlowColumn.DESTINATION);
+        if (source.version() != destination.version()) {
+            throw invalid(FlowColumn.DESTINATION, "of the same IP version as the source");
+        }
+        // Logs put ICMP's type and code, or other things, in the port columns.
+        boolean hasPorts = protocol == HeaderConstants.TCP || protocol == HeaderConstants.UDP;
+        return FlowRecord.builder()
+                .start(start)
+                .durationMicros(duration)
+                .protocol(protocol)
+                .source(source)
+                .destination(destination)
+                .sourcePort(hasPorts ? port(FlowColumn.SOURCE_PORT) : 0)
+                .destinationPort(hasPorts ? port(FlowColumn.DESTINATION_PORT) : 0)
+                .packets(count(FlowColumn.PACKETS) + count(FlowColumn.PACKETS_FORWARD) + count(FlowColumn.PACKETS_BACK))
+                .bytes(count(FlowColumn.BYTES) + count(FlowColumn.BYTES_FORWARD) + count(FlowColumn.BYTES_BACK))
+                .tcpFlags(protocol == HeaderConstants.TCP ? TcpFlags.parse(text(FlowColumn.FLAGS)) : 0)
+                .build();
+    }
 
     boolean has(FlowColumn column) {
         return !BLANKS.contains(text(column));

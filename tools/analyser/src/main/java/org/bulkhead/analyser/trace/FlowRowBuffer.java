@@ -2,6 +2,7 @@ package org.bulkhead.analyser.trace;
 
 import java.util.List;
 import java.util.function.Consumer;
+import org.bulkhead.net.api.FlowRecord;
 import org.bulkhead.runtime.api.Problem;
 
 /** Holds a log's rows until its end, when they can be joined and the order of day and month is known. */
@@ -14,9 +15,9 @@ final class FlowRowBuffer implements AutoCloseable {
     private Problem ambiguity;
 
     /** The row as a flow, with its dates read both ways if they could be either. */
-    List<Flow> read(FlowLogRow row, int protocol) {
+    List<FlowRecord> read(FlowLogRow row, int protocol) {
         times.assume(true);
-        Flow flow = new Flow(row, protocol);
+        FlowRecord flow = row.toRecord(protocol);
         if (!times.hasAssumed()) {
             return List.of(flow);
         }
@@ -24,11 +25,11 @@ final class FlowRowBuffer implements AutoCloseable {
             ambiguity = row.invalid(FlowColumn.START, "a time: " + TimestampParser.AMBIGUOUS);
         }
         times.assume(false);
-        return List.of(flow, new Flow(row, protocol));
+        return List.of(flow, row.toRecord(protocol));
     }
 
     /** Takes what {@link #read} gave. */
-    void hold(List<Flow> readings) {
+    void hold(List<FlowRecord> readings) {
         if (readings.size() == 1) {
             certain.add(readings.get(0));
         } else {
@@ -37,7 +38,7 @@ final class FlowRowBuffer implements AutoCloseable {
         }
     }
 
-    void join(Consumer<Flow> connections) {
+    void join(Consumer<FlowRecord> connections) {
         if (ambiguity != null) {
             boolean dayFirst = times.isDayFirst().orElseThrow(() -> ambiguity);
             (dayFirst ? ifDayFirst : ifMonthFirst).inOrder().forEach(certain::add);

@@ -10,24 +10,27 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import org.bulkhead.net.api.FlowRecord;
 import org.bulkhead.runtime.api.Problem;
+import org.onlab.packet.IpAddress;
 
 /** Puts a log's flows in the order of their starts, through a temporary file if they are many. Zeek logs by end. */
 public final class FlowSorter implements AutoCloseable {
     private static final int RUN = 100_000;
     private static final int BUFFER = 1 << 15;
+    private static final int MAX_PACKED_BYTES = 71;
     /** Ties are broken so that the order of the rows makes no difference. */
-    private static final Comparator<Flow> TIES = Comparator.<Flow>comparingLong(flow -> flow.bytes)
+    private static final Comparator<FlowRecord> TIES = Comparator.<FlowRecord>comparingLong(flow -> flow.bytes)
             .thenComparingLong(flow -> flow.durationMicros)
             .thenComparingInt(flow -> flow.sourcePort)
             .thenComparingInt(flow -> flow.destinationPort);
 
-    private static final Comparator<Flow> ORDER =
+    private static final Comparator<FlowRecord> ORDER =
             (a, b) -> a.start == b.start ? TIES.compare(a, b) : Long.compare(a.start, b.start);
 
     private final int runLength;
-    private final List<Flow> held = new ArrayList<>();
-    private final List<Iterable<Flow>> runs = new ArrayList<>();
+    private final List<FlowRecord> held = new ArrayList<>();
+    private final List<Iterable<FlowRecord>> runs = new ArrayList<>();
     private FileChannel file;
 
     public FlowSorter() {
@@ -38,7 +41,7 @@ public final class FlowSorter implements AutoCloseable {
         this.runLength = runLength;
     }
 
-    public void add(Flow flow) {
+    public void add(FlowRecord flow) {
         held.add(flow);
         if (held.size() == runLength) {
             try {
@@ -50,7 +53,7 @@ public final class FlowSorter implements AutoCloseable {
     }
 
     /** Once all are added. Several threads may go through it at the same time. */
-    public Iterable<Flow> inOrder() {
+    public Iterable<FlowRecord> inOrder() {
         held.sort(ORDER);
         runs.add(held);
         return Iterables.mergeSorted(runs, ORDER);
@@ -79,11 +82,11 @@ public final class FlowSorter implements AutoCloseable {
         long position = file.position();
         runs.add(() -> new Run(position, runLength));
         ByteBuffer buffer = ByteBuffer.allocate(BUFFER);
-        for (Flow flow : held) {
-            if (buffer.remaining() < Flow.MAX_PACKED_BYTES) {
+        for (FlowRecord flow : held) {
+            if (buffer.remaining() < MAX_PACKED_BYTES) {
                 flush(buffer);
             }
-            flow.pack(buffer);
+            pack(flow, buffer);
         }
         flush(buffer);
         held.clear();
@@ -97,12 +100,49 @@ public final class FlowSorter implements AutoCloseable {
         buffer.clear();
     }
 
+    /** Writes the fields that a log's row has. */
+    private static void pack(FlowRecord flow, ByteBuffer to) {
+        to.putLong(flow.start)
+                .putLong(flow.durationMicros)
+                .putLong(flow.packets)
+                .putLong(flow.bytes);
+        to.put((byte) flow.protocol)
+                .put((byte) flow.tcpFlags)
+                .putChar((char) flow.sourcePort)
+                .putChar((char) flow.destinationPort);
+        to.put((byte) flow.source.version().ordinal())
+                .put(flow.source.toOctets())
+                .put(flow.destination.toOctets());
+    }
+
+    private static FlowRecord unpack(ByteBuffer from) {
+        FlowRecord.FlowRecordBuilder flow = FlowRecord.builder();
+        flow.start(from.getLong())
+                .durationMicros(from.getLong())
+                .packets(from.getLong())
+                .bytes(from.getLong());
+        flow.protocol(from.get() & 0xff)
+                .tcpFlags(from.get() & 0xff)
+                .sourcePort(from.getChar())
+                .destinationPort(from.getChar());
+        IpAddress.Version version = IpAddress.Version.values()[from.get()];
+        return flow.source(address(version, from))
+                .destination(address(version, from))
+                .build();
+    }
+
+    private static IpAddress address(IpAddress.Version version, ByteBuffer from) {
+        byte[] octets = new byte[IpAddress.byteLength(version)];
+        from.get(octets);
+        return IpAddress.valueOf(version, octets);
+    }
+
     private static Problem failure(IOException cause) {
         return Problem.unavailable(
                 "cannot sort the flows in " + System.getProperty("java.io.tmpdir") + ": " + cause.getMessage());
     }
 
-    private final class Run extends AbstractIterator<Flow> {
+    private final class Run extends AbstractIterator<FlowRecord> {
         private final ByteBuffer buffer = ByteBuffer.allocate(BUFFER).limit(0);
         private long position;
         private int left;
@@ -113,11 +153,11 @@ public final class FlowSorter implements AutoCloseable {
         }
 
         @Override
-        protected Flow computeNext() {
+        protected FlowRecord computeNext() {
             if (left-- == 0) {
                 return endOfData();
             }
-            if (buffer.remaining() < Flow.MAX_PACKED_BYTES) {
+            if (buffer.remaining() < MAX_PACKED_BYTES) {
                 try {
                     position += Math.max(0, file.read(buffer.compact(), position));
                 } catch (IOException e) {
@@ -125,7 +165,7 @@ public final class FlowSorter implements AutoCloseable {
                 }
                 buffer.flip();
             }
-            return new Flow(buffer);
+            return unpack(buffer);
         }
     }
 }

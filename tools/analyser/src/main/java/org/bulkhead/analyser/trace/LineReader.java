@@ -8,7 +8,7 @@ import java.nio.CharBuffer;
 import java.nio.charset.StandardCharsets;
 import org.bulkhead.runtime.api.Problem;
 
-/** The lines of a text in UTF-8 or UTF-16, however they end. */
+/** The lines of a UTF-8 text, however they end, and without byte order marks. */
 final class LineReader {
     private static final int MAX_LINE = 1 << 20;
 
@@ -21,10 +21,8 @@ final class LineReader {
     private boolean ended = true;
     private long number;
 
-    /** {@code magic} is the stream's first four bytes. */
-    LineReader(InputStream stream, int magic) {
-        boolean wide = magic >>> 16 == 0xfeff || magic >>> 16 == 0xfffe;
-        reader = new InputStreamReader(stream, wide ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8);
+    LineReader(InputStream stream) {
+        reader = new InputStreamReader(stream, StandardCharsets.UTF_8.newDecoder());
     }
 
     /** Null at the end. */
@@ -53,26 +51,32 @@ final class LineReader {
         return line.toString();
     }
 
-    /** The text from the latest line on, which is given. It reads no further ahead than one line. */
-    Reader rest(String latest) {
-        return new Reader() {
-            private CharBuffer left = CharBuffer.wrap(latest + '\n');
+    /** Gives lines to a parser that may need more than one. It reads no further ahead than the parser asks. */
+    final class Feed extends Reader {
+        private CharBuffer left;
+        private long allowance;
 
-            @Override
-            public int read(char[] to, int offset, int length) throws IOException {
-                if (!left.hasRemaining()) {
-                    String more = next();
-                    if (more == null) {
-                        return -1;
-                    }
-                    left = CharBuffer.wrap(more + '\n');
+        /** Starts with a line that was read already, and ends once more than {@code maxMore} characters have followed it. */
+        Feed from(String latest, long maxMore) {
+            left = CharBuffer.wrap((latest + '\n').toCharArray());
+            allowance = maxMore;
+            return this;
+        }
+
+        @Override
+        public int read(char[] to, int offset, int length) throws IOException {
+            if (!left.hasRemaining()) {
+                String more = allowance > 0 ? next() : null;
+                if (more == null) {
+                    return -1;
                 }
-                return left.read(CharBuffer.wrap(to, offset, length));
+                from(more, allowance - more.length() - 1);
             }
+            return left.read(CharBuffer.wrap(to, offset, length));
+        }
 
-            @Override
-            public void close() {}
-        };
+        @Override
+        public void close() {}
     }
 
     /** Whether the latest line had its line break. One without may have been cut off. */

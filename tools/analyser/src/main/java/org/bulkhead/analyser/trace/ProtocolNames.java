@@ -12,8 +12,6 @@ import java.util.regex.Pattern;
 
 /** IP protocol numbers, by the names that flow logs use. */
 final class ProtocolNames {
-    static final int TCP = 6;
-    static final int UDP = 17;
 
     private static final Pattern NUMBER = Pattern.compile("(\\d{1,3})([.,]0+)?");
     private static final Set<String> NOT_IP = Set.of("arp", "rarp", "man", "llc", "lldp", "stp", "ipx/spx", "isis");
@@ -53,7 +51,7 @@ final class ProtocolNames {
             return OptionalInt.empty();
         }
         boolean isIp = InetAddresses.isInetAddress(row.text(FlowColumn.SOURCE));
-        trace.doubt(row.invalid(
+        trace.warn(row.invalid(
                         FlowColumn.PROTOCOL, isIp ? "known; read as IP without ports" : "that of a flow; row skipped")
                 .getMessage());
         return isIp ? OptionalInt.of(UNKNOWN) : OptionalInt.empty();

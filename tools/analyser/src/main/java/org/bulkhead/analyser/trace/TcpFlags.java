@@ -1,13 +1,14 @@
 package org.bulkhead.analyser.trace;
 
+import static org.bulkhead.net.api.Frame.FIN;
+import static org.bulkhead.net.api.Frame.RST;
+import static org.bulkhead.net.api.Frame.SYN;
+
 import java.util.Map;
 import java.util.regex.Pattern;
 
 /** The flags that a row's packets had between them, as far as they tell one connection from the next. */
 final class TcpFlags {
-    private static final int FIN = 1;
-    private static final int SYN = 2;
-    private static final int RST = 4;
     /** nfdump's ...AP.SF, or Argus's FSPA_FSPA. */
     private static final Pattern LETTERS = Pattern.compile("[.CEUAPRSF]{6,8}|[A-Z78]*_[A-Z78]*");
 

@@ -6,6 +6,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -14,19 +15,20 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.zip.GZIPInputStream;
+import org.bulkhead.net.api.FlowRecord;
 import org.bulkhead.runtime.api.Problem;
 
 /** Streams a capture or a flow log, gzipped or not. Its content says which it is. */
 public final class TraceReader {
-    /** Hears a capture's packets in the order of the file, or a log's connections in no order. */
+    /** Receives a capture's packets in the order of the file, or a log's connections in no order. */
     public interface Listener {
         void packet(CapturedPacket packet);
 
-        void flow(Flow flow);
+        void flow(FlowRecord flow);
     }
 
     private static final int BUFFER = 1 << 16;
-    private static final int MAX_DOUBTS = 5;
+    private static final int MAX_ROW_WARNINGS = 5;
     private static final int GZIP = 0x1f8b;
     /** The years 2000 to 2099 in a spreadsheet's count of days, were that read as seconds. */
     private static final Range<Long> SPREADSHEET_DAYS = Range.closed(36_526_000_000L, 73_050_000_000L);
@@ -37,14 +39,14 @@ public final class TraceReader {
     private String format;
     private long records;
     private long skipped;
-    private long doubts;
+    private long rowWarnings;
     private long startsLikeDays;
 
     private TraceReader(Listener listener) {
         this.listener = listener;
     }
 
-    /** Fails with a {@link Problem} that names the file and the cause. A truncated file only earns a warning. */
+    /** Fails with a {@link Problem} that names the file and the cause. A truncated file only gives a warning. */
     public static TraceReader read(Path file, Listener listener) {
         TraceReader trace = new TraceReader(listener);
         try (InputStream raw = new BufferedInputStream(Files.newInputStream(file), BUFFER);
@@ -57,6 +59,10 @@ public final class TraceReader {
             rows.join(listener::flow);
         } catch (NoSuchFileException e) {
             throw Problem.invalid(file.toString(), "no such file");
+        } catch (CharacterCodingException e) {
+            throw Problem.invalid(
+                    file.toString(),
+                    "not pcap, pcapng or UTF-8 text; save a flow log as UTF-8 (in a spreadsheet, \"CSV UTF-8\"), or convert it with iconv");
         } catch (AccessDeniedException e) {
             throw Problem.invalid(file.toString(), "permission denied");
         } catch (IOException | Problem e) {
@@ -90,8 +96,8 @@ public final class TraceReader {
         format = name;
     }
 
-    void add(List<Flow> readings, boolean isWholeConnection) {
-        Flow flow = readings.get(0);
+    void add(List<FlowRecord> readings, boolean isWholeConnection) {
+        FlowRecord flow = readings.get(0);
         records++;
         startsLikeDays += SPREADSHEET_DAYS.contains(flow.start) ? 1 : 0;
         if (isWholeConnection && readings.size() == 1) {
@@ -116,10 +122,10 @@ public final class TraceReader {
         skipped++;
     }
 
-    /** Only the first few are told one by one. */
-    void doubt(String warning) {
-        if (++doubts <= MAX_DOUBTS + 1) {
-            warnings.add(doubts <= MAX_DOUBTS ? warning : "there are more rows like these");
+    /** Only the first few are listed one by one. */
+    void warn(String warning) {
+        if (++rowWarnings <= MAX_ROW_WARNINGS + 1) {
+            warnings.add(rowWarnings <= MAX_ROW_WARNINGS ? warning : "there are more rows like these");
         }
     }
 
@@ -136,7 +142,7 @@ public final class TraceReader {
         } else if (magic == PcapngReader.SECTION) {
             new PcapngReader(stream, this).read();
         } else {
-            new FlowLogReader(new LineReader(stream, magic), this, rows).read();
+            new FlowLogReader(new LineReader(stream), this, rows).read();
         }
     }
 

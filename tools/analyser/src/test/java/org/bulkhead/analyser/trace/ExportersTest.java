@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.bulkhead.net.api.FlowRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -20,7 +21,7 @@ class ExportersTest implements TraceReader.Listener {
     private static final String CIC = "Src IP,Src Port,Dst IP,Dst Port,Protocol,Timestamp,Flow Duration,"
             + "Tot Fwd Pkts,Tot Bwd Pkts,TotLen Fwd Pkts,TotLen Bwd Pkts";
 
-    private final List<Flow> flows = new ArrayList<>();
+    private final List<FlowRecord> flows = new ArrayList<>();
 
     @TempDir
     private Path folder;
@@ -31,7 +32,7 @@ class ExportersTest implements TraceReader.Listener {
     }
 
     @Override
-    public void flow(Flow flow) {
+    public void flow(FlowRecord flow) {
         flows.add(flow);
     }
 

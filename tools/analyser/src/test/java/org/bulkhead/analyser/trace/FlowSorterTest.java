@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import org.bulkhead.net.api.FlowRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -33,7 +34,7 @@ class FlowSorterTest {
                 }
 
                 @Override
-                public void flow(Flow flow) {
+                public void flow(FlowRecord flow) {
                     sorter.add(flow);
                 }
             });
@@ -42,7 +43,7 @@ class FlowSorterTest {
         assertThat(sorted).isEqualTo(rows);
     }
 
-    private static String row(Flow flow) {
+    private static String row(FlowRecord flow) {
         return flow.start / 1_000_000 + "," + flow.durationMicros / 1_000_000 + "," + flow.protocol + "," + flow.source
                 + "," + flow.destination + "," + flow.sourcePort + "," + flow.destinationPort + "," + flow.packets + ","
                 + flow.bytes;

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.zip.GZIPOutputStream;
 import org.bulkhead.dosguard.analysis.SyntheticFrame;
+import org.bulkhead.net.api.FlowRecord;
 import org.bulkhead.runtime.api.Problem;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -31,7 +32,7 @@ class TraceReaderTest implements TraceReader.Listener {
     private static final long START = 1_713_484_795_250_000L;
     private static final byte[] FRAME = SyntheticFrame.of(2, 17, IpAddress.valueOf(1), 1, IpAddress.valueOf(2), 2);
 
-    private final List<Flow> flows = new ArrayList<>();
+    private final List<FlowRecord> flows = new ArrayList<>();
     private final List<CapturedPacket> packets = new ArrayList<>();
 
     @TempDir
@@ -43,7 +44,7 @@ class TraceReaderTest implements TraceReader.Listener {
     }
 
     @Override
-    public void flow(Flow flow) {
+    public void flow(FlowRecord flow) {
         flows.add(flow);
     }
 
@@ -63,10 +64,12 @@ class TraceReaderTest implements TraceReader.Listener {
                         + "2024/04/18 23:59:56.000000,0.000000,arp,10.0.0.1,,  who,10.0.0.2,,1,60\n",
                 "ts,te,sa,da,sp,dp,pr,ipkt,ibyt,opkt,obyt\n2024-04-18 23:59:55.250,2024-04-18 23:59:56.750,10.0.0.1,10.0.0.2,"
                         + "40000,443,6,12,3400,0,0\nSummary\nflows,bytes,packets,avg_bps,avg_pps,avg_bpp\n1,3400,12,0,0,0\n",
+                "\"Flows\" of \"today\n" + "time  src sport dst dport proto duration packets bytes\n"
+                        + " 1713484795.25   10.0.0.1 40000 10.0.0.2 443 tcp 1.5 12 3400\n",
                 HEADER + "1713484795250,10.0.0.1,40000,10.0.0.2,443,6,1.5,12,\"3,400\"\n" + HEADER
             })
     void everyFormOfALogGivesTheSameFlow(String text) throws IOException {
-        for (byte[] bytes : List.of(bytes(text), gzip(bytes(text)), text.getBytes(StandardCharsets.UTF_16))) {
+        for (byte[] bytes : List.of(bytes(text), gzip(bytes(text)), bytes("\ufeff" + text))) {
             assertThat(read(bytes).warnings()).isEmpty();
         }
         assertThat(flows)
@@ -94,12 +97,21 @@ class TraceReaderTest implements TraceReader.Listener {
                 "1713484795.25|01/02/2024 10:00:00|ambiguous",
                 "1713484795.25|#REF!|line 2: the start",
                 "3400|\"3400|never closed",
+                "3400|\"34\"00|line 2: a quotation mark",
                 "dport|other|no column for destination port"
             })
     void aBadCellIsRefusedWithItsLine(String good, String bad, String message) {
         assertThatThrownBy(() -> read(bytes((HEADER + ROW + ROW).replaceFirst(good, bad))))
                 .isInstanceOf(Problem.class)
                 .hasMessageContaining(message);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-16", "ISO-8859-1"})
+    void textThatIsNotUtf8IsRefusedWithTheCure(String charset) {
+        assertThatThrownBy(() -> read(("Fl\u00fcsse\n" + HEADER + ROW).getBytes(charset)))
+                .isInstanceOf(Problem.class)
+                .hasMessageContaining("save a flow log as UTF-8");
     }
 
     @Test
