@@ -34,8 +34,8 @@ class Socket:
 
 def dump(protocol: int, *states: int) -> list[Socket]:
     """This host's IPv4 sockets in these states."""
-    wanted = sum(1 << state for state in states)
-    body = struct.pack("=BBBxI48x", socket.AF_INET, protocol, 1 << (INET_DIAG_INFO - 1), wanted)
+    mask = sum(1 << state for state in states)
+    body = struct.pack("=BBBxI48x", socket.AF_INET, protocol, 1 << (INET_DIAG_INFO - 1), mask)
     header = HEADER.pack(HEADER.size + len(body), SOCK_DIAG_BY_FAMILY, REQUEST_AND_DUMP, 0, 0)
     with socket.socket(socket.AF_NETLINK, socket.SOCK_RAW, NETLINK_SOCK_DIAG) as kernel:
         kernel.send(header + body)

@@ -37,8 +37,8 @@ async function activeApps() {
   /** @type {{applications: {name: string, state: string}[]}} */
   const { applications } = await get("/onos/v1/applications");
   const active = new Set(applications.filter((a) => a.state === "ACTIVE").map((a) => a.name));
-  const wanted = Object.entries(APPS).filter(([name]) => active.has(name));
-  const loaded = await Promise.all(wanted.map(([name]) => loadApp(name)));
+  const installed = Object.entries(APPS).filter(([name]) => active.has(name));
+  const loaded = await Promise.all(installed.map(([name]) => loadApp(name)));
   const hasMap = loaded.some((app) => app.pages.some((page) => page.id === topologyPage.id));
   return hasMap ? loaded : [{ title: "Network", pages: [topologyPage] }, ...loaded];
 }

@@ -43,14 +43,14 @@ export function patch(parent, children) {
   for (const node of parent.childNodes) {
     spare.set(identity(node), [...(spare.get(identity(node)) ?? []), node]);
   }
-  const wanted = nodes(children).map((node) => {
+  const desired = nodes(children).map((node) => {
     const old = spare.get(identity(node))?.shift();
     return old ? update(old, node) : node;
   });
   for (const node of [...spare.values()].flat()) {
     parent.removeChild(node);
   }
-  wanted.forEach((node, index) => {
+  desired.forEach((node, index) => {
     if (parent.childNodes[index] !== node) {
       parent.insertBefore(node, parent.childNodes[index] ?? null);
     }

@@ -43,7 +43,7 @@ export function figure(metric) {
   return `${number(mean)}${margin} ${unit}`.trim() + missed;
 }
 
-/** @param {string} [runs] Their ids; by default, all that the profiles rest on. */
+/** @param {string} [runs] Their ids; by default, all that the profiles refer to. */
 export function downloads(runs) {
   const links = Object.entries(FORMATS).map(([format, label]) => {
     const href = `${location.origin}${BASE}/export${queryString({ format, runs })}`;

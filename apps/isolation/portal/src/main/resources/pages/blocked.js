@@ -11,9 +11,9 @@ import { button, empty, intro, pill } from "./widgets.js";
  * @param {State} state
  */
 export function fixable({ blocked, services }) {
-  const wanted = new Set(blocked.flatMap((attempt) => attempt.services));
+  const attempted = new Set(blocked.flatMap((attempt) => attempt.services));
   return services.filter(
-    (service) => wanted.has(service.name) && !isOpen(service) && !isWaiting(service),
+    (service) => attempted.has(service.name) && !isOpen(service) && !isWaiting(service),
   ).length;
 }
 

@@ -38,10 +38,10 @@ export function patch(parent, children) {
   for (const node of parent.childNodes) {
     spare.set(identity(node), [...(spare.get(identity(node)) ?? []), node]);
   }
-  const nodes = present(children).map((wanted) => {
-    const kept = spare.get(identity(wanted))?.shift();
-    if (kept) update(kept, wanted);
-    return kept ?? wanted;
+  const nodes = present(children).map((desired) => {
+    const kept = spare.get(identity(desired))?.shift();
+    if (kept) update(kept, desired);
+    return kept ?? desired;
   });
   for (const unused of [...spare.values()].flat()) unused.remove();
   nodes.forEach((node, index) => {
@@ -50,20 +50,20 @@ export function patch(parent, children) {
   });
 }
 
-/** @param {Node} node @param {Node} wanted */
-function update(node, wanted) {
-  if (!(node instanceof HTMLElement && wanted instanceof HTMLElement)) {
-    if (node.nodeValue !== wanted.nodeValue) node.nodeValue = wanted.nodeValue;
+/** @param {Node} node @param {Node} desired */
+function update(node, desired) {
+  if (!(node instanceof HTMLElement && desired instanceof HTMLElement)) {
+    if (node.nodeValue !== desired.nodeValue) node.nodeValue = desired.nodeValue;
     return;
   }
   for (const name of node.getAttributeNames()) {
-    if (!wanted.hasAttribute(name) && name !== "aria-busy") node.removeAttribute(name);
+    if (!desired.hasAttribute(name) && name !== "aria-busy") node.removeAttribute(name);
   }
-  for (const { name, value } of wanted.attributes) {
+  for (const { name, value } of desired.attributes) {
     if (node.getAttribute(name) !== value) node.setAttribute(name, value);
   }
-  for (const name of HANDLERS) Object.assign(node, { [name]: wanted[name] });
-  if (!wanted.hasAttribute("data-own-text")) patch(node, [...wanted.childNodes]);
+  for (const name of HANDLERS) Object.assign(node, { [name]: desired[name] });
+  if (!desired.hasAttribute("data-own-text")) patch(node, [...desired.childNodes]);
 }
 
 /** @param {Node} node */

@@ -29,9 +29,9 @@ export function servicesPage({ services, devices }) {
         store.onchange();
       },
     });
-  const wanted = box ? search.trim().toLowerCase() : "";
+  const query = box ? search.trim().toLowerCase() : "";
   const found = services.filter(({ name, description }) =>
-    `${name} ${description}`.toLowerCase().includes(wanted),
+    `${name} ${description}`.toLowerCase().includes(query),
   );
   const shown = found.filter((service, index) => index < MAX_SHOWN || service.grant);
   return [

@@ -2,6 +2,9 @@ package org.bulkhead.qosprobe;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ScheduledExecutorService;
 import org.bulkhead.northbound.api.Input;
 import org.bulkhead.qosprobe.api.Experiment;
 import org.bulkhead.qosprobe.api.ProbeFinding;
@@ -13,6 +16,8 @@ import org.bulkhead.qosprobe.api.SwitchMake;
 import org.bulkhead.qosprobe.plan.ProbeHost;
 import org.bulkhead.qosprobe.plan.RunPlan;
 import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.KeyValueStore;
+import org.bulkhead.runtime.api.RecordStore;
 import org.onlab.packet.IpAddress;
 import org.onlab.packet.MacAddress;
 import org.onosproject.core.ApplicationId;
@@ -67,5 +72,20 @@ public final class ProbeFixtures {
                 .verdict(finding.verdict)
                 .finding(finding)
                 .build();
+    }
+
+    public static RecordStore store(Map<String, String> entries, ScheduledExecutorService writer) {
+        KeyValueStore store = new KeyValueStore() {
+            @Override
+            public Map<String, String> readAll() {
+                return Map.copyOf(entries);
+            }
+
+            @Override
+            public CompletableFuture<?> write(String key, String value) {
+                return CompletableFuture.completedFuture(entries.compute(key, (any, old) -> value));
+            }
+        };
+        return new RecordStore(store, 1, writer);
     }
 }

@@ -14,7 +14,11 @@ import org.bulkhead.qosprobe.report.ReportFile;
 @Service
 @Command(scope = "qosprobe", name = "export", description = "Prints profiles and runs as a file")
 public final class QosprobeExportCommand extends ShellCommand {
-    @Argument(index = 0, name = "runs", description = "By default, those that the profiles rest on", multiValued = true)
+    @Argument(
+            index = 0,
+            name = "runs",
+            description = "By default, those that the profiles refer to",
+            multiValued = true)
     @Completion(QosprobeCompleters.AllRuns.class)
     private List<String> runs;
 

@@ -9,7 +9,6 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -22,8 +21,6 @@ import org.bulkhead.qosprobe.api.SwitchMake;
 import org.bulkhead.qosprobe.profile.SwitchResults;
 import org.bulkhead.qosprobe.report.ReportFile;
 import org.bulkhead.runtime.api.Json;
-import org.bulkhead.runtime.api.KeyValueStore;
-import org.bulkhead.runtime.api.RecordStore;
 import org.bulkhead.southbound.api.SwitchProfile;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -86,7 +83,7 @@ class RunStoreTest {
     }
 
     @Test
-    void oldRunsGoUnlessAProfileRestsOnThem() {
+    void oldRunsGoUnlessAProfileRefersToThem() {
         RunStore store = open();
         for (int id = 1; id <= RunStore.KEPT_RUNS + 5; id++) {
             ProbeFinding finding = id == 1 ? ProbeFinding.AS_PROMISED : ProbeFinding.AGENT_LOST;
@@ -122,7 +119,7 @@ class RunStoreTest {
 
     private RunStore sample() throws IOException {
         JsonNode stores =
-                Json.parse(Resources.toString(Resources.getResource("stored/v1/shelves.json"), StandardCharsets.UTF_8));
+                Json.parse(Resources.toString(Resources.getResource("stored/v1/stores.json"), StandardCharsets.UTF_8));
         stores.get("runs")
                 .fields()
                 .forEachRemaining(
@@ -135,21 +132,6 @@ class RunStoreTest {
     }
 
     private RunStore open() {
-        return new RunStore(store(runs), store(profiles), 0);
-    }
-
-    private RecordStore store(Map<String, String> entries) {
-        KeyValueStore store = new KeyValueStore() {
-            @Override
-            public Map<String, String> readAll() {
-                return Map.copyOf(entries);
-            }
-
-            @Override
-            public CompletableFuture<?> write(String key, String value) {
-                return CompletableFuture.completedFuture(entries.compute(key, (any, old) -> value));
-            }
-        };
-        return new RecordStore(store, 1, writer);
+        return new RunStore(ProbeFixtures.store(runs, writer), ProbeFixtures.store(profiles, writer), 0);
     }
 }

@@ -1,11 +1,10 @@
 package org.bulkhead.isolation.portal.cli;
 
-import java.util.Optional;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.bulkhead.isolation.portal.api.CertificateSettings;
-import org.bulkhead.northbound.api.Actor;
+import org.bulkhead.isolation.portal.api.PortalService;
 
 @Service
 @Command(
@@ -16,18 +15,12 @@ public final class PortalCertificateCommand extends PortalSettingCommand<Certifi
     @Argument(index = 1, name = "key", description = "The PEM file of the key, if that is not with the chain")
     private String keyFile;
 
+    public PortalCertificateCommand() {
+        super(CertificateSettings.class, PortalService::certificate, PortalService::setCertificate);
+    }
+
     @Override
     CertificateSettings load(String path) {
         return CertificateSettings.of(text(path), text(keyFile == null ? path : keyFile));
-    }
-
-    @Override
-    Object get() {
-        return portal().certificate();
-    }
-
-    @Override
-    Object set(Optional<CertificateSettings> setting, Actor actor) {
-        return portal().setCertificate(setting, actor);
     }
 }

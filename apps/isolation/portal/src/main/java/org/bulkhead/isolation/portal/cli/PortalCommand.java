@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.bulkhead.isolation.portal.api.PortalService;
-import org.bulkhead.northbound.api.Input;
 import org.bulkhead.northbound.api.RestResource;
 import org.bulkhead.northbound.api.ShellCommand;
 import org.bulkhead.northbound.api.TextTable;
@@ -33,13 +32,6 @@ public abstract class PortalCommand extends ShellCommand {
         } catch (IOException | UncheckedIOException e) {
             throw Problem.invalid("file", SafeText.quoted(file) + " cannot be read: " + e.getMessage());
         }
-    }
-
-    static <T> T json(String file, Class<T> type) {
-        return read(
-                file,
-                stream ->
-                        Input.of(Json.read(stream, RestResource.MAX_BODY_BYTES)).as(type));
     }
 
     static String text(String file) {

@@ -1,12 +1,20 @@
 package org.bulkhead.isolation.portal.cli;
 
 import java.util.Optional;
+import java.util.function.Function;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Option;
+import org.bulkhead.isolation.portal.api.PortalService;
 import org.bulkhead.northbound.api.Actor;
+import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.RestResource;
+import org.bulkhead.runtime.api.Json;
 import org.bulkhead.runtime.api.Problem;
 
 /** Shows one of the portal's settings, or replaces it from a file, or removes it. */
+@RequiredArgsConstructor(access = AccessLevel.PACKAGE)
 public abstract class PortalSettingCommand<T> extends PortalCommand {
     @Option(name = "--remove", description = "Remove the setting")
     private boolean remove;
@@ -14,17 +22,29 @@ public abstract class PortalSettingCommand<T> extends PortalCommand {
     @Argument(name = "file", description = "A file on the controller with the new setting")
     private String file;
 
-    abstract Object get();
+    private final Class<T> type;
+    private final Function<PortalService, Object> getter;
+    private final Replacer<T> setter;
 
-    abstract Object set(Optional<T> setting, Actor actor);
+    interface Replacer<T> {
+        Object set(PortalService portal, Optional<T> setting, Actor actor);
+    }
 
-    abstract T load(String path);
+    T load(String path) {
+        return read(
+                path,
+                stream ->
+                        Input.of(Json.read(stream, RestResource.MAX_BODY_BYTES)).as(type));
+    }
 
     @Override
     protected final void run() {
         if (remove && file != null) {
             throw Problem.invalid("--remove", "it takes no file");
         }
-        printFields(remove || file != null ? set(Optional.ofNullable(file).map(this::load), admin()) : get());
+        printFields(
+                remove || file != null
+                        ? setter.set(portal(), Optional.ofNullable(file).map(this::load), admin())
+                        : getter.apply(portal()));
     }
 }

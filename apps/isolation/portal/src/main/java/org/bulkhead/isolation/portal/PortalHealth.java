@@ -9,7 +9,7 @@ import org.osgi.service.component.annotations.Reference;
 
 /** The portal's metrics and warnings, for Prometheus and the doctor. */
 @Component(immediate = true)
-public final class PortalMonitor implements HealthReporter {
+public final class PortalHealth implements HealthReporter {
     @Reference
     PortalService service;
 

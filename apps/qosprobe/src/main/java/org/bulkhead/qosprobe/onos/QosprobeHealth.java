@@ -1,4 +1,4 @@
-package org.bulkhead.qosprobe;
+package org.bulkhead.qosprobe.onos;
 
 import java.util.HashMap;
 import java.util.Map;
@@ -12,7 +12,7 @@ import org.osgi.service.component.annotations.Reference;
 
 /** qosprobe's metrics and warnings, for Prometheus and the doctor. */
 @Component(immediate = true)
-public final class QosprobeMonitor implements HealthReporter {
+public final class QosprobeHealth implements HealthReporter {
     @Reference
     QosprobeService service;
 
