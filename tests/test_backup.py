@@ -126,7 +126,7 @@ def test_content_that_an_app_refuses_is_undone(lab, isolation):
 
 
 @pytest.mark.parametrize(
-    ("spoil", "cause"),
+    ("damage", "cause"),
     [
         (lambda file: file[: len(file) // 2], "damaged"),
         (lambda file: gzip.decompress(file).replace(b"alice", b"alize"), "checksum"),
@@ -135,8 +135,8 @@ def test_content_that_an_app_refuses_is_undone(lab, isolation):
         (lambda _: b"<html>", "not a backup"),
     ],
 )
-def test_a_newer_or_damaged_file_touches_nothing(lab, isolation, spoil, cause):
-    file = spoil(backup(lab))
+def test_a_newer_or_damaged_file_touches_nothing(lab, isolation, damage, cause):
+    file = damage(backup(lab))
     grant = isolation.grant(lab.alice, "web")
     logged = len(lab.log())
 

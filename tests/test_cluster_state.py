@@ -72,7 +72,7 @@ def test_no_secret_crosses_the_clusters_network_or_reaches_a_disk(net):
     heard = b""
     while select.select([tap], [], [], 0)[0]:
         heard += tap.recv(1 << 17)
-    assert b"bulkhead-2" in heard, "the tap must see the nodes' messages"
+    assert b"bulkhead-3" in heard, "the tap must see the nodes' messages"
     for secret in (PASSWORDS["alice"], HOOK["secret"], "PRIVATE KEY"):
         assert secret.encode() not in heard
         assert not files_with(storage_folder(net), secret)

@@ -7,8 +7,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 import pytest
-
 from bulkhead_bench.load_rig import POLL, flow_provider
+
 from bulkhead_bench.tap import streams, tap
 from bulkhead_lab.campus import OPENFLOW_PORT
 from support import operations, wait_until

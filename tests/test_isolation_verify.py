@@ -17,7 +17,7 @@ INTRUDER = "com.example.intruder"
 TRUNK_ENDS = [ends for trunk in campus.TRUNKS for ends in (trunk, trunk[::-1])]
 
 
-def plant(lab, switch, match, port, priority=25000):
+def add_foreign_rule(lab, switch, match, port, priority=25000):
     """Through ONOS, which would otherwise delete the rule at its next poll."""
     rule = {
         "priority": priority,
@@ -63,9 +63,13 @@ def test_isolations_own_rules_deliver_only_what_is_allowed(lab, isolation):
 
 def test_a_path_that_the_policy_does_not_allow_is_followed_and_named(lab, isolation):
     match = to_port_80(lab.bob, lab.web)
-    plant(lab, lab.s2, [{"type": "IN_PORT", "port": 1}, *match], campus.port_towards("s4"))
+    add_foreign_rule(
+        lab, lab.s2, [{"type": "IN_PORT", "port": 1}, *match], campus.port_towards("s4")
+    )
     assert isolation.get("verify")["verified"], "half a path delivers nothing"
-    plant(lab, lab.s4, [{"type": "IN_PORT", "port": campus.port_towards("s2")}, *match], 2)
+    add_foreign_rule(
+        lab, lab.s4, [{"type": "IN_PORT", "port": campus.port_towards("s2")}, *match], 2
+    )
 
     (violation,) = isolation.get("verify")["violations"]
 
@@ -75,12 +79,12 @@ def test_a_path_that_the_policy_does_not_allow_is_followed_and_named(lab, isolat
     assert [rule.split()[0] for rule in violation["rules"]] == [lab.s2.id, lab.s4.id]
     isolation.grant(lab.bob, "web")
     assert "the sender need not be the device" in lab.cli("isolation:verify").stdout
-    plant(lab, lab.s2, match, None, priority=25001)
+    add_foreign_rule(lab, lab.s2, match, None, priority=25001)
     assert isolation.get("verify")["verified"], "a rule that another hides delivers nothing"
 
 
 def test_a_flood_and_a_switch_that_cannot_be_read_are_reported(lab, isolation):
-    plant(lab, lab.s2, [{"type": "ETH_TYPE", "ethType": "0x9000"}], "FLOOD")
+    add_foreign_rule(lab, lab.s2, [{"type": "ETH_TYPE", "ethType": "0x9000"}], "FLOOD")
     lab.s3.disconnect()
 
     result = isolation.get("verify")

@@ -127,7 +127,7 @@ def test_an_unfinished_start_leaves_nothing(name, arguments, number, status):
 def test_a_port_in_use_is_named(name):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
-        result = tools_lab(name, "up", BULKHEAD_PORTS=str(port - relay.DOORS["rest"].port))
+        result = tools_lab(name, "up", BULKHEAD_PORTS=str(port - relay.FORWARDS["rest"].port))
     assert result.returncode == 1
     assert f"port {port} is in use" in result.stderr
 

@@ -1,4 +1,4 @@
-"""The portal's pages in Chromium, each through the door that leads from one user's device."""
+"""The portal's pages in Chromium, each through the port forward from one user's device."""
 
 import re
 

@@ -33,7 +33,7 @@ def _nothing_is_left(lab):
 
 
 @pytest.fixture(scope="module")
-def judged(lab, _probes):
+def probed(lab, _probes):
     """One run on each switch, by the switch's name."""
     requests = [request("guarantee", switch, **SHORT) for switch in ("s1", "s2", "s3")]
     runs = qosprobe.conclude(lab.running, [*requests, request("priority", "s4", **SHORT)])
@@ -60,8 +60,8 @@ def start_metering(lab, switch):
     return run
 
 
-def test_three_switches_are_told_apart(lab, judged):
-    s1, s2, s3, _ = judged.values()
+def test_three_switches_are_told_apart(lab, probed):
+    s1, s2, s3, _ = probed.values()
 
     assert findings([s1, s2, s3]) == ["as-promised", "ignores-queues", "wrong-shares"]
     assert mean(s1, "flow1Kbps") == pytest.approx(9000, rel=0.1)
@@ -76,8 +76,8 @@ def test_three_switches_are_told_apart(lab, judged):
     assert profile(lab, lab.s1)["make"]["hardware"] == "Open vSwitch"
 
 
-def test_priority_starves_a_flow_and_the_series_show_it(judged):
-    run = judged["s4"]
+def test_priority_starves_a_flow_and_the_series_show_it(probed):
+    run = probed["s4"]
     series = run["trials"][0]["series"]
 
     assert run["verdict"] == "pass"
@@ -221,8 +221,8 @@ def test_viewers_only_read_and_agents_need_their_token(lab, shell_viewer):
     assert "admin role" in refusal.stdout + refusal.stderr
 
 
-def test_exports_the_shell_and_the_openapi_document(lab, judged):
-    run = judged["s1"]
+def test_exports_the_shell_and_the_openapi_document(lab, probed):
+    run = probed["s1"]
 
     def export(kind):
         return lab.rest.get(f"{API}/export?format={kind}&runs={run['id']}").expect(200)
@@ -245,14 +245,14 @@ def test_exports_the_shell_and_the_openapi_document(lab, judged):
         lab.rest.get(API + path).expect(200)
 
 
-def test_the_console_compares_switches_and_starts_runs(lab, judged, console):
+def test_the_console_compares_switches_and_starts_runs(lab, probed, console):
     console.open("fitness")
     expect(console.rows("it failed the guarantee experiment")).to_have_count(2)
     expect(console.page.locator("img.plot")).to_have_count(3)
     wait_until(
         lambda: console.page.locator("img.plot").first.evaluate("i => i.naturalWidth"), "a plot"
     )
-    console.page.get_by_role("link", name=f"Run {judged['s3']['id']}", exact=True).click()
+    console.page.get_by_role("link", name=f"Run {probed['s3']['id']}", exact=True).click()
     expect(console.page.locator("img.plot")).to_have_count(5)
 
     console.open("probes")
@@ -286,7 +286,7 @@ def test_it_works_alone_and_across_switches(lab):
 
 
 @pytest.mark.slow
-def test_a_killed_controller_leaves_no_rule_or_meter_and_keeps_the_profiles(lab, judged):
+def test_a_killed_controller_leaves_no_rule_or_meter_and_keeps_the_profiles(lab, probed):
     before = profile(lab, lab.s2)
     run = start_metering(lab, lab.s1)
     assert has_meter(lab.s1)

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from bulkhead_bench import (
     cluster_failover,
-    contenders,
     dosguard_live,
     dosguard_offline,
+    forwarding_apps,
     fwoffload_live,
     fwoffload_offline,
     isolation_connect,
@@ -70,7 +70,7 @@ def main() -> int:
         parser.error(f"--rate must be from 1 to {MAX_RATE}")
     try:
         if arguments.peer:
-            contenders.read_peer(arguments.peer)  # before the minute that a lab takes
+            forwarding_apps.read_peer(arguments.peer)  # before the minute that a lab takes
         results = _run(chosen, arguments)
     except LabError as error:
         say(f"bench: {error}")

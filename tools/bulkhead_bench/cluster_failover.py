@@ -14,7 +14,7 @@ from bulkhead_lab.waiting import progress, wait_until
 
 RATES = ([2] * 9 + [100]) * 5  # every tenth connection is watched closely
 RUNS, WATCH_SECONDS, TRY_SECONDS, BACKUP_SECONDS = 2, 18, 0.25, 3
-PATIENCE_SECONDS = 2 * TRY_SECONDS
+TIMEOUT_SECONDS = 2 * TRY_SECONDS
 NOBODY, FOLLOWER, LEADER = "no node", "a follower", "the leader"
 
 
@@ -50,7 +50,7 @@ def _run(lab: Lab, kind: str) -> tuple[float | None, float | None]:
     leader = wait_until(lambda: cluster.leader(lab), "a leader", 60)
     victim = next(each for each in members if (each.focus == leader) == (kind == LEADER))
     cluster.spread_mastership(lab, first=victim.focus)
-    wait_until(lambda: isolation_lab.reaches_web(lab, PATIENCE_SECONDS), "a new connection", 60)
+    wait_until(lambda: isolation_lab.reaches_web(lab, TIMEOUT_SECONDS), "a new connection", 60)
     with streams.streaming(lab, RATES) as running:
         settled = time.time() + BACKUP_SECONDS
         wait_until(lambda: running.all_arrive_after(settled), "every connection to flow")
@@ -73,6 +73,6 @@ def _works_again(lab: Lab, until: float) -> float | None:
     first = None
     while time.time() < until:
         began = time.time()
-        first = (first or time.time()) if isolation_lab.reaches_web(lab, PATIENCE_SECONDS) else None
+        first = (first or time.time()) if isolation_lab.reaches_web(lab, TIMEOUT_SECONDS) else None
         time.sleep(max(0, began + TRY_SECONDS - time.time()))
     return first

@@ -41,7 +41,7 @@ def mix(setting: Setting) -> Iterator[Result]:
     sizes = [draw.randint(least, most) for count, least, most in MIX for _ in range(count)]
     draw.shuffle(sizes)
     with progress("Running a mix of transfers"), _listening(lab) as listeners:
-        _run_mix(lab, listeners, sizes[::-1])  # or the first contender alone would meet a cold JVM
+        _run_mix(lab, listeners, sizes[::-1])  # or the first forwarder alone would meet a cold JVM
         ours = _run_mix(lab, listeners, sizes)
         with fwoffload.configured(lab, policy="bytes"):
             by_size = _run_mix(lab, listeners, sizes)

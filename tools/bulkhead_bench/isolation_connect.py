@@ -12,8 +12,8 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from http import HTTPStatus
 
-from bulkhead_bench import contenders, isolation_lab, jvm
-from bulkhead_bench.contenders import ISOLATION, Contender
+from bulkhead_bench import forwarding_apps, isolation_lab, jvm
+from bulkhead_bench.forwarding_apps import ISOLATION, ForwardingApp
 from bulkhead_bench.results import Result, Setting, percentile, ratio
 from bulkhead_bench.tap import SYN, Packet, streams, tap
 from bulkhead_lab import LabError, campus, flows, readiness
@@ -22,13 +22,13 @@ from bulkhead_lab.waiting import progress, wait_until
 
 CLIENT, SERVER = campus.HOSTS["alice"], campus.HOSTS["web"]
 PROACTIVE, FLOOR, SYN_FIN = "proactive", "floor", "dropSynFin"
-# The server's port says how a connection is carried. Any other contender's is the first.
+# The server's port says how a connection is carried. Any other forwarder's is the first.
 REACTIVE_PORT, PORTS = 8001, {PROACTIVE: 8002, FLOOR: 8003}
 FIRST_CLIENT_PORT = 10_000
 FLOOR_APP, FLOOR_PRIORITY = "org.bulkhead.bench", 10_000
 ROUNDS, CONNECTIONS, GAP_SECONDS = 5, 200, 0.02
 WARM_UP_ROUNDS, WARM_UP_CONNECTIONS, UNMEASURED = 3, 1000, 10
-PATIENCE_SECONDS = 10
+TIMEOUT_SECONDS = 10
 
 
 @dataclass
@@ -51,7 +51,7 @@ def connect(setting: Setting) -> Iterator[Result]:
     with ExitStack() as stack:
         stack.enter_context(isolation_lab.unlimited(lab))
         stack.enter_context(_services(lab))
-        players = stack.enter_context(contenders.taking_turns(setting))
+        players = stack.enter_context(forwarding_apps.taking_turns(setting))
         client = Client(lab, stack)
         for player in players * (1 if setting.quick else WARM_UP_ROUNDS):
             with progress(f"Warming up {player.name}"), _turn(lab, player):
@@ -87,7 +87,7 @@ class Client:
         for port in (REACTIVE_PORT, *PORTS.values()):
             listener = self._listeners[port] = stack.enter_context(lab.node(SERVER.name).socket())
             listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-            listener.settimeout(PATIENCE_SECONDS)
+            listener.settimeout(TIMEOUT_SECONDS)
             listener.bind((SERVER.ip, port))
             listener.listen()
 
@@ -96,14 +96,14 @@ class Client:
         try:
             with self._node.socket() as client:
                 client.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-                client.settimeout(PATIENCE_SECONDS)
+                client.settimeout(TIMEOUT_SECONDS)
                 client.bind((CLIENT.ip, client_port))
                 began = time.perf_counter()
                 client.connect((SERVER.ip, port))
                 connected = time.perf_counter()
                 client.sendall(b"?")
                 with self._listeners[port].accept()[0] as server:
-                    server.settimeout(PATIENCE_SECONDS)
+                    server.settimeout(TIMEOUT_SECONDS)
                     server.sendall(server.recv(1))
                     client.recv(1)
                     answered = time.perf_counter()
@@ -198,7 +198,7 @@ def _median(samples: list[Sample]) -> float:
 
 
 @contextmanager
-def _turn(lab: Lab, player: Contender) -> Iterator[None]:
+def _turn(lab: Lab, player: ForwardingApp) -> Iterator[None]:
     with player.running(lab):
         if player == ISOLATION:
             readiness.introduce_hosts(lab)

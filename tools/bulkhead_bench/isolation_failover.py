@@ -17,7 +17,7 @@ WATCHED_RATE = 100
 # Every tenth connection is watched. The others only stay alive.
 RATES = ([2] * 9 + [WATCHED_RATE]) * 20
 VICTIM = "s2"
-RUNS, WATCH_SECONDS, PATIENCE_SECONDS = 5, 2, 15
+RUNS, WATCH_SECONDS, TIMEOUT_SECONDS = 5, 2, 15
 
 Failure = Callable[[Lab], AbstractContextManager[None]]
 
@@ -59,7 +59,7 @@ def _longest_silence(lab: Lab, failure: Failure) -> float | None:
         with failure(lab):
             time.sleep(WATCH_SECONDS)
             ended = time.time()
-            survived = comes_true(lambda: running.all_arrive_after(ended), PATIENCE_SECONDS)
+            survived = comes_true(lambda: running.all_arrive_after(ended), TIMEOUT_SECONDS)
             gaps = [
                 later - earlier
                 for port in watched

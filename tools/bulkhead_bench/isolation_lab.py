@@ -51,10 +51,10 @@ def revoke(lab: Lab, grant_id: str) -> None:
     lab.rest.delete(f"{API}/grants/{grant_id}").expect(HTTPStatus.NO_CONTENT)
 
 
-def reaches_web(lab: Lab, patience: float) -> bool:
+def reaches_web(lab: Lab, timeout: float) -> bool:
     """Whether a new connection of alice's is accepted in time."""
     with lab.node("alice").socket() as client, suppress(OSError):
-        client.settimeout(patience)
+        client.settimeout(timeout)
         client.connect((campus.HOSTS["web"].ip, 80))
         return True
     return False

@@ -4,10 +4,10 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 
-from bulkhead_bench import contenders
-from bulkhead_bench.contenders import ISOLATION, Contender
+from bulkhead_bench import forwarding_apps
+from bulkhead_bench.forwarding_apps import ISOLATION, ForwardingApp
 from bulkhead_bench.isolation_overload import overloads
-from bulkhead_bench.load_rig import P99_MILLIS, Rig
+from bulkhead_bench.load_setup import P99_MILLIS, LoadSetup
 from bulkhead_bench.results import Result, Setting, percentile, ratio
 from bulkhead_bench.switchsim import Phase, Run
 from bulkhead_lab.waiting import progress, say
@@ -22,24 +22,24 @@ Found = tuple[int, Run] | None
 
 def load(setting: Setting) -> Iterator[Result]:
     with ExitStack() as stack:
-        rig = Rig(setting, stack)
-        players = stack.enter_context(contenders.taking_turns(setting))
+        bench = LoadSetup(setting, stack)
+        players = stack.enter_context(forwarding_apps.taking_turns(setting))
         for player in players:  # all before any is measured, since they share ONOS's code
-            with progress(f"Warming up {player.name}"), rig.turn(player):
-                rig.simulator.run([Phase(rig.durations.warm_up, WARM_UP_RATE)])
-        with rig.polling_every(USUAL_POLL_SECONDS):
+            with progress(f"Warming up {player.name}"), bench.turn(player):
+                bench.simulator.run([Phase(bench.durations.warm_up, WARM_UP_RATE)])
+        with bench.polling_every(USUAL_POLL_SECONDS):
             # ONOS pauses its polls for a minute after a load sets in, which is not sustained.
-            polled = _race(rig, players, setting.rate, lead_in=rig.durations.hold)
-            yield from _sustained(USUAL_POLL_SECONDS, polled, rig.durations.hold)
+            polled = _race(bench, players, setting.rate, lead_in=bench.durations.hold)
+            yield from _sustained(USUAL_POLL_SECONDS, polled, bench.durations.hold)
             if ours := polled[ISOLATION]:
-                yield from overloads(rig, ours[0])
-        with rig.polling_every(RARE_POLL_SECONDS):
+                yield from overloads(bench, ours[0])
+        with bench.polling_every(RARE_POLL_SECONDS):
             # Without a lead-in, which would only fill the baseline's tables: it needs polls to
             # remove a rule.
-            unpolled = _race(rig, players, _rate(polled[ISOLATION]), lead_in=0)
-            yield from _sustained(RARE_POLL_SECONDS, unpolled, rig.durations.hold)
+            unpolled = _race(bench, players, _rate(polled[ISOLATION]), lead_in=0)
+            yield from _sustained(RARE_POLL_SECONDS, unpolled, bench.durations.hold)
             if ours := unpolled[ISOLATION]:
-                yield from overloads(rig, ours[0])
+                yield from overloads(bench, ours[0])
 
 
 def search(start: int, holds: Callable[[int], bool], precision: float) -> int | None:
@@ -63,43 +63,45 @@ def search(start: int, holds: Callable[[int], bool], precision: float) -> int | 
 
 
 def _race(
-    rig: Rig, players: list[Contender], start: int | None, lead_in: int
-) -> dict[Contender, Found]:
+    bench: LoadSetup, players: list[ForwardingApp], start: int | None, lead_in: int
+) -> dict[ForwardingApp, Found]:
     """The baseline's search begins at half of isolation's rate, where the target lies."""
-    ours = _highest(rig, ISOLATION, start, lead_in)
+    ours = _highest(bench, ISOLATION, start, lead_in)
     half = ours[0] // 2 if ours else start
-    return {who: ours if who == ISOLATION else _highest(rig, who, half, lead_in) for who in players}
+    return {
+        who: ours if who == ISOLATION else _highest(bench, who, half, lead_in) for who in players
+    }
 
 
 def _rate(found: Found) -> int | None:
     return found[0] if found else None
 
 
-def _highest(rig: Rig, player: Contender, start: int | None, lead_in: int) -> Found:
+def _highest(bench: LoadSetup, player: ForwardingApp, start: int | None, lead_in: int) -> Found:
     runs: dict[int, Run] = {}
 
     def holds(rate: int) -> bool:
-        with rig.turn(player, f"load-{player.name}-{rate}"):
-            runs[rate] = _try(rig, player, Phase(rig.durations.hold, rate), lead_in)
+        with bench.turn(player, f"load-{player.name}-{rate}"):
+            runs[rate] = _try(bench, player, Phase(bench.durations.hold, rate), lead_in)
         return _holds(runs[rate])
 
-    rate = search(start or _estimate(rig, player), holds, rig.durations.precision)
+    rate = search(start or _estimate(bench, player), holds, bench.durations.precision)
     return (rate, runs[rate]) if rate else None
 
 
-def _estimate(rig: Rig, player: Contender) -> int:
+def _estimate(bench: LoadSetup, player: ForwardingApp) -> int:
     """Short steps up, on tables that go on filling. The last that held is tried at length."""
     rate = FIRST_RATE
-    with rig.turn(player):
-        while _holds(_try(rig, player, Phase(rig.durations.step, round(rate * STEP)))):
+    with bench.turn(player):
+        while _holds(_try(bench, player, Phase(bench.durations.step, round(rate * STEP)))):
             rate = round(rate * STEP)
     return rate
 
 
-def _try(rig: Rig, player: Contender, phase: Phase, lead_in: int = 0) -> Run:
+def _try(bench: LoadSetup, player: ForwardingApp, phase: Phase, lead_in: int = 0) -> Run:
     seconds = lead_in + phase.seconds
     with progress(f"{player.name} at {phase.rate} connections a second for {seconds} s"):
-        run = rig.simulator.run([Phase(lead_in, phase.rate), phase], P99_MILLIS)
+        run = bench.simulator.run([Phase(lead_in, phase.rate), phase], P99_MILLIS)
     if run.cut_short:
         outcome = f"too slow after {run.attempts[-1].second:.0f} s"
     else:
@@ -108,7 +110,7 @@ def _try(rig: Rig, player: Contender, phase: Phase, lead_in: int = 0) -> Run:
     return run
 
 
-def _sustained(poll: int, best: dict[Contender, Found], seconds: int) -> Iterator[Result]:
+def _sustained(poll: int, best: dict[ForwardingApp, Found], seconds: int) -> Iterator[Result]:
     when = f"polled every {poll} s"
     figures: dict[tuple[str, str], Callable[[int, Run], float]] = {
         (f"new connections for {seconds} s, {when}", "a second"): lambda rate, _: rate,

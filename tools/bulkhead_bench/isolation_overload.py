@@ -9,8 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from bulkhead_bench import jvm
-from bulkhead_bench.contenders import ISOLATION
-from bulkhead_bench.load_rig import P99_MILLIS, Rig
+from bulkhead_bench.forwarding_apps import ISOLATION
+from bulkhead_bench.load_setup import P99_MILLIS, LoadSetup
 from bulkhead_bench.results import Result, percentile, ratio
 from bulkhead_bench.switchsim import Attempt, Phase
 from bulkhead_lab.waiting import progress
@@ -19,14 +19,14 @@ RESEND_MILLIS = 1000  # after which TCP has sent its SYN again
 CALM_SECONDS = 3  # in a row, for the controller to count as recovered
 
 
-def overloads(rig: Rig, rate: int) -> Iterator[Result]:
+def overloads(bench: LoadSetup, rate: int) -> Iterator[Result]:
     """The targets are for twice the rate. If that sheds nothing, it shows nothing about shedding,
     so the load is doubled again."""
-    lead, hold = rig.durations.aftermath, rig.durations.hold
+    lead, hold = bench.durations.aftermath, bench.durations.hold
     for times in (2, 4, 8):
         usual, heavy = Phase(lead, rate), Phase(hold, rate, (times - 1) * rate)
         with progress(f"isolation at {times} times {rate} connections a second"):
-            served, *others = [*_service(rig, usual, heavy, times), *_heap(rig, usual, heavy)]
+            served, *others = [*_service(bench, usual, heavy, times), *_heap(bench, usual, heavy)]
         yield served
         for result in others:
             yield result if times == 2 else replace(result, at_most=None, at_least=None)
@@ -34,13 +34,13 @@ def overloads(rig: Rig, rate: int) -> Iterator[Result]:
             return
 
 
-def _service(rig: Rig, usual: Phase, heavy: Phase, times: int) -> Iterator[Result]:
-    with rig.turn(ISOLATION, f"overload-{times}"), ThreadPoolExecutor(1) as pool:
-        topologies = {_topology(rig)}
-        running = pool.submit(rig.simulator.run, [usual, heavy, usual])
+def _service(bench: LoadSetup, usual: Phase, heavy: Phase, times: int) -> Iterator[Result]:
+    with bench.turn(ISOLATION, f"overload-{times}"), ThreadPoolExecutor(1) as pool:
+        topologies = {_topology(bench)}
+        running = pool.submit(bench.simulator.run, [usual, heavy, usual])
         while not running.done():
             time.sleep(1)
-            topologies.add(_topology(rig))
+            topologies.add(_topology(bench))
         run = running.result()
     end = usual.seconds + heavy.seconds
     during = [attempt for attempt in run.attempts if usual.seconds <= attempt.second < end]
@@ -58,22 +58,22 @@ def _service(rig: Rig, usual: Phase, heavy: Phase, times: int) -> Iterator[Resul
     yield Result("  pauses of the simulator itself", "ms", run.own_pause_millis)
 
 
-def _heap(rig: Rig, usual: Phase, heavy: Phase) -> Iterator[Result]:
+def _heap(bench: LoadSetup, usual: Phase, heavy: Phase) -> Iterator[Result]:
     """In a run of its own, because each reading stops the controller for a second or more."""
     heaps = []
-    with rig.turn(ISOLATION), ThreadPoolExecutor(1) as pool:
-        began, running = time.monotonic(), pool.submit(rig.simulator.run, [usual, heavy])
+    with bench.turn(ISOLATION), ThreadPoolExecutor(1) as pool:
+        began, running = time.monotonic(), pool.submit(bench.simulator.run, [usual, heavy])
         for second in (usual.seconds - 3, usual.seconds + heavy.seconds - 3):
             time.sleep(max(0, began + second - time.monotonic()))
-            heaps.append(jvm.live_megabytes(rig.lab))
+            heaps.append(jvm.live_megabytes(bench.lab))
         running.result()
     yield Result("  live heap before", "MB", heaps[0])
     yield Result("  live heap near the end", "times that", ratio(heaps[1], heaps[0]), at_most=2)
 
 
-def _topology(rig: Rig) -> int:
+def _topology(bench: LoadSetup) -> int:
     """ONOS computes a new one whenever a switch or a link comes or goes."""
-    return int(rig.lab.rest.get("/onos/v1/topology").expect(200).json["time"])
+    return int(bench.lab.rest.get("/onos/v1/topology").expect(200).json["time"])
 
 
 def fairness(attempts: Sequence[Attempt]) -> float | None:

@@ -10,7 +10,7 @@ from http import HTTPStatus
 from bulkhead_bench import faults, isolation_lab, jvm, soak_traffic
 from bulkhead_bench.isolation_lab import API
 from bulkhead_bench.results import Result, Setting
-from bulkhead_bench.soak_traffic import USERS, Ledger
+from bulkhead_bench.soak_traffic import USERS, GrantLog
 from bulkhead_lab import campus, dosguard, flows, operations, readiness, traffic
 from bulkhead_lab.flood import Flood
 from bulkhead_lab.lab import Lab
@@ -38,7 +38,7 @@ def soak(setting: Setting) -> Iterator[Result]:
         dosguard.lift_all(lab)
         comes_true(lambda: _tables(lab) == cold, 60)
         left = len(_tables(lab) ^ cold)
-    allowed = Counter(run.ledger.allows(user, *times) for user in got for times in got[user])
+    allowed = Counter(run.grant_log.allows(user, *times) for user in got for times in got[user])
     for name, count in sorted(run.events.items()):
         yield Result(name, "times", count)
     yield Result("datagrams delivered as allowed", "count", allowed[True], at_least=seconds)
@@ -58,7 +58,7 @@ class Soak:
 
     def __init__(self, lab: Lab) -> None:
         self._lab, self._dice = lab, random.Random(SEED)
-        self.ledger = Ledger()
+        self.grant_log = GrantLog()
         self.events: Counter[str] = Counter()
         self.lost: set[str] = set()
         self.violations = 0
@@ -82,20 +82,20 @@ class Soak:
             time.sleep(self._dice.uniform(0, 1))
 
     def grant(self) -> None:
-        if len(self.ledger.certain()) >= MAX_GRANTS:  # or nobody would ever be without one
+        if len(self.grant_log.certain()) >= MAX_GRANTS:  # or nobody would ever be without one
             self.revoke()
         user, seconds = self._dice.choice(USERS), self._dice.choice(GRANT_SECONDS)
         asked = time.monotonic()
         grant = isolation_lab.grant(self._lab, campus.HOSTS[user].ip, "soak", seconds)
-        self.ledger.granted(grant, user, asked, seconds)
+        self.grant_log.granted(grant, user, asked, seconds)
 
     def revoke(self) -> None:
-        if held := sorted(self.ledger.certain()):
+        if held := sorted(self.grant_log.certain()):
             grant = self._dice.choice(held)
             answer = self._lab.rest.delete(f"{API}/grants/{grant}")
             if answer.status != HTTPStatus.NOT_FOUND:  # it may just have expired
                 answer.expect(HTTPStatus.NO_CONTENT)
-                self.ledger.revoked(grant)
+                self.grant_log.revoked(grant)
 
     def inspected_fetch(self) -> None:
         grant = isolation_lab.grant(self._lab, campus.HOSTS["bob"].ip, "erp")
@@ -139,7 +139,7 @@ class Soak:
     def _compare_grants(self) -> None:
         asked = time.monotonic()
         held = _grants(self._lab)
-        self.lost |= (self.ledger.certain() - held) | (held - self.ledger.possible(asked))
+        self.lost |= (self.grant_log.certain() - held) | (held - self.grant_log.possible(asked))
 
 
 def _grants(lab: Lab) -> set[str]:

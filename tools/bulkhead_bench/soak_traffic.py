@@ -1,4 +1,4 @@
-"""Datagrams that users send all through the soak, and the ledger of when they were allowed to."""
+"""Datagrams that users send all through the soak, and a log of when they were allowed to."""
 
 import itertools
 import socket
@@ -20,7 +20,7 @@ GAP_SECONDS, ROUNDS_OF_A_CONNECTION = 0.02, 10
 EXPIRY_GRACE, REVOCATION_GRACE = 2.5, 0.5
 
 
-class Ledger:
+class GrantLog:
     """From the request for each grant until its end, by the monotonic clock."""
 
     def __init__(self) -> None:

@@ -58,7 +58,9 @@ def is_stale(outputs: Sequence[Path], sources: Sequence[Path]) -> bool:
 
 
 def _apps_are_stale() -> bool:
-    archives = [next(oar.parents[2].glob("target/*.oar"), None) for oar in APPS.glob("*/src/main/oar")]
+    archives = [
+        next(oar.parents[2].glob("target/*.oar"), None) for oar in APPS.glob("*/src/main/oar")
+    ]
     built = [archive for archive in archives if archive]
     return built != archives or is_stale(built, [POM, CHECKOUT / "build", PLATFORM, APPS])
 

@@ -67,17 +67,17 @@ def prepare(lab: Lab) -> None:
 
 def connect_switches(lab: Lab) -> None:
     """Gives every switch all the nodes as its controllers."""
-    fabric = lab.node(campus.SWITCHES[0])
+    ovs_node = lab.node(campus.SWITCHES[0])
     numbers = range(1, lab.size + 1)
     for switch in campus.SWITCHES:
-        scheme = fabric.check("ovs-vsctl", "get-controller", switch).partition(":")[0]
+        scheme = ovs_node.check("ovs-vsctl", "get-controller", switch).partition(":")[0]
         command = ["ovs-vsctl", "set", "bridge", switch]
         command.append("controller=" + ",".join(f"@c{number}" for number in numbers))
         for number in numbers:
             target = f"{scheme}:{campus.cluster_address(number)}:{campus.OPENFLOW_PORT}"
             command += ["--", f"--id=@c{number}", "create", "controller", f'target="{target}"']
             command += ["max_backoff=1000", "connection_mode=out-of-band"]
-        fabric.check(*command)
+        ovs_node.check(*command)
 
 
 def spread_mastership(lab: Lab, first: int = 1) -> None:
@@ -199,17 +199,17 @@ def _number(node: str | None) -> int | None:
 
 
 def _wire(lab: Lab) -> None:
-    fabric, portal = lab.node(campus.SWITCHES[0]), lab.node(campus.PORTAL.name)
-    fabric.ip(
+    ovs_node, portal = lab.node(campus.SWITCHES[0]), lab.node(campus.PORTAL.name)
+    ovs_node.ip(
         "link add name cluster0 type bridge",
         f"address add {campus.cluster_address(254)}/24 dev cluster0",
         "link set cluster0 up",
     )
-    fabric.check("sysctl", "net.ipv4.conf.cluster0.arp_ignore=0")
+    ovs_node.check("sysctl", "net.ipv4.conf.cluster0.arp_ignore=0")
     ends = {address(each): each.controller.node for each in members(lab)}
     ends[STORAGE_ADDRESS] = lab.node(campus.STORAGE)
     for end, node in ends.items():
-        fabric.ip(
+        ovs_node.ip(
             f"link add name cl-{node.name} type veth peer name cluster0 netns {node.holder}",
             f"link set cl-{node.name} master cluster0 up",
         )
@@ -218,7 +218,7 @@ def _wire(lab: Lab) -> None:
             node.ip(f"route add default via {campus.cluster_address(1)}")
     portal.check("sysctl", "net.ipv4.ip_forward=1")  # for `front`, and for agents
     # Atomix looks up the name of whoever connects, and all else waits meanwhile.
-    with fabric.path(RUN / "hosts").open("a") as hosts:
+    with ovs_node.path(RUN / "hosts").open("a") as hosts:
         hosts.writelines(f"{end} cluster-{node.name}\n" for end, node in ends.items())
 
 

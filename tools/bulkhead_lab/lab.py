@@ -56,8 +56,8 @@ class Lab:
 
     @property
     def rest(self) -> Rest:
-        door = "rest" if self.focus == 1 else f"rest{self.focus}"
-        return Rest(f"http://127.0.0.1:{self.ports[door]}", USER, PASSWORD)
+        forward = "rest" if self.focus == 1 else f"rest{self.focus}"
+        return Rest(f"http://127.0.0.1:{self.ports[forward]}", USER, PASSWORD)
 
     def stop(self) -> None:
         """Returns when the last of its processes has gone."""

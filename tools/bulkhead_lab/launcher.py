@@ -140,7 +140,8 @@ def _hand_over_sockets(lifeline: socket.socket, name: str, ports: str | None, no
     with ExitStack() as stack:
         sockets = [stack.enter_context(register(name))]
         sockets += [
-            stack.enter_context(relay.listen(door, ports)) for door in relay.doors(nodes).values()
+            stack.enter_context(relay.listen(forward, ports))
+            for forward in relay.forwards(nodes).values()
         ]
         socket.send_fds(lifeline, [b"s"], [bound.fileno() for bound in sockets])
 

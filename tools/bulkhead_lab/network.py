@@ -14,8 +14,8 @@ SUPERVISOR = 1
 
 def build(size: int) -> dict[str, Node]:
     """Returns every host and switch by name."""
-    fabric = Node("the switches", SUPERVISOR, SUPERVISOR)
-    _prepare_fabric(fabric)
+    ovs_node = Node("the switches", SUPERVISOR, SUPERVISOR)
+    _start_ovs(ovs_node)
 
     Mininet.inited = True  # or it would raise the machine's own sysctl limits
     net = Mininet(controller=None, build=False)
@@ -32,7 +32,7 @@ def build(size: int) -> dict[str, Node]:
         ports = campus.port_towards(b), campus.port_towards(a)
         net.addLink(a, b, *ports, intfName1=ends[0], intfName2=ends[1])
     for host in campus.HOSTS.values():
-        _plug_in(net, fabric, host)
+        _plug_in(net, ovs_node, host)
         addressing.configure(hosts[host.name], host.mac, host.addresses)
     net.addLink(campus.ROUTER.name, campus.REMOTE, intfName1="eth1", intfName2="eth0")
     addressing.configure_remote_link(hosts[campus.ROUTER.name], hosts[campus.REMOTE])
@@ -46,46 +46,46 @@ def build(size: int) -> dict[str, Node]:
         hosts[name] = Node(name, SUPERVISOR, net.addHost(name, ip=None).pid)
         _prepare_host(hosts[name])
 
-    _add_management_link(fabric, hosts[campus.PORTAL.name])
+    _add_management_link(ovs_node, hosts[campus.PORTAL.name])
     _add_agent_network(hosts)
     controller = RemoteController("onos", ip=campus.CONTROLLER_ADDRESS, port=campus.OPENFLOW_PORT)
     for switch in switches:
         switch.start([controller])
-        fabric.check("ovs-vsctl", "br-exists", switch.name)  # Mininet ignores failures
+        ovs_node.check("ovs-vsctl", "br-exists", switch.name)  # Mininet ignores failures
     nodes = hosts | {name: Node(name, SUPERVISOR, SUPERVISOR) for name in campus.SWITCHES}
     firewalls.start_sflow(nodes[campus.FIREWALL_SWITCH])
     return nodes
 
 
-def _prepare_fabric(fabric: Node) -> None:
+def _start_ovs(ovs_node: Node) -> None:
     # The kernel also sees what arrives on the switches' ports. It must neither answer nor speak.
-    fabric.check(
+    ovs_node.check(
         "sysctl",
         "net.ipv6.conf.default.disable_ipv6=1",
         "net.ipv4.conf.default.arp_ignore=8",
         "net.ipv4.conf.default.rp_filter=1",
         "net.ipv4.ip_forward=0",
     )
-    fabric.ip("link set lo up")
+    ovs_node.ip("link set lo up")
     OVS_DIR.mkdir()
     database, detached = str(OVS_DIR / "conf.db"), ("--detach", "--pidfile", "--log-file")
-    fabric.check("ovsdb-tool", "create", database)
-    fabric.check("ovsdb-server", database, f"--remote=punix:{OVS_DIR}/db.sock", *detached)
-    fabric.check("ovs-vsctl", "--no-wait", "init")
-    fabric.check("ovs-vswitchd", "--disable-system", *detached)
+    ovs_node.check("ovsdb-tool", "create", database)
+    ovs_node.check("ovsdb-server", database, f"--remote=punix:{OVS_DIR}/db.sock", *detached)
+    ovs_node.check("ovs-vsctl", "--no-wait", "init")
+    ovs_node.check("ovs-vswitchd", "--disable-system", *detached)
 
     # Java wants the machine's name to resolve. Either file may be a link into the emptied /run.
-    _overlay(fabric, "hosts", f"127.0.0.1 localhost {socket.gethostname()}\n::1 localhost\n")
-    _overlay(fabric, "resolv.conf", f"nameserver {campus.PORTAL.ip}\noptions timeout:1\n")
+    _overlay(ovs_node, "hosts", f"127.0.0.1 localhost {socket.gethostname()}\n::1 localhost\n")
+    _overlay(ovs_node, "resolv.conf", f"nameserver {campus.PORTAL.ip}\noptions timeout:1\n")
 
 
-def _overlay(fabric: Node, name: str, content: str) -> None:
+def _overlay(ovs_node: Node, name: str, content: str) -> None:
     (RUN / name).write_text(content)
     target = Path("/etc", name).resolve()
     if target.is_relative_to("/run"):
         target.parent.mkdir(parents=True, exist_ok=True)
         target.touch()
-    fabric.check("mount", "--bind", str(RUN / name), str(target))
+    ovs_node.check("mount", "--bind", str(RUN / name), str(target))
 
 
 def _prepare_host(node: Node) -> None:
@@ -112,7 +112,7 @@ def _add_switch(net: Mininet, name: str) -> OVSSwitch:
     )
 
 
-def _plug_in(net: Mininet, fabric: Node, host: campus.Host) -> None:
+def _plug_in(net: Mininet, ovs_node: Node, host: campus.Host) -> None:
     cable = campus.cable(host.name)
     if host.vlan is None:
         net.addLink(host.switch, host.name, host.port, intfName1=cable, intfName2="eth0")
@@ -127,7 +127,7 @@ def _plug_in(net: Mininet, fabric: Node, host: campus.Host) -> None:
         f"in_port=1,actions=mod_vlan_vid:{host.vlan},output:2\n"
         f"in_port=2,dl_vlan={host.vlan},actions=strip_vlan,output:1\n"
     )
-    fabric.check("ovs-ofctl", "add-flows", bridge, "-", stdin=flows)
+    ovs_node.check("ovs-ofctl", "add-flows", bridge, "-", stdin=flows)
 
 
 def _wire_firewall(net: Mininet, node: Node) -> None:
@@ -137,13 +137,13 @@ def _wire_firewall(net: Mininet, node: Node) -> None:
     firewalls.configure(node)
 
 
-def _add_management_link(fabric: Node, portal: Node) -> None:
-    fabric.ip(
+def _add_management_link(ovs_node: Node, portal: Node) -> None:
+    ovs_node.ip(
         f"link add name mgmt0 type veth peer name mgmt0 netns {portal.holder}",
         f"address add {campus.SWITCHES_ADDRESS}/30 dev mgmt0",
         "link set mgmt0 up",
     )
-    fabric.check("sysctl", "net.ipv4.conf.mgmt0.arp_ignore=0")
+    ovs_node.check("sysctl", "net.ipv4.conf.mgmt0.arp_ignore=0")
     portal.ip(f"address add {campus.CONTROLLER_ADDRESS}/30 dev mgmt0", "link set mgmt0 up")
 
 

@@ -102,7 +102,7 @@ def conclude(lab: Lab, requests: Sequence[Mapping[str, object]], attempts: int =
     """Runs them side by side, and repeats those that a busy machine left inconclusive."""
     runs: dict[int, Run] = {}
     for _ in range(attempts):
-        due = [i for i in range(len(requests)) if i not in runs or _was_spoilt(runs[i])]
+        due = [i for i in range(len(requests)) if i not in runs or _was_disturbed(runs[i])]
         runs.update(zip(due, run_together(lab, [requests[i] for i in due]), strict=True))
     return list(runs.values())
 
@@ -113,7 +113,7 @@ def cancel_all(lab: Lab) -> None:
         await_end(lab, run["id"])
 
 
-def _was_spoilt(run: Run) -> bool:
+def _was_disturbed(run: Run) -> bool:
     return run["finding"] in ("unsaturated", "disturbed", "scattered")
 
 

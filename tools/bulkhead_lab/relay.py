@@ -1,4 +1,4 @@
-"""The lab's doors: ports on the machine's loopback that lead into it."""
+"""Port forwards: ports on the machine's loopback that lead into the lab."""
 
 import errno
 import os
@@ -15,7 +15,7 @@ CONNECT_SECONDS = 10
 
 
 @dataclass(frozen=True)
-class Door:
+class PortForward:
     """Connections to `port` go on to `target`, as if `node` had made them."""
 
     port: int
@@ -24,29 +24,29 @@ class Door:
 
 
 USERS = {"alice": 8411, "bob": 8412, "mallory": 8466}
-DOORS = {
-    "rest": Door(8181, campus.PORTAL.name, ("127.0.0.1", 8181)),
-    "ssh": Door(8101, campus.PORTAL.name, ("127.0.0.1", 8101)),
-} | {user: Door(port, user, (campus.PORTAL.ip, 443)) for user, port in USERS.items()}
+FORWARDS = {
+    "rest": PortForward(8181, campus.PORTAL.name, ("127.0.0.1", 8181)),
+    "ssh": PortForward(8101, campus.PORTAL.name, ("127.0.0.1", 8101)),
+} | {user: PortForward(port, user, (campus.PORTAL.ip, 443)) for user, port in USERS.items()}
 
 
-def doors(size: int) -> dict[str, Door]:
+def forwards(size: int) -> dict[str, PortForward]:
     """Each further node of a cluster has the ports after the first's: `rest2` is 8182."""
-    return DOORS | {
-        f"{name}{number}": Door(
-            DOORS[name].port + number - 1, campus.controller_host(number), DOORS[name].target
+    return FORWARDS | {
+        f"{name}{number}": PortForward(
+            FORWARDS[name].port + number - 1, campus.controller_host(number), FORWARDS[name].target
         )
         for name in ("rest", "ssh")
         for number in range(2, size + 1)
     }
 
 
-def listen(door: Door, ports: str | None) -> socket.socket:
-    """Opens a door's port. `ports` is "free", or a number to add to the usual port."""
+def listen(forward: PortForward, ports: str | None) -> socket.socket:
+    """Opens a forwarded port. `ports` is "free", or a number to add to the usual port."""
     ports = ports or os.environ.get(PORTS_VARIABLE) or "0"
     if ports == "free":
         port = 0
-    elif not ports.isdecimal() or (port := door.port + int(ports)) > 0xFFFF:
+    elif not ports.isdecimal() or (port := forward.port + int(ports)) > 0xFFFF:
         raise LabError(f"{PORTS_VARIABLE} must be 'free' or an offset such as 100, not {ports!r}")
     try:
         return socket.create_server(("127.0.0.1", port))
@@ -59,17 +59,17 @@ def listen(door: Door, ports: str | None) -> socket.socket:
         ) from None
 
 
-def serve(listener: socket.socket, node: Node, door: Door) -> None:
+def serve(listener: socket.socket, node: Node, forward: PortForward) -> None:
     """Relays for as long as the lab lives."""
     while True:
         outside, _ = listener.accept()
-        threading.Thread(target=_relay, args=(outside, node, door), daemon=True).start()
+        threading.Thread(target=_relay, args=(outside, node, forward), daemon=True).start()
 
 
-def _relay(outside: socket.socket, node: Node, door: Door) -> None:
+def _relay(outside: socket.socket, node: Node, forward: PortForward) -> None:
     with outside, node.socket() as inside, suppress(OSError):
         inside.settimeout(CONNECT_SECONDS)
-        inside.connect(door.target)
+        inside.connect(forward.target)
         inside.settimeout(None)
         replies = threading.Thread(target=_copy, args=(inside, outside), daemon=True)
         replies.start()

@@ -18,10 +18,10 @@ from bulkhead_lab.node import RUN
 
 
 def main(lifeline: socket.socket, size: int) -> None:
-    plan = relay.doors(size)
+    plan = relay.forwards(size)
     _, descriptors, *_ = socket.recv_fds(lifeline, 1, 1 + len(plan))
     registration, *listeners = map(_adopt, descriptors)
-    doors = dict(zip(plan, listeners, strict=True))
+    forwards = dict(zip(plan, listeners, strict=True))
     threading.Thread(target=_follow_owner, args=(lifeline,), daemon=True).start()
     subprocess.run(["mount", "-t", "sysfs", "sysfs", "/sys"], check=True)
     subprocess.run(["mount", "-t", "tmpfs", "-o", "mode=755", "tmpfs", "/run"], check=True)
@@ -30,15 +30,15 @@ def main(lifeline: socket.socket, size: int) -> None:
     nodes = network.build(size)
     services.start(nodes)
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # the kernel reaps orphans from here on
-    for name, listener in doors.items():
-        door = plan[name]
+    for name, listener in forwards.items():
+        forward = plan[name]
         threading.Thread(
-            target=relay.serve, args=(listener, nodes[door.node], door), daemon=True
+            target=relay.serve, args=(listener, nodes[forward.node], forward), daemon=True
         ).start()
 
     description = {
         "holders": {name: node.holder for name, node in nodes.items()},
-        "ports": {name: listener.getsockname()[1] for name, listener in doors.items()},
+        "ports": {name: listener.getsockname()[1] for name, listener in forwards.items()},
         "size": size,
     }
     registration.listen()  # callers learn the id of whichever process made this call

@@ -3,7 +3,7 @@
 from typing import Any
 
 from bulkhead_lab import campus
-from bulkhead_lab.demo.story import Story
+from bulkhead_lab.demo.narrator import Narrator
 from bulkhead_lab.lab import Lab
 from bulkhead_lab.waiting import comes_true
 
@@ -13,12 +13,12 @@ DOCTOR = "/onos/bulkhead/api/doctor"
 APP = "org.example.backdoor"
 
 
-def run(lab: Lab, story: Story) -> None:
-    story.tell("The lab is no model deployment: tools/lab cli bulkhead:doctor")
-    story.check("it finds ONOS's stock password", bool(_about(lab, "onos")))
-    story.check("it finds that OpenFlow is plaintext", bool(_about(lab, "OpenFlow")))
+def run(lab: Lab, narrator: Narrator) -> None:
+    narrator.tell("The lab is no model deployment: tools/lab cli bulkhead:doctor")
+    narrator.check("it finds ONOS's stock password", bool(_about(lab, "onos")))
+    narrator.check("it finds that OpenFlow is plaintext", bool(_about(lab, "OpenFlow")))
 
-    story.tell("Another app adds a rule that sends mallory's IPv4 straight to alice.")
+    narrator.tell("Another app adds a rule that sends mallory's IPv4 straight to alice.")
     mallory, alice = campus.HOSTS["mallory"], campus.HOSTS["alice"]
     criteria = [{"type": "IN_PORT", "port": mallory.port}, {"type": "ETH_TYPE", "ethType": "0x800"}]
     rule = {
@@ -30,12 +30,12 @@ def run(lab: Lab, story: Story) -> None:
     switch = campus.device_id(mallory.switch)
     lab.rest.post(f"/onos/v1/flows/{switch}?appId={APP}", rule).expect(201)
     try:
-        story.check("the doctor names the app", comes_true(lambda: _about(lab, APP), 10))
-        story.show(_about(lab, APP)[0]["message"])
-        story.show(_about(lab, APP)[0]["remedy"])
+        narrator.check("the doctor names the app", comes_true(lambda: _about(lab, APP), 10))
+        narrator.show(_about(lab, APP)[0]["message"])
+        narrator.show(_about(lab, APP)[0]["remedy"])
     finally:
         lab.rest.delete(f"/onos/v1/flows/application/{APP}")
-    story.check("the finding goes with the rule", comes_true(lambda: not _about(lab, APP), 30))
+    narrator.check("the finding goes with the rule", comes_true(lambda: not _about(lab, APP), 30))
 
 
 def _about(lab: Lab, subject: str) -> list[dict[str, Any]]:

@@ -3,7 +3,7 @@
 from http import HTTPStatus
 
 from bulkhead_lab import campus, flows
-from bulkhead_lab.demo.story import Story
+from bulkhead_lab.demo.narrator import Narrator
 from bulkhead_lab.lab import Lab
 from bulkhead_lab.traffic import Download, pings, reaches
 from bulkhead_lab.waiting import comes_true
@@ -16,39 +16,41 @@ URL = f"http://{WEB}/"
 PATHS = (["s1", "s2", "s4"], ["s1", "s3", "s4"])
 
 
-def run(lab: Lab, story: Story) -> None:
+def run(lab: Lab, narrator: Narrator) -> None:
     alice, bob = lab.node("alice"), lab.node("bob")
 
-    story.tell(f"alice ({ALICE}) asks for {URL} without a grant.")
-    story.check("alice cannot reach web", not reaches(alice, "web", URL))
+    narrator.tell(f"alice ({ALICE}) asks for {URL} without a grant.")
+    narrator.check("alice cannot reach web", not reaches(alice, "web", URL))
 
-    story.tell(f"The operator grants her the service: POST {GRANTS}")
+    narrator.tell(f"The operator grants her the service: POST {GRANTS}")
     request = {"address": ALICE, "service": "web", "seconds": 3600}
     grant = lab.rest.post(GRANTS, request).expect(HTTPStatus.CREATED).json["id"]
-    story.check("alice fetches web's page", reaches(alice, "web", URL, timeout=5))
+    narrator.check("alice fetches web's page", reaches(alice, "web", URL, timeout=5))
 
-    story.tell("She starts a long download. ovs-ofctl shows the rules made for it.")
+    narrator.tell("She starts a long download. ovs-ofctl shows the rules made for it.")
     with Download(alice, WEB) as download:
-        story.check("the download is running", download.is_flowing())
+        narrator.check("the download is running", download.is_flowing())
         there, back = _carriers(lab, download)
         for switch, rules in there.items():
-            story.show(f"{switch}: {rules[0]}")
-        story.check(
+            narrator.show(f"{switch}: {rules[0]}")
+        narrator.check(
             f"her 5-tuple and its reverse are on one path ({', '.join(there)}) and nowhere else",
             list(there) in PATHS and list(back) == list(there),
         )
 
-        story.tell("bob has no grant.")
-        story.check("bob cannot reach web", not reaches(bob, "web", URL))
-        story.check("bob cannot ping alice", not pings(bob, ALICE))
-        story.check("alice's download is still running", download.is_flowing())
+        narrator.tell("bob has no grant.")
+        narrator.check("bob cannot reach web", not reaches(bob, "web", URL))
+        narrator.check("bob cannot ping alice", not pings(bob, ALICE))
+        narrator.check("alice's download is still running", download.is_flowing())
 
-        story.tell(f"The operator revokes the grant: DELETE {GRANTS}/{grant}")
+        narrator.tell(f"The operator revokes the grant: DELETE {GRANTS}/{grant}")
         lab.rest.delete(f"{GRANTS}/{grant}").expect(HTTPStatus.OK, HTTPStatus.NO_CONTENT)
-        story.check("the download stops", comes_true(lambda: not download.is_flowing(), 5))
-        story.show(f"after {download.received:,} bytes")
-        story.check("its rules are gone", comes_true(lambda: not any(_carriers(lab, download)), 5))
-    story.check("alice cannot reach web any more", not reaches(alice, "web", URL))
+        narrator.check("the download stops", comes_true(lambda: not download.is_flowing(), 5))
+        narrator.show(f"after {download.received:,} bytes")
+        narrator.check(
+            "its rules are gone", comes_true(lambda: not any(_carriers(lab, download)), 5)
+        )
+    narrator.check("alice cannot reach web any more", not reaches(alice, "web", URL))
 
 
 def _carriers(lab: Lab, download: Download) -> list[dict[str, list[flows.Flow]]]:

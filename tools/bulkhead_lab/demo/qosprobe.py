@@ -2,7 +2,7 @@
 
 from bulkhead_lab import contention, qosprobe
 from bulkhead_lab.contention import GUARANTEED_KBPS, Transfer
-from bulkhead_lab.demo.story import Story
+from bulkhead_lab.demo.narrator import Narrator
 from bulkhead_lab.lab import Lab
 from bulkhead_lab.waiting import comes_true
 
@@ -16,29 +16,29 @@ EXPECTED = {
 WINDOW_SECONDS = 3
 
 
-def run(lab: Lab, story: Story) -> None:
-    story.tell("s1, s2 and s3 each get a port of 10 Mbit/s that is promised to be split 9 to 1.")
+def run(lab: Lab, narrator: Narrator) -> None:
+    narrator.tell("s1, s2 and s3 each get a port of 10 Mbit/s that is promised to be split 9 to 1.")
     qosprobe.set_up(lab)  # and left in place, for whoever keeps the lab
-    story.tell(f"The same experiment runs on all three, for 15 s: POST {qosprobe.API}/runs")
+    narrator.tell(f"The same experiment runs on all three, for 15 s: POST {qosprobe.API}/runs")
     requests = [qosprobe.request("guarantee", switch, **qosprobe.SHORT) for switch in EXPECTED]
     for found, (finding, claim) in zip(
         qosprobe.conclude(lab, requests), EXPECTED.values(), strict=True
     ):
-        story.show(f"{found['verdict']}: {found['reason']}")
-        story.check(claim, found["finding"] == finding)
+        narrator.show(f"{found['verdict']}: {found['reason']}")
+        narrator.check(claim, found["finding"] == finding)
 
-    story.tell("alice uses a service behind s1's port, whose class is guaranteed 9 Mbit/s.")
-    story.tell("mallory floods the same port with 20 Mbit/s of UDP, and marks it as that class.")
+    narrator.tell("alice uses a service behind s1's port, whose class is guaranteed 9 Mbit/s.")
+    narrator.tell("mallory floods the same port with 20 Mbit/s of UDP, and marks it as that class.")
     with contention.services(lab, contention.GOLD), contention.contest(lab) as (stream, flood):
-        kept = comes_true(lambda: _share(story, stream, flood) >= 0.9, 20)
-        story.check("alice keeps at least 90% of the guaranteed rate", kept)
-        story.tell("The operator takes the class off the service.")
+        kept = comes_true(lambda: _share(narrator, stream, flood) >= 0.9, 20)
+        narrator.check("alice keeps at least 90% of the guaranteed rate", kept)
+        narrator.tell("The operator takes the class off the service.")
         contention.set_class(lab, None)
-        lost = comes_true(lambda: _share(story, stream, flood) < 0.2, 20)
-        story.check("the flood crowds her out", lost)
+        lost = comes_true(lambda: _share(narrator, stream, flood) < 0.2, 20)
+        narrator.check("the flood crowds her out", lost)
 
 
-def _share(story: Story, stream: Transfer, flood: Transfer) -> float:
+def _share(narrator: Narrator, stream: Transfer, flood: Transfer) -> float:
     alice, mallory = contention.rates(WINDOW_SECONDS, stream, flood)
-    story.show(f"alice {alice:,.0f} kbit/s, mallory {mallory:,.0f} kbit/s")
+    narrator.show(f"alice {alice:,.0f} kbit/s, mallory {mallory:,.0f} kbit/s")
     return alice / GUARANTEED_KBPS

@@ -22,7 +22,7 @@ final class ConnectionGenerator {
     private int mayBeLate = Integer.MAX_VALUE;
     private int firstOfLastPhase;
     private int opened;
-    private int judged;
+    private int checked;
     private int late;
 
     ConnectionGenerator(LeafSpineNetwork network, long start) {
@@ -48,7 +48,7 @@ final class ConnectionGenerator {
     /** Ends the load early when over 1% of its last phase's connections have taken this long. Call it last. */
     void requireP99Under(long nanos) {
         limit = nanos;
-        judged = firstOfLastPhase;
+        checked = firstOfLastPhase;
         mayBeLate = (attempts.size() - firstOfLastPhase) / 100;
     }
 
@@ -57,8 +57,8 @@ final class ConnectionGenerator {
         for (; opened < attempts.size() && attempts.get(opened).due <= now; opened++) {
             network.handshakes.open(attempts.get(opened));
         }
-        for (; judged < opened && now - attempts.get(judged).due >= limit; judged++) {
-            late += attempts.get(judged).took >= limit ? 1 : 0;
+        for (; checked < opened && now - attempts.get(checked).due >= limit; checked++) {
+            late += attempts.get(checked).took >= limit ? 1 : 0;
         }
         return !wasCutShort() && (now < end || now < end + GRACE && !network.handshakes.areDone());
     }

@@ -154,7 +154,7 @@ final class EmulatedSwitch {
         if (mod.get(25) == DELETE) {
             where(hasCookie.and(rule -> given.match.covers(rule.match))).forEach(rule -> remove(rule, REASON_DELETE));
         } else if (mod.get(25) == DELETE_STRICT) {
-            TableEntry twin = table.twinOf(given);
+            TableEntry twin = table.withSameMatch(given);
             if (twin != null && hasCookie.test(twin)) {
                 remove(twin, REASON_DELETE);
             }

@@ -30,7 +30,7 @@ final class TupleSpaceTable {
     }
 
     /** The rule with just this one's match and priority, or null. */
-    TableEntry twinOf(TableEntry wanted) {
+    TableEntry withSameMatch(TableEntry wanted) {
         OxmMatch match = wanted.match;
         for (TableEntry rule : byMask.getOrDefault(match.mask, Map.of()).getOrDefault(match.values, List.of())) {
             if (rule.priority == wanted.priority && rule.match.foreign.equals(match.foreign)) {
@@ -41,7 +41,7 @@ final class TupleSpaceTable {
     }
 
     void add(TableEntry rule) {
-        TableEntry twin = twinOf(rule);
+        TableEntry twin = withSameMatch(rule);
         if (twin != null) {
             rule.takeCountersOf(twin);
             remove(twin);

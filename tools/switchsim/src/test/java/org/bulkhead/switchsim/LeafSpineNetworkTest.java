@@ -192,7 +192,7 @@ class LeafSpineNetworkTest {
 
         tell(near, OF.buildFlowStatsRequest().build());
 
-        List<OFFlowStatsReply> parts = heard(near, OFFlowStatsReply.class);
+        List<OFFlowStatsReply> parts = received(near, OFFlowStatsReply.class);
         List<OFFlowStatsEntry> entries =
                 parts.stream().flatMap(part -> part.getEntries().stream()).collect(Collectors.toList());
         assertThat(parts)
@@ -243,7 +243,7 @@ class LeafSpineNetworkTest {
         now = 10 * SECOND;
         near.expire();
 
-        assertThat(heard(near, OFFlowRemoved.class))
+        assertThat(received(near, OFFlowRemoved.class))
                 .extracting(OFFlowRemoved::getReason)
                 .containsExactly(OFFlowRemovedReason.DELETE, OFFlowRemovedReason.HARD_TIMEOUT);
         tell(near, there);
@@ -317,12 +317,12 @@ class LeafSpineNetworkTest {
     }
 
     private static <T> T only(EmulatedSwitch device, Class<T> type) {
-        List<T> messages = heard(device, type);
+        List<T> messages = received(device, type);
         assertThat(messages).hasSize(1);
         return messages.get(0);
     }
 
-    private static <T> List<T> heard(EmulatedSwitch device, Class<T> type) {
+    private static <T> List<T> received(EmulatedSwitch device, Class<T> type) {
         ByteBuf bytes = Unpooled.copiedBuffer(device.outbox.bytes().flip());
         device.outbox.bytes().clear();
         List<T> messages = new ArrayList<>();

@@ -26,7 +26,7 @@ final class LinkReports {
     private final LongSupplier nanos;
     private final Map<LinkKey, Long> expiries = new HashMap<>();
 
-    synchronized void heard(LinkDescription link, Duration lifetime) {
+    synchronized void received(LinkDescription link, Duration lifetime) {
         core.linkDetected(link);
         expiries.put(LinkKey.linkKey(link.src(), link.dst()), nanos.getAsLong() + lifetime.toNanos());
     }

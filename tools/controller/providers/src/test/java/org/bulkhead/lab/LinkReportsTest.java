@@ -26,9 +26,9 @@ class LinkReportsTest {
 
     @Test
     void aLinkGoesOnceWhenItsLastProbeIsTooOld() {
-        reports.heard(LINK, LIFETIME);
+        reports.received(LINK, LIFETIME);
         now = 8;
-        reports.heard(LINK, LIFETIME);
+        reports.received(LINK, LIFETIME);
         now = 16;
         reports.adopt(LinkKey.linkKey(LINK.src(), LINK.dst()), LIFETIME);
         reports.expire(link -> true);
@@ -42,7 +42,7 @@ class LinkReportsTest {
 
     @Test
     void aLinkThatAnotherNodeHearsIsLeftToIt() {
-        reports.heard(LINK, LIFETIME);
+        reports.received(LINK, LIFETIME);
         now = 11;
         reports.expire(link -> false);
 
@@ -51,14 +51,14 @@ class LinkReportsTest {
 
     @Test
     void aProbeThatArrivesDuringARemovalIsReportedAfterIt() throws InterruptedException {
-        Thread probe = new Thread(() -> reports.heard(LINK, LIFETIME));
+        Thread probe = new Thread(() -> reports.received(LINK, LIFETIME));
         duringRemoval = () -> {
             probe.start();
             while (probe.getState() == Thread.State.RUNNABLE) {
                 Thread.yield();
             }
         };
-        reports.heard(LINK, LIFETIME);
+        reports.received(LINK, LIFETIME);
         now = 11;
         reports.expire(link -> true);
         probe.join();

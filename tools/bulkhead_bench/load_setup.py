@@ -1,4 +1,4 @@
-"""A controller with simulated switches, on which contenders take turns."""
+"""A controller with simulated switches, on which forwarding apps take turns."""
 
 import time
 from collections.abc import Iterator
@@ -6,8 +6,8 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from http import HTTPStatus
 
-from bulkhead_bench import contenders, isolation_lab, jvm, switchsim
-from bulkhead_bench.contenders import Contender
+from bulkhead_bench import forwarding_apps, isolation_lab, jvm, switchsim
+from bulkhead_bench.forwarding_apps import ForwardingApp
 from bulkhead_bench.results import Setting
 from bulkhead_bench.switchsim import Simulator
 from bulkhead_lab import LabError
@@ -31,7 +31,7 @@ class Durations:
 FULL, QUICK = Durations(60, 8, 60, 20, 1.12), Durations(20, 4, 20, 15, 1.3)
 
 
-class Rig:
+class LoadSetup:
     def __init__(self, setting: Setting, stack: ExitStack) -> None:
         self.lab = setting.lab()
         self.durations = QUICK if setting.quick else FULL
@@ -42,7 +42,7 @@ class Rig:
             stack.enter_context(_granted(self.lab, self.simulator))
 
     @contextmanager
-    def turn(self, player: Contender, recording: str | None = None) -> Iterator[None]:
+    def turn(self, player: ForwardingApp, recording: str | None = None) -> Iterator[None]:
         self._clear_leftovers()
         self.simulator.await_links(self.lab)
         with player.running(self.lab):
@@ -70,7 +70,7 @@ class Rig:
         far off."""
 
         def empties(seconds: int) -> bool:
-            return comes_true(lambda: contenders.has_empty_tables(self.lab), seconds)
+            return comes_true(lambda: forwarding_apps.has_empty_tables(self.lab), seconds)
 
         def empties_once_reported() -> bool:
             self.simulator.report()

@@ -24,7 +24,7 @@ RULES_OF_AN_EMPTY_SWITCH = 8
 
 
 @dataclass(frozen=True)
-class Contender:
+class ForwardingApp:
     name: str
     components: tuple[str, ...]
     processor: str  # the package of its packet processor
@@ -59,13 +59,13 @@ class Contender:
         lab.controller.cli(["; ".join(f"scr:{verb} {name}" for name in self.components)])
 
 
-ISOLATION = Contender(
+ISOLATION = ForwardingApp(
     "isolation",
     (isolation_lab.MANAGER, f"{dosguard.APP}.DosguardManager"),
     f"{readiness.ISOLATION}.",
 )
-STOCK_FWD = Contender("stock fwd", (f"{FWD}.ReactiveForwarding",), f"{FWD}.")
-OWN_FORWARDER = Contender(
+STOCK_FWD = ForwardingApp("stock fwd", (f"{FWD}.ReactiveForwarding",), f"{FWD}.")
+OWN_FORWARDER = ForwardingApp(
     "own forwarder", (f"{dosguard.BASELINES}.Forwarder",), f"{dosguard.BASELINES}."
 )
 
@@ -78,7 +78,7 @@ def read_peer(archive: Path) -> install.App:
 
 
 @contextmanager
-def taking_turns(setting: Setting) -> Iterator[list[Contender]]:
+def taking_turns(setting: Setting) -> Iterator[list[ForwardingApp]]:
     """Isolation and then the baseline, both stopped. Afterwards isolation runs again."""
     lab = setting.lab()
     with ExitStack() as stack:
@@ -91,7 +91,7 @@ def taking_turns(setting: Setting) -> Iterator[list[Contender]]:
 
 
 @contextmanager
-def _reactive(lab: Lab, peer: Path | None) -> Iterator[Contender]:
+def _reactive(lab: Lab, peer: Path | None) -> Iterator[ForwardingApp]:
     app = f"{install.APPLICATIONS}/{FWD}"
     if peer:
         install.install(lab.rest, [read_peer(peer)])

@@ -13,7 +13,7 @@ class CheckFailedError(Exception):
     """Ends a step, whose later checks would mean nothing."""
 
 
-class Story:
+class Narrator:
     def __init__(self, title: str, output: TextIO) -> None:
         self.checks: list[Check] = []
         self._title = title
