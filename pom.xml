@@ -16,7 +16,6 @@
   </licenses>
 
   <modules>
-    <module>build/architecture</module>
     <module>build/bundle</module>
     <module>platform/net</module>
     <module>platform/runtime</module>
@@ -35,6 +34,7 @@
     <module>apps/qosprobe</module>
     <module>apps/fwoffload</module>
     <module>tools/analyser</module>
+    <module>tests/architecture</module>
   </modules>
 
   <properties>
@@ -191,17 +191,6 @@
         <groupId>net.jqwik</groupId>
         <artifactId>jqwik</artifactId>
         <version>1.9.3</version>
-        <scope>test</scope>
-      </dependency>
-      <dependency>
-        <groupId>com.tngtech.archunit</groupId>
-        <artifactId>archunit</artifactId>
-        <version>1.4.1</version>
-      </dependency>
-      <dependency>
-        <groupId>org.bulkhead</groupId>
-        <artifactId>bulkhead-architecture</artifactId>
-        <version>${project.version}</version>
         <scope>test</scope>
       </dependency>
     </dependencies>
@@ -370,6 +359,7 @@
         <module>tools/microbench</module>
         <module>tools/storage-fix</module>
         <module>tools/switchsim</module>
+        <module>tests/event-logger</module>
       </modules>
     </profile>
     <!-- Only for `compile`. What is installed on 2.7.0 is the same as on 2.5. -->

@@ -19,13 +19,6 @@
     <rest.applications>org.bulkhead.isolation.web.IsolationApplication</rest.applications>
   </properties>
 
-  <dependencies>
-    <dependency>
-      <groupId>org.bulkhead</groupId>
-      <artifactId>bulkhead-architecture</artifactId>
-    </dependency>
-  </dependencies>
-
   <build>
     <plugins>
       <plugin>

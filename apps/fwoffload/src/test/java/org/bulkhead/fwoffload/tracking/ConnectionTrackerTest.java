@@ -272,7 +272,7 @@ class ConnectionTrackerTest implements BypassPaths {
     }
 
     private static FirewallReport reportOf(ObjectNode... items) {
-        JsonNode report = Json.object().set("connections", Json.array(List.of(items), item -> item));
+        JsonNode report = Json.object().set("connections", Json.tree(List.of(items)));
         return Input.of(report).as(FirewallReport.class);
     }
 

@@ -135,7 +135,7 @@ public final class IsolationManager {
         running.own(() -> config.unregisterProperties(getClass(), false));
         running.own(ApiDocs.show(docs, "/onos/isolation", "isolation", getClass()));
 
-        ForeignRuleWatcher foreign = running.own(new ForeignRuleWatcher(flows, core, apps, audit, app));
+        ForeignRuleWatcher foreign = running.own(new ForeignRuleWatcher(flows, switches, core, apps, audit, app));
         foreign.start(devices, cluster, mastership);
         Lifecycle.repeat(running.thread("bulkhead-isolation-foreign"), foreign::check, WATCH_MILLIS);
 

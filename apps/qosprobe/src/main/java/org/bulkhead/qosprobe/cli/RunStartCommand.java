@@ -53,7 +53,7 @@ public final class RunStartCommand extends ShellCommand {
                 throw Problem.invalid("settings", SafeText.quoted(setting) + " is not NAME=VALUE");
             }
             List<String> values = Splitter.on(',').splitToList(parts[1]);
-            body.set(parts[0], values.size() > 1 ? Json.strings(values) : body.textNode(parts[1]));
+            body.set(parts[0], values.size() > 1 ? Json.tree(values) : body.textNode(parts[1]));
         }
         body.put("experiment", experiment).put("source", source).put("sink", sink);
         if (fillTable) {

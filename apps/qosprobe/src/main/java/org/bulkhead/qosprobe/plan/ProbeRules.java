@@ -12,7 +12,6 @@ import org.onosproject.core.ApplicationId;
 import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.PortNumber;
-import org.onosproject.net.flow.DefaultFlowRule;
 import org.onosproject.net.flow.DefaultTrafficSelector;
 import org.onosproject.net.flow.DefaultTrafficTreatment;
 import org.onosproject.net.flow.FlowRule;
@@ -125,10 +124,8 @@ public final class ProbeRules {
 
     private FlowRule rule(
             DeviceId device, FlowPriority level, TrafficSelector.Builder match, TrafficTreatment.Builder action) {
-        return DefaultFlowRule.builder()
+        return level.newRule(device)
                 .fromApp(app)
-                .forDevice(device)
-                .withPriority(level.priority)
                 .withSelector(match.build())
                 .withTreatment(action.build())
                 .withHardTimeout(task.seconds + SPARE_SECONDS)

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -134,7 +136,7 @@ final class SimulatedTestbed implements Testbed {
                     sent.withArray("flows").addObject(),
                     arrived.withArray("flows").addObject());
         }
-        sent.set("streams", Json.array(asked.get("streams"), this::echo));
+        sent.set("streams", Json.tree(ImmutableList.copyOf(Iterables.transform(asked.get("streams"), this::echo))));
         return new TrialRecording(
                 task, Json.decode(sent, AgentSamples.class), Json.decode(arrived, AgentSamples.class), start);
     }

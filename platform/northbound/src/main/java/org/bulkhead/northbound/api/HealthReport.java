@@ -2,7 +2,6 @@ package org.bulkhead.northbound.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot.CounterDataPointSnapshot;
@@ -20,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
 import org.onosproject.net.DeviceId;
@@ -78,21 +76,9 @@ public final class HealthReport {
         warnings.add(warning);
     }
 
-    /** Takes the {@code warnings} of an app's status. */
-    public void warningsOf(JsonNode status) {
-        status.path("warnings").forEach(warning -> warning(warning.asText()));
-    }
-
     /** How many rules a switch's table holds, as configured or as found. */
     public void tableCapacity(DeviceId device, int rules) {
         capacities.put(device, rules);
-    }
-
-    /** One value for each row of a list, under the row's field {@code key}. */
-    public static Map<String, Number> byRow(JsonNode rows, String key, Function<JsonNode, Number> value) {
-        Map<String, Number> values = new HashMap<>();
-        rows.forEach(row -> values.put(row.required(key).asText(), value.apply(row)));
-        return values;
     }
 
     /** In Prometheus's text format, version 0.0.4. */

@@ -23,7 +23,7 @@ public final class ChunkedDocument {
 
     private final RecordStore store;
     private final Set<String> storedParts = new HashSet<>();
-    private JsonNode head = Json.strings(List.of());
+    private JsonNode head = Json.encode(List.of());
 
     public synchronized Optional<JsonNode> load() {
         Map<String, JsonNode> entries = store.load(JsonNode.class);
@@ -57,13 +57,13 @@ public final class ChunkedDocument {
         storedParts.addAll(keys);
         store.flush();
         try {
-            store.put(HEAD, Json.strings(keys));
+            store.put(HEAD, Json.encode(keys));
             store.flush();
         } catch (Problem e) {
             store.put(HEAD, head); // The store keeps trying, and must not succeed with a change reported as failed.
             throw e;
         }
-        head = Json.strings(keys);
+        head = Json.encode(keys);
         keys.forEach(storedParts::remove);
         storedParts.forEach(store::remove);
         storedParts.clear();

@@ -11,7 +11,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationConfig;
 import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.io.ByteStreams;
 import java.io.IOException;
@@ -19,7 +18,6 @@ import java.io.InputStream;
 import java.lang.reflect.Type;
 import java.time.Instant;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.bulkhead.runtime.json.Mappers;
@@ -95,16 +93,6 @@ public final class Json {
 
     public static ObjectNode object() {
         return MAPPER.createObjectNode();
-    }
-
-    public static <T> ArrayNode array(Iterable<T> items, Function<? super T, ? extends JsonNode> encoder) {
-        ArrayNode array = MAPPER.createArrayNode();
-        items.forEach(item -> array.add(encoder.apply(item)));
-        return array;
-    }
-
-    public static ArrayNode strings(Iterable<?> items) {
-        return array(items, item -> MAPPER.getNodeFactory().textNode(item.toString()));
     }
 
     /** A time as every API shows it: ISO 8601, in UTC. */

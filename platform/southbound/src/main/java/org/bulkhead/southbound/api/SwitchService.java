@@ -51,6 +51,9 @@ public interface SwitchService {
     /** For an app that starts or stops: removes all its flows, also from switches that are away. */
     void removeAllFlows(ApplicationId app);
 
+    /** Removes flows that an app other than Bulkhead's has installed. */
+    void removeForeignFlows(List<FlowRule> rules);
+
     /** While it is enabled and until {@code running} is closed, keeps the {@link SynFinRule} on this node's switches. */
     void dropSynFin(BooleanSupplier enabled, Lifecycle running);
 }

@@ -196,6 +196,11 @@ public final class SwitchManager implements SwitchService {
     }
 
     @Override
+    public void removeForeignFlows(List<FlowRule> rules) {
+        flows.removeFlowRules(rules.toArray(new FlowRule[0]));
+    }
+
+    @Override
     public void dropSynFin(BooleanSupplier enabled, Lifecycle owner) {
         SynFinRule rule = owner.own(new SynFinRule(controller, config, FlowPriority.SYN_FIN.priority, enabled));
         Lifecycle.repeat(owner.thread("bulkhead-syn-fin"), () -> rule.update(System.currentTimeMillis()), 1_000);

@@ -60,10 +60,14 @@ final class DosguardReplay {
                 detector.closeWindow().forEach(rule -> rules.putIfAbsent(rule, end));
             }
         }
-        return Json.object().set("mitigations", Json.array(rules.entrySet(), rule -> {
-            ObjectNode json = Json.object().put("action", "drop").put("started", Json.time(rule.getValue()));
-            return json.set("fields", Json.tree(List.of(FloodMatch.describe(rule.getKey()))));
-        }));
+        ObjectNode report = Json.object();
+        ArrayNode mitigations = report.putArray("mitigations");
+        rules.forEach((match, started) -> mitigations
+                .addObject()
+                .put("action", "drop")
+                .put("started", Json.time(started))
+                .set("fields", Json.tree(List.of(FloodMatch.describe(match)))));
+        return report;
     }
 
     /** The highest counts of any sender when nothing is stopped, and settings that stay clear of them. */

@@ -71,7 +71,7 @@ final class DosguardReplayCommand implements Runnable {
                 .put("format", trace.format())
                 .put("flows", arrivals.flows())
                 .put("skipped", trace.skipped());
-        report.set("warnings", Json.strings(trace.warnings()));
+        report.set("warnings", Json.tree(trace.warnings()));
         DosguardReplay replay = new DosguardReplay(arrivals.inOrder());
         report.setAll(literal ? replay.literal() : replay.guarded(settings));
         report.setAll(replay.suggest(properties));

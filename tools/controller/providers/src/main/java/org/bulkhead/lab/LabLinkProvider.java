@@ -106,7 +106,8 @@ public final class LabLinkProvider extends AbstractProvider implements LinkProvi
         }
         probes.read(packet.parsed(), packet.receivedFrom()).ifPresent(link -> {
             context.block();
-            reports.received(link, LinkProbeCodec.claimedLifetime(packet.parsed()).orElse(LINK_LIFETIME));
+            reports.received(
+                    link, LinkProbeCodec.claimedLifetime(packet.parsed()).orElse(LINK_LIFETIME));
         });
     }
 

@@ -19,6 +19,7 @@ import org.bulkhead.runtime.api.ClusterMessage;
 import org.bulkhead.runtime.api.ClusterRpc;
 import org.bulkhead.runtime.api.ClusterRuntime;
 import org.bulkhead.runtime.api.Lifecycle;
+import org.bulkhead.southbound.api.SwitchService;
 import org.onosproject.app.ApplicationService;
 import org.onosproject.app.ApplicationState;
 import org.onosproject.core.ApplicationId;
@@ -44,6 +45,7 @@ public final class ForeignRuleWatcher implements AutoCloseable {
     private static final String SUBJECT = "rivals";
 
     private final FlowRuleService flows;
+    private final SwitchService switches;
     private final CoreService core;
     private final ApplicationService apps;
     private final AuditLog audit;
@@ -98,7 +100,7 @@ public final class ForeignRuleWatcher implements AutoCloseable {
         });
         rulesByApp.forEach((app, rules) -> {
             if (app.equals(ConflictingApps.FWD)) {
-                flows.removeFlowRules(rules.toArray(new FlowRule[0]));
+                switches.removeForeignFlows(rules);
                 // A switch that is away sends no word of this. If it keeps them, its next poll shows them again.
                 rules.forEach(foreign::remove);
                 report("removed forwarding rules of " + ConflictingApps.FWD);

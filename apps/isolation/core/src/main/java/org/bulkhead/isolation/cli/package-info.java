@@ -1,0 +1,2 @@
+/** The shell commands {@code isolation:*}. */
+package org.bulkhead.isolation.cli;

@@ -1,0 +1,2 @@
+/** Isolation's stored records and their format. */
+package org.bulkhead.isolation.storage;

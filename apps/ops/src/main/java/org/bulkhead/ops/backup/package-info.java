@@ -1,0 +1,2 @@
+/** Backup and restore of all apps' stored state. */
+package org.bulkhead.ops.backup;

@@ -1,0 +1,2 @@
+/** The shell commands {@code bulkhead:*}. */
+package org.bulkhead.ops.cli;

@@ -1,0 +1,2 @@
+/** Collects each app's health report, for the doctor and for Prometheus. */
+package org.bulkhead.ops.health;

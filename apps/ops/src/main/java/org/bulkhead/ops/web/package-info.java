@@ -1,0 +1,2 @@
+/** The routes under /onos/bulkhead/api. */
+package org.bulkhead.ops.web;

@@ -1,0 +1,2 @@
+/** Writes the audit log, and replicates it between nodes. */
+package org.bulkhead.northbound.audit;

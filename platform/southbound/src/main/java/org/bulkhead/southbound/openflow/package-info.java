@@ -1,0 +1,2 @@
+/** Implements the southbound API with ONOS's services and OpenFlow messages. */
+package org.bulkhead.southbound.openflow;

@@ -1,0 +1,2 @@
+/** An example of an app that follows Bulkhead's events. */
+package org.bulkhead.eventlogger;

@@ -1,0 +1,2 @@
+/** The storage node of a lab cluster. */
+package org.bulkhead.lab.storage;

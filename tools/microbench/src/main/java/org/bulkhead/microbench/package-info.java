@@ -1,0 +1,2 @@
+/** JMH benchmarks of the apps' decisions, without a lab. */
+package org.bulkhead.microbench;
