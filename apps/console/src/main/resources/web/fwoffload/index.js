@@ -1,6 +1,6 @@
 /** @import { App, Context } from "../lib/page.js" */
 /** @import { Column } from "../lib/table.js" */
-/** @import { Connection, Firewall, Model, TableUse } from "./api.js" */
+/** @import { Connection, Firewall, Model, TableUse, Traffic } from "./api.js" */
 import { h } from "../lib/dom.js";
 import { counted, endpoint, relative } from "../lib/format.js";
 import { live } from "../lib/live.js";
@@ -105,8 +105,7 @@ async function overview({ admin }) {
     loadModel(),
     loadSwitches(),
   ]);
-  const { firewallBytes, bypassedBytes, slots, slotMillis } = status.traffic;
-  const since = slots[0] ? `Since ${new Date(slots[0].start).toLocaleTimeString()}. ` : "";
+  const { firewallBytes, bypassedBytes } = status.traffic;
   const { policy } = status.settings;
   /** @param {Firewall} one */
   const drainButton = (one) => button(one.drained ? "Undrain" : "Drain", () => toggleDrain(one));
@@ -117,7 +116,12 @@ async function overview({ admin }) {
       { label: "Through firewalls", value: scaled(firewallBytes, "B") },
       { label: "Past them", value: scaled(bypassedBytes, "B") },
     ]),
-    card("Traffic", chart, h("small", {}, `${since}Each bar is ${slotMillis / 1000} s.`)),
+    card(
+      "Traffic",
+      h("div", { class: "row" }, badge("through firewalls", "warn"), badge("past them", "good")),
+      chart,
+      h("small", {}, caption(status.traffic)),
+    ),
     card(
       "Pool",
       pool.length > 0
@@ -136,6 +140,14 @@ async function overview({ admin }) {
       quality(model),
     ),
   ];
+}
+
+/** @param {Traffic} traffic */
+function caption({ slots, slotMillis }) {
+  const peak = Math.max(0, ...slots.map((slot) => slot.firewallBytes + slot.bypassedBytes));
+  const rate = scaled((8000 * peak) / slotMillis, "bit/s");
+  const since = slots[0] ? `Since ${new Date(slots[0].start).toLocaleTimeString()}. ` : "";
+  return `${since}Each bar is ${slotMillis / 1000} s, and the peak is ${rate}.`;
 }
 
 /**

@@ -9,7 +9,7 @@ import org.bulkhead.northbound.api.ChartAxis;
 import org.bulkhead.northbound.api.SvgChart;
 import org.bulkhead.northbound.api.SvgChart.Color;
 
-/** The traffic through firewalls and past them, over time. */
+/** The traffic through firewalls and past them, over time. The console adds the legend, which stays legible on a phone. */
 final class TrafficChart {
     private static final int MIN_BARS = 40;
     private static final List<String> PREFIXES = List.of("", "k", "M", "G", "T", "P");
@@ -26,13 +26,11 @@ final class TrafficChart {
                         .max()
                         .orElse(0);
         SvgChart chart = new SvgChart(
-                        "Traffic",
-                        1_000,
-                        210,
-                        ChartAxis.unlabelled(Math.min(0, slots - MIN_BARS), slots),
-                        ChartAxis.rounded(0, Math.max(peak, 1_000)).format(TrafficChart::bitRate))
-                .legend("through firewalls", Color.WARN)
-                .legend("past them", Color.GOOD);
+                "Traffic",
+                1_000,
+                190,
+                ChartAxis.unlabelled(Math.min(0, slots - MIN_BARS), slots),
+                ChartAxis.rounded(0, Math.max(peak, 1_000)).format(TrafficChart::bitRate));
         for (int i = 0; i < slots; i++) {
             OffloadStatus.Slot slot = traffic.slots.get(i);
             double through = toBitRate * slot.firewallBytes;
