@@ -229,11 +229,11 @@ def test_no_frame_disconnects_a_switch_or_stops_isolation(lab, isolation):
 
 @pytest.mark.slow
 def test_the_demo_passes(lab, isolation):
-    narrator = io.StringIO()
+    output = io.StringIO()
 
-    checks = demo.run(lab.running, narrator)
+    checks = demo.run(lab.running, output)
 
-    assert {check["passed"] for check in checks} == {True}, narrator.getvalue()
+    assert {check["passed"] for check in checks} == {True}, output.getvalue()
 
 
 def test_a_proactive_service_has_its_rules_before_any_packet_and_only_with_its_grant(

@@ -7,8 +7,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 import pytest
-from bulkhead_bench.load_rig import POLL, flow_provider
 
+from bulkhead_bench.load_setup import POLL, flow_provider
 from bulkhead_bench.tap import streams, tap
 from bulkhead_lab.campus import OPENFLOW_PORT
 from support import operations, wait_until
@@ -25,7 +25,7 @@ class Channel:
     """The cookies in what passed between one switch and the controller."""
 
     reported: set = field(default_factory=set)
-    stand_ins: set = field(default_factory=set)
+    placeholders: set = field(default_factory=set)
     deleted: set = field(default_factory=set)
     deleted_past_onos: set = field(default_factory=set)
 
@@ -36,7 +36,7 @@ class Channel:
             if kind == FLOW_REMOVED:
                 self.reported.add(cookie)
             elif kind == FLOW_MOD and message[25] == ADD and not message[45] & SEND_FLOW_REM:
-                self.stand_ins.add(cookie)
+                self.placeholders.add(cookie)
             elif kind == FLOW_MOD and message[25] == DELETE_STRICT:
                 self.deleted.add(cookie)
                 without_barrier[xid].add(cookie)
@@ -115,12 +115,12 @@ def test_a_revocation_of_thousands_of_rules_leaves_none_and_is_not_reported_whol
         wait_until(lambda: not placed & in_onos(), "ONOS to forget the rules")
         switches = channels(channel.take())
 
-    assert any(placed & seen.stand_ins for seen in switches)
-    assert polled or any(placed & seen.stand_ins & seen.deleted_past_onos for seen in switches)
+    assert any(placed & seen.placeholders for seen in switches)
+    assert polled or any(placed & seen.placeholders & seen.deleted_past_onos for seen in switches)
     for seen in switches:
         # A poll in between finds the waiting rules, and deletes them without a cookie.
         if 0 not in seen.deleted:
-            assert not seen.stand_ins & seen.reported
+            assert not seen.placeholders & seen.reported
 
     # The same match can be placed again, and ONOS still passes on its removal.
     grant = isolation.grant(lab.phone, "many")

@@ -15,7 +15,7 @@ SWITCHES = ("s1", "s2", "s3")
 
 
 @pytest.fixture(scope="module", autouse=True)
-def _judged(lab):
+def _probed(lab):
     """s1 keeps its guarantees, and the other two do not."""
     with qosprobe.probes(lab.running, SWITCHES):
         qosprobe.conclude(lab.running, [request("guarantee", name, **SHORT) for name in SWITCHES])

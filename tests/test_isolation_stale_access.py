@@ -182,7 +182,7 @@ def test_only_intercepts_that_an_app_still_asks_for_come_back(lab, isolation):
     assert not unasked()
 
 
-def test_a_rule_that_no_connection_stands_behind_is_deleted(lab, isolation):
+def test_a_rule_that_is_not_in_the_desired_state_is_deleted(lab, isolation):
     isolation.grant(lab.alice, "web")
     (own,) = isolation.rules(tp_src=lab.alice.download(lab.web).client_port)["s1"]
     keep_foreign_rules(lab)

@@ -5,14 +5,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledExecutorService;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.UserInput;
 import org.bulkhead.qosprobe.api.Experiment;
 import org.bulkhead.qosprobe.api.ProbeFinding;
 import org.bulkhead.qosprobe.api.ProbeLimits;
 import org.bulkhead.qosprobe.api.ProbeRequest;
 import org.bulkhead.qosprobe.api.ProbeRun;
 import org.bulkhead.qosprobe.api.QueueSelectionResult;
-import org.bulkhead.qosprobe.api.SwitchMake;
+import org.bulkhead.qosprobe.api.SwitchModel;
 import org.bulkhead.qosprobe.plan.ProbeHost;
 import org.bulkhead.qosprobe.plan.RunPlan;
 import org.bulkhead.runtime.api.Json;
@@ -30,7 +30,7 @@ import org.onosproject.net.PortNumber;
 public final class ProbeFixtures {
     public static final DeviceId SWITCH = DeviceId.deviceId("of:0000000000000001");
     public static final ApplicationId APP = new DefaultApplicationId(7, "qosprobe");
-    public static final SwitchMake MAKE = new SwitchMake("Acme", "S1", "1.0");
+    public static final SwitchModel MAKE = new SwitchModel("Acme", "S1", "1.0");
 
     private ProbeFixtures() {}
 
@@ -49,7 +49,7 @@ public final class ProbeFixtures {
     }
 
     public static RunPlan request(String experiment, String settings) {
-        return new RunPlan(Input.of(body(experiment, settings)).as(ProbeRequest.class), ProbeLimits.DEFAULT);
+        return new RunPlan(UserInput.of(body(experiment, settings)).as(ProbeRequest.class), ProbeLimits.DEFAULT);
     }
 
     public static ProbeHost host(int number, DeviceId device) {
@@ -62,7 +62,7 @@ public final class ProbeFixtures {
     public static ProbeRun run(int id, String experiment, int port, ProbeFinding finding) {
         return ProbeRun.builder()
                 .id(String.valueOf(id))
-                .experiment(Input.named("experiment", experiment).oneOf(Experiment.class))
+                .experiment(UserInput.named("experiment", experiment).oneOf(Experiment.class))
                 .device(SWITCH)
                 .port(new ConnectPoint(SWITCH, PortNumber.portNumber(port)))
                 .channel("tcp")

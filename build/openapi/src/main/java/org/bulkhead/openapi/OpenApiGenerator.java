@@ -48,8 +48,8 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import javax.ws.rs.core.Application;
 import org.bulkhead.northbound.api.ErrorReply;
-import org.bulkhead.northbound.api.Input;
 import org.bulkhead.northbound.api.Query;
+import org.bulkhead.northbound.api.UserInput;
 import org.bulkhead.runtime.api.Json;
 import org.bulkhead.runtime.api.Timestamp;
 import org.bulkhead.runtime.json.Mappers;
@@ -159,7 +159,7 @@ public final class OpenApiGenerator extends AbstractSwaggerExtension {
                                 List.of(raw.getEnumConstants()),
                                 value -> Json.tree(value).asText()));
             }
-            if (raw == Input.class || raw == InputStream.class || JsonNode.class.isAssignableFrom(raw)) {
+            if (raw == UserInput.class || raw == InputStream.class || JsonNode.class.isAssignableFrom(raw)) {
                 return new ObjectProperty();
             }
             return hasJsonValue(java) || raw.getName().matches("org\\.on(lab|osproject)\\..*")
@@ -174,7 +174,7 @@ public final class OpenApiGenerator extends AbstractSwaggerExtension {
         @Override
         public Model resolve(Type type, ModelConverterContext context, Iterator<ModelConverter> chain) {
             Class<?> raw = _mapper.constructType(type).getRawClass();
-            return raw.getName().startsWith("org.bulkhead.") && !raw.isEnum() && raw != Input.class
+            return raw.getName().startsWith("org.bulkhead.") && !raw.isEnum() && raw != UserInput.class
                             || raw == Optional.class
                     ? super.resolve(type, context, chain)
                     : null;

@@ -2,7 +2,7 @@ package org.bulkhead.analyser;
 
 import org.bulkhead.analyser.dosguard.DosguardCommand;
 import org.bulkhead.analyser.fwoffload.FwoffloadCommand;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.SafeText;
 import picocli.CommandLine;
 
@@ -31,7 +31,7 @@ public final class AnalyserMain {
         return new CommandLine(new AnalyserMain())
                 .setExpandAtFiles(false)
                 .setExecutionExceptionHandler((failure, line, all) -> {
-                    if (!(failure instanceof Problem)) {
+                    if (!(failure instanceof ApiException)) {
                         throw failure;
                     }
                     line.getErr().println("bulkhead: " + SafeText.printable(failure.getMessage()));

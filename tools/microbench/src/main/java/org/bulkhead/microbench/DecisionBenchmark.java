@@ -8,7 +8,7 @@ import java.util.stream.LongStream;
 import org.bulkhead.isolation.access.GrantTable;
 import org.bulkhead.isolation.access.PolicyEvaluator;
 import org.bulkhead.isolation.access.QuarantineTable;
-import org.bulkhead.isolation.access.RuleHolders;
+import org.bulkhead.isolation.access.StandingRuleDevices;
 import org.bulkhead.isolation.api.Decision;
 import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.context.EngineContext;
@@ -62,7 +62,7 @@ public class DecisionBenchmark {
                 bindings,
                 new GrantTable(fixture.repositories.grants),
                 new QuarantineTable(fixture.repositories.quarantines),
-                new RuleHolders(bindings, fixture.repositories.ruleHolders.load()));
+                new StandingRuleDevices(bindings, fixture.repositories.ruleHolders.load()));
         questions = new long[grants + fixture.devices];
         for (int i = 0; i < questions.length; i++) {
             int device = i % fixture.devices;

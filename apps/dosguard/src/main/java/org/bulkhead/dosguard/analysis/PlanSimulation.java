@@ -10,7 +10,7 @@ import org.bulkhead.dosguard.count.CounterTable;
 import org.bulkhead.dosguard.mitigation.DosguardEngine;
 import org.bulkhead.dosguard.mitigation.EdgePort;
 import org.bulkhead.net.api.HeaderConstants;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 import org.onlab.packet.IpAddress;
 import org.onosproject.net.ConnectPoint;
 
@@ -25,10 +25,10 @@ public final class PlanSimulation {
     /** The plan's three figures as measured, each over this many windows. The plan must have a threshold. */
     public static PlanResult run(ThresholdPlan plan, int windows, long seed) {
         if (plan.hosts > MAX_HOSTS || (plan.hosts * plan.rate + plan.attackRate) * plan.window * windows > MAX_FLOWS) {
-            throw Problem.invalid("simulate", "more than the limit of 10,000 hosts or 200 million flows");
+            throw ApiException.invalid("simulate", "more than the limit of 10,000 hosts or 200 million flows");
         }
         if (Math.max(plan.rate, plan.attackRate) * plan.window > CounterTable.MAX_COUNT / 2) {
-            throw Problem.invalid("simulate", "a host's flows in a window would overflow a cell");
+            throw ApiException.invalid("simulate", "a host's flows in a window would overflow a cell");
         }
         SplittableRandom random = new SplittableRandom(seed);
         int[] honest = maxima(plan.hosts, plan.rate * plan.window, windows, random);

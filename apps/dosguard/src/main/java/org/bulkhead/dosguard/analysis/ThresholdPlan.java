@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.apache.commons.math3.special.Gamma;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.UserInput;
 
 /**
  * The chances of a threshold, for hosts that each open flows as a Poisson process (Durner, section 3.4.2.2). A cell
@@ -27,7 +27,7 @@ public final class ThresholdPlan {
     public final Double error;
 
     /** Reads a query, whether it came from REST, the shell or the analyser. */
-    public ThresholdPlan(Input query) {
+    public ThresholdPlan(UserInput query) {
         query.withFields("hosts", "rate", "attackRate", "window", "threshold", "error");
         hosts = query.field("hosts").integer(1, 10_000_000);
         window = decimal(query.field("window"), 0.001, 86_400);
@@ -96,7 +96,7 @@ public final class ThresholdPlan {
         return low;
     }
 
-    private static double decimal(Input input, double min, double max) {
+    private static double decimal(UserInput input, double min, double max) {
         String text = input.text();
         double value = text.matches("(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d{1,3})?") ? Double.parseDouble(text) : -1;
         if (value < min || value > max) {

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.UserInput;
 
 /** The tunables, under the names of their component properties. */
 public final class DosguardSettings {
@@ -34,8 +34,8 @@ public final class DosguardSettings {
     /** New flows a second in the whole network, beyond which senders are held to a fair share. */
     public final int networkRate;
 
-    private DosguardSettings(Input in) {
-        observeOnly = in.field("observeOnly").optional(Input::bool).orElse(false);
+    private DosguardSettings(UserInput in) {
+        observeOnly = in.field("observeOnly").optional(UserInput::bool).orElse(false);
         windowMillis = in.integerOr("windowMillis", 500, 100, 60_000);
         threshold = in.integerOr("threshold", 200, 10, MAX_THRESHOLD);
         sustainedThreshold = in.integerOr("sustainedThreshold", 500, 10, MAX_THRESHOLD);
@@ -50,7 +50,7 @@ public final class DosguardSettings {
     /** What is absent has its default. */
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public static DosguardSettings read(Map<String, String> properties) {
-        return new DosguardSettings(Input.of(properties));
+        return new DosguardSettings(UserInput.of(properties));
     }
 
     /** The same with thresholds that nothing reaches, for measuring traffic as it is. */

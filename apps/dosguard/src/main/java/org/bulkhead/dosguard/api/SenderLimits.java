@@ -7,9 +7,9 @@ import java.util.List;
 import java.util.Set;
 import lombok.EqualsAndHashCode;
 import org.bulkhead.northbound.api.Bounds;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.UserInput;
 import org.bulkhead.northbound.api.Validated;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 import org.onlab.packet.IpPrefix;
 import org.onosproject.net.ConnectPoint;
 
@@ -33,7 +33,7 @@ public final class SenderLimits implements Validated {
         public boolean allow;
 
         @Override
-        public void validate(Input sent) {
+        public void validate(UserInput sent) {
             if (port == null && prefix == null) {
                 throw sent.invalid("needs a port, a prefix or both");
             }
@@ -47,15 +47,15 @@ public final class SenderLimits implements Validated {
     public List<Limit> limits = List.of();
 
     @Override
-    public void validate(Input sent) {
-        Input field = sent.field("limits");
+    public void validate(UserInput sent) {
+        UserInput field = sent.field("limits");
         if (!field.isPresent()) {
             throw field.invalid("required; an empty list removes all limits");
         }
         Set<List<Object>> seen = new HashSet<>();
         for (int i = 0; i < limits.size(); i++) {
             if (!seen.add(Arrays.asList(limits.get(i).port, limits.get(i).prefix))) {
-                throw Problem.invalid("limits[" + i + "]", "an earlier entry has the same port and prefix");
+                throw ApiException.invalid("limits[" + i + "]", "an earlier entry has the same port and prefix");
             }
         }
         if (limits.stream().filter(limit -> limit.prefix != null).count() > MAX_PREFIXES) {

@@ -10,11 +10,11 @@ import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.apache.karaf.shell.support.completers.FileCompleter;
 import org.bulkhead.dosguard.api.DosguardService;
 import org.bulkhead.dosguard.api.SenderLimits;
-import org.bulkhead.northbound.api.Input;
 import org.bulkhead.northbound.api.ShellCommand;
 import org.bulkhead.northbound.api.TextTable;
+import org.bulkhead.northbound.api.UserInput;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
-import org.bulkhead.runtime.api.Problem;
 
 @Service
 @Command(scope = "dosguard", name = "limits", description = "Lists the allow-list and the thresholds by port or prefix")
@@ -28,9 +28,10 @@ public final class DosguardLimitsCommand extends ShellCommand {
         DosguardService dosguard = service(DosguardService.class);
         if (file != null) {
             try (InputStream document = open(file)) {
-                dosguard.replaceLimits(Input.of(Json.read(document, 1 << 20)).as(SenderLimits.class), admin());
+                dosguard.replaceLimits(
+                        UserInput.of(Json.read(document, 1 << 20)).as(SenderLimits.class), admin());
             } catch (IOException e) {
-                throw Problem.invalid("--load", "cannot be read: " + e.getMessage());
+                throw ApiException.invalid("--load", "cannot be read: " + e.getMessage());
             }
         }
         SenderLimits limits = dosguard.limits();

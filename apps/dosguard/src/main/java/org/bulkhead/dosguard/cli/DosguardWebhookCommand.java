@@ -7,7 +7,7 @@ import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.bulkhead.dosguard.api.DosguardService;
 import org.bulkhead.dosguard.api.IncidentWebhook;
 import org.bulkhead.northbound.api.ShellCommand;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 
 @Service
 @Command(scope = "dosguard", name = "webhook", description = "Shows, sets or removes where incidents are posted")
@@ -25,7 +25,7 @@ public final class DosguardWebhookCommand extends ShellCommand {
     protected void run() {
         DosguardService dosguard = service(DosguardService.class);
         if (remove && (url != null || secret != null)) {
-            throw Problem.invalid("--remove", "takes no URL and no secret");
+            throw ApiException.invalid("--remove", "takes no URL and no secret");
         }
         if (remove) {
             dosguard.removeWebhook(admin());

@@ -8,7 +8,7 @@ import org.bulkhead.dosguard.api.FloodSignal;
  * computed for every new flow, so they must not allocate.
  *
  * <p>To add a detector, implement this, give it a {@link FloodSignal}, and list it in {@link FloodDetectors}. A count
- * that it needs belongs in {@link SenderCounts}, and a setting in {@link DosguardSettings}.
+ * that it needs belongs in {@link SenderCounts}, and a setting in {@link DosguardSettings} and DosguardManager.cfgdef.
  */
 public interface FloodDetector {
     /** Names the detector in incidents. */

@@ -80,11 +80,11 @@ public final class MitigationTable {
 
     /** Runs the detectors on a sender's counts, and meters or drops it if they call for that. */
     void evaluate(Sender sender, long now) {
-        FloodDetector meter = FloodDetectors.callingForMeter(sender, settings);
+        FloodDetector meter = FloodDetectors.firstOverMeterThreshold(sender, settings);
         if (meter == null) {
             return;
         }
-        FloodDetector drop = FloodDetectors.callingForDrop(sender, settings);
+        FloodDetector drop = FloodDetectors.firstOverDropThreshold(sender, settings);
         if (drop != null) {
             mitigate(sender, Incident.Action.DROP, drop, now);
         } else if (sender.mitigation == null) {

@@ -17,11 +17,11 @@ import org.bulkhead.dosguard.api.MitigationListener;
 import org.bulkhead.dosguard.api.SenderLoad;
 import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.AuditLog;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.ClusterMessage;
 import org.bulkhead.runtime.api.ClusterRpc;
 import org.bulkhead.runtime.api.EventPublisher;
 import org.bulkhead.runtime.api.Lifecycle;
-import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.RecordStore;
 
 /** dosguard's service on a cluster. Each node protects the switches that it is the master of, so answers are merged. */
@@ -131,7 +131,7 @@ public final class ClusterDosguardService extends DefaultDosguardService {
     public Incident lift(String id, Actor actor) {
         try {
             return super.lift(id, actor);
-        } catch (Problem notHere) {
+        } catch (ApiException notHere) {
             ClusterMessage request = ClusterMessage.of(new LiftRequest(id, actor.name, actor.from));
             return rpc.callOthers(LIFT, request, TIMEOUT).values().stream()
                     .findAny()

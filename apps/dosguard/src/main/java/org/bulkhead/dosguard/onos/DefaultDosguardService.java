@@ -22,11 +22,11 @@ import org.bulkhead.dosguard.mitigation.Mitigation;
 import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.AuditEvent;
 import org.bulkhead.northbound.api.AuditLog;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.UserInput;
 import org.bulkhead.northbound.api.WebhookSender;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.EventPublisher;
 import org.bulkhead.runtime.api.Json;
-import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.RecordStore;
 import org.bulkhead.runtime.api.SafeText;
 
@@ -62,7 +62,7 @@ public class DefaultDosguardService implements DosguardService {
             DosguardSettings settings = DosguardSettings.read(properties);
             runtime.update((engine, now) -> engine.configure(settings, now));
             badSetting = null;
-        } catch (Problem e) {
+        } catch (ApiException e) {
             badSetting = "the settings stay as they were: " + e.getMessage();
             log.error("A bad property; {}", badSetting);
         }
@@ -112,7 +112,7 @@ public class DefaultDosguardService implements DosguardService {
         long number = id.matches("[0-9]{1,18}") ? Long.parseLong(id) : 0;
         Mitigation lifted = runtime.query(
                         (engine, now) -> engine.mitigations().lift(number, "lifted by " + actor.name, now))
-                .orElseThrow(() -> Problem.notFound("id: no mitigation " + SafeText.quoted(id) + " is active"));
+                .orElseThrow(() -> ApiException.notFound("id: no mitigation " + SafeText.quoted(id) + " is active"));
         audit.record(AuditEvent.change("flood-lift", actor, "lifted mitigation " + number + " on " + lifted.port())
                 .with("incident", number));
         runtime.awaitChanges();
@@ -181,13 +181,13 @@ public class DefaultDosguardService implements DosguardService {
 
     /** Limits are mutable, and those from another app have not had REST's checks. */
     private static SenderLimits validatedCopy(SenderLimits limits) {
-        return Input.of(Json.tree(limits)).as(SenderLimits.class);
+        return UserInput.of(Json.tree(limits)).as(SenderLimits.class);
     }
 
     private static Incident find(String id, List<Incident> among) {
         return among.stream()
                 .filter(incident -> incident.id.equals(id))
                 .findFirst()
-                .orElseThrow(() -> Problem.notFound("id: there is no incident " + SafeText.quoted(id)));
+                .orElseThrow(() -> ApiException.notFound("id: there is no incident " + SafeText.quoted(id)));
     }
 }

@@ -27,7 +27,7 @@ import org.bulkhead.dosguard.mitigation.MitigationRulePlanner;
 import org.bulkhead.net.api.TrunkTracker;
 import org.bulkhead.runtime.api.EventLoop;
 import org.bulkhead.runtime.api.Lifecycle;
-import org.bulkhead.runtime.api.Supervised;
+import org.bulkhead.runtime.api.ThreadOwner;
 import org.bulkhead.southbound.api.FlowReconciler;
 import org.bulkhead.southbound.api.FlowStats;
 import org.bulkhead.southbound.api.FlowTableMonitor;
@@ -40,7 +40,7 @@ import org.onosproject.net.DeviceId;
  * Runs the engine and carries out what it decides. The switches' threads count under the engine's lock, since a queue
  * would itself be flooded; all that follows from a decision happens on the event loop.
  */
-public final class DosguardRuntime implements Supervised {
+public final class DosguardRuntime implements ThreadOwner {
 
     /** A mitigation as it stood when it changed. */
     @RequiredArgsConstructor

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Map;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.UserInput;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
-import org.bulkhead.runtime.api.Problem;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ThresholdPlanTest {
 
     private static ThresholdPlan plan(String rate, String attackRate, String requested, String value) {
-        return new ThresholdPlan(Input.of(
+        return new ThresholdPlan(UserInput.of(
                 Map.of("hosts", "100", "rate", rate, "attackRate", attackRate, "window", "5", requested, value)));
     }
 
@@ -54,7 +54,7 @@ class ThresholdPlanTest {
     @ValueSource(strings = {"0", "-1", "NaN", "1,5", "1e99", "fast"})
     void refusesARateThatIsNone(String rate) {
         assertThatThrownBy(() -> answer(rate, "threshold", "20"))
-                .isInstanceOf(Problem.class)
+                .isInstanceOf(ApiException.class)
                 .hasMessageStartingWith("rate: ");
     }
 

@@ -17,7 +17,7 @@ import org.bulkhead.dosguard.api.SenderLimits;
 import org.bulkhead.net.api.FrameField;
 import org.bulkhead.net.api.FrameHeaders;
 import org.bulkhead.net.api.HeaderConstants;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.UserInput;
 import org.bulkhead.runtime.api.Json;
 import org.onlab.packet.IpAddress;
 import org.onosproject.net.ConnectPoint;
@@ -153,7 +153,7 @@ final class DosguardFixture {
 
     void limit(String entries) throws IOException {
         engine.setLimits(
-                Input.of(Json.parse("{\"limits\": [" + entries.replace('\'', '"') + "]}"))
+                UserInput.of(Json.parse("{\"limits\": [" + entries.replace('\'', '"') + "]}"))
                         .as(SenderLimits.class),
                 now);
     }

@@ -13,7 +13,7 @@ import org.bulkhead.dosguard.count.CounterTable;
 import org.bulkhead.net.api.FieldValue;
 import org.bulkhead.net.api.FrameField;
 import org.bulkhead.net.api.HeaderConstants;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -254,6 +254,8 @@ class FalsePositiveTest {
                 "{'prefix': '::1', 'allow': true}, {'prefix': '::1', 'threshold': 50}|limits[1]: an earlier"
             })
     void aBadLimitIsRefusedWithItsPlace(String entries, String message) {
-        assertThatThrownBy(() -> net.limit(entries)).isInstanceOf(Problem.class).hasMessageStartingWith(message);
+        assertThatThrownBy(() -> net.limit(entries))
+                .isInstanceOf(ApiException.class)
+                .hasMessageStartingWith(message);
     }
 }

@@ -6,7 +6,7 @@ import java.util.Locale;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.net.api.Protocol;
 import org.bulkhead.northbound.api.Bounds;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.UserInput;
 import org.bulkhead.northbound.api.Validated;
 import org.onlab.packet.IpAddress;
 
@@ -44,7 +44,7 @@ public class ConnectionFields implements Validated {
     }
 
     @Override
-    public void validate(Input sent) {
+    public void validate(UserInput sent) {
         NAMES.forEach(name -> sent.field(name).required());
         if (!protocol.equalsIgnoreCase("tcp") && !protocol.equalsIgnoreCase("udp")) {
             throw sent.field("protocol").isNot("tcp or udp");

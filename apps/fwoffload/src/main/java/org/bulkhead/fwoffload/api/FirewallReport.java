@@ -7,7 +7,7 @@ import java.util.Locale;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.northbound.api.Bounds;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.UserInput;
 
 /** What a firewall's agent posts. An empty one is a heartbeat. */
 public final class FirewallReport {
@@ -52,7 +52,7 @@ public final class FirewallReport {
         }
 
         @Override
-        public void validate(Input sent) {
+        public void validate(UserInput sent) {
             if (id.isEmpty() || id.length() > MAX_ID_LENGTH) {
                 throw sent.field("id").invalid("must have 1 to " + MAX_ID_LENGTH + " characters");
             }

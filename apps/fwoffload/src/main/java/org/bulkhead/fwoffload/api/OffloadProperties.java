@@ -5,7 +5,7 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.google.common.collect.Maps;
 import java.util.Map;
 import java.util.OptionalInt;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.UserInput;
 
 /** The app's component properties: the offloader's settings, and those that replay has no use for. */
 public final class OffloadProperties {
@@ -25,7 +25,7 @@ public final class OffloadProperties {
         boolean automatic = properties.getOrDefault(BUDGET, AUTO).strip().equalsIgnoreCase(AUTO);
         offloader = OffloadSettings.read(Maps.filterKeys(properties, name -> !automatic || !name.equals(BUDGET)));
         tableBudget = automatic ? AUTO : offloader.tableBudget;
-        Input in = Input.of(properties);
+        UserInput in = UserInput.of(properties);
         silenceMillis = in.integerOr("silenceMillis", 2_000, 1_000, 60_000);
         quietSeconds = in.integerOr("quietSeconds", 60, 1, 86_400);
     }

@@ -12,7 +12,7 @@ import lombok.AccessLevel;
 import lombok.AllArgsConstructor;
 import lombok.EqualsAndHashCode;
 import lombok.With;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.UserInput;
 
 /** The tunables of offloading, under the names of their component properties. */
 @EqualsAndHashCode
@@ -69,7 +69,7 @@ public final class OffloadSettings {
     public final Set<String> priorityServices;
     public final Set<String> excludedServices;
 
-    private OffloadSettings(Input in) {
+    private OffloadSettings(UserInput in) {
         policy = in.field("policy").optional(name -> name.oneOf(Policy.class)).orElse(Policy.ADAPTIVE);
         tableBudget = in.integerOr("tableBudget", 1_000, 0, MAX_TABLE);
         idleMillis = in.integerOr("idleMillis", 3_000, 1_000, 600_000);
@@ -86,7 +86,7 @@ public final class OffloadSettings {
 
     /** What is absent has its default, and other names are ignored. */
     public static OffloadSettings read(Map<String, String> properties) {
-        return new OffloadSettings(Input.of(properties));
+        return new OffloadSettings(UserInput.of(properties));
     }
 
     @JsonProperty("priorityServices")
@@ -99,8 +99,8 @@ public final class OffloadSettings {
         return String.join(",", excludedServices);
     }
 
-    private static Set<String> services(Input in, String name) {
-        String list = in.field(name).optional(Input::text).orElse("");
+    private static Set<String> services(UserInput in, String name) {
+        String list = in.field(name).optional(UserInput::text).orElse("");
         return ImmutableSet.copyOf(
                 Splitter.on(',').trimResults().omitEmptyStrings().split(list));
     }

@@ -7,7 +7,7 @@ import org.bulkhead.fwoffload.api.OffloadSettings;
 import org.bulkhead.fwoffload.api.OffloadSettings.Classifier;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.northbound.api.Bounds;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.UserInput;
 import org.bulkhead.northbound.api.Validated;
 
 /** A trained classifier. It is stored as these fields, so loading one runs no foreign code. */
@@ -36,7 +36,7 @@ public final class ElephantModel implements Validated {
     double[] weights = {};
 
     @Override
-    public void validate(Input stored) {
+    public void validate(UserInput stored) {
         int terms = vocabulary.size();
         if (format != FORMAT) {
             throw stored.field("format").isNot("the format of models that this release reads, " + FORMAT);

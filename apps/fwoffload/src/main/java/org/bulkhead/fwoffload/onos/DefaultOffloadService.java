@@ -22,8 +22,8 @@ import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.AgentTokens;
 import org.bulkhead.northbound.api.AuditEvent;
 import org.bulkhead.northbound.api.AuditLog;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.EventPublisher;
-import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.RecordStore;
 import org.onosproject.store.service.StorageException;
 
@@ -150,8 +150,8 @@ public final class DefaultOffloadService implements OffloadService {
         return firewalls().stream()
                 .filter(each -> each.name.equals(firewall))
                 .findFirst()
-                .orElseThrow(
-                        () -> Problem.notFound("name: the firewall " + firewall + " has left the wiring meanwhile"));
+                .orElseThrow(() ->
+                        ApiException.notFound("name: the firewall " + firewall + " has left the wiring meanwhile"));
     }
 
     /** Not among the changes, which a busy IDS would push out of the log. */

@@ -22,15 +22,15 @@ import org.bulkhead.isolation.api.Firewall;
 import org.bulkhead.isolation.api.IsolationService;
 import org.bulkhead.isolation.api.SteeringService;
 import org.bulkhead.northbound.api.AuditLog;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.EventPublisher;
 import org.bulkhead.runtime.api.Lifecycle;
-import org.bulkhead.runtime.api.Problem;
-import org.bulkhead.runtime.api.Supervised;
+import org.bulkhead.runtime.api.ThreadOwner;
 import org.bulkhead.southbound.api.SwitchTables;
 
 /** Runs the pool and the tracker, and feeds them the time, the settings and the wiring. */
 @Slf4j
-public final class OffloadRuntime implements Supervised {
+public final class OffloadRuntime implements ThreadOwner {
     public static final long TICK_MILLIS = 100;
     private static final int TICKS_A_REVIEW = 10;
     private static final Set<OffloadSettings.Policy> NEED_SFLOW =
@@ -81,7 +81,7 @@ public final class OffloadRuntime implements Supervised {
                 OffloadSettings.DEFAULTS, background, model -> background.execute(() -> storage.saveModel(model)));
         try {
             storage.loadModel().ifPresent(learner::restore);
-        } catch (Problem e) {
+        } catch (ApiException e) {
             log.warn("The stored model cannot be used, so a new one is learnt: {}", e.getMessage());
         }
         ConnectionTracker.Listener events =
@@ -97,7 +97,7 @@ public final class OffloadRuntime implements Supervised {
         try {
             properties = new OffloadProperties(given);
             badSetting = null;
-        } catch (Problem e) {
+        } catch (ApiException e) {
             badSetting = "The settings stay as they were: " + e.getMessage();
             log.error(badSetting);
         }

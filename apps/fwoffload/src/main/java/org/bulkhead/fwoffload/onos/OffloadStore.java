@@ -11,11 +11,11 @@ import org.bulkhead.fwoffload.api.Veto;
 import org.bulkhead.fwoffload.learn.ElephantModel;
 import org.bulkhead.fwoffload.pool.FirewallPool;
 import org.bulkhead.fwoffload.tracking.VetoTable;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.UserInput;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.ChunkedDocument;
 import org.bulkhead.runtime.api.Json;
 import org.bulkhead.runtime.api.KeyValueStore;
-import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.RecordStore;
 import org.onlab.packet.IpAddress;
 
@@ -45,9 +45,9 @@ public final class OffloadStore {
         pool.restore(assignments, drained.load(Boolean.class).keySet());
     }
 
-    /** Throws a {@link Problem} for a model that this release cannot use. */
+    /** Throws an {@link ApiException} for a model that this release cannot use. */
     Optional<ElephantModel> loadModel() {
-        return model.load().map(stored -> Input.of(stored).as(ElephantModel.class));
+        return model.load().map(stored -> UserInput.of(stored).as(ElephantModel.class));
     }
 
     void saveModel(ElephantModel trained) {

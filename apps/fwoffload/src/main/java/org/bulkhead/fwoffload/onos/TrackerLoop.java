@@ -7,10 +7,10 @@ import java.util.function.ObjLongConsumer;
 import org.bulkhead.fwoffload.tracking.ConnectionTracker;
 import org.bulkhead.fwoffload.tracking.TrackerQueries;
 import org.bulkhead.runtime.api.EventLoop;
-import org.bulkhead.runtime.api.Supervised;
+import org.bulkhead.runtime.api.ThreadOwner;
 
 /** The thread that owns the tracker, and its clock. */
-public final class TrackerLoop implements Supervised {
+public final class TrackerLoop implements ThreadOwner {
     private final EventLoop loop = new EventLoop("bulkhead-fwoffload");
     private final long startMillis = System.currentTimeMillis();
     private final long startNanos = System.nanoTime();

@@ -1,7 +1,7 @@
 package org.bulkhead.fwoffload.onos;
 
 import org.bulkhead.fwoffload.pool.FirewallWiring;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.UserInput;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.net.config.Config;
 import org.onosproject.net.config.ConfigFactory;
@@ -18,7 +18,7 @@ public final class WiringConfig extends Config<ApplicationId> {
             };
 
     public FirewallWiring wiring() {
-        return FirewallWiring.read(Input.of(node()));
+        return FirewallWiring.read(UserInput.of(node()));
     }
 
     /** Throws rather than say no, because ONOS passes an exception's message on to the operator. */

@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.fwoffload.api.FirewallStatus;
 import org.bulkhead.isolation.api.Firewall;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.SafeText;
 import org.onlab.packet.IpAddress;
 
@@ -116,11 +116,12 @@ public final class FirewallPool {
     public synchronized long recordReport(String firewall, boolean more, long now) {
         PoolMember member = members.get(firewall);
         if (member == null) {
-            throw Problem.forbidden("the network configuration wires no firewall named " + SafeText.quoted(firewall));
+            throw ApiException.forbidden(
+                    "the network configuration wires no firewall named " + SafeText.quoted(firewall));
         }
         member.lastReport = now;
         if (!member.plugged) {
-            throw Problem.unavailable("a switch port of the firewall " + firewall + " is down");
+            throw ApiException.unavailable("a switch port of the firewall " + firewall + " is down");
         }
         if (more || !member.alive) {
             member.uncertainUntil = now + SETTLE_MILLIS;
@@ -254,7 +255,7 @@ public final class FirewallPool {
 
     private void require(String firewall) {
         if (!members.containsKey(firewall)) {
-            throw Problem.notFound("name: there is no firewall " + SafeText.quoted(firewall));
+            throw ApiException.notFound("name: there is no firewall " + SafeText.quoted(firewall));
         }
     }
 

@@ -8,7 +8,7 @@ import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.api.Firewall;
 import org.bulkhead.northbound.api.Addresses;
 import org.bulkhead.northbound.api.AgentTokens;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.UserInput;
 import org.onlab.packet.IpPrefix;
 import org.onosproject.net.ConnectPoint;
 
@@ -26,11 +26,11 @@ public final class FirewallWiring {
 
     public final List<IpPrefix> sflowFrom;
 
-    public static FirewallWiring read(Input in) {
+    public static FirewallWiring read(UserInput in) {
         in.withFields("firewalls", "sflow");
         Set<Object> taken = new HashSet<>();
         List<Firewall> firewalls = in.field("firewalls").list(MAX_FIREWALLS, item -> firewall(item, taken));
-        Input sflow = in.field("sflow");
+        UserInput sflow = in.field("sflow");
         if (!sflow.isPresent()) {
             return new FirewallWiring(firewalls, 0, List.of());
         }
@@ -41,7 +41,7 @@ public final class FirewallWiring {
                 sflow.field("from").nonEmptyList(MAX_PREFIXES, Addresses::prefix));
     }
 
-    private static Firewall firewall(Input in, Set<Object> taken) {
+    private static Firewall firewall(UserInput in, Set<Object> taken) {
         in.withFields("name", "inside", "outside");
         String name = claim(in.field("name"), AgentTokens.name(in.field("name")), taken);
         ConnectPoint inside = claim(in.field("inside"), Addresses.switchPort(in.field("inside")), taken);
@@ -52,7 +52,7 @@ public final class FirewallWiring {
         return new Firewall(name, inside, outside);
     }
 
-    private static <T> T claim(Input field, T value, Set<Object> taken) {
+    private static <T> T claim(UserInput field, T value, Set<Object> taken) {
         if (!taken.add(value)) {
             throw field.invalid(value + " is used twice");
         }

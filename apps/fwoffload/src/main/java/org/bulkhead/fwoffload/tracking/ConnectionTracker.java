@@ -22,7 +22,7 @@ import org.bulkhead.fwoffload.table.Offloader;
 import org.bulkhead.isolation.api.Bypass;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.net.api.FlowRecord;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.southbound.api.FlowStats;
 import org.onlab.packet.IpAddress;
 import org.onosproject.net.DeviceId;
@@ -130,12 +130,13 @@ public final class ConnectionTracker {
     /** Asks for a bypass, which follows if the connection is established and there is room. */
     public InspectedConnection request(FiveTuple connection, long now) {
         TrackedConnection tracked = records.openEitherWay(connection)
-                .orElseThrow(() -> Problem.notFound("no firewall has accepted " + connection));
+                .orElseThrow(() -> ApiException.notFound("no firewall has accepted " + connection));
         if (tracked.record.isVetoed()) {
-            throw Problem.conflict(connection + " has been vetoed");
+            throw ApiException.conflict(connection + " has been vetoed");
         }
         if (paths.needsEveryPacket(tracked.record.connection)) {
-            throw Problem.conflict("the inspection of " + tracked.service + " is application, so it is never bypassed");
+            throw ApiException.conflict(
+                    "the inspection of " + tracked.service + " is application, so it is never bypassed");
         }
         offloader.request(tracked.record, now);
         return tracked.snapshot(now);

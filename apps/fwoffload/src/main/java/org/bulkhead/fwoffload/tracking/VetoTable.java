@@ -9,7 +9,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import org.bulkhead.fwoffload.api.Veto;
 import org.bulkhead.net.api.FiveTuple;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 
 /**
  * The connections that must stay on their firewall. A veto is kept apart from the connection's record, because it may
@@ -33,7 +33,7 @@ public final class VetoTable {
 
     Veto add(FiveTuple connection, String by, String reason, long now) {
         if (vetoes.size() >= MAX_VETOES && !vetoes.containsKey(connection)) {
-            throw Problem.tooMany("there are " + MAX_VETOES + " vetoes already, which is the limit");
+            throw ApiException.tooMany("there are " + MAX_VETOES + " vetoes already, which is the limit");
         }
         Veto veto = new Veto(connection, by, reason, now);
         vetoes.put(connection, veto);

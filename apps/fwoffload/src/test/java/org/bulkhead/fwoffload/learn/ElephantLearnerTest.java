@@ -15,7 +15,7 @@ import org.bulkhead.fwoffload.api.OffloadSettings;
 import org.bulkhead.fwoffload.table.ConnectionRecord;
 import org.bulkhead.fwoffload.table.OffloaderFixture;
 import org.bulkhead.net.api.Protocol;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.UserInput;
 import org.bulkhead.runtime.api.Json;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -119,11 +119,11 @@ class ElephantLearnerTest {
     @Test
     void aModelIsWrittenInTheFirstFormat() {
         JsonNode sample = Json.read(getClass().getResourceAsStream("model-1.json"), 10_000);
-        assertThat(Json.encode(Input.of(sample).as(ElephantModel.class))).hasToString(sample.toString());
+        assertThat(Json.encode(UserInput.of(sample).as(ElephantModel.class))).hasToString(sample.toString());
     }
 
     private void restore(JsonNode model) {
-        learner.restore(Input.of(model).as(ElephantModel.class));
+        learner.restore(UserInput.of(model).as(ElephantModel.class));
     }
 
     private void learnFrom(int connections, IntPredicate isElephant) {

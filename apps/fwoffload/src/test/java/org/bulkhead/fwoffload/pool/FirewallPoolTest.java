@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.UserInput;
 import org.bulkhead.runtime.api.Json;
 import org.junit.jupiter.api.Test;
 import org.onlab.packet.IpAddress;
@@ -140,7 +140,7 @@ class FirewallPoolTest {
     }
 
     private static FirewallWiring read(String json) throws JsonProcessingException {
-        return FirewallWiring.read(Input.of(Json.parse(json.replace('\'', '"'))));
+        return FirewallWiring.read(UserInput.of(Json.parse(json.replace('\'', '"'))));
     }
 
     private void pass(long millis, String... reporting) {

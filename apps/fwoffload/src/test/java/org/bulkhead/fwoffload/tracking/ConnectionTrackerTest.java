@@ -26,7 +26,7 @@ import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.net.api.FlowRecord;
 import org.bulkhead.net.api.HeaderConstants;
 import org.bulkhead.net.api.Protocol;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.UserInput;
 import org.bulkhead.runtime.api.Json;
 import org.bulkhead.southbound.api.FlowStats;
 import org.junit.jupiter.api.BeforeEach;
@@ -273,7 +273,7 @@ class ConnectionTrackerTest implements BypassPaths {
 
     private static FirewallReport reportOf(ObjectNode... items) {
         JsonNode report = Json.object().set("connections", Json.tree(List.of(items)));
-        return Input.of(report).as(FirewallReport.class);
+        return UserInput.of(report).as(FirewallReport.class);
     }
 
     private static ObjectNode item(String id, long bytes) {

@@ -14,12 +14,12 @@ import org.bulkhead.northbound.api.ApiDocs;
 import org.bulkhead.northbound.api.AuditLog;
 import org.bulkhead.onoscompat.api.InterceptKeeper;
 import org.bulkhead.onoscompat.api.OnosTuning;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.BulkheadApp;
 import org.bulkhead.runtime.api.ClusterRuntime;
 import org.bulkhead.runtime.api.EventPublisher;
 import org.bulkhead.runtime.api.LatestValue;
 import org.bulkhead.runtime.api.Lifecycle;
-import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.southbound.api.SwitchProfileService;
 import org.bulkhead.southbound.api.SwitchService;
 import org.bulkhead.southbound.api.UnownedFlowCleaner;
@@ -113,7 +113,7 @@ public final class IsolationManager {
     void configure(Map<String, Object> properties) {
         try {
             settings.set(new IsolationSettings(Maps.transformValues(properties, String::valueOf)));
-        } catch (Problem e) {
+        } catch (ApiException e) {
             log.error("The settings stay as they were. {}", e.getMessage());
         }
     }

@@ -15,8 +15,8 @@ import java.util.function.Function;
 import org.bulkhead.northbound.api.AuditArchive;
 import org.bulkhead.northbound.api.AuditEvent;
 import org.bulkhead.northbound.api.AuditRecord;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
-import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.StoreRegistry;
 import org.osgi.framework.Version;
 
@@ -31,7 +31,7 @@ final class BackupFile {
     private final JsonNode header;
     private long events;
 
-    /** Throws a problem if the file is damaged, or newer than this release. */
+    /** Throws an {@code ApiException} if the file is damaged, or newer than this release. */
     BackupFile(Path path, Version release) throws IOException {
         this.path = path;
         try (BackupReader lines = new BackupReader(path)) {
@@ -42,7 +42,8 @@ final class BackupFile {
                 for (long read = 0; lines.hasNext(); read = lines.bytesRead()) {
                     stateBytes += take(lines.next()) ? lines.bytesRead() - read : 0;
                     if (stateBytes > MAX_STATE_BYTES) {
-                        throw Problem.tooLarge("backup: more state than the limit of " + MAX_STATE_BYTES + " bytes");
+                        throw ApiException.tooLarge(
+                                "backup: more state than the limit of " + MAX_STATE_BYTES + " bytes");
                     }
                 }
             } catch (IllegalArgumentException | DateTimeParseException e) {
@@ -84,14 +85,14 @@ final class BackupFile {
         text(header, "kind", BackupWriter.KIND);
         int format = header.required("format").asInt();
         if (format < 1 || format > BackupWriter.FORMAT) {
-            throw Problem.invalid(
+            throw ApiException.invalid(
                     "backup",
                     "has format " + format + ", and this release reads up to " + BackupWriter.FORMAT
                             + "; install the release that wrote it");
         }
         Version writer = Version.parseVersion(text(header, "release", "[0-9.]+"));
         if (writer.compareTo(release) > 0) {
-            throw Problem.invalid(
+            throw ApiException.invalid(
                     "backup", "was written by release " + writer + ", and this is " + release + "; upgrade first");
         }
         Instant.parse(text(header, "created", ".+"));

@@ -28,11 +28,11 @@ import org.bulkhead.northbound.api.AuditEvent;
 import org.bulkhead.northbound.api.AuditLog;
 import org.bulkhead.northbound.api.AuditRecord;
 import org.bulkhead.northbound.api.HealthReporter;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.AppComponents;
 import org.bulkhead.runtime.api.ClusterRuntime;
 import org.bulkhead.runtime.api.DurableFiles;
 import org.bulkhead.runtime.api.Lifecycle;
-import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.StoreRegistry;
 import org.onosproject.cfg.ComponentConfigService;
 import org.onosproject.core.CoreService;
@@ -132,7 +132,7 @@ public final class BackupManager {
         try {
             try (OutputStream out = Files.newOutputStream(copy)) {
                 if (ByteStreams.limit(source, MAX_FILE_BYTES + 1).transferTo(out) > MAX_FILE_BYTES) {
-                    throw Problem.tooLarge("backup: larger than the limit of " + MAX_FILE_BYTES + " bytes");
+                    throw ApiException.tooLarge("backup: larger than the limit of " + MAX_FILE_BYTES + " bytes");
                 }
             }
             BackupFile backup = new BackupFile(copy, release);
@@ -191,7 +191,8 @@ public final class BackupManager {
                         PendingRestore.of(before, "restore-undone", actor, "tried to restore " + what),
                         rest.get());
             }
-            throw Problem.conflict("backup: " + e.getMessage() + "; all is as it was, and ONOS's log has the details");
+            throw ApiException.conflict(
+                    "backup: " + e.getMessage() + "; all is as it was, and ONOS's log has the details");
         }
         finish(stores, rest.get());
         return begun.get();
@@ -208,8 +209,9 @@ public final class BackupManager {
         } catch (RuntimeException e) {
             log.error("The restore cannot be undone", e);
             audit.record(restore.event().inDoubt());
-            throw Problem.unavailable("ONOS's storage failed during the restore, so the state is either the earlier"
-                    + " or the restored one, whole; the audit log will say which");
+            throw ApiException.unavailable(
+                    "ONOS's storage failed during the restore, so the state is either the earlier"
+                            + " or the restored one, whole; the audit log will say which");
         }
     }
 

@@ -16,8 +16,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.zip.GZIPInputStream;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
-import org.bulkhead.runtime.api.Problem;
 
 /** The lines of a backup, within limits. They end without a problem only if the checksum is there and right. */
 final class BackupReader extends AbstractIterator<JsonNode> implements Closeable {
@@ -40,8 +40,8 @@ final class BackupReader extends AbstractIterator<JsonNode> implements Closeable
         return bytes;
     }
 
-    Problem damaged(String cause) {
-        return Problem.invalid(
+    ApiException damaged(String cause) {
+        return ApiException.invalid(
                 "backup", number <= 1 ? "not a backup of Bulkhead's" : "damaged at line " + number + ": " + cause);
     }
 
@@ -76,7 +76,7 @@ final class BackupReader extends AbstractIterator<JsonNode> implements Closeable
     private JsonNode parse(byte[] line) {
         try {
             return Json.read(new ByteArrayInputStream(line), MAX_LINE_BYTES);
-        } catch (Problem e) {
+        } catch (ApiException e) {
             throw damaged("not valid JSON");
         }
     }
@@ -104,7 +104,7 @@ final class BackupReader extends AbstractIterator<JsonNode> implements Closeable
         }
         bytes += line.size() + 1;
         if (bytes > MAX_UNPACKED_BYTES) {
-            throw Problem.tooLarge("backup: unpacks to more than the limit of " + MAX_UNPACKED_BYTES + " bytes");
+            throw ApiException.tooLarge("backup: unpacks to more than the limit of " + MAX_UNPACKED_BYTES + " bytes");
         }
         // Copied as text, an unpacked backup may have gained Windows's line ends or lost its last one.
         return Arrays.copyOf(line.toByteArray(), line.size() - (last == '\r' ? 1 : 0));

@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.UserInput;
 
 /** The kinds of decision made since a backup that a restore does not undo unless it is asked to. */
 @RequiredArgsConstructor
@@ -103,7 +103,7 @@ public enum ProtectedChange {
     }
 
     /** Reads `all`, or kinds with commas between them. */
-    static Set<ProtectedChange> read(Input list) {
+    static Set<ProtectedChange> read(UserInput list) {
         if (list.text().equals("all")) {
             return EnumSet.allOf(ProtectedChange.class);
         }

@@ -11,8 +11,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
-import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.SecretCipher;
 import org.bulkhead.runtime.api.StoreRegistry;
 
@@ -69,7 +69,7 @@ final class RestorePlan {
     /** Throws unless all secrets can be read, or the operator does without them. */
     void requireKeys() {
         if (!result.unreadableSecrets.isEmpty() && !options.withoutSecrets) {
-            throw Problem.conflict(
+            throw ApiException.conflict(
                     "backup: " + result.unreadableSecrets.get(0) + ", or restore without secrets and set them anew");
         }
     }
@@ -112,7 +112,7 @@ final class RestorePlan {
         try {
             secrets.decrypt(store, key, stored);
             return Optional.empty();
-        } catch (Problem e) {
+        } catch (ApiException e) {
             return Optional.of(e.getMessage());
         }
     }

@@ -13,7 +13,7 @@ import org.apache.karaf.shell.support.completers.FileCompleter;
 import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.ShellCommand;
 import org.bulkhead.ops.backup.BackupManager;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.SafeText;
 
 @Service
@@ -34,10 +34,10 @@ public final class BackupCommand extends ShellCommand {
         Actor actor = admin();
         Path path = Path.of(file).toAbsolutePath();
         if (Files.exists(path) && !(force && Files.isRegularFile(path))) {
-            throw Problem.invalid("file", SafeText.quoted(file) + " exists; --force replaces a file");
+            throw ApiException.invalid("file", SafeText.quoted(file) + " exists; --force replaces a file");
         }
         if (!Files.isDirectory(path.getParent())) {
-            throw Problem.invalid(
+            throw ApiException.invalid(
                     "file",
                     "the controller has no folder "
                             + SafeText.quoted(path.getParent().toString()));
@@ -47,7 +47,7 @@ public final class BackupCommand extends ShellCommand {
             long bytes = Files.size(path);
             print(ImmutableMap.of("file", path.toString(), "bytes", bytes), "Saved " + bytes + " bytes as " + path);
         } catch (IOException e) {
-            throw Problem.invalid("file", "cannot be written: " + e);
+            throw ApiException.invalid("file", "cannot be written: " + e);
         }
     }
 }

@@ -15,7 +15,7 @@ import org.bulkhead.northbound.api.ShellCommand;
 import org.bulkhead.ops.backup.BackupManager;
 import org.bulkhead.ops.backup.RestoreOptions;
 import org.bulkhead.ops.backup.RestoreResult;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 
 @Service
 @Command(scope = "bulkhead", name = "restore", description = "Replaces all stored state by that of a backup")
@@ -56,7 +56,7 @@ public final class RestoreCommand extends ShellCommand {
             }
             print(result, lines);
         } catch (IOException e) {
-            throw Problem.invalid("file", "cannot be read: " + e.getMessage());
+            throw ApiException.invalid("file", "cannot be read: " + e.getMessage());
         }
     }
 }

@@ -18,7 +18,7 @@ import org.bulkhead.onoscompat.api.OpenFlowTls;
 import org.bulkhead.runtime.api.ClusterRuntime;
 import org.bulkhead.runtime.api.Lifecycle;
 import org.bulkhead.runtime.api.Watchdog;
-import org.bulkhead.southbound.api.SwitchCapabilities;
+import org.bulkhead.southbound.api.SwitchCapability;
 import org.bulkhead.southbound.api.SwitchProfileService;
 import org.bulkhead.southbound.api.SwitchService;
 import org.onosproject.app.ApplicationService;
@@ -163,10 +163,10 @@ public final class Doctor {
         });
     }
 
-    private SwitchCheck check(DeviceId id, SwitchCapabilities offered, Map<String, HealthReport> reports) {
+    private SwitchCheck check(DeviceId id, Set<SwitchCapability> offered, Map<String, HealthReport> reports) {
         SwitchCheck state = new SwitchCheck(id);
-        state.hasOpenFlow13 = offered.openFlow13;
-        state.hasMeters = offered.meters;
+        state.hasOpenFlow13 = offered.contains(SwitchCapability.OPENFLOW_13);
+        state.hasMeters = offered.contains(SwitchCapability.METERS);
         Device device = devices.getDevice(state.id);
         state.failMode = device == null ? null : device.annotations().value(SwitchCheck.FAIL_MODE);
         state.bridges = observer.bridging.contains(id);

@@ -21,7 +21,7 @@ import org.bulkhead.ops.backup.RestoreOptions;
 import org.bulkhead.ops.backup.RestoreResult;
 import org.bulkhead.ops.doctor.Diagnosis;
 import org.bulkhead.ops.health.HealthManager;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 
 /** The doctor, the metrics and backups. */
 @Api("operations")
@@ -49,7 +49,7 @@ public final class OperationsResource extends RestResource {
     @ApiOperation(value = "All stored state as one file; needs the admin role", produces = "application/gzip")
     public Response backup(@Context SecurityContext security) throws IOException {
         if (!security.isUserInRole("admin")) {
-            throw Problem.forbidden("a backup holds password hashes, and needs the admin role");
+            throw ApiException.forbidden("a backup holds password hashes, and needs the admin role");
         }
         BackupManager backups = service(BackupManager.class);
         java.nio.file.Path file = backups.temporaryFile();

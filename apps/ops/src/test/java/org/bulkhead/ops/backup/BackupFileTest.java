@@ -15,8 +15,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.zip.GZIPInputStream;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
-import org.bulkhead.runtime.api.Problem;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.osgi.framework.Version;
@@ -60,7 +60,7 @@ class BackupFileTest {
         assertThatThrownBy(() -> open((text + "\n{}").getBytes(US_ASCII))).hasMessageContaining("checksum");
         for (int end = 0; end < text.strip().length(); end++) {
             byte[] cut = text.substring(0, end).getBytes(US_ASCII);
-            assertThatThrownBy(() -> open(cut)).isInstanceOf(Problem.class);
+            assertThatThrownBy(() -> open(cut)).isInstanceOf(ApiException.class);
         }
     }
 
@@ -70,13 +70,13 @@ class BackupFileTest {
         byte[] whole = written();
         for (int at = 0; at < whole.length; at++) {
             byte[] cut = Arrays.copyOf(whole, at);
-            assertThatThrownBy(() -> open(cut)).isInstanceOf(Problem.class);
+            assertThatThrownBy(() -> open(cut)).isInstanceOf(ApiException.class);
             byte[] flipped = whole.clone();
             flipped[at] ^= 4;
             try {
                 // Gzip's header has fields that mean nothing.
                 assertThat(open(flipped).state.stores).isEqualTo(state.stores);
-            } catch (Problem e) {
+            } catch (ApiException e) {
                 assertThat(e).hasMessageStartingWith("backup: ");
             }
         }

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.UserInput;
 import org.bulkhead.runtime.api.Json;
 import org.bulkhead.runtime.api.KeyDirectory;
 import org.bulkhead.runtime.api.SecretCipher;
@@ -163,7 +163,7 @@ class RestorePlanTest {
 
     private RestorePlan plan(String... option) {
         Map<String, String> fields = option.length == 0 ? Map.of() : Map.of(option[0], option[1]);
-        return new RestorePlan(backup, present, new RestoreOptions(Input.of(fields)), secrets("here"), NOW);
+        return new RestorePlan(backup, present, new RestoreOptions(UserInput.of(fields)), secrets("here"), NOW);
     }
 
     private SecretCipher secrets(String machine) {

@@ -28,7 +28,7 @@ public final class ProbeProfile {
 
     public final OptionalInt tableCapacity;
     public final String updated;
-    public final SwitchMake make;
+    public final SwitchModel make;
 
     @ApiModelProperty("The latest run of each experiment on each port, newest first")
     public final List<ProbeRun> results;

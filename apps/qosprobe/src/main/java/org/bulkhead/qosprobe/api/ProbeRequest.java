@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import io.swagger.annotations.ApiModelProperty;
 import java.util.List;
 import java.util.stream.Stream;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.UserInput;
 import org.bulkhead.northbound.api.Validated;
 import org.onosproject.net.ConnectPoint;
 
@@ -64,7 +64,7 @@ public final class ProbeRequest implements Validated {
 
     /** Refuses a setting that the experiment does not have. */
     @Override
-    public void validate(Input sent) {
+    public void validate(UserInput sent) {
         sent.withFields(
                 Stream.concat(COMMON.stream(), experiment.settings.stream()).toArray(String[]::new));
     }

@@ -31,7 +31,7 @@ public final class ProbeRun {
 
     public final String started;
     public final String startedBy;
-    public final SwitchMake make;
+    public final SwitchModel make;
 
     @ApiModelProperty("As in the request, with the defaults filled in")
     public final Map<String, Object> settings;

@@ -4,11 +4,11 @@ import java.util.List;
 import java.util.Optional;
 import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.AgentTokens;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.SafeText;
 import org.onosproject.event.ListenerService;
 
-/** Runs experiments on switches, and keeps their profiles. Only the leader has it. A refusal is a {@link Problem}. */
+/** Runs experiments on switches, and keeps their profiles. Only the leader has it. A refusal is an {@link ApiException}. */
 public interface QosprobeService extends ListenerService<ProbeEvent, ProbeListener> {
     QosprobeStatus status();
 
@@ -28,7 +28,7 @@ public interface QosprobeService extends ListenerService<ProbeEvent, ProbeListen
     Optional<ProbeRun> findRun(String id);
 
     default ProbeRun run(String id) {
-        return findRun(id).orElseThrow(() -> Problem.notFound("id: there is no run " + SafeText.quoted(id)));
+        return findRun(id).orElseThrow(() -> ApiException.notFound("id: there is no run " + SafeText.quoted(id)));
     }
 
     List<ProbeProfile> profiles();
@@ -37,7 +37,7 @@ public interface QosprobeService extends ListenerService<ProbeEvent, ProbeListen
         return profiles().stream()
                 .filter(profile -> profile.device.toString().equalsIgnoreCase(device))
                 .findAny()
-                .orElseThrow(() -> Problem.notFound("device: " + SafeText.quoted(device) + " has no profile"));
+                .orElseThrow(() -> ApiException.notFound("device: " + SafeText.quoted(device) + " has no profile"));
     }
 
     /** Makes a switch count as never probed. Its runs stay. */

@@ -9,13 +9,13 @@ import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.Option;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.bulkhead.northbound.api.Actor;
-import org.bulkhead.northbound.api.Input;
 import org.bulkhead.northbound.api.ShellCommand;
+import org.bulkhead.northbound.api.UserInput;
 import org.bulkhead.qosprobe.api.ProbeRequest;
 import org.bulkhead.qosprobe.api.ProbeRun;
 import org.bulkhead.qosprobe.api.QosprobeService;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
-import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.SafeText;
 
 @Service
@@ -50,7 +50,7 @@ public final class RunStartCommand extends ShellCommand {
         for (String setting : settings == null ? List.<String>of() : settings) {
             String[] parts = setting.split("=", 2);
             if (parts.length < 2) {
-                throw Problem.invalid("settings", SafeText.quoted(setting) + " is not NAME=VALUE");
+                throw ApiException.invalid("settings", SafeText.quoted(setting) + " is not NAME=VALUE");
             }
             List<String> values = Splitter.on(',').splitToList(parts[1]);
             body.set(parts[0], values.size() > 1 ? Json.tree(values) : body.textNode(parts[1]));
@@ -59,7 +59,7 @@ public final class RunStartCommand extends ShellCommand {
         if (fillTable) {
             body.put("fillTable", true);
         }
-        ProbeRun run = service(QosprobeService.class).start(Input.of(body).as(ProbeRequest.class), actor);
+        ProbeRun run = service(QosprobeService.class).start(UserInput.of(body).as(ProbeRequest.class), actor);
         run = wait ? await(run) : run;
         print(run, RunCommand.describe(run));
     }

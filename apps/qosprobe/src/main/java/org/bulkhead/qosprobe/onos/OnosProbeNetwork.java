@@ -9,7 +9,7 @@ import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.onoscompat.api.ComponentSettings;
 import org.bulkhead.onoscompat.api.OpenFlowTls;
-import org.bulkhead.qosprobe.api.SwitchMake;
+import org.bulkhead.qosprobe.api.SwitchModel;
 import org.bulkhead.qosprobe.plan.ProbeRoute;
 import org.bulkhead.qosprobe.run.ProbeNetwork;
 import org.onlab.packet.MacAddress;
@@ -68,9 +68,9 @@ public final class OnosProbeNetwork implements ProbeNetwork {
     }
 
     @Override
-    public Optional<SwitchMake> make(DeviceId id) {
+    public Optional<SwitchModel> make(DeviceId id) {
         return Optional.ofNullable(devices.getDevice(id))
-                .map(device -> new SwitchMake(
+                .map(device -> new SwitchModel(
                         String.valueOf(device.manufacturer()),
                         String.valueOf(device.hwVersion()),
                         String.valueOf(device.swVersion())));

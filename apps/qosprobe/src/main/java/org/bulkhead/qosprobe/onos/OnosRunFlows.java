@@ -23,7 +23,7 @@ import org.bulkhead.qosprobe.plan.ProbeRoute;
 import org.bulkhead.qosprobe.run.ProbeNetwork;
 import org.bulkhead.southbound.api.DesiredFlows;
 import org.bulkhead.southbound.api.FlowTable;
-import org.bulkhead.southbound.api.SwitchCapabilities;
+import org.bulkhead.southbound.api.SwitchCapability;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.flow.FlowRule;
 import org.onosproject.net.meter.Meter;
@@ -63,7 +63,7 @@ final class OnosRunFlows implements ProbeNetwork.RunFlows {
 
     @Override
     public Optional<MeterId> meter(int kbps) {
-        if (!connected().meters) {
+        if (!connected().contains(SwitchCapability.METERS)) {
             return Optional.empty();
         }
         // A burst of a tenth of a second is enough for a paced flow, and is spent before anything is judged.
@@ -137,7 +137,7 @@ final class OnosRunFlows implements ProbeNetwork.RunFlows {
         return answer;
     }
 
-    private SwitchCapabilities connected() {
+    private Set<SwitchCapability> connected() {
         return switches.service
                 .capabilities(route.device())
                 .orElseThrow(

@@ -7,11 +7,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.bulkhead.northbound.api.AgentTokens;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.UserInput;
 import org.bulkhead.qosprobe.api.Experiment;
 import org.bulkhead.qosprobe.api.ProbeLimits;
 import org.bulkhead.qosprobe.api.ProbeRequest;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 import org.onosproject.net.ConnectPoint;
 
 /** A request that has been checked, with its defaults filled in. */
@@ -45,8 +45,8 @@ public final class RunPlan {
 
     public RunPlan(ProbeRequest request, ProbeLimits limits) {
         experiment = request.experiment;
-        source = AgentTokens.name(Input.named("source", request.source));
-        sink = AgentTokens.name(Input.named("sink", request.sink));
+        source = AgentTokens.name(UserInput.named("source", request.source));
+        sink = AgentTokens.name(UserInput.named("sink", request.sink));
         require(!source.equals(sink), "sink", "must be another agent than the source");
         port = Optional.ofNullable(request.port);
         boolean fills = experiment == Experiment.TABLE_CAPACITY;
@@ -57,7 +57,7 @@ public final class RunPlan {
         trials = number("trials", request.trials, fills ? 1 : 3, 1, fills ? 3 : MAX_TRIALS);
         stageSeconds = number("stageSeconds", request.stageSeconds, 30, 3, 300);
         if (experiment.hasStages() && trials * STAGES * stageSeconds > limits.maxSeconds) {
-            throw Problem.invalid(
+            throw ApiException.invalid(
                     "trials",
                     trials + " times " + STAGES + " stages of " + stageSeconds + " s exceed the limit of "
                             + limits.maxSeconds + " s");
@@ -112,12 +112,12 @@ public final class RunPlan {
     }
 
     private static int number(String field, Integer given, int usual, int min, int max) {
-        return given == null ? usual : Input.named(field, given.toString()).integer(min, max);
+        return given == null ? usual : UserInput.named(field, given.toString()).integer(min, max);
     }
 
     private static void require(boolean condition, String field, String cause) {
         if (!condition) {
-            throw Problem.invalid(field, cause);
+            throw ApiException.invalid(field, cause);
         }
     }
 }

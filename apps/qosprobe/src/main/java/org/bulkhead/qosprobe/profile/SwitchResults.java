@@ -16,7 +16,7 @@ import org.bulkhead.qosprobe.api.Experiment;
 import org.bulkhead.qosprobe.api.ProbeProfile;
 import org.bulkhead.qosprobe.api.ProbeRun;
 import org.bulkhead.qosprobe.api.QueueSelectionResult;
-import org.bulkhead.qosprobe.api.SwitchMake;
+import org.bulkhead.qosprobe.api.SwitchModel;
 import org.bulkhead.southbound.api.SwitchProfile;
 import org.bulkhead.southbound.api.SwitchProfile.Fitness;
 import org.onosproject.net.DeviceId;
@@ -26,14 +26,14 @@ public final class SwitchResults {
     /** Keeps a profile well below the size of an entry in ONOS's storage. */
     private static final int MAX_RESULTS = 100;
 
-    final SwitchMake make;
+    final SwitchModel make;
     /** Newest first, without their series. */
     public final List<ProbeRun> results;
 
     private final SwitchProfile measured;
 
     @ConstructorProperties({"make", "results"})
-    SwitchResults(SwitchMake make, List<ProbeRun> results) {
+    SwitchResults(SwitchModel make, List<ProbeRun> results) {
         this.make = make;
         this.results = List.copyOf(results);
         measured = conclude();
@@ -67,7 +67,7 @@ public final class SwitchResults {
     }
 
     /** What other apps may rely on. {@code current} is empty for a switch that ONOS does not know now. */
-    public SwitchProfile conclusion(Optional<SwitchMake> current) {
+    public SwitchProfile conclusion(Optional<SwitchModel> current) {
         if (!isStale(current)) {
             return measured;
         }
@@ -75,7 +75,7 @@ public final class SwitchResults {
         return new SwitchProfile(Fitness.UNKNOWN, reason, Optional.empty(), OptionalInt.empty());
     }
 
-    public ProbeProfile toProfile(DeviceId device, String name, Optional<SwitchMake> current) {
+    public ProbeProfile toProfile(DeviceId device, String name, Optional<SwitchModel> current) {
         SwitchProfile conclusion = conclusion(current);
         return new ProbeProfile(
                 device,
@@ -90,7 +90,7 @@ public final class SwitchResults {
                 results);
     }
 
-    private boolean isStale(Optional<SwitchMake> current) {
+    private boolean isStale(Optional<SwitchModel> current) {
         return current.isPresent() && !current.get().equals(make);
     }
 

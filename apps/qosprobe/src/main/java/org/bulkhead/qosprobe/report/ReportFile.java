@@ -14,8 +14,8 @@ import org.bulkhead.qosprobe.api.ProbeProfile;
 import org.bulkhead.qosprobe.api.ProbeRun;
 import org.bulkhead.qosprobe.api.QosprobeService;
 import org.bulkhead.qosprobe.api.SeriesPlot;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
-import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.SafeText;
 
 /** Results as a file. */
@@ -59,7 +59,7 @@ public final class ReportFile {
                                 profile.results.stream().map(run -> run.id).sorted(Comparator.comparing(Long::valueOf)))
                         .collect(Collectors.toList());
         if (ids.size() > MAX_RUNS) {
-            throw Problem.invalid("runs", "name at most " + MAX_RUNS + " of the " + ids.size());
+            throw ApiException.invalid("runs", "name at most " + MAX_RUNS + " of the " + ids.size());
         }
         List<ProbeRun> runs =
                 ids.stream().distinct().map(id -> endedRun(service, id)).collect(Collectors.toList());
@@ -89,7 +89,8 @@ public final class ReportFile {
                 .flatMap(List::stream)
                 .filter(one -> one.name.equals(name))
                 .findAny()
-                .orElseThrow(() -> Problem.notFound("plot: run " + run.id + " has no plot " + SafeText.quoted(name)));
+                .orElseThrow(
+                        () -> ApiException.notFound("plot: run " + run.id + " has no plot " + SafeText.quoted(name)));
         return new ReportFile(
                 "run-" + run.id + "-" + name + ".svg",
                 "image/svg+xml",
@@ -99,6 +100,6 @@ public final class ReportFile {
     private static ProbeRun endedRun(QosprobeService service, String id) {
         return service.findRun(id)
                 .filter(ProbeRun::hasEnded)
-                .orElseThrow(() -> Problem.notFound("runs: no run " + SafeText.quoted(id) + " has ended"));
+                .orElseThrow(() -> ApiException.notFound("runs: no run " + SafeText.quoted(id) + " has ended"));
     }
 }

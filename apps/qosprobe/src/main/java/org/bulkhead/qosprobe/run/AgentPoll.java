@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.northbound.api.Addresses;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.UserInput;
 import org.bulkhead.qosprobe.analysis.AgentSamples;
 import org.bulkhead.qosprobe.plan.ProbeTask;
 import org.bulkhead.runtime.api.Json;
@@ -54,7 +54,7 @@ public final class AgentPoll {
     }
 
     public static AgentPoll read(JsonNode body) {
-        Input input = Input.of(body).withFields("address", "mac", "port", "task");
+        UserInput input = UserInput.of(body).withFields("address", "mac", "port", "task");
         IpAddress address = Addresses.address(input.field("address"));
         if (!address.isIp4()) {
             throw input.field("address").isNot("an IPv4 address");

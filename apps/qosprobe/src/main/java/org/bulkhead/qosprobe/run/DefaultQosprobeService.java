@@ -10,7 +10,7 @@ import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.AgentTokens;
 import org.bulkhead.northbound.api.AuditEvent;
 import org.bulkhead.northbound.api.AuditLog;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.UserInput;
 import org.bulkhead.qosprobe.api.ProbeEndpoint;
 import org.bulkhead.qosprobe.api.ProbeEvent;
 import org.bulkhead.qosprobe.api.ProbeFinding;
@@ -23,8 +23,8 @@ import org.bulkhead.qosprobe.api.ProbeVerdict;
 import org.bulkhead.qosprobe.api.QosprobeService;
 import org.bulkhead.qosprobe.api.QosprobeStatus;
 import org.bulkhead.qosprobe.plan.RunPlan;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.EventPublisher;
-import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.SafeText;
 import org.bulkhead.southbound.api.SwitchProfile;
 import org.bulkhead.southbound.api.SwitchProfileService;
@@ -45,9 +45,9 @@ public final class DefaultQosprobeService implements QosprobeService, SwitchProf
     /** Bad properties change nothing, and show in the status. */
     public void configure(Map<String, String> properties) {
         try {
-            limits = ProbeLimits.read(Input.of(properties));
+            limits = ProbeLimits.read(UserInput.of(properties));
             warnings = List.of();
-        } catch (Problem e) {
+        } catch (ApiException e) {
             warnings = List.of("qosprobe ignores its settings: " + e.getMessage());
         }
     }
@@ -82,7 +82,7 @@ public final class DefaultQosprobeService implements QosprobeService, SwitchProf
         ProbeRun run = run(id);
         ProbeVerdict why = ProbeFinding.CANCELLED.because("It was cancelled by %s.", SafeText.printable(actor.name));
         if (!scheduler.abort(Long.parseLong(run.id), why)) {
-            throw Problem.conflict("id: run " + id + " has ended already");
+            throw ApiException.conflict("id: run " + id + " has ended already");
         }
         audit.record(AuditEvent.change("probe-cancelled", actor, "cancelled run " + id)
                 .with("run", id));

@@ -8,7 +8,7 @@ import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.northbound.api.AgentTokens;
 import org.bulkhead.qosprobe.api.ProbeEndpoint;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 
 /** The registered agents. The agents' own route calls this, and nothing else does from outside. */
 @RequiredArgsConstructor
@@ -32,7 +32,7 @@ public final class ProbeAgents {
 
     ProbeAgent registered(String field, String name) {
         if (!tokens.names().contains(name)) {
-            throw Problem.invalid(field, "no agent " + name + " is registered");
+            throw ApiException.invalid(field, "no agent " + name + " is registered");
         }
         return get(name);
     }

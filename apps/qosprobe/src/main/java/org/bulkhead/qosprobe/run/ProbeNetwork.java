@@ -2,7 +2,7 @@ package org.bulkhead.qosprobe.run;
 
 import java.util.List;
 import java.util.Optional;
-import org.bulkhead.qosprobe.api.SwitchMake;
+import org.bulkhead.qosprobe.api.SwitchModel;
 import org.bulkhead.qosprobe.experiment.Testbed;
 import org.bulkhead.qosprobe.plan.ProbeRoute;
 import org.onlab.packet.MacAddress;
@@ -28,7 +28,7 @@ public interface ProbeNetwork {
 
     boolean isTrunk(ConnectPoint port);
 
-    Optional<SwitchMake> make(DeviceId device);
+    Optional<SwitchModel> make(DeviceId device);
 
     String name(DeviceId device);
 

@@ -19,12 +19,12 @@ import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.qosprobe.api.ProbeFinding;
 import org.bulkhead.qosprobe.api.ProbeRun;
 import org.bulkhead.qosprobe.api.ProbeVerdict;
-import org.bulkhead.qosprobe.api.SwitchMake;
+import org.bulkhead.qosprobe.api.SwitchModel;
 import org.bulkhead.qosprobe.experiment.ExperimentRunner;
 import org.bulkhead.qosprobe.plan.ProbeRoute;
 import org.bulkhead.qosprobe.plan.RunPlan;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
-import org.bulkhead.runtime.api.Problem;
 import org.onlab.util.Tools;
 
 /** Starts runs, keeps them off each other's ports and agents, and stores their results. */
@@ -53,14 +53,14 @@ public final class RunScheduler implements AutoCloseable {
     /** The observer gets the run as it starts and as it has ended, in that order. */
     synchronized ProbeRun start(RunPlan plan, Actor actor, Consumer<ProbeRun> observer) {
         if (threads.isShutdown()) {
-            throw Problem.unavailable("the app is stopping");
+            throw ApiException.unavailable("the app is stopping");
         }
         ProbeAgent source = agents.registered("source", plan.source);
         ProbeAgent sink = agents.registered("sink", plan.sink);
         ProbeRoute route = ProbeRouteFinder.find(plan, source, sink, network, clock.getAsDouble());
         active.values().forEach(other -> refuseConflict(plan, route, other));
         if (active.size() >= MAX_AT_ONCE) {
-            throw Problem.tooMany(MAX_AT_ONCE + " runs are under way, which is the limit");
+            throw ApiException.tooMany(MAX_AT_ONCE + " runs are under way, which is the limit");
         }
         long id = ++lastId;
         ActiveRun run = new ActiveRun(describe(id, plan, route, actor), plan, route, source, sink, network, clock);
@@ -113,8 +113,8 @@ public final class RunScheduler implements AutoCloseable {
     }
 
     private ProbeRun describe(long id, RunPlan plan, ProbeRoute route, Actor actor) {
-        SwitchMake make = network.make(route.device())
-                .orElseThrow(() -> Problem.conflict("port: ONOS does not know " + route.device()));
+        SwitchModel make = network.make(route.device())
+                .orElseThrow(() -> ApiException.conflict("port: ONOS does not know " + route.device()));
         return ProbeRun.builder()
                 .id(Long.toString(id))
                 .experiment(plan.experiment)
@@ -143,7 +143,7 @@ public final class RunScheduler implements AutoCloseable {
             shared.add(other.route.device());
         }
         if (!shared.isEmpty()) {
-            throw Problem.conflict(
+            throw ApiException.conflict(
                     "port: run " + other.initial.id + " is using " + shared.get(0) + "; wait for it, or cancel it");
         }
     }

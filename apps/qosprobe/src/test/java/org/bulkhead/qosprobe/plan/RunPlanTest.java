@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import org.bulkhead.qosprobe.ProbeFixtures;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
-import org.bulkhead.runtime.api.Problem;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -50,7 +50,7 @@ class RunPlanTest {
             })
     void badInputIsRefusedByName(String experiment, String settings, String start) {
         assertThatThrownBy(() -> ProbeFixtures.request(experiment, settings == null ? "" : settings))
-                .isInstanceOf(Problem.class)
+                .isInstanceOf(ApiException.class)
                 .hasMessageStartingWith(start);
     }
 }

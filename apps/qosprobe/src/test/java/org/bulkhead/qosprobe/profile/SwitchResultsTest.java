@@ -8,13 +8,13 @@ import org.bulkhead.qosprobe.ProbeFixtures;
 import org.bulkhead.qosprobe.api.MetricSummary;
 import org.bulkhead.qosprobe.api.ProbeFinding;
 import org.bulkhead.qosprobe.api.ProbeRun;
-import org.bulkhead.qosprobe.api.SwitchMake;
+import org.bulkhead.qosprobe.api.SwitchModel;
 import org.bulkhead.southbound.api.SwitchProfile;
 import org.junit.jupiter.api.Test;
 
 class SwitchResultsTest {
-    private static final Optional<SwitchMake> SAME = Optional.of(ProbeFixtures.MAKE);
-    private static final SwitchMake UPGRADED = new SwitchMake("Acme", "S1", "2.0");
+    private static final Optional<SwitchModel> SAME = Optional.of(ProbeFixtures.MAKE);
+    private static final SwitchModel UPGRADED = new SwitchModel("Acme", "S1", "2.0");
 
     private final SwitchResults passed =
             SwitchResults.of(ProbeFixtures.run(1, "guarantee", 1, ProbeFinding.AS_PROMISED));

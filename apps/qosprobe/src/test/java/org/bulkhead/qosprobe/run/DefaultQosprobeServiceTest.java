@@ -14,7 +14,7 @@ import java.util.concurrent.TimeUnit;
 import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.AgentTokens;
 import org.bulkhead.northbound.api.AuditLog;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.UserInput;
 import org.bulkhead.qosprobe.ProbeFixtures;
 import org.bulkhead.qosprobe.api.ProbeEvent;
 import org.bulkhead.qosprobe.api.ProbeFinding;
@@ -75,7 +75,7 @@ class DefaultQosprobeServiceTest {
                     network, agents, scheduler, store, audit, new EventPublisher<>(dispatcher, ProbeEvent.class));
             service.addListener(event -> {});
 
-            service.start(Input.of(ProbeFixtures.body("rule-delay", "")).as(ProbeRequest.class), Actor.SYSTEM);
+            service.start(UserInput.of(ProbeFixtures.body("rule-delay", "")).as(ProbeRequest.class), Actor.SYSTEM);
 
             assertThat(next(ProbeEvent.Type.RUN_STARTED).run().state).isEqualTo(ProbeRun.State.RUNNING);
             assertThat(next(ProbeEvent.Type.RUN_ENDED).run().finding).isEqualTo(ProbeFinding.SWITCH_LOST);

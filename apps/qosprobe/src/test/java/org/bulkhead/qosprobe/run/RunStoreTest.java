@@ -17,7 +17,7 @@ import org.bulkhead.qosprobe.ProbeFixtures;
 import org.bulkhead.qosprobe.api.ProbeFinding;
 import org.bulkhead.qosprobe.api.ProbeProfile;
 import org.bulkhead.qosprobe.api.ProbeRun;
-import org.bulkhead.qosprobe.api.SwitchMake;
+import org.bulkhead.qosprobe.api.SwitchModel;
 import org.bulkhead.qosprobe.profile.SwitchResults;
 import org.bulkhead.qosprobe.report.ReportFile;
 import org.bulkhead.runtime.api.Json;
@@ -98,7 +98,7 @@ class RunStoreTest {
     void whatASwitchCallsItselfStaysTextInEveryExport() throws IOException {
         String firmware = "=1+1,<script>\"";
         ProbeRun run = sample().withSeries(9).orElseThrow().toBuilder()
-                .make(new SwitchMake("Acme", "S1", firmware))
+                .make(new SwitchModel("Acme", "S1", firmware))
                 .build();
         List<ProbeProfile> profile =
                 List.of(SwitchResults.of(run).toProfile(ProbeFixtures.SWITCH, "<b>", Optional.empty()));

@@ -21,12 +21,12 @@ public final class Addresses {
 
     private Addresses() {}
 
-    public static IpAddress address(Input input) {
+    public static IpAddress address(UserInput input) {
         return address(input, input.text());
     }
 
     /** A prefix, or an address as the prefix that holds only itself. */
-    public static IpPrefix prefix(Input input) {
+    public static IpPrefix prefix(UserInput input) {
         String[] parts = input.text().split("/", 2);
         IpAddress address = address(input, parts[0]);
         IpPrefix whole = address.toIpPrefix();
@@ -52,11 +52,11 @@ public final class Addresses {
         return prefix.equals(prefix.address().toIpPrefix());
     }
 
-    public static boolean isMac(Input input) {
+    public static boolean isMac(UserInput input) {
         return MAC.matcher(input.text()).matches();
     }
 
-    public static MacAddress mac(Input input) {
+    public static MacAddress mac(UserInput input) {
         if (!isMac(input)) {
             throw input.isNot("a MAC address such as 02:00:00:00:00:11");
         }
@@ -72,11 +72,11 @@ public final class Addresses {
     }
 
     /** An absent VLAN means untagged. */
-    public static VlanId vlan(Input input) {
+    public static VlanId vlan(UserInput input) {
         return input.optional(id -> VlanId.vlanId((short) id.integer(1, 4094))).orElse(VlanId.NONE);
     }
 
-    public static ConnectPoint switchPort(Input input) {
+    public static ConnectPoint switchPort(UserInput input) {
         Matcher parts = SWITCH_PORT.matcher(input.text().toLowerCase(Locale.ROOT));
         long port = parts.matches() ? Long.parseLong(parts.group(2)) : 0;
         if (port < 1 || port > MAX_PORT) {
@@ -85,7 +85,7 @@ public final class Addresses {
         return new ConnectPoint(DeviceId.deviceId(parts.group(1)), PortNumber.portNumber(port));
     }
 
-    private static IpAddress address(Input input, String text) {
+    private static IpAddress address(UserInput input, String text) {
         if (!text.contains(":") && LEADING_ZERO.matcher(text).find()) {
             throw input.isNot("clear: some programs read a leading zero as octal");
         }

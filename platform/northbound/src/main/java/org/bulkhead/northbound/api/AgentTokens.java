@@ -13,8 +13,8 @@ import java.util.function.LongSupplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
-import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.RecordStore;
 import org.bulkhead.runtime.api.SafeText;
 
@@ -46,7 +46,7 @@ public final class AgentTokens {
     }
 
     /** Reads the name of an agent. */
-    public static String name(Input input) {
+    public static String name(UserInput input) {
         if (!NAME.matcher(input.text()).matches()) {
             throw input.isNot("a name of up to 64 letters, digits, dots, dashes and underscores");
         }
@@ -55,12 +55,12 @@ public final class AgentTokens {
 
     /** The result is the only place where the token is ever shown. */
     public synchronized AgentInfo add(String name, Actor actor) {
-        name(Input.named("name", name));
+        name(UserInput.named("name", name));
         if (agents.containsKey(name)) {
-            throw Problem.conflict("name: there is an agent " + name + " already; remove it to replace its token");
+            throw ApiException.conflict("name: there is an agent " + name + " already; remove it to replace its token");
         }
         if (agents.size() >= MAX_AGENTS) {
-            throw Problem.conflict("name: there are " + MAX_AGENTS + " agents already, which is the limit");
+            throw ApiException.conflict("name: there are " + MAX_AGENTS + " agents already, which is the limit");
         }
         byte[] secret = new byte[SECRET_BYTES];
         random.nextBytes(secret);
@@ -75,7 +75,7 @@ public final class AgentTokens {
     public synchronized AgentInfo remove(String name, Actor actor) {
         Agent agent = agents.remove(name);
         if (agent == null) {
-            throw Problem.notFound("name: there is no agent " + SafeText.quoted(name));
+            throw ApiException.notFound("name: there is no agent " + SafeText.quoted(name));
         }
         store.remove(name);
         record("agent-removed", actor, "removed", name);
@@ -93,13 +93,13 @@ public final class AgentTokens {
     /** The agent whose token is in this Authorization header, which may be null. Never waits for storage. */
     public Actor authenticate(String authorization, String from) {
         if (authorization == null || !authorization.regionMatches(true, 0, SCHEME, 0, SCHEME.length())) {
-            throw Problem.unauthenticated("Authorization: expected Bearer and an agent's token");
+            throw ApiException.unauthenticated("Authorization: expected Bearer and an agent's token");
         }
         String token = authorization.substring(SCHEME.length()).strip();
         Agent agent = agents.get(token.substring(0, Math.max(0, token.lastIndexOf('.'))));
         // The time that comparing hashes takes tells nothing of the token.
         if (agent == null || !agent.stored.sha256.equals(hash(token))) {
-            throw Problem.unauthenticated("Authorization: this is not the token of an agent of " + app);
+            throw ApiException.unauthenticated("Authorization: this is not the token of an agent of " + app);
         }
         agent.from = from;
         agent.lastSeen = clock.getAsLong();

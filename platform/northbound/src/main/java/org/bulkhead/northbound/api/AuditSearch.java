@@ -9,9 +9,10 @@ public final class AuditSearch {
     private AuditSearch() {}
     /** Newest first. Each condition may be null. */
     public static Stream<AuditRecord> find(AuditLog log, String stream, String since, String until) {
-        long earliest = Input.named("since", since).optional(Input::time).orElse(Long.MIN_VALUE);
-        long latest = Input.named("until", until).optional(Input::time).orElse(Long.MAX_VALUE);
-        Set<AuditEvent.Stream> streams = Input.named("stream", stream)
+        long earliest =
+                UserInput.named("since", since).optional(UserInput::time).orElse(Long.MIN_VALUE);
+        long latest = UserInput.named("until", until).optional(UserInput::time).orElse(Long.MAX_VALUE);
+        Set<AuditEvent.Stream> streams = UserInput.named("stream", stream)
                 .optional(name -> EnumSet.of(name.oneOf(AuditEvent.Stream.class)))
                 .orElse(EnumSet.allOf(AuditEvent.Stream.class));
         return log.read(streams)

@@ -9,8 +9,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
-import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.SafeText;
 
 /** Filters and pages a list in the same way for every route and command. */
@@ -28,7 +28,7 @@ public final class ListQuery {
      */
     public ListQuery(Map<String, String> query, List<String> fields) {
         query.forEach((name, value) -> {
-            Input input = Input.named(name, value);
+            UserInput input = UserInput.named(name, value);
             if (name.equals("offset")) {
                 offset = input.integer(0, Integer.MAX_VALUE);
             } else if (name.equals("limit")) {
@@ -41,7 +41,7 @@ public final class ListQuery {
                 String expected = input.text();
                 filter = filter.and(row -> any(row.path(name), expected::equalsIgnoreCase));
             } else {
-                throw Problem.invalid(
+                throw ApiException.invalid(
                         SafeText.printable(name),
                         "unknown parameter; use offset, limit, q, " + String.join(", ", fields));
             }

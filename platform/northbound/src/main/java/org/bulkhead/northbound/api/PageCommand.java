@@ -5,7 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.karaf.shell.api.action.Option;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.SafeText;
 
 /** A command that prints a page of a list, with the REST API's filters and paging. Most extend {@link ListCommand}. */
@@ -42,7 +42,7 @@ public abstract class PageCommand extends ShellCommand {
         for (String condition : where == null ? List.<String>of() : where) {
             String[] parts = condition.split("=", 2);
             if (parts.length < 2) {
-                throw Problem.invalid("--where", SafeText.quoted(condition) + " is not FIELD=VALUE");
+                throw ApiException.invalid("--where", SafeText.quoted(condition) + " is not FIELD=VALUE");
             }
             query.put(parts[0], parts[1]);
         }

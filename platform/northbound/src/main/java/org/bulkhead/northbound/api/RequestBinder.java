@@ -27,14 +27,14 @@ import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import lombok.RequiredArgsConstructor;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 import org.onlab.packet.IpAddress;
 import org.onlab.packet.IpPrefix;
 import org.onlab.packet.MacAddress;
 import org.onlab.packet.VlanId;
 import org.onosproject.net.ConnectPoint;
 
-/** Sets Jackson up to bind requests with {@link Input}'s readers, so that each refusal names its field and its cause. */
+/** Sets Jackson up to bind requests with {@link UserInput}'s readers, so that each refusal names its field and its cause. */
 final class RequestBinder extends BeanDeserializerModifier {
     private static final ObjectMapper MAPPER = new ObjectMapper()
             .setVisibility(PropertyAccessor.ALL, Visibility.NONE)
@@ -46,14 +46,14 @@ final class RequestBinder extends BeanDeserializerModifier {
     static <T> T bind(JsonNode request, String place, Class<T> type) {
         try {
             return MAPPER.readerFor(type).readValue(request);
-        } catch (Problem e) {
+        } catch (ApiException e) {
             throw relocate(e, place);
         } catch (JsonMappingException e) {
             String path = place + pathIn(request, e.getPath());
             throw relocate(
-                    e.getCause() instanceof Problem
-                            ? (Problem) e.getCause()
-                            : Problem.invalid(Input.BODY, "not of the expected type"),
+                    e.getCause() instanceof ApiException
+                            ? (ApiException) e.getCause()
+                            : ApiException.invalid(UserInput.BODY, "not of the expected type"),
                     path);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -90,10 +90,10 @@ final class RequestBinder extends BeanDeserializerModifier {
                 .addDeserializer(Integer.class, integer)
                 .addDeserializer(long.class, number)
                 .addDeserializer(Long.class, number)
-                .addDeserializer(boolean.class, Scalar.of(Input::bool))
-                .addDeserializer(Boolean.class, Scalar.of(Input::bool))
-                .addDeserializer(String.class, Scalar.of(Input::text))
-                .addDeserializer(Input.class, Scalar.of(input -> input))
+                .addDeserializer(boolean.class, Scalar.of(UserInput::bool))
+                .addDeserializer(Boolean.class, Scalar.of(UserInput::bool))
+                .addDeserializer(String.class, Scalar.of(UserInput::text))
+                .addDeserializer(UserInput.class, Scalar.of(input -> input))
                 .addDeserializer(IpAddress.class, Scalar.of(Addresses::address))
                 .addDeserializer(IpPrefix.class, Scalar.of(Addresses::prefix))
                 .addDeserializer(MacAddress.class, Scalar.of(Addresses::mac))
@@ -118,19 +118,19 @@ final class RequestBinder extends BeanDeserializerModifier {
     }
 
     /** Puts the path to a value in front of a problem that was found within it. */
-    private static Problem relocate(Problem problem, String path) {
-        String within = problem.getMessage().startsWith(Input.BODY + ": ")
-                ? problem.getMessage().substring(Input.BODY.length())
+    private static ApiException relocate(ApiException problem, String path) {
+        String within = problem.getMessage().startsWith(UserInput.BODY + ": ")
+                ? problem.getMessage().substring(UserInput.BODY.length())
                 : "." + problem.getMessage();
-        return path.isEmpty() ? problem : Problem.of(problem.code(), (path + within).replaceFirst("^\\.", ""));
+        return path.isEmpty() ? problem : ApiException.of(problem.code(), (path + within).replaceFirst("^\\.", ""));
     }
 
     @RequiredArgsConstructor
     private static final class Scalar<T> extends JsonDeserializer<T> implements ContextualDeserializer {
-        private final BiFunction<Input, Bounds, T> reader;
+        private final BiFunction<UserInput, Bounds, T> reader;
         private final Bounds bounds;
 
-        static <T> Scalar<T> of(Function<Input, T> reader) {
+        static <T> Scalar<T> of(Function<UserInput, T> reader) {
             return new Scalar<>((input, bounds) -> reader.apply(input), null);
         }
 
@@ -141,7 +141,7 @@ final class RequestBinder extends BeanDeserializerModifier {
 
         @Override
         public T deserialize(JsonParser in, DeserializationContext context) throws IOException {
-            return reader.apply(Input.of(context.readTree(in)), bounds);
+            return reader.apply(UserInput.of(context.readTree(in)), bounds);
         }
     }
 
@@ -164,7 +164,7 @@ final class RequestBinder extends BeanDeserializerModifier {
         @Override
         public Object deserialize(JsonParser in, DeserializationContext context) throws IOException {
             JsonNode object = context.readTree(in);
-            Input input = Input.of(object)
+            UserInput input = UserInput.of(object)
                     .withFields(
                             fields.stream().map(BeanPropertyDefinition::getName).toArray(String[]::new));
             fields.forEach(field -> checkPresenceAndSize(field, input.field(field.getName())));
@@ -177,7 +177,7 @@ final class RequestBinder extends BeanDeserializerModifier {
             return bound;
         }
 
-        private static void checkPresenceAndSize(BeanPropertyDefinition field, Input value) {
+        private static void checkPresenceAndSize(BeanPropertyDefinition field, UserInput value) {
             Bounds bounds = field.getPrimaryMember().getAnnotation(Bounds.class);
             if (field.getPrimaryType().isCollectionLikeType() && bounds != null) {
                 if (value.list((int) bounds.max(), item -> item).size() < bounds.min()) {

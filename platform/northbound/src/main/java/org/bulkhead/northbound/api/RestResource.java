@@ -12,8 +12,8 @@ import javax.ws.rs.core.MediaType;
 import javax.ws.rs.core.Response;
 import javax.ws.rs.core.UriInfo;
 import org.bulkhead.northbound.relay.RelayedRequestHandler;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
-import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.SafeText;
 import org.onlab.osgi.DefaultServiceDirectory;
 
@@ -67,7 +67,7 @@ public abstract class RestResource {
         Map<String, String> query = new LinkedHashMap<>();
         uri.getQueryParameters().forEach((name, values) -> {
             if (values.size() > 1) {
-                throw Problem.invalid(SafeText.printable(name), "given more than once");
+                throw ApiException.invalid(SafeText.printable(name), "given more than once");
             }
             query.put(name, values.get(0));
         });
@@ -75,17 +75,21 @@ public abstract class RestResource {
     }
 
     /** The query as an object, for a route whose parameters are fields. */
-    protected Input queryFields() {
-        return Input.of(query());
+    protected UserInput queryFields() {
+        return UserInput.of(query());
     }
 
     /** A route's only parameter, false if absent. Any other is refused, since a misspelt dry run would be a real one. */
     protected final boolean flag(String name) {
-        return queryFields().withFields(name).field(name).optional(Input::bool).orElse(false);
+        return queryFields()
+                .withFields(name)
+                .field(name)
+                .optional(UserInput::bool)
+                .orElse(false);
     }
 
-    protected static Input body(InputStream stream) {
-        return Input.of(Json.read(stream, MAX_BODY_BYTES));
+    protected static UserInput body(InputStream stream) {
+        return UserInput.of(Json.read(stream, MAX_BODY_BYTES));
     }
 
     protected static Response ok(Object body) {

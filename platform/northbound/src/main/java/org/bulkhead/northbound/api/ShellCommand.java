@@ -14,8 +14,8 @@ import org.apache.karaf.shell.support.CommandException;
 import org.bulkhead.northbound.relay.CommandOptions;
 import org.bulkhead.northbound.relay.CommandRelay;
 import org.bulkhead.northbound.relay.ShellUser;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
-import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.SafeText;
 import org.onlab.osgi.DefaultServiceDirectory;
 import org.onlab.osgi.ServiceNotFoundException;
@@ -39,7 +39,7 @@ public abstract class ShellCommand implements Action {
         try {
             CommandRelay.leaderFor(this).ifPresentOrElse(rpc -> CommandRelay.send(rpc, this), this::runHere);
             return null;
-        } catch (Problem e) {
+        } catch (ApiException e) {
             throw new CommandException(SafeText.printable(e.getMessage()));
         }
     }
@@ -48,7 +48,7 @@ public abstract class ShellCommand implements Action {
         try {
             run();
         } catch (ServiceNotFoundException e) {
-            throw Problem.unavailable("the app is not running; if it does not start, ONOS's log says why");
+            throw ApiException.unavailable("the app is not running; if it does not start, ONOS's log says why");
         }
     }
 
@@ -61,8 +61,8 @@ public abstract class ShellCommand implements Action {
         return arguments(Json.fieldsOf(request)).as(request);
     }
 
-    protected final Input arguments(Collection<String> fields) {
-        return Input.of(CommandOptions.MAPPER.<ObjectNode>valueToTree(this).retain(fields));
+    protected final UserInput arguments(Collection<String> fields) {
+        return UserInput.of(CommandOptions.MAPPER.<ObjectNode>valueToTree(this).retain(fields));
     }
 
     /** The user at the shell, who must have the admin role. A command gets no actor any other way. */
@@ -70,7 +70,7 @@ public abstract class ShellCommand implements Action {
         return ShellUser.CURRENT
                 .get()
                 .admin()
-                .orElseThrow(() -> Problem.forbidden("this command needs the admin role"));
+                .orElseThrow(() -> ApiException.forbidden("this command needs the admin role"));
     }
 
     /** Opens a file on the controller, which only an admin may do. */

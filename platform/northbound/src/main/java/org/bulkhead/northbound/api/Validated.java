@@ -3,5 +3,5 @@ package org.bulkhead.northbound.api;
 /** A request class with checks of its own, which run once it is bound. */
 public interface Validated {
     /** The input is this object as it was sent, for refusals that name their field. */
-    void validate(Input sent);
+    void validate(UserInput sent);
 }

@@ -14,8 +14,8 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import lombok.extern.slf4j.Slf4j;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
-import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.SafeText;
 import org.onlab.util.Tools;
 
@@ -33,10 +33,10 @@ public final class WebhookSender implements AutoCloseable {
 
     /** Reads {@code {"url", "secret"}}. With a secret, each message carries the HMAC-SHA256 of its body. */
     public WebhookSender(JsonNode target) {
-        Input input = Input.of(target).withFields("url", "secret");
+        UserInput input = UserInput.of(target).withFields("url", "secret");
         url = url(input.field("url"));
         // Checked as any text is, but kept with its white space, which is part of a key.
-        secret = input.field("secret").optional(Input::text).isPresent()
+        secret = input.field("secret").optional(UserInput::text).isPresent()
                 ? target.get("secret").asText()
                 : "";
         thread = new ThreadPoolExecutor(
@@ -125,8 +125,8 @@ public final class WebhookSender implements AutoCloseable {
         failure = printable;
     }
 
-    private static URI url(Input input) {
-        Problem refusal = input.invalid("expected an http or https URL without a login in it");
+    private static URI url(UserInput input) {
+        ApiException refusal = input.invalid("expected an http or https URL without a login in it");
         try {
             URI url = new URI(input.text());
             boolean isHttp = String.valueOf(url.getScheme()).matches("https?");

@@ -5,10 +5,10 @@ import java.util.Optional;
 import org.bulkhead.runtime.api.ClusterMessage;
 import org.bulkhead.runtime.api.ClusterRpc;
 import org.bulkhead.runtime.api.Lifecycle;
-import org.bulkhead.runtime.api.Supervised;
+import org.bulkhead.runtime.api.ThreadOwner;
 
 /** Keeps the copies of a cluster's journals up to date. */
-final class JournalReplicator implements Supervised {
+final class JournalReplicator implements ThreadOwner {
     private static final String FETCH = "audit-fetch";
     private static final String NOTIFY = "audit-news";
     private static final Duration RPC_TIMEOUT = Duration.ofSeconds(2);

@@ -16,11 +16,11 @@ import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.ChoicesCompleter;
 import org.bulkhead.northbound.api.NodeLocal;
 import org.bulkhead.northbound.api.ShellCommand;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.ClusterMessage;
 import org.bulkhead.runtime.api.ClusterRpc;
 import org.bulkhead.runtime.api.ClusterRuntime;
 import org.bulkhead.runtime.api.Lifecycle;
-import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.SafeText;
 import org.onlab.osgi.DefaultServiceDirectory;
 import org.osgi.framework.BundleContext;
@@ -87,7 +87,7 @@ public final class CommandRelay {
         out.write(message.body, 0, message.body.length);
         out.flush();
         if (reply.failure.isPresent()) {
-            throw Problem.conflict(reply.failure.get());
+            throw ApiException.conflict(reply.failure.get());
         }
     }
 
@@ -95,11 +95,11 @@ public final class CommandRelay {
         try (InputStream stream = ShellUser.CURRENT.get().open(file)) {
             byte[] content = stream.readNBytes(MAX_FILE_BYTES + 1);
             if (content.length > MAX_FILE_BYTES) {
-                throw Problem.tooLarge("file: larger than the limit of " + MAX_FILE_BYTES + " bytes");
+                throw ApiException.tooLarge("file: larger than the limit of " + MAX_FILE_BYTES + " bytes");
             }
             return content;
         } catch (IOException e) {
-            throw Problem.invalid("file", SafeText.quoted(file) + " cannot be read: " + e.getMessage());
+            throw ApiException.invalid("file", SafeText.quoted(file) + " cannot be read: " + e.getMessage());
         }
     }
 
@@ -109,7 +109,7 @@ public final class CommandRelay {
         ShellUser.CURRENT.set(user);
         try {
             request.bind(bundles, ShellCommand.class).runHere();
-        } catch (Problem e) {
+        } catch (ApiException e) {
             failure = Optional.of(e.getMessage());
         } finally {
             ShellUser.CURRENT.remove();
@@ -132,7 +132,7 @@ public final class CommandRelay {
         public InputStream open(String file) {
             if (!request.files.containsKey(file)) {
                 missingFile = Optional.of(file);
-                throw Problem.invalid("file", "has not been sent");
+                throw ApiException.invalid("file", "has not been sent");
             }
             return new ByteArrayInputStream(request.files.get(file));
         }

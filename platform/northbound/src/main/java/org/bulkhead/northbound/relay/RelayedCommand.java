@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.northbound.api.Actor;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.FrameworkUtil;
@@ -45,7 +45,7 @@ final class RelayedCommand {
     }
 
     <T> T bind(BundleContext bundles, Class<T> kind) {
-        Problem absent = Problem.unavailable("the app is not running on the leader; its log says why");
+        ApiException absent = ApiException.unavailable("the app is not running on the leader; its log says why");
         Bundle app = Stream.of(bundles.getBundles())
                 .filter(each -> bundle.equals(each.getSymbolicName()))
                 .findAny()

@@ -8,10 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.ClusterMessage;
 import org.bulkhead.runtime.api.ClusterRuntime;
 import org.bulkhead.runtime.api.Lifecycle;
-import org.bulkhead.runtime.api.Problem;
 import org.glassfish.jersey.internal.MapPropertiesDelegate;
 import org.glassfish.jersey.server.ApplicationHandler;
 import org.glassfish.jersey.server.ContainerRequest;
@@ -79,7 +79,7 @@ public final class RelayedRequestHandler {
                 .filter(container -> container.getConfiguration().getClasses().stream()
                         .anyMatch(type -> type.getName().equals(resource)))
                 .findAny()
-                .orElseThrow(() -> Problem.unavailable("the app is not running on the leader; its log says why"))
+                .orElseThrow(() -> ApiException.unavailable("the app is not running on the leader; its log says why"))
                 .getApplicationHandler();
     }
 }

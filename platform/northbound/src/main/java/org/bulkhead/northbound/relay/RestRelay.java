@@ -20,9 +20,9 @@ import javax.ws.rs.core.SecurityContext;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.northbound.api.NodeLocal;
 import org.bulkhead.northbound.api.RestResource;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.ClusterMessage;
 import org.bulkhead.runtime.api.ClusterRuntime;
-import org.bulkhead.runtime.api.Problem;
 import org.glassfish.jersey.server.spi.Container;
 import org.glassfish.jersey.server.spi.ContainerLifecycleListener;
 import org.onlab.osgi.DefaultServiceDirectory;
@@ -84,7 +84,7 @@ public final class RestRelay implements DynamicFeature, ContainerLifecycleListen
         int limit = request.getSecurityContext().getUserPrincipal() == null ? MAX_ANONYMOUS_BYTES : MAX_BODY_BYTES;
         byte[] body = request.getEntityStream().readNBytes(limit + 1);
         if (body.length > limit) {
-            throw Problem.tooLarge("body: larger than the limit of " + limit + " bytes");
+            throw ApiException.tooLarge("body: larger than the limit of " + limit + " bytes");
         }
         return body;
     }

@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import javax.security.auth.Subject;
 import org.bulkhead.northbound.api.Actor;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.SafeText;
 
 /** The shell in which a command was typed, on this node unless a subclass says otherwise. */
@@ -32,7 +32,7 @@ public class ShellUser {
     public InputStream open(String file) throws IOException {
         Path path = Path.of(file);
         if (!Files.isRegularFile(path)) {
-            throw Problem.invalid("file", "the controller has no file " + SafeText.quoted(file));
+            throw ApiException.invalid("file", "the controller has no file " + SafeText.quoted(file));
         }
         return Files.newInputStream(path);
     }

@@ -6,7 +6,7 @@ import javax.ws.rs.ext.ExceptionMapper;
 import lombok.extern.slf4j.Slf4j;
 import org.bulkhead.northbound.api.ErrorReply;
 import org.bulkhead.northbound.api.RestResource;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 import org.onlab.osgi.ServiceNotFoundException;
 
 /** Turns every failure into {@code {"code", "message"}}. The text of an unexpected one goes to the log alone. */
@@ -15,8 +15,8 @@ public final class ErrorMapper implements ExceptionMapper<Exception> {
 
     @Override
     public Response toResponse(Exception failure) {
-        if (failure instanceof Problem) {
-            return error(((Problem) failure).code(), failure.getMessage());
+        if (failure instanceof ApiException) {
+            return error(((ApiException) failure).code(), failure.getMessage());
         }
         if (failure instanceof WebApplicationException) {
             return error(((WebApplicationException) failure).getResponse().getStatus(), failure.getMessage());

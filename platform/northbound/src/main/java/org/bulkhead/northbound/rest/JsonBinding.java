@@ -18,9 +18,9 @@ import javax.ws.rs.core.MediaType;
 import javax.ws.rs.core.MultivaluedMap;
 import javax.ws.rs.core.Response;
 import javax.ws.rs.ext.MessageBodyReader;
-import org.bulkhead.northbound.api.Input;
 import org.bulkhead.northbound.api.ListQuery;
 import org.bulkhead.northbound.api.RestResource;
+import org.bulkhead.northbound.api.UserInput;
 import org.bulkhead.runtime.api.Json;
 
 /** Lets routes take and return typed values. A list or a stream is filtered and paged, and named after its route's method. */
@@ -63,7 +63,7 @@ public final class JsonBinding implements DynamicFeature, MessageBodyReader<Obje
             MediaType media,
             MultivaluedMap<String, String> headers,
             InputStream body) {
-        return Input.of(Json.read(body, RestResource.MAX_BODY_BYTES)).as(type);
+        return UserInput.of(Json.read(body, RestResource.MAX_BODY_BYTES)).as(type);
     }
 
     private static boolean isOurs(Class<?> type) {

@@ -3,7 +3,7 @@ package org.bulkhead.northbound.rest;
 import java.util.Set;
 import javax.ws.rs.container.ContainerRequestContext;
 import javax.ws.rs.container.ContainerRequestFilter;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 
 /**
  * A browser repeats an operator's Basic credentials for any page that posts to ONOS. It also says where that page is
@@ -15,7 +15,7 @@ public final class SameOriginFilter implements ContainerRequestFilter {
     @Override
     public void filter(ContainerRequestContext request) {
         if (!READS.contains(request.getMethod()) && isFromAnotherSite(request)) {
-            throw Problem.forbidden("Origin: a page of another site may not change anything here");
+            throw ApiException.forbidden("Origin: a page of another site may not change anything here");
         }
     }
 

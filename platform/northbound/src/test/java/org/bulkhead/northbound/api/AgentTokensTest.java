@@ -16,9 +16,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.stream.Stream;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
 import org.bulkhead.runtime.api.KeyValueStore;
-import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.RecordStore;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -87,7 +87,8 @@ class AgentTokensTest implements KeyValueStore, AuditLog {
     private static void assertRefused(AgentTokens tokens, String header) {
         assertThatThrownBy(() -> tokens.authenticate(header, "10.0.0.1"))
                 .isInstanceOfSatisfying(
-                        Problem.class, problem -> assertThat(problem.code()).isEqualTo(401));
+                        ApiException.class,
+                        problem -> assertThat(problem.code()).isEqualTo(401));
     }
 
     private String add(String name) {

@@ -18,9 +18,9 @@ import java.util.stream.Collectors;
 import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.AgentTokens;
 import org.bulkhead.northbound.api.AuditEvent;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
 import org.bulkhead.runtime.api.KeyValueStore;
-import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.RecordStore;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -64,7 +64,7 @@ class UnconfirmedChangeTest implements KeyValueStore {
         open(Duration.ZERO);
         refuseWrites();
         revoke(true);
-        assertThatThrownBy(store::flush).isInstanceOf(Problem.class);
+        assertThatThrownBy(store::flush).isInstanceOf(ApiException.class);
 
         assertThat(events()).singleElement().satisfies(event -> {
             assertThat(event.get("message").asText()).startsWith("took effect, but not confirmed by storage");
@@ -92,7 +92,7 @@ class UnconfirmedChangeTest implements KeyValueStore {
         refuseWrites();
         AgentTokens agents = new AgentTokens("app", store, log, () -> 0);
 
-        assertThatThrownBy(() -> agents.add("a", OPERATOR)).isInstanceOf(Problem.class);
+        assertThatThrownBy(() -> agents.add("a", OPERATOR)).isInstanceOf(ApiException.class);
 
         assertThat(messages()).singleElement().asString().contains("not confirmed by storage");
     }

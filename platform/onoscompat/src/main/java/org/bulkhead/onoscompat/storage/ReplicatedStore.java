@@ -6,8 +6,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import lombok.extern.slf4j.Slf4j;
 import org.bulkhead.onoscompat.api.Workaround;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.KeyValueStore;
-import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.StoreRegistry;
 
 /**
@@ -82,7 +82,7 @@ final class ReplicatedStore implements KeyValueStore {
     @Override
     public synchronized void sync() {
         if (!leading.getAsBoolean()) {
-            throw Problem.unavailable("this node no longer leads");
+            throw ApiException.unavailable("this node no longer leads");
         }
         if (copies.own(name).stamp().equals(StoreReplica.NONE)) {
             stamp = nextStamp();

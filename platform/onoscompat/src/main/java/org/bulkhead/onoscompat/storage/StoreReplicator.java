@@ -17,11 +17,11 @@ import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import lombok.extern.slf4j.Slf4j;
 import org.bulkhead.onoscompat.storage.StoreReplica.Batch;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.ClusterMessage;
 import org.bulkhead.runtime.api.ClusterRpc;
 import org.bulkhead.runtime.api.DurableStorage;
 import org.bulkhead.runtime.api.KeyValueStore;
-import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.StoreCatalog;
 
 /** Keeps a replica of each of the leader's stores on the disk of every node. */
@@ -55,7 +55,7 @@ final class StoreReplicator implements DurableStorage.Backend {
 
     StoreReplica own(String store) {
         if (!store.matches("[a-z0-9.-]{1,120}")) {
-            throw Problem.invalid("store", "no store can have this name");
+            throw ApiException.invalid("store", "no store can have this name");
         }
         return replicas.computeIfAbsent(
                 store, any -> new StoreReplica(directory.resolve(store + JsonLinesFile.SUFFIX)));

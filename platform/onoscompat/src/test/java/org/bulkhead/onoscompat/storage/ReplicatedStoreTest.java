@@ -16,10 +16,10 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.ClusterMessage;
 import org.bulkhead.runtime.api.ClusterRpc;
 import org.bulkhead.runtime.api.KeyValueStore;
-import org.bulkhead.runtime.api.Problem;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -94,7 +94,7 @@ class ReplicatedStoreTest {
         old.write("grant", "late");
         lead("b");
 
-        assertThatThrownBy(old::sync).isInstanceOf(Problem.class);
+        assertThatThrownBy(old::sync).isInstanceOf(ApiException.class);
         assertThat(lead("c").readAll()).isEmpty();
     }
 

@@ -15,9 +15,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.KeyDirectory;
 import org.bulkhead.runtime.api.KeyValueStore;
-import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.SecretCipher;
 import org.bulkhead.runtime.api.StoreRegistry;
 import org.bulkhead.runtime.storage.EncryptedStore;
@@ -121,7 +121,7 @@ class StoreRegistryTest {
         for (int end = "{\"encrypted\":".length(); end < stored.length(); end++) {
             String cut = stored.substring(0, end);
             assertThatThrownBy(() -> elsewhere.decrypt(SETTINGS, "directory", cut))
-                    .isInstanceOf(Problem.class);
+                    .isInstanceOf(ApiException.class);
         }
     }
 

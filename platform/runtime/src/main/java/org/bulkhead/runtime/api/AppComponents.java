@@ -56,7 +56,7 @@ public final class AppComponents {
             throw new IllegalStateException(e.getCause());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw Problem.unavailable("interrupted while the apps were stopping or starting");
+            throw ApiException.unavailable("interrupted while the apps were stopping or starting");
         }
     }
 }

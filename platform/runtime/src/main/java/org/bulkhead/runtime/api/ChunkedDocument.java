@@ -59,7 +59,7 @@ public final class ChunkedDocument {
         try {
             store.put(HEAD, Json.encode(keys));
             store.flush();
-        } catch (Problem e) {
+        } catch (ApiException e) {
             store.put(HEAD, head); // The store keeps trying, and must not succeed with a change reported as failed.
             throw e;
         }

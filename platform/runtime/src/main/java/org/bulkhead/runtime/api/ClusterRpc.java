@@ -6,7 +6,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
 
-/** Calls between Bulkhead's nodes. A {@link Problem} that a handler throws is thrown to the caller. */
+/** Calls between Bulkhead's nodes. An {@link ApiException} that a handler throws is thrown to the caller. */
 public interface ClusterRpc {
     /** This node's id in ONOS. */
     String self();

@@ -29,7 +29,7 @@ import lombok.extern.slf4j.Slf4j;
  * have waited long are shed too. Otherwise an overloaded loop would do nothing but work that comes too late.
  */
 @Slf4j
-public final class EventLoop implements Executor, Supervised {
+public final class EventLoop implements Executor, ThreadOwner {
     static final long STALE_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
     private static final int CALL_SECONDS = 30;
@@ -183,8 +183,8 @@ public final class EventLoop implements Executor, Supervised {
 
         void abandon(String why) {
             boolean begun = !taken.compareAndSet(false, true);
-            result.completeExceptionally(
-                    Problem.unavailable(begun ? why + ", so the request may or may not have been carried out" : why));
+            result.completeExceptionally(ApiException.unavailable(
+                    begun ? why + ", so the request may or may not have been carried out" : why));
         }
 
         T await() {

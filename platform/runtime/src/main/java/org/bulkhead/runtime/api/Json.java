@@ -37,7 +37,7 @@ public final class Json {
         try {
             byte[] bytes = ByteStreams.toByteArray(ByteStreams.limit(stream, maxBytes + 1L));
             if (bytes.length > maxBytes) {
-                throw Problem.tooLarge("body: larger than the limit of " + maxBytes + " bytes");
+                throw ApiException.tooLarge("body: larger than the limit of " + maxBytes + " bytes");
             }
             checkLimits(bytes);
             return MAPPER.readTree(bytes);
@@ -45,9 +45,9 @@ public final class Json {
             // The rest of Jackson's message describes its own internals.
             String cause =
                     e.getOriginalMessage().split("\\R| \\(start marker| \\(for | \\(not recognized|: enable ", 2)[0];
-            throw Problem.invalid(place(e.getLocation()), "not valid JSON: " + SafeText.printable(cause));
+            throw ApiException.invalid(place(e.getLocation()), "not valid JSON: " + SafeText.printable(cause));
         } catch (IOException e) {
-            throw Problem.invalid("body", "cannot be read: " + e.getMessage());
+            throw ApiException.invalid("body", "cannot be read: " + e.getMessage());
         }
     }
 
@@ -107,21 +107,21 @@ public final class Json {
             int tokens = 0;
             for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
                 if (depth == 0 && tokens > 0) {
-                    throw Problem.invalid(place(parser.getTokenLocation()), "text after the end of the document");
+                    throw ApiException.invalid(place(parser.getTokenLocation()), "text after the end of the document");
                 }
                 depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
                 if (depth > MAX_DEPTH) {
-                    throw Problem.invalid(place(parser.getTokenLocation()), "nested deeper than " + MAX_DEPTH);
+                    throw ApiException.invalid(place(parser.getTokenLocation()), "nested deeper than " + MAX_DEPTH);
                 }
                 if (token.isNumeric() && parser.getTextLength() > MAX_NUMBER_LENGTH) {
-                    throw Problem.invalid(place(parser.getTokenLocation()), "the number is too long");
+                    throw ApiException.invalid(place(parser.getTokenLocation()), "the number is too long");
                 }
                 if (++tokens > MAX_TOKENS) {
-                    throw Problem.tooLarge("body: more than the limit of " + MAX_TOKENS + " JSON tokens");
+                    throw ApiException.tooLarge("body: more than the limit of " + MAX_TOKENS + " JSON tokens");
                 }
             }
             if (tokens == 0) {
-                throw Problem.invalid("body", "empty, where a JSON document is expected");
+                throw ApiException.invalid("body", "empty, where a JSON document is expected");
             }
         }
     }

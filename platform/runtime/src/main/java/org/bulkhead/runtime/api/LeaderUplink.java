@@ -16,7 +16,7 @@ import lombok.extern.slf4j.Slf4j;
  * flood loses only its own.
  */
 @Slf4j
-public final class LeaderUplink implements Supervised {
+public final class LeaderUplink implements ThreadOwner {
     private static final int BATCH_BYTES = 128 << 10;
     private static final Duration RPC_TIMEOUT = Duration.ofSeconds(3);
 

@@ -14,7 +14,7 @@ import org.slf4j.Logger;
 
 /** How to undo what has been started, last thing first. A part that fails to stop does not keep the rest running. */
 @Slf4j
-public final class Lifecycle implements Supervised {
+public final class Lifecycle implements ThreadOwner {
     /** Far more than the time-outs of storage and of other nodes, which such a thread may wait for. */
     private static final Duration TASK_LIMIT = Duration.ofMinutes(5);
 
@@ -77,8 +77,8 @@ public final class Lifecycle implements Supervised {
     @Override
     public Optional<String> fault() {
         return parts.stream()
-                .filter(Supervised.class::isInstance)
-                .flatMap(part -> ((Supervised) part).fault().stream())
+                .filter(ThreadOwner.class::isInstance)
+                .flatMap(part -> ((ThreadOwner) part).fault().stream())
                 .findAny();
     }
 

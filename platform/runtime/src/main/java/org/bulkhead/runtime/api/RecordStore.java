@@ -84,8 +84,8 @@ public final class RecordStore {
         }
     }
 
-    public static Problem unconfirmed() {
-        return Problem.unavailable(
+    public static ApiException unconfirmed() {
+        return ApiException.unavailable(
                 "ONOS's storage did not confirm the change, so it may or may not last; check the cluster's health");
     }
 

@@ -62,21 +62,21 @@ public final class SecretCipher {
                 .toString();
     }
 
-    /** Throws a problem that names the key's file if that is missing. */
+    /** Throws an {@code ApiException} that names the key's file if that is missing. */
     public String decrypt(String store, String key, String stored) {
         if (!stored.startsWith(PREFIX)) {
             return stored;
         }
         String entry = store + "/" + SafeText.printable(key);
-        Problem damaged = Problem.conflict("the secret " + entry + " is damaged");
+        ApiException damaged = ApiException.conflict("the secret " + entry + " is damaged");
         try {
             JsonNode envelope = Json.parse(stored);
             String id = envelope.path("key").asText();
             if (!id.matches("[0-9a-f]{16}")) {
                 throw damaged;
             }
-            byte[] secretKey = find(id).orElseThrow(() -> Problem.conflict("the secret " + entry + " needs the key "
-                    + keys.fileOf(id) + "; copy that file from the controller that stored it"));
+            byte[] secretKey = find(id).orElseThrow(() -> ApiException.conflict("the secret " + entry
+                    + " needs the key " + keys.fileOf(id) + "; copy that file from the controller that stored it"));
             byte[] encrypted =
                     Base64.getDecoder().decode(envelope.get("encrypted").asText());
             return new String(

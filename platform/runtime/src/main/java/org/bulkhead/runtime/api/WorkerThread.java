@@ -17,7 +17,7 @@ import lombok.extern.slf4j.Slf4j;
  * its future, and never repeat a task that has thrown.
  */
 @Slf4j
-final class WorkerThread extends ScheduledThreadPoolExecutor implements Supervised {
+final class WorkerThread extends ScheduledThreadPoolExecutor implements ThreadOwner {
     private static final double LOGS_A_SECOND = 1.0 / 60;
 
     final Watchdog watchdog;

@@ -11,7 +11,7 @@ import org.bulkhead.runtime.api.KeyValueStore;
 import org.bulkhead.runtime.api.LeaderTerm;
 import org.bulkhead.runtime.api.Lifecycle;
 import org.bulkhead.runtime.api.StateService;
-import org.bulkhead.runtime.api.Supervised;
+import org.bulkhead.runtime.api.ThreadOwner;
 import org.bulkhead.runtime.storage.StateManager;
 import org.onosproject.app.ApplicationService;
 import org.onosproject.app.ApplicationState;
@@ -117,7 +117,7 @@ public final class ClusterRuntimeManager implements ClusterRuntime {
 
     @Override
     public AutoCloseable whileLeading(String name, BiConsumer<LeaderTerm, Lifecycle> task) {
-        Function<LeaderTerm, Supervised> start = term -> {
+        Function<LeaderTerm, ThreadOwner> start = term -> {
             Lifecycle started = new Lifecycle();
             try {
                 task.accept(state.forApps(term), started);

@@ -9,11 +9,11 @@ import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
 import lombok.RequiredArgsConstructor;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.ClusterMessage;
 import org.bulkhead.runtime.api.Json;
-import org.bulkhead.runtime.api.Problem;
 
-/** A {@link ClusterMessage} on the wire, with its subject. A reply has no subject, unless it is a {@link Problem}. */
+/** A {@link ClusterMessage} on the wire, with its subject. A reply has no subject, unless it is an {@link ApiException}. */
 @RequiredArgsConstructor
 final class Envelope {
     private static final String PROBLEM = "problem ";
@@ -22,7 +22,7 @@ final class Envelope {
     final boolean forLeader;
     final ClusterMessage message;
 
-    static Envelope of(Problem problem) {
+    static Envelope of(ApiException problem) {
         return new Envelope(PROBLEM + problem.code(), false, ClusterMessage.of(problem.getMessage()));
     }
 
@@ -51,7 +51,7 @@ final class Envelope {
     /** The reply, or else throws its problem. */
     ClusterMessage open() {
         if (subject.startsWith(PROBLEM)) {
-            throw Problem.of(Integer.parseInt(subject.substring(PROBLEM.length())), message.head(String.class));
+            throw ApiException.of(Integer.parseInt(subject.substring(PROBLEM.length())), message.head(String.class));
         }
         return message;
     }

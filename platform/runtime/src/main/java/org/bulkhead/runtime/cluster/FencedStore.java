@@ -7,8 +7,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.KeyValueStore;
-import org.bulkhead.runtime.api.Problem;
 
 /**
  * A leader's store, fenced against late writes of a former leader.
@@ -91,6 +91,6 @@ final class FencedStore implements KeyValueStore, AutoCloseable {
     }
 
     private static CompletableFuture<Void> notLeader() {
-        return CompletableFuture.failedFuture(Problem.unavailable("this node no longer leads"));
+        return CompletableFuture.failedFuture(ApiException.unavailable("this node no longer leads"));
     }
 }

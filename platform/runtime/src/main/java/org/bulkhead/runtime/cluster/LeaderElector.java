@@ -17,18 +17,18 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import lombok.RequiredArgsConstructor;
 import lombok.extern.slf4j.Slf4j;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.KeyValueStore;
 import org.bulkhead.runtime.api.LeaderTerm;
 import org.bulkhead.runtime.api.Lifecycle;
-import org.bulkhead.runtime.api.Problem;
-import org.bulkhead.runtime.api.Supervised;
+import org.bulkhead.runtime.api.ThreadOwner;
 import org.onosproject.cluster.LeadershipService;
 import org.onosproject.cluster.NodeId;
 import org.onosproject.store.service.StorageService;
 
 /** Runs for election, renews the lease, and starts and stops the leader's tasks, each on a thread since each can block. */
 @Slf4j
-final class LeaderElector implements Supervised {
+final class LeaderElector implements ThreadOwner {
     private static final String TOPIC = "org.bulkhead";
     private static final long CHECK_MILLIS = 100;
     private static final long CAMPAIGN_MILLIS = 1_000;
@@ -76,7 +76,7 @@ final class LeaderElector implements Supervised {
         return lease.holder();
     }
 
-    AutoCloseable add(String name, Function<LeaderTerm, Supervised> start) {
+    AutoCloseable add(String name, Function<LeaderTerm, ThreadOwner> start) {
         LeaderTask task = new LeaderTask(name, start);
         tasks.add(task);
         return () -> {
@@ -179,7 +179,7 @@ final class LeaderElector implements Supervised {
         @Override
         public KeyValueStore store(String name) {
             if (!isCurrent()) {
-                throw Problem.unavailable("this node does not lead");
+                throw ApiException.unavailable("this node does not lead");
             }
             // An app that starts anew within the term has stopped using its earlier store.
             Optional.ofNullable(stores.remove(name)).ifPresent(FencedStore::close);
@@ -199,9 +199,9 @@ final class LeaderElector implements Supervised {
     @RequiredArgsConstructor
     private static final class LeaderTask {
         private final String name;
-        private final Function<LeaderTerm, Supervised> start;
+        private final Function<LeaderTerm, ThreadOwner> start;
         private final RateLimiter attempts = RateLimiter.create(ATTEMPTS_A_SECOND);
-        private Supervised running;
+        private ThreadOwner running;
         private Error fatal;
         private boolean failed;
         private boolean cancelled;

@@ -24,9 +24,9 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lombok.extern.slf4j.Slf4j;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.ClusterMessage;
 import org.bulkhead.runtime.api.ClusterRpc;
-import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.crypto.RpcCipher;
 import org.onlab.util.Tools;
 import org.onosproject.cluster.ClusterService;
@@ -111,7 +111,7 @@ final class OnosClusterRpc implements ClusterRpc, AutoCloseable {
                 break;
             }
         }
-        throw Problem.unavailable("the leader, " + called
+        throw ApiException.unavailable("the leader, " + called
                 + ", did not answer, so a change may or may not have been made; try again in a few seconds");
     }
 
@@ -156,7 +156,7 @@ final class OnosClusterRpc implements ClusterRpc, AutoCloseable {
                             bytes, request -> reply(Envelope.fromBytes(request)).toBytes()),
                     threads);
         } catch (RejectedExecutionException e) {
-            Envelope busy = Envelope.of(Problem.unavailable("node " + self + " is too busy"));
+            Envelope busy = Envelope.of(ApiException.unavailable("node " + self + " is too busy"));
             return CompletableFuture.completedFuture(cipher.answer(bytes, any -> busy.toBytes()));
         }
     }
@@ -167,24 +167,25 @@ final class OnosClusterRpc implements ClusterRpc, AutoCloseable {
                 throw noLeader();
             }
             return new Envelope("", false, handle(request.subject, request.message));
-        } catch (Problem e) {
+        } catch (ApiException e) {
             return Envelope.of(e);
         } catch (RuntimeException e) {
             log.error("Another node's request failed", e);
-            return Envelope.of(Problem.of(500, "internal error; the log of node " + self + " has the details"));
+            return Envelope.of(ApiException.of(500, "internal error; the log of node " + self + " has the details"));
         }
     }
 
     private ClusterMessage handle(String subject, ClusterMessage request) {
         UnaryOperator<ClusterMessage> handler = handlers.get(subject);
         if (handler == null) {
-            throw Problem.unavailable("the app is not running on node " + self + "; if it stays so, its log says why");
+            throw ApiException.unavailable(
+                    "the app is not running on node " + self + "; if it stays so, its log says why");
         }
         return handler.apply(request);
     }
 
-    private static Problem noLeader() {
-        return Problem.unavailable(
+    private static ApiException noLeader() {
+        return ApiException.unavailable(
                 "no node leads Bulkhead just now, or this one cannot reach storage; try again in a few seconds");
     }
 }

@@ -22,7 +22,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import javax.crypto.KeyAgreement;
 import lombok.extern.slf4j.Slf4j;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 
 /**
  * Encrypts requests and replies between nodes.
@@ -104,7 +104,7 @@ public final class RpcCipher {
                     return CompletableFuture.completedFuture(Optional.ofNullable(other)
                             .flatMap(known -> key(known, known, self))
                             .flatMap(key -> AesGcm.decrypt(key, nonceOf(encrypted), rest))
-                            .orElseThrow(() -> Problem.unavailable(
+                            .orElseThrow(() -> ApiException.unavailable(
                                     "node " + node + " is not understood; all need the same clusterSecret")));
                 });
     }

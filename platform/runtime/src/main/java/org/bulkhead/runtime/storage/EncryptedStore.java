@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.KeyValueStore;
-import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.SecretCipher;
 
 /** A store as its app sees it, with the secrets in the clear. */
@@ -15,10 +15,11 @@ public final class EncryptedStore implements KeyValueStore {
     private final String name;
     private final KeyValueStore store;
     private final SecretCipher secrets;
-    private final Consumer<List<Problem>> unreadable;
+    private final Consumer<List<ApiException>> unreadable;
 
     /** The consumer is told at each reading why entries were left out of it, and may throw. */
-    public EncryptedStore(String name, KeyValueStore store, SecretCipher secrets, Consumer<List<Problem>> unreadable) {
+    public EncryptedStore(
+            String name, KeyValueStore store, SecretCipher secrets, Consumer<List<ApiException>> unreadable) {
         this.name = name;
         this.store = store;
         this.secrets = secrets;
@@ -28,11 +29,11 @@ public final class EncryptedStore implements KeyValueStore {
     @Override
     public Map<String, String> readAll() {
         Map<String, String> entries = new HashMap<>();
-        List<Problem> problems = new ArrayList<>();
+        List<ApiException> problems = new ArrayList<>();
         store.readAll().forEach((key, stored) -> {
             try {
                 entries.put(key, secrets.decrypt(name, key, stored));
-            } catch (Problem e) {
+            } catch (ApiException e) {
                 problems.add(e);
             }
         });

@@ -16,6 +16,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import lombok.extern.slf4j.Slf4j;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.ClusterMessage;
 import org.bulkhead.runtime.api.ClusterRpc;
 import org.bulkhead.runtime.api.DurableStorage;
@@ -23,7 +24,6 @@ import org.bulkhead.runtime.api.KeyDirectory;
 import org.bulkhead.runtime.api.KeyValueStore;
 import org.bulkhead.runtime.api.LeaderTerm;
 import org.bulkhead.runtime.api.Lifecycle;
-import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.SecretCipher;
 import org.bulkhead.runtime.api.StateService;
 import org.bulkhead.runtime.api.StoreCatalog;
@@ -130,7 +130,7 @@ public final class StateManager implements StateService {
 
     private synchronized StoreRegistry stores(LeaderTerm leading) {
         if (!leading.isCurrent()) {
-            throw Problem.unavailable("this node does not lead");
+            throw ApiException.unavailable("this node does not lead");
         }
         if (term != leading) {
             Function<String, KeyValueStore> durable = backend.protect(leading::store, leading::isCurrent);
@@ -200,7 +200,7 @@ public final class StateManager implements StateService {
         Stream.of(theirs.head(byte[][].class)).forEach(keys::add);
     }
 
-    private void report(String store, List<Problem> problems) {
+    private void report(String store, List<ApiException> problems) {
         if (problems.isEmpty()) {
             warnings.remove(store);
         } else {

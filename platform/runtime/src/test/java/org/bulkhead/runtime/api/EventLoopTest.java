@@ -63,7 +63,7 @@ class EventLoopTest {
         });
 
         assertThatThrownBy(() -> loop.call(() -> {
-                    throw Problem.notFound("nothing");
+                    throw ApiException.notFound("nothing");
                 }))
                 .hasMessage("nothing");
         assertThat(loop.call(() -> "alive")).isEqualTo("alive");

@@ -32,14 +32,15 @@ class RecordStoreTest implements KeyValueStore {
 
         assertThatThrownBy(store::flush)
                 .isInstanceOfSatisfying(
-                        Problem.class, problem -> assertThat(problem.code()).isEqualTo(503));
+                        ApiException.class,
+                        problem -> assertThat(problem.code()).isEqualTo(503));
     }
 
     @Test
     void aFailedWriteIsReportedAndKeptUntilItSucceeds() {
         fails = key -> true;
         store.put("a", text("one"));
-        assertThatThrownBy(store::flush).isInstanceOf(Problem.class);
+        assertThatThrownBy(store::flush).isInstanceOf(ApiException.class);
 
         fails = key -> false;
         store.flush();
@@ -51,7 +52,7 @@ class RecordStoreTest implements KeyValueStore {
     void aRetryDoesNotUndoALaterRemoval() {
         fails = key -> true;
         store.put("a", text("one"));
-        assertThatThrownBy(store::flush).isInstanceOf(Problem.class);
+        assertThatThrownBy(store::flush).isInstanceOf(ApiException.class);
 
         store.remove("a");
         fails = key -> false;
@@ -88,7 +89,7 @@ class RecordStoreTest implements KeyValueStore {
         document.save(text("old"));
 
         fails = "head"::equals;
-        assertThatThrownBy(() -> document.save(text("new"))).isInstanceOf(Problem.class);
+        assertThatThrownBy(() -> document.save(text("new"))).isInstanceOf(ApiException.class);
         fails = key -> false;
         store.flush();
 

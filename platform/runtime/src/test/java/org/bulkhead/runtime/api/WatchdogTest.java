@@ -36,7 +36,7 @@ class WatchdogTest {
         assertThatThrownBy(() -> loop.call(() -> {
                     throw new OutOfMemoryError("expected by the test");
                 }))
-                .isInstanceOf(Problem.class)
+                .isInstanceOf(ApiException.class)
                 .hasMessageContaining("may or may not have been carried out");
 
         String fault = "loop has died of java.lang.OutOfMemoryError: expected by the test";

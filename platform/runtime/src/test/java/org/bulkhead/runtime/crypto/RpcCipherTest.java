@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 import org.junit.jupiter.api.Test;
 
 class RpcCipherTest {
@@ -50,12 +50,12 @@ class RpcCipherTest {
         for (int at = 0; at < 120; at++) {
             int place = at;
             network = message -> Arrays.copyOf(message, place);
-            assertThatThrownBy(() -> ask("second")).hasCauseInstanceOf(Problem.class);
+            assertThatThrownBy(() -> ask("second")).hasCauseInstanceOf(ApiException.class);
             network = message -> {
                 message[place] ^= 1;
                 return message;
             };
-            assertThatThrownBy(() -> ask("second")).hasCauseInstanceOf(Problem.class);
+            assertThatThrownBy(() -> ask("second")).hasCauseInstanceOf(ApiException.class);
         }
         assertThat(heard).containsExactly("first");
     }

@@ -28,7 +28,7 @@ public interface SwitchService {
     boolean isMaster(DeviceId device);
 
     /** Empty for a switch that is not connected. */
-    Optional<SwitchCapabilities> capabilities(DeviceId device);
+    Optional<Set<SwitchCapability>> capabilities(DeviceId device);
 
     /** Of the switches that this node is the master of. */
     SwitchTables localTables();

@@ -12,7 +12,7 @@ import org.bulkhead.runtime.api.ClusterMessage;
 import org.bulkhead.runtime.api.ClusterRpc;
 import org.bulkhead.runtime.api.LeaderUplink;
 import org.bulkhead.runtime.api.Lifecycle;
-import org.bulkhead.runtime.api.Supervised;
+import org.bulkhead.runtime.api.ThreadOwner;
 import org.onosproject.cluster.NodeId;
 import org.onosproject.mastership.MastershipService;
 import org.onosproject.net.DeviceId;
@@ -28,7 +28,7 @@ import org.projectfloodlight.openflow.protocol.OFGroupDescStatsReply;
 import org.projectfloodlight.openflow.protocol.OFMessage;
 
 /** The leader's channels. ONOS lets only a switch's master speak to it, so the masters pass messages on both ways. */
-final class RelayedChannels implements OpenFlowChannels, Supervised {
+final class RelayedChannels implements OpenFlowChannels, ThreadOwner {
     private static final String DOWN = "to-switch";
     private static final Duration RPC_TIMEOUT = Duration.ofSeconds(3);
 

@@ -3,6 +3,7 @@ package org.bulkhead.southbound.openflow;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,7 +25,7 @@ import org.bulkhead.southbound.api.FlowPriority;
 import org.bulkhead.southbound.api.FlowReconciler;
 import org.bulkhead.southbound.api.FlowTableMonitor;
 import org.bulkhead.southbound.api.FlowWriter;
-import org.bulkhead.southbound.api.SwitchCapabilities;
+import org.bulkhead.southbound.api.SwitchCapability;
 import org.bulkhead.southbound.api.SwitchService;
 import org.bulkhead.southbound.api.SwitchTables;
 import org.bulkhead.southbound.api.TopologyListener;
@@ -127,12 +128,17 @@ public final class SwitchManager implements SwitchService {
     }
 
     @Override
-    public Optional<SwitchCapabilities> capabilities(DeviceId device) {
-        return dpid(device)
-                .map(controller::getSwitch)
-                .map(sw -> new SwitchCapabilities(
-                        sw.factory().getVersion().compareTo(OFVersion.OF_13) >= 0,
-                        sw.getMeterFeatures() != null && sw.getMeterFeatures().getMaxMeter() > 0));
+    public Optional<Set<SwitchCapability>> capabilities(DeviceId device) {
+        return dpid(device).map(controller::getSwitch).map(sw -> {
+            Set<SwitchCapability> found = EnumSet.noneOf(SwitchCapability.class);
+            if (sw.factory().getVersion().compareTo(OFVersion.OF_13) >= 0) {
+                found.add(SwitchCapability.OPENFLOW_13);
+            }
+            if (sw.getMeterFeatures() != null && sw.getMeterFeatures().getMaxMeter() > 0) {
+                found.add(SwitchCapability.METERS);
+            }
+            return found;
+        });
     }
 
     @Override

@@ -10,8 +10,8 @@ import java.util.Map;
 import org.bulkhead.analyser.CommandOutput;
 import org.bulkhead.analyser.trace.TraceReader;
 import org.bulkhead.dosguard.api.DosguardSettings;
-import org.bulkhead.northbound.api.Input;
 import org.bulkhead.northbound.api.TextTable;
+import org.bulkhead.northbound.api.UserInput;
 import org.bulkhead.runtime.api.Json;
 import picocli.CommandLine;
 
@@ -59,10 +59,11 @@ final class DosguardReplayCommand implements Runnable {
 
     @Override
     public void run() {
-        Input.of(properties).withFields(Json.fieldsOf(DosguardSettings.class).toArray(String[]::new));
+        UserInput.of(properties)
+                .withFields(Json.fieldsOf(DosguardSettings.class).toArray(String[]::new));
         DosguardSettings settings = DosguardSettings.read(properties);
-        PacketInTrace.Ports layout = Input.named("--ports", ports).oneOf(PacketInTrace.Ports.class);
-        boolean literal = Input.named("--algorithm", algorithm).oneOf(Algorithm.class) == Algorithm.THESIS;
+        PacketInTrace.Ports layout = UserInput.named("--ports", ports).oneOf(PacketInTrace.Ports.class);
+        boolean literal = UserInput.named("--algorithm", algorithm).oneOf(Algorithm.class) == Algorithm.THESIS;
 
         PacketInTrace arrivals = new PacketInTrace(layout, output::note);
         TraceReader trace = TraceReader.read(file, arrivals);

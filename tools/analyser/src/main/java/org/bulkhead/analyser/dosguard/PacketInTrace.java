@@ -20,7 +20,7 @@ import org.bulkhead.net.api.FlowRecord;
 import org.bulkhead.net.api.FrameField;
 import org.bulkhead.net.api.FrameHeaders;
 import org.bulkhead.net.api.HeaderConstants;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 import org.onlab.packet.MacAddress;
 
 /** The packet-ins that a trace would cause, each on a switch port. They are kept, since logs are not in order. */
@@ -118,7 +118,7 @@ final class PacketInTrace implements TraceReader.Listener {
 
     private void add(long micros, byte[] frame, long mac) {
         if (arrivals.size() == MAX_ARRIVALS) {
-            throw Problem.tooLarge("more than the limit of " + MAX_ARRIVALS + " flows; replay it in parts");
+            throw ApiException.tooLarge("more than the limit of " + MAX_ARRIVALS + " flows; replay it in parts");
         }
         arrivals.add(new Arrival(micros / 1000, frame, mac));
         if (arrivals.size() % 1_000_000 == 0) {

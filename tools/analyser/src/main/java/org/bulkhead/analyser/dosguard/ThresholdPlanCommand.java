@@ -6,7 +6,7 @@ import org.bulkhead.analyser.CommandOutput;
 import org.bulkhead.dosguard.analysis.PlanResult;
 import org.bulkhead.dosguard.analysis.PlanSimulation;
 import org.bulkhead.dosguard.analysis.ThresholdPlan;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.UserInput;
 import org.bulkhead.runtime.api.Json;
 import picocli.CommandLine;
 
@@ -47,7 +47,7 @@ final class ThresholdPlanCommand implements Runnable {
 
     @Override
     public void run() {
-        Input query = Input.of(Json.object()
+        UserInput query = UserInput.of(Json.object()
                 .put("hosts", hosts)
                 .put("rate", rate)
                 .put("attackRate", attackRate)
@@ -59,7 +59,7 @@ final class ThresholdPlanCommand implements Runnable {
         ObjectNode json = (ObjectNode) Json.tree(result);
         List<String> lines = result.describe();
         if (simulate != null) {
-            int windows = Input.named("simulate", simulate).integer(1, 1_000_000);
+            int windows = UserInput.named("simulate", simulate).integer(1, 1_000_000);
             query.field("threshold").required();
             output.note("Simulating " + windows + " windows");
             PlanResult simulated = PlanSimulation.run(plan, windows, seed);

@@ -15,7 +15,7 @@ import org.bulkhead.analyser.trace.FlowSorter;
 import org.bulkhead.analyser.trace.TraceReader;
 import org.bulkhead.fwoffload.learn.ElephantLearner;
 import org.bulkhead.net.api.FlowRecord;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 
 /** Plays one file to the simulations, and reports their scores. */
 final class OffloadReplay implements TraceReader.Listener {
@@ -52,7 +52,7 @@ final class OffloadReplay implements TraceReader.Listener {
     @Override
     public void flow(FlowRecord flow) {
         if (flow.durationMicros > MAX_DURATION.toMillis() * 1000) {
-            throw Problem.invalid(
+            throw ApiException.invalid(
                     "flow " + (flows + 1), "lasts longer than the limit of a year; durations must be in seconds");
         }
         for (SimulationGroup group : groups) {
@@ -69,7 +69,8 @@ final class OffloadReplay implements TraceReader.Listener {
         TraceTotals totals = groups.get(0).totals;
         List<String> warnings = new ArrayList<>(trace.warnings());
         if (flows > 0 && totals.bytes == 0) {
-            throw Problem.invalid(file.toString(), "no flow has any bytes; it needs a column such as bytes or octets");
+            throw ApiException.invalid(
+                    file.toString(), "no flow has any bytes; it needs a column such as bytes or octets");
         }
         if (instantBytes > totals.bytes / 100) {
             warnings.add(OffloadReport.format(

@@ -10,9 +10,9 @@ import java.util.stream.Collectors;
 import org.bulkhead.analyser.CommandOutput;
 import org.bulkhead.fwoffload.api.OffloadSettings;
 import org.bulkhead.fwoffload.api.OffloadSettings.Policy;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.UserInput;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
-import org.bulkhead.runtime.api.Problem;
 import picocli.CommandLine;
 
 @CommandLine.Command(
@@ -86,15 +86,15 @@ final class OffloadReplayCommand implements Runnable {
     }
 
     private List<OffloadSettings> simulations() {
-        Input.of(properties).withFields(SETTABLE);
+        UserInput.of(properties).withFields(SETTABLE);
         List<Integer> usual = page == null ? List.of(OffloadSettings.DEFAULTS.tableBudget) : SWEEP;
         TreeSet<Integer> sizes = new TreeSet<>(tables == null ? usual : tables);
         if (sizes.isEmpty() || sizes.size() > MAX_TABLES) {
-            throw Problem.invalid("--table", "give from 1 to " + MAX_TABLES + " sizes");
+            throw ApiException.invalid("--table", "give from 1 to " + MAX_TABLES + " sizes");
         }
         List<OffloadSettings> simulations = new ArrayList<>();
         for (int size : sizes) {
-            Input.named("--table", Integer.toString(size)).integer(0, OffloadSettings.MAX_TABLE);
+            UserInput.named("--table", Integer.toString(size)).integer(0, OffloadSettings.MAX_TABLE);
             for (Policy policy : chosen()) {
                 simulations.add(
                         OffloadSettings.read(properties).withPolicy(policy).withTableBudget(size));
@@ -108,7 +108,7 @@ final class OffloadReplayCommand implements Runnable {
             return List.of(Policy.values());
         }
         return policies.stream()
-                .map(name -> Input.named("--policy", name).oneOf(Policy.class))
+                .map(name -> UserInput.named("--policy", name).oneOf(Policy.class))
                 .distinct()
                 .collect(Collectors.toList());
     }

@@ -1,7 +1,7 @@
 package org.bulkhead.analyser.fwoffload;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.UserInput;
 import picocli.CommandLine;
 
 /** How soon the controller learns of traffic, and how soon it can act. Times are given out in microseconds. */
@@ -34,9 +34,9 @@ final class ReplayTiming {
     int sampling = 50;
 
     void check() {
-        Input.named("--install-millis", Integer.toString(installMillis)).integer(0, 60_000);
-        Input.named("--count-millis", Integer.toString(countMillis)).integer(100, 60_000);
-        Input.named("--sampling", Integer.toString(sampling)).integer(1, 1_000_000);
+        UserInput.named("--install-millis", Integer.toString(installMillis)).integer(0, 60_000);
+        UserInput.named("--count-millis", Integer.toString(countMillis)).integer(100, 60_000);
+        UserInput.named("--sampling", Integer.toString(sampling)).integer(1, 1_000_000);
     }
 
     long install() {

@@ -8,7 +8,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.bulkhead.fwoffload.api.OffloadSettings;
 import org.bulkhead.fwoffload.learn.ElephantLearner;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 
 /** Shows the same traffic, with the same samples, to each of its simulations. None has any effect on another. */
 final class SimulationGroup {
@@ -60,8 +60,9 @@ final class SimulationGroup {
 
     void accept(Transfer transfer, int firstPacketBytes) {
         if (++open > maxOpen) {
-            throw Problem.tooLarge("more than " + maxOpen + " connections are open at once, which is all that fits in"
-                    + " memory; replay fewer policies or table sizes, or raise -Xmx in JAVA_OPTS");
+            throw ApiException.tooLarge(
+                    "more than " + maxOpen + " connections are open at once, which is all that fits in"
+                            + " memory; replay fewer policies or table sizes, or raise -Xmx in JAVA_OPTS");
         }
         transfer.simulated = new PolicySimulation.SimulatedConnection[simulations.length];
         for (int i = 0; i < simulations.length; i++) {

@@ -16,7 +16,7 @@ import org.bulkhead.northbound.api.Markup;
 import org.bulkhead.northbound.api.SvgChart;
 import org.bulkhead.northbound.api.SvgChart.Color;
 import org.bulkhead.northbound.api.SvgChart.Stroke;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 
 /** A sweep as one HTML file, which has no script and loads nothing. */
 @RequiredArgsConstructor
@@ -46,14 +46,14 @@ final class SweepPage {
     static void checkPlace(Path page, Path trace) {
         Path folder = page.toAbsolutePath().getParent();
         if (Files.isDirectory(page) || !Files.isDirectory(folder) || !Files.isWritable(folder)) {
-            throw Problem.invalid("--report", page + " is not a file in a folder that can be written");
+            throw ApiException.invalid("--report", page + " is not a file in a folder that can be written");
         }
         try {
             if (Files.exists(page) && Files.exists(trace) && Files.isSameFile(page, trace)) {
-                throw Problem.invalid("--report", "that is the trace itself");
+                throw ApiException.invalid("--report", "that is the trace itself");
             }
         } catch (IOException e) {
-            throw Problem.invalid("--report", e.getMessage());
+            throw ApiException.invalid("--report", e.getMessage());
         }
     }
 
@@ -69,7 +69,7 @@ final class SweepPage {
         try {
             Files.writeString(file, html.add("</body></html>\n").toString());
         } catch (IOException e) {
-            throw Problem.invalid("--report", "cannot write " + e.getMessage());
+            throw ApiException.invalid("--report", "cannot write " + e.getMessage());
         }
     }
 

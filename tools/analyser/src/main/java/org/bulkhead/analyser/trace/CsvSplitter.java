@@ -7,7 +7,7 @@ import java.util.Iterator;
 import java.util.List;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVRecord;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 
 /** Splits delimited rows with commons-csv. It takes one row at a time, because a log has other lines between its rows. */
 final class CsvSplitter {
@@ -52,7 +52,7 @@ final class CsvSplitter {
             if (e.getCause().getClass() != IOException.class) {
                 throw e.getCause();
             }
-            throw Problem.invalid(
+            throw ApiException.invalid(
                     lines.place(),
                     "a quotation mark here or above is never closed, or is followed by text; quote the whole cell, and double the marks inside it");
         }

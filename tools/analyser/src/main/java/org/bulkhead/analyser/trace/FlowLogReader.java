@@ -17,8 +17,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.net.api.HeaderConstants;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
-import org.bulkhead.runtime.api.Problem;
 
 /** Reads a table of flows: Zeek's, delimited text under a header, nfdump's text, or JSON objects. */
 @RequiredArgsConstructor
@@ -48,7 +48,7 @@ final class FlowLogReader {
         for (String line = lines.next(); line != null && !isSummary(line); line = lines.next()) {
             try {
                 take(line);
-            } catch (Problem e) {
+            } catch (ApiException e) {
                 if (lines.wasEnded() || trace.format() == null) {
                     throw e;
                 }
@@ -128,7 +128,7 @@ final class FlowLogReader {
         try {
             json(Json.parse(line));
         } catch (JsonProcessingException | StackOverflowError e) {
-            throw Problem.invalid(lines.place(), "not valid JSON; each line must be one whole object");
+            throw ApiException.invalid(lines.place(), "not valid JSON; each line must be one whole object");
         }
     }
 
@@ -139,13 +139,13 @@ final class FlowLogReader {
                 json(parser.<JsonNode>readValueAsTree());
             }
             if (parser.nextToken() != null) {
-                throw Problem.invalid(lines.place(), "there is more after the JSON array");
+                throw ApiException.invalid(lines.place(), "there is more after the JSON array");
             }
         } catch (JsonProcessingException | StackOverflowError e) {
             if (lines.next() == null) {
                 throw new EOFException();
             }
-            throw Problem.invalid(lines.place(), "not valid JSON here or just above");
+            throw ApiException.invalid(lines.place(), "not valid JSON here or just above");
         }
     }
 
@@ -164,7 +164,7 @@ final class FlowLogReader {
         }
         if (!names.equals(headings) && !adopt(names)) {
             nearest = FlowColumn.find(names).keySet();
-            throw Problem.invalid(lines.place(), "no " + missing());
+            throw ApiException.invalid(lines.place(), "no " + missing());
         }
         trace.recognised("json");
         row(cells);
@@ -173,7 +173,7 @@ final class FlowLogReader {
     private void row(List<String> cells) {
         FlowLogRow row = new FlowLogRow(cells, columns, lines, rows.times);
         if (!lines.wasEnded() && cells.size() < headings.size()) {
-            throw Problem.invalid(lines.place(), "cut off");
+            throw ApiException.invalid(lines.place(), "cut off");
         }
         OptionalInt protocol = ProtocolNames.number(row, trace);
         if (protocol.isPresent()) {
@@ -183,10 +183,10 @@ final class FlowLogReader {
         }
     }
 
-    private Problem noHeader() {
+    private ApiException noHeader() {
         return nearest.size() < 2
-                ? Problem.invalid("format", "not pcap, pcapng, Zeek, Argus, nfdump or UTF-8 CSV with a header")
-                : Problem.invalid("header", "no column for " + missing());
+                ? ApiException.invalid("format", "not pcap, pcapng, Zeek, Argus, nfdump or UTF-8 CSV with a header")
+                : ApiException.invalid("header", "no column for " + missing());
     }
 
     private String missing() {

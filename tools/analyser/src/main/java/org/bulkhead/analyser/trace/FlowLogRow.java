@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.net.api.FlowRecord;
 import org.bulkhead.net.api.HeaderConstants;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.SafeText;
 import org.onlab.packet.IpAddress;
 
@@ -129,8 +129,8 @@ final class FlowLogRow {
         }
     }
 
-    Problem invalid(FlowColumn column, String expected) {
-        return Problem.invalid(
+    ApiException invalid(FlowColumn column, String expected) {
+        return ApiException.invalid(
                 lines.place(), "the " + column + " " + SafeText.quoted(text(column)) + " is not " + expected);
     }
 

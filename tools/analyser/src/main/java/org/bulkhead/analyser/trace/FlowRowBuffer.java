@@ -3,7 +3,7 @@ package org.bulkhead.analyser.trace;
 import java.util.List;
 import java.util.function.Consumer;
 import org.bulkhead.net.api.FlowRecord;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 
 /** Holds a log's rows until its end, when they can be joined and the order of day and month is known. */
 final class FlowRowBuffer implements AutoCloseable {
@@ -12,7 +12,7 @@ final class FlowRowBuffer implements AutoCloseable {
     private final FlowSorter certain = new FlowSorter();
     private final FlowSorter ifDayFirst = new FlowSorter();
     private final FlowSorter ifMonthFirst = new FlowSorter();
-    private Problem ambiguity;
+    private ApiException ambiguity;
 
     /** The row as a flow, with its dates read both ways if they could be either. */
     List<FlowRecord> read(FlowLogRow row, int protocol) {

@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import org.bulkhead.net.api.FlowRecord;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 import org.onlab.packet.IpAddress;
 
 /** Puts a log's flows in the order of their starts, through a temporary file if they are many. Zeek logs by end. */
@@ -137,8 +137,8 @@ public final class FlowSorter implements AutoCloseable {
         return IpAddress.valueOf(version, octets);
     }
 
-    private static Problem failure(IOException cause) {
-        return Problem.unavailable(
+    private static ApiException failure(IOException cause) {
+        return ApiException.unavailable(
                 "cannot sort the flows in " + System.getProperty("java.io.tmpdir") + ": " + cause.getMessage());
     }
 

@@ -6,7 +6,7 @@ import java.io.InputStreamReader;
 import java.io.Reader;
 import java.nio.CharBuffer;
 import java.nio.charset.StandardCharsets;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 
 /** The lines of a UTF-8 text, however they end, and without byte order marks. */
 final class LineReader {
@@ -40,7 +40,8 @@ final class LineReader {
                 line.append(c);
             }
             if (line.length() > MAX_LINE) {
-                throw Problem.invalid("line " + (number + 1), "longer than the limit of " + MAX_LINE + " characters");
+                throw ApiException.invalid(
+                        "line " + (number + 1), "longer than the limit of " + MAX_LINE + " characters");
             }
         }
         if (line.length() == 0) {

@@ -5,7 +5,7 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Set;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 
 /** Puts an Ethernet header in place of whichever a capture has. */
 final class LinkTypes {
@@ -24,7 +24,7 @@ final class LinkTypes {
 
     static int require(int type) {
         if (!RAW.contains(type) && !FRAMED.contains(type)) {
-            throw Problem.invalid(
+            throw ApiException.invalid(
                     "link type " + type + (NAMES.containsKey(type) ? " (" + NAMES.get(type) + ")" : ""),
                     "not supported; the supported ones are Ethernet, raw IP, loopback, Linux cooked and PPI");
         }

@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 
 /** The classic capture format, in either byte order, with microseconds or nanoseconds. */
 final class PcapReader {
@@ -30,7 +30,7 @@ final class PcapReader {
             ByteBuffer record = next(stream, 16, order);
             long captured = unsigned(record, 8);
             if (captured > MAX_RECORD) {
-                throw Problem.invalid("packet " + number, "damaged: it claims " + captured + " bytes");
+                throw ApiException.invalid("packet " + number, "damaged: it claims " + captured + " bytes");
             }
             long time = unsigned(record, 0) * 1_000_000 + unsigned(record, 4) / perMicro;
             trace.add(time, linkType, next(stream, (int) captured, order).array(), unsigned(record, 12));

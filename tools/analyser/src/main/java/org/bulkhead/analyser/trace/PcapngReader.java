@@ -9,7 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import lombok.RequiredArgsConstructor;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 
 /** The block-based capture format. Each section has its byte order, and each interface its link type and clock. */
 @RequiredArgsConstructor
@@ -34,7 +34,7 @@ final class PcapngReader {
             try {
                 block();
             } catch (IndexOutOfBoundsException e) {
-                throw Problem.invalid("block " + number, "damaged: a length or an interface in it is impossible");
+                throw ApiException.invalid("block " + number, "damaged: a length or an interface in it is impossible");
             }
         }
     }
@@ -62,7 +62,7 @@ final class PcapngReader {
             byte[] data = Arrays.copyOfRange(body.array(), 20, 20 + captured);
             trace.add(from.micros(ticks), LinkTypes.require(from.linkType), data, PcapReader.unsigned(body, 16));
         } else if (type == SIMPLE_PACKET) {
-            throw Problem.invalid("simple packet blocks", "they have no times, so they give no rates");
+            throw ApiException.invalid("simple packet blocks", "they have no times, so they give no rates");
         }
     }
 

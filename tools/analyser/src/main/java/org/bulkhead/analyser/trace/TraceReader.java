@@ -16,7 +16,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.zip.GZIPInputStream;
 import org.bulkhead.net.api.FlowRecord;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 
 /** Streams a capture or a flow log, gzipped or not. Its content says which it is. */
 public final class TraceReader {
@@ -46,7 +46,7 @@ public final class TraceReader {
         this.listener = listener;
     }
 
-    /** Fails with a {@link Problem} that names the file and the cause. A truncated file only gives a warning. */
+    /** Fails with an {@link ApiException} that names the file and the cause. A truncated file only gives a warning. */
     public static TraceReader read(Path file, Listener listener) {
         TraceReader trace = new TraceReader(listener);
         try (InputStream raw = new BufferedInputStream(Files.newInputStream(file), BUFFER);
@@ -58,18 +58,18 @@ public final class TraceReader {
             }
             rows.join(listener::flow);
         } catch (NoSuchFileException e) {
-            throw Problem.invalid(file.toString(), "no such file");
+            throw ApiException.invalid(file.toString(), "no such file");
         } catch (CharacterCodingException e) {
-            throw Problem.invalid(
+            throw ApiException.invalid(
                     file.toString(),
                     "not pcap, pcapng or UTF-8 text; save a flow log as UTF-8 (in a spreadsheet, \"CSV UTF-8\"), or convert it with iconv");
         } catch (AccessDeniedException e) {
-            throw Problem.invalid(file.toString(), "permission denied");
-        } catch (IOException | Problem e) {
-            throw Problem.invalid(file.toString(), e.getMessage());
+            throw ApiException.invalid(file.toString(), "permission denied");
+        } catch (IOException | ApiException e) {
+            throw ApiException.invalid(file.toString(), e.getMessage());
         }
         if (trace.format == null) {
-            throw Problem.invalid(file.toString(), "empty, or cut off before its header ends");
+            throw ApiException.invalid(file.toString(), "empty, or cut off before its header ends");
         }
         if (trace.records > 0 && trace.startsLikeDays == trace.records) {
             trace.warnings.add("the starts were read as seconds, but look like a spreadsheet's count of days;"

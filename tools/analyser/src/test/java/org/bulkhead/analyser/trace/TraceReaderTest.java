@@ -18,7 +18,7 @@ import java.util.Random;
 import java.util.zip.GZIPOutputStream;
 import org.bulkhead.dosguard.analysis.SyntheticFrame;
 import org.bulkhead.net.api.FlowRecord;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -102,7 +102,7 @@ class TraceReaderTest implements TraceReader.Listener {
             })
     void aBadCellIsRefusedWithItsLine(String good, String bad, String message) {
         assertThatThrownBy(() -> read(bytes((HEADER + ROW + ROW).replaceFirst(good, bad))))
-                .isInstanceOf(Problem.class)
+                .isInstanceOf(ApiException.class)
                 .hasMessageContaining(message);
     }
 
@@ -110,7 +110,7 @@ class TraceReaderTest implements TraceReader.Listener {
     @ValueSource(strings = {"UTF-16", "ISO-8859-1"})
     void textThatIsNotUtf8IsRefusedWithTheCure(String charset) {
         assertThatThrownBy(() -> read(("Fl\u00fcsse\n" + HEADER + ROW).getBytes(charset)))
-                .isInstanceOf(Problem.class)
+                .isInstanceOf(ApiException.class)
                 .hasMessageContaining("save a flow log as UTF-8");
     }
 
@@ -190,7 +190,7 @@ class TraceReaderTest implements TraceReader.Listener {
             damaged[random.nextInt(damaged.length)] = (byte) random.nextInt();
             try {
                 read(damaged);
-            } catch (Problem e) {
+            } catch (ApiException e) {
                 refused++;
             }
         }

@@ -162,15 +162,15 @@ public final class LabLinkProvider extends AbstractProvider implements LinkProvi
     private void forgetSilentLinks() {
         // A link that fell silent before its switch came to this node must age too.
         links.getActiveLinks().forEach(link -> {
-            if (isHeardHere(LinkKey.linkKey(link))) {
+            if (isReceivedHere(LinkKey.linkKey(link))) {
                 reports.adopt(LinkKey.linkKey(link), LINK_LIFETIME);
             }
         });
-        reports.expire(this::isHeardHere);
+        reports.expire(this::isReceivedHere);
     }
 
     /** Probes go to the receiving switch's master, so only that node knows of silence. */
-    private boolean isHeardHere(LinkKey link) {
+    private boolean isReceivedHere(LinkKey link) {
         return mastership.isLocalMaster(link.dst().deviceId());
     }
 }

@@ -31,7 +31,7 @@ final class LinkReports {
         expiries.put(LinkKey.linkKey(link.src(), link.dst()), nanos.getAsLong() + lifetime.toNanos());
     }
 
-    /** Gives a lifetime to a link that has none, because another node heard it. */
+    /** Gives a lifetime to a link that has none, because another node received its probe. */
     synchronized void adopt(LinkKey link, Duration lifetime) {
         expiries.putIfAbsent(link, nanos.getAsLong() + lifetime.toNanos());
     }

@@ -9,7 +9,7 @@ import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.api.Binding;
 import org.bulkhead.isolation.api.BlockedAttempt;
 import org.bulkhead.isolation.api.Decision;
-import org.bulkhead.isolation.api.policy.Service;
+import org.bulkhead.isolation.api.policy.NetworkService;
 import org.bulkhead.isolation.context.EngineContext;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.net.api.Frame;
@@ -42,7 +42,7 @@ public final class DenialLog {
     public void denyConnection(Binding sender, Frame frame, Decision decision, long now) {
         FiveTuple connection = frame.connection();
         deny(sender, frame, connection.target(), decision.reason());
-        List<Service> services = context.policy().servicesFor(connection);
+        List<NetworkService> services = context.policy().servicesFor(connection);
         remember(sender, connection.target(), services, now);
         reportWithheldRule(sender, frame, services);
     }
@@ -50,7 +50,7 @@ public final class DenialLog {
     /** Most denials are of ARP or neighbour discovery, since a device cannot send without a reply. */
     public void denyNeighbourRequest(Binding requester, Frame request, long now) {
         deny(requester, request, "look-up of " + request.destination(), "it may reach nothing there");
-        List<Service> services = context.policy().servicesAt(request.destination());
+        List<NetworkService> services = context.policy().servicesAt(request.destination());
         if (!services.isEmpty()) {
             remember(requester, request.destination().toString(), services, now);
             reportWithheldRule(requester, request, services);
@@ -65,7 +65,7 @@ public final class DenialLog {
         record("would-deny", sender, frame, frame.connection().target() + ": " + decision.reason());
     }
 
-    private void reportWithheldRule(Binding sender, Frame frame, List<Service> services) {
+    private void reportWithheldRule(Binding sender, Frame frame, List<NetworkService> services) {
         evaluator
                 .withheldRule(context.policy(), frame.source(), services)
                 .ifPresent(why -> context.alert("spoofing", sender.station, why));
@@ -83,7 +83,7 @@ public final class DenialLog {
                 .with("destination", frame.destination()));
     }
 
-    private void remember(Binding device, String target, List<Service> services, long now) {
+    private void remember(Binding device, String target, List<NetworkService> services, long now) {
         List<BlockedAttempt> attempts = recent.computeIfAbsent(device.id, any -> new ArrayList<>());
         attempts.removeIf(attempt -> attempt.target.equals(target));
         attempts.add(new BlockedAttempt(target, Lists.transform(services, service -> service.name), now));

@@ -15,7 +15,7 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.bulkhead.isolation.api.Decision;
 import org.bulkhead.isolation.api.Grant;
-import org.bulkhead.isolation.api.policy.ServiceEntry;
+import org.bulkhead.isolation.api.policy.CompactService;
 import org.bulkhead.isolation.context.Repository;
 import org.bulkhead.net.api.HashedValue;
 
@@ -71,9 +71,9 @@ public final class GrantTable {
     }
 
     /** By the device's unexpired grant that lasts longest, of those for any of these services. */
-    Optional<Decision> decision(HashedValue<String> binding, List<ServiceEntry> candidates, long now) {
+    Optional<Decision> decision(HashedValue<String> binding, List<CompactService> candidates, long now) {
         Decision best = null;
-        for (ServiceEntry candidate : candidates) {
+        for (CompactService candidate : candidates) {
             int slot = longest.find(binding, candidate.service, candidate.serviceHash);
             if (slot != GrantIndex.NONE && longest.expiry(slot) > (best == null ? now : best.until)) {
                 best = Decision.byGrant(longest.id(slot), candidate.service, longest.expiry(slot));

@@ -10,8 +10,8 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.context.Repository;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
-import org.bulkhead.runtime.api.Problem;
 import org.onlab.packet.IpAddress;
 
 /**
@@ -39,7 +39,7 @@ public final class IdempotencyKeys {
     public Grant once(
             String caller, String key, IpAddress address, String service, int seconds, Function<String, Grant> make) {
         if (!KEY.matcher(key).matches()) {
-            throw Problem.invalid("Idempotency-Key", "must be 1 to 255 ASCII characters, with no spaces");
+            throw ApiException.invalid("Idempotency-Key", "must be 1 to 255 ASCII characters, with no spaces");
         }
         String id = Hashing.sha256()
                 .hashString(key + " " + caller, StandardCharsets.UTF_8)
@@ -51,14 +51,14 @@ public final class IdempotencyKeys {
         if (known != null && !known.request.equals(request)
                 || made.filter(grant -> !grant.address.equals(address) || !grant.service.equals(service))
                         .isPresent()) {
-            throw Problem.conflict("Idempotency-Key: it was used for another request; take a new key");
+            throw ApiException.conflict("Idempotency-Key: it was used for another request; take a new key");
         }
         if (made.isEmpty() && known != null && known.ended != 0) {
-            throw Problem.conflict("Idempotency-Key: its grant " + id + " was made, and ended at "
+            throw ApiException.conflict("Idempotency-Key: its grant " + id + " was made, and ended at "
                     + Json.time(known.ended) + "; take a new key to grant again");
         }
         if (known == null && byGrant.size() >= MAX_KEYS) {
-            throw Problem.conflict("Idempotency-Key: the limit of " + MAX_KEYS + " remembered keys is reached");
+            throw ApiException.conflict("Idempotency-Key: the limit of " + MAX_KEYS + " remembered keys is reached");
         }
         Grant grant = made.orElseGet(() -> make.apply(id));
         put(new IdempotencyRecord(id, request, 0));

@@ -7,10 +7,10 @@ import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.api.Binding;
 import org.bulkhead.isolation.api.Decision;
 import org.bulkhead.isolation.api.Inspection;
+import org.bulkhead.isolation.api.policy.CompactService;
+import org.bulkhead.isolation.api.policy.NetworkService;
 import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.api.policy.Router;
-import org.bulkhead.isolation.api.policy.Service;
-import org.bulkhead.isolation.api.policy.ServiceEntry;
 import org.bulkhead.isolation.api.policy.StandingRule;
 import org.bulkhead.isolation.identity.BindingTable;
 import org.bulkhead.isolation.identity.SourceGuard;
@@ -26,7 +26,7 @@ public final class PolicyEvaluator {
     private final BindingTable bindings;
     private final GrantTable grants;
     private final QuarantineTable quarantines;
-    private final RuleHolders holders;
+    private final StandingRuleDevices holders;
 
     public Decision evaluate(Policy policy, FiveTuple connection, long now) {
         if (isInQuarantine(policy, connection.source) || isInQuarantine(policy, connection.destination)) {
@@ -34,9 +34,9 @@ public final class PolicyEvaluator {
         }
         // Next to each other, so that the two look-ups wait for memory together.
         Optional<HashedValue<String>> client = bindings.idAt(connection.source);
-        List<ServiceEntry> candidates = policy.entriesFor(connection);
+        List<CompactService> candidates = policy.entriesFor(connection);
         Inspection inspection = Inspection.NONE;
-        for (ServiceEntry candidate : candidates) {
+        for (CompactService candidate : candidates) {
             inspection = candidate.inspection.compareTo(inspection) > 0 ? candidate.inspection : inspection;
         }
         return decide(policy, connection.source, client, candidates, now).under(inspection);
@@ -44,7 +44,7 @@ public final class PolicyEvaluator {
 
     /** Whether the device may use some service at the address, or needs it as its gateway to one. */
     public boolean mayReach(Policy policy, Binding device, IpAddress address, long now) {
-        List<Service> services = policy.servicesAt(address);
+        List<NetworkService> services = policy.servicesAt(address);
         Optional<Router> router = policy.routerWith(address);
         return entitlements(policy, device, now)
                 .anyMatch(service -> services.contains(service)
@@ -52,7 +52,7 @@ public final class PolicyEvaluator {
     }
 
     /** Says so if a standing rule covers the source and one of these services, but is not for the source's device. */
-    public Optional<String> withheldRule(Policy policy, IpAddress source, List<Service> services) {
+    public Optional<String> withheldRule(Policy policy, IpAddress source, List<NetworkService> services) {
         return policy.rulesFrom(source).stream()
                 .filter(rule -> !holders.applies(policy, rule, source))
                 .filter(rule -> services.stream().anyMatch(service -> service.name.equals(rule.service)))
@@ -95,10 +95,10 @@ public final class PolicyEvaluator {
             Policy policy,
             IpAddress source,
             Optional<HashedValue<String>> client,
-            List<ServiceEntry> candidates,
+            List<CompactService> candidates,
             long now) {
         for (StandingRule rule : policy.rulesFrom(source)) {
-            for (ServiceEntry candidate : candidates) {
+            for (CompactService candidate : candidates) {
                 if (candidate.service.equals(rule.service) && holders.applies(policy, rule, source)) {
                     return Decision.byRule(rule.name, rule.service);
                 }
@@ -114,7 +114,7 @@ public final class PolicyEvaluator {
                 policy.isInAuditMode(source));
     }
 
-    private Stream<Service> entitlements(Policy policy, Binding device, long now) {
+    private Stream<NetworkService> entitlements(Policy policy, Binding device, long now) {
         Stream<String> granted = grants.of(device.id).stream()
                 .filter(grant -> grant.expires > now)
                 .map(grant -> grant.service);
@@ -128,7 +128,7 @@ public final class PolicyEvaluator {
         return Stream.concat(granted, standing).flatMap(name -> policy.service(name).stream());
     }
 
-    private static boolean leadsTo(Policy policy, Router router, Binding device, Service service) {
+    private static boolean leadsTo(Policy policy, Router router, Binding device, NetworkService service) {
         if (service.router.isPresent()) {
             return service.router.get().equals(router.name);
         }

@@ -15,7 +15,7 @@ import org.onosproject.net.ConnectPoint;
  * Isolation, as REST, the shell, the portal and other apps use it.
  *
  * <p>A change returns once it is stored, in force for the next packet and in the audit log. A refusal is a {@link
- * org.bulkhead.runtime.api.Problem}. Calls may wait, so none belongs in a packet processor.
+ * org.bulkhead.runtime.api.ApiException}. Calls may wait, so none belongs in a packet processor.
  */
 public interface IsolationService extends ListenerService<IsolationEvent, IsolationListener> {
     Policy policy();
@@ -23,10 +23,10 @@ public interface IsolationService extends ListenerService<IsolationEvent, Isolat
     /**
      * Replaces the policy by what {@code edit} makes of the present one, with no other change in between. Live connections are evaluated again, and the grants that it no longer supports end.
      */
-    PolicyChange changePolicy(UnaryOperator<Policy> edit, Actor actor);
+    PolicyChangeResult changePolicy(UnaryOperator<Policy> edit, Actor actor);
 
     /** What {@link #changePolicy} would do. */
-    PolicyChange dryRun(Policy candidate);
+    PolicyChangeResult dryRun(Policy candidate);
 
     /** Until the result is closed, the portal takes part in every change of policy and every dry run. */
     AutoCloseable participate(PolicyParticipant portal);

@@ -1,7 +1,7 @@
 package org.bulkhead.isolation.api;
 
 import java.util.Map;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.UserInput;
 
 /** The tunables, read from the component's properties. */
 public final class IsolationSettings {
@@ -18,16 +18,16 @@ public final class IsolationSettings {
     public final boolean dropSynFin;
     public final boolean tuneOnos;
 
-    /** Throws a problem that names the first value out of range. */
+    /** Throws an {@code ApiException} that names the first value out of range. */
     public IsolationSettings(Map<String, String> properties) {
-        Input input = Input.of(properties);
+        UserInput input = UserInput.of(properties);
         // Below two polls of a switch, a busy connection would look idle.
         idleSeconds = input.integerOr("idleSeconds", 30, 10, 86_400);
         connectionQuota = input.integerOr("connectionQuota", 2_000, 1, 1_000_000);
         tableCapacity = input.integerOr("tableCapacity", 0, 0, Integer.MAX_VALUE);
         moveSeconds = input.integerOr("moveSeconds", 300, 0, 86_400);
         devicesPerPort = input.integerOr("devicesPerPort", 256, 1, 100_000);
-        dropSynFin = input.field("dropSynFin").optional(Input::bool).orElse(false);
-        tuneOnos = input.field("tuneOnos").optional(Input::bool).orElse(true);
+        dropSynFin = input.field("dropSynFin").optional(UserInput::bool).orElse(false);
+        tuneOnos = input.field("tuneOnos").optional(UserInput::bool).orElse(true);
     }
 }

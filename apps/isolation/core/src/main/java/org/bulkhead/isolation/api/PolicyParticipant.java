@@ -9,11 +9,11 @@ public interface PolicyParticipant {
     /** What is valid in the candidate but probably not meant. May wait for a directory. */
     List<String> warnings(Policy present, Policy candidate);
 
-    PolicyImpact impactOf(Policy candidate);
+    PortalImpact impactOf(Policy candidate);
 
     /**
      * Gives {@link #impactOf} to {@code apply}, which puts the policy in force and ends or shortens the grants, and
      * then closes the lapsed requests. No user gains anything in between.
      */
-    PolicyChange change(Policy next, Function<PolicyImpact, PolicyChange> apply);
+    PolicyChangeResult change(Policy next, Function<PortalImpact, PolicyChangeResult> apply);
 }

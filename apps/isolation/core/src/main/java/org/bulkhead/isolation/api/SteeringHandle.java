@@ -6,7 +6,7 @@ import org.bulkhead.net.api.FiveTuple;
 
 /**
  * What a steering app can do once it is attached. Calls take effect in order, and only {@link #close} waits. Futures complete on
- * isolation's thread, and fail with a {@link org.bulkhead.runtime.api.Problem} that gives the reason.
+ * isolation's thread, and fail with an {@link org.bulkhead.runtime.api.ApiException} that gives the reason.
  */
 public interface SteeringHandle extends AutoCloseable {
     /** Names every wired firewall, alive or not, so that no frame from their ports is taken for a device's. */

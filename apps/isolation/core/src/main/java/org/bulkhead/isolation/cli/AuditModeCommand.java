@@ -10,7 +10,7 @@ import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.bulkhead.isolation.web.PolicyChangeView;
 import org.bulkhead.isolation.web.PolicyEditor;
 import org.bulkhead.northbound.api.Addresses;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.UserInput;
 
 @Service
 @Command(
@@ -33,6 +33,7 @@ public final class AuditModeCommand extends PolicyChangeCommand {
     @Override
     protected PolicyChangeView change(PolicyEditor policy) {
         List<String> prefixes = SHORTHANDS.getOrDefault(sources, sources);
-        return policy.setAuditMode(Lists.transform(prefixes, each -> Addresses.prefix(Input.named("sources", each))));
+        return policy.setAuditMode(
+                Lists.transform(prefixes, each -> Addresses.prefix(UserInput.named("sources", each))));
     }
 }

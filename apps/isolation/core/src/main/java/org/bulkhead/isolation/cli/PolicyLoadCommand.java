@@ -9,7 +9,7 @@ import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.apache.karaf.shell.support.completers.FileCompleter;
 import org.bulkhead.isolation.web.PolicyChangeView;
 import org.bulkhead.isolation.web.PolicyEditor;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 
 @Service
 @Command(scope = "isolation", name = "policy-load", description = "Replaces the policy by a file on the controller")
@@ -23,7 +23,7 @@ public final class PolicyLoadCommand extends PolicyChangeCommand {
         try (InputStream document = open(file)) {
             return policy.replace(document);
         } catch (IOException e) {
-            throw Problem.invalid("file", "cannot be read: " + e.getMessage());
+            throw ApiException.invalid("file", "cannot be read: " + e.getMessage());
         }
     }
 }

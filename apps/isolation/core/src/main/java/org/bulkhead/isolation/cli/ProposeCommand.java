@@ -3,7 +3,7 @@ package org.bulkhead.isolation.cli;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.bulkhead.isolation.api.IsolationService;
-import org.bulkhead.isolation.policy.PolicyProposal;
+import org.bulkhead.isolation.review.PolicyProposal;
 import org.bulkhead.northbound.api.ShellCommand;
 
 @Service

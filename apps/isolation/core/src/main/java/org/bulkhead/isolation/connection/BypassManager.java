@@ -15,7 +15,7 @@ import org.bulkhead.isolation.api.PathType;
 import org.bulkhead.isolation.pipeline.PathFlows;
 import org.bulkhead.isolation.routing.FirewallTable;
 import org.bulkhead.net.api.FiveTuple;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 
 /** Carries out the steering app's requests: firewalls, and bypasses of them. */
 @RequiredArgsConstructor
@@ -28,7 +28,7 @@ public final class BypassManager {
 
     public void attach(FirewallSelector selector) {
         if (firewalls.selector().isPresent()) {
-            throw Problem.conflict("another app is steering already");
+            throw ApiException.conflict("another app is steering already");
         }
         firewalls.setSelector(selector);
     }
@@ -53,7 +53,7 @@ public final class BypassManager {
         connectionManager.reconsider(stale, now);
     }
 
-    /** Throws a problem that says why there can be no bypass. */
+    /** Throws an {@code ApiException} that says why there can be no bypass. */
     public Bypass plan(FiveTuple connection, long now) {
         ConnectionEntry entry = draft(connection, now);
         PathPlan plan = plan(entry, now);
@@ -61,7 +61,7 @@ public final class BypassManager {
     }
 
     /** Throws like {@link #plan}. Otherwise exactly one of the two is called later. */
-    public void bypass(FiveTuple connection, Consumer<Bypass> placed, Consumer<Problem> failed, long now) {
+    public void bypass(FiveTuple connection, Consumer<Bypass> placed, Consumer<ApiException> failed, long now) {
         ConnectionEntry entry = draft(connection, now);
         PathPlan plan = plan(entry, now);
         entry.requester = new ConnectionEntry.Requester() {
@@ -78,7 +78,7 @@ public final class BypassManager {
             @Override
             public void lost(ConnectionEntry same, Bypass.End cause, String reason) {
                 if (!confirmed) {
-                    failed.accept(Problem.conflict(reason));
+                    failed.accept(ApiException.conflict(reason));
                 } else if (same.firewall.isPresent()) {
                     firewalls.selector().ifPresent(selector -> selector.bypassEnded(connection, cause));
                 }
@@ -99,10 +99,10 @@ public final class BypassManager {
     private ConnectionEntry draft(FiveTuple connection, long now) {
         ConnectionEntry steered = table.find(connection.fromAnyPort())
                 .filter(entry -> entry.pathType == PathType.STEERED && !entry.isDormant())
-                .orElseThrow(() -> Problem.conflict(connection + " is not being steered"));
+                .orElseThrow(() -> ApiException.conflict(connection + " is not being steered"));
         if (table.find(connection).isPresent()
                 || table.find(connection.reverse()).isPresent()) {
-            throw Problem.conflict(connection + " has rules of its own already");
+            throw ApiException.conflict(connection + " has rules of its own already");
         }
         ConnectionEntry bypass =
                 new ConnectionEntry(connection, PathType.BYPASS, steered.client, steered.server, steered.account, now);
@@ -113,11 +113,11 @@ public final class BypassManager {
     private PathPlan plan(ConnectionEntry entry, long now) {
         Permit permit = connectionManager
                 .review(entry, now)
-                .orElseThrow(
-                        () -> Problem.conflict(entry.connection + " is not to a stateful service that it may use"));
+                .orElseThrow(() ->
+                        ApiException.conflict(entry.connection + " is not to a stateful service that it may use"));
         PathPlan plan = planner.plan(entry, permit, now);
         if (plan.obstacle.isPresent()) {
-            throw Problem.conflict(plan.obstacle.get());
+            throw ApiException.conflict(plan.obstacle.get());
         }
         return plan;
     }

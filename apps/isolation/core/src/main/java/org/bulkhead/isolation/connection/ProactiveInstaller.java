@@ -17,7 +17,7 @@ import org.bulkhead.isolation.api.Bypass;
 import org.bulkhead.isolation.api.Decision;
 import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.api.PathType;
-import org.bulkhead.isolation.api.policy.Service;
+import org.bulkhead.isolation.api.policy.NetworkService;
 import org.bulkhead.isolation.context.EngineContext;
 import org.bulkhead.isolation.identity.BindingTable;
 import org.bulkhead.isolation.identity.HostLocator;
@@ -67,7 +67,8 @@ public final class ProactiveInstaller implements ConnectionEntry.Requester {
     }
 
     private boolean tryToInstall(Grant grant, long now) {
-        Optional<Service> service = context.policy().service(grant.service).filter(found -> found.proactive);
+        Optional<NetworkService> service =
+                context.policy().service(grant.service).filter(found -> found.proactive);
         Optional<Binding> client = service.flatMap(any -> bindings.find(grant.binding));
         boolean complete = true;
         for (IpAddress source : client.map(Binding::addresses).orElse(Set.of())) {
@@ -109,7 +110,7 @@ public final class ProactiveInstaller implements ConnectionEntry.Requester {
         return true;
     }
 
-    private static List<FiveTuple> connections(IpAddress source, Service service) {
+    private static List<FiveTuple> connections(IpAddress source, NetworkService service) {
         List<FiveTuple> all = new ArrayList<>();
         for (IpPrefix prefix : service.addresses) {
             for (Protocol protocol : prefix.version() == source.version() ? service.protocols : Set.<Protocol>of()) {

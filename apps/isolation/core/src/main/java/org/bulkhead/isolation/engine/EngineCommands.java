@@ -13,7 +13,7 @@ import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.api.IsolationEvent;
 import org.bulkhead.isolation.api.Quarantine;
 import org.bulkhead.isolation.api.TrunkState;
-import org.bulkhead.isolation.api.policy.Service;
+import org.bulkhead.isolation.api.policy.NetworkService;
 import org.bulkhead.isolation.connection.ConnectionManager;
 import org.bulkhead.isolation.connection.ConnectionTable;
 import org.bulkhead.isolation.connection.ProactiveInstaller;
@@ -23,8 +23,8 @@ import org.bulkhead.isolation.routing.TrunkAdmission;
 import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.Addresses;
 import org.bulkhead.northbound.api.AuditEvent;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
-import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.SafeText;
 import org.onlab.packet.IpAddress;
 import org.onlab.packet.MacAddress;
@@ -64,12 +64,12 @@ public final class EngineCommands {
     private Grant grant(
             String id, IpAddress address, String service, int seconds, Optional<String> user, Actor actor, long now) {
         long expires = expiry(seconds, now);
-        Service known = context.policy()
+        NetworkService known = context.policy()
                 .service(service)
-                .orElseThrow(() -> Problem.invalid("service", "no service is named " + SafeText.quoted(service)));
+                .orElseThrow(() -> ApiException.invalid("service", "no service is named " + SafeText.quoted(service)));
         Binding device = holderOf(address);
         if (grants.size() >= MAX_GRANTS) {
-            throw Problem.conflict("grants: the limit of " + MAX_GRANTS + " is reached");
+            throw ApiException.conflict("grants: the limit of " + MAX_GRANTS + " is reached");
         }
         Grant grant = new Grant(id, device.id, address, known.name, user, actor.name, now, expires);
         return put(grant, "grant", actor, "was made", now);
@@ -87,7 +87,7 @@ public final class EngineCommands {
 
     public Binding unbind(String id, Actor actor, long now) {
         Binding binding =
-                bindings.find(id).orElseThrow(() -> Problem.notFound("id: no binding is " + SafeText.quoted(id)));
+                bindings.find(id).orElseThrow(() -> ApiException.notFound("id: no binding is " + SafeText.quoted(id)));
         bindings.remove(id, now);
         context.audit(
                 AuditEvent.change("unbinding", actor, "unbound " + binding.station + " from " + binding.addresses())
@@ -108,8 +108,9 @@ public final class EngineCommands {
 
     public Quarantine release(MacAddress mac, Actor actor) {
         String name = Addresses.format(mac);
-        Quarantine ended =
-                quarantines.remove(mac).orElseThrow(() -> Problem.notFound("mac: " + name + " is not in quarantine"));
+        Quarantine ended = quarantines
+                .remove(mac)
+                .orElseThrow(() -> ApiException.notFound("mac: " + name + " is not in quarantine"));
         context.audit(AuditEvent.change("release", actor, "released " + ended.address + ", " + name));
         return ended;
     }
@@ -174,20 +175,20 @@ public final class EngineCommands {
     }
 
     private Grant find(String id) {
-        return grants.find(id).orElseThrow(() -> Problem.notFound("id: no grant is " + SafeText.quoted(id)));
+        return grants.find(id).orElseThrow(() -> ApiException.notFound("id: no grant is " + SafeText.quoted(id)));
     }
 
     /** An address alone is never enough, or whichever device took it next would get what was meant for this one. */
     private Binding holderOf(IpAddress address) {
         return bindings.holderOf(address)
-                .orElseThrow(() -> Problem.invalid(
+                .orElseThrow(() -> ApiException.invalid(
                         "address",
                         "no device holds " + address + "; it must have sent a packet, or be pinned with its MAC"));
     }
 
     private static long expiry(int seconds, long now) {
         if (seconds < 1 || seconds > Grant.MAX_SECONDS) {
-            throw Problem.invalid("seconds", seconds + " is not from 1 to " + Grant.MAX_SECONDS);
+            throw ApiException.invalid("seconds", seconds + " is not from 1 to " + Grant.MAX_SECONDS);
         }
         return now + seconds * 1000L;
     }

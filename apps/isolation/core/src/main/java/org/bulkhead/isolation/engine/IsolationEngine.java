@@ -12,7 +12,7 @@ import org.bulkhead.isolation.access.ObservationTable;
 import org.bulkhead.isolation.access.PermitIssuer;
 import org.bulkhead.isolation.access.PolicyEvaluator;
 import org.bulkhead.isolation.access.QuarantineTable;
-import org.bulkhead.isolation.access.RuleHolders;
+import org.bulkhead.isolation.access.StandingRuleDevices;
 import org.bulkhead.isolation.api.IsolationSettings;
 import org.bulkhead.isolation.connection.BypassManager;
 import org.bulkhead.isolation.connection.ConnectionManager;
@@ -59,7 +59,7 @@ public final class IsolationEngine {
 
     public final EngineCommands commands;
     public final EngineQueries queries;
-    public final PolicyChanger policyChanger;
+    public final PolicyApplier policyApplier;
     public final BypassManager bypasses;
     public final ConnectionRecovery recovery;
     public final DeliveryChecker deliveries;
@@ -82,7 +82,7 @@ public final class IsolationEngine {
     private final HostLocator locator;
     private final GrantTable grants;
     private final QuarantineTable quarantines;
-    private final RuleHolders holders;
+    private final StandingRuleDevices holders;
     private final PolicyEvaluator evaluator;
     private final PathPlanner planner;
     private final FrameDispatcher dispatcher;
@@ -106,7 +106,7 @@ public final class IsolationEngine {
 
         grants = new GrantTable(stored.grants);
         quarantines = new QuarantineTable(stored.quarantines);
-        holders = new RuleHolders(bindings, stored.ruleHolders.load());
+        holders = new StandingRuleDevices(bindings, stored.ruleHolders.load());
         evaluator = new PolicyEvaluator(bindings, grants, quarantines, holders);
         PermitIssuer permits = new PermitIssuer(bindings, evaluator);
         keys = new IdempotencyKeys(stored.idempotencyKeys, grants);
@@ -148,8 +148,8 @@ public final class IsolationEngine {
                 proactive,
                 ids);
         queries = newQueries();
-        policyChanger = newPolicyChanger(stored);
-        policyChanger.recover(now);
+        policyApplier = newPolicyApplier(stored);
+        policyApplier.recover(now);
     }
 
     public void configure(IsolationSettings settings) {
@@ -288,8 +288,8 @@ public final class IsolationEngine {
                 dispatcher);
     }
 
-    private PolicyChanger newPolicyChanger(Repositories stored) {
-        return new PolicyChanger(
+    private PolicyApplier newPolicyApplier(Repositories stored) {
+        return new PolicyApplier(
                 context,
                 stored,
                 topology,

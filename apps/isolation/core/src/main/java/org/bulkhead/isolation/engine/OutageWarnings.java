@@ -8,7 +8,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.access.ObservationTable;
-import org.bulkhead.isolation.access.RuleHolders;
+import org.bulkhead.isolation.access.StandingRuleDevices;
 import org.bulkhead.isolation.api.Station;
 import org.bulkhead.isolation.api.policy.AddressLocation;
 import org.bulkhead.isolation.api.policy.Policy;
@@ -32,7 +32,7 @@ final class OutageWarnings {
     private final BindingTable bindings;
     private final ObservationTable observations;
 
-    List<String> find(Policy next, RuleHolders holders) {
+    List<String> find(Policy next, StandingRuleDevices holders) {
         List<String> all = new ArrayList<>();
         for (Stream<String> kind : List.of(
                 attachments(next),
@@ -109,7 +109,7 @@ final class OutageWarnings {
                 .sorted();
     }
 
-    private Stream<String> rulesWithoutDevice(Policy next, RuleHolders holders) {
+    private Stream<String> rulesWithoutDevice(Policy next, StandingRuleDevices holders) {
         return next.rules.stream()
                 .flatMap(rule -> rule.from.stream()
                         .filter(Addresses::isSingle)

@@ -2,7 +2,7 @@ package org.bulkhead.isolation.engine;
 
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.access.IdempotencyRecord;
-import org.bulkhead.isolation.access.RuleHolder;
+import org.bulkhead.isolation.access.StandingRuleDevice;
 import org.bulkhead.isolation.api.Binding;
 import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.api.Observation;
@@ -19,7 +19,7 @@ public final class Repositories {
     public final Repository<Quarantine> quarantines;
     public final Repository<Observation> observations;
     public final Repository<IdempotencyRecord> idempotencyKeys;
-    public final Repository<RuleHolder> ruleHolders;
+    public final Repository<StandingRuleDevice> ruleHolders;
     public final Repository<AcceptedTrunk> trunks;
     /** The servers that a relay has answered for. */
     public final Repository<IpAddress> dhcpServers;

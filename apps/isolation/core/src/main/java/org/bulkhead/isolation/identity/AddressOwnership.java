@@ -21,10 +21,10 @@ final class AddressOwnership {
     private final ConflictProber prober;
 
     /** Whether the device gets an address that it has begun to use. */
-    boolean claim(DeviceState device, IpAddress address, long now) {
-        DeviceState holder = bindings.holder(address);
+    boolean claim(HostState device, IpAddress address, long now) {
+        HostState holder = bindings.holder(address);
         if (holder != null) {
-            boolean takesBack = now - device.lost.getOrDefault(address, DeviceState.NEVER) < DeviceState.RETURN_MILLIS
+            boolean takesBack = now - device.lost.getOrDefault(address, HostState.NEVER) < HostState.RETURN_MILLIS
                     && holder.binding.sources.get(address) != Source.DHCP;
             if (!takesBack && !prober.mustGiveUp(holder, address, device.station(), now)) {
                 return false;
@@ -38,7 +38,7 @@ final class AddressOwnership {
     }
 
     void lease(Station station, IpAddress address, long now) {
-        DeviceState device = bindings.device(station);
+        HostState device = bindings.device(station);
         if (device == null || !mayHold(station, address)) {
             return;
         }
@@ -48,7 +48,7 @@ final class AddressOwnership {
             }
         }
         device.leased = address;
-        DeviceState holder = bindings.holder(address);
+        HostState holder = bindings.holder(address);
         if (holder == device || holder != null && holder.binding.sources.get(address) == Source.FIRST_USE) {
             give(device, address, now);
         } else {
@@ -56,8 +56,8 @@ final class AddressOwnership {
         }
     }
 
-    void give(DeviceState device, IpAddress address, long now) {
-        DeviceState holder = bindings.holder(address);
+    void give(HostState device, IpAddress address, long now) {
+        HostState holder = bindings.holder(address);
         if (holder != null && holder != device) {
             context.alert("takeover", device.station(), "took over " + address + " from " + holder.station());
             bindings.update(holder, holder.binding.without(address), now);
@@ -74,7 +74,7 @@ final class AddressOwnership {
         }
     }
 
-    void retainAllowedAddresses(DeviceState device, Station station, long now) {
+    void retainAllowedAddresses(HostState device, Station station, long now) {
         Binding binding = device.binding.at(station);
         for (Map.Entry<IpAddress, Source> held : device.binding.sources.entrySet()) {
             if (!mayHold(station, held.getKey())) {
@@ -88,7 +88,7 @@ final class AddressOwnership {
         }
     }
 
-    private Source sourceOf(DeviceState device, IpAddress address) {
+    private Source sourceOf(HostState device, IpAddress address) {
         if (context.policy().locationOf(address).attachment.isPresent()) {
             return Source.POLICY;
         }

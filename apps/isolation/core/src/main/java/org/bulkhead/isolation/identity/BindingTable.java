@@ -35,11 +35,11 @@ public final class BindingTable {
     private final Listener listener;
     private final EngineContext context;
     private final long started;
-    private final Map<String, DeviceState> byId = new LinkedHashMap<>();
-    private final Map<Station, DeviceState> byStation = new HashMap<>();
+    private final Map<String, HostState> byId = new LinkedHashMap<>();
+    private final Map<Station, HostState> byStation = new HashMap<>();
     private final AddressMap<String> idByAddress = new AddressMap<>();
-    private final SetMultimap<MacAddress, DeviceState> byMac = LinkedHashMultimap.create();
-    private final SetMultimap<ConnectPoint, DeviceState> byPort = LinkedHashMultimap.create();
+    private final SetMultimap<MacAddress, HostState> byMac = LinkedHashMultimap.create();
+    private final SetMultimap<ConnectPoint, HostState> byPort = LinkedHashMultimap.create();
 
     public BindingTable(EngineContext context, Repository<Binding> records, Listener listener, long now) {
         this.records = records;
@@ -106,7 +106,7 @@ public final class BindingTable {
     }
 
     public void portWentDown(ConnectPoint port, long now) {
-        for (DeviceState device : onPort(port)) {
+        for (HostState device : onPort(port)) {
             if (!device.isUnplugged()) {
                 device.unpluggedAt = now;
                 listener.changed(device.binding.id, now);
@@ -114,38 +114,38 @@ public final class BindingTable {
         }
     }
 
-    List<DeviceState> devices() {
+    List<HostState> devices() {
         return List.copyOf(byId.values());
     }
 
-    DeviceState device(Station station) {
+    HostState device(Station station) {
         return byStation.get(station);
     }
 
-    DeviceState holder(IpAddress address) {
+    HostState holder(IpAddress address) {
         return byId.get(idByAddress.get(address));
     }
 
-    List<DeviceState> onPort(ConnectPoint port) {
+    List<HostState> onPort(ConnectPoint port) {
         return List.copyOf(byPort.get(port));
     }
 
     /** The devices that use this station's MAC address on other ports. */
-    List<DeviceState> sameMacElsewhere(Station station) {
+    List<HostState> sameMacElsewhere(Station station) {
         return byMac.get(station.mac).stream()
                 .filter(device -> !device.station().port.equals(station.port))
                 .collect(Collectors.toList());
     }
 
-    DeviceState add(Binding binding, long now) {
-        DeviceState device = new DeviceState(binding, now);
+    HostState add(Binding binding, long now) {
+        HostState device = new HostState(binding, now);
         index(device);
         records.save(binding);
         context.publish(IsolationEvent.Type.BINDING_ADDED, () -> binding);
         return device;
     }
 
-    void update(DeviceState device, Binding binding, long now) {
+    void update(HostState device, Binding binding, long now) {
         unindex(device);
         device.binding = binding;
         index(device);
@@ -154,7 +154,7 @@ public final class BindingTable {
         listener.changed(binding.id, now);
     }
 
-    void remove(DeviceState device, long now) {
+    void remove(HostState device, long now) {
         unindex(device);
         byId.remove(device.binding.id);
         records.delete(device.binding);
@@ -172,14 +172,14 @@ public final class BindingTable {
         for (IpAddress address : stored.addresses()) {
             binding = idByAddress.get(address) != null ? binding.without(address) : binding;
         }
-        DeviceState device = new DeviceState(binding, now);
+        HostState device = new HostState(binding, now);
         if (binding.addresses().isEmpty() && !sameMacElsewhere(binding.station).isEmpty()) {
             device.displacedAt = now;
         }
         index(device);
     }
 
-    private void index(DeviceState device) {
+    private void index(HostState device) {
         byId.put(device.binding.id, device);
         byStation.put(device.station(), device);
         byMac.put(device.station().mac, device);
@@ -187,14 +187,14 @@ public final class BindingTable {
         device.binding.addresses().forEach(address -> idByAddress.put(address, device.binding.id.intern()));
     }
 
-    private void unindex(DeviceState device) {
+    private void unindex(HostState device) {
         byStation.remove(device.station());
         byMac.remove(device.station().mac, device);
         byPort.remove(device.station().port, device);
         device.binding.addresses().forEach(idByAddress::remove);
     }
 
-    private static Optional<Binding> binding(DeviceState device) {
+    private static Optional<Binding> binding(HostState device) {
         return device == null ? Optional.empty() : Optional.of(device.binding);
     }
 }

@@ -39,7 +39,7 @@ final class ConflictProber {
     private final Map<List<Object>, Conflict> open = new HashMap<>();
 
     /** Whether the holder must give up an address or, where that is null, its MAC address. */
-    boolean mustGiveUp(DeviceState holder, IpAddress address, Station claimant, long now) {
+    boolean mustGiveUp(HostState holder, IpAddress address, Station claimant, long now) {
         if (quarantined.test(holder.binding) && holder.station().port.equals(claimant.port)) {
             spoofed(claimant, address + ", the address of a device in quarantine", now);
             return false;
@@ -57,7 +57,7 @@ final class ConflictProber {
         }
     }
 
-    private boolean wentUnanswered(DeviceState holder, IpAddress address, Station claimant, long now) {
+    private boolean wentUnanswered(HostState holder, IpAddress address, Station claimant, long now) {
         List<Object> key = key(holder, address);
         Conflict conflict = open.get(key);
         if (conflict == null || conflict.answered && now - conflict.started >= SILENCE_MILLIS) {
@@ -77,7 +77,7 @@ final class ConflictProber {
     }
 
     /** Any frame defends a device's MAC address, but only a frame from an address defends that address. */
-    void onFrameFrom(DeviceState device, IpAddress address, long now) {
+    void onFrameFrom(HostState device, IpAddress address, long now) {
         if (!open.isEmpty()) {
             answer(open.get(key(device, null)), now);
             answer(open.get(key(device, address)), now);
@@ -101,13 +101,13 @@ final class ConflictProber {
         }
     }
 
-    private static List<Object> key(DeviceState holder, IpAddress address) {
+    private static List<Object> key(HostState holder, IpAddress address) {
         return Arrays.asList(holder, address);
     }
 
     @RequiredArgsConstructor
     private final class Conflict {
-        final DeviceState holder;
+        final HostState holder;
         final IpAddress address;
         final long started;
         final Set<Station> claimants = new HashSet<>();

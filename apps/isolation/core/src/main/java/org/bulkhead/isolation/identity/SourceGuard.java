@@ -73,12 +73,12 @@ public final class SourceGuard {
             prober.spoofed(station, "a MAC address that is pinned to another port", now);
             return Optional.empty();
         }
-        DeviceState device = identify(station, location != null && location.attachment.isPresent(), now);
+        HostState device = identify(station, location != null && location.attachment.isPresent(), now);
         if (device == null) {
             return Optional.empty();
         }
         device.lastSeen = now;
-        device.unpluggedAt = DeviceState.NEVER;
+        device.unpluggedAt = HostState.NEVER;
         prober.onFrameFrom(device, address, now);
         boolean settled = location == null || location.router.isPresent() || bindings.holder(address) == device;
         return settled || ownership.claim(device, address, now) ? Optional.of(device.binding) : Optional.empty();
@@ -86,7 +86,7 @@ public final class SourceGuard {
 
     /** Takes from each device what the policy no longer lets it have, and enters the devices that it pins. */
     public void applyPolicy(long now) {
-        for (DeviceState device : bindings.devices()) {
+        for (HostState device : bindings.devices()) {
             if (context.policy().admitsMac(device.station())) {
                 ownership.retainAllowedAddresses(device, device.station(), now);
             } else {
@@ -97,7 +97,7 @@ public final class SourceGuard {
             for (IpPrefix prefix : pin.addresses) {
                 if (pin.mac != null && Addresses.isSingle(prefix)) {
                     Station station = pin.location().station();
-                    DeviceState known = bindings.device(station);
+                    HostState known = bindings.device(station);
                     ownership.give(known == null ? enter(station, now) : known, prefix.address(), now);
                 }
             }
@@ -119,8 +119,8 @@ public final class SourceGuard {
     }
 
     public void expireBindings(long now) {
-        for (DeviceState device : bindings.devices()) {
-            device.lost.values().removeIf(time -> now - time >= DeviceState.RETURN_MILLIS);
+        for (HostState device : bindings.devices()) {
+            device.lost.values().removeIf(time -> now - time >= HostState.RETURN_MILLIS);
             if (isRemovable(device, FORGET_MILLIS, now)) {
                 bindings.remove(device, now);
             }
@@ -128,25 +128,25 @@ public final class SourceGuard {
     }
 
     /** {@code placed}: the policy puts the frame's address on this port, so no other device may lock it out. */
-    private DeviceState identify(Station station, boolean placed, long now) {
-        DeviceState known = bindings.device(station);
+    private HostState identify(Station station, boolean placed, long now) {
+        HostState known = bindings.device(station);
         if (known != null && !known.isDisplaced()) {
             return known;
         }
-        List<DeviceState> sameMacElsewhere = bindings.sameMacElsewhere(station);
-        Optional<DeviceState> mover = sameMacElsewhere.stream()
+        List<HostState> sameMacElsewhere = bindings.sameMacElsewhere(station);
+        Optional<HostState> mover = sameMacElsewhere.stream()
                 .filter(other -> hasMoved(other, station, now))
                 .min(Comparator.comparingLong(other -> other.binding.since));
-        if (known != null && (mover.isPresent() || now - known.displacedAt >= DeviceState.RETURN_MILLIS)) {
+        if (known != null && (mover.isPresent() || now - known.displacedAt >= HostState.RETURN_MILLIS)) {
             bindings.remove(known, now);
             known = null;
         }
-        List<DeviceState> conflicting = sameMacElsewhere.stream()
+        List<HostState> conflicting = sameMacElsewhere.stream()
                 .filter(other -> !other.isDisplaced() && other != mover.orElse(null))
                 .collect(Collectors.toList());
         if (mover.isPresent() || known != null) {
-            DeviceState device = mover.isPresent() ? move(mover.get(), station, now) : known;
-            device.displacedAt = DeviceState.NEVER;
+            HostState device = mover.isPresent() ? move(mover.get(), station, now) : known;
+            device.displacedAt = HostState.NEVER;
             conflicting.stream()
                     .filter(other -> other.binding.since > device.binding.since && !isPlaced(other))
                     .forEach(newer -> bindings.remove(newer, now));
@@ -164,7 +164,7 @@ public final class SourceGuard {
     }
 
     /** A move is a port going down and then another coming up. A port that was up all along proves nothing. */
-    private boolean hasMoved(DeviceState device, Station to, long now) {
+    private boolean hasMoved(HostState device, Station to, long now) {
         long window = context.settings().moveSeconds * 1000L;
         if (to.equals(device.movedFrom) && now - device.movedAt < window) {
             // An impostor who left a binding for the real device to move into must not get what that has earned since.
@@ -176,28 +176,28 @@ public final class SourceGuard {
                 && topology.cameUpAfter(to.port, device.unpluggedAt - SKEW_MILLIS);
     }
 
-    private DeviceState move(DeviceState device, Station to, long now) {
+    private HostState move(HostState device, Station to, long now) {
         context.alert("move", to, "moved here from " + device.station().port + ", with its grants");
         // The old port keeps precedence for a while, in case this is an impostor and the device was only restarting.
         device.movedFrom = to.equals(device.movedFrom) ? null : device.station();
         device.movedAt = now;
-        device.unpluggedAt = DeviceState.NEVER;
+        device.unpluggedAt = HostState.NEVER;
         ownership.retainAllowedAddresses(device, to, now);
         return device;
     }
 
-    private void displace(DeviceState device, long now) {
+    private void displace(HostState device, long now) {
         device.displacedAt = now;
         device.binding.addresses().forEach(address -> device.noteLoss(address, now));
         bindings.update(device, new Binding(device.binding.id, device.station(), Map.of(), device.binding.since), now);
     }
 
     private boolean makeRoom(Station station, long now) {
-        List<DeviceState> neighbours = bindings.onPort(station.port);
+        List<HostState> neighbours = bindings.onPort(station.port);
         if (neighbours.size() < context.settings().devicesPerPort) {
             return true;
         }
-        Optional<DeviceState> idle = neighbours.stream()
+        Optional<HostState> idle = neighbours.stream()
                 .filter(device -> isRemovable(device, FORGET_WHEN_CROWDED_MILLIS, now))
                 .findFirst();
         idle.ifPresentOrElse(
@@ -206,15 +206,15 @@ public final class SourceGuard {
         return idle.isPresent();
     }
 
-    private boolean isRemovable(DeviceState device, long silence, long now) {
+    private boolean isRemovable(HostState device, long silence, long now) {
         return now - device.lastSeen > silence && !isPlaced(device) && !usage.isInUse(device.binding);
     }
 
-    private static boolean isPlaced(DeviceState device) {
+    private static boolean isPlaced(HostState device) {
         return device.binding.sources.containsValue(Source.POLICY);
     }
 
-    private DeviceState enter(Station station, long now) {
+    private HostState enter(Station station, long now) {
         return bindings.add(new Binding(ids.get(), station, Map.of(), now), now);
     }
 }

@@ -18,24 +18,24 @@ import org.bulkhead.isolation.api.IsolationService;
 import org.bulkhead.isolation.api.IsolationStatus;
 import org.bulkhead.isolation.api.LiveConnection;
 import org.bulkhead.isolation.api.Observation;
-import org.bulkhead.isolation.api.PolicyChange;
-import org.bulkhead.isolation.api.PolicyImpact;
+import org.bulkhead.isolation.api.PolicyChangeResult;
 import org.bulkhead.isolation.api.PolicyParticipant;
+import org.bulkhead.isolation.api.PortalImpact;
 import org.bulkhead.isolation.api.Quarantine;
 import org.bulkhead.isolation.api.TrunkState;
 import org.bulkhead.isolation.api.Verification;
 import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.engine.EngineQueries;
-import org.bulkhead.isolation.policy.EssentialRules;
-import org.bulkhead.isolation.policy.PolicyDifference;
-import org.bulkhead.isolation.policy.PolicyReview;
+import org.bulkhead.isolation.review.EssentialRules;
+import org.bulkhead.isolation.review.PolicyDiff;
+import org.bulkhead.isolation.review.PolicyLinter;
 import org.bulkhead.isolation.storage.IsolationStore;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.AuditEvent;
 import org.bulkhead.northbound.api.AuditLog;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.EventPublisher;
-import org.bulkhead.runtime.api.Problem;
 import org.onlab.packet.IpAddress;
 import org.onlab.packet.MacAddress;
 import org.onosproject.net.ConnectPoint;
@@ -56,7 +56,8 @@ final class DefaultIsolationService implements IsolationService {
     /** ONOS cannot serialise a rule that sets a DSCP, so such a rule would break the backups of its whole switch. */
     static void checkSupport(Policy candidate, boolean singleNode) {
         if (!singleNode && !candidate.qosClasses.isEmpty()) {
-            throw Problem.invalid("qosClasses", "not on a cluster, where ONOS cannot pass on a rule that sets a DSCP");
+            throw ApiException.invalid(
+                    "qosClasses", "not on a cluster, where ONOS cannot pass on a rule that sets a DSCP");
         }
     }
 
@@ -66,41 +67,41 @@ final class DefaultIsolationService implements IsolationService {
     }
 
     @Override
-    public synchronized PolicyChange changePolicy(UnaryOperator<Policy> edit, Actor actor) {
+    public synchronized PolicyChangeResult changePolicy(UnaryOperator<Policy> edit, Actor actor) {
         Policy after = edit.apply(policy);
         checkSupport(after, singleNode);
         PolicyParticipant participant = portal.get();
         List<String> review = review(after, participant);
-        Function<PolicyImpact, PolicyChange> apply = impact -> apply(after, impact, review, actor);
-        return participant == null ? apply.apply(PolicyImpact.NONE) : participant.change(after, apply);
+        Function<PortalImpact, PolicyChangeResult> apply = impact -> apply(after, impact, review, actor);
+        return participant == null ? apply.apply(PortalImpact.NONE) : participant.change(after, apply);
     }
 
-    private PolicyChange apply(Policy after, PolicyImpact impact, List<String> review, Actor actor) {
+    private PolicyChangeResult apply(Policy after, PortalImpact impact, List<String> review, Actor actor) {
         Policy before = policy;
         AuditEvent event = AuditEvent.change(
-                        "policy", actor, "changed the policy: " + PolicyDifference.between(before, after))
+                        "policy", actor, "changed the policy: " + PolicyDiff.between(before, after))
                 .with("before", before.etag)
                 .with("after", after.etag);
         try {
             storage.savePolicy(after);
-        } catch (Problem e) {
+        } catch (ApiException e) {
             audit.record(event.inDoubt());
             throw e;
         }
         audit.record(event);
         return change((engine, now) -> {
             policy = after;
-            return engine.policyChanger.change(after, impact, review, now);
+            return engine.policyApplier.change(after, impact, review, now);
         });
     }
 
     @Override
-    public PolicyChange dryRun(Policy candidate) {
+    public PolicyChangeResult dryRun(Policy candidate) {
         checkSupport(candidate, singleNode);
         PolicyParticipant participant = portal.get();
         List<String> review = review(candidate, participant);
-        PolicyImpact impact = participant == null ? PolicyImpact.NONE : participant.impactOf(candidate);
-        return loop.call((engine, now) -> engine.policyChanger.dryRun(candidate, impact, review, now));
+        PortalImpact impact = participant == null ? PortalImpact.NONE : participant.impactOf(candidate);
+        return loop.call((engine, now) -> engine.policyApplier.dryRun(candidate, impact, review, now));
     }
 
     @Override
@@ -115,7 +116,7 @@ final class DefaultIsolationService implements IsolationService {
         try {
             settle();
             return grant;
-        } catch (Problem e) {
+        } catch (ApiException e) {
             // The caller is told that it failed, so it must not stay in force.
             loop.call((engine, now) ->
                     engine.queries.findGrant(grant.id).map(made -> engine.commands.revoke(made.id, Actor.SYSTEM, now)));
@@ -259,7 +260,7 @@ final class DefaultIsolationService implements IsolationService {
 
     private List<String> review(Policy candidate, PolicyParticipant participant) {
         List<String> warnings = new ArrayList<>(EssentialRules.warnings(policy, candidate));
-        warnings.addAll(PolicyReview.warnings(candidate));
+        warnings.addAll(PolicyLinter.warnings(candidate));
         if (participant != null) {
             warnings.addAll(participant.warnings(policy, candidate));
         } else if (grants().stream().anyMatch(grant -> grant.user.isPresent())) {

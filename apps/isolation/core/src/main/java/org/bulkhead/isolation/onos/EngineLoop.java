@@ -10,7 +10,7 @@ import org.bulkhead.isolation.engine.IsolationEngine;
 import org.bulkhead.net.api.Frame;
 import org.bulkhead.runtime.api.EventLoop;
 import org.bulkhead.runtime.api.LeaderTerm;
-import org.bulkhead.runtime.api.Supervised;
+import org.bulkhead.runtime.api.ThreadOwner;
 import org.bulkhead.southbound.api.BatchPacer;
 import org.bulkhead.southbound.api.FlowReconciler;
 import org.bulkhead.southbound.api.TopologyListener;
@@ -18,7 +18,7 @@ import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.DeviceId;
 
 /** The only way to the engine: gives it one event at a time with the time of day, and sends the rules it asks for. */
-final class EngineLoop implements Executor, Supervised, TopologyListener {
+final class EngineLoop implements Executor, ThreadOwner, TopologyListener {
     interface Event {
         void apply(IsolationEngine engine, long now);
     }

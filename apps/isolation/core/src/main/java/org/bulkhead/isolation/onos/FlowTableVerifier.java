@@ -17,7 +17,7 @@ import org.bulkhead.isolation.api.Verification;
 import org.bulkhead.isolation.verify.Delivery;
 import org.bulkhead.isolation.verify.ReachabilityAnalysis;
 import org.bulkhead.isolation.verify.SwitchSnapshot;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.southbound.api.FlowAction;
 import org.bulkhead.southbound.api.InstalledFlow;
 import org.bulkhead.southbound.api.SwitchTables;
@@ -37,7 +37,7 @@ final class FlowTableVerifier {
 
     Verification verify() {
         if (!running.tryAcquire()) {
-            throw Problem.conflict("another verification is running");
+            throw ApiException.conflict("another verification is running");
         }
         try {
             Reading first = new Reading();

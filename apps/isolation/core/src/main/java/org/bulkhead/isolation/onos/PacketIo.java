@@ -10,7 +10,7 @@ import java.util.function.BiConsumer;
 import org.bulkhead.net.api.Frame;
 import org.bulkhead.runtime.api.ClusterRuntime;
 import org.bulkhead.runtime.api.LeaderUplink;
-import org.bulkhead.runtime.api.Supervised;
+import org.bulkhead.runtime.api.ThreadOwner;
 import org.bulkhead.southbound.api.PacketFilter;
 import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.DeviceId;
@@ -26,7 +26,7 @@ import org.onosproject.net.packet.PacketService;
  * Takes every unmatched frame from ONOS before a forwarding app can, and sends the frames that isolation releases. A
  * frame goes to the engine, on whichever node that runs, and is dropped while it runs on none.
  */
-public final class PacketIo implements Supervised {
+public final class PacketIo implements ThreadOwner {
     private static final Set<Integer> DHCP_PORTS = Set.of(67, 68, 546, 547);
 
     private final PacketService packets;

@@ -8,7 +8,7 @@ import org.bulkhead.isolation.api.FirewallSelector;
 import org.bulkhead.isolation.api.SteeringHandle;
 import org.bulkhead.isolation.connection.BypassManager;
 import org.bulkhead.net.api.FiveTuple;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 
 /** Takes one steering app's calls to the engine's thread. */
 final class SteeringSession implements SteeringHandle {
@@ -66,10 +66,10 @@ final class SteeringSession implements SteeringHandle {
         loop.post((engine, now) -> {
             try {
                 if (!engine.bypasses.isAttached(selector)) {
-                    throw Problem.conflict("this steering is closed");
+                    throw ApiException.conflict("this steering is closed");
                 }
                 request.apply(engine.bypasses, now, result);
-            } catch (Problem e) {
+            } catch (ApiException e) {
                 result.completeExceptionally(e);
             }
         });

@@ -13,7 +13,7 @@ import org.bulkhead.isolation.context.EngineContext;
 import org.bulkhead.isolation.context.Repository;
 import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.AuditEvent;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.DeviceId;
 
@@ -77,7 +77,7 @@ public final class TrunkAdmission {
         refuseWithList();
         ConnectPoint peer = topology.discovered().get(port);
         if (peer == null) {
-            throw Problem.invalid("port", "ONOS has discovered no link in both directions at " + port);
+            throw ApiException.invalid("port", "ONOS has discovered no link in both directions at " + port);
         }
         if (!isRecorded(port, peer)) {
             record(port, peer, actor, now);
@@ -89,7 +89,7 @@ public final class TrunkAdmission {
         refuseWithList();
         AcceptedTrunk trunk = byPort.get(port);
         if (trunk == null) {
-            throw Problem.notFound("port: no link is accepted at " + port);
+            throw ApiException.notFound("port: no link is accepted at " + port);
         }
         remove(trunk);
         context.audit(
@@ -142,7 +142,7 @@ public final class TrunkAdmission {
 
     private void refuseWithList() {
         if (hasList()) {
-            throw Problem.conflict("port: the policy lists its trunks, so change that list");
+            throw ApiException.conflict("port: the policy lists its trunks, so change that list");
         }
     }
 

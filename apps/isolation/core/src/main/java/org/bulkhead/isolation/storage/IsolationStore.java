@@ -11,7 +11,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.access.IdempotencyRecord;
-import org.bulkhead.isolation.access.RuleHolder;
+import org.bulkhead.isolation.access.StandingRuleDevice;
 import org.bulkhead.isolation.api.Binding;
 import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.api.Observation;
@@ -140,13 +140,13 @@ public final class IsolationStore {
         final VlanId vlan;
         final MacAddress mac;
 
-        static StoredHolder of(RuleHolder holder) {
+        static StoredHolder of(StandingRuleDevice holder) {
             Station at = holder.station;
             return new StoredHolder(holder.address, holder.binding, at.port, at.vlan, at.mac);
         }
 
-        RuleHolder restore() {
-            return new RuleHolder(address, binding, new Station(port, vlan, mac));
+        StandingRuleDevice restore() {
+            return new StandingRuleDevice(address, binding, new Station(port, vlan, mac));
         }
     }
 

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import lombok.RequiredArgsConstructor;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.southbound.api.FlowAction;
 import org.bulkhead.southbound.api.HeaderField;
 import org.bulkhead.southbound.api.InstalledFlow;
@@ -67,7 +67,7 @@ public final class ReachabilityAnalysis {
 
     private void step() {
         if (++steps > MAX_STEPS || deliveries.size() > MAX_DELIVERIES) {
-            throw Problem.unavailable("the switches' rules branch too often to be followed");
+            throw ApiException.unavailable("the switches' rules branch too often to be followed");
         }
     }
 

@@ -13,7 +13,7 @@ import javax.ws.rs.Path;
 import javax.ws.rs.PathParam;
 import javax.ws.rs.core.Response;
 import org.bulkhead.isolation.api.Grant;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.SafeText;
 
 /** Who may use what, until when. */
@@ -37,7 +37,9 @@ public final class GrantsResource extends IsolationResource {
     @Path("{id}")
     @ApiOperation("One grant")
     public Grant find(@PathParam("id") String id) {
-        return isolation().findGrant(id).orElseThrow(() -> Problem.notFound("id: no grant is " + SafeText.quoted(id)));
+        return isolation()
+                .findGrant(id)
+                .orElseThrow(() -> ApiException.notFound("id: no grant is " + SafeText.quoted(id)));
     }
 
     @PATCH

@@ -11,8 +11,8 @@ import org.bulkhead.net.api.Protocol;
 import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.Addresses;
 import org.bulkhead.northbound.api.Bounds;
-import org.bulkhead.northbound.api.Input;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.northbound.api.UserInput;
+import org.bulkhead.runtime.api.ApiException;
 import org.onlab.packet.IpAddress;
 import org.onlab.packet.IpPrefix;
 import org.onlab.packet.MacAddress;
@@ -81,13 +81,13 @@ public final class IsolationRequests {
 
         public FiveTuple toTuple() {
             if (source.version() != destination.version()) {
-                throw Problem.invalid("destination", "must be of the same IP version as the source");
+                throw ApiException.invalid("destination", "must be of the same IP version as the source");
             }
             if (protocol.hasPorts() && port == null) {
-                throw Problem.invalid("port", "required");
+                throw ApiException.invalid("port", "required");
             }
             if (!protocol.hasPorts() && (port != null || sourcePort != null)) {
-                throw Problem.invalid(port != null ? "port" : "sourcePort", "ICMP has no ports");
+                throw ApiException.invalid(port != null ? "port" : "sourcePort", "ICMP has no ports");
             }
             return protocol.hasPorts()
                     ? new FiveTuple(
@@ -98,7 +98,7 @@ public final class IsolationRequests {
 
     /** Takes a MAC address, or the IP address under which a device was quarantined. */
     public static MacAddress quarantinedDevice(IsolationService isolation, String device) {
-        Input name = Input.named("device", device);
+        UserInput name = UserInput.named("device", device);
         if (Addresses.isMac(name)) {
             return Addresses.mac(name);
         }
@@ -106,7 +106,7 @@ public final class IsolationRequests {
         return isolation.quarantines().stream()
                 .filter(each -> each.address.equals(address))
                 .findFirst()
-                .orElseThrow(() -> Problem.notFound("device: " + address + " is not in quarantine"))
+                .orElseThrow(() -> ApiException.notFound("device: " + address + " is not in quarantine"))
                 .mac;
     }
 }

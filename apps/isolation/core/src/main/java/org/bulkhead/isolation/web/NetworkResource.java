@@ -19,8 +19,8 @@ import org.bulkhead.northbound.api.Addresses;
 import org.bulkhead.northbound.api.AuditLog;
 import org.bulkhead.northbound.api.AuditRecord;
 import org.bulkhead.northbound.api.AuditSearch;
-import org.bulkhead.northbound.api.Input;
 import org.bulkhead.northbound.api.Query;
+import org.bulkhead.northbound.api.UserInput;
 
 /** The devices and their traffic. */
 @Api("network")
@@ -109,7 +109,7 @@ public final class NetworkResource extends IsolationResource {
     @Path("trunks/{switch}/{port}")
     @ApiOperation("Stops using a link until it is accepted again")
     public void forgetTrunk(@PathParam("switch") String device, @PathParam("port") String port) {
-        isolation().forgetTrunk(Addresses.switchPort(Input.named("port", device + "/" + port)), actor());
+        isolation().forgetTrunk(Addresses.switchPort(UserInput.named("port", device + "/" + port)), actor());
     }
 
     @GET

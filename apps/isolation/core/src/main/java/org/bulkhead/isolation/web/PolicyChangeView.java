@@ -4,8 +4,8 @@ import com.google.common.collect.Lists;
 import java.util.List;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.api.Grant;
-import org.bulkhead.isolation.api.PolicyChange;
-import org.bulkhead.isolation.api.PolicyImpact;
+import org.bulkhead.isolation.api.PolicyChangeResult;
+import org.bulkhead.isolation.api.PortalImpact;
 
 /** A change of policy in a reply. It may touch everything, so its counts are exact but its lists are cut short. */
 @RequiredArgsConstructor
@@ -21,10 +21,10 @@ public final class PolicyChangeView {
     public final List<ConnectionView> cut;
     public final List<Grant> endedGrants;
     public final List<Grant> shortenedGrants;
-    public final List<PolicyImpact.LapsedRequest> lapsedRequests;
+    public final List<PortalImpact.LapsedRequest> lapsedRequests;
     public final List<String> warnings;
 
-    static PolicyChangeView of(PolicyChange change, boolean applied) {
+    static PolicyChangeView of(PolicyChangeResult change, boolean applied) {
         return new PolicyChangeView(
                 applied,
                 change.etag,

@@ -14,8 +14,8 @@ import org.bulkhead.isolation.api.policy.PolicyDocument;
 import org.bulkhead.isolation.api.policy.ServiceDocument;
 import org.bulkhead.isolation.api.policy.StandingRule;
 import org.bulkhead.northbound.api.Actor;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
-import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.SafeText;
 import org.onlab.packet.IpPrefix;
 
@@ -39,8 +39,8 @@ public final class PolicyEditor {
                     .orElseThrow(() -> missing(name));
         }
 
-        private Problem missing(String name) {
-            return Problem.notFound("name: " + SafeText.quoted(name) + " is not in " + field);
+        private ApiException missing(String name) {
+            return ApiException.notFound("name: " + SafeText.quoted(name) + " is not in " + field);
         }
     }
 
@@ -61,7 +61,7 @@ public final class PolicyEditor {
         return edit(document -> {
             List<T> entries = section.entries.apply(document);
             if (entries.stream().anyMatch(known -> known.name().equals(entry.name()))) {
-                throw Problem.conflict(
+                throw ApiException.conflict(
                         "name: " + SafeText.quoted(entry.name()) + " is in " + section.field + " already");
             }
             entries.add(entry);
@@ -71,7 +71,7 @@ public final class PolicyEditor {
     /** Adds an entry, or replaces the one of that name where it stands. */
     public <T extends PolicyDocument.Named> PolicyChangeView put(Section<T> section, String name, T entry) {
         if (!entry.name().equals(name)) {
-            throw Problem.invalid("name", "differs from " + SafeText.quoted(name) + " in the path");
+            throw ApiException.invalid("name", "differs from " + SafeText.quoted(name) + " in the path");
         }
         return edit(document -> {
             List<T> entries = section.entries.apply(document);
@@ -86,7 +86,7 @@ public final class PolicyEditor {
         return edit(document -> {
             for (StandingRule rule : document.rules) {
                 if (section == Section.SERVICES && rule.service.equals(name)) {
-                    throw Problem.conflict("name: the rule " + rule.name + " uses this service; remove it first");
+                    throw ApiException.conflict("name: the rule " + rule.name + " uses this service; remove it first");
                 }
             }
             if (!section.entries.apply(document).removeIf(entry -> entry.name().equals(name))) {
@@ -118,7 +118,8 @@ public final class PolicyEditor {
                 .trimResults()
                 .splitToList(Objects.requireNonNullElse(expectedEtag, "*").replace("\"", ""));
         if (!accepted.contains("*") && !accepted.contains(present.etag)) {
-            throw Problem.stale("If-Match: the policy has changed since you read it; its ETag is now " + present.etag);
+            throw ApiException.stale(
+                    "If-Match: the policy has changed since you read it; its ETag is now " + present.etag);
         }
     }
 }

@@ -18,7 +18,7 @@ import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.api.policy.PolicyDocument;
 import org.bulkhead.isolation.api.policy.ServiceDocument;
 import org.bulkhead.isolation.api.policy.StandingRule;
-import org.bulkhead.isolation.policy.PolicyProposal;
+import org.bulkhead.isolation.review.PolicyProposal;
 import org.bulkhead.isolation.web.PolicyEditor.Section;
 import org.bulkhead.northbound.api.Query;
 

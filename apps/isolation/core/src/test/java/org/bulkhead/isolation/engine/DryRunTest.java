@@ -6,10 +6,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.bulkhead.isolation.api.Grant;
-import org.bulkhead.isolation.api.PolicyChange;
-import org.bulkhead.isolation.api.PolicyImpact;
+import org.bulkhead.isolation.api.PolicyChangeResult;
+import org.bulkhead.isolation.api.PortalImpact;
 import org.bulkhead.isolation.api.policy.Policy;
-import org.bulkhead.isolation.policy.EssentialRules;
+import org.bulkhead.isolation.review.EssentialRules;
 import org.bulkhead.isolation.sim.Campus;
 import org.junit.jupiter.api.Test;
 
@@ -26,16 +26,16 @@ class DryRunTest extends CampusFixture {
         Grant shortened = campus.grant(campus.bob, "web", 600);
         assertThat(reaches(alice, 4000) && reaches(campus.bob, 4001)).isTrue();
         Policy same = Campus.policy("{'services': " + WEB + "}");
-        PolicyImpact impact = new PolicyImpact(Set.of(ended.id), Map.of(shortened.id, 60), List.of());
+        PortalImpact impact = new PortalImpact(Set.of(ended.id), Map.of(shortened.id, 60), List.of());
 
-        PolicyChange foretold = campus.engine.policyChanger.dryRun(same, impact, List.of(), campus.now);
+        PolicyChangeResult foretold = campus.engine.policyApplier.dryRun(same, impact, List.of(), campus.now);
 
         assertThat(foretold.endedGrants).containsExactly(ended);
         assertThat(foretold.cut).extracting(each -> each.connection).containsExactly(toWeb(alice, 4000));
         assertThat(foretold.shortenedGrants).extracting(grant -> grant.expires).containsExactly(campus.now + 60_000);
         assertThat(reaches(alice, 4000)).isTrue();
 
-        campus.engine.policyChanger.change(same, impact, List.of(), campus.now);
+        campus.engine.policyApplier.change(same, impact, List.of(), campus.now);
         campus.settle();
 
         assertThat(reaches(alice, 4000)).isFalse();
@@ -81,6 +81,6 @@ class DryRunTest extends CampusFixture {
 
     private List<String> warningsWithWebAt(String port) {
         Policy candidate = Campus.policy("{'services': " + WEB.replace("4/2", port) + "}");
-        return campus.engine.policyChanger.dryRun(candidate, PolicyImpact.NONE, List.of(), campus.now).warnings;
+        return campus.engine.policyApplier.dryRun(candidate, PortalImpact.NONE, List.of(), campus.now).warnings;
     }
 }

@@ -11,8 +11,8 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
 import org.bulkhead.isolation.api.Grant;
-import org.bulkhead.isolation.api.PolicyChange;
-import org.bulkhead.isolation.api.PolicyImpact;
+import org.bulkhead.isolation.api.PolicyChangeResult;
+import org.bulkhead.isolation.api.PortalImpact;
 import org.bulkhead.isolation.engine.ReferenceModel.Offer;
 import org.bulkhead.isolation.engine.ReferenceModel.Permit;
 import org.bulkhead.isolation.sim.Campus;
@@ -212,8 +212,8 @@ class ModelTest {
                 rule.client.ip6,
                 rule.service);
         EngineQueries queries = campus.engine.queries;
-        PolicyChange foretold =
-                campus.engine.policyChanger.dryRun(Campus.policy(policy), PolicyImpact.NONE, List.of(), campus.now);
+        PolicyChangeResult foretold =
+                campus.engine.policyApplier.dryRun(Campus.policy(policy), PortalImpact.NONE, List.of(), campus.now);
         List<Grant> grants = new ArrayList<>(queries.grants());
         List<FiveTuple> live = new ArrayList<>(Lists.transform(queries.connections(), each -> each.connection));
 

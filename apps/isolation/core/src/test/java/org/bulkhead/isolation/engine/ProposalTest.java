@@ -3,7 +3,7 @@ package org.bulkhead.isolation.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
-import org.bulkhead.isolation.policy.PolicyProposal;
+import org.bulkhead.isolation.review.PolicyProposal;
 import org.bulkhead.isolation.sim.Campus;
 import org.bulkhead.isolation.sim.SimulatedPacket;
 import org.bulkhead.net.api.FiveTuple;

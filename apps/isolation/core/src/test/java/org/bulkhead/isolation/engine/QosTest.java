@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.bulkhead.isolation.api.ConnectionTrace;
-import org.bulkhead.isolation.api.PolicyImpact;
+import org.bulkhead.isolation.api.PortalImpact;
 import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.sim.Campus;
 import org.bulkhead.isolation.sim.SimulatedPacket;
@@ -82,7 +82,7 @@ class QosTest extends CampusFixture {
 
         for (List<String> warnings : List.of(
                 trace().warnings,
-                campus.engine.policyChanger.dryRun(same, PolicyImpact.NONE, List.of(), campus.now).warnings)) {
+                campus.engine.policyApplier.dryRun(same, PortalImpact.NONE, List.of(), campus.now).warnings)) {
             assertThat(warnings)
                     .anyMatch(warning -> warning.contains(last + ", which failed its probe: as measured"))
                     .anyMatch(warning -> warning.contains("it was never probed"))

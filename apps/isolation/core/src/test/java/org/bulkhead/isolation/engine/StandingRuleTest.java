@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
-import org.bulkhead.isolation.api.PolicyChange;
+import org.bulkhead.isolation.api.PolicyChangeResult;
 import org.bulkhead.isolation.sim.SimulatedPacket;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.net.api.Protocol;
@@ -76,7 +76,7 @@ class StandingRuleTest extends CampusFixture {
         assertThat(reaches(alice, 4000)).isTrue();
     }
 
-    private PolicyChange trust(String source, String... sections) {
+    private PolicyChangeResult trust(String source, String... sections) {
         return campus.setPolicy("{'networks': ['10.0.0.0/16', 'fd00::/64'], 'services': " + WEB
                 + ", 'rules': {'name': 'r', 'service': 'web', 'from': '" + source + "'}"
                 + Arrays.stream(sections).map(section -> ", " + section).collect(Collectors.joining()) + "}");

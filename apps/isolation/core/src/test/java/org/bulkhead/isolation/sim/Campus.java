@@ -13,8 +13,8 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.bulkhead.isolation.api.Firewall;
 import org.bulkhead.isolation.api.Grant;
-import org.bulkhead.isolation.api.PolicyChange;
-import org.bulkhead.isolation.api.PolicyImpact;
+import org.bulkhead.isolation.api.PolicyChangeResult;
+import org.bulkhead.isolation.api.PortalImpact;
 import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.context.EngineContext;
 import org.bulkhead.isolation.context.EngineOutput;
@@ -135,9 +135,9 @@ public final class Campus implements EngineOutput {
         restart();
     }
 
-    public PolicyChange setPolicy(String json) {
+    public PolicyChangeResult setPolicy(String json) {
         storage.savePolicy(policy(json));
-        PolicyChange change = engine.policyChanger.change(policy(json), PolicyImpact.NONE, List.of(), now);
+        PolicyChangeResult change = engine.policyApplier.change(policy(json), PortalImpact.NONE, List.of(), now);
         settle();
         return change;
     }

@@ -28,10 +28,10 @@ import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.AuditEvent;
 import org.bulkhead.northbound.api.AuditLog;
 import org.bulkhead.northbound.api.AuditRecord;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.UserInput;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
 import org.bulkhead.runtime.api.KeyValueStore;
-import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.RecordStore;
 import org.onlab.packet.IpAddress;
 
@@ -69,17 +69,18 @@ final class PortalFixture implements AutoCloseable {
     }
 
     static AccountRequest account(String text) {
-        return Input.of(json(text)).as(AccountRequest.class);
+        return UserInput.of(json(text)).as(AccountRequest.class);
     }
 
-    static Input value(Object value) {
-        return Input.named("field", value.toString());
+    static UserInput value(Object value) {
+        return UserInput.named("field", value.toString());
     }
 
     static void assertRefused(int code, Runnable action) {
         assertThatThrownBy(action::run)
                 .isInstanceOfSatisfying(
-                        Problem.class, problem -> assertThat(problem.code()).isEqualTo(code));
+                        ApiException.class,
+                        problem -> assertThat(problem.code()).isEqualTo(code));
     }
 
     /** A new portal on what the old one stored. */

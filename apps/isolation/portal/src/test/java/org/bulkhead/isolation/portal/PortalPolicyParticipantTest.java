@@ -12,7 +12,7 @@ import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.portal.access.PortalPolicyParticipant;
 import org.bulkhead.isolation.portal.access.SignedInUser;
 import org.bulkhead.isolation.portal.api.AccessRequest;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -60,7 +60,7 @@ class PortalPolicyParticipantTest {
         PortalFixture.assertRefused(
                 503,
                 () -> participant.change(next, impact -> {
-                    throw Problem.unavailable("no storage");
+                    throw ApiException.unavailable("no storage");
                 }));
         assertThat(fixture.portal.requests.matching(AccessRequest::isPending)).hasSize(1);
 

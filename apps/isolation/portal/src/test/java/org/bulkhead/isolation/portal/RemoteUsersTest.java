@@ -14,7 +14,7 @@ import java.util.Set;
 import org.bulkhead.isolation.portal.user.PortalUser;
 import org.bulkhead.isolation.portal.user.UserDirectory;
 import org.bulkhead.northbound.api.Actor;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -39,7 +39,7 @@ class RemoteUsersTest {
         @Override
         public Optional<PortalUser> find(String name) {
             if (unanswered.contains(name)) {
-                throw Problem.unavailable("down");
+                throw ApiException.unavailable("down");
             }
             return Optional.of(new PortalUser(name, "", List.of("staff"))).filter(user -> !unknown.contains(name));
         }

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import org.bulkhead.net.api.PrefixTable;
 import org.bulkhead.northbound.api.Addresses;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 import org.onlab.packet.IpPrefix;
 
 /** Collects what a policy says about where addresses are, and refuses it if it says two things. */
@@ -18,7 +18,7 @@ final class AddressLocations {
             firstSaidBy.putIfAbsent(prefix, field);
             locations.merge(prefix, location, (known, added) -> {
                 if (!agree(known, added)) {
-                    throw Problem.invalid(
+                    throw ApiException.invalid(
                             field, Addresses.format(prefix) + " is put somewhere else by " + firstSaidBy.get(prefix));
                 }
                 return known.attachment.flatMap(attachment -> attachment.mac).isPresent() ? known : added;

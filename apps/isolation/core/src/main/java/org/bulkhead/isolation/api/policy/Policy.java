@@ -24,9 +24,9 @@ import org.bulkhead.isolation.api.Station;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.net.api.PrefixTable;
 import org.bulkhead.northbound.api.Addresses;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.UserInput;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
-import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.SafeText;
 import org.onlab.packet.IpAddress;
 import org.onlab.packet.IpPrefix;
@@ -40,7 +40,7 @@ public final class Policy {
 
     public final PolicyDocument document;
     public final List<IpPrefix> networks;
-    public final List<Service> services;
+    public final List<NetworkService> services;
     public final List<StandingRule> rules;
     public final List<PolicyDocument.Pin> pins;
     public final List<Router> routers;
@@ -56,8 +56,8 @@ public final class Policy {
     /** Equal for policies that mean the same, however they were spelt. */
     public final String etag;
 
-    private final Map<String, Service> servicesByName;
-    private final PrefixTable<Service> servicesByAddress = new PrefixTable<>();
+    private final Map<String, NetworkService> servicesByName;
+    private final PrefixTable<NetworkService> servicesByAddress = new PrefixTable<>();
     private final PrefixTable<StandingRule> rulesBySource = new PrefixTable<>();
     private final PrefixTable<IpPrefix> audited = new PrefixTable<>();
     private final PrefixTable<IpPrefix> networksByAddress = new PrefixTable<>();
@@ -71,7 +71,7 @@ public final class Policy {
     private Policy(PolicyDocument document) {
         this.document = document;
         networks = document.networks;
-        services = List.copyOf(Lists.transform(document.services, Service::new));
+        services = List.copyOf(Lists.transform(document.services, NetworkService::new));
         rules = document.rules;
         pins = document.pins;
         routers = List.copyOf(Lists.transform(
@@ -106,13 +106,13 @@ public final class Policy {
                 .substring(0, 20);
     }
 
-    /** Throws a {@link Problem} that names the first field in error. */
+    /** Throws an {@link ApiException} that names the first field in error. */
     public static Policy read(JsonNode document) {
-        Input version = Input.of(document).field("version");
+        UserInput version = UserInput.of(document).field("version");
         if (version.isPresent() && version.integer(1, Integer.MAX_VALUE) > PolicyDocument.VERSION) {
             throw version.invalid("this release reads policies up to version " + PolicyDocument.VERSION);
         }
-        return new Policy(Input.of(document).as(PolicyDocument.class));
+        return new Policy(UserInput.of(document).as(PolicyDocument.class));
     }
 
     /** The canonical document, which the caller may edit and {@link #read} again. */
@@ -122,7 +122,7 @@ public final class Policy {
 
     /** A copy of the document, for the caller to change. */
     public PolicyDocument copyOfDocument() {
-        return Input.of(toJson()).as(PolicyDocument.class);
+        return UserInput.of(toJson()).as(PolicyDocument.class);
     }
 
     public Policy edit(Consumer<PolicyDocument> change) {
@@ -131,21 +131,21 @@ public final class Policy {
         return read(Json.tree(copy));
     }
 
-    public Optional<Service> service(String name) {
+    public Optional<NetworkService> service(String name) {
         return Optional.ofNullable(servicesByName.get(name));
     }
 
-    public List<Service> servicesAt(IpAddress address) {
+    public List<NetworkService> servicesAt(IpAddress address) {
         return servicesOf(serviceIndex.at(address));
     }
 
     /** The services that the connection is to, most specific address first. */
-    public List<Service> servicesFor(FiveTuple connection) {
+    public List<NetworkService> servicesFor(FiveTuple connection) {
         return servicesOf(entriesFor(connection));
     }
 
     /** The same as compact entries, for the fast path. */
-    public List<ServiceEntry> entriesFor(FiveTuple connection) {
+    public List<CompactService> entriesFor(FiveTuple connection) {
         return serviceIndex.to(connection);
     }
 
@@ -218,7 +218,7 @@ public final class Policy {
         return !pinnedMacs.containsKey(station.mac) || pinnedMacs.containsEntry(station.mac, station.port);
     }
 
-    public List<Service> servicesCovering(IpPrefix prefix) {
+    public List<NetworkService> servicesCovering(IpPrefix prefix) {
         return servicesByAddress.covering(prefix);
     }
 
@@ -226,7 +226,7 @@ public final class Policy {
         return rulesBySource.covering(prefix);
     }
 
-    private List<Service> servicesOf(List<ServiceEntry> found) {
+    private List<NetworkService> servicesOf(List<CompactService> found) {
         return new ArrayList<>(Lists.transform(found, candidate -> services.get(candidate.index)));
     }
 
@@ -242,7 +242,7 @@ public final class Policy {
             pin(all, "pins[" + i + "]", pins.get(i).addresses, pins.get(i).location());
         }
         for (int i = 0; i < services.size(); i++) {
-            Service service = services.get(i);
+            NetworkService service = services.get(i);
             if (service.attachment.isPresent()) {
                 pin(all, "services[" + i + "]", service.addresses, service.attachment.get());
             }
@@ -252,7 +252,7 @@ public final class Policy {
 
     private void pin(AddressLocations all, String entry, List<IpPrefix> addresses, Attachment attachment) {
         if (trunks.contains(attachment.port)) {
-            throw Problem.invalid(entry + ".attachment", attachment.port + " is one of the trunks");
+            throw ApiException.invalid(entry + ".attachment", attachment.port + " is one of the trunks");
         }
         all.put(entry + ".addresses", addresses, AddressLocation.at(attachment));
         attachment.mac.ifPresent(mac -> pinnedMacs.put(mac, attachment.port));
@@ -262,7 +262,7 @@ public final class Policy {
         byName("rules", rules, rule -> rule.name);
         for (int i = 0; i < rules.size(); i++) {
             if (!servicesByName.containsKey(rules.get(i).service)) {
-                throw Problem.invalid(
+                throw ApiException.invalid(
                         "rules[" + i + "].service", "no service is named " + SafeText.quoted(rules.get(i).service));
             }
         }
@@ -271,7 +271,7 @@ public final class Policy {
         for (int i = 0; i < services.size(); i++) {
             Optional<String> unknown = services.get(i).qosClass.filter(name -> !classesByName.containsKey(name));
             if (unknown.isPresent()) {
-                throw Problem.invalid(
+                throw ApiException.invalid(
                         "services[" + i + "].qosClass", "no class is named " + SafeText.quoted(unknown.get()));
             }
             if (services.get(i).router.isPresent()) {
@@ -281,7 +281,7 @@ public final class Policy {
         for (int i = 0; i < dhcpServers.size(); i++) {
             AddressLocation location = locationOf(dhcpServers.get(i));
             if (!dhcpServers.get(i).isIp4() || location.attachment.isEmpty() || location.router.isPresent()) {
-                throw Problem.invalid(
+                throw ApiException.invalid(
                         "dhcpServers[" + i + "]",
                         dhcpServers.get(i) + " must be an IPv4 address to which a pin, a service or a router gives"
                                 + " an attachment; for a server behind a relay, name the relay");
@@ -289,14 +289,15 @@ public final class Policy {
         }
     }
 
-    private static void checkBehind(String entry, Service service, Map<String, Router> routersByName) {
+    private static void checkBehind(String entry, NetworkService service, Map<String, Router> routersByName) {
         Router router = routersByName.get(service.router.orElseThrow());
         if (router == null) {
-            throw Problem.invalid(entry + ".router", "no router is named " + SafeText.quoted(service.router.get()));
+            throw ApiException.invalid(
+                    entry + ".router", "no router is named " + SafeText.quoted(service.router.get()));
         }
         for (IpPrefix prefix : service.addresses) {
             if (router.prefixes.stream().noneMatch(routed -> routed.contains(prefix))) {
-                throw Problem.invalid(
+                throw ApiException.invalid(
                         entry + ".addresses", Addresses.format(prefix) + " is not in the prefixes of " + router.name);
             }
         }
@@ -306,7 +307,7 @@ public final class Policy {
         Set<String> seen = new HashSet<>();
         for (int i = 0; i < entries.size(); i++) {
             if (!seen.add(name.apply(entries.get(i)).toLowerCase(Locale.ROOT))) {
-                throw Problem.invalid(
+                throw ApiException.invalid(
                         list + "[" + i + "].name", SafeText.quoted(name.apply(entries.get(i))) + " is used twice");
             }
         }

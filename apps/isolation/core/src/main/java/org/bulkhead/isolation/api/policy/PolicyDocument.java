@@ -11,7 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.bulkhead.northbound.api.Bounds;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.UserInput;
 import org.bulkhead.northbound.api.Validated;
 import org.onlab.packet.IpAddress;
 import org.onlab.packet.IpPrefix;
@@ -21,7 +21,7 @@ import org.onosproject.net.ConnectPoint;
 
 /**
  * The policy as operators write it and as it is stored, in its one canonical spelling. A new policy field goes here or into
- * an entry's class. The ETag is a hash of this JSON, so a new field must be left out of it while it is not in use.
+ * an entry's class. The ETag is a hash of this JSON, so a new field must be left out of it while it is not in use. A new list of named entries also goes into {@code PolicyDiff}.
  */
 @JsonInclude(Include.NON_NULL)
 public final class PolicyDocument implements Validated {
@@ -106,13 +106,13 @@ public final class PolicyDocument implements Validated {
         public List<IpPrefix> prefixes = List.of();
 
         @Override
-        public void validate(Input sent) {
+        public void validate(UserInput sent) {
             checkNames(sent, "name");
         }
     }
 
     @Override
-    public void validate(Input sent) {
+    public void validate(UserInput sent) {
         trunks = List.copyOf(new LinkedHashSet<>(trunks));
         if (portal != null && !isPlainUrl(portal)) {
             throw sent.field("portal").isNot("an http or https URL without a query");
@@ -120,9 +120,9 @@ public final class PolicyDocument implements Validated {
     }
 
     /** Those of the fields that are there. */
-    static void checkNames(Input sent, String... fields) {
+    static void checkNames(UserInput sent, String... fields) {
         for (String field : fields) {
-            Input name = sent.field(field);
+            UserInput name = sent.field(field);
             if (name.isPresent() && !NAME.matcher(name.text()).matches()) {
                 throw name.isNot("a name: up to 64 letters, digits, dots, dashes and underscores");
             }

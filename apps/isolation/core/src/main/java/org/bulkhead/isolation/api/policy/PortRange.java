@@ -5,7 +5,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import lombok.RequiredArgsConstructor;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.UserInput;
 
 /** TCP or UDP ports from {@code first} to {@code last}, both included. */
 @RequiredArgsConstructor
@@ -18,7 +18,7 @@ public final class PortRange {
     public final int last;
 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
-    public static PortRange read(Input input) {
+    public static PortRange read(UserInput input) {
         Matcher range = TEXT.matcher(input.text());
         if (range.matches()) {
             int first = Integer.parseInt(range.group(1));

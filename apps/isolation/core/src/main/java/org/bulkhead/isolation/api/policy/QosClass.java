@@ -5,7 +5,7 @@ import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import org.bulkhead.northbound.api.Bounds;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.UserInput;
 import org.bulkhead.northbound.api.Validated;
 
 /** How the switches are to treat the packets of some services. The queues themselves are set up on the switches. */
@@ -29,7 +29,7 @@ public final class QosClass implements Validated {
     public int limitKbps;
 
     @Override
-    public void validate(Input sent) {
+    public void validate(UserInput sent) {
         PolicyDocument.checkNames(sent, "name");
         if (guaranteedKbps > 0 && queue == 0) {
             throw sent.field("queue").invalid("a guarantee needs a queue other than 0, which all other traffic shares");

@@ -11,14 +11,14 @@ import org.bulkhead.isolation.api.Inspection;
 import org.bulkhead.net.api.Protocol;
 import org.bulkhead.northbound.api.Addresses;
 import org.bulkhead.northbound.api.Bounds;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.UserInput;
 import org.bulkhead.northbound.api.Validated;
 import org.onlab.packet.IpPrefix;
 import org.onlab.packet.MacAddress;
 import org.onlab.packet.VlanId;
 import org.onosproject.net.ConnectPoint;
 
-/** A service as the policy spells it. {@link Service} says what each field means. */
+/** A service as the policy spells it. A new field goes here, into {@link NetworkService}, which says what each means, and into {@link CompactService} if every decision reads it. */
 @JsonInclude(Include.NON_NULL)
 public final class ServiceDocument implements Validated, PolicyDocument.Named {
     private static final int MAX_ITEMS = PolicyDocument.MAX_ITEMS;
@@ -62,7 +62,7 @@ public final class ServiceDocument implements Validated, PolicyDocument.Named {
     public int maxSeconds = 8 * 3600;
 
     @Override
-    public void validate(Input sent) {
+    public void validate(UserInput sent) {
         PolicyDocument.checkNames(sent, "name", "router", "qosClass");
         protocols = List.copyOf(EnumSet.copyOf(protocols));
         inspection = inspection == Inspection.NONE ? null : inspection;
@@ -85,14 +85,14 @@ public final class ServiceDocument implements Validated, PolicyDocument.Named {
         }
     }
 
-    private static Input checkGroup(Input group) {
+    private static UserInput checkGroup(UserInput group) {
         if (group.text().isEmpty()) {
             throw group.isNot("a group's name");
         }
         return group;
     }
 
-    private void checkProactive(Input field) {
+    private void checkProactive(UserInput field) {
         if (inspection != null) {
             throw field.invalid("an inspected service cannot be proactive");
         }

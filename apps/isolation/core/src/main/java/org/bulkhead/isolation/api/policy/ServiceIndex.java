@@ -14,47 +14,47 @@ import org.onlab.packet.IpPrefix;
 
 /** A policy's services by address. */
 final class ServiceIndex {
-    private final List<Service> services;
+    private final List<NetworkService> services;
     private final Function<IpAddress, AddressLocation> locations;
 
     /** For a single address it is known beforehand whether the service is there, which spares a look-up. */
-    private final AddressMap<ServiceEntry> byHost = new AddressMap<>();
+    private final AddressMap<CompactService> byHost = new AddressMap<>();
 
-    private final PrefixTable<ServiceEntry> byNetwork = new PrefixTable<>();
+    private final PrefixTable<CompactService> byNetwork = new PrefixTable<>();
 
-    ServiceIndex(List<Service> services, Function<IpAddress, AddressLocation> locations) {
+    ServiceIndex(List<NetworkService> services, Function<IpAddress, AddressLocation> locations) {
         this.services = services;
         this.locations = locations;
         for (int index = 0; index < services.size(); index++) {
             for (IpPrefix prefix : services.get(index).addresses) {
                 if (!Addresses.isSingle(prefix)) {
-                    byNetwork.add(prefix, new ServiceEntry(services.get(index), index, null));
+                    byNetwork.add(prefix, new CompactService(services.get(index), index, null));
                 }
             }
         }
         for (int index = services.size() - 1; index >= 0; index--) {
-            Service service = services.get(index);
+            NetworkService service = services.get(index);
             for (IpPrefix prefix : service.addresses) {
                 if (Addresses.isSingle(prefix) && service.isAt(locations.apply(prefix.address()))) {
-                    byHost.put(prefix.address(), new ServiceEntry(service, index, byHost.get(prefix.address())));
+                    byHost.put(prefix.address(), new CompactService(service, index, byHost.get(prefix.address())));
                 }
             }
         }
     }
 
     /** Most specific address first, and then in the policy's order. */
-    List<ServiceEntry> at(IpAddress address) {
-        HashedValue<ServiceEntry> stored = byHost.getHashed(address);
-        ServiceEntry first = stored == null ? null : new ServiceEntry(stored);
-        List<ServiceEntry> byPrefix = byNetwork.covering(address);
+    List<CompactService> at(IpAddress address) {
+        HashedValue<CompactService> stored = byHost.getHashed(address);
+        CompactService first = stored == null ? null : new CompactService(stored);
+        List<CompactService> byPrefix = byNetwork.covering(address);
         if (first != null && first.next == null && byPrefix.isEmpty()) {
             return List.of(first);
         }
-        List<ServiceEntry> found = new ArrayList<>();
-        for (ServiceEntry candidate = first; candidate != null; candidate = candidate.next) {
+        List<CompactService> found = new ArrayList<>();
+        for (CompactService candidate = first; candidate != null; candidate = candidate.next) {
             found.add(candidate);
         }
-        for (ServiceEntry candidate : byPrefix) {
+        for (CompactService candidate : byPrefix) {
             if (services.get(candidate.index).isAt(locations.apply(address))) {
                 found.add(candidate);
             }
@@ -63,8 +63,8 @@ final class ServiceIndex {
     }
 
     /** Usually all at the address take the connection, and then no second list is made. */
-    List<ServiceEntry> to(FiveTuple connection) {
-        List<ServiceEntry> all = at(connection.destination);
+    List<CompactService> to(FiveTuple connection) {
+        List<CompactService> all = at(connection.destination);
         for (int i = 0; i < all.size(); i++) {
             if (!all.get(i).accepts(connection, services)) {
                 return all.stream()

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
 import lombok.Getter;
 import org.bulkhead.northbound.api.Bounds;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.UserInput;
 import org.bulkhead.northbound.api.Validated;
 import org.onlab.packet.IpPrefix;
 
@@ -26,7 +26,7 @@ public final class StandingRule implements Validated, PolicyDocument.Named {
     public String service;
 
     @Override
-    public void validate(Input sent) {
+    public void validate(UserInput sent) {
         PolicyDocument.checkNames(sent, "name", "service");
     }
 }

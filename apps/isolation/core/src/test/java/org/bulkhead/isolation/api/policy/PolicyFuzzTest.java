@@ -15,9 +15,9 @@ import java.util.stream.Collectors;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
-import org.bulkhead.isolation.policy.PolicyReview;
+import org.bulkhead.isolation.review.PolicyLinter;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
-import org.bulkhead.runtime.api.Problem;
 
 /** Damages the manual's policy, one to three values at a time. */
 class PolicyFuzzTest {
@@ -65,11 +65,11 @@ class PolicyFuzzTest {
         try {
             policy = Policy.read(
                     Json.read(new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8)), Policy.MAX_BYTES));
-        } catch (Problem refusal) {
+        } catch (ApiException refusal) {
             assertThat(refusal).hasMessageContaining(": ");
             return;
         }
         assertThat(Policy.read(policy.toJson()).etag).isEqualTo(policy.etag);
-        assertThat(PolicyReview.warnings(policy)).isEqualTo(PolicyReview.warnings(Policy.read(policy.toJson())));
+        assertThat(PolicyLinter.warnings(policy)).isEqualTo(PolicyLinter.warnings(Policy.read(policy.toJson())));
     }
 }

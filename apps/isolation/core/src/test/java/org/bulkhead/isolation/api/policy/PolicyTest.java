@@ -8,13 +8,13 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.bulkhead.isolation.api.Observation;
-import org.bulkhead.isolation.policy.PolicyDifference;
-import org.bulkhead.isolation.policy.PolicyProposal;
-import org.bulkhead.isolation.policy.PolicyReview;
+import org.bulkhead.isolation.review.PolicyDiff;
+import org.bulkhead.isolation.review.PolicyLinter;
+import org.bulkhead.isolation.review.PolicyProposal;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.net.api.Protocol;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
-import org.bulkhead.runtime.api.Problem;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -73,7 +73,7 @@ class PolicyTest {
             })
     void aFaultIsRefusedWithItsPlaceAndCause(String clean, String faulty, String place, String cause) {
         assertThatThrownBy(() -> withService(WEB.replace(clean, faulty)))
-                .isInstanceOf(Problem.class)
+                .isInstanceOf(ApiException.class)
                 .hasMessageStartingWith(place)
                 .hasMessageContaining(cause);
     }
@@ -152,8 +152,8 @@ class PolicyTest {
         String wide = WEB.replace("web", "wide").replace("[80]", "'1-100'");
         String partly = WEB.replace("web", "partly").replace("[80]", "'100-200'");
 
-        assertThat(PolicyReview.warnings(withService(WEB))).isEmpty();
-        assertThat(PolicyReview.warnings(withService(WEB + "," + wide + "," + partly)))
+        assertThat(PolicyLinter.warnings(withService(WEB))).isEmpty();
+        assertThat(PolicyLinter.warnings(withService(WEB + "," + wide + "," + partly)))
                 .containsExactly(
                         "service web is shadowed by wide: a grant for wide opens all of it",
                         "services wide and partly overlap: a grant for one opens part of the other");
@@ -175,7 +175,7 @@ class PolicyTest {
 
     @Test
     void aDifferenceNamesWhatChanged() {
-        assertThat(PolicyDifference.between(withService(WEB), policy("{'auditMode': '::/0'}")))
+        assertThat(PolicyDiff.between(withService(WEB), policy("{'auditMode': '::/0'}")))
                 .isEqualTo("services removed: web; auditMode now [\"::/0\"]");
     }
 

@@ -16,10 +16,10 @@ import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.api.IsolationService;
-import org.bulkhead.isolation.api.PolicyChange;
-import org.bulkhead.isolation.api.PolicyImpact;
+import org.bulkhead.isolation.api.PolicyChangeResult;
+import org.bulkhead.isolation.api.PortalImpact;
+import org.bulkhead.isolation.api.policy.NetworkService;
 import org.bulkhead.isolation.api.policy.Policy;
-import org.bulkhead.isolation.api.policy.Service;
 import org.bulkhead.isolation.portal.api.AccessRequest;
 import org.bulkhead.isolation.portal.api.AccessRequest.State;
 import org.bulkhead.isolation.portal.user.PortalUser;
@@ -27,8 +27,8 @@ import org.bulkhead.isolation.portal.user.UserLookup;
 import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.AuditEvent;
 import org.bulkhead.northbound.api.AuditLog;
-import org.bulkhead.northbound.api.Input;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.northbound.api.UserInput;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.SafeText;
 import org.onlab.packet.IpAddress;
 
@@ -48,12 +48,12 @@ public final class AccessRequestService {
     private final AuditLog audit;
 
     /** Switches a service on for the visitor's device or, if it is on, adds to its time. */
-    public void enable(SignedInUser caller, String name, Input seconds, long now) {
+    public void enable(SignedInUser caller, String name, UserInput seconds, long now) {
         users.refresh(caller.user.name);
         synchronized (this) {
-            Service service = UserPermissions.usable(current(caller), name, isolation.policy());
+            NetworkService service = UserPermissions.usable(current(caller), name, isolation.policy());
             if (service.approvers.isPresent()) {
-                throw Problem.forbidden(name + " needs approval, for more time too. Send a request.");
+                throw ApiException.forbidden(name + " needs approval, for more time too. Send a request.");
             }
             grant(
                     caller.user.name,
@@ -71,24 +71,24 @@ public final class AccessRequestService {
         Grant grant = grants.of(caller.user.name).stream()
                 .filter(each -> each.id.equals(grantId))
                 .findAny()
-                .orElseThrow(() -> Problem.notFound("That service is already off."));
+                .orElseThrow(() -> ApiException.notFound("That service is already off."));
         grants.end(grant, caller.actor());
     }
 
-    public synchronized void request(SignedInUser caller, String name, Input seconds, Input reason, long now) {
-        Service service = UserPermissions.usable(current(caller), name, isolation.policy());
+    public synchronized void request(SignedInUser caller, String name, UserInput seconds, UserInput reason, long now) {
+        NetworkService service = UserPermissions.usable(current(caller), name, isolation.policy());
         if (service.approvers.isEmpty()) {
-            throw Problem.conflict(name + " needs no approval. Switch it on.");
+            throw ApiException.conflict(name + " needs no approval. Switch it on.");
         }
         if (note(reason).isEmpty()) {
             throw reason.invalid("required");
         }
         List<AccessRequest> open = requests.matching(each -> each.isPending() && each.user.equals(caller.user.name));
         if (open.stream().anyMatch(each -> each.service.equals(name) && each.binding.equals(caller.session.binding))) {
-            throw Problem.conflict("You have already asked for " + name + " on this device.");
+            throw ApiException.conflict("You have already asked for " + name + " on this device.");
         }
         if (open.size() >= AccessRequestStore.MAX_PENDING_PER_USER) {
-            throw Problem.tooMany("You have " + open.size() + " requests waiting. Withdraw one first.");
+            throw ApiException.tooMany("You have " + open.size() + " requests waiting. Withdraw one first.");
         }
         AccessRequest request = AccessRequest.builder()
                 .id(UUID.randomUUID().toString())
@@ -113,32 +113,32 @@ public final class AccessRequestService {
     public synchronized void withdraw(SignedInUser caller, String id, long now) {
         AccessRequest request = requests.pending(id);
         if (!request.user.equals(caller.user.name)) {
-            throw Problem.forbidden("Only the requester can withdraw a request.");
+            throw ApiException.forbidden("Only the requester can withdraw a request.");
         }
         close(request, State.WITHDRAWN, caller.actor(), "", now);
         requests.flush();
     }
 
-    public void decide(SignedInUser caller, String id, boolean approve, Input comment, long now) {
+    public void decide(SignedInUser caller, String id, boolean approve, UserInput comment, long now) {
         users.refresh(caller.user.name);
         users.refresh(requests.pending(id).user);
         synchronized (this) {
             AccessRequest request = requests.pending(id);
             Policy policy = isolation.policy();
             if (!UserPermissions.mayDecide(current(caller), request, policy)) {
-                throw Problem.forbidden(
+                throw ApiException.forbidden(
                         "Only a member of the approving group other than the requester can decide this.");
             }
             String note = note(comment);
             Optional<String> lapseReason = lapseReason(request, policy, now);
             if (lapseReason.isPresent()) {
                 close(request, State.LAPSED, Actor.SYSTEM, lapseReason.get(), now);
-                throw Problem.conflict("This request has lapsed. " + lapseReason.get());
+                throw ApiException.conflict("This request has lapsed. " + lapseReason.get());
             }
             if (approve) {
                 IpAddress address = addressOf(request.binding)
-                        .orElseThrow(() -> Problem.conflict("The device has no address just now."));
-                Service service = policy.service(request.service).orElseThrow();
+                        .orElseThrow(() -> ApiException.conflict("The device has no address just now."));
+                NetworkService service = policy.service(request.service).orElseThrow();
                 Grant grant =
                         grant(request.user, request.binding, address, service, request.seconds, caller.actor(), now);
                 request = request.toBuilder().grant(Optional.of(grant.id)).build();
@@ -149,7 +149,7 @@ public final class AccessRequestService {
     }
 
     /** An operator declines a request. */
-    public synchronized AccessRequest decline(String id, Input comment, Actor actor, long now) {
+    public synchronized AccessRequest decline(String id, UserInput comment, Actor actor, long now) {
         AccessRequest declined = close(requests.pending(id), State.DECLINED, actor, note(comment), now);
         requests.flush();
         return declined;
@@ -196,7 +196,7 @@ public final class AccessRequestService {
         Policy policy = isolation.policy();
         sessions.close(session -> sessions.hasExpired(session, now) || !holds(session.user, user -> true));
         List<Grant> live = grants.reload();
-        PolicyImpact impact = impactOf(policy, live, now);
+        PortalImpact impact = impactOf(policy, live, now);
         for (Grant grant : live) {
             if (impact.endedGrants.contains(grant.id)) {
                 grants.end(grant, Actor.SYSTEM);
@@ -209,26 +209,27 @@ public final class AccessRequestService {
     }
 
     /** What {@link #review} would do under this policy. */
-    synchronized PolicyImpact impactOf(Policy policy, long now) {
+    synchronized PortalImpact impactOf(Policy policy, long now) {
         return impactOf(policy, grants.reload(), now);
     }
 
-    synchronized PolicyChange changePolicy(Policy next, Function<PolicyImpact, PolicyChange> apply, long now) {
-        PolicyImpact impact = impactOf(next, now);
-        PolicyChange change = apply.apply(impact);
+    synchronized PolicyChangeResult changePolicy(
+            Policy next, Function<PortalImpact, PolicyChangeResult> apply, long now) {
+        PortalImpact impact = impactOf(next, now);
+        PolicyChangeResult change = apply.apply(impact);
         closeLapsed(impact, now);
         requests.flush();
         return change;
     }
 
-    private PolicyImpact impactOf(Policy policy, List<Grant> live, long now) {
+    private PortalImpact impactOf(Policy policy, List<Grant> live, long now) {
         Set<String> approved = requests.matching(request -> request.grant.isPresent()).stream()
                 .map(request -> request.grant.get())
                 .collect(Collectors.toSet());
         Set<String> ended = new HashSet<>();
         Map<String, Integer> shortened = new HashMap<>();
         for (Grant grant : live) {
-            Optional<Service> service = policy.service(grant.service)
+            Optional<NetworkService> service = policy.service(grant.service)
                     .filter(each -> holds(grant.user.get(), user -> UserPermissions.mayUse(user, each)))
                     .filter(each -> each.approvers.isEmpty() || approved.contains(grant.id));
             if (service.isEmpty()) {
@@ -238,22 +239,22 @@ public final class AccessRequestService {
                 shortened.put(grant.id, service.get().maxSeconds);
             }
         }
-        List<PolicyImpact.LapsedRequest> lapsed = new ArrayList<>();
+        List<PortalImpact.LapsedRequest> lapsed = new ArrayList<>();
         for (AccessRequest request : requests.matching(AccessRequest::isPending)) {
             lapseReason(request, policy, now)
                     .ifPresent(why ->
-                            lapsed.add(new PolicyImpact.LapsedRequest(request.id, request.user, request.service, why)));
+                            lapsed.add(new PortalImpact.LapsedRequest(request.id, request.user, request.service, why)));
         }
-        return new PolicyImpact(ended, shortened, lapsed);
+        return new PortalImpact(ended, shortened, lapsed);
     }
 
-    private void closeLapsed(PolicyImpact impact, long now) {
+    private void closeLapsed(PortalImpact impact, long now) {
         impact.lapsedRequests.forEach(
                 lapsed -> close(requests.pending(lapsed.id), State.LAPSED, Actor.SYSTEM, lapsed.reason, now));
     }
 
     private Optional<String> lapseReason(AccessRequest request, Policy policy, long now) {
-        Optional<Service> service = policy.service(request.service)
+        Optional<NetworkService> service = policy.service(request.service)
                 .filter(each -> holds(request.user, user -> UserPermissions.mayUse(user, each)));
         if (service.isEmpty()) {
             return Optional.of("The requester may no longer use the service.");
@@ -283,7 +284,13 @@ public final class AccessRequestService {
     }
 
     private Grant grant(
-            String user, String binding, IpAddress address, Service service, int seconds, Actor actor, long now) {
+            String user,
+            String binding,
+            IpAddress address,
+            NetworkService service,
+            int seconds,
+            Actor actor,
+            long now) {
         return grants.find(user, binding, service.name)
                 .map(grant -> isolation.extend(grant.id, UserPermissions.extended(grant, seconds, service, now), actor))
                 .orElseGet(() -> grants.grant(
@@ -307,8 +314,8 @@ public final class AccessRequestService {
         return closed;
     }
 
-    private static String note(Input input) {
-        String text = input.optional(Input::text).orElse("");
+    private static String note(UserInput input) {
+        String text = input.optional(UserInput::text).orElse("");
         if (text.length() > MAX_NOTE) {
             throw input.invalid("longer than the limit of " + MAX_NOTE + " characters");
         }

@@ -14,7 +14,7 @@ import org.bulkhead.isolation.portal.store.CachedRecords;
 import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.AuditEvent;
 import org.bulkhead.northbound.api.AuditLog;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.RecordStore;
 
 /** The requests for approval, open and recent. Each change is an audit event. */
@@ -44,9 +44,9 @@ public final class AccessRequestStore {
     }
 
     AccessRequest pending(String id) {
-        AccessRequest request = records.find(id).orElseThrow(() -> Problem.notFound("There is no such request."));
+        AccessRequest request = records.find(id).orElseThrow(() -> ApiException.notFound("There is no such request."));
         if (!request.isPending()) {
-            throw Problem.conflict("This request is already " + request.state + ".");
+            throw ApiException.conflict("This request is already " + request.state + ".");
         }
         return request;
     }

@@ -14,7 +14,7 @@ import org.bulkhead.isolation.portal.user.UserLookup;
 import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.AuditEvent;
 import org.bulkhead.northbound.api.AuditLog;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 import org.onlab.packet.IpAddress;
 
 /** Signs users in, and recognises them afterwards. */
@@ -39,7 +39,7 @@ public final class Authenticator {
     public String signIn(IpAddress peer, String typedName, String password, String browser, long now) {
         Binding device = deviceAt(peer);
         PortalUser user = authenticate(device, peer, typedName, password, now)
-                .orElseThrow(() -> Problem.unauthenticated("The user name or the password is wrong."));
+                .orElseThrow(() -> ApiException.unauthenticated("The user name or the password is wrong."));
         countChange(user, now);
         String cookie = sessions.open(user.name, device.id, browser, now);
         audit.record(AuditEvent.change("sign-in", new Actor(user.name, peer.toString()), user.name + " signed in")
@@ -75,14 +75,14 @@ public final class Authenticator {
         audit.record(AuditEvent.change("portal-unlock", actor, "cleared the portal's throttles"));
     }
 
-    static Problem signedOut() {
-        return Problem.unauthenticated("You are not signed in.");
+    static ApiException signedOut() {
+        return ApiException.unauthenticated("You are not signed in.");
     }
 
     private Binding deviceAt(IpAddress peer) {
         return isolation
                 .holderOf(peer)
-                .orElseThrow(() -> Problem.forbidden("The network does not know the device at " + peer
+                .orElseThrow(() -> ApiException.forbidden("The network does not know the device at " + peer
                         + ". Connect directly, not through a proxy, VPN or router."));
     }
 

@@ -3,7 +3,7 @@ package org.bulkhead.isolation.portal.access;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import lombok.RequiredArgsConstructor;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 
 /** A token bucket for each key: it holds a burst, and gains one token in each interval. */
 @RequiredArgsConstructor
@@ -22,7 +22,8 @@ public final class KeyedRateLimiter {
         long wait = next - now - burst * intervalMillis;
         if (wait > 0) {
             long seconds = (wait + 999) / 1000;
-            throw Problem.tooMany(message + " Try again in " + seconds + (seconds == 1 ? " second." : " seconds."));
+            throw ApiException.tooMany(
+                    message + " Try again in " + seconds + (seconds == 1 ? " second." : " seconds."));
         }
         fullAt.put(key, next);
     }

@@ -10,13 +10,13 @@ import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
-import org.bulkhead.isolation.api.PolicyChange;
-import org.bulkhead.isolation.api.PolicyImpact;
+import org.bulkhead.isolation.api.PolicyChangeResult;
 import org.bulkhead.isolation.api.PolicyParticipant;
+import org.bulkhead.isolation.api.PortalImpact;
+import org.bulkhead.isolation.api.policy.NetworkService;
 import org.bulkhead.isolation.api.policy.Policy;
-import org.bulkhead.isolation.api.policy.Service;
 import org.bulkhead.isolation.portal.user.UserLookup;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.SafeText;
 
 /** Brings users' grants, requests and groups into each change of policy and its dry run. */
@@ -33,12 +33,12 @@ public final class PortalPolicyParticipant implements PolicyParticipant {
     @Override
     public List<String> warnings(Policy present, Policy candidate) {
         Map<String, String> serviceByGroup = new LinkedHashMap<>();
-        for (Service service : candidate.services) {
+        for (NetworkService service : candidate.services) {
             List<String> before = present.service(service.name)
                     .map(PortalPolicyParticipant::groupsOf)
                     .orElse(List.of());
             groupsOf(service).stream()
-                    .filter(group -> !group.equals(Service.EVERYONE) && !before.contains(group))
+                    .filter(group -> !group.equals(NetworkService.EVERYONE) && !before.contains(group))
                     .forEach(group -> serviceByGroup.putIfAbsent(group, service.name));
         }
         List<String> warnings = new ArrayList<>();
@@ -49,7 +49,7 @@ public final class PortalPolicyParticipant implements PolicyParticipant {
                             + ", which nobody is in");
                 }
             }
-        } catch (Problem unavailable) {
+        } catch (ApiException unavailable) {
             warnings.add("the user directory is not answering, so the groups were not all checked for members");
         }
         if (serviceByGroup.size() > MAX_GROUPS) {
@@ -59,16 +59,16 @@ public final class PortalPolicyParticipant implements PolicyParticipant {
     }
 
     @Override
-    public PolicyImpact impactOf(Policy candidate) {
+    public PortalImpact impactOf(Policy candidate) {
         return access.impactOf(candidate, clock.getAsLong());
     }
 
     @Override
-    public PolicyChange change(Policy next, Function<PolicyImpact, PolicyChange> apply) {
+    public PolicyChangeResult change(Policy next, Function<PortalImpact, PolicyChangeResult> apply) {
         return access.changePolicy(next, apply, clock.getAsLong());
     }
 
-    private static List<String> groupsOf(Service service) {
+    private static List<String> groupsOf(NetworkService service) {
         return Stream.concat(service.groups.stream(), service.approvers.stream())
                 .collect(Collectors.toList());
     }

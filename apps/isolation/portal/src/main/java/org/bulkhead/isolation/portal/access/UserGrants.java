@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.api.IsolationService;
 import org.bulkhead.northbound.api.Actor;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 import org.onlab.packet.IpAddress;
 
 /** The grants that belong to users, indexed so that a look-up need not scan all of isolation's. */
@@ -58,7 +58,7 @@ public final class UserGrants {
         if (!grant.binding.equals(binding)) {
             // Isolation grants by address, and this one changed hands a moment ago.
             end(grant, Actor.SYSTEM);
-            throw Problem.conflict("The device has left the network.");
+            throw ApiException.conflict("The device has left the network.");
         }
         return grant;
     }
@@ -75,7 +75,7 @@ public final class UserGrants {
     private static void unlessGone(Runnable change) {
         try {
             change.run();
-        } catch (Problem problem) {
+        } catch (ApiException problem) {
             if (problem.code() != 404) {
                 throw problem;
             }

@@ -1,22 +1,22 @@
 package org.bulkhead.isolation.portal.access;
 
 import org.bulkhead.isolation.api.Grant;
+import org.bulkhead.isolation.api.policy.NetworkService;
 import org.bulkhead.isolation.api.policy.Policy;
-import org.bulkhead.isolation.api.policy.Service;
 import org.bulkhead.isolation.portal.api.AccessRequest;
 import org.bulkhead.isolation.portal.user.PortalUser;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.SafeText;
 
 /** What the policy lets a user do. */
 public final class UserPermissions {
     private UserPermissions() {}
 
-    public static boolean mayUse(PortalUser user, Service service) {
-        return service.groups.stream().anyMatch(group -> group.equals(Service.EVERYONE) || user.isIn(group));
+    public static boolean mayUse(PortalUser user, NetworkService service) {
+        return service.groups.stream().anyMatch(group -> group.equals(NetworkService.EVERYONE) || user.isIn(group));
     }
 
-    public static boolean approves(PortalUser user, Service service) {
+    public static boolean approves(PortalUser user, NetworkService service) {
         return service.approvers.filter(user::isIn).isPresent();
     }
 
@@ -28,15 +28,15 @@ public final class UserPermissions {
     }
 
     /** The same refusal for a service that is hidden from the user as for one that does not exist. */
-    static Service usable(PortalUser user, String name, Policy policy) {
+    static NetworkService usable(PortalUser user, String name, Policy policy) {
         return policy.service(name)
                 .filter(service -> mayUse(user, service))
-                .orElseThrow(
-                        () -> Problem.forbidden("There is no service " + SafeText.quoted(name) + " that you may use."));
+                .orElseThrow(() ->
+                        ApiException.forbidden("There is no service " + SafeText.quoted(name) + " that you may use."));
     }
 
     /** The seconds that a grant has left once it is extended: never more than the service's limit. */
-    static int extended(Grant grant, int moreSeconds, Service service, long now) {
+    static int extended(Grant grant, int moreSeconds, NetworkService service, long now) {
         return (int) Math.min(service.maxSeconds, Math.max(0, grant.expires - now) / 1000 + moreSeconds);
     }
 }

@@ -26,8 +26,8 @@ import org.bulkhead.isolation.portal.user.LocalDirectory;
 import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.AuditEvent;
 import org.bulkhead.northbound.api.AuditLog;
-import org.bulkhead.northbound.api.Input;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.northbound.api.UserInput;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.SafeText;
 
 /** Changes local accounts, records each change, and ends the access that no longer follows from them. */
@@ -52,7 +52,7 @@ public final class DefaultAccountService implements AccountService {
     public synchronized AccountInfo create(AccountRequest request, Actor actor) {
         AccountEdit edit = AccountEdit.of(request.name, request);
         if (accounts.has(edit.name)) {
-            throw Problem.conflict("name: there is already an account " + SafeText.quoted(edit.name));
+            throw ApiException.conflict("name: there is already an account " + SafeText.quoted(edit.name));
         }
         apply(plan(edit), any -> true, actor);
         return get(edit.name);
@@ -63,7 +63,7 @@ public final class DefaultAccountService implements AccountService {
         String existing = accounts.get(name).name;
         AccountEdit edit = AccountEdit.of(Objects.requireNonNullElse(request.name, existing), request);
         if (!edit.name.equals(existing)) {
-            throw Problem.invalid("name", "an account cannot be renamed");
+            throw ApiException.invalid("name", "an account cannot be renamed");
         }
         apply(plan(edit), any -> true, actor);
         return get(existing);
@@ -72,7 +72,7 @@ public final class DefaultAccountService implements AccountService {
     /** A user's own change, which leaves them signed in on the device that they made it from. */
     public synchronized void changePassword(SignedInUser caller, String password) {
         if (accounts.find(caller.user.name).isEmpty()) {
-            throw Problem.forbidden("Your password is kept by your organisation's directory. Change it there.");
+            throw ApiException.forbidden("Your password is kept by your organisation's directory. Change it there.");
         }
         AccountRequest request = new AccountRequest();
         request.password = password;
@@ -92,7 +92,7 @@ public final class DefaultAccountService implements AccountService {
 
     @Override
     public AccountImport importCsv(InputStream file, AccountImport.Options options, Actor actor) {
-        Charset charset = charset(Input.named("charset", options.charset));
+        Charset charset = charset(UserInput.named("charset", options.charset));
         AccountCsv csv = AccountCsv.read(bytes(file), charset);
         // Outside the lock, so that an account can be disabled during a long import.
         Map<String, String> hashes = accounts.hash(csv.edits);
@@ -147,15 +147,15 @@ public final class DefaultAccountService implements AccountService {
         try {
             byte[] bytes = file.readNBytes(AccountCsv.MAX_BYTES + 1);
             if (bytes.length > AccountCsv.MAX_BYTES) {
-                throw Problem.tooLarge("file: larger than the limit of " + AccountCsv.MAX_BYTES + " bytes");
+                throw ApiException.tooLarge("file: larger than the limit of " + AccountCsv.MAX_BYTES + " bytes");
             }
             return bytes;
         } catch (IOException e) {
-            throw Problem.invalid("file", "cannot be read: " + e.getMessage());
+            throw ApiException.invalid("file", "cannot be read: " + e.getMessage());
         }
     }
 
-    private static Charset charset(Input input) {
+    private static Charset charset(UserInput input) {
         try {
             return Charset.forName(input.text());
         } catch (IllegalArgumentException e) {

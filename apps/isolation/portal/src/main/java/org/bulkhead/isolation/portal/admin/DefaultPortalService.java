@@ -35,9 +35,9 @@ import org.bulkhead.isolation.portal.api.WebhookSettings.WebhookInfo;
 import org.bulkhead.isolation.portal.user.PortalUser;
 import org.bulkhead.isolation.portal.user.UserLookup;
 import org.bulkhead.northbound.api.Actor;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.UserInput;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.EventPublisher;
-import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.SafeText;
 
 /** The operator's service, for REST, the shell and other apps. */
@@ -87,7 +87,7 @@ public final class DefaultPortalService implements PortalService {
     public UserInfo user(String name) {
         PortalUser user = PortalUser.canonical(name)
                 .flatMap(users::lookUp)
-                .orElseThrow(() -> Problem.notFound("name: no user " + SafeText.quoted(name) + " can sign in"));
+                .orElseThrow(() -> ApiException.notFound("name: no user " + SafeText.quoted(name) + " can sign in"));
         return new UserInfo(user.name, user.displayName, user.groups, users.isLocal(user.name) ? "local" : "directory");
     }
 
@@ -101,7 +101,7 @@ public final class DefaultPortalService implements PortalService {
 
     @Override
     public SignOutResult signOut(String name, Actor actor) {
-        String user = PortalUser.name(Input.named("name", name));
+        String user = PortalUser.name(UserInput.named("name", name));
         return new SignOutResult(user, access.signOut(user, any -> true, actor, clock.getAsLong()));
     }
 
@@ -117,7 +117,7 @@ public final class DefaultPortalService implements PortalService {
 
     @Override
     public AccessRequest decline(String id, String comment, Actor actor) {
-        return access.decline(id, Input.named("comment", comment), actor, clock.getAsLong());
+        return access.decline(id, UserInput.named("comment", comment), actor, clock.getAsLong());
     }
 
     @Override

@@ -24,10 +24,10 @@ import org.bulkhead.isolation.portal.user.UserLookup;
 import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.AuditEvent;
 import org.bulkhead.northbound.api.AuditLog;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.UserInput;
 import org.bulkhead.northbound.api.WebhookSender;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
-import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.RecordStore;
 
 /**
@@ -77,7 +77,7 @@ public final class PortalSettings implements AutoCloseable {
         Optional<LdapDirectory> next = setting.map(LdapSettings::new).map(LdapDirectory::new);
         try {
             next.ifPresent(LdapDirectory::verify);
-        } catch (Problem refusal) {
+        } catch (ApiException refusal) {
             next.ifPresent(LdapDirectory::close);
             throw refusal;
         }
@@ -130,7 +130,7 @@ public final class PortalSettings implements AutoCloseable {
         Optional<ServerCertificate> next = setting.map(ServerCertificate::read);
         next.ifPresent(certificate -> {
             if (certificate.expires() <= now) {
-                throw Problem.invalid("certificate", "it expired at " + Json.time(certificate.expires()));
+                throw ApiException.invalid("certificate", "it expired at " + Json.time(certificate.expires()));
             }
             certificate.sslContext(); // refuses a chain that could not be served
         });
@@ -173,7 +173,8 @@ public final class PortalSettings implements AutoCloseable {
     }
 
     private static <T> Optional<T> read(JsonNode stored, Class<T> type) {
-        return Optional.ofNullable(stored).map(document -> Input.of(document).as(type));
+        return Optional.ofNullable(stored)
+                .map(document -> UserInput.of(document).as(type));
     }
 
     private static WebhookSender sender(WebhookSettings settings) {

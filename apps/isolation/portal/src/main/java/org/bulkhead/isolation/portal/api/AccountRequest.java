@@ -10,7 +10,7 @@ public final class AccountRequest {
     public List<String> groups;
     public Boolean disabled;
 
-    @Verbatim
+    @UntrimmedString
     @ApiModelProperty("8 to 256 characters; never returned")
     public String password;
 }

@@ -8,12 +8,12 @@ import lombok.RequiredArgsConstructor;
 
 /** A certificate chain and its key, as PEM text. */
 public final class CertificateSettings {
-    @Verbatim
+    @UntrimmedString
     @JsonProperty(required = true)
     @ApiModelProperty("The chain, with the portal's own certificate first")
     public String certificate;
 
-    @Verbatim
+    @UntrimmedString
     @JsonProperty(required = true)
     @ApiModelProperty("RSA or EC; never returned")
     public String key;

@@ -22,7 +22,7 @@ public final class DirectorySettings {
     @JsonProperty(required = true)
     public String bindDn;
 
-    @Verbatim
+    @UntrimmedString
     @JsonProperty(required = true)
     @ApiModelProperty("Never returned")
     public String bindPassword;
@@ -41,7 +41,7 @@ public final class DirectorySettings {
     @ApiModelProperty("With {dn} or {name} for the user")
     public String groupFilter;
 
-    @Verbatim
+    @UntrimmedString
     @ApiModelProperty("PEM; without it, the JVM's authorities are trusted")
     public String caCertificate;
 

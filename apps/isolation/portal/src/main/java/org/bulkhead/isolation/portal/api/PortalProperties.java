@@ -4,8 +4,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import lombok.extern.slf4j.Slf4j;
-import org.bulkhead.northbound.api.Input;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.northbound.api.UserInput;
+import org.bulkhead.runtime.api.ApiException;
 import org.onosproject.cfg.ConfigProperty;
 
 /** The component's properties, which PortalManager.cfgdef describes. */
@@ -36,8 +36,8 @@ public final class PortalProperties {
     /** ONOS has stored the value by now, so a bad one cannot be refused. */
     private static int number(ConfigProperty property, int min, int max) {
         try {
-            return Input.named(property.name(), property.value()).integer(min, max);
-        } catch (Problem problem) {
+            return UserInput.named(property.name(), property.value()).integer(min, max);
+        } catch (ApiException problem) {
             log.error("{}; the portal uses {}", problem.getMessage(), property.defaultValue());
             return Integer.parseInt(property.defaultValue());
         }

@@ -7,7 +7,7 @@ import org.apache.karaf.shell.api.action.Option;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.bulkhead.isolation.portal.api.AccountRequest;
 import org.bulkhead.northbound.api.Actor;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 
 @Service
 @Command(scope = "isolation", name = "account-set", description = "Changes a local account")
@@ -29,7 +29,7 @@ public final class AccountSetCommand extends AccountCommand {
     protected void run() {
         Actor actor = admin();
         if (disable && enable) {
-            throw Problem.invalid("--enable", "it contradicts --disable");
+            throw ApiException.invalid("--enable", "it contradicts --disable");
         }
         AccountRequest request = new AccountRequest();
         request.disabled = disable || enable ? disable : null;

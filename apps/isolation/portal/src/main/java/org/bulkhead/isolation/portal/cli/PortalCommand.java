@@ -15,8 +15,8 @@ import org.bulkhead.isolation.portal.api.PortalService;
 import org.bulkhead.northbound.api.RestResource;
 import org.bulkhead.northbound.api.ShellCommand;
 import org.bulkhead.northbound.api.TextTable;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
-import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.SafeText;
 
 /** What the portal's commands share. */
@@ -30,7 +30,7 @@ public abstract class PortalCommand extends ShellCommand {
         try (InputStream stream = open(file)) {
             return reader.apply(stream);
         } catch (IOException | UncheckedIOException e) {
-            throw Problem.invalid("file", SafeText.quoted(file) + " cannot be read: " + e.getMessage());
+            throw ApiException.invalid("file", SafeText.quoted(file) + " cannot be read: " + e.getMessage());
         }
     }
 
@@ -40,7 +40,7 @@ public abstract class PortalCommand extends ShellCommand {
                 ByteBuffer bytes = ByteBuffer.wrap(stream.readNBytes(RestResource.MAX_BODY_BYTES));
                 return UTF_8.newDecoder().decode(bytes).toString().replace("\ufeff", "");
             } catch (CharacterCodingException e) {
-                throw Problem.invalid("file", SafeText.quoted(file) + " is not UTF-8 text; save it as UTF-8");
+                throw ApiException.invalid("file", SafeText.quoted(file) + " is not UTF-8 text; save it as UTF-8");
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }

@@ -8,10 +8,10 @@ import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Option;
 import org.bulkhead.isolation.portal.api.PortalService;
 import org.bulkhead.northbound.api.Actor;
-import org.bulkhead.northbound.api.Input;
 import org.bulkhead.northbound.api.RestResource;
+import org.bulkhead.northbound.api.UserInput;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
-import org.bulkhead.runtime.api.Problem;
 
 /** Shows one of the portal's settings, or replaces it from a file, or removes it. */
 @RequiredArgsConstructor(access = AccessLevel.PACKAGE)
@@ -33,14 +33,14 @@ public abstract class PortalSettingCommand<T> extends PortalCommand {
     T load(String path) {
         return read(
                 path,
-                stream ->
-                        Input.of(Json.read(stream, RestResource.MAX_BODY_BYTES)).as(type));
+                stream -> UserInput.of(Json.read(stream, RestResource.MAX_BODY_BYTES))
+                        .as(type));
     }
 
     @Override
     protected final void run() {
         if (remove && file != null) {
-            throw Problem.invalid("--remove", "it takes no file");
+            throw ApiException.invalid("--remove", "it takes no file");
         }
         printFields(
                 remove || file != null

@@ -37,7 +37,7 @@ import javax.net.ssl.TrustManagerFactory;
 import lombok.extern.slf4j.Slf4j;
 import org.bulkhead.isolation.portal.user.PortalUser;
 import org.bulkhead.isolation.portal.user.UserDirectory;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.SafeText;
 
 /** Users of an LDAP server or Active Directory. Nothing is sent before TLS is up and the server is verified. */
@@ -75,15 +75,15 @@ public final class LdapDirectory implements UserDirectory, AutoCloseable {
             for (Map.Entry<String, String> base : Map.of("userBase", settings.userBase, "groupBase", settings.groupBase)
                     .entrySet()) {
                 if (searches.getEntry(base.getValue(), "1.1") == null) {
-                    throw Problem.invalid(
+                    throw ApiException.invalid(
                             base.getKey(), "the directory shows no entry " + SafeText.quoted(base.getValue()));
                 }
             }
         } catch (LDAPException e) {
             throw e.getResultCode() == ResultCode.INVALID_CREDENTIALS
-                    ? Problem.invalid(
+                    ? ApiException.invalid(
                             "bindPassword", "the directory refuses it for " + SafeText.quoted(settings.bindDn))
-                    : Problem.invalid("urls", describe(e));
+                    : ApiException.invalid("urls", describe(e));
         }
     }
 
@@ -108,7 +108,7 @@ public final class LdapDirectory implements UserDirectory, AutoCloseable {
         try {
             return groups.hasMembers(group);
         } catch (LDAPException e) {
-            throw Problem.unavailable("The user directory is not answering: " + describe(e));
+            throw ApiException.unavailable("The user directory is not answering: " + describe(e));
         }
     }
 
@@ -136,7 +136,7 @@ public final class LdapDirectory implements UserDirectory, AutoCloseable {
                 log.warn("The portal's directory does not answer: {}", describe(e));
             }
             failure = Optional.of(describe(e));
-            throw Problem.unavailable("The user directory is not answering. Try again in a moment.");
+            throw ApiException.unavailable("The user directory is not answering. Try again in a moment.");
         }
     }
 

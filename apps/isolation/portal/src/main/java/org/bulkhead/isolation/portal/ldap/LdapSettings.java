@@ -15,8 +15,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.bulkhead.isolation.portal.api.DirectorySettings;
 import org.bulkhead.isolation.portal.tls.Pem;
-import org.bulkhead.northbound.api.Input;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.northbound.api.UserInput;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.SafeText;
 
 /** A directory's settings, checked and with their defaults filled in. */
@@ -42,22 +42,22 @@ public final class LdapSettings {
         kind = given.kind;
         urls = each("urls", given.urls, LdapSettings::url);
         if (urls.stream().map(LDAPURL::getScheme).distinct().count() > 1) {
-            throw Problem.invalid("urls", "use either ldaps:// or ldap:// for all of them");
+            throw ApiException.invalid("urls", "use either ldaps:// or ldap:// for all of them");
         }
         authorities = given.caCertificate == null ? List.of() : Pem.certificates("caCertificate", given.caCertificate);
-        bindDn = Input.named("bindDn", given.bindDn).text();
+        bindDn = UserInput.named("bindDn", given.bindDn).text();
         bindPassword = given.bindPassword;
         if (Strings.isNullOrEmpty(bindPassword)) {
-            throw Problem.invalid("bindPassword", "required");
+            throw ApiException.invalid("bindPassword", "required");
         }
-        userBase = dn(Input.named("userBase", given.userBase));
-        groupBase = dn(Input.named("groupBase", given.groupBase));
+        userBase = dn(UserInput.named("userBase", given.userBase));
+        groupBase = dn(UserInput.named("groupBase", given.groupBase));
         List<String> attributes = Objects.requireNonNullElse(given.nameAttributes, kind.nameAttributes);
         nameAttributes = each("nameAttributes", attributes, LdapSettings::attribute);
         userFilter = filter("userFilter", Objects.requireNonNullElse(given.userFilter, kind.userFilter));
         groupFilter = Objects.requireNonNullElse(given.groupFilter, kind.groupFilter);
         if (!PLACEHOLDER.matcher(groupFilter).find()) {
-            throw Problem.invalid("groupFilter", "it must mention {dn} or {name}, or everybody is in every group");
+            throw ApiException.invalid("groupFilter", "it must mention {dn} or {name}, or everybody is in every group");
         }
         groupsOf(userBase, "name");
     }
@@ -92,12 +92,12 @@ public final class LdapSettings {
                                 Filter.encodeValue(found.group(1).equals("dn") ? dn : name))));
     }
 
-    private static <T> List<T> each(String field, List<String> values, Function<Input, T> reader) {
+    private static <T> List<T> each(String field, List<String> values, Function<UserInput, T> reader) {
         if (values == null || values.isEmpty()) {
-            throw Problem.invalid(field, "at least one is required");
+            throw ApiException.invalid(field, "at least one is required");
         }
         return values.stream()
-                .map(value -> reader.apply(Input.named(field, value)))
+                .map(value -> reader.apply(UserInput.named(field, value)))
                 .collect(Collectors.toUnmodifiableList());
     }
 
@@ -105,11 +105,11 @@ public final class LdapSettings {
         try {
             return Filter.create(text);
         } catch (LDAPException e) {
-            throw Problem.invalid(field, SafeText.quoted(text) + " is not an LDAP filter");
+            throw ApiException.invalid(field, SafeText.quoted(text) + " is not an LDAP filter");
         }
     }
 
-    private static LDAPURL url(Input input) {
+    private static LDAPURL url(UserInput input) {
         String expected = "a URL such as ldaps://ldap.example.org, or ldap:// for StartTLS";
         if (!input.text().matches("(?i)ldaps?://[^/?@]+/?")) {
             throw input.isNot(expected);
@@ -121,14 +121,14 @@ public final class LdapSettings {
         }
     }
 
-    private static String dn(Input input) {
+    private static String dn(UserInput input) {
         if (input.text().isEmpty() || !DN.isValidDN(input.text())) {
             throw input.isNot("a distinguished name such as ou=people,dc=example,dc=org");
         }
         return input.text();
     }
 
-    private static String attribute(Input input) {
+    private static String attribute(UserInput input) {
         if (!input.text().matches("[A-Za-z][A-Za-z0-9-]*")) {
             throw input.isNot("an attribute's name");
         }

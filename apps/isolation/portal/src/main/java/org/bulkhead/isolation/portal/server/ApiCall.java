@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.ByteArrayInputStream;
 import java.util.Optional;
 import java.util.function.Consumer;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.UserInput;
 import org.bulkhead.runtime.api.Json;
 import org.onlab.packet.IpAddress;
 
@@ -24,8 +24,9 @@ public interface ApiCall {
     /** Continues, perhaps on another thread, once the body has arrived. */
     void withBytes(Consumer<byte[]> then);
 
-    default void withBody(Consumer<Input> then) {
-        withBytes(body -> then.accept(Input.of(Json.read(new ByteArrayInputStream(body), AsyncBodyReader.MAX_BYTES))));
+    default void withBody(Consumer<UserInput> then) {
+        withBytes(body ->
+                then.accept(UserInput.of(Json.read(new ByteArrayInputStream(body), AsyncBodyReader.MAX_BYTES))));
     }
 
     void send(int status, String type, byte[] body);

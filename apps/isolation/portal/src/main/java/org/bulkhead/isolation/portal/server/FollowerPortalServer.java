@@ -8,9 +8,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 import org.bulkhead.isolation.portal.tls.ServerCertificate;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.ClusterMessage;
 import org.bulkhead.runtime.api.ClusterRpc;
-import org.bulkhead.runtime.api.Problem;
 
 /** The portal's server on a node of a cluster. It terminates TLS and serves the pages, and the leader answers the API. */
 public final class FollowerPortalServer implements PortalBackend {
@@ -37,7 +37,7 @@ public final class FollowerPortalServer implements PortalBackend {
                     .head(ServerSync.Reply.class);
             url = reply.url;
             reply.certificate.map(ServerCertificate::read).ifPresent(server::present);
-        } catch (Problem e) {
+        } catch (ApiException e) {
             if (e.code() != 503) {
                 throw e;
             }
@@ -66,8 +66,8 @@ public final class FollowerPortalServer implements PortalBackend {
         ClusterMessage answer;
         try {
             answer = rpc.callLeader(RelayedPortalCall.SUBJECT, question, TIMEOUT);
-        } catch (Problem e) {
-            throw Problem.of(e.code(), "The portal cannot answer just now. Try again in a few seconds.");
+        } catch (ApiException e) {
+            throw ApiException.of(e.code(), "The portal cannot answer just now. Try again in a few seconds.");
         }
         RelayedPortalCall.Reply reply = answer.head(RelayedPortalCall.Reply.class);
         reply.cookie.ifPresent(call::setCookie);

@@ -6,10 +6,10 @@ import lombok.AccessLevel;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.portal.api.CertificateSettings;
 import org.bulkhead.isolation.portal.tls.ServerCertificate;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.ClusterMessage;
 import org.bulkhead.runtime.api.ClusterRpc;
 import org.bulkhead.runtime.api.Lifecycle;
-import org.bulkhead.runtime.api.Problem;
 import org.onlab.packet.IpAddress;
 
 /** The leader's side of one API call that a {@link FollowerPortalServer} relays. The leader's own server relays too. */
@@ -68,7 +68,7 @@ public final class LeaderPortalHandler implements ApiCall {
     private ClusterMessage answer(UserApi api) {
         try {
             api.answer(this, call.post, call.route, call.url);
-        } catch (Problem e) {
+        } catch (ApiException e) {
             send(e.code(), "application/json", PortalExchange.error(e.code(), e.getMessage()));
         }
         return reply;

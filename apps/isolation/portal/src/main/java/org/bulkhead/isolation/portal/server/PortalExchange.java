@@ -13,8 +13,8 @@ import javax.servlet.http.HttpServletRequest;
 import javax.servlet.http.HttpServletResponse;
 import lombok.extern.slf4j.Slf4j;
 import org.bulkhead.northbound.api.ErrorReply;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
-import org.bulkhead.runtime.api.Problem;
 import org.eclipse.jetty.server.Request;
 import org.onlab.packet.IpAddress;
 
@@ -80,7 +80,7 @@ final class PortalExchange implements ApiCall {
     void attempt(Runnable step) {
         try {
             step.run();
-        } catch (Problem problem) {
+        } catch (ApiException problem) {
             refuse(problem.code(), problem.getMessage());
         } catch (RuntimeException e) {
             log.error("A request to the portal failed", e);

@@ -19,10 +19,10 @@ import org.bulkhead.isolation.portal.access.SessionStore;
 import org.bulkhead.isolation.portal.access.SignedInUser;
 import org.bulkhead.isolation.portal.admin.DefaultAccountService;
 import org.bulkhead.isolation.portal.admin.PortalSettings;
-import org.bulkhead.isolation.portal.api.Verbatim;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.isolation.portal.api.UntrimmedString;
+import org.bulkhead.northbound.api.UserInput;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
-import org.bulkhead.runtime.api.Problem;
 
 /** The routes under /api/, which the pages call. Each change answers with the new overview. */
 @RequiredArgsConstructor
@@ -31,23 +31,23 @@ public final class UserApi implements PortalBackend {
         @JsonProperty(required = true)
         String name;
 
-        @Verbatim
+        @UntrimmedString
         @JsonProperty(required = true)
         String password;
     }
 
     static final class PasswordChange {
-        @Verbatim
+        @UntrimmedString
         @JsonProperty(required = true)
         String current;
 
-        @Verbatim
+        @UntrimmedString
         @JsonProperty(required = true)
         String password;
     }
 
     private interface Action {
-        void run(SignedInUser caller, Input body, long now);
+        void run(SignedInUser caller, UserInput body, long now);
     }
 
     private final IsolationService isolation;
@@ -95,7 +95,7 @@ public final class UserApi implements PortalBackend {
                 || call.header("Content-Type")
                         .filter(type -> type.startsWith("application/json"))
                         .isEmpty()) {
-            throw Problem.forbidden("Only the portal's own pages may send this, as application/json.");
+            throw ApiException.forbidden("Only the portal's own pages may send this, as application/json.");
         }
         if (route.equals("sign-in")) {
             call.withBody(body -> signIn(call, body));
@@ -109,7 +109,7 @@ public final class UserApi implements PortalBackend {
                 state(call);
             });
         } else {
-            throw Problem.notFound("There is no such page.");
+            throw ApiException.notFound("There is no such page.");
         }
     }
 
@@ -130,7 +130,7 @@ public final class UserApi implements PortalBackend {
         SignedInUser caller = authenticator.admit(call.peer(), call.cookie(), clock.getAsLong());
         byte[] token = call.header("X-CSRF-Token").orElse("").getBytes(UTF_8);
         if (!MessageDigest.isEqual(token, SessionStore.csrfToken(call.cookie()).getBytes(UTF_8))) {
-            throw Problem.forbidden("The page is out of date (its X-CSRF-Token is wrong). Reload it.");
+            throw ApiException.forbidden("The page is out of date (its X-CSRF-Token is wrong). Reload it.");
         }
         return caller;
     }
@@ -141,7 +141,7 @@ public final class UserApi implements PortalBackend {
         call.send(overview.of(caller, SessionStore.csrfToken(cookie), now));
     }
 
-    private void signIn(ApiCall call, Input body) {
+    private void signIn(ApiCall call, UserInput body) {
         Credentials typed = body.as(Credentials.class);
         String browser = UserAgents.describe(call.header("User-Agent").orElse(""));
         String cookie = authenticator.signIn(call.peer(), typed.name, typed.password, browser, clock.getAsLong());
@@ -156,41 +156,41 @@ public final class UserApi implements PortalBackend {
         call.send(Map.of());
     }
 
-    private void enable(SignedInUser caller, Input body, long now) {
+    private void enable(SignedInUser caller, UserInput body, long now) {
         body.withFields("service", "seconds");
         access.enable(caller, body.field("service").text(), body.field("seconds"), now);
     }
 
-    private void disable(SignedInUser caller, Input body, long now) {
+    private void disable(SignedInUser caller, UserInput body, long now) {
         access.disable(caller, body.withFields("grant").field("grant").text());
     }
 
-    private void request(SignedInUser caller, Input body, long now) {
+    private void request(SignedInUser caller, UserInput body, long now) {
         body.withFields("service", "seconds", "reason");
         access.request(caller, body.field("service").text(), body.field("seconds"), body.field("reason"), now);
     }
 
-    private void withdraw(SignedInUser caller, Input body, long now) {
+    private void withdraw(SignedInUser caller, UserInput body, long now) {
         access.withdraw(caller, body.withFields("request").field("request").text(), now);
     }
 
-    private void decide(SignedInUser caller, Input body, long now) {
+    private void decide(SignedInUser caller, UserInput body, long now) {
         body.withFields("request", "approve", "comment");
         access.decide(
                 caller, body.field("request").text(), body.field("approve").bool(), body.field("comment"), now);
     }
 
-    private void signOutDevice(SignedInUser caller, Input body, long now) {
+    private void signOutDevice(SignedInUser caller, UserInput body, long now) {
         String device = body.withFields("device").field("device").text();
         if (!access.signOut(caller.user.name, device::equals, caller.actor(), now)) {
-            throw Problem.notFound("You are not signed in on that device.");
+            throw ApiException.notFound("You are not signed in on that device.");
         }
     }
 
-    private void changePassword(SignedInUser caller, Input body, long now) {
+    private void changePassword(SignedInUser caller, UserInput body, long now) {
         PasswordChange change = body.as(PasswordChange.class);
         if (!authenticator.confirms(caller, change.current, now)) {
-            throw Problem.forbidden("The current password is wrong.");
+            throw ApiException.forbidden("The current password is wrong.");
         }
         accounts.changePassword(caller, change.password);
     }

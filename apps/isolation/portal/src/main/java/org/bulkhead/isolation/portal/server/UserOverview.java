@@ -19,8 +19,8 @@ import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.api.Binding;
 import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.api.IsolationService;
+import org.bulkhead.isolation.api.policy.NetworkService;
 import org.bulkhead.isolation.api.policy.Policy;
-import org.bulkhead.isolation.api.policy.Service;
 import org.bulkhead.isolation.portal.access.AccessRequestStore;
 import org.bulkhead.isolation.portal.access.PortalSession;
 import org.bulkhead.isolation.portal.access.SessionStore;
@@ -48,7 +48,7 @@ public final class UserOverview {
         Policy policy = isolation.policy();
         PortalUser user = caller.user;
         String here = caller.session.binding;
-        List<Service> usable = policy.services.stream()
+        List<NetworkService> usable = policy.services.stream()
                 .filter(service -> UserPermissions.mayUse(user, service))
                 .collect(toList());
         boolean approver = policy.services.stream().anyMatch(service -> UserPermissions.approves(user, service));
@@ -62,7 +62,7 @@ public final class UserOverview {
                 csrf);
     }
 
-    private List<UserState.ServiceRow> services(List<Service> usable, String user, String here) {
+    private List<UserState.ServiceRow> services(List<NetworkService> usable, String user, String here) {
         Map<String, UserState.ServiceRow> rows = new LinkedHashMap<>();
         usable.forEach(service -> rows.put(
                 service.name,
@@ -121,7 +121,7 @@ public final class UserOverview {
                 connections.subList(0, Math.min(MAX_CONNECTIONS, connections.size())));
     }
 
-    private List<UserState.Attempt> blocked(List<Service> usable, String here) {
+    private List<UserState.Attempt> blocked(List<NetworkService> usable, String here) {
         Set<String> names = usable.stream().map(service -> service.name).collect(Collectors.toSet());
         return isolation.blockedAttemptsOf(here).stream()
                 .map(attempt -> new UserState.Attempt(

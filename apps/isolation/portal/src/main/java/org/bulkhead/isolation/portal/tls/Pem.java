@@ -19,7 +19,7 @@ import org.bouncycastle.openssl.PEMEncryptedKeyPair;
 import org.bouncycastle.openssl.PEMKeyPair;
 import org.bouncycastle.openssl.PEMParser;
 import org.bouncycastle.pkcs.PKCS8EncryptedPrivateKeyInfo;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 
 /** Certificates and keys as PEM text. */
 public final class Pem {
@@ -39,10 +39,10 @@ public final class Pem {
                         CertificateFactory.getInstance("X.509").generateCertificate(der));
             }
         } catch (CertificateException | IllegalArgumentException e) {
-            throw Problem.invalid(field, "certificate " + (certificates.size() + 1) + " is damaged");
+            throw ApiException.invalid(field, "certificate " + (certificates.size() + 1) + " is damaged");
         }
         if (certificates.isEmpty()) {
-            throw Problem.invalid(field, "no PEM certificate; one starts with -----BEGIN CERTIFICATE-----");
+            throw ApiException.invalid(field, "no PEM certificate; one starts with -----BEGIN CERTIFICATE-----");
         }
         return certificates;
     }
@@ -68,7 +68,7 @@ public final class Pem {
         try (PEMParser parser = new PEMParser(new StringReader(text.replace("\ufeff", "")))) {
             for (Object item = parser.readObject(); item != null; item = parser.readObject()) {
                 if (item instanceof PEMEncryptedKeyPair || item instanceof PKCS8EncryptedPrivateKeyInfo) {
-                    throw Problem.invalid(field, "it has a passphrase; remove that with `openssl pkey`");
+                    throw ApiException.invalid(field, "it has a passphrase; remove that with `openssl pkey`");
                 }
                 Object key = item instanceof PEMKeyPair ? ((PEMKeyPair) item).getPrivateKeyInfo() : item;
                 if (key instanceof PrivateKeyInfo) {
@@ -76,9 +76,9 @@ public final class Pem {
                 }
             }
         } catch (IOException | IllegalStateException | IllegalArgumentException e) {
-            throw Problem.invalid(field, "the PEM text is damaged");
+            throw ApiException.invalid(field, "the PEM text is damaged");
         }
-        throw Problem.invalid(field, "no PEM private key; one starts with -----BEGIN PRIVATE KEY-----");
+        throw ApiException.invalid(field, "no PEM private key; one starts with -----BEGIN PRIVATE KEY-----");
     }
 
     private static String block(String type, byte[] der) {

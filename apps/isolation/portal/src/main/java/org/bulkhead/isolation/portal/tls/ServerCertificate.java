@@ -37,8 +37,8 @@ import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 import org.bulkhead.isolation.portal.api.CertificateSettings;
 import org.bulkhead.isolation.portal.api.CertificateSettings.CertificateInfo;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
-import org.bulkhead.runtime.api.Problem;
 
 /** The chain that the portal presents, with its key. */
 @RequiredArgsConstructor(access = AccessLevel.PRIVATE)
@@ -54,9 +54,9 @@ public final class ServerCertificate {
         List<X509Certificate> chain = Pem.certificates("certificate", pem.certificate);
         String algorithm = chain.get(0).getPublicKey().getAlgorithm();
         if (!SIGNATURES.containsKey(algorithm)) {
-            throw Problem.invalid("certificate", "its key is " + algorithm + ", where browsers need RSA or EC");
+            throw ApiException.invalid("certificate", "its key is " + algorithm + ", where browsers need RSA or EC");
         }
-        Problem mismatch = Problem.invalid("key", "it does not belong to the first certificate of the chain");
+        ApiException mismatch = ApiException.invalid("key", "it does not belong to the first certificate of the chain");
         try {
             PrivateKey key = KeyFactory.getInstance(algorithm).generatePrivate(Pem.key("key", pem.key));
             Signature signature = Signature.getInstance(SIGNATURES.get(algorithm));
@@ -132,7 +132,7 @@ public final class ServerCertificate {
             context.init(keys.getKeyManagers(), null, null);
             return context;
         } catch (GeneralSecurityException | IOException e) {
-            throw Problem.invalid("certificate", "each in the chain must be followed by the one that issued it");
+            throw ApiException.invalid("certificate", "each in the chain must be followed by the one that issued it");
         }
     }
 

@@ -18,8 +18,8 @@ import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.QuoteMode;
-import org.bulkhead.northbound.api.Input;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.northbound.api.UserInput;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.SafeText;
 
 /** Accounts to and from a spreadsheet. */
@@ -70,7 +70,7 @@ public final class AccountCsv {
             AccountEdit edit = new Row(number, cells).edit();
             Long earlier = seen.put(edit.name, number);
             if (earlier != null) {
-                throw Problem.invalid("row " + number, edit.name + " is also in row " + earlier);
+                throw ApiException.invalid("row " + number, edit.name + " is also in row " + earlier);
             }
             edits.add(edit);
         });
@@ -78,7 +78,7 @@ public final class AccountCsv {
 
     public static AccountCsv read(byte[] bytes, Charset charset) {
         return new AccountCsv(CsvTable.read(bytes, charset, AccountCsv::isHeader)
-                .orElseThrow(() -> Problem.invalid(
+                .orElseThrow(() -> ApiException.invalid(
                         "file",
                         "no header row; it needs the column username and at least one of "
                                 + "password, display name, groups and disabled")));
@@ -124,7 +124,7 @@ public final class AccountCsv {
                             .filter(each -> each.titles.contains(key))
                             .findFirst();
             if (column.isPresent() && columns.putIfAbsent(column.get(), i) != null) {
-                throw Problem.invalid(
+                throw ApiException.invalid(
                         "header",
                         SafeText.quoted(header.get(i)) + " means the same as "
                                 + SafeText.quoted(header.get(columns.get(column.get()))) + "; remove one");
@@ -133,7 +133,7 @@ public final class AccountCsv {
             }
         }
         if (columns.containsKey(Column.DISABLED) && columns.containsKey(Column.ENABLED)) {
-            throw Problem.invalid("header", "it has a column for enabled and one for disabled; remove one");
+            throw ApiException.invalid("header", "it has a column for enabled and one for disabled; remove one");
         }
     }
 
@@ -144,15 +144,15 @@ public final class AccountCsv {
 
         AccountEdit edit() {
             if (cells.stream().skip(header.size()).anyMatch(cell -> !cell.isEmpty())) {
-                throw Problem.invalid(
+                throw ApiException.invalid(
                         "row " + number, "more cells than the header has; quote a cell that holds the delimiter");
             }
             if (cells.size() == 1) {
-                throw Problem.invalid("row " + number, "one cell only, so it is not an account; remove the row");
+                throw ApiException.invalid("row " + number, "one cell only, so it is not an account; remove the row");
             }
             Optional<String> password = cell(Column.PASSWORD).filter(text -> !text.isEmpty());
             if (password.filter(ROUNDED.asMatchPredicate()).isPresent()) {
-                throw Problem.invalid(
+                throw ApiException.invalid(
                         place(Column.PASSWORD),
                         "the spreadsheet took it for a number or a formula; format the column as text");
             }
@@ -186,8 +186,8 @@ public final class AccountCsv {
             return Optional.ofNullable(columns.get(column)).map(index -> index < cells.size() ? cells.get(index) : "");
         }
 
-        private Input input(Column column, String text) {
-            return Input.named(place(column), ESCAPED_FORMULA.matcher(text).replaceFirst(""));
+        private UserInput input(Column column, String text) {
+            return UserInput.named(place(column), ESCAPED_FORMULA.matcher(text).replaceFirst(""));
         }
 
         private String place(Column column) {

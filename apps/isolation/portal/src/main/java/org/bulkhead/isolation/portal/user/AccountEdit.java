@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.bulkhead.isolation.portal.api.AccountRequest;
-import org.bulkhead.northbound.api.Input;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.northbound.api.UserInput;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.SafeText;
 
 /** A checked change to an account, from a request or a row of a file. An empty field stays as it is. */
@@ -39,15 +39,15 @@ public final class AccountEdit {
 
     public static AccountEdit of(String name, AccountRequest request) {
         return new AccountEdit(
-                PortalUser.localName(Input.named("name", name)),
-                Input.named("displayName", request.displayName).optional(AccountEdit::label),
+                PortalUser.localName(UserInput.named("name", name)),
+                UserInput.named("displayName", request.displayName).optional(AccountEdit::label),
                 Optional.ofNullable(request.groups).map(groups -> groups("groups", groups)),
                 Optional.ofNullable(request.disabled),
                 Optional.ofNullable(request.password),
                 "password");
     }
 
-    static String label(Input input) {
+    static String label(UserInput input) {
         String text = PortalUser.plain(input.text());
         if (text.length() > MAX_LABEL) {
             throw input.invalid("longer than the limit of " + MAX_LABEL + " characters");
@@ -61,11 +61,11 @@ public final class AccountEdit {
     /** A name has none of the characters that separate groups in a cell, so that an export reads back the same. */
     static List<String> groups(String place, List<String> names) {
         if (names.size() > MAX_GROUPS) {
-            throw Problem.invalid(place, names.size() + " entries are more than the limit of " + MAX_GROUPS);
+            throw ApiException.invalid(place, names.size() + " entries are more than the limit of " + MAX_GROUPS);
         }
         List<String> groups = new ArrayList<>();
         for (String name : names) {
-            Input input = Input.named(place, name);
+            UserInput input = UserInput.named(place, name);
             if (!label(input).matches("[^,;|]+")) {
                 throw input.isNot("one group's name; give several as a list");
             }
@@ -76,7 +76,7 @@ public final class AccountEdit {
 
     Account applyTo(Optional<Account> old, Optional<String> newHash) {
         if (old.isEmpty() && newHash.isEmpty()) {
-            throw Problem.invalid(passwordPlace, "required, as " + name + " is a new account");
+            throw ApiException.invalid(passwordPlace, "required, as " + name + " is a new account");
         }
         Account base = old.orElse(new Account(name, "", List.of(), false, ""));
         return new Account(

@@ -19,7 +19,7 @@ import lombok.RequiredArgsConstructor;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 
 /** The rows under a header in a CSV file, with whichever delimiter a spreadsheet saved it. */
 @RequiredArgsConstructor(access = AccessLevel.PRIVATE)
@@ -36,13 +36,13 @@ final class CsvTable {
         if (bytes.length > 3
                 && (bytes[0] == 'P' && bytes[1] == 'K' && bytes[2] == 3
                         || bytes[0] == (byte) 0xd0 && bytes[1] == (byte) 0xcf)) {
-            throw Problem.invalid("file", "this is a workbook or an archive; save the sheet as CSV");
+            throw ApiException.invalid("file", "this is a workbook or an archive; save the sheet as CSV");
         }
         String text;
         try {
             text = charset.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
         } catch (CharacterCodingException e) {
-            throw Problem.invalid(
+            throw ApiException.invalid(
                     "file",
                     "not " + charset + " text; save it as CSV UTF-8, or name its charset, such as windows-1252");
         }
@@ -83,7 +83,7 @@ final class CsvTable {
         } catch (IOException | UncheckedIOException e) {
             // Before the header has been found, it may just be the wrong delimiter.
             if (sheet != null) {
-                throw Problem.invalid(
+                throw ApiException.invalid(
                         "row " + (number + 1), "a quoted cell is not closed, or text follows its closing quote");
             }
         }

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import lombok.AccessLevel;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.portal.store.CachedRecords;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.RecordStore;
 import org.bulkhead.runtime.api.SafeText;
 
@@ -73,7 +73,7 @@ public final class LocalDirectory implements UserDirectory {
     public Account get(String name) {
         return PortalUser.canonical(name)
                 .flatMap(records::find)
-                .orElseThrow(() -> Problem.notFound("name: there is no account " + SafeText.quoted(name)));
+                .orElseThrow(() -> ApiException.notFound("name: there is no account " + SafeText.quoted(name)));
     }
 
     public Stream<Account> all() {
@@ -87,7 +87,7 @@ public final class LocalDirectory implements UserDirectory {
     /** The hashes of the edits' passwords, by name. This is the slow part of a change, and needs no lock. */
     public Map<String, String> hash(List<AccountEdit> edits) {
         if (edits.stream().filter(edit -> edit.password.isPresent()).count() > MAX_PASSWORDS_AT_ONCE) {
-            throw Problem.tooLarge(
+            throw ApiException.tooLarge(
                     "password: more than the limit of " + MAX_PASSWORDS_AT_ONCE + " at once; split the file");
         }
         Map<String, String> hashes = new HashMap<>();
@@ -98,7 +98,7 @@ public final class LocalDirectory implements UserDirectory {
     /** What the edits would do. One that cannot be made refuses them all. */
     public List<Change> plan(List<AccountEdit> edits, Map<String, String> hashes) {
         if (records.size() + edits.stream().filter(edit -> !has(edit.name)).count() > MAX_ACCOUNTS) {
-            throw Problem.tooLarge("accounts: more than the limit of " + MAX_ACCOUNTS);
+            throw ApiException.tooLarge("accounts: more than the limit of " + MAX_ACCOUNTS);
         }
         List<Change> changes = new ArrayList<>();
         for (AccountEdit edit : edits) {

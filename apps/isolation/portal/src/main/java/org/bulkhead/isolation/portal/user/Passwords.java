@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.bouncycastle.crypto.generators.Argon2BytesGenerator;
 import org.bouncycastle.crypto.params.Argon2Parameters;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 
 /** Argon2id hashes in the PHC string format, which carries the costs so that they can rise later. */
 public final class Passwords {
@@ -33,7 +33,7 @@ public final class Passwords {
 
     public static String checked(String place, String password) {
         if (password.length() < MIN_LENGTH || password.length() > MAX_LENGTH) {
-            throw Problem.invalid(place, "needs " + MIN_LENGTH + " to " + MAX_LENGTH + " characters");
+            throw ApiException.invalid(place, "needs " + MIN_LENGTH + " to " + MAX_LENGTH + " characters");
         }
         return password;
     }

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.UserInput;
 
 /** Somebody who may sign in, as a directory describes them. */
 public final class PortalUser {
@@ -34,11 +34,11 @@ public final class PortalUser {
         return Optional.of(name).filter(NAME.asMatchPredicate());
     }
 
-    public static String name(Input input) {
+    public static String name(UserInput input) {
         return canonical(input.text()).orElseThrow(() -> input.isNot("a user name"));
     }
 
-    static String localName(Input input) {
+    static String localName(UserInput input) {
         return canonical(input.text())
                 .filter(LOCAL_NAME.asMatchPredicate())
                 .orElseThrow(() -> input.isNot("a user name: up to 128 letters, digits and . _ @ ' + -"));

@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import lombok.RequiredArgsConstructor;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 
 /**
  * All who may sign in: the local accounts and, for other names, a remote directory.
@@ -109,7 +109,7 @@ public final class UserLookup {
         try {
             refresh(name);
             return true;
-        } catch (Problem unavailable) {
+        } catch (ApiException unavailable) {
             return false;
         }
     }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import org.bulkhead.isolation.portal.api.DirectorySettings;
-import org.bulkhead.northbound.api.Input;
+import org.bulkhead.northbound.api.UserInput;
 import org.bulkhead.runtime.api.Json;
 import org.junit.jupiter.api.Test;
 
@@ -18,8 +18,9 @@ class LdapSettingsTest {
 
     @Test
     void namesStayValuesInFilters() {
-        LdapSettings settings = new LdapSettings(Input.of(json.put("groupFilter", "(|(member={dn})(memberUid={name}))"))
-                .as(DirectorySettings.class));
+        LdapSettings settings =
+                new LdapSettings(UserInput.of(json.put("groupFilter", "(|(member={dn})(memberUid={name}))"))
+                        .as(DirectorySettings.class));
 
         assertThat(settings.userNamed("*)(uid=*")).hasToString("(&(objectClass=person)(|(uid=\\2a\\29\\28uid=\\2a)))");
         assertThat(settings.groupsOf("cn={name}\\,$1*", "a)"))
@@ -28,8 +29,8 @@ class LdapSettingsTest {
 
     @Test
     void activeDirectoryLeavesOutDisabledAccountsAndFollowsNestedGroups() {
-        LdapSettings settings =
-                new LdapSettings(Input.of(json.put("kind", "active-directory")).as(DirectorySettings.class));
+        LdapSettings settings = new LdapSettings(
+                UserInput.of(json.put("kind", "active-directory")).as(DirectorySettings.class));
 
         assertThat(settings.userNamed("a").toString())
                 .contains(

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.bulkhead.runtime.api.Problem;
+import org.bulkhead.runtime.api.ApiException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -70,7 +70,7 @@ class AccountCsvTest {
             })
     void whatIsAmbiguousIsRefusedWithItsPlace(String lines, String message) {
         assertThatThrownBy(() -> read(lines.replace('~', '\n').getBytes(UTF_8), UTF_8))
-                .isInstanceOf(Problem.class)
+                .isInstanceOf(ApiException.class)
                 .hasMessageStartingWith(message);
     }
 

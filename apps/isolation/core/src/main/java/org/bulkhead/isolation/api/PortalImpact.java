@@ -6,8 +6,8 @@ import java.util.Set;
 import lombok.RequiredArgsConstructor;
 
 /** What a policy does to the grants and requests that depend on users' rights, which only the portal knows. */
-public final class PolicyImpact {
-    public static final PolicyImpact NONE = new PolicyImpact(Set.of(), Map.of(), List.of());
+public final class PortalImpact {
+    public static final PortalImpact NONE = new PortalImpact(Set.of(), Map.of(), List.of());
 
     /** A pending request for approval that can no longer be granted. */
     @RequiredArgsConstructor
@@ -26,7 +26,7 @@ public final class PolicyImpact {
 
     public final List<LapsedRequest> lapsedRequests;
 
-    public PolicyImpact(
+    public PortalImpact(
             Set<String> endedGrants, Map<String, Integer> shortenedGrants, List<LapsedRequest> lapsedRequests) {
         this.endedGrants = Set.copyOf(endedGrants);
         this.shortenedGrants = Map.copyOf(shortenedGrants);

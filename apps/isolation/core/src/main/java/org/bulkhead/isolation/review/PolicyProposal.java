@@ -1,4 +1,4 @@
-package org.bulkhead.isolation.policy;
+package org.bulkhead.isolation.review;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.MultimapBuilder;
@@ -16,10 +16,10 @@ import org.bulkhead.isolation.api.Observation;
 import org.bulkhead.isolation.api.Station;
 import org.bulkhead.isolation.api.policy.AddressLocation;
 import org.bulkhead.isolation.api.policy.Attachment;
+import org.bulkhead.isolation.api.policy.NetworkService;
 import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.api.policy.PolicyDocument;
 import org.bulkhead.isolation.api.policy.PortRange;
-import org.bulkhead.isolation.api.policy.Service;
 import org.bulkhead.isolation.api.policy.ServiceDocument;
 import org.bulkhead.isolation.api.policy.StandingRule;
 import org.bulkhead.net.api.FiveTuple;
@@ -53,7 +53,7 @@ public final class PolicyProposal {
                 MultimapBuilder.treeKeys().treeSetValues().build();
         for (Observation observation : observed) {
             FiveTuple connection = observation.connection;
-            List<Service> known = policy.servicesFor(connection);
+            List<NetworkService> known = policy.servicesFor(connection);
             boolean allowed = policy.rulesFrom(connection.source).stream()
                     .anyMatch(
                             rule -> known.contains(policy.service(rule.service).orElseThrow()));

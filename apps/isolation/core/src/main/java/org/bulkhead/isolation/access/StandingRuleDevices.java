@@ -20,11 +20,11 @@ import org.onlab.packet.IpPrefix;
  * Ties standing rules to devices. Any host can send from a free address, so the address alone earns a rule's access
  * only where the policy pins it or the rule is for a whole network.
  */
-public final class RuleHolders {
+public final class StandingRuleDevices {
     private final BindingTable bindings;
-    private final Map<IpAddress, RuleHolder> byAddress = new HashMap<>();
+    private final Map<IpAddress, StandingRuleDevice> byAddress = new HashMap<>();
 
-    public RuleHolders(BindingTable bindings, Collection<RuleHolder> holders) {
+    public StandingRuleDevices(BindingTable bindings, Collection<StandingRuleDevice> holders) {
         this.bindings = bindings;
         holders.forEach(holder -> byAddress.put(holder.address, holder));
     }
@@ -39,13 +39,13 @@ public final class RuleHolders {
         if (device == null) {
             return false;
         }
-        RuleHolder holder = byAddress.get(address);
+        StandingRuleDevice holder = byAddress.get(address);
         // A client can ask DHCP for an address of its choice, so a lease proves membership of a pool and no more.
         return holder != null && holder.is(device)
                 || device.sources.get(address) == Binding.Source.DHCP && policy.isForRange(rule, address);
     }
 
-    public Optional<RuleHolder> of(IpAddress address) {
+    public Optional<StandingRuleDevice> of(IpAddress address) {
         return Optional.ofNullable(byAddress.get(address));
     }
 
@@ -53,8 +53,8 @@ public final class RuleHolders {
      * The holders once the policy is replaced. A device becomes one only when the change itself is about its address,
      * or any other change would approve whoever had taken the address meanwhile.
      */
-    public RuleHolders after(Policy present, Policy next) {
-        RuleHolders result = new RuleHolders(bindings, List.of());
+    public StandingRuleDevices after(Policy present, Policy next) {
+        StandingRuleDevices result = new StandingRuleDevices(bindings, List.of());
         byAddress.forEach((address, holder) -> {
             if (!next.partialSourcesOf(address).isEmpty()) {
                 result.byAddress.put(address, holder);
@@ -66,7 +66,7 @@ public final class RuleHolders {
                 if (!sources.isEmpty()
                         && (!present.partialSourcesOf(address).containsAll(sources)
                                 || present.isInAuditMode(address) && !next.isInAuditMode(address))) {
-                    result.byAddress.putIfAbsent(address, new RuleHolder(address, device.id, device.station));
+                    result.byAddress.putIfAbsent(address, new StandingRuleDevice(address, device.id, device.station));
                 }
             }
         }
@@ -74,8 +74,8 @@ public final class RuleHolders {
     }
 
     /** Takes over the result of {@link #after}, and stores what differs. */
-    public void become(RuleHolders next, Repository<RuleHolder> records) {
-        MapDifference<IpAddress, RuleHolder> difference = Maps.difference(byAddress, next.byAddress);
+    public void become(StandingRuleDevices next, Repository<StandingRuleDevice> records) {
+        MapDifference<IpAddress, StandingRuleDevice> difference = Maps.difference(byAddress, next.byAddress);
         difference.entriesOnlyOnLeft().values().forEach(records::delete);
         difference.entriesOnlyOnRight().values().forEach(records::save);
         byAddress.clear();

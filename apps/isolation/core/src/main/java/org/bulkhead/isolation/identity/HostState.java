@@ -7,7 +7,7 @@ import org.bulkhead.isolation.api.Station;
 import org.onlab.packet.IpAddress;
 
 /** A binding, with what has lately been seen of its device. Only the binding is stored. */
-final class DeviceState {
+final class HostState {
     static final long NEVER = Long.MIN_VALUE / 2;
     /** For this long, a device that comes back to its own port gets back what was taken in its absence. */
     static final long RETURN_MILLIS = 3_600_000;
@@ -31,7 +31,7 @@ final class DeviceState {
     Station movedFrom;
     long movedAt = NEVER;
 
-    DeviceState(Binding binding, long now) {
+    HostState(Binding binding, long now) {
         this.binding = binding;
         this.lastSeen = now;
     }

@@ -3,7 +3,7 @@ package org.bulkhead.isolation.api;
 import java.util.List;
 
 /** What replacing the policy does, or in a dry run would do. */
-public final class PolicyChange {
+public final class PolicyChangeResult {
     /** Of the new policy. */
     public final String etag;
 
@@ -13,15 +13,15 @@ public final class PolicyChange {
     /** Each with its new end. */
     public final List<Grant> shortenedGrants;
 
-    public final List<PolicyImpact.LapsedRequest> lapsedRequests;
+    public final List<PortalImpact.LapsedRequest> lapsedRequests;
     public final List<String> warnings;
 
-    public PolicyChange(
+    public PolicyChangeResult(
             String etag,
             List<LiveConnection> cut,
             List<Grant> endedGrants,
             List<Grant> shortenedGrants,
-            List<PolicyImpact.LapsedRequest> lapsedRequests,
+            List<PortalImpact.LapsedRequest> lapsedRequests,
             List<String> warnings) {
         this.shortenedGrants = List.copyOf(shortenedGrants);
         this.lapsedRequests = List.copyOf(lapsedRequests);

@@ -7,7 +7,7 @@ import org.bulkhead.runtime.api.SafeText;
 /** A switch's description of itself. */
 @RequiredArgsConstructor
 @EqualsAndHashCode
-public final class SwitchMake {
+public final class SwitchModel {
     public final String manufacturer;
     public final String hardware;
     public final String firmware;

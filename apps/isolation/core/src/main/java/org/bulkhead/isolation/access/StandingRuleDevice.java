@@ -7,7 +7,7 @@ import org.onlab.packet.IpAddress;
 
 /** The device that had an address when a standing rule came to name it. */
 @RequiredArgsConstructor
-public final class RuleHolder {
+public final class StandingRuleDevice {
     public final IpAddress address;
     public final String binding;
     public final Station station;

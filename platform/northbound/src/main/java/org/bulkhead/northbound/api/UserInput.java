@@ -15,37 +15,37 @@ import java.util.Optional;
 import java.util.function.Function;
 import lombok.AccessLevel;
 import lombok.RequiredArgsConstructor;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
-import org.bulkhead.runtime.api.Problem;
 import org.bulkhead.runtime.api.SafeText;
 
 /** A value from a user, which knows its place in the document so that every refusal can name it. */
 @RequiredArgsConstructor(access = AccessLevel.PRIVATE)
-public final class Input {
+public final class UserInput {
     static final String BODY = "body";
     private static final int MAX_TEXT = 1_000;
 
     private final JsonNode node;
     private final String place;
 
-    public static Input of(JsonNode document) {
-        return new Input(document, "");
+    public static UserInput of(JsonNode document) {
+        return new UserInput(document, "");
     }
 
     /** A query or a command's arguments, as an object of strings. */
-    public static Input of(Map<String, String> fields) {
+    public static UserInput of(Map<String, String> fields) {
         ObjectNode object = Json.object();
         fields.forEach(object::put);
         return of(object);
     }
 
     /** A query parameter or a command's argument, which is absent when null. */
-    public static Input named(String name, String value) {
-        return new Input(value == null ? MissingNode.getInstance() : TextNode.valueOf(value), name);
+    public static UserInput named(String name, String value) {
+        return new UserInput(value == null ? MissingNode.getInstance() : TextNode.valueOf(value), name);
     }
 
     /** Requires an object with no fields but these. A misspelt field must not silently mean "no restriction". */
-    public Input withFields(String... known) {
+    public UserInput withFields(String... known) {
         if (!node.isObject()) {
             throw invalid("expected an object");
         }
@@ -68,27 +68,27 @@ public final class Input {
         return RequestBinder.bind(required().node, place, type);
     }
 
-    public Input required() {
+    public UserInput required() {
         if (!isPresent()) {
             throw invalid("required");
         }
         return this;
     }
 
-    public Input field(String name) {
-        return new Input(node.path(name), place.isEmpty() ? name : place + "." + name);
+    public UserInput field(String name) {
+        return new UserInput(node.path(name), place.isEmpty() ? name : place + "." + name);
     }
 
     public boolean isPresent() {
         return !node.isMissingNode() && !node.isNull();
     }
 
-    public <T> Optional<T> optional(Function<Input, T> reader) {
+    public <T> Optional<T> optional(Function<UserInput, T> reader) {
         return isPresent() ? Optional.of(reader.apply(this)) : Optional.empty();
     }
 
     /** The items of a list. An absent value is an empty list, and a single value a list of one. */
-    public <T> List<T> list(int max, Function<Input, T> reader) {
+    public <T> List<T> list(int max, Function<UserInput, T> reader) {
         if (!node.isArray()) {
             return optional(reader).map(List::of).orElse(List.of());
         }
@@ -97,12 +97,12 @@ public final class Input {
         }
         List<T> items = new ArrayList<>(node.size());
         for (int i = 0; i < node.size(); i++) {
-            items.add(reader.apply(new Input(node.get(i), place + "[" + i + "]")));
+            items.add(reader.apply(new UserInput(node.get(i), place + "[" + i + "]")));
         }
         return List.copyOf(items);
     }
 
-    public <T> List<T> nonEmptyList(int max, Function<Input, T> reader) {
+    public <T> List<T> nonEmptyList(int max, Function<UserInput, T> reader) {
         List<T> items = list(max, reader);
         if (items.isEmpty()) {
             throw invalid("at least one is required");
@@ -166,11 +166,11 @@ public final class Input {
                 .orElseThrow(() -> isNot("one of " + Arrays.toString(type.getEnumConstants())));
     }
 
-    public Problem isNot(String expected) {
+    public ApiException isNot(String expected) {
         return invalid(SafeText.quoted(node.asText()) + " is not " + expected);
     }
 
-    public Problem invalid(String cause) {
-        return Problem.invalid(place.isEmpty() ? BODY : place, cause);
+    public ApiException invalid(String cause) {
+        return ApiException.invalid(place.isEmpty() ? BODY : place, cause);
     }
 }

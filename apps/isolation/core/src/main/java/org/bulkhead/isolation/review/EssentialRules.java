@@ -1,4 +1,4 @@
-package org.bulkhead.isolation.policy;
+package org.bulkhead.isolation.review;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Range;
@@ -14,8 +14,8 @@ import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.bulkhead.isolation.api.policy.NetworkService;
 import org.bulkhead.isolation.api.policy.Policy;
-import org.bulkhead.isolation.api.policy.Service;
 import org.bulkhead.net.api.Protocol;
 import org.bulkhead.northbound.api.Addresses;
 import org.onlab.packet.IpAddress;
@@ -39,7 +39,7 @@ public final class EssentialRules {
         return warnings;
     }
 
-    private static Optional<String> lost(Policy present, Policy next, BiPredicate<Policy, Service> kind) {
+    private static Optional<String> lost(Policy present, Policy next, BiPredicate<Policy, NetworkService> kind) {
         RangeSet<BigInteger> kept = TreeRangeSet.create();
         sources(next, kind).forEach(prefix -> kept.add(range(prefix)));
         List<String> lost = sources(present, kind)
@@ -51,14 +51,14 @@ public final class EssentialRules {
         return lost.isEmpty() ? Optional.empty() : Optional.of(String.join(", ", Iterables.limit(lost, LISTED)) + more);
     }
 
-    private static Stream<IpPrefix> sources(Policy policy, BiPredicate<Policy, Service> kind) {
+    private static Stream<IpPrefix> sources(Policy policy, BiPredicate<Policy, NetworkService> kind) {
         return policy.rules.stream()
                 .filter(rule -> kind.test(policy, policy.service(rule.service).orElseThrow()))
                 .flatMap(rule -> rule.from.stream());
     }
 
     /** The policy cannot resolve a host name, so the service's own name decides then. */
-    private static boolean isPortal(Policy policy, Service service) {
+    private static boolean isPortal(Policy policy, NetworkService service) {
         if (policy.portal.isEmpty()) {
             return service.name.equalsIgnoreCase("portal");
         }

@@ -7,7 +7,7 @@ import org.bulkhead.net.api.HashedValue;
 import org.bulkhead.net.api.Protocol;
 
 /** All that a decision needs of a service, small enough to be read with one access to memory. */
-public final class ServiceEntry {
+public final class CompactService {
     /** The service's name, interned. */
     public final String service;
 
@@ -18,29 +18,29 @@ public final class ServiceEntry {
     final int index;
 
     /** Another service at the same address, or null. */
-    final ServiceEntry next;
+    final CompactService next;
 
     private final int protocols;
     private final int lowestPort;
     private final int highestPort;
     private final boolean hasGaps;
 
-    ServiceEntry(Service whole, int index, ServiceEntry next) {
+    CompactService(NetworkService whole, int index, CompactService next) {
         this.index = index;
         this.next = next;
         service = whole.name.intern();
         serviceHash = service.hashCode();
         inspection = whole.inspection;
-        protocols = whole.protocols.stream().mapToInt(ServiceEntry::bit).sum();
+        protocols = whole.protocols.stream().mapToInt(CompactService::bit).sum();
         lowestPort = whole.ports.stream().mapToInt(range -> range.first).min().orElse(Integer.MAX_VALUE);
         highestPort = whole.ports.stream().mapToInt(range -> range.last).max().orElse(0);
         hasGaps = whole.ports.size() > 1;
     }
 
     /** A copy that has its hash while the rest is still coming from memory, so a grant is looked for meanwhile. */
-    ServiceEntry(HashedValue<ServiceEntry> stored) {
+    CompactService(HashedValue<CompactService> stored) {
         serviceHash = stored.hash;
-        ServiceEntry original = stored.value;
+        CompactService original = stored.value;
         index = original.index;
         next = original.next;
         service = original.service;
@@ -53,7 +53,7 @@ public final class ServiceEntry {
 
     @Override
     public boolean equals(Object other) {
-        return other instanceof ServiceEntry && service.equals(((ServiceEntry) other).service);
+        return other instanceof CompactService && service.equals(((CompactService) other).service);
     }
 
     @Override
@@ -61,7 +61,7 @@ public final class ServiceEntry {
         return serviceHash;
     }
 
-    boolean accepts(FiveTuple connection, List<Service> services) {
+    boolean accepts(FiveTuple connection, List<NetworkService> services) {
         Protocol protocol = connection.protocol;
         int port = connection.destinationPort;
         return (protocols & bit(protocol)) != 0

@@ -10,7 +10,7 @@ import org.bulkhead.net.api.Protocol;
 import org.onlab.packet.IpPrefix;
 
 /** Something that devices may be allowed to connect to. */
-public final class Service {
+public final class NetworkService {
     /** In {@link #groups}, stands for every user who can sign in. */
     public static final String EVERYONE = "*";
 
@@ -35,7 +35,7 @@ public final class Service {
     /** The name of its {@link QosClass}. */
     public final Optional<String> qosClass;
 
-    Service(ServiceDocument document) {
+    NetworkService(ServiceDocument document) {
         name = document.name;
         description = document.description;
         addresses = List.copyOf(document.addresses);

@@ -1,4 +1,4 @@
-package org.bulkhead.isolation.policy;
+package org.bulkhead.isolation.review;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.MapDifference;
@@ -12,12 +12,12 @@ import java.util.stream.Collectors;
 import org.bulkhead.isolation.api.policy.Policy;
 
 /** Says in a line what differs between two policies, for the audit log. */
-public final class PolicyDifference {
+public final class PolicyDiff {
     private static final Set<String> NAMED_LISTS = Set.of("services", "rules", "routers", "qosClasses");
     private static final int NAMES_SHOWN = 10;
     private static final int VALUE_SHOWN = 200;
 
-    private PolicyDifference() {}
+    private PolicyDiff() {}
 
     public static String between(Policy before, Policy after) {
         JsonNode old = before.toJson();

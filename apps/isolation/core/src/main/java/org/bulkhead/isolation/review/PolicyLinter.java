@@ -1,4 +1,4 @@
-package org.bulkhead.isolation.policy;
+package org.bulkhead.isolation.review;
 
 import com.google.common.collect.Sets;
 import java.util.ArrayList;
@@ -7,28 +7,28 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import org.bulkhead.isolation.api.policy.AddressLocation;
+import org.bulkhead.isolation.api.policy.NetworkService;
 import org.bulkhead.isolation.api.policy.Policy;
-import org.bulkhead.isolation.api.policy.Service;
 import org.bulkhead.isolation.api.policy.StandingRule;
 import org.bulkhead.northbound.api.Addresses;
 import org.onlab.packet.IpPrefix;
 
 /** Finds what is valid in a policy but probably not meant. */
-public final class PolicyReview {
+public final class PolicyLinter {
     private static final int MAX_WARNINGS = 200;
     private static final int MAX_COMPARISONS = 5_000_000;
 
     private final Policy policy;
     private final Set<String> warnings = new LinkedHashSet<>();
-    private final Set<Set<Service>> reported = new HashSet<>();
+    private final Set<Set<NetworkService>> reported = new HashSet<>();
     private long comparisons;
 
-    private PolicyReview(Policy policy) {
+    private PolicyLinter(Policy policy) {
         this.policy = policy;
     }
 
     public static List<String> warnings(Policy policy) {
-        PolicyReview review = new PolicyReview(policy);
+        PolicyLinter review = new PolicyLinter(policy);
         if (!policy.auditMode.isEmpty()) {
             review.warnings.add("auditMode: nothing is denied to the sources in it");
         }
@@ -45,14 +45,14 @@ public final class PolicyReview {
         return warnings.size() >= MAX_WARNINGS || comparisons >= MAX_COMPARISONS;
     }
 
-    private void check(Service service) {
+    private void check(NetworkService service) {
         for (IpPrefix prefix : service.addresses) {
             AddressLocation location = policy.locationOf(prefix.address());
             if (service.attachment.isEmpty() && service.router.isEmpty() && location.attachment.isEmpty()) {
                 warnings.add("service " + service.name + " has no attachment, so any device that takes "
                         + Addresses.format(prefix) + " first becomes that service");
             }
-            for (Service other : policy.servicesCovering(prefix)) {
+            for (NetworkService other : policy.servicesCovering(prefix)) {
                 comparisons += (long) service.ports.size() * other.ports.size() + 1;
                 if (!isOverLimit() && other != service && other.isAt(location) && shareTraffic(service, other)) {
                     report(service, other);
@@ -61,7 +61,7 @@ public final class PolicyReview {
         }
     }
 
-    private void report(Service service, Service other) {
+    private void report(NetworkService service, NetworkService other) {
         if (!reported.add(Set.of(service, other))) {
             return;
         }
@@ -90,19 +90,19 @@ public final class PolicyReview {
         }
     }
 
-    private static String shadowed(Service narrow, Service wide) {
+    private static String shadowed(NetworkService narrow, NetworkService wide) {
         return "service " + narrow.name + " is shadowed by " + wide.name + ": a grant for " + wide.name
                 + " opens all of it";
     }
 
-    private static boolean shareTraffic(Service one, Service other) {
+    private static boolean shareTraffic(NetworkService one, NetworkService other) {
         return !Sets.intersection(one.protocols, other.protocols).isEmpty()
                 && (one.ports.isEmpty()
                         || one.ports.stream()
                                 .anyMatch(range -> other.ports.stream().anyMatch(range::overlaps)));
     }
 
-    private static boolean covers(Service wide, Service narrow) {
+    private static boolean covers(NetworkService wide, NetworkService narrow) {
         return wide.protocols.containsAll(narrow.protocols)
                 && narrow.ports.stream().allMatch(part -> wide.ports.stream().anyMatch(all -> all.contains(part)))
                 && narrow.addresses.stream()

@@ -8,14 +8,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.nio.charset.Charset;
+import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
-import org.bulkhead.runtime.api.Problem;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class InputTest {
+class UserInputTest {
     @ParameterizedTest
     @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
     void aByteOrderMarkAndWindowsLineEndsChangeNothing(String encoding) {
@@ -35,7 +35,7 @@ class InputTest {
             })
     void aFaultNamesItsCause(String text, String cause) {
         assertThatThrownBy(() -> read(text.getBytes(UTF_8)))
-                .isInstanceOf(Problem.class)
+                .isInstanceOf(ApiException.class)
                 .hasMessageContaining(cause);
     }
 
@@ -58,7 +58,7 @@ class InputTest {
 
     @Test
     void aRefusalRepeatsNoControlCharacter() {
-        assertThatThrownBy(() -> Addresses.address(Input.named("address", "a\n\u001b[2Jb")))
+        assertThatThrownBy(() -> Addresses.address(UserInput.named("address", "a\n\u001b[2Jb")))
                 .hasMessage("address: \"a\ufffd\ufffd[2Jb\" is not an IPv4 or IPv6 address");
     }
 

@@ -10,11 +10,11 @@ import org.bulkhead.isolation.access.GrantTable;
 import org.bulkhead.isolation.access.PermitIssuer;
 import org.bulkhead.isolation.access.PolicyEvaluator;
 import org.bulkhead.isolation.access.QuarantineTable;
-import org.bulkhead.isolation.access.RuleHolders;
+import org.bulkhead.isolation.access.StandingRuleDevices;
 import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.api.LiveConnection;
-import org.bulkhead.isolation.api.PolicyChange;
-import org.bulkhead.isolation.api.PolicyImpact;
+import org.bulkhead.isolation.api.PolicyChangeResult;
+import org.bulkhead.isolation.api.PortalImpact;
 import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.connection.ConnectionEntry;
 import org.bulkhead.isolation.connection.ConnectionManager;
@@ -31,7 +31,7 @@ import org.bulkhead.northbound.api.Actor;
 
 /** Works out what a policy does to the present state. A dry run shows that plan, and a real change carries it out. */
 @RequiredArgsConstructor
-public final class PolicyChanger {
+public final class PolicyApplier {
     private static final String RULE_HOLDERS = "rule-holders";
 
     private final EngineContext context;
@@ -42,7 +42,7 @@ public final class PolicyChanger {
     private final SourceGuard sourceGuard;
     private final GrantTable grants;
     private final QuarantineTable quarantines;
-    private final RuleHolders holders;
+    private final StandingRuleDevices holders;
     private final ConnectionTable table;
     private final QosPlanner qos;
     private final PathPlanner planner;
@@ -51,14 +51,14 @@ public final class PolicyChanger {
     private final OutageWarnings outages;
     private final EngineCommands commands;
 
-    public PolicyChange dryRun(Policy next, PolicyImpact impact, List<String> warnings, long now) {
+    public PolicyChangeResult dryRun(Policy next, PortalImpact impact, List<String> warnings, long now) {
         return new Plan(next, impact, now).describe(warnings);
     }
 
     /** Returns what it did, as a dry run would have told it. */
-    public PolicyChange change(Policy next, PolicyImpact impact, List<String> warnings, long now) {
+    public PolicyChangeResult change(Policy next, PortalImpact impact, List<String> warnings, long now) {
         Plan plan = new Plan(next, impact, now);
-        PolicyChange change = plan.describe(warnings);
+        PolicyChangeResult change = plan.describe(warnings);
         plan.apply();
         return change;
     }
@@ -70,21 +70,21 @@ public final class PolicyChanger {
             holders.become(holders.after(Policy.EMPTY, context.policy()), repositories.ruleHolders);
             repositories.migrations.save(RULE_HOLDERS);
         }
-        new Plan(context.policy(), PolicyImpact.NONE, now).apply();
+        new Plan(context.policy(), PortalImpact.NONE, now).apply();
         commands.expireGrants(now);
     }
 
     private final class Plan {
         private final Policy next;
-        private final PolicyImpact impact;
+        private final PortalImpact impact;
         private final long now;
-        private final RuleHolders nextHolders;
+        private final StandingRuleDevices nextHolders;
         /** Each with what the audit log says of it. */
         private final Map<Grant, String> ended = new LinkedHashMap<>();
         /** Each with what it becomes. */
         private final Map<Grant, Grant> shortened = new LinkedHashMap<>();
 
-        Plan(Policy next, PolicyImpact impact, long now) {
+        Plan(Policy next, PortalImpact impact, long now) {
             this.next = next;
             this.impact = impact;
             this.now = now;
@@ -105,7 +105,7 @@ public final class PolicyChanger {
             }
         }
 
-        PolicyChange describe(List<String> outsideWarnings) {
+        PolicyChangeResult describe(List<String> outsideWarnings) {
             List<ConnectionEntry> live = new ArrayList<>(table.active());
             live.removeIf(entry -> entry.state != ConnectionEntry.State.LIVE);
             List<Grant> remaining = live.stream()
@@ -124,7 +124,7 @@ public final class PolicyChanger {
             List<String> warnings = new ArrayList<>(outsideWarnings);
             warnings.addAll(outages.find(next, nextHolders));
             warnings.addAll(qos.warnings(next, now));
-            return new PolicyChange(
+            return new PolicyChangeResult(
                     next.etag,
                     cut,
                     List.copyOf(ended.keySet()),
