@@ -16,8 +16,12 @@ from support.southbound import other_southbound
 
 SAMPLE = Path(__file__).parent / "stored/format-1"
 REPLIES = json.loads((SAMPLE / "replies.json").read_text())
-# These describe the running controller, and were never stored.
-NOT_STORED = {"lastSeen", "from"}
+# These describe the running controller. A mitigation, unlike its incident, ends with the app.
+NOT_STORED = {
+    "fwoffload/agents": {"lastSeen", "from"},
+    "qosprobe/agents": {"lastSeen", "from"},
+    "dosguard/incidents": {"active", "expires", "ended", "endedBy", "packets", "installed"},
+}
 
 
 @pytest.fixture(scope="module")
@@ -30,9 +34,8 @@ def own_lab():
 def differences(then, now, path):
     """What a reply has lost or changed. A later release may add fields."""
     if isinstance(then, dict) and isinstance(now, dict):
-        skipped = NOT_STORED if "/agents" in path else set()
-        for name in then.keys() - skipped:
-            yield from differences(then[name], now.get(name, "missing"), f"{path}/{name}")
+        for name in then.keys() - NOT_STORED.get(path.partition(" ")[0], set()):
+            yield from differences(then[name], now.get(name, "missing"), f"{path} {name}")
     elif isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
         for old, new in zip(by_id(then), by_id(now), strict=True):
             yield from differences(old, new, path)
@@ -55,7 +58,7 @@ def lost(lab):
 
 
 def assert_whole(lab):
-    assert lost(lab) == []
+    assert not (missing := lost(lab)), "\n".join(missing)
     readiness.await_isolation(lab.running)
     assert lab.alice.reaches(lab.web, timeout=10)
     assert lab.printer.reaches(lab.web, timeout=10)
