@@ -43,7 +43,10 @@ import org.osgi.service.component.annotations.Modified;
 import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.annotations.ReferenceCardinality;
 
-/** Connects fwoffload to ONOS and to isolation, on the node that runs isolation's engine. Its properties are described in OffloadManager.cfgdef. */
+/**
+ * Connects fwoffload to ONOS and to isolation, on the node that runs isolation's engine. Its properties are described
+ * in OffloadManager.cfgdef.
+ */
 @Component(
         immediate = true,
         service = {})

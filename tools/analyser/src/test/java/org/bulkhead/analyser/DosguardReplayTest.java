@@ -32,11 +32,11 @@ class DosguardReplayTest {
 
     @Test
     void tellsForgedSourcesFromACrowdByTheirConversations() throws IOException {
-        IntFunction<String> strangers = i -> i / 1000.0 + ",10.1." + i / 250 + "." + i % 250 + ",5000,";
+        IntFunction<String> oneFlowEach = i -> i / 1000.0 + ",10.1." + i / 250 + "." + i % 250 + ",5000,";
 
-        assertThat(replay(i -> strangers.apply(i) + 1).get("mitigations")).hasSize(1);
-        assertThat(replay(i -> strangers.apply(i) + 9).get("mitigations")).isEmpty();
-        assertThat(replay(i -> strangers.apply(i) + 9, "--algorithm", "thesis")
+        assertThat(replay(i -> oneFlowEach.apply(i) + 1).get("mitigations")).hasSize(1);
+        assertThat(replay(i -> oneFlowEach.apply(i) + 9).get("mitigations")).isEmpty();
+        assertThat(replay(i -> oneFlowEach.apply(i) + 9, "--algorithm", "thesis")
                         .at("/mitigations/0/fields/0/destination")
                         .asText())
                 .isEqualTo("10.0.1.10");

@@ -114,7 +114,7 @@ class OffloadReplayTest {
     }
 
     @Test
-    void aLargeFlowWithoutADurationEarnsAWarning() throws IOException {
+    void aLargeFlowWithoutADurationGivesAWarning() throws IOException {
         Path log = log(List.of("0,,5000,80,1000,1000000", "0,9,5001,80,3000,3000000"));
 
         assertThat(replay(log, "--table 8").at("/warnings/0").asText()).startsWith("25% of the bytes");

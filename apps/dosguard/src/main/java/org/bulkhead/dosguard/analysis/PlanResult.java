@@ -9,7 +9,10 @@ import java.util.Locale;
 import java.util.Optional;
 import lombok.RequiredArgsConstructor;
 
-/** The figures of a {@link ThresholdPlan}, as computed or as simulated. What was not asked for is null, and left out of JSON. */
+/**
+ * The figures of a {@link ThresholdPlan}, as computed or as simulated. What was not asked for is null, and left out of
+ * JSON.
+ */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public final class PlanResult {
     @RequiredArgsConstructor

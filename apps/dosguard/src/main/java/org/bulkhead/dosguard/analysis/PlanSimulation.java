@@ -14,7 +14,9 @@ import org.bulkhead.runtime.api.ApiException;
 import org.onlab.packet.IpAddress;
 import org.onosproject.net.ConnectPoint;
 
-/** Sends the traffic that a {@link ThresholdPlan} assumes through the real engine, and reads its counter table's maxima. */
+/**
+ * Sends the traffic that a {@link ThresholdPlan} assumes through the real engine, and reads its counter table's maxima.
+ */
 public final class PlanSimulation {
     private static final double MAX_FLOWS = 2e8;
     private static final int MAX_HOSTS = 10_000;

@@ -7,8 +7,8 @@ import org.onosproject.event.ListenerService;
 /**
  * dosguard, as REST, the shell and other apps use it. On a cluster, each node answers for all of them.
  *
- * <p>A change returns once it is stored and in the audit log. A refusal is an {@link org.bulkhead.runtime.api.ApiException}.
- * Calls may wait, so none belongs in a packet processor.
+ * <p>A change returns once it is stored and in the audit log. A refusal is an {@link
+ * org.bulkhead.runtime.api.ApiException}. Calls may wait, so none belongs in a packet processor.
  */
 public interface DosguardService extends ListenerService<MitigationEvent, MitigationListener> {
     DosguardStatus status();

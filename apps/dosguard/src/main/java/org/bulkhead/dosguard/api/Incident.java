@@ -12,7 +12,9 @@ import lombok.RequiredArgsConstructor;
 import lombok.With;
 import org.onosproject.net.ConnectPoint;
 
-/** The record of one mitigation, while it lasts and afterwards. It is stored as REST shows it, with times in ISO 8601. */
+/**
+ * The record of one mitigation, while it lasts and afterwards. It is stored as REST shows it, with times in ISO 8601.
+ */
 @Builder(toBuilder = true)
 public final class Incident {
     public enum Action {

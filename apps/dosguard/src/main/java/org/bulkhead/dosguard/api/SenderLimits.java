@@ -18,7 +18,9 @@ public final class SenderLimits implements Validated {
     /** Prefixes are tried one by one for each new flow. */
     private static final int MAX_PREFIXES = 256;
 
-    /** Another threshold, or none at all, for a port, for the sources in a prefix, or for those sources on that port. */
+    /**
+     * Another threshold, or none at all, for a port, for the sources in a prefix, or for those sources on that port.
+     */
     @EqualsAndHashCode
     @JsonInclude(JsonInclude.Include.NON_DEFAULT)
     public static final class Limit implements Validated {

@@ -3,6 +3,7 @@ package org.bulkhead.dosguard.detector;
 import java.util.List;
 import org.bulkhead.dosguard.api.DosguardSettings;
 import org.bulkhead.dosguard.api.FloodSignal;
+import org.bulkhead.dosguard.api.Incident;
 
 /**
  * Finds senders that each stay below their thresholds and are too many together. It compares all senders, so the
@@ -26,8 +27,10 @@ public final class FairShareDetector implements FloodDetector {
                         budget));
     }
 
-    public boolean isExceededBy(SenderCounts sender) {
-        return count(sender) > share;
+    /** No meter comes first: such a sender is already slower than a meter would make it. */
+    @Override
+    public boolean isOverThreshold(Incident.Action action, SenderCounts sender, DosguardSettings settings) {
+        return action == Incident.Action.DROP && count(sender) > share;
     }
 
     @Override

@@ -2,6 +2,7 @@ package org.bulkhead.dosguard.detector;
 
 import org.bulkhead.dosguard.api.DosguardSettings;
 import org.bulkhead.dosguard.api.FloodSignal;
+import org.bulkhead.dosguard.api.Incident;
 
 /**
  * One test of whether a sender is flooding: a count, and the threshold from which the sender is metered. Both are
@@ -18,9 +19,10 @@ public interface FloodDetector {
 
     double threshold(SenderCounts sender, DosguardSettings settings);
 
-    /** Whether a count of {@link DosguardSettings#DROP_FACTOR} times the threshold turns the meter into a drop. */
-    default boolean escalates() {
-        return true;
+    /** By default, a meter from the threshold on, and a drop from {@link DosguardSettings#DROP_FACTOR} times that. */
+    default boolean isOverThreshold(Incident.Action action, SenderCounts sender, DosguardSettings settings) {
+        return count(sender)
+                >= threshold(sender, settings) * (action == Incident.Action.DROP ? DosguardSettings.DROP_FACTOR : 1);
     }
 
     /** The count that an incident shows. */

@@ -1,31 +1,29 @@
 package org.bulkhead.dosguard.detector;
 
 import org.bulkhead.dosguard.api.DosguardSettings;
+import org.bulkhead.dosguard.api.Incident;
 
-/** The detectors that run for each new flow. If several find a flood, the first names the incident. {@link FairShareDetector} is not one of them: it compares all senders, once a window. */
+/**
+ * The detectors that run for each new flow. If several find a flood, the first names the incident. {@link
+ * FairShareDetector} is not one of them: it compares all senders, so the engine runs it once a window.
+ */
 public final class FloodDetectors {
-    private static final FloodDetector[] ALL = {new BurstDetector(), new SustainedRateDetector(), new SlopeDetector()};
+    private static final FloodDetector BURST = new BurstDetector();
+    private static final FloodDetector SUSTAINED = new SustainedRateDetector();
+    private static final FloodDetector SLOPE = new SlopeDetector();
 
     private FloodDetectors() {}
 
-    /** The first detector that calls for a meter, or null. */
-    public static FloodDetector firstOverMeterThreshold(SenderCounts sender, DosguardSettings settings) {
-        for (FloodDetector detector : ALL) {
-            if (detector.count(sender) >= detector.threshold(sender, settings)) {
-                return detector;
-            }
+    /** The first detector whose threshold for this action the sender has reached, or null. */
+    public static FloodDetector firstOverThreshold(
+            Incident.Action action, SenderCounts sender, DosguardSettings settings) {
+        // Not a loop over a list: the JIT cannot inline those calls, which makes each flow a fifth slower.
+        if (BURST.isOverThreshold(action, sender, settings)) {
+            return BURST;
         }
-        return null;
-    }
-
-    /** The first detector that calls for a drop, or null. */
-    public static FloodDetector firstOverDropThreshold(SenderCounts sender, DosguardSettings settings) {
-        for (FloodDetector detector : ALL) {
-            if (detector.escalates()
-                    && detector.count(sender) >= detector.threshold(sender, settings) * DosguardSettings.DROP_FACTOR) {
-                return detector;
-            }
+        if (SUSTAINED.isOverThreshold(action, sender, settings)) {
+            return SUSTAINED;
         }
-        return null;
+        return SLOPE.isOverThreshold(action, sender, settings) ? SLOPE : null;
     }
 }

@@ -2,6 +2,7 @@ package org.bulkhead.dosguard.detector;
 
 import org.bulkhead.dosguard.api.DosguardSettings;
 import org.bulkhead.dosguard.api.FloodSignal;
+import org.bulkhead.dosguard.api.Incident;
 
 /** Finds a steep rise from one window to the next. That is an early warning, so it only meters. */
 final class SlopeDetector implements FloodDetector {
@@ -21,8 +22,8 @@ final class SlopeDetector implements FloodDetector {
     }
 
     @Override
-    public boolean escalates() {
-        return false;
+    public boolean isOverThreshold(Incident.Action action, SenderCounts sender, DosguardSettings settings) {
+        return action == Incident.Action.METER && count(sender) >= threshold(sender, settings);
     }
 
     @Override

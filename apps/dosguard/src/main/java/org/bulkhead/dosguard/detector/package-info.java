@@ -1,4 +1,7 @@
-/** The detectors that decide whether a sender is flooding. To add one, implement {@link FloodDetector} and list it in {@link FloodDetectors}. */
+/**
+ * The detectors that decide whether a sender is flooding. To add one, implement {@link FloodDetector} and list it in
+ * {@link FloodDetectors}.
+ */
 @PlainJava
 package org.bulkhead.dosguard.detector;
 

@@ -30,7 +30,10 @@ import org.onosproject.net.ConnectPoint;
 public final class DosguardEngine {
     /** A frame that ONOS cannot parse also costs two stack traces in its log. */
     private static final int UNPARSEABLE_WEIGHT = 5;
-    /** Unknown devices become known in a window in which few of them sent little. Forged addresses come in large numbers. */
+    /**
+     * Unknown devices become known in a window in which few of them sent little. Forged addresses come in large
+     * numbers.
+     */
     private static final int MAX_NEW_DEVICES = 4;
 
     private static final int MAX_NEW_DEVICE_FRAMES = 20;
@@ -113,7 +116,7 @@ public final class DosguardEngine {
             return mitigation.observed;
         }
         // These two reach the controller whatever rules there are, so each one counts, not only the first.
-        boolean broken = unparseable || headers.isMalformed();
+        boolean broken = unparseable || headers.malformed();
         if (broken || (headers.isIntercepted() || recent.isNew(headers, now)) && !recent.takeAnswer(headers)) {
             sender.cost = cost;
             count(sender, broken ? cost * UNPARSEABLE_WEIGHT : cost, now);
@@ -267,9 +270,8 @@ public final class DosguardEngine {
         mitigations.pressure = Double.isFinite(budget);
         if (mitigations.pressure) {
             FairShareDetector detector = new FairShareDetector(advancedSenders(), budget);
-            // No meter first: such a sender is already slower than a meter would make it.
             activeSenders.stream()
-                    .filter(detector::isExceededBy)
+                    .filter(sender -> detector.isOverThreshold(Incident.Action.DROP, sender, settings))
                     .forEach(sender -> mitigations.mitigate(sender, Incident.Action.DROP, detector, now));
         }
     }

@@ -67,7 +67,9 @@ public final class FloodMatch {
         return type != null && (type.low == HeaderConstants.LLDP || type.low == HeaderConstants.BDDP);
     }
 
-    /** The widest match that this one may grow to: ARP, LLDP, BDDP, one neighbour-discovery message, or everything else. */
+    /**
+     * The widest match that this one may grow to: ARP, LLDP, BDDP, one neighbour-discovery message, or everything else.
+     */
     FloodMatch kind() {
         return keeping(field -> false);
     }

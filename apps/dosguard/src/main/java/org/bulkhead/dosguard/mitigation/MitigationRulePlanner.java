@@ -92,16 +92,16 @@ public final class MitigationRulePlanner {
     private static List<MitigationRule> withExceptions(EdgePort port, List<MitigationRule> rules, List<Sender> exempt) {
         Map<List<Object>, MitigationRule> exceptions = new LinkedHashMap<>();
         for (MitigationRule rule : rules) {
-            BiConsumer<FloodMatch, IpPrefix> spare = (match, sources) -> exceptions.putIfAbsent(
+            BiConsumer<FloodMatch, IpPrefix> addException = (match, sources) -> exceptions.putIfAbsent(
                     Arrays.asList(match, sources),
                     new MitigationRule(port.point, match, Incident.Effect.SPARE, sources, rule.mitigations));
             FloodMatch kind = rule.match.kind();
             if (!rule.match.has(FrameField.SOURCE_MAC)) {
-                exempt.forEach(
-                        device -> spare.accept(kind.with(FrameField.SOURCE_MAC, FieldValue.of(device.mac)), null));
+                exempt.forEach(device ->
+                        addException.accept(kind.with(FrameField.SOURCE_MAC, FieldValue.of(device.mac)), null));
             }
             if (!rule.match.has(FrameField.SOURCE) && !kind.intercepted) {
-                allowedPrefixes(port).forEach(prefix -> spare.accept(family(prefix), prefix));
+                allowedPrefixes(port).forEach(prefix -> addException.accept(family(prefix), prefix));
             }
         }
         List<MitigationRule> all = new ArrayList<>(exceptions.values());

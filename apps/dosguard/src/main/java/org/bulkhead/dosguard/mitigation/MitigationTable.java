@@ -80,11 +80,11 @@ public final class MitigationTable {
 
     /** Runs the detectors on a sender's counts, and meters or drops it if they call for that. */
     void evaluate(Sender sender, long now) {
-        FloodDetector meter = FloodDetectors.firstOverMeterThreshold(sender, settings);
+        FloodDetector meter = FloodDetectors.firstOverThreshold(Incident.Action.METER, sender, settings);
         if (meter == null) {
             return;
         }
-        FloodDetector drop = FloodDetectors.firstOverDropThreshold(sender, settings);
+        FloodDetector drop = FloodDetectors.firstOverThreshold(Incident.Action.DROP, sender, settings);
         if (drop != null) {
             mitigate(sender, Incident.Action.DROP, drop, now);
         } else if (sender.mitigation == null) {

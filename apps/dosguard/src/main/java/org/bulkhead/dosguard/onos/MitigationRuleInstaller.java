@@ -24,7 +24,10 @@ import org.onosproject.net.flow.TrafficSelector;
 import org.onosproject.net.flow.TrafficTreatment;
 import org.onosproject.net.meter.MeterId;
 
-/** Gives the planned rules to the reconciler, and attributes their counters to mitigations. It belongs on the event loop. */
+/**
+ * Gives the planned rules to the reconciler, and attributes their counters to mitigations. It belongs on the event
+ * loop.
+ */
 @RequiredArgsConstructor
 final class MitigationRuleInstaller {
     interface Counts {

@@ -87,7 +87,7 @@ class FalsePositiveTest {
     }
 
     @Test
-    void aServerIsNotBlamedForAnsweringAForgedAddress() {
+    void aServerIsNotMitigatedForAnsweringAForgedAddress() {
         long server = SyntheticFrame.macOf(DosguardFixture.SERVER);
         for (int port = 1; port < 2000; port++) {
             // Ten attackers use one victim's address, and the answers go to the victim's MAC.
@@ -183,7 +183,7 @@ class FalsePositiveTest {
     }
 
     @Test
-    void aBusyHostAndItsKnownNeighbourAreSparedJustAfterARestart() {
+    void aBusyHostAndItsKnownNeighbourAreNotDroppedJustAfterARestart() {
         net.learnDevice(1, 11);
         net.learnDevice(1, 12);
         net.sending(1, 40, () -> net.opening(11));

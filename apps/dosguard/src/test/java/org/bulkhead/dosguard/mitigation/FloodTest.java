@@ -168,7 +168,7 @@ class FloodTest {
     }
 
     @Test
-    void aForgedLinkDoesNotShelterAFloodOfLinkDiscovery() {
+    void aFloodOfLinkDiscoveryIsStoppedEvenOnAForgedLink() {
         for (int i = 0; i < 1000; i++) {
             assertThat(net.engine.admitFromTrunk(DosguardFixture.port(2), net.opening(66), false, net.now))
                     .isTrue();

@@ -4,7 +4,10 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import lombok.Builder;
 
-/** How well first packets predict elephants. Shares are from 0 to 1, and were measured on connections that the model was not trained on. */
+/**
+ * How well first packets predict elephants. Shares are from 0 to 1, and were measured on connections that the model was
+ * not trained on.
+ */
 @Builder
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public final class ModelQuality {

@@ -9,8 +9,8 @@ import org.onosproject.event.ListenerService;
 /**
  * fwoffload, as REST, the shell, agents and other apps use it. It is registered on the node that leads.
  *
- * <p>A change returns once it is stored and in the audit log. A refusal is an {@link org.bulkhead.runtime.api.ApiException}.
- * Calls may wait, so none belongs in a packet processor.
+ * <p>A change returns once it is stored and in the audit log. A refusal is an {@link
+ * org.bulkhead.runtime.api.ApiException}. Calls may wait, so none belongs in a packet processor.
  */
 public interface OffloadService extends ListenerService<OffloadEvent, OffloadListener> {
     OffloadStatus status();

@@ -13,7 +13,8 @@ import org.bulkhead.fwoffload.table.ConnectionRecord;
 
 /**
  * Learns from ended connections which first packets begin an elephant. It retrains now and then on the latest ones, and
- * adopts the new model only if that wins a {@link ModelComparison}. One thread calls it, and never waits for the training.
+ * adopts the new model only if that wins a {@link ModelComparison}. One thread calls it, and never waits for the
+ * training.
  */
 public final class ElephantLearner {
     static final int MIN_OF_A_CLASS = 5;

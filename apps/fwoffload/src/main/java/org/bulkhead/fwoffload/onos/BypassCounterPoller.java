@@ -11,7 +11,8 @@ import org.bulkhead.southbound.api.SwitchTables;
 import org.onosproject.net.DeviceId;
 
 /**
- * Reads rules' counters from the switches themselves, because ONOS polls only every 5 s and drops a rule's final counts.
+ * Reads rules' counters from the switches themselves, because ONOS polls only every 5 s and drops a rule's final
+ * counts.
  *
  * <p>It asks for whole tables. ONOS takes a rule that is missing from any reply for lost, and logs a warning for each
  * reply to an aggregate request.

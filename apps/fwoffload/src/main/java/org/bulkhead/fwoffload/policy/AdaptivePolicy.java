@@ -8,7 +8,8 @@ import org.bulkhead.fwoffload.table.TableSpace;
 
 /**
  * Offloads each connection as early as the rate of bypasses allows. A connection qualifies by reaching the {@link
- * AdaptiveThreshold}, or by a prediction of that size from a model that has mostly been right. A prediction never evicts.
+ * AdaptiveThreshold}, or by a prediction of that size from a model that has mostly been right. A prediction never
+ * evicts.
  */
 final class AdaptivePolicy implements OffloadPolicy {
     /** A wrong prediction wastes a whole bypass, and a right one gains only the connection's beginning. */

@@ -1,7 +1,8 @@
 package org.bulkhead.fwoffload.policy;
 
 /**
- * A leaky bucket of bypasses, whose level sets a size threshold. The level can only be steady where bypasses are placed as fast as the bucket drains, so the threshold settles there, whatever the traffic's sizes.
+ * A leaky bucket of bypasses, whose level sets a size threshold. The level can only be steady where bypasses are placed
+ * as fast as the bucket drains, so the threshold settles there, whatever the traffic's sizes.
  */
 final class AdaptiveThreshold {
     /** Aims this far below the share, so that the share holds although the bucket starts empty. */
@@ -46,7 +47,6 @@ final class AdaptiveThreshold {
         level = Math.min(level + 1, FULL);
     }
 
-    /** In bytes. */
     long bytes() {
         return (long) (MIN_BYTES * Math.pow(2, Math.max(0, level - BURST) / BYPASSES_TO_DOUBLE));
     }

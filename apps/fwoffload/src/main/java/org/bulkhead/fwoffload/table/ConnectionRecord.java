@@ -11,7 +11,9 @@ public final class ConnectionRecord {
     private static final double RATE_MILLIS = 2_000;
     /** The same for the steady rate, which has no meaning before the connection is this old. */
     private static final double STEADY_MILLIS = 20_000;
-    /** A connection that has carried much tends to go on, so it is expected to repeat its recent past within this time. */
+    /**
+     * A connection that has carried much tends to go on, so it is expected to repeat its recent past within this time.
+     */
     private static final double REPEAT_MILLIS = 5_000;
     /** The rate takes in no less time than this at once. */
     private static final long SHORTEST_RATE_MILLIS = 250;
@@ -34,7 +36,7 @@ public final class ConnectionRecord {
     long notBefore = Long.MIN_VALUE;
     BypassEntry entry;
     String service;
-    /** As last planned. It spares planning anew while the tables are full. */
+    /** As last planned. It avoids planning anew while the tables are full. */
     List<String> route;
 
     /** How many bypasses it has had. */

@@ -143,7 +143,7 @@ public final class ConnectionTracker {
     }
 
     public Veto veto(FiveTuple connection, String by, String reason, long now) {
-        // First, so that the bypass goes even if there is no room to remember why.
+        // First, so that the bypass goes even if the table of vetoes is full.
         records.openEitherWay(connection).ifPresent(tracked -> offloader.veto(tracked.record));
         return vetoes.add(connection, by, reason, now);
     }

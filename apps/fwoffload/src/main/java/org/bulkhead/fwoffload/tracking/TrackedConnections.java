@@ -33,7 +33,7 @@ final class TrackedConnections {
         return Optional.ofNullable(byConnection.get(connection));
     }
 
-    /** For those who see packets, and cannot tell which end began. */
+    /** For observers of packets, which do not know which end is the client. */
     Optional<TrackedConnection> openEitherWay(FiveTuple connection) {
         return open(connection).or(() -> open(connection.reverse()));
     }

@@ -19,7 +19,9 @@ import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.AgentResource;
 import org.bulkhead.northbound.api.AgentTokens;
 
-/** What firewalls and intrusion detectors call. Bodies are streams, so that none is read before the token is checked. */
+/**
+ * What firewalls and intrusion detectors call. Bodies are streams, so that none is read before the token is checked.
+ */
 @Api("agent, with a token instead of a login")
 @Path("/")
 public class FirewallResource extends AgentResource {

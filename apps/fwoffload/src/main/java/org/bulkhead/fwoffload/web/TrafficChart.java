@@ -9,7 +9,9 @@ import org.bulkhead.northbound.api.ChartAxis;
 import org.bulkhead.northbound.api.SvgChart;
 import org.bulkhead.northbound.api.SvgChart.Color;
 
-/** The traffic through firewalls and past them, over time. The console adds the legend, which stays legible on a phone. */
+/**
+ * The traffic through firewalls and past them, over time. The console adds the legend, which stays legible on a phone.
+ */
 final class TrafficChart {
     private static final int MIN_BARS = 40;
     private static final List<String> PREFIXES = List.of("", "k", "M", "G", "T", "P");

@@ -85,7 +85,7 @@ class OffloadPoliciesTest {
     }
 
     @Test
-    void fromAColdStartAdaptiveSparesOnlySmallConnections() {
+    void fromAColdStartAdaptiveOffloadsAllButSmallConnections() {
         use("adaptive", 8);
         ConnectionRecord record = fixture.open(80);
         fixture.carry(record, 3_000);

@@ -54,7 +54,7 @@ class FirewallPoolTest {
     }
 
     @Test
-    void aControllerThatWasHeldUpBlamesNoFirewall() {
+    void aPausedControllerMarksNoFirewallDown() {
         pass(100, "a", "b");
 
         now += 10_000;
@@ -91,7 +91,7 @@ class FirewallPoolTest {
     }
 
     @Test
-    void aDrainWaitsUntilTheFirewallHasToldOfAllItsConnections() {
+    void aDrainWaitsUntilTheFirewallHasReportedAllItsConnections() {
         pool.restore(Map.of(device(1), "a"), Set.of("a"));
         for (int i = 0; i < 50; i++) {
             pool.recordReport("a", true, now);

@@ -112,7 +112,7 @@ class ConnectionTrackerTest implements BypassPaths {
     }
 
     @Test
-    void aFirewallSpeaksOnlyForItsOwnDevices() {
+    void aFirewallsReportCountsOnlyForItsOwnDevices() {
         report("b", item("1", 20_000));
 
         assertThat(open()).isEmpty();

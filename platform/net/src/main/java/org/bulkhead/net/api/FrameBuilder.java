@@ -28,31 +28,31 @@ public final class FrameBuilder {
 
     /** Answers an ARP request or a neighbour solicitation in the name of {@code owner}. */
     public static byte[] neighbourAnswer(Frame question, MacAddress owner, boolean router) {
-        IpAddress wanted = question.destination;
-        byte[] packet = wanted.isIp4()
-                ? arp(HeaderConstants.ARP_REPLY, owner, wanted, question.sourceMac, question.source)
+        IpAddress target = question.destination;
+        byte[] packet = target.isIp4()
+                ? arp(HeaderConstants.ARP_REPLY, owner, target, question.sourceMac, question.source)
                 : discovery(
                         HeaderConstants.NEIGHBOUR_ADVERTISEMENT,
                         SOLICITED_AND_OVERRIDE | (router ? ROUTER_FLAG : 0),
                         owner,
-                        wanted,
+                        target,
                         question.source,
-                        wanted);
+                        target);
         return frame(
                 owner,
                 question.sourceMac,
                 question.vlan,
-                wanted.isIp4() ? HeaderConstants.ARP : HeaderConstants.IPV6,
+                target.isIp4() ? HeaderConstants.ARP : HeaderConstants.IPV6,
                 packet);
     }
 
     /** Asks who has an address, without naming a device as the asker. {@code to} may be the broadcast address. */
-    public static byte[] neighbourProbe(IpAddress wanted, MacAddress to, VlanId vlan) {
-        if (wanted.isIp4()) {
-            return arpRequest(CONTROLLER_MAC, CONTROLLER_LINK_LOCAL_4, wanted, to, vlan);
+    public static byte[] neighbourProbe(IpAddress target, MacAddress to, VlanId vlan) {
+        if (target.isIp4()) {
+            return arpRequest(CONTROLLER_MAC, CONTROLLER_LINK_LOCAL_4, target, to, vlan);
         }
         byte[] group = IpAddress.valueOf("ff02::1:ff00:0").toOctets();
-        System.arraycopy(wanted.toOctets(), 13, group, 13, 3);
+        System.arraycopy(target.toOctets(), 13, group, 13, 3);
         MacAddress groupMac = MacAddress.valueOf(new byte[] {0x33, 0x33, group[12], group[13], group[14], group[15]});
         IpAddress solicitedNode = IpAddress.valueOf(IpAddress.Version.INET6, group);
         byte[] solicitation = discovery(
@@ -61,17 +61,17 @@ public final class FrameBuilder {
                 CONTROLLER_MAC,
                 CONTROLLER_LINK_LOCAL,
                 solicitedNode,
-                wanted);
+                target);
         return frame(CONTROLLER_MAC, to.isBroadcast() ? groupMac : to, vlan, HeaderConstants.IPV6, solicitation);
     }
 
-    public static byte[] arpRequest(MacAddress fromMac, IpAddress from, IpAddress wanted, MacAddress to, VlanId vlan) {
+    public static byte[] arpRequest(MacAddress fromMac, IpAddress from, IpAddress target, MacAddress to, VlanId vlan) {
         return frame(
                 fromMac,
                 to,
                 vlan,
                 HeaderConstants.ARP,
-                arp(HeaderConstants.ARP_REQUEST, fromMac, from, MacAddress.ZERO, wanted));
+                arp(HeaderConstants.ARP_REQUEST, fromMac, from, MacAddress.ZERO, target));
     }
 
     /** Asks the routers on a link to advertise themselves. */

@@ -6,6 +6,7 @@ import lombok.Getter;
  * The fields of one frame as a switch would match them. One instance can be filled again for each frame, so that a
  * caller on the packet path allocates nothing. {@link Frame} is the validated, immutable view.
  */
+@Getter
 public final class FrameHeaders {
     /** The size of {@link #pack}'s result. */
     public static final int PACKED_WORDS = 7;
@@ -20,49 +21,22 @@ public final class FrameHeaders {
     private static final int INPUT_PORT = bit(FrameField.PORT);
 
     /** A bit for each field that is there, at its ordinal. The other fields are 0. */
-    @Getter
     int present;
 
-    @Getter
     int port;
-
-    @Getter
     long sourceMac;
-
-    @Getter
     long destinationMac;
-
-    @Getter
     int vlan;
-
-    @Getter
     int etherType;
-
-    @Getter
     long sourceHigh;
-
-    @Getter
     long source;
-
-    @Getter
     long destinationHigh;
-
-    @Getter
     long destination;
-
-    @Getter
     int protocol;
-
-    @Getter
     int icmpType;
-
-    @Getter
     int sourcePort;
-
-    @Getter
     int destinationPort;
     /** The low half of the address that a neighbour solicitation asks about. */
-    @Getter
     long solicited;
 
     // What no switch matches on, for FrameValidator.
@@ -76,6 +50,7 @@ public final class FrameHeaders {
     int fragmentOffset;
     int fragmentProtocol;
 
+    /** Whether a header that a switch matches on was cut short. */
     private boolean malformed;
 
     /** Takes any bytes at all. Of a frame that is cut short, it keeps the layers that are whole. */
@@ -176,10 +151,6 @@ public final class FrameHeaders {
 
     public boolean isWide(FrameField field) {
         return field.isAddress() && etherType == HeaderConstants.IPV6;
-    }
-
-    public boolean isMalformed() {
-        return malformed;
     }
 
     public boolean isLinkDiscovery() {

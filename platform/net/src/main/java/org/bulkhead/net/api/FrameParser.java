@@ -25,8 +25,8 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
 /**
- * Fills in {@link FrameHeaders} from raw bytes, without allocating. ONOS's own parser will not do: it reads ports out of
- * later fragments, and gives up on a whole frame whose payload it does not understand.
+ * Fills in {@link FrameHeaders} from raw bytes, without allocating. ONOS's own parser will not do: it reads ports out
+ * of later fragments, and gives up on a whole frame whose payload it does not understand.
  *
  * <p>It accepts what a switch accepts; {@link FrameValidator} adds the checks that a host makes. Each layer's method
  * returns whether the headers that a switch matches were complete.

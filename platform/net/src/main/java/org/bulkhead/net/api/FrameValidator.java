@@ -50,7 +50,7 @@ final class FrameValidator {
         }
         require((bytes.u8(6) & 1) == 0); // No station sends from a group address.
         if (!headers.has(FrameField.SOURCE)) {
-            require(!headers.isMalformed());
+            require(!headers.malformed());
             return Kind.OTHER;
         }
         return headers.etherType == HeaderConstants.ARP ? arp(bytes.from(at)) : ip(at, bytes.length());

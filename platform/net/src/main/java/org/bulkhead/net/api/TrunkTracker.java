@@ -10,7 +10,9 @@ import org.onosproject.net.ConnectPoint;
 /** The ports on which link discovery has found another switch. One thread writes, and any may read. */
 @RequiredArgsConstructor
 public final class TrunkTracker {
-    /** How long a lost link still counts. Frames can still arrive over it, and links expire in an overloaded controller. */
+    /**
+     * How long a lost link still counts. Frames can still arrive over it, and links expire in an overloaded controller.
+     */
     private final long memoryMillis;
     /** For each port, the port whose probes it receives. */
     private final Map<ConnectPoint, ConnectPoint> senders = new ConcurrentHashMap<>();
@@ -28,7 +30,10 @@ public final class TrunkTracker {
         }
         return senders.remove(to, from);
     }
-    /** The port at the other end, if each receives the other's probes. A host can forge only the direction towards its own port. */
+    /**
+     * The port at the other end, if each receives the other's probes. A host can forge only the direction towards its
+     * own port.
+     */
     public Optional<ConnectPoint> peerOf(ConnectPoint port) {
         return Optional.ofNullable(senders.get(port))
                 .filter(peer -> !peer.equals(port) && port.equals(senders.get(peer)));

@@ -83,7 +83,7 @@ final class PacketInTrace implements TraceReader.Listener {
         }
         long mac = headers.low(FrameField.SOURCE_MAC);
         real.merge(mac, false, (before, now) -> true);
-        boolean isFlow = headers.has(FrameField.SOURCE) && !headers.isNeighbour() && !headers.isMalformed();
+        boolean isFlow = headers.has(FrameField.SOURCE) && !headers.isNeighbour() && !headers.malformed();
         if (isFlow) {
             captured.add(recent.key(headers));
         }

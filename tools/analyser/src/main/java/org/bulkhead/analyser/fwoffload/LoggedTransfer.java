@@ -8,7 +8,9 @@ import org.bulkhead.net.api.Protocol;
 final class LoggedTransfer extends Transfer {
     /** For a log that does not count packets. */
     private static final int FULL_PACKET = 1_500;
-    /** In one period of the counts. More would tell a policy nothing new, and a huge count would take for ever to play. */
+    /**
+     * In one period of the counts. More would tell a policy nothing new, and a huge count would take for ever to play.
+     */
     private static final int MAX_SAMPLES = 32;
 
     /** By this age, in microseconds, the averages of a constant rate have stopped moving. */

@@ -20,7 +20,9 @@ final class SimulationGroup {
     final EventScheduler scheduler = new EventScheduler();
     final TraceTotals totals = new TraceTotals();
     final ReplayTiming timing;
-    /** One serves all simulations, since a merged record is the same whichever way its bytes went. Null if none learns. */
+    /**
+     * One serves all simulations, since a merged record is the same whichever way its bytes went. Null if none learns.
+     */
     final ElephantLearner learner;
 
     final long linger;

@@ -9,7 +9,9 @@ import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVRecord;
 import org.bulkhead.runtime.api.ApiException;
 
-/** Splits delimited rows with commons-csv. It takes one row at a time, because a log has other lines between its rows. */
+/**
+ * Splits delimited rows with commons-csv. It takes one row at a time, because a log has other lines between its rows.
+ */
 final class CsvSplitter {
     /** Of a quoted cell's further lines, so that an unclosed quotation mark does not take in the whole file. */
     private static final int MAX_CONTINUATION = 1 << 16;

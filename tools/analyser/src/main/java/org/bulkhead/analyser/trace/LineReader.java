@@ -57,7 +57,10 @@ final class LineReader {
         private CharBuffer left;
         private long allowance;
 
-        /** Starts with a line that was read already, and ends once more than {@code maxMore} characters have followed it. */
+        /**
+         * Starts with a line that was read already, and ends once more than {@code maxMore} characters have followed
+         * it.
+         */
         Feed from(String latest, long maxMore) {
             left = CharBuffer.wrap((latest + '\n').toCharArray());
             allowance = maxMore;

@@ -115,7 +115,7 @@ class TraceReaderTest implements TraceReader.Listener {
     }
 
     @Test
-    void aSpreadsheetsCountOfDaysEarnsAWarningAndSecondsFromZeroDoNot() throws IOException {
+    void aSpreadsheetsCountOfDaysGivesAWarningAndSecondsFromZeroDoNot() throws IOException {
         String serial = ROW.replace("1713484795.25", "45401.33333");
 
         assertThat(read(bytes(HEADER + serial)).warnings())
@@ -128,7 +128,7 @@ class TraceReaderTest implements TraceReader.Listener {
     }
 
     @Test
-    void aRowThatIsNotUnderstoodEarnsAWarning() throws IOException {
+    void aRowThatIsNotUnderstoodGivesAWarning() throws IOException {
         TraceReader trace = read(bytes(HEADER + ROW.replace("tcp", "tcp.") + "Total,,,,,,,12,3400\n"));
 
         assertThat(trace.warnings())
