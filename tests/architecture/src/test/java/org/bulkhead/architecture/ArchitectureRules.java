@@ -20,7 +20,9 @@ final class ArchitectureRules {
     /** For the classes of packages that are marked as plain Java. */
     static final ArchRule DECISIONS_ARE_PLAIN = noClasses()
             .should()
-            .dependOnClassesThat(describe("are services", ArchitectureRules::isService))
+            .dependOnClassesThat(describe(
+                    "are services of ONOS or the platform",
+                    type -> isService(type) && !type.getName().startsWith("org.bulkhead.isolation.api.")))
             .orShould()
             .dependOnClassesThat(resideInAnyPackage("org.osgi..", "org.apache.karaf..", "javax.ws.."))
             .orShould()

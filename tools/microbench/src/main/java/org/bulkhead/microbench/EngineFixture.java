@@ -155,7 +155,7 @@ final class EngineFixture implements EngineOutput {
     private void plugIn(ConnectPoint port, int address) {
         Frame probe = Frame.parse(FrameBuilder.neighbourProbe(IpAddress.valueOf(address), mac(address), VlanId.NONE));
         engine.onPort(port, true, BOOT);
-        engine.onFrame(port, Frame.parse(FrameBuilder.neighbourAnswer(probe, mac(address), false)), NOW);
+        engine.onFrame(port, Frame.parse(FrameBuilder.neighbourReply(probe, mac(address), false)), NOW);
     }
 
     private static Policy policy(int services) {

@@ -46,7 +46,7 @@ public final class ProbePacketFilter extends PacketFilter {
         boolean back = from.equals(route.sink.port);
         ProbeHost sender = back ? route.sink : route.source;
         ProbeHost peer = back ? route.source : route.sink;
-        boolean isQuestion = frame.kind() == Frame.Kind.NEIGHBOUR_QUESTION;
+        boolean isQuestion = frame.kind() == Frame.Kind.NEIGHBOUR_REQUEST;
         if (!isQuestion && frame.kind() != Frame.Kind.DATA
                 || !sender.mac.equals(frame.sourceMac())
                 || !sender.address.equals(frame.source())
@@ -54,7 +54,7 @@ public final class ProbePacketFilter extends PacketFilter {
             return false;
         }
         if (isQuestion) {
-            emit(from, FrameBuilder.neighbourAnswer(frame, peer.mac, false));
+            emit(from, FrameBuilder.neighbourReply(frame, peer.mac, false));
             return true;
         }
         boolean relayed = run.relaysPacketIns

@@ -18,9 +18,9 @@ public final class Frame {
 
     public enum Kind {
         /** An ARP request or a neighbour solicitation. */
-        NEIGHBOUR_QUESTION,
+        NEIGHBOUR_REQUEST,
         /** An ARP reply or a neighbour advertisement. */
-        NEIGHBOUR_ANSWER,
+        NEIGHBOUR_REPLY,
         ROUTER_SOLICITATION,
         ROUTER_ADVERTISEMENT,
         /** TCP, UDP or an echo request: what may open a connection. */
@@ -49,10 +49,10 @@ public final class Frame {
 
     @Getter
     VlanId vlan = VlanId.NONE;
-    /** The address that the sender uses or, in a neighbour answer, says that it has. */
+    /** The address that the sender uses or, in a neighbour reply, says that it has. */
     @Getter
     IpAddress source;
-    /** The address that the frame is for or, in a neighbour question, asks about. */
+    /** The address that the frame is for or, in a neighbour request, asks about. */
     @Getter
     IpAddress destination;
 

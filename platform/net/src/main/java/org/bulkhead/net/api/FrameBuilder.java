@@ -27,7 +27,7 @@ public final class FrameBuilder {
     private FrameBuilder() {}
 
     /** Answers an ARP request or a neighbour solicitation in the name of {@code owner}. */
-    public static byte[] neighbourAnswer(Frame question, MacAddress owner, boolean router) {
+    public static byte[] neighbourReply(Frame question, MacAddress owner, boolean router) {
         IpAddress target = question.destination;
         byte[] packet = target.isIp4()
                 ? arp(HeaderConstants.ARP_REPLY, owner, target, question.sourceMac, question.source)

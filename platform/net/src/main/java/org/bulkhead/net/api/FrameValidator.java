@@ -60,7 +60,7 @@ final class FrameValidator {
         copyAddresses();
         int operation = arp.u16(6);
         require(operation == HeaderConstants.ARP_REQUEST || operation == HeaderConstants.ARP_REPLY);
-        return operation == HeaderConstants.ARP_REQUEST ? Kind.NEIGHBOUR_QUESTION : Kind.NEIGHBOUR_ANSWER;
+        return operation == HeaderConstants.ARP_REQUEST ? Kind.NEIGHBOUR_REQUEST : Kind.NEIGHBOUR_REPLY;
     }
 
     /** For the packet whose headers were parsed at {@code start}, and which may reach as far as {@code limit}. */
@@ -149,10 +149,10 @@ final class FrameValidator {
                 return onLink(Kind.ROUTER_ADVERTISEMENT);
             case HeaderConstants.NEIGHBOUR_SOLICITATION:
                 frame.destination = icmp.ip6(HeaderConstants.ICMP_LENGTH);
-                return onLink(Kind.NEIGHBOUR_QUESTION);
+                return onLink(Kind.NEIGHBOUR_REQUEST);
             case HeaderConstants.NEIGHBOUR_ADVERTISEMENT:
                 frame.source = icmp.ip6(HeaderConstants.ICMP_LENGTH);
-                return onLink(Kind.NEIGHBOUR_ANSWER);
+                return onLink(Kind.NEIGHBOUR_REPLY);
             default:
                 return Kind.OTHER_IP;
         }

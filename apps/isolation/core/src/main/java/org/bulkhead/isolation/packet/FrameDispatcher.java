@@ -91,7 +91,7 @@ public final class FrameDispatcher {
     /** Returns whether the frame is about the network itself. */
     private boolean control(Binding sender, Frame frame, long now) {
         switch (frame.kind()) {
-            case NEIGHBOUR_QUESTION:
+            case NEIGHBOUR_REQUEST:
                 if (frame.source().isZero() && frame.source().isIp4()) {
                     sourceGuard.noteAddressProbe(sender.station, now);
                 }
@@ -111,7 +111,7 @@ public final class FrameDispatcher {
                 forwarder.onError(sender, frame, now);
                 return true;
             default:
-                return frame.kind() == Kind.NEIGHBOUR_ANSWER;
+                return frame.kind() == Kind.NEIGHBOUR_REPLY;
         }
     }
 

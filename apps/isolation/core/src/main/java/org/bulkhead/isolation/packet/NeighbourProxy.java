@@ -113,7 +113,7 @@ public final class NeighbourProxy {
 
     private void answer(Binding requester, Frame request, MacAddress mac) {
         boolean router = context.policy().routerWith(request.destination()).isPresent();
-        context.emit(requester.station.port, FrameBuilder.neighbourAnswer(request, mac, router));
+        context.emit(requester.station.port, FrameBuilder.neighbourReply(request, mac, router));
     }
 
     @RequiredArgsConstructor

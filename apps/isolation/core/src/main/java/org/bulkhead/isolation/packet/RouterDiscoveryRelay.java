@@ -85,7 +85,7 @@ public final class RouterDiscoveryRelay {
         advertised.forEach((router, address) -> {
             boolean meant = address.equals(request.destination()) && router.vlan.equals(request.vlan());
             if (meant && !request.source().isZero() && !router.equals(requester.station)) {
-                context.emit(requester.station.port, FrameBuilder.neighbourAnswer(request, router.mac, true));
+                context.emit(requester.station.port, FrameBuilder.neighbourReply(request, router.mac, true));
             }
         });
     }

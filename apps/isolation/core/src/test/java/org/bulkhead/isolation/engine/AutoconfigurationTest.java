@@ -121,7 +121,7 @@ class AutoconfigurationTest extends CampusFixture {
         assertThat(reaches(alice, 4000)).isTrue();
 
         assertThat(web.fromController)
-                .anyMatch(frame -> frame.kind() == Frame.Kind.NEIGHBOUR_QUESTION)
+                .anyMatch(frame -> frame.kind() == Frame.Kind.NEIGHBOUR_REQUEST)
                 .noneMatch(frame -> frame.source().isZero());
     }
 

@@ -231,7 +231,7 @@ public final class Campus implements EngineOutput {
             host.fromController.add(frame);
             if (frame.connection() != null && frame.dhcp().isEmpty()) {
                 receive(host, SimulatedPacket.of(frame));
-            } else if (frame.kind() == Frame.Kind.NEIGHBOUR_QUESTION
+            } else if (frame.kind() == Frame.Kind.NEIGHBOUR_REQUEST
                     && host.awake
                     && List.of(host.ip, host.ip6).contains(frame.destination())) {
                 underWay.add(() -> answer(host, frame.destination()));
@@ -246,7 +246,7 @@ public final class Campus implements EngineOutput {
 
     private void answer(SimulatedHost host, IpAddress address) {
         Frame probe = Frame.parse(FrameBuilder.neighbourProbe(address, host.mac, host.vlan));
-        engine.onFrame(host.port, Frame.parse(FrameBuilder.neighbourAnswer(probe, host.mac, false)), now);
+        engine.onFrame(host.port, Frame.parse(FrameBuilder.neighbourReply(probe, host.mac, false)), now);
     }
 
     private void enter(ConnectPoint in, SimulatedPacket packet, int hops) {
