@@ -72,7 +72,9 @@ def test_an_untidy_policy_means_the_same_as_a_clean_one(lab, isolation):
 
 
 def test_the_manuals_example_is_a_policy_without_warnings(lab, isolation):
-    example = re.search(r"```json\n(.*?)```", (CHECKOUT / "docs/policy.md").read_text(), re.DOTALL)
+    example = re.search(
+        r"```json\n(.*?)```", (CHECKOUT / "docs/reference/policy.md").read_text(), re.DOTALL
+    )
     isolation.edit_policy(rules=[])  # or it warns of what the lab's own rules would lose
 
     report = lab.rest.put(f"{API}/policy?dryRun=true", example[1].encode()).expect(200).json

@@ -10,7 +10,7 @@ import pytest
 
 from bulkhead_lab import CHECKOUT
 
-PAGES = [*CHECKOUT.glob("*.md"), *CHECKOUT.glob("docs/*.md")]
+PAGES = [*CHECKOUT.glob("*.md"), *CHECKOUT.glob("docs/**/*.md")]
 COMMAND = r"(?<![\w./-])((?:isolation|dosguard|fwoffload|qosprobe|bulkhead):[a-z][a-z-]*)"
 
 each_page = pytest.mark.parametrize("page", sorted(PAGES), ids=lambda page: page.name)
@@ -50,8 +50,8 @@ def test_every_shell_command_in_the_manual_exists():
 
 
 def test_the_references_json_is_accepted(lab, isolation):
-    (classes,) = blocks(CHECKOUT / "docs/isolation.md", "json")
-    (limits,) = blocks(CHECKOUT / "docs/dosguard.md", "json")
+    (classes,) = blocks(CHECKOUT / "docs/reference/isolation.md", "json")
+    (limits,) = blocks(CHECKOUT / "docs/reference/dosguard.md", "json")
     lab.undo.callback(lab.rest.put, "/onos/dosguard/limits", {"limits": []})
 
     isolation.edit_policy(**json.loads(classes))

@@ -60,7 +60,7 @@ def test_the_examples_name_only_metrics_that_exist(lab, file):
 
 
 def test_the_manual_lists_exactly_the_metrics(lab):
-    manual = (CHECKOUT / "docs/operations.md").read_text()
+    manual = (CHECKOUT / "docs/reference/operations.md").read_text()
 
     assert names_in(manual) == names_in(lab.rest.get(f"{API}/metrics").text)
 

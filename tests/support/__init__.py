@@ -1,4 +1,4 @@
-"""The end-to-end tests' view of the lab. docs/lab.md shows it in use."""
+"""The end-to-end tests' view of the lab. docs/reference/lab.md shows it in use."""
 
 from bulkhead_lab import LabError
 from bulkhead_lab.waiting import comes_true, wait_until

@@ -1,4 +1,4 @@
-"""Moves a running lab's OpenFlow to mutual TLS, by the recipe in docs/control-plane.md."""
+"""Moves a running lab's OpenFlow to mutual TLS, as in docs/recipes/secure-the-control-plane.md."""
 
 import json
 from http import HTTPStatus

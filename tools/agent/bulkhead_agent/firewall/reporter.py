@@ -1,4 +1,4 @@
-"""The firewall's side of the protocol in docs/firewalls.md."""
+"""The firewall's side of the protocol in docs/reference/firewalls.md."""
 
 import time
 from http import HTTPStatus

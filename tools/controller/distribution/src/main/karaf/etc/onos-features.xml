@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- ONOS as Karaf features. docs/lab-controller.md explains the versions that are not 2.5.0. -->
+<!-- ONOS as Karaf features. docs/reference/lab-controller.md explains the versions that are not 2.5.0. -->
 <features xmlns="http://karaf.apache.org/xmlns/features/v1.4.0" name="onos-2.5.0">
   <!-- Apps can import any of these two features' libraries: add none that stock ONOS lacks. -->
   <feature name="onos-thirdparty-base" version="2.5.0">

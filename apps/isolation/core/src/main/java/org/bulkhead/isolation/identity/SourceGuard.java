@@ -22,7 +22,7 @@ import org.onlab.packet.IpPrefix;
  * Decides who a frame is from. ONOS's host table cannot say, since one forged frame rewrites it.
  *
  * <p>A holder keeps an address as long as it answers probes for it. Whoever takes over from an absent holder gets a binding of its own, and so none
- * of the holder's grants. docs/identity.md has the rules in full.
+ * of the holder's grants. docs/reference/identity.md has the rules in full.
  */
 public final class SourceGuard {
     /** What depends on a binding. */

@@ -50,7 +50,7 @@ class PolicyFuzzTest {
     @Property(tries = 1500, seed = "9", shrinking = ShrinkingMode.OFF)
     void aPolicyIsRefusedWithItsCauseOrReadsBackTheSame(@ForAll long seed) throws IOException {
         Random dice = new Random(seed);
-        String manual = Files.readString(Path.of("../../../docs/policy.md"));
+        String manual = Files.readString(Path.of("../../../docs/reference/policy.md"));
         String text = manual.split("```(json)?")[1];
         for (int changes = 1 + dice.nextInt(3); changes > 0; changes--) {
             List<MatchResult> values = VALUE.matcher(text).results().collect(Collectors.toList());
