@@ -15,9 +15,11 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.stream.Stream;
 import org.bulkhead.dosguard.api.Incident;
 import org.bulkhead.dosguard.api.MitigationEvent;
+import org.bulkhead.dosguard.api.SenderLoad;
 import org.bulkhead.northbound.api.AuditEvent;
 import org.bulkhead.northbound.api.AuditLog;
 import org.bulkhead.northbound.api.AuditRecord;
+import org.bulkhead.runtime.api.ClusterMessage;
 import org.bulkhead.runtime.api.Json;
 import org.bulkhead.runtime.api.KeyValueStore;
 import org.bulkhead.runtime.api.RecordStore;
@@ -65,6 +67,21 @@ class IncidentLogTest implements AuditLog, KeyValueStore {
 
         assertThat(events).extracting(MitigationEvent::type).containsExactly(MitigationEvent.Type.values());
         assertThat(events.get(2).subject().rules).hasSize(1);
+    }
+
+    @Test
+    void whatNodesSendEachOtherArrivesWhole() {
+        Incident confirmed = active.withRules(List.of(active.rules.get(0).withInstalled(Optional.of(true))));
+        SenderLoad[] senders = {new SenderLoad(active.port, Optional.empty(), 0.5, 1, 2, 3, 4, 0.1, Optional.of("7"))};
+        List<Object> messages = List.of(
+                senders,
+                new Incident[] {confirmed},
+                new ClusterDosguardService.LiftRequest("7", "ann", "::1"),
+                new ClusterDosguardService.RemoteEvent(MitigationEvent.Type.MITIGATION_STARTED, active));
+
+        assertThat(messages)
+                .allSatisfy(sent -> assertThat(Json.tree(ClusterMessage.of(sent).head(sent.getClass())))
+                        .hasToString(Json.tree(sent).toString()));
     }
 
     @Override
