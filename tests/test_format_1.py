@@ -59,7 +59,6 @@ def lost(lab):
 
 def assert_whole(lab):
     assert not (missing := lost(lab)), "\n".join(missing)
-    readiness.await_isolation(lab.running)
     assert lab.alice.reaches(lab.web, timeout=10)
     assert lab.printer.reaches(lab.web, timeout=10)
     assert not lab.bob.reaches(lab.web)

@@ -28,7 +28,7 @@ WHOLE_APPS = UNIT != "bundles"
 ROUNDS, LEAK = (20, 10) if UNIT else (3, 3)  # growth by LEAK is no cache's doing
 LAST_ROUTES = ("bulkhead/api/metrics", "bulkhead/session")  # of the apps that stop last
 STORED = ("isolation/policy", "isolation/grants", "isolation/portal/accounts", "qosprobe/profiles")
-SAMPLE = CHECKOUT / "apps/qosprobe/src/test/resources/stored/v1/shelves.json"
+SAMPLE = CHECKOUT / "apps/qosprobe/src/test/resources/stored/v1/stores.json"
 
 pytestmark = pytest.mark.slow
 

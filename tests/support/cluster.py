@@ -71,7 +71,10 @@ class Cluster(Testbed):
         for node, route in itertools.product(
             self.nodes, ("isolation/portal", "dosguard", "fwoffload")
         ):
-            self.ask(node, "GET", f"/onos/{route}/status").expect(200)
+            status = partial(self.ask, node, "GET", f"/onos/{route}/status")
+            # Karaf deploys the routes in the background, after a node has reported ready.
+            wait_until(lambda ask=status: ask().status != 404, f"{route}'s routes", SETTLE_SECONDS)
+            status().expect(200)
         return leader
 
     def grant(self, node, host, service, seconds=600):

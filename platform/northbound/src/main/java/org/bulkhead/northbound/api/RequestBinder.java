@@ -28,6 +28,7 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.runtime.api.ApiException;
+import org.bulkhead.runtime.api.Json;
 import org.onlab.packet.IpAddress;
 import org.onlab.packet.IpPrefix;
 import org.onlab.packet.MacAddress;
@@ -36,7 +37,7 @@ import org.onosproject.net.ConnectPoint;
 
 /** Sets Jackson up to bind requests with {@link UserInput}'s readers, so that each refusal names its field and its cause. */
 final class RequestBinder extends BeanDeserializerModifier {
-    private static final ObjectMapper MAPPER = new ObjectMapper()
+    private static final ObjectMapper MAPPER = Json.newMapper()
             .setVisibility(PropertyAccessor.ALL, Visibility.NONE)
             .setVisibility(PropertyAccessor.FIELD, Visibility.NON_PRIVATE)
             .setDefaultSetterInfo(JsonSetter.Value.forValueNulls(Nulls.SKIP).withContentNulls(Nulls.FAIL))

@@ -67,8 +67,7 @@ public abstract class ShellCommand implements Action {
 
     /** The user at the shell, who must have the admin role. A command gets no actor any other way. */
     protected static Actor admin() {
-        return ShellUser.CURRENT
-                .get()
+        return ShellUser.current()
                 .admin()
                 .orElseThrow(() -> ApiException.forbidden("this command needs the admin role"));
     }
@@ -76,17 +75,17 @@ public abstract class ShellCommand implements Action {
     /** Opens a file on the controller, which only an admin may do. */
     protected static InputStream open(String file) throws IOException {
         admin();
-        return ShellUser.CURRENT.get().open(file);
+        return ShellUser.current().open(file);
     }
 
     /** The user's terminal, which on a cluster may be at another node. */
     protected static PrintStream out() {
-        return ShellUser.CURRENT.get().out();
+        return ShellUser.current().out();
     }
 
     /** Standard error, which Karaf passes on only to an interactive shell. {@link #showProgress} reaches any. */
     protected static PrintStream progress() {
-        return ShellUser.CURRENT.get().progress();
+        return ShellUser.current().progress();
     }
 
     /**

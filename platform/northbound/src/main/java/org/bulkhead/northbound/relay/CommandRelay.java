@@ -83,7 +83,7 @@ public final class CommandRelay {
             reply = message.head(RelayedCommand.Reply.class);
             reply.missingFile.ifPresent(file -> request.files.put(file, read(file)));
         } while (reply.missingFile.isPresent());
-        PrintStream out = ShellUser.CURRENT.get().out();
+        PrintStream out = ShellUser.current().out();
         out.write(message.body, 0, message.body.length);
         out.flush();
         if (reply.failure.isPresent()) {
@@ -92,7 +92,7 @@ public final class CommandRelay {
     }
 
     private static byte[] read(String file) {
-        try (InputStream stream = ShellUser.CURRENT.get().open(file)) {
+        try (InputStream stream = ShellUser.current().open(file)) {
             byte[] content = stream.readNBytes(MAX_FILE_BYTES + 1);
             if (content.length > MAX_FILE_BYTES) {
                 throw ApiException.tooLarge("file: larger than the limit of " + MAX_FILE_BYTES + " bytes");
@@ -106,13 +106,13 @@ public final class CommandRelay {
     private static ClusterMessage run(RelayedCommand request, BundleContext bundles) {
         RemoteUser user = new RemoteUser(request);
         Optional<String> failure = Optional.empty();
-        ShellUser.CURRENT.set(user);
+        ShellUser.RELAYED.set(user);
         try {
             request.bind(bundles, ShellCommand.class).runHere();
         } catch (ApiException e) {
             failure = Optional.of(e.getMessage());
         } finally {
-            ShellUser.CURRENT.remove();
+            ShellUser.RELAYED.remove();
         }
         return ClusterMessage.of(new RelayedCommand.Reply(user.missingFile, failure), user.printed.toByteArray());
     }

@@ -40,7 +40,7 @@ final class RelayedCommand {
                 action.getClass().getName(),
                 CommandOptions.MAPPER.valueToTree(action),
                 words,
-                ShellUser.CURRENT.get().admin(),
+                ShellUser.current().admin(),
                 new HashMap<>());
     }
 

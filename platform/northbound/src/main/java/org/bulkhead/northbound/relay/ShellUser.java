@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.security.AccessController;
 import java.security.Principal;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import javax.security.auth.Subject;
@@ -17,7 +18,12 @@ import org.bulkhead.runtime.api.SafeText;
 
 /** The shell in which a command was typed, on this node unless a subclass says otherwise. */
 public class ShellUser {
-    public static final ThreadLocal<ShellUser> CURRENT = ThreadLocal.withInitial(ShellUser::new);
+    /** Set only while a relayed command runs. A value that stayed on Karaf's threads would keep the app's classes. */
+    static final ThreadLocal<ShellUser> RELAYED = new ThreadLocal<>();
+
+    public static ShellUser current() {
+        return Objects.requireNonNullElseGet(RELAYED.get(), ShellUser::new);
+    }
 
     /** Empty for a user without the admin role. */
     public Optional<Actor> admin() {

@@ -91,6 +91,11 @@ public final class Json {
         return type.isInstance(encoded) ? type.cast(encoded) : Mappers.STORAGE.convertValue(encoded, type);
     }
 
+    /** With Jackson's defaults. Use it in place of {@code new ObjectMapper()}, which keeps classes loaded. */
+    public static ObjectMapper newMapper() {
+        return Mappers.blank();
+    }
+
     public static ObjectNode object() {
         return MAPPER.createObjectNode();
     }

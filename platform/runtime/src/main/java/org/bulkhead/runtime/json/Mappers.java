@@ -14,6 +14,8 @@ import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.introspect.Annotated;
 import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
 import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.type.TypeFactory;
+import com.fasterxml.jackson.databind.util.LRUMap;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import java.io.IOException;
 import java.time.Instant;
@@ -41,6 +43,13 @@ public final class Mappers {
 
     private Mappers() {}
 
+    /** By default all mappers share two caches in Jackson's bundle, which would keep an app's classes after it has gone. */
+    public static ObjectMapper blank() {
+        return new ObjectMapper()
+                .setTypeFactory(TypeFactory.defaultInstance().withCache(new LRUMap<>(16, 200)))
+                .setAnnotationIntrospector(new JacksonAnnotationIntrospector());
+    }
+
     private static ObjectMapper mapper(Function<VlanId, Object> vlans) {
         SimpleModule module = new SimpleModule();
         scalar(module, IpAddress.class, IpAddress::toString, IpAddress::valueOf);
@@ -55,8 +64,7 @@ public final class Mappers {
         scalar(module, DeviceId.class, DeviceId::toString, DeviceId::deviceId);
         scalar(module, ConnectPoint.class, ConnectPoint::toString, ConnectPoint::deviceConnectPoint);
         scalar(module, VlanId.class, vlans, id -> VlanId.vlanId(Short.parseShort(id)));
-        return new ObjectMapper()
-                .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
+        return blank().enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
                 .disable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
                 .setVisibility(PropertyAccessor.ALL, Visibility.NONE)
                 .setVisibility(PropertyAccessor.FIELD, Visibility.NON_PRIVATE)
