@@ -186,5 +186,6 @@ def test_the_openapi_document_matches_the_answers(lab, isolation):
     for path in (path for path in readable if "{" not in path):
         route = f"/{TRACE}&port=80" if path == "/trace" else path
         schema = document["paths"][path]["get"]["responses"]["200"]["schema"]
+        assert schema.get("type") != "array", f"{path} answers with a page"
         check(lab.rest.get(API + route).expect(200).json, schema, path)
     assert {"/policy", "/services", "/grants", "/connections", "/trace"} <= set(readable)

@@ -122,7 +122,11 @@ public final class OpenApiGenerator extends AbstractSwaggerExtension {
     }
 
     private void finish(Operation operation) {
-        operation.setResponses(new TreeMap<>(replies.getOrDefault(operation, operation.getResponses())));
+        Map<String, Response> responses = new TreeMap<>(replies.getOrDefault(operation, operation.getResponses()));
+        // An operation holds its responses twice, and only addResponse writes both.
+        operation.setResponses(null);
+        operation.setResponsesObject(null);
+        responses.forEach(operation::addResponse);
         operation.setConsumes(
                 operation.getConsumes() == null || operation.getConsumes().contains("*/*")
                         ? null
