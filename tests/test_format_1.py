@@ -14,6 +14,8 @@ from support import Testbed
 from support.operations import backup, karaf, restore
 from support.southbound import other_southbound
 
+pytestmark = pytest.mark.slow
+
 SAMPLE = Path(__file__).parent / "stored/format-1"
 REPLIES = json.loads((SAMPLE / "replies.json").read_text())
 # These describe the running controller. A mitigation, unlike its incident, ends with the app.
@@ -64,8 +66,9 @@ def assert_whole(lab):
     assert not lab.bob.reaches(lab.web)
     await_portal(lab.running)
     Visit(lab.alice.node).sign_in("zoe", "zoë-in-the-lab").expect(200)
-    events = lab.rest.get("/onos/isolation/audit?since=2086-01-01T00:00:00Z").json["events"]
-    assert {"grant", "quarantine", "policy"} <= {event["type"] for event in events}
+    events = lab.rest.get("/onos/isolation/audit?stream=changes&limit=1000").json["events"]
+    stored = {event["type"] for event in events if event["time"].startswith("2086")}
+    assert {"grant", "quarantine", "policy"} <= stored
 
 
 def test_a_backup_is_restored_whole(own_lab):
