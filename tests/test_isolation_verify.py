@@ -141,6 +141,8 @@ def test_forged_lldp_attracts_no_traffic(lab, isolation, forgers):
         claims.append(forge_link(lab, lab.media, lab.s1, 2))
     isolation.grant(lab.alice, "web")
     lab.undo.callback(wait_until, lambda: asks_dns(lab, isolation), "mallory's port to work", 60)
+    # Without the list, a port is out of use for some seconds after its link has gone.
+    lab.undo.callback(isolation.edit_policy, trunks=[])
     lab.undo.callback(wait_until, lambda: len(links(lab)) == len(TRUNK_ENDS), "the real links", 60)
     at_mallory = lab.mallory.capture(lambda frame: TCP in frame and frame.dport == 80)
 
