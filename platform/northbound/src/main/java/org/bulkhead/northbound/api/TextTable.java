@@ -15,18 +15,18 @@ public final class TextTable {
     private TextTable() {}
 
     public static List<String> of(Object rows, List<String> columns) {
-        List<List<String>> map = new ArrayList<>();
-        map.add(columns.stream().map(name -> name.toUpperCase(Locale.ROOT)).collect(Collectors.toList()));
+        List<List<String>> cells = new ArrayList<>();
+        cells.add(columns.stream().map(name -> name.toUpperCase(Locale.ROOT)).collect(Collectors.toList()));
         Json.tree(rows)
-                .forEach(row -> map.add(
+                .forEach(row -> cells.add(
                         columns.stream().map(name -> cell(row.path(name))).collect(Collectors.toList())));
         int[] widths = new int[columns.size()];
-        for (List<String> row : map) {
+        for (List<String> row : cells) {
             for (int i = 0; i < widths.length; i++) {
                 widths[i] = Math.max(widths[i], row.get(i).length());
             }
         }
-        return map.stream()
+        return cells.stream()
                 .map(row -> IntStream.range(0, widths.length)
                         .mapToObj(i -> Strings.padEnd(row.get(i), widths[i], ' '))
                         .collect(Collectors.joining("  "))
