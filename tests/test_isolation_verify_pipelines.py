@@ -61,7 +61,9 @@ def test_an_allowed_packet_is_checked_as_it_arrives(lab, isolation, install):
     assert "destinationPort=22" in violation["reason"]
 
 
-@pytest.mark.parametrize("action", ["resubmit(,1)", "ct(table=1)", "NORMAL", "push_mpls:0x8847"])
+@pytest.mark.parametrize(
+    "action", ["resubmit(,1)", "ct(commit,nat(dst=10.9.0.2))", "NORMAL", "push_mpls:0x8847"]
+)
 def test_a_rule_that_cannot_be_interpreted_is_unverified(lab, isolation, install, action):
     install([f"cookie={COOKIE},priority=100,in_port=2,ip,nw_dst=10.9.0.1,actions={action}"])
 

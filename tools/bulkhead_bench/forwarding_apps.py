@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from http import HTTPStatus
 from pathlib import Path
 
-from bulkhead_bench import isolation_lab, jvm
+from bulkhead_bench import jvm
 from bulkhead_bench.results import Setting
 from bulkhead_lab import LabError, dosguard, flows, install, readiness
 from bulkhead_lab.lab import Lab
@@ -61,7 +61,7 @@ class ForwardingApp:
 
 ISOLATION = ForwardingApp(
     "isolation",
-    (isolation_lab.MANAGER, f"{dosguard.APP}.DosguardManager"),
+    (f"{readiness.ISOLATION}.IsolationManager", f"{dosguard.APP}.DosguardManager"),
     f"{readiness.ISOLATION}.",
 )
 STOCK_FWD = ForwardingApp("stock fwd", (f"{FWD}.ReactiveForwarding",), f"{FWD}.")

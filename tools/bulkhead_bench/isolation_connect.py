@@ -21,7 +21,7 @@ from bulkhead_lab.lab import Lab
 from bulkhead_lab.waiting import progress, wait_until
 
 CLIENT, SERVER = campus.HOSTS["alice"], campus.HOSTS["web"]
-PROACTIVE, FLOOR, SYN_FIN = "proactive", "floor", "dropSynFin"
+PROACTIVE, FLOOR = "proactive", "floor"
 # The server's port says how a connection is carried. Any other forwarder's is the first.
 REACTIVE_PORT, PORTS = 8001, {PROACTIVE: 8002, FLOOR: 8003}
 FIRST_CLIENT_PORT = 10_000
@@ -61,17 +61,10 @@ def connect(setting: Setting) -> Iterator[Result]:
         for number, player in itertools.product(range(1, total + 1), players):
             with progress(f"Round {number} of {total}: {player.name}"), _turn(lab, player):
                 with jvm.recording(lab, setting.profiles, f"connect-{player.name}-{number}"):
-                    found = _measure(lab, client, [player.name])
+                    found = measure(lab, client, [player.name])
                 if player == ISOLATION:
-                    with _rules_in_place(lab):
-                        found |= _measure(lab, client, [FLOOR, PROACTIVE])
-            if player == ISOLATION:
-                with (
-                    progress(f"Round {number} of {total}: {SYN_FIN}"),
-                    _turn(lab, player),
-                    _syn_fin(lab),
-                ):
-                    found |= _measure(lab, client, [SYN_FIN])
+                    with rules_in_place(lab):
+                        found |= measure(lab, client, [FLOOR, PROACTIVE])
             for name, samples in found.items():
                 rounds[name].append(samples)
     yield from _results(rounds, players[-1].name)
@@ -112,7 +105,7 @@ class Client:
         return Sample(1000 * (connected - began), 1000 * (answered - began), client_port)
 
 
-def _measure(lab: Lab, client: Client, names: Sequence[str]) -> dict[str, list[Sample]]:
+def measure(lab: Lab, client: Client, names: Sequence[str]) -> dict[str, list[Sample]]:
     """Several names alternate, connection by connection."""
     for name in [*names] * UNMEASURED:  # ARP, for one
         client.connect(name)
@@ -179,7 +172,6 @@ def _results(rounds: dict[str, Rounds], reactive: str) -> Iterator[Result]:
     usual = each(lambda samples: statistics.mean(sample.packet_ins for sample in samples))
     yield row("packet-ins of a connection, mean", "count", usual)
     yield row("  most", "count", most, 2)
-    yield Result(f"  most with {SYN_FIN}", "count", most[SYN_FIN], at_most=2)
     opening = each(lambda samples: max(sample.opening_packet_ins for sample in samples))
     yield row("  most of its SYN and SYN-ACK", "count", opening, 2)
     yield row("first packets lost", "count", each(lambda found: sum(s.lost for s in found)), 0)
@@ -218,18 +210,7 @@ def _services(lab: Lab) -> Iterator[None]:
 
 
 @contextmanager
-def _syn_fin(lab: Lab) -> Iterator[None]:
-    def placed() -> bool:
-        return any("tcp_flags" in flow.match for flow in flows.dump(lab.node(SERVER.switch)))
-
-    with isolation_lab.configured(lab, dropSynFin=True):
-        wait_until(placed, "the rule for SYN and FIN")
-        yield
-    wait_until(lambda: not placed(), "the rule for SYN and FIN to go")
-
-
-@contextmanager
-def _rules_in_place(lab: Lab) -> Iterator[None]:
+def rules_in_place(lab: Lab) -> Iterator[None]:
     """Through ONOS, which deletes rules that it does not know."""
     towards = campus.port_towards
     path = {

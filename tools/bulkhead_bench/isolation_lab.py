@@ -6,11 +6,9 @@ from contextlib import contextmanager, suppress
 from http import HTTPStatus
 
 from bulkhead_lab import campus, dosguard, readiness
+from bulkhead_lab.isolation import API, configured
 from bulkhead_lab.lab import Lab
-from bulkhead_lab.waiting import wait_until
 
-API = "/onos/isolation"
-MANAGER = f"{readiness.ISOLATION}.IsolationManager"
 BEYOND_REACH = 1_000_000
 
 
@@ -71,22 +69,3 @@ def unlimited(lab: Lab) -> Iterator[None]:
         configured(lab, connectionQuota=BEYOND_REACH, idleSeconds=10, tuneOnos=False),
     ):
         yield
-
-
-@contextmanager
-def configured(lab: Lab, **settings: object) -> Iterator[None]:
-    before = _settings(lab)
-    _configure(lab, settings)
-    try:
-        yield
-    finally:
-        _configure(lab, before)
-
-
-def _configure(lab: Lab, settings: Mapping[str, object]) -> None:
-    lab.rest.post(f"/onos/v1/configuration/{MANAGER}", settings).expect(HTTPStatus.OK)
-    wait_until(lambda: settings.items() <= _settings(lab).items(), "isolation's settings")
-
-
-def _settings(lab: Lab) -> dict[str, object]:
-    return dict(lab.rest.get(f"{API}/status").expect(HTTPStatus.OK).json["settings"])

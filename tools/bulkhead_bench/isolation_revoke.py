@@ -20,7 +20,7 @@ TIMES, FAUCET_TIMES, WARM_UP = 200, 10, 3
 
 def revoke(setting: Setting) -> Iterator[Result]:
     lab, part = setting.lab(), 5 if setting.quick else 1
-    ours = _isolation(lab, WARM_UP + TIMES // part)[WARM_UP:]
+    ours = revocation_times(lab, WARM_UP + TIMES // part)[WARM_UP:]
     others = {} if setting.alone else {"Faucet": _faucet(lab, FAUCET_TIMES // part)}
 
     def row(name: str, figure: Callable[[list[float]], float], at_most: int | None) -> Result:
@@ -35,7 +35,7 @@ def revoke(setting: Setting) -> Iterator[Result]:
         yield Result("p99", f"times {other}'s", ratio(tail.value, theirs), at_most=1)
 
 
-def _isolation(lab: Lab, times: int) -> list[float]:
+def revocation_times(lab: Lab, times: int) -> list[float]:
     services = [isolation_lab.service(f"udp{port}", RECEIVER.name, "udp", port) for port in PORTS]
     found = []
     with isolation_lab.offering(lab, services), progress(f"Revoking {times} times"):

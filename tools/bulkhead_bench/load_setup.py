@@ -10,7 +10,7 @@ from bulkhead_bench import forwarding_apps, isolation_lab, jvm, switchsim
 from bulkhead_bench.forwarding_apps import ForwardingApp
 from bulkhead_bench.results import Setting
 from bulkhead_bench.switchsim import Simulator
-from bulkhead_lab import LabError
+from bulkhead_lab import LabError, isolation
 from bulkhead_lab.lab import Lab
 from bulkhead_lab.waiting import comes_true, progress, wait_until
 
@@ -96,7 +96,7 @@ def _granted(lab: Lab, simulator: Simulator) -> Iterator[None]:
         for address, attachment in simulator.servers.items()
     ]
     with isolation_lab.offering(lab, services):
-        _introduce(lab, simulator, f"{isolation_lab.API}/bindings")
+        _introduce(lab, simulator, f"{isolation.API}/bindings")
         for client, server in simulator.clients.items():
             isolation_lab.grant(lab, client, f"at-{server}")
         yield

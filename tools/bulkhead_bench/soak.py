@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from http import HTTPStatus
 
 from bulkhead_bench import faults, isolation_lab, jvm, soak_traffic
-from bulkhead_bench.isolation_lab import API
 from bulkhead_bench.results import Result, Setting
 from bulkhead_bench.soak_traffic import USERS, GrantLog
 from bulkhead_lab import campus, dosguard, flows, operations, readiness, traffic
 from bulkhead_lab.flood import Flood
+from bulkhead_lab.isolation import API
 from bulkhead_lab.lab import Lab
 from bulkhead_lab.waiting import comes_true, progress
 

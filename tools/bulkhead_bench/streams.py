@@ -11,16 +11,19 @@ from contextlib import ExitStack, contextmanager, suppress
 from bulkhead_bench.tap import Tap, tap
 from bulkhead_lab import campus
 from bulkhead_lab.lab import Lab
+from bulkhead_lab.waiting import comes_true
 
 SENDER, RECEIVER = campus.HOSTS["alice"], campus.HOSTS["media"]
 PORT = 20_000
-MAX_SECONDS = 120
+MAX_SECONDS = 300
 
 _unused_ports = itertools.count(30_000)
 
 
 class Streams:
     def __init__(self, far_end: Tap, ports: Sequence[int]) -> None:
+        self.sent = 0
+        self.done = threading.Event()
         self._far_end = far_end
         self._arrivals: dict[int, list[float]] = {port: [] for port in ports}
 
@@ -33,6 +36,14 @@ class Streams:
 
     def all_arrive_after(self, moment: float) -> bool:
         return all(times and times[-1] > moment for times in self.arrivals().values())
+
+    def stop_and_count_losses(self) -> int:
+        def missing() -> int:
+            return self.sent - sum(map(len, self.arrivals().values()))
+
+        self.done.set()
+        comes_true(lambda: missing() == 0, 2)
+        return missing()
 
 
 @contextmanager
@@ -47,21 +58,22 @@ def streaming(lab: Lab, rates: Sequence[int], to_port: int = PORT) -> Iterator[S
         senders = [stack.enter_context(near.socket(kind=socket.SOCK_DGRAM)) for _ in rates]
         for sender, port in zip(senders, ports, strict=True):
             sender.bind((SENDER.ip, port))
-        done = threading.Event()
-        thread = threading.Thread(target=_send, args=(senders, rates, to_port, done))
+        running = Streams(far_end, ports)
+        thread = threading.Thread(target=_send, args=(senders, rates, to_port, running))
         thread.start()
         stack.callback(thread.join)
-        stack.callback(done.set)
-        yield Streams(far_end, ports)
+        stack.callback(running.done.set)
+        yield running
 
 
 def _send(
-    senders: Sequence[socket.socket], rates: Sequence[int], to_port: int, done: threading.Event
+    senders: Sequence[socket.socket], rates: Sequence[int], to_port: int, running: Streams
 ) -> None:
-    start = time.monotonic()
+    start, done = time.monotonic(), running.done
     due = sorted((start + i / len(rates) / rate, i) for i, rate in enumerate(rates))
     while not done.wait(max(0, due[0][0] - time.monotonic())) and due[0][0] < start + MAX_SECONDS:
         moment, i = due[0]
         heapq.heapreplace(due, (moment + 1 / rates[i], i))
+        running.sent += 1
         with suppress(OSError):  # while ARP fails
             senders[i].sendto(b"tick", (RECEIVER.ip, to_port))

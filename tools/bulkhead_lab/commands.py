@@ -8,7 +8,17 @@ from argparse import REMAINDER, ArgumentParser, Namespace, RawDescriptionHelpFor
 from collections.abc import Callable
 from pathlib import Path
 
-from bulkhead_lab import LabError, cluster, demo, install, machine, operations, qosprobe, status
+from bulkhead_lab import (
+    LabError,
+    cluster,
+    demo,
+    install,
+    isolation,
+    machine,
+    operations,
+    qosprobe,
+    status,
+)
 from bulkhead_lab.lab import Lab, NotRunningError, default_name, find
 from bulkhead_lab.launcher import launch
 from bulkhead_lab.waiting import say
@@ -48,9 +58,14 @@ def run_demo(arguments: Namespace) -> int:
 
 def up(arguments: Namespace) -> int:
     """Start the lab, and return when traffic can flow."""
+    if arguments.nodes > 1 and arguments.pipeline == "conntrack":
+        raise LabError("--pipeline conntrack is for a single node")
     with launch(
         default_name(), nodes=arguments.nodes, secure=arguments.tls, providers=arguments.southbound
     ) as lab:
+        if arguments.pipeline == "conntrack":
+            isolation.configure(lab, {"pipeline": arguments.pipeline})
+            isolation.await_tracking(lab)
         _print_status(lab, arguments)
         lab.keep()
     return 0
@@ -201,6 +216,9 @@ def _parser() -> ArgumentParser:
     up_parser = add("up", up, reports=True)
     up_parser.add_argument(
         "--nodes", type=int, choices=(1, 2, 3), default=1, help="how many controllers"
+    )
+    up_parser.add_argument(
+        "--pipeline", choices=("exact", "conntrack"), default="exact", help="of isolation"
     )
     up_parser.add_argument("--tls", action="store_true", help="run OpenFlow over mutual TLS")
     up_parser.add_argument(

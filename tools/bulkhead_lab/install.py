@@ -19,6 +19,9 @@ from bulkhead_lab.rest import Rest
 from bulkhead_lab.waiting import comes_true, progress, say, wait_until
 
 APPLICATIONS = "/onos/v1/applications"
+ISOLATION = "org.bulkhead.isolation"
+ISOLATION_SETTINGS = f"/onos/v1/configuration/{ISOLATION}.IsolationManager"
+KEEP_FLOWS = "keepFlowsWhenStopped"
 CHANGE_SECONDS = 60
 START_SECONDS = 120
 # One cheap route of each web bundle.
@@ -27,7 +30,7 @@ ROUTES = {
     "org.bulkhead.console": ("bulkhead/session",),
     "org.bulkhead.dosguard": ("dosguard/status",),
     "org.bulkhead.fwoffload": ("fwoffload/status",),
-    "org.bulkhead.isolation": ("isolation/status", "isolation/portal/status"),
+    ISOLATION: ("isolation/status", "isolation/portal/status"),
     "org.bulkhead.qosprobe": ("qosprobe/status",),
 }
 
@@ -75,6 +78,9 @@ def install(rest: Rest, apps: Sequence[App]) -> list[dict[str, str]]:
     apps = in_order(apps)
     installed = _installed(rest)
     _check_dependencies(apps, installed)
+    if ISOLATION in (app.name for app in apps) and _isolation_keeps_flows(rest) is False:
+        rest.post(ISOLATION_SETTINGS, {KEEP_FLOWS: True}).expect(HTTPStatus.OK)
+        wait_until(lambda: _isolation_keeps_flows(rest), f"{KEEP_FLOWS} to be set", CHANGE_SECONDS)
     # ONOS cannot replace an app: an upgrade is a removal and an installation.
     for app in reversed(apps):
         if app.name in installed:
@@ -85,6 +91,9 @@ def install(rest: Rest, apps: Sequence[App]) -> list[dict[str, str]]:
             _add(rest, app)
     for app in apps:
         await_routes(rest, app)
+        if app.name == ISOLATION and _isolation_keeps_flows(rest):
+            rest.request("DELETE", ISOLATION_SETTINGS, {KEEP_FLOWS: True})
+            wait_until(lambda: _isolation_keeps_flows(rest) is False, f"{KEEP_FLOWS} to be unset")
     return [
         {
             "name": app.name,
@@ -93,6 +102,14 @@ def install(rest: Rest, apps: Sequence[App]) -> list[dict[str, str]]:
         }
         for app in apps
     ]
+
+
+def _isolation_keeps_flows(rest: Rest) -> bool | None:
+    """None if isolation does not answer, or does not have that setting."""
+    keeps: bool | None = (
+        (rest.poll("/onos/isolation/status") or {}).get("settings", {}).get(KEEP_FLOWS)
+    )
+    return keeps
 
 
 def _installed(rest: Rest) -> dict[str, Any]:

@@ -36,7 +36,7 @@ export async function liveChart(path, query = {}) {
   if (request.status !== 200 || !request.responseXML) {
     throw new RestError(request.status, "ONOS did not send the chart.");
   }
-  return h("div", { class: "chart-frame" }, copy(request.responseXML.documentElement));
+  return copy(request.responseXML.documentElement);
 }
 
 /**

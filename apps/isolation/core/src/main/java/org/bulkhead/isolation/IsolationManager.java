@@ -1,6 +1,8 @@
 package org.bulkhead.isolation;
 
 import com.google.common.collect.Maps;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -125,11 +127,7 @@ public final class IsolationManager {
 
     private void start(BundleContext bundle, Map<String, Object> properties) {
         app = core.registerApplication("org.bulkhead.isolation");
-        // An earlier run's flows could never be revoked. On a cluster, the leader removes those it does not take over.
-        if (cluster.isSingle()) {
-            switches.removeAllFlows(app);
-        }
-        whenLastNodeStops(() -> switches.removeAllFlows(app));
+        whenDeactivated(() -> switches.removeAllFlows(app));
         configure(properties);
         config.registerProperties(getClass());
         running.own(() -> config.unregisterProperties(getClass(), false));
@@ -139,11 +137,11 @@ public final class IsolationManager {
         foreign.start(devices, cluster, mastership);
         Lifecycle.repeat(running.thread("bulkhead-isolation-foreign"), foreign::check, WATCH_MILLIS);
 
-        PacketIo packetIo = running.own(new PacketIo(packets, cluster));
+        PacketIo packetIo = running.own(new PacketIo(packets, cluster, app));
         Lifecycle.repeat(running.thread("bulkhead-isolation-filter"), packetIo::keepFilterLast, WATCH_MILLIS);
-        switches.dropSynFin(() -> settings.get().dropSynFin, running);
+
         InterceptKeeper intercepts = new InterceptKeeper(packets, flows, devices, app);
-        whenLastNodeStops(intercepts::cancel);
+        whenDeactivated(intercepts::cancel);
         running.own(intercepts).start();
         Lifecycle.repeat(running.thread("bulkhead-isolation-intercepts"), intercepts::restore, WATCH_MILLIS);
         IsolationLeader leader = new IsolationLeader(
@@ -156,31 +154,39 @@ public final class IsolationManager {
                 () -> profiles,
                 audit,
                 packetIo,
-                foreign::warnings,
+                () -> warnings(foreign),
                 running.own(new EventPublisher<>(events, IsolationEvent.class)),
                 settings);
         running.own(cluster.whileLeading("Isolation", leader::start));
         tuneOnos();
     }
 
+    private List<String> warnings(ForeignRuleWatcher foreign) {
+        List<String> warnings = new ArrayList<>(foreign.warnings());
+        if (!cluster.isSingle() && settings.get().pipeline == IsolationSettings.PipelineType.CONNTRACK) {
+            warnings.add("pipeline: a cluster cannot run conntrack, so all connections get exact rules");
+        }
+        return warnings;
+    }
+
     private void tuneOnos() {
-        OnosTuning tuning =
-                new OnosTuning(config, flows::getFlowRuleCount, !cluster.isSingle(), () -> settings.get().tuneOnos);
-        whenLastNodeStops(tuning::undo);
+        OnosTuning tuning = new OnosTuning(config, flows::getFlowRuleCount, () -> settings.get().tuneOnos);
+        whenDeactivated(tuning::undo);
         running.own(cluster.whileLeading("ONOS's tuning", (term, leading) -> {
             ScheduledExecutorService thread = leading.thread("bulkhead-isolation-tuning");
             thread.scheduleWithFixedDelay(tuning::update, 0, TUNE_MILLIS, TimeUnit.MILLISECONDS);
-            if (!cluster.isSingle()) {
-                UnownedFlowCleaner cleaner = new UnownedFlowCleaner(core, config);
-                leading.own(switches.allTables().listen(cleaner));
-                Lifecycle.repeat(thread, cleaner::sweep, WATCH_MILLIS);
-            }
+            UnownedFlowCleaner cleaner = cluster.isSingle()
+                    ? UnownedFlowCleaner.onSingleNode(config, flows, app)
+                    : UnownedFlowCleaner.onCluster(config, core);
+            leading.own(switches.allTables().listen(cleaner));
+            Lifecycle.repeat(thread, cleaner::sweep, WATCH_MILLIS);
         }));
     }
 
-    private void whenLastNodeStops(Runnable undo) {
+    /** Not for a shutdown, a restore or an upgrade, after which the next run takes the flows over. */
+    private void whenDeactivated(Runnable undo) {
         running.own(() -> {
-            if (!cluster.isActiveElsewhere(app)) {
+            if (!cluster.staysActive(app) && !settings.get().keepFlowsWhenStopped) {
                 undo.run();
             }
         });

@@ -27,7 +27,8 @@ class IsolationSettingsTest {
             Map<String, Object> inForce = new HashMap<>();
             Json.tree(IsolationSettings.DEFAULTS)
                     .fields()
-                    .forEachRemaining(field -> inForce.put(field.getKey(), field.getValue()));
+                    .forEachRemaining(field ->
+                            inForce.put(field.getKey(), field.getValue().asText()));
 
             assertThat(shown).isEqualTo(Maps.transformValues(inForce, String::valueOf));
         }

@@ -55,7 +55,7 @@ final class ForeignAppCheck {
                         ? DoctorFinding.problem(
                                 DoctorCheck.FOREIGN_RULES,
                                 app,
-                                which + "forwarding what isolation never judges.",
+                                which + "forwarding what isolation never checks.",
                                 remedy)
                         : DoctorFinding.warning(
                                 DoctorCheck.FOREIGN_RULES, app, which + "that can hide Bulkhead's own.", remedy));

@@ -103,7 +103,8 @@ class ChecksTest {
     @CsvSource({
         "true, 1, 2, problem",
         "true, 50000, , warning",
-        "true, 4, , ''",
+        "true, 1, , warning",
+        "true, 0, , ''",
         "true, 50000, CONTROLLER, ''",
         "false, 10, 2, ''",
         "false, 50000, 2, warning",

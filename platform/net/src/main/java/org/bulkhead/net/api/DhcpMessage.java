@@ -77,4 +77,9 @@ public final class DhcpMessage {
             at = next;
         }
     }
+
+    /** The controller relays what goes to these ports, so that no flow can open a way for a rogue server. */
+    public static boolean isPort(int port) {
+        return port == CLIENT_PORT || port == SERVER_PORT;
+    }
 }

@@ -31,8 +31,8 @@ import org.onosproject.net.packet.PacketService;
 public final class InterceptKeeper implements AutoCloseable {
     private static final Map<TrafficSelector, PacketPriority> INTERCEPTS = Map.of(
             ofType(Ethernet.TYPE_ARP), PacketPriority.CONTROL,
-            ofType(Ethernet.TYPE_IPV4), PacketPriority.REACTIVE,
-            ofType(Ethernet.TYPE_IPV6), PacketPriority.REACTIVE);
+            ofType(Ethernet.TYPE_IPV4), PacketPriority.LOWEST,
+            ofType(Ethernet.TYPE_IPV6), PacketPriority.LOWEST);
 
     private final PacketService packets;
     private final FlowRuleService flows;

@@ -15,7 +15,7 @@ import org.onosproject.cfg.ConfigProperty;
 @RequiredArgsConstructor
 @Slf4j
 public enum OnosSetting {
-    /** Or a switch's new master deletes the rules that ONOS had not yet copied to it. */
+    /** Or ONOS deletes all rules after a restart, and a switch's new master those that were not yet copied to it. */
     KEEP_UNKNOWN_RULES("allowExtraneousRules", "TRUE"),
     /** Leaves the polling to the apps, which ask less often as tables grow. */
     RARE_POLLS("flowPollFrequency", "3599");

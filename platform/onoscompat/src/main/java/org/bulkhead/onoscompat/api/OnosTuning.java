@@ -5,7 +5,7 @@ import java.util.function.IntSupplier;
 import lombok.RequiredArgsConstructor;
 import org.onosproject.cfg.ComponentConfigService;
 
-/** Changes the two settings of ONOS whose defaults lose flows on a cluster, and stall a network with large tables. */
+/** Changes the two settings of ONOS whose defaults lose flows in a restart or a failover, and stall a network with large tables. */
 @Workaround(
         versions = "2.5.0 to 2.7.0",
         test = "test_onos_tuning.py::test_large_tables_are_polled_rarely_until_tuning_is_turned_off")
@@ -13,7 +13,7 @@ import org.onosproject.cfg.ComponentConfigService;
 public final class OnosTuning {
     private final ComponentConfigService config;
     private final IntSupplier rules;
-    private final boolean clustered;
+
     private final BooleanSupplier enabled;
     private final PollBackoff backoff = new PollBackoff(System.currentTimeMillis());
 
@@ -23,7 +23,7 @@ public final class OnosTuning {
             undo();
             return;
         }
-        OnosSetting.KEEP_UNKNOWN_RULES.apply(config, clustered);
+        OnosSetting.KEEP_UNKNOWN_RULES.apply(config, true);
         boolean rare = OnosSetting.RARE_POLLS.isApplied(config);
         OnosSetting.RARE_POLLS.apply(
                 config, backoff.needsRarePolls(rare, rules.getAsInt(), System.currentTimeMillis()));

@@ -26,6 +26,11 @@ public interface ClusterRuntime {
     /** Not for a single node. */
     ClusterRpc rpc();
 
-    /** For an app that is stopping: whether it stays active on other nodes, so that its flows must stay too. */
-    boolean isActiveElsewhere(ApplicationId app);
+    /** For an app that is stopping: whether ONOS still has it as active, as when this node shuts down. */
+    boolean staysActive(ApplicationId app);
+
+    /** The same, and other nodes go on running it. */
+    default boolean isActiveElsewhere(ApplicationId app) {
+        return !isSingle() && staysActive(app);
+    }
 }

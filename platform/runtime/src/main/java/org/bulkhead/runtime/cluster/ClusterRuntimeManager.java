@@ -144,9 +144,9 @@ public final class ClusterRuntimeManager implements ClusterRuntime {
     }
 
     @Override
-    public boolean isActiveElsewhere(ApplicationId app) {
+    public boolean staysActive(ApplicationId app) {
         try {
-            return !isSingle() && apps.getState(app) == ApplicationState.ACTIVE;
+            return apps.getState(app) == ApplicationState.ACTIVE;
         } catch (RuntimeException e) {
             return true; // This node has lost storage, so it is not the app that is being deactivated.
         }

@@ -14,6 +14,7 @@ public final class FlowAction {
         POP_VLAN,
         PUSH_VLAN,
         SET_FIELD,
+        CONNTRACK_LOOKUP,
         GROUP,
         OUTPUT
     }
@@ -21,6 +22,7 @@ public final class FlowAction {
     public final Type type;
     public PortNumber port;
     public int group;
+    public int table;
     public HeaderField field;
     public MaskedValue value;
     /** A set-field leaves packets alone that do not have these values. */
@@ -53,6 +55,13 @@ public final class FlowAction {
         action.field = field;
         action.value = value;
         action.prerequisites = prerequisites;
+        return action;
+    }
+
+    /** A copy of the packet goes to the table, with its connection's state. */
+    public static FlowAction conntrackLookup(int table) {
+        FlowAction action = new FlowAction(Type.CONNTRACK_LOOKUP);
+        action.table = table;
         return action;
     }
 

@@ -14,6 +14,12 @@ public enum FlowPriority {
     NEIGHBOUR_KNOWN(FlowTable.INGRESS, 40900),
     /** Such a limit that names no source MAC. */
     NEIGHBOUR_PORT_LIMIT(FlowTable.INGRESS, 40800),
+    /** ARP and neighbour discovery from one device to one peer. */
+    NEIGHBOUR_PAIR(FlowTable.INGRESS, 40500),
+    /** The end of a labelled path, for a device's packets to a service. */
+    LABEL_TO_SERVICE(FlowTable.INGRESS, 40450),
+    /** The rest of a labelled path. */
+    LABEL(FlowTable.INGRESS, 40400),
     /** ONOS's own intercepts of ARP, LLDP and BDDP. */
     INTERCEPT(FlowTable.INGRESS, 40000),
     /** An experiment's own flows. */
@@ -28,8 +34,7 @@ public enum FlowPriority {
     STEERING(FlowTable.INGRESS, 10000),
     /** The same on the direct path. */
     PROACTIVE(FlowTable.INGRESS, 9000),
-    /** Drops segments with both SYN and FIN, which keeps a cached punt from catching a whole connection. */
-    SYN_FIN(FlowTable.INGRESS, 100),
+
     /** Allow-listed sources, past the mitigations. */
     MITIGATION_ALLOWED(FlowTable.INGRESS, 9),
     /** Stops a device's new flows while established ones go on, so it is also below stock fwd's rules at 10. */
@@ -38,8 +43,18 @@ public enum FlowPriority {
     MITIGATION_KNOWN(FlowTable.INGRESS, 7),
     /** A mitigation that names no source MAC. */
     MITIGATION_PORT(FlowTable.INGRESS, 6),
+    /** Sends a service's packets through conntrack. */
+    TRACKED_LOOKUP(FlowTable.INGRESS, 4),
+    /** A device's packets to a service, on the conntrack pipeline. A mitigation therefore cuts them. */
+    TRACKED_REQUEST(FlowTable.INGRESS, 3),
     /** To the controller. Whatever matches nothing at all is dropped. */
-    PUNT(FlowTable.INGRESS, 5);
+    PUNT(FlowTable.INGRESS, 1),
+    /** Copies the first packet of a tracked connection to the controller. */
+    NEW_CONNECTION_COPY(FlowTable.COPY, 1),
+    /** A service's packets to one device, once conntrack has found them to be replies. */
+    TRACKED_REPLY(FlowTable.REPLY, 2),
+    /** Sends the service's other packets to the controller, which decides on them as usual. */
+    NOT_A_REPLY(FlowTable.REPLY, 1);
 
     public final FlowTable table;
     public final int priority;

@@ -45,6 +45,14 @@ public final class FlowTableMonitor implements SwitchListener {
     private final Map<DeviceId, Long> lastReport = new ConcurrentHashMap<>();
     private final Map<DeviceId, NodeId> masters = new HashMap<>();
     private final Set<DeviceId> suspects = ConcurrentHashMap.newKeySet();
+    private volatile boolean adopting;
+
+    /** While an app works out which of an earlier run's flows it still needs, none of them is removed. */
+    public void setAdopting(boolean nowAdopting) {
+        adopting = nowAdopting;
+        suspects.addAll(tables.switches());
+    }
+
     /** Until {@code running} is closed. From now on, a flow that is not desired is removed. */
     public void start(Lifecycle running) {
         running.own(tables.listen(this));
@@ -87,7 +95,7 @@ public final class FlowTableMonitor implements SwitchListener {
     }
 
     private boolean isOrphan(DeviceId device, long cookie) {
-        return FlowStats.appOf(cookie) == app.id() && !reconciler.isDesired(device, cookie);
+        return !adopting && FlowStats.appOf(cookie) == app.id() && !reconciler.isDesired(device, cookie);
     }
 
     /** Looks over ONOS's record of the switches that have reported an orphan or have a new master. */
@@ -99,12 +107,13 @@ public final class FlowTableMonitor implements SwitchListener {
                 loop.execute(() -> reconciler.masterChanged(device));
             }
             if (master.isPresent() && ours.contains(device) && suspects.remove(device)) {
-                sweep(device);
+                removeStoredOrphans(device);
             }
         });
     }
 
-    private void sweep(DeviceId device) {
+    /** It may wait for storage. */
+    public void removeStoredOrphans(DeviceId device) {
         try {
             List<FlowRule> stored = switches.storedFlows(app, device);
             loop.execute(() -> stored.stream()

@@ -14,17 +14,22 @@ import org.onlab.packet.VlanId;
 public enum HeaderField {
     IN_PORT(32),
     METADATA(64),
+    /** The bits of {@link Conntrack}. */
+    CT_STATE(32),
     /** As in OpenFlow: 0 without a tag, and otherwise {@link #VLAN_PRESENT} plus the id. */
     VLAN(13),
     SOURCE_MAC(48),
     DESTINATION_MAC(48),
     ETHER_TYPE(16),
     PROTOCOL(8),
+    /** In ARP, the sender's and the target's IP address. */
     SOURCE(32),
+
     DESTINATION(32),
     SOURCE_PORT(16),
     DESTINATION_PORT(16),
-    ICMP_TYPE(8);
+    ICMP_TYPE(8),
+    ND_TARGET(32);
 
     public static final int VLAN_PRESENT = 0x1000;
 
@@ -62,6 +67,7 @@ public enum HeaderField {
                 return MacAddress.valueOf(value.longValue()).toString().toLowerCase(Locale.ROOT);
             case SOURCE:
             case DESTINATION:
+            case ND_TARGET:
                 // The extra bit keeps leading zeros, and is then skipped.
                 return width == bits
                         ? Ip4Address.valueOf(value.intValue()).toString()

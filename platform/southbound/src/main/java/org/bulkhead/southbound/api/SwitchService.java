@@ -5,8 +5,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executor;
-import java.util.function.BooleanSupplier;
-import org.bulkhead.onoscompat.api.SynFinRule;
 import org.bulkhead.runtime.api.Lifecycle;
 import org.onosproject.cluster.NodeId;
 import org.onosproject.core.ApplicationId;
@@ -29,6 +27,12 @@ public interface SwitchService {
 
     /** Empty for a switch that is not connected. */
     Optional<Set<SwitchCapability>> capabilities(DeviceId device);
+
+    /**
+     * Empty unless the switch's driver can express connection tracking. Whether the switch can track shows only when it
+     * is sent such a flow. It may wait for storage.
+     */
+    Optional<Conntrack> conntrack(DeviceId device);
 
     /** Of the switches that this node is the master of. */
     SwitchTables localTables();
@@ -53,7 +57,4 @@ public interface SwitchService {
 
     /** Removes flows that an app other than Bulkhead's has installed. */
     void removeForeignFlows(List<FlowRule> rules);
-
-    /** While it is enabled and until {@code running} is closed, keeps the {@link SynFinRule} on this node's switches. */
-    void dropSynFin(BooleanSupplier enabled, Lifecycle running);
 }

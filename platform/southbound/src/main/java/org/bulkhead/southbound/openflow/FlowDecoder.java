@@ -5,6 +5,7 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.bulkhead.southbound.api.FlowAction;
@@ -19,6 +20,8 @@ import org.projectfloodlight.openflow.protocol.OFGroupDescStatsEntry;
 import org.projectfloodlight.openflow.protocol.OFMatchV3;
 import org.projectfloodlight.openflow.protocol.action.OFAction;
 import org.projectfloodlight.openflow.protocol.action.OFActionGroup;
+import org.projectfloodlight.openflow.protocol.action.OFActionNiciraCt;
+import org.projectfloodlight.openflow.protocol.action.OFActionNiciraCtClear;
 import org.projectfloodlight.openflow.protocol.action.OFActionOutput;
 import org.projectfloodlight.openflow.protocol.action.OFActionSetField;
 import org.projectfloodlight.openflow.protocol.instruction.OFInstruction;
@@ -38,6 +41,7 @@ import org.projectfloodlight.openflow.types.OFMetadata;
 import org.projectfloodlight.openflow.types.OFPort;
 import org.projectfloodlight.openflow.types.OFVlanVidMatch;
 import org.projectfloodlight.openflow.types.TransportPort;
+import org.projectfloodlight.openflow.types.U32;
 import org.projectfloodlight.openflow.types.U8;
 
 /** Reads a switch's report of a rule. It must not go through ONOS, whose own view is what is being checked. */
@@ -45,6 +49,10 @@ final class FlowDecoder {
     private static final Map<MatchFields, HeaderField> HEADERS = ImmutableMap.<MatchFields, HeaderField>builder()
             .put(MatchFields.IN_PORT, HeaderField.IN_PORT)
             .put(MatchFields.METADATA, HeaderField.METADATA)
+            .put(MatchFields.CONNTRACK_STATE, HeaderField.CT_STATE)
+            .put(MatchFields.ARP_SPA, HeaderField.SOURCE)
+            .put(MatchFields.ARP_TPA, HeaderField.DESTINATION)
+            .put(MatchFields.IPV6_ND_TARGET, HeaderField.ND_TARGET)
             .put(MatchFields.VLAN_VID, HeaderField.VLAN)
             .put(MatchFields.ETH_SRC, HeaderField.SOURCE_MAC)
             .put(MatchFields.ETH_DST, HeaderField.DESTINATION_MAC)
@@ -94,6 +102,8 @@ final class FlowDecoder {
             Set.of(OFActionType.SET_QUEUE, OFActionType.DEC_NW_TTL, OFActionType.SET_NW_TTL);
     private static final Set<MatchFields> HARMLESS_TO_SET =
             Set.of(MatchFields.IP_DSCP, MatchFields.IP_ECN, MatchFields.VLAN_PCP);
+
+    private static final int NO_TABLE = 0xff;
 
     private FlowDecoder() {}
 
@@ -162,15 +172,28 @@ final class FlowDecoder {
                 if (!HARMLESS_TO_SET.contains(field.getMatchField().id)) {
                     actions.add(setField(field));
                 }
+            } else if (action instanceof OFActionNiciraCt) {
+                conntrack((OFActionNiciraCt) action).ifPresent(actions::add);
             } else if (action.getType() == OFActionType.POP_VLAN) {
                 actions.add(FlowAction.popVlan());
             } else if (action.getType() == OFActionType.PUSH_VLAN) {
                 actions.add(FlowAction.pushVlan());
+            } else if (action instanceof OFActionNiciraCtClear) {
+                actions.add(FlowAction.setField(HeaderField.CT_STATE, HeaderField.CT_STATE.exactly(0), Map.of()));
             } else if (!HARMLESS.contains(action.getType())) {
                 actions.add(FlowAction.unknown(action.getType() + " action"));
             }
         }
         return actions;
+    }
+
+    /** Without a table, it changes only the tracker. Address translation and helpers are not followed. */
+    private static Optional<FlowAction> conntrack(OFActionNiciraCt action) {
+        if (!action.getActions().isEmpty() || action.getAlg() != 0) {
+            return Optional.of(FlowAction.unknown("ct action with translation, marks or a helper"));
+        }
+        return Optional.of(FlowAction.conntrackLookup(action.getRecircTable()))
+                .filter(lookup -> lookup.table != NO_TABLE);
     }
 
     private static FlowAction setField(OFOxm<?> field) {
@@ -206,6 +229,8 @@ final class FlowDecoder {
             return ((IpProtocol) value).getIpProtocolNumber();
         } else if (value instanceof IPv4Address) {
             return ((IPv4Address) value).getInt();
+        } else if (value instanceof U32) {
+            return ((U32) value).getValue();
         } else if (value instanceof TransportPort) {
             return ((TransportPort) value).getPort();
         }

@@ -9,18 +9,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executor;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import lombok.extern.slf4j.Slf4j;
 import org.bulkhead.onoscompat.api.FlowSender;
+import org.bulkhead.onoscompat.api.NiciraExtensions;
 import org.bulkhead.onoscompat.api.OfflineFlowRemoval;
 import org.bulkhead.onoscompat.api.OnosFlowSender;
 import org.bulkhead.onoscompat.api.PollSuppression;
 import org.bulkhead.onoscompat.api.QuietFlowRemover;
-import org.bulkhead.onoscompat.api.SynFinRule;
 import org.bulkhead.runtime.api.ClusterRuntime;
 import org.bulkhead.runtime.api.Lifecycle;
+import org.bulkhead.southbound.api.Conntrack;
 import org.bulkhead.southbound.api.FlowPriority;
 import org.bulkhead.southbound.api.FlowReconciler;
 import org.bulkhead.southbound.api.FlowTableMonitor;
@@ -37,6 +37,8 @@ import org.onosproject.mastership.MastershipService;
 import org.onosproject.net.Device;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.device.DeviceService;
+import org.onosproject.net.driver.DriverAdminService;
+import org.onosproject.net.driver.DriverService;
 import org.onosproject.net.flow.DefaultFlowRule;
 import org.onosproject.net.flow.FlowRule;
 import org.onosproject.net.flow.FlowRuleService;
@@ -82,13 +84,21 @@ public final class SwitchManager implements SwitchService {
     @Reference
     ComponentConfigService config;
 
+    @Reference
+    DriverAdminService driverRegistry;
+
+    @Reference
+    DriverService drivers;
+
     private final Lifecycle running = new Lifecycle();
     private SwitchTables local;
     private SwitchTables all;
+    private NiciraExtensions extensions;
 
     @Activate
     void activate() {
         running.start(log, "No app can reach the switches", () -> {
+            extensions = new NiciraExtensions(driverRegistry, drivers, devices);
             local = new OpenFlowTables(OpenFlowChannels.local(controller));
             all = cluster.isSingle()
                     ? local
@@ -139,6 +149,11 @@ public final class SwitchManager implements SwitchService {
             }
             return found;
         });
+    }
+
+    @Override
+    public Optional<Conntrack> conntrack(DeviceId device) {
+        return extensions.of(device).map(driver -> new NiciraConntrack(device, driver));
     }
 
     @Override
@@ -204,12 +219,6 @@ public final class SwitchManager implements SwitchService {
     @Override
     public void removeForeignFlows(List<FlowRule> rules) {
         flows.removeFlowRules(rules.toArray(new FlowRule[0]));
-    }
-
-    @Override
-    public void dropSynFin(BooleanSupplier enabled, Lifecycle owner) {
-        SynFinRule rule = owner.own(new SynFinRule(controller, config, FlowPriority.SYN_FIN.priority, enabled));
-        Lifecycle.repeat(owner.thread("bulkhead-syn-fin"), () -> rule.update(System.currentTimeMillis()), 1_000);
     }
 
     /** Other flows than a connection's need their FLOW_REMOVED: fwoffload reads a bypass's last counters from it. */

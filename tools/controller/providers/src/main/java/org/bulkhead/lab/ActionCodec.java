@@ -3,6 +3,7 @@ package org.bulkhead.lab;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.onlab.packet.VlanId;
 import org.onosproject.net.PortNumber;
 import org.onosproject.net.flow.TrafficTreatment;
@@ -19,6 +20,7 @@ import org.onosproject.net.flow.instructions.L3ModificationInstruction;
 import org.onosproject.net.flow.instructions.L3ModificationInstruction.ModDscpInstruction;
 import org.onosproject.net.flow.instructions.L3ModificationInstruction.ModIPInstruction;
 import org.onosproject.net.flow.instructions.L4ModificationInstruction.ModTransportPortInstruction;
+import org.projectfloodlight.openflow.protocol.OFActionType;
 import org.projectfloodlight.openflow.protocol.OFFactory;
 import org.projectfloodlight.openflow.protocol.action.OFAction;
 import org.projectfloodlight.openflow.protocol.action.OFActionOutput;
@@ -44,18 +46,21 @@ final class ActionCodec {
     private ActionCodec() {}
 
     /** @throws UnsupportedOperationException for an action that the lab cannot translate */
-    static List<OFAction> write(List<Instruction> instructions, OFFactory factory) {
+    static List<OFAction> write(List<Instruction> instructions, OFFactory factory, DriverExtensions driver) {
         if (instructions.contains(Instructions.createNoAction())) {
             return List.of();
         }
         return instructions.stream()
-                .map(instruction -> write(instruction, factory))
+                .flatMap(instruction -> instruction instanceof Instructions.ExtensionInstructionWrapper
+                        ? driver.write((Instructions.ExtensionInstructionWrapper) instruction, factory).stream()
+                        : Stream.of(write(instruction, factory)))
                 .collect(Collectors.toList());
     }
 
     /** Skips unknown actions, which only a rule from outside ONOS can have. */
-    static void read(List<OFAction> actions, TrafficTreatment.Builder treatment) {
-        actions.forEach(action -> read(action).ifPresent(treatment::add));
+    static void read(List<OFAction> actions, TrafficTreatment.Builder treatment, DriverExtensions driver) {
+        actions.forEach(action -> (action.getType() == OFActionType.EXPERIMENTER ? driver.read(action) : read(action))
+                .ifPresent(treatment::add));
     }
 
     static OFAction output(PortNumber port, OFFactory factory) {

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import org.onosproject.net.DeviceId;
 import org.onosproject.net.flow.DefaultFlowEntry;
 import org.onosproject.net.flow.DefaultFlowRule;
 import org.onosproject.net.flow.DefaultTrafficTreatment;
@@ -39,23 +38,24 @@ final class FlowModCodec {
     private FlowModCodec() {}
 
     /** @throws UnsupportedOperationException for a rule that the lab cannot translate */
-    static OFFlowMod write(FlowRuleOperation operation, FlowRule rule, long xid, OFFactory factory) {
+    static OFFlowMod write(
+            FlowRuleOperation operation, FlowRule rule, long xid, OFFactory factory, DriverExtensions driver) {
         // No idle timeout: ONOS enforces those itself, from polled counters.
-        return builder(operation, rule.treatment(), factory)
+        return builder(operation, rule.treatment(), factory, driver)
                 .setXid(xid)
                 .setCookie(U64.of(rule.id().value()))
                 .setTableId(TableId.of(((IndexTableId) rule.table()).id()))
                 .setPriority(rule.priority())
-                .setMatch(MatchCodec.write(rule.selector(), factory))
+                .setMatch(MatchCodec.write(rule.selector(), factory, driver))
                 .setHardTimeout(rule.hardTimeout())
                 .setFlags(Set.of(OFFlowModFlags.SEND_FLOW_REM))
                 .setBufferId(OFBufferId.NO_BUFFER)
                 .build();
     }
 
-    static FlowEntry read(DeviceId device, OFFlowStatsEntry stats) {
-        FlowRule rule = rule(device, stats.getCookie(), stats.getTableId(), stats.getPriority(), stats.getMatch())
-                .withTreatment(treatment(stats.getInstructions()))
+    static FlowEntry read(DriverExtensions driver, OFFlowStatsEntry stats) {
+        FlowRule rule = rule(driver, stats.getCookie(), stats.getTableId(), stats.getPriority(), stats.getMatch())
+                .withTreatment(treatment(stats.getInstructions(), driver))
                 .build();
         return entry(
                 rule,
@@ -65,9 +65,9 @@ final class FlowModCodec {
                 stats.getByteCount());
     }
 
-    static FlowEntry read(DeviceId device, OFFlowRemoved removed) {
+    static FlowEntry read(DriverExtensions driver, OFFlowRemoved removed) {
         FlowRule rule = rule(
-                        device, removed.getCookie(), removed.getTableId(), removed.getPriority(), removed.getMatch())
+                        driver, removed.getCookie(), removed.getTableId(), removed.getPriority(), removed.getMatch())
                 .withReason(FlowRemoveReason.valueOf(removed.getReason().name()))
                 .build();
         return entry(
@@ -79,18 +79,19 @@ final class FlowModCodec {
     }
 
     private static OFFlowMod.Builder builder(
-            FlowRuleOperation operation, TrafficTreatment treatment, OFFactory factory) {
+            FlowRuleOperation operation, TrafficTreatment treatment, OFFactory factory, DriverExtensions driver) {
         switch (operation) {
             case ADD:
-                return factory.buildFlowAdd().setInstructions(instructions(treatment, factory));
+                return factory.buildFlowAdd().setInstructions(instructions(treatment, factory, driver));
             case MODIFY:
-                return factory.buildFlowModify().setInstructions(instructions(treatment, factory));
+                return factory.buildFlowModify().setInstructions(instructions(treatment, factory, driver));
             default:
                 return factory.buildFlowDeleteStrict();
         }
     }
 
-    private static List<OFInstruction> instructions(TrafficTreatment treatment, OFFactory factory) {
+    private static List<OFInstruction> instructions(
+            TrafficTreatment treatment, OFFactory factory, DriverExtensions driver) {
         if (treatment.writeMetadata() != null || treatment.statTrigger() != null) {
             throw new UnsupportedOperationException("The lab's controller has no metadata or statistics triggers");
         }
@@ -99,14 +100,14 @@ final class FlowModCodec {
         if (treatment.metered() != null) {
             instructions.add(make.meter(treatment.metered().meterId().id()));
         }
-        List<OFAction> immediate = ActionCodec.write(treatment.immediate(), factory);
+        List<OFAction> immediate = ActionCodec.write(treatment.immediate(), factory, driver);
         if (!immediate.isEmpty()) {
             instructions.add(make.applyActions(immediate));
         }
         if (treatment.clearedDeferred()) {
             instructions.add(make.clearActions());
         }
-        List<OFAction> deferred = ActionCodec.write(treatment.deferred(), factory);
+        List<OFAction> deferred = ActionCodec.write(treatment.deferred(), factory, driver);
         if (!deferred.isEmpty()) {
             instructions.add(make.writeActions(deferred));
         }
@@ -117,7 +118,7 @@ final class FlowModCodec {
         return instructions;
     }
 
-    private static TrafficTreatment treatment(List<OFInstruction> instructions) {
+    private static TrafficTreatment treatment(List<OFInstruction> instructions, DriverExtensions driver) {
         TrafficTreatment.Builder treatment = DefaultTrafficTreatment.builder();
         for (OFInstruction instruction : instructions) {
             switch (instruction.getType()) {
@@ -125,13 +126,15 @@ final class FlowModCodec {
                     treatment.meter(MeterId.meterId(((OFInstructionMeter) instruction).getMeterId()));
                     break;
                 case APPLY_ACTIONS:
-                    ActionCodec.read(((OFInstructionApplyActions) instruction).getActions(), treatment.immediate());
+                    ActionCodec.read(
+                            ((OFInstructionApplyActions) instruction).getActions(), treatment.immediate(), driver);
                     break;
                 case CLEAR_ACTIONS:
                     treatment.wipeDeferred();
                     break;
                 case WRITE_ACTIONS:
-                    ActionCodec.read(((OFInstructionWriteActions) instruction).getActions(), treatment.deferred());
+                    ActionCodec.read(
+                            ((OFInstructionWriteActions) instruction).getActions(), treatment.deferred(), driver);
                     break;
                 case GOTO_TABLE:
                     treatment.transition((int)
@@ -145,13 +148,14 @@ final class FlowModCodec {
     }
 
     // The core knows each rule's timeouts already, and finds the rule by the fields set here.
-    private static FlowRule.Builder rule(DeviceId device, U64 cookie, TableId table, int priority, Match match) {
+    private static FlowRule.Builder rule(
+            DriverExtensions driver, U64 cookie, TableId table, int priority, Match match) {
         return DefaultFlowRule.builder()
-                .forDevice(device)
+                .forDevice(driver.device)
                 .withCookie(cookie.getValue())
                 .forTable(table.getValue())
                 .withPriority(priority)
-                .withSelector(MatchCodec.read(match))
+                .withSelector(MatchCodec.read(match, driver))
                 .withIdleTimeout(0);
     }
 

@@ -1,5 +1,6 @@
 package org.bulkhead.lab;
 
+import com.google.common.base.Suppliers;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.RemovalNotification;
@@ -17,6 +18,7 @@ import java.util.stream.Collectors;
 import lombok.extern.slf4j.Slf4j;
 import org.onosproject.cfg.ComponentConfigService;
 import org.onosproject.net.DeviceId;
+import org.onosproject.net.driver.DriverService;
 import org.onosproject.net.flow.DefaultTableStatisticsEntry;
 import org.onosproject.net.flow.FlowRule;
 import org.onosproject.net.flow.FlowRuleProvider;
@@ -74,6 +76,9 @@ public final class LabFlowProvider extends AbstractProvider
 
     @Reference
     private ComponentConfigService config;
+
+    @Reference
+    private DriverService drivers;
 
     private volatile FlowRuleProviderService core;
     private volatile int pollSeconds = PollSchedule.PERIOD_SECONDS;
@@ -144,9 +149,10 @@ public final class LabFlowProvider extends AbstractProvider
         }
         // Unordered, because ONOS promises no order within a batch.
         Set<OFMessage> mods = new HashSet<>();
+        DriverExtensions driver = driverOf(operation.deviceId());
         for (FlowRuleBatchEntry entry : operation.getOperations()) {
             try {
-                mods.add(FlowModCodec.write(entry.operator(), entry.target(), batch.xid(), sw.factory()));
+                mods.add(FlowModCodec.write(entry.operator(), entry.target(), batch.xid(), sw.factory(), driver));
             } catch (UnsupportedOperationException | IllegalArgumentException e) {
                 log.error("Cannot send {}: {}", entry.target(), e.getMessage());
                 batch.fail(entry.target());
@@ -161,6 +167,7 @@ public final class LabFlowProvider extends AbstractProvider
     @Override
     public void handleMessage(Dpid dpid, OFMessage message) {
         DeviceId device = OpenFlowIds.deviceId(dpid);
+        DriverExtensions driver = driverOf(device);
         if (message instanceof OFBarrierReply) {
             Optional.ofNullable(unconfirmed.asMap().remove(Map.entry(dpid, message.getXid())))
                     .ifPresent(this::complete);
@@ -168,7 +175,7 @@ public final class LabFlowProvider extends AbstractProvider
             Optional.ofNullable(unconfirmed.getIfPresent(Map.entry(dpid, message.getXid())))
                     .ifPresent(batch -> batch.fail((OFErrorMsg) message));
         } else if (message instanceof OFFlowRemoved) {
-            core.flowRemoved(FlowModCodec.read(device, (OFFlowRemoved) message));
+            core.flowRemoved(FlowModCodec.read(driver, (OFFlowRemoved) message));
         } else if (message instanceof OFFlowStatsReply) {
             // As in stock ONOS, the reply to an app's own request counts as the whole table too.
             schedule(dpid).ifPresent(PollSchedule::replied);
@@ -176,7 +183,7 @@ public final class LabFlowProvider extends AbstractProvider
                     device,
                     ((OFFlowStatsReply) message)
                             .getEntries().stream()
-                                    .map(stats -> FlowModCodec.read(device, stats))
+                                    .map(stats -> FlowModCodec.read(driver, stats))
                                     .collect(Collectors.toList()));
         } else if (message instanceof OFTableStatsReply) {
             core.pushTableStatistics(
@@ -192,7 +199,7 @@ public final class LabFlowProvider extends AbstractProvider
         for (FlowRule rule : rules) {
             OpenFlowSwitch sw = controller.getSwitch(OpenFlowIds.dpid(rule.deviceId()));
             if (sw != null) {
-                send(sw, List.of(FlowModCodec.write(operation, rule, 0, sw.factory())));
+                send(sw, List.of(FlowModCodec.write(operation, rule, 0, sw.factory(), driverOf(rule.deviceId()))));
             }
         }
     }
@@ -200,6 +207,10 @@ public final class LabFlowProvider extends AbstractProvider
     private void send(OpenFlowSwitch sw, List<OFMessage> messages) {
         sw.sendMsg(messages);
         schedule(sw.getDpid()).ifPresent(schedule -> schedule.sent(messages.size()));
+    }
+
+    private DriverExtensions driverOf(DeviceId device) {
+        return new DriverExtensions(device, Suppliers.memoize(() -> drivers.createHandler(device))::get);
     }
 
     private Optional<PollSchedule> schedule(Dpid dpid) {

@@ -23,6 +23,7 @@ import org.onosproject.net.flow.criteria.Criterion;
 import org.onosproject.net.flow.criteria.Criterion.Type;
 import org.onosproject.net.flow.criteria.EthCriterion;
 import org.onosproject.net.flow.criteria.EthTypeCriterion;
+import org.onosproject.net.flow.criteria.ExtensionCriterion;
 import org.onosproject.net.flow.criteria.IPCriterion;
 import org.onosproject.net.flow.criteria.IPDscpCriterion;
 import org.onosproject.net.flow.criteria.IPProtocolCriterion;
@@ -37,8 +38,10 @@ import org.onosproject.net.flow.criteria.UdpPortCriterion;
 import org.onosproject.net.flow.criteria.VlanIdCriterion;
 import org.onosproject.net.flow.criteria.VlanPcpCriterion;
 import org.projectfloodlight.openflow.protocol.OFFactory;
+import org.projectfloodlight.openflow.protocol.OFMatchV3;
 import org.projectfloodlight.openflow.protocol.match.Match;
 import org.projectfloodlight.openflow.protocol.match.MatchField;
+import org.projectfloodlight.openflow.protocol.oxm.OFOxm;
 import org.projectfloodlight.openflow.types.ArpOpcode;
 import org.projectfloodlight.openflow.types.EthType;
 import org.projectfloodlight.openflow.types.ICMPv4Code;
@@ -166,9 +169,13 @@ final class MatchCodec {
     private MatchCodec() {}
 
     /** @throws UnsupportedOperationException for a field that the lab cannot translate */
-    static Match write(TrafficSelector selector, OFFactory factory) {
+    static Match write(TrafficSelector selector, OFFactory factory, DriverExtensions driver) {
         Match.Builder match = factory.buildMatch();
         for (Criterion criterion : selector.criteria()) {
+            if (criterion instanceof ExtensionCriterion) {
+                driver.write((ExtensionCriterion) criterion, factory).ifPresent(field -> set(field, match));
+                continue;
+            }
             BiConsumer<Criterion, Match.Builder> writer = WRITERS.get(criterion.type());
             if (writer == null) {
                 throw new UnsupportedOperationException("The lab's controller cannot match on " + criterion.type());
@@ -179,12 +186,14 @@ final class MatchCodec {
     }
 
     /** Skips unknown fields, which only a rule from outside ONOS can have. */
-    static TrafficSelector read(Match match) {
+    static TrafficSelector read(Match match, DriverExtensions driver) {
         TrafficSelector.Builder selector = DefaultTrafficSelector.builder();
         for (MatchField<?> field : match.getMatchFields()) {
             Function<Match, Criterion> reader = (match.isExact(field) ? EXACT_READERS : MASKED_READERS).get(field);
             if (reader != null) {
                 selector.add(reader.apply(match));
+            } else if (field.equals(MatchField.CONNTRACK_STATE) && !match.isExact(field)) {
+                driver.read(((OFMatchV3) match).getOxmList().get(field)).ifPresent(selector::add);
             }
         }
         return selector.build();
@@ -298,5 +307,13 @@ final class MatchCodec {
                 field,
                 (UdpPortCriterion c) -> Masked.of(OpenFlowIds.transport(c.udpPort()), OpenFlowIds.transport(c.mask())),
                 (v, mask) -> block.apply(OpenFlowIds.transport(v), OpenFlowIds.transport(mask)));
+    }
+
+    private static <V extends OFValueType<V>> void set(OFOxm<V> field, Match.Builder match) {
+        if (field.isMasked()) {
+            match.setMasked(field.getMatchField(), field.getValue(), field.getMask());
+        } else {
+            match.setExact(field.getMatchField(), field.getValue());
+        }
     }
 }

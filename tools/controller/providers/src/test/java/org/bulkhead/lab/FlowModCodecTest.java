@@ -51,6 +51,7 @@ import org.projectfloodlight.openflow.types.U64;
 class FlowModCodecTest {
     private static final OFFactory FACTORY = OFFactories.getFactory(OFVersion.OF_13);
     private static final DeviceId DEVICE = DeviceId.deviceId("of:0000000000000001");
+    private static final DriverExtensions NO_DRIVER = new DriverExtensions(DEVICE, () -> null);
     private static final MacAddress MAC = MacAddress.valueOf("f2:00:00:00:00:8b");
     private static final MacAddress OTHER_MAC = MacAddress.valueOf("02:00:00:00:00:0c");
     private static final Ip4Address IP = Ip4Address.valueOf("192.168.0.200");
@@ -169,7 +170,7 @@ class FlowModCodecTest {
         OFFlowMod mod = sent(rule);
 
         FlowEntry removed = FlowModCodec.read(
-                DEVICE,
+                NO_DRIVER,
                 overTheWire(FACTORY.buildFlowRemoved()
                         .setCookie(mod.getCookie())
                         .setTableId(mod.getTableId())
@@ -196,7 +197,8 @@ class FlowModCodecTest {
                 DEVICE,
                 1));
         byte[] quoted = Arrays.copyOf(
-                ByteBufUtil.getBytes(bytes(FlowModCodec.write(FlowRuleOperation.ADD, overflows, batch.xid(), FACTORY))),
+                ByteBufUtil.getBytes(
+                        bytes(FlowModCodec.write(FlowRuleOperation.ADD, overflows, batch.xid(), FACTORY, NO_DRIVER))),
                 64);
 
         batch.fail(FACTORY.errorMsgs()
@@ -213,7 +215,7 @@ class FlowModCodecTest {
     private static FlowEntry installed(FlowRule rule) throws OFParseError {
         OFFlowMod mod = sent(rule);
         return FlowModCodec.read(
-                DEVICE,
+                NO_DRIVER,
                 FACTORY.buildFlowStatsEntry()
                         .setCookie(mod.getCookie())
                         .setTableId(mod.getTableId())
@@ -224,7 +226,7 @@ class FlowModCodecTest {
     }
 
     private static OFFlowMod sent(FlowRule rule) throws OFParseError {
-        return overTheWire(FlowModCodec.write(FlowRuleOperation.ADD, rule, 1, FACTORY));
+        return overTheWire(FlowModCodec.write(FlowRuleOperation.ADD, rule, 1, FACTORY, NO_DRIVER));
     }
 
     @SuppressWarnings("unchecked")

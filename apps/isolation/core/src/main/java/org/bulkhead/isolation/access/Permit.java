@@ -21,4 +21,9 @@ public final class Permit {
     public final boolean proactive;
 
     public final Optional<String> qosClass;
+
+    /** For one of the connections that this permit covers. */
+    public Permit forConnection(FiveTuple one) {
+        return new Permit(one, client, server, decision, proactive, qosClass);
+    }
 }

@@ -4,8 +4,11 @@ import java.util.Optional;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.api.Binding;
 import org.bulkhead.isolation.api.Decision;
+import org.bulkhead.isolation.api.IsolationSettings;
 import org.bulkhead.isolation.api.policy.AddressLocation;
+import org.bulkhead.isolation.api.policy.NetworkService;
 import org.bulkhead.isolation.api.policy.Policy;
+import org.bulkhead.isolation.context.EngineContext;
 import org.bulkhead.isolation.identity.BindingTable;
 import org.bulkhead.net.api.FiveTuple;
 import org.onlab.packet.IpAddress;
@@ -13,10 +16,11 @@ import org.onlab.packet.IpAddress;
 /** Turns the policy, the grants and the bindings into permits. */
 @RequiredArgsConstructor
 public final class PermitIssuer {
+    private final EngineContext context;
     private final BindingTable bindings;
     private final PolicyEvaluator evaluator;
     /** For a decision that allows the connection, between devices that are known to hold its addresses. */
-    public static Permit issue(Policy policy, FiveTuple connection, Decision decision, Binding client, Binding server) {
+    public Permit issue(Policy policy, FiveTuple connection, Decision decision, Binding client, Binding server) {
         return new Permit(
                 connection,
                 client,
@@ -46,9 +50,14 @@ public final class PermitIssuer {
     }
 
     /** Never in audit mode, which is there to see each connection. */
-    public static boolean isProactive(Policy policy, Decision decision) {
+    public boolean isProactive(Policy policy, Decision decision) {
         return decision.decidedBy.isPresent()
-                && decision.service.flatMap(policy::service).orElseThrow().proactive;
+                && isProactive(decision.service.flatMap(policy::service).orElseThrow());
+    }
+
+    /** The conntrack pipeline is as fast without opening the way back, so it ignores the setting. */
+    public boolean isProactive(NetworkService service) {
+        return service.proactive && context.settings().pipeline == IsolationSettings.PipelineType.EXACT;
     }
 
     private Optional<Binding> holding(Policy policy, String id, IpAddress address) {

@@ -114,7 +114,8 @@ public final class PolicyEvaluator {
                 policy.isInAuditMode(source));
     }
 
-    private Stream<NetworkService> entitlements(Policy policy, Binding device, long now) {
+    /** The services that the device has a grant or a standing rule for, some of them more than once. */
+    public Stream<NetworkService> entitlements(Policy policy, Binding device, long now) {
         Stream<String> granted = grants.of(device.id).stream()
                 .filter(grant -> grant.expires > now)
                 .map(grant -> grant.service);

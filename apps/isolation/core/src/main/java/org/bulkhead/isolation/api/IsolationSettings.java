@@ -1,11 +1,24 @@
 package org.bulkhead.isolation.api;
 
+import java.util.Locale;
 import java.util.Map;
 import org.bulkhead.northbound.api.UserInput;
 
 /** The tunables, read from the component's properties. */
 public final class IsolationSettings {
     public static final IsolationSettings DEFAULTS = new IsolationSettings(Map.of());
+
+    public enum PipelineType {
+        /** Each connection gets flows when its first packet reaches the controller. */
+        EXACT,
+        /** Each permit gets flows in advance, where the switches at both ends can track connections. */
+        CONNTRACK;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
 
     public final int idleSeconds;
     public final int connectionQuota;
@@ -15,7 +28,8 @@ public final class IsolationSettings {
     public final int moveSeconds;
 
     public final int devicesPerPort;
-    public final boolean dropSynFin;
+    public final PipelineType pipeline;
+    public final boolean keepFlowsWhenStopped;
     public final boolean tuneOnos;
 
     /** Throws an {@code ApiException} that names the first value out of range. */
@@ -27,7 +41,11 @@ public final class IsolationSettings {
         tableCapacity = input.integerOr("tableCapacity", 0, 0, Integer.MAX_VALUE);
         moveSeconds = input.integerOr("moveSeconds", 300, 0, 86_400);
         devicesPerPort = input.integerOr("devicesPerPort", 256, 1, 100_000);
-        dropSynFin = input.field("dropSynFin").optional(UserInput::bool).orElse(false);
+        pipeline = input.field("pipeline")
+                .optional(name -> name.oneOf(PipelineType.class))
+                .orElse(PipelineType.EXACT);
+        keepFlowsWhenStopped =
+                input.field("keepFlowsWhenStopped").optional(UserInput::bool).orElse(false);
         tuneOnos = input.field("tuneOnos").optional(UserInput::bool).orElse(true);
     }
 }

@@ -11,7 +11,9 @@ public enum PathType {
     /** Any client port through a firewall. */
     STEERED,
     /** One steered 5-tuple on the direct path. */
-    BYPASS;
+    BYPASS,
+    /** One 5-tuple that the switches track, on its permit's flows. */
+    TRACKED;
 
     public boolean coversAnyPort() {
         return this == PROACTIVE || this == STEERED;

@@ -57,7 +57,7 @@ public final class BypassManager {
     public Bypass plan(FiveTuple connection, long now) {
         ConnectionEntry entry = draft(connection, now);
         PathPlan plan = plan(entry, now);
-        return view(connection, plan.decision, plan.flows);
+        return view(connection, plan.permit.decision, plan.flows);
     }
 
     /** Throws like {@link #plan}. Otherwise exactly one of the two is called later. */

@@ -11,6 +11,7 @@ import org.bulkhead.isolation.api.Firewall;
 import org.bulkhead.isolation.api.LiveConnection;
 import org.bulkhead.isolation.api.PathType;
 import org.bulkhead.isolation.api.Route;
+import org.bulkhead.isolation.flows.NeighbourPairs;
 import org.bulkhead.isolation.pipeline.PathFlows;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.net.api.Frame;
@@ -55,6 +56,10 @@ public final class ConnectionEntry {
     /** Whether it has come back after losing its rules. */
     boolean resumed;
 
+    /** When the switches began to track it, or 0. */
+    public long trackedSince;
+
+    List<NeighbourPairs.Pair> neighbours = List.of();
     Requester requester;
     /** The firewall that it goes through or past. */
     public Optional<Firewall> firewall = Optional.empty();

@@ -15,6 +15,7 @@ import org.bulkhead.isolation.api.Route;
 import org.bulkhead.isolation.api.Station;
 import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.context.EngineContext;
+import org.bulkhead.isolation.flows.NeighbourPairs;
 import org.bulkhead.isolation.identity.BindingTable;
 import org.bulkhead.isolation.pipeline.PathFlows;
 import org.bulkhead.isolation.pipeline.Pipeline;
@@ -49,6 +50,7 @@ public final class ConnectionManager {
     private final Pipeline pipeline;
     private final PathPlanner planner;
     private final IdleDetector idleDetector;
+    private final NeighbourPairs neighbours;
 
     public long refusals() {
         return refusals;
@@ -122,9 +124,16 @@ public final class ConnectionManager {
         if (plan.obstacle.isEmpty() && planner.areEndsPresent(entry)) {
             install(plan, entry, now);
         } else {
-            table.activate(entry);
-            table.makeDormant(entry, context.settings().connectionQuota);
+            remember(entry, permit);
         }
+    }
+
+    /** Enters an established connection without flows of its own. */
+    void remember(ConnectionEntry entry, Permit permit) {
+        entry.established = true;
+        entry.decision = permit.decision;
+        table.activate(entry);
+        table.makeDormant(entry, context.settings().connectionQuota);
     }
 
     /** Brings connections in line with the policy, the grants, the bindings and the topology as they are now. */
@@ -185,7 +194,8 @@ public final class ConnectionManager {
         entry.forwardCookie = plan.rules.get(0).id().value();
         entry.reverseCookie = plan.rules.get(flows.firstReply()).id().value();
         idleDetector.watch(entry, now);
-        entry.decision = plan.decision;
+        entry.decision = plan.permit.decision;
+        entry.neighbours = neighbours.acquire(plan.permit, entry.neighbours);
         entry.installedAt = now;
         entry.desired = reconciler.replace(
                 entry.desired, plan.rules, index -> flows.rules().get(index), new InstallListener(entry));
@@ -282,6 +292,8 @@ public final class ConnectionManager {
         if (entry.flows != null) {
             idleDetector.unwatch(entry);
             reconciler.withdraw(entry.desired);
+            neighbours.release(entry.neighbours);
+            entry.neighbours = List.of();
             entry.flows = null;
             entry.desired = null;
         }

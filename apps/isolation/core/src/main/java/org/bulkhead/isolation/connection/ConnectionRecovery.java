@@ -1,33 +1,58 @@
 package org.bulkhead.isolation.connection;
 
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
 import java.util.Collection;
 import java.util.Set;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.access.PermitIssuer;
 import org.bulkhead.isolation.context.EngineContext;
+import org.bulkhead.isolation.flows.PreinstalledFlows;
+import org.bulkhead.isolation.identity.BindingTable;
 import org.bulkhead.isolation.pipeline.Pipeline;
+import org.bulkhead.isolation.routing.Topology;
 import org.bulkhead.net.api.FiveTuple;
-import org.onosproject.net.flow.FlowRule;
+import org.bulkhead.southbound.api.InstalledFlow;
+import org.onosproject.net.DeviceId;
 
-/** Recovers the previous leader's connections from its flows. Each is evaluated as if it were new. */
+/** Takes over the flows that an earlier run or leader left in the switches, and its connections with them. Each is evaluated as if it were new. */
 @RequiredArgsConstructor
 public final class ConnectionRecovery {
 
+    /** Open vSwitch retries its controller every 8 s, and ONOS then needs a round of probes to find the links. */
+    private static final long TOPOLOGY_WAIT_MILLIS = 20_000;
+
     private final EngineContext context;
+    private final Topology topology;
+    private final BindingTable bindings;
+    private final PreinstalledFlows preinstalled;
     private final PermitIssuer permits;
     private final Pipeline pipeline;
     private final ConnectionTable table;
     private final PathPlanner planner;
     private final ConnectionManager connectionManager;
+    private final long started;
 
-    /** Most connections come in both directions. One that a grant or rule allows goes before one that only audit mode does. */
-    public void recover(Collection<FlowRule> rules, long now) {
-        Set<FiveTuple> directions = rules.stream()
-                .flatMap(rule -> pipeline.connectionOf(rule).stream())
+    /** On a part of the topology, routes would differ from those in the switches, and packets would be lost. */
+    public boolean isDue(long now) {
+        return now - started > TOPOLOGY_WAIT_MILLIS
+                || topology.areAllAcceptedTrunksWorking()
+                        && bindings.all().stream()
+                                .allMatch(device -> topology.isConnected(device.station.port.deviceId()));
+    }
+
+    /** Takes the app's flows on all switches. Whatever is not desired afterwards may be removed. */
+    public void recover(Collection<InstalledFlow> flows, long now) {
+        // Most connections come in both directions. One that a grant or rule allows goes before one of audit mode.
+        Set<FiveTuple> directions = flows.stream()
+                .flatMap(flow -> pipeline.connectionOf(flow).stream())
                 .collect(Collectors.toSet());
         directions.forEach(direction -> take(direction, true, now));
         directions.forEach(direction -> take(direction, false, now));
+        SetMultimap<DeviceId, Long> cookies = HashMultimap.create();
+        flows.forEach(flow -> cookies.put(flow.device, flow.cookie));
+        preinstalled.adopt(cookies, now);
     }
 
     private void take(FiveTuple connection, boolean onlyIfDecided, long now) {

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import lombok.AccessLevel;
 import lombok.RequiredArgsConstructor;
-import org.bulkhead.isolation.api.Decision;
+import org.bulkhead.isolation.access.Permit;
 import org.bulkhead.isolation.api.Route;
 import org.bulkhead.isolation.pipeline.PathFlows;
 import org.onosproject.net.flow.FlowRule;
@@ -12,15 +12,15 @@ import org.onosproject.net.flow.FlowRule;
 /** The flows for an allowed connection, or why it cannot have them. It has both if they do not fit a table. */
 @RequiredArgsConstructor(access = AccessLevel.PACKAGE)
 public final class PathPlan {
-    final Decision decision;
+    final Permit permit;
     public final Optional<String> obstacle;
     /** Null if there is no route. */
     final PathFlows flows;
 
     public final List<FlowRule> rules;
 
-    static PathPlan obstructed(Decision decision, String obstacle) {
-        return new PathPlan(decision, Optional.of(obstacle), null, List.of());
+    static PathPlan obstructed(Permit permit, String obstacle) {
+        return new PathPlan(permit, Optional.of(obstacle), null, List.of());
     }
 
     public Optional<Route> route() {

@@ -78,7 +78,7 @@ public final class PathPlanner {
         } else if (entry.pathType == PathType.STEERED) {
             Optional<Firewall> firewall = firewalls.of(entry.connection.source);
             if (firewall.isEmpty()) {
-                return PathPlan.obstructed(permit.decision, firewalls.whyNone());
+                return PathPlan.obstructed(permit, firewalls.whyNone());
             }
             route = through(firewall.get(), from, to, entry.connection);
         } else {
@@ -87,8 +87,7 @@ public final class PathPlanner {
             route = selector.choose(topology, from, to, key);
         }
         return route.map(found -> along(found, entry, permit, now))
-                .orElseGet(() ->
-                        PathPlan.obstructed(permit.decision, "no path leads from " + from.port + " to " + to.port));
+                .orElseGet(() -> PathPlan.obstructed(permit, "no path leads from " + from.port + " to " + to.port));
     }
 
     private Optional<Route> through(Firewall firewall, Station from, Station to, FiveTuple connection) {
@@ -106,7 +105,7 @@ public final class PathPlanner {
         Optional<String> obstacle = entry.isDormant() && table.activeCount(entry.account) >= quota
                 ? Optional.of("the device has used up its quota of " + quota + " connections")
                 : reconciler.checkCapacity(rules, now);
-        return new PathPlan(permit.decision, obstacle, flows, rules);
+        return new PathPlan(permit, obstacle, flows, rules);
     }
 
     private Binding binding(String id) {

@@ -2,12 +2,9 @@ package org.bulkhead.isolation.connection;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.access.GrantTable;
 import org.bulkhead.isolation.access.Permit;
@@ -22,9 +19,7 @@ import org.bulkhead.isolation.context.EngineContext;
 import org.bulkhead.isolation.identity.BindingTable;
 import org.bulkhead.isolation.identity.HostLocator;
 import org.bulkhead.net.api.FiveTuple;
-import org.bulkhead.net.api.Protocol;
 import org.onlab.packet.IpAddress;
-import org.onlab.packet.IpPrefix;
 
 /** Places the rules of proactive services when they are granted, and puts them back whenever they are lost. */
 @RequiredArgsConstructor
@@ -68,11 +63,11 @@ public final class ProactiveInstaller implements ConnectionEntry.Requester {
 
     private boolean tryToInstall(Grant grant, long now) {
         Optional<NetworkService> service =
-                context.policy().service(grant.service).filter(found -> found.proactive);
+                context.policy().service(grant.service).filter(permits::isProactive);
         Optional<Binding> client = service.flatMap(any -> bindings.find(grant.binding));
         boolean complete = true;
         for (IpAddress source : client.map(Binding::addresses).orElse(Set.of())) {
-            for (FiveTuple connection : connections(source, service.orElseThrow())) {
+            for (FiveTuple connection : service.orElseThrow().targetsFrom(source)) {
                 complete &= tryToPlace(connection, client.orElseThrow(), now);
             }
         }
@@ -108,19 +103,5 @@ public final class ProactiveInstaller implements ConnectionEntry.Requester {
         }
         entry.requester = this;
         return true;
-    }
-
-    private static List<FiveTuple> connections(IpAddress source, NetworkService service) {
-        List<FiveTuple> all = new ArrayList<>();
-        for (IpPrefix prefix : service.addresses) {
-            for (Protocol protocol : prefix.version() == source.version() ? service.protocols : Set.<Protocol>of()) {
-                IntStream ports = protocol.hasPorts()
-                        ? service.ports.stream().flatMapToInt(range -> IntStream.rangeClosed(range.first, range.last))
-                        : IntStream.of(0);
-                ports.forEach(
-                        port -> all.add(new FiveTuple(protocol, source, 0, prefix.address(), port).fromAnyPort()));
-            }
-        }
-        return all;
     }
 }

@@ -18,6 +18,7 @@ import org.bulkhead.isolation.connection.ConnectionManager;
 import org.bulkhead.isolation.connection.ConnectionTable;
 import org.bulkhead.isolation.connection.ProactiveInstaller;
 import org.bulkhead.isolation.context.EngineContext;
+import org.bulkhead.isolation.flows.PreinstalledFlows;
 import org.bulkhead.isolation.identity.BindingTable;
 import org.bulkhead.isolation.routing.TrunkAdmission;
 import org.bulkhead.northbound.api.Actor;
@@ -45,6 +46,7 @@ public final class EngineCommands {
     private final ConnectionTable table;
     private final ConnectionManager connectionManager;
     private final ProactiveInstaller proactive;
+    private final PreinstalledFlows preinstalled;
     private final Supplier<String> ids;
 
     public Grant grant(IpAddress address, String service, int seconds, Optional<String> user, Actor actor, long now) {
@@ -102,28 +104,31 @@ public final class EngineCommands {
         context.audit(AuditEvent.change("quarantine", actor, "quarantined " + address + ", " + device.station)
                 .with("binding", device.id)
                 .with("reason", reason));
-        bindings.withMac(quarantine.mac).forEach(binding -> reconsider(binding.id, now));
+        onQuarantineChanged(quarantine.mac, now);
         return quarantine;
     }
 
-    public Quarantine release(MacAddress mac, Actor actor) {
+    public Quarantine release(MacAddress mac, Actor actor, long now) {
         String name = Addresses.format(mac);
         Quarantine ended = quarantines
                 .remove(mac)
                 .orElseThrow(() -> ApiException.notFound("mac: " + name + " is not in quarantine"));
         context.audit(AuditEvent.change("release", actor, "released " + ended.address + ", " + name));
+        onQuarantineChanged(mac, now);
         return ended;
     }
 
     public TrunkState acceptTrunk(ConnectPoint port, Actor actor, long now) {
         TrunkState accepted = links.accept(port, actor, now);
         connectionManager.rerouteBroken(now);
+        preinstalled.onTopologyChanged();
         return accepted;
     }
 
     public TrunkState forgetTrunk(ConnectPoint port, Actor actor, long now) {
         TrunkState forgotten = links.forget(port, actor);
         connectionManager.rerouteBroken(now);
+        preinstalled.onTopologyChanged();
         return forgotten;
     }
 
@@ -172,6 +177,14 @@ public final class EngineCommands {
 
     private void reconsider(String binding, long now) {
         connectionManager.reconsider(table.of(binding), now);
+        preinstalled.onGrantsChanged(binding, now);
+    }
+
+    private void onQuarantineChanged(MacAddress mac, long now) {
+        for (Binding device : bindings.withMac(mac)) {
+            connectionManager.reconsider(table.of(device.id), now);
+            preinstalled.onBindingChanged(device.id, now);
+        }
     }
 
     private Grant find(String id) {

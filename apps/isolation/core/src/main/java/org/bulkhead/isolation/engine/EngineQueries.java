@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.access.DenialLog;
 import org.bulkhead.isolation.access.GrantTable;
@@ -31,7 +32,10 @@ import org.bulkhead.isolation.connection.ConnectionManager;
 import org.bulkhead.isolation.connection.ConnectionTable;
 import org.bulkhead.isolation.connection.PathPlan;
 import org.bulkhead.isolation.connection.PathPlanner;
+import org.bulkhead.isolation.connection.TrackedConnectionTable;
 import org.bulkhead.isolation.context.EngineContext;
+import org.bulkhead.isolation.flows.TrackedPermit;
+import org.bulkhead.isolation.flows.TrackedPermits;
 import org.bulkhead.isolation.identity.BindingTable;
 import org.bulkhead.isolation.packet.FrameDispatcher;
 import org.bulkhead.isolation.pipeline.QosPlanner;
@@ -61,6 +65,9 @@ public final class EngineQueries {
     private final ConnectionManager connectionManager;
     private final DenialLog denials;
     private final FrameDispatcher dispatcher;
+    private final PermitIssuer permits;
+    private final TrackedPermits trackedPermits;
+    private final TrackedConnectionTable tracked;
 
     public List<Grant> grants() {
         return grants.all();
@@ -87,11 +94,14 @@ public final class EngineQueries {
     }
 
     public List<LiveConnection> connections() {
-        return live(table.active(), any -> true);
+        return Stream.concat(live(table.active(), any -> true), tracked.all().stream())
+                .collect(Collectors.toList());
     }
 
     public List<LiveConnection> connectionsOf(String binding) {
-        return live(table.of(binding), entry -> entry.client.equals(binding));
+        return Stream.concat(
+                        live(table.of(binding), entry -> entry.client.equals(binding)), tracked.of(binding).stream())
+                .collect(Collectors.toList());
     }
 
     public List<BlockedAttempt> blockedAttemptsOf(String binding) {
@@ -121,6 +131,20 @@ public final class EngineQueries {
                     List.of(),
                     withheld.map(List::of).orElse(List.of()));
         }
+        Optional<TrackedPermit> inPlace = trackedPermits
+                .find(connection)
+                .filter(any -> table.find(connection)
+                        .filter(entry -> !entry.isDormant())
+                        .isEmpty());
+        if (inPlace.isPresent()) {
+            return new ConnectionTrace(
+                    connection,
+                    decision,
+                    Optional.empty(),
+                    Optional.of(inPlace.get().route),
+                    trackedPermits.rulesOf(inPlace.get(), now),
+                    List.of());
+        }
         Optional<Binding> client = bindings.deviceFor(policy, connection.source);
         Optional<Binding> server = bindings.deviceFor(policy, connection.destination);
         if (client.isEmpty() || server.isEmpty()) {
@@ -129,7 +153,7 @@ public final class EngineQueries {
             return new ConnectionTrace(
                     connection, decision, Optional.of(obstacle), Optional.empty(), List.of(), List.of());
         }
-        Permit permit = PermitIssuer.issue(policy, connection, decision, client.get(), server.get());
+        Permit permit = permits.issue(policy, connection, decision, client.get(), server.get());
         PathPlan plan =
                 planner.plan(table.covering(connection).orElseGet(() -> planner.draft(permit, now)), permit, now);
         List<String> warnings =
@@ -157,7 +181,7 @@ public final class EngineQueries {
         return new IsolationStatus(
                 bindings.size(),
                 grants.size(),
-                table.activeCount(),
+                table.activeCount() + tracked.all().size(),
                 denials.count(),
                 connectionManager.refusals(),
                 dispatcher.malformed(),
@@ -176,10 +200,9 @@ public final class EngineQueries {
                 capacity == Integer.MAX_VALUE ? OptionalInt.empty() : OptionalInt.of(capacity));
     }
 
-    private static List<LiveConnection> live(List<ConnectionEntry> connections, Predicate<ConnectionEntry> filter) {
+    private static Stream<LiveConnection> live(List<ConnectionEntry> connections, Predicate<ConnectionEntry> filter) {
         return connections.stream()
                 .filter(entry -> entry.state == ConnectionEntry.State.LIVE && filter.test(entry))
-                .map(ConnectionEntry::snapshot)
-                .collect(Collectors.toList());
+                .map(ConnectionEntry::snapshot);
     }
 }

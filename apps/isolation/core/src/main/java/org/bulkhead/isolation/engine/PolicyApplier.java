@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.access.GrantTable;
 import org.bulkhead.isolation.access.PermitIssuer;
@@ -21,7 +22,9 @@ import org.bulkhead.isolation.connection.ConnectionManager;
 import org.bulkhead.isolation.connection.ConnectionTable;
 import org.bulkhead.isolation.connection.PathPlanner;
 import org.bulkhead.isolation.connection.ProactiveInstaller;
+import org.bulkhead.isolation.connection.TrackedConnectionTable;
 import org.bulkhead.isolation.context.EngineContext;
+import org.bulkhead.isolation.flows.PreinstalledFlows;
 import org.bulkhead.isolation.identity.BindingTable;
 import org.bulkhead.isolation.identity.SourceGuard;
 import org.bulkhead.isolation.pipeline.QosPlanner;
@@ -50,6 +53,8 @@ public final class PolicyApplier {
     private final ProactiveInstaller proactive;
     private final OutageWarnings outages;
     private final EngineCommands commands;
+    private final PreinstalledFlows preinstalled;
+    private final TrackedConnectionTable tracked;
 
     public PolicyChangeResult dryRun(Policy next, PortalImpact impact, List<String> warnings, long now) {
         return new Plan(next, impact, now).describe(warnings);
@@ -72,6 +77,13 @@ public final class PolicyApplier {
         }
         new Plan(context.policy(), PortalImpact.NONE, now).apply();
         commands.expireGrants(now);
+    }
+
+    /** Brings all flows in line with the policy and the settings. */
+    void reevaluate(long now) {
+        connectionManager.reconsider(table.all(), now);
+        grants.all().forEach(grant -> proactive.install(grant, now));
+        preinstalled.onPolicyChanged(now);
     }
 
     private final class Plan {
@@ -108,18 +120,31 @@ public final class PolicyApplier {
         PolicyChangeResult describe(List<String> outsideWarnings) {
             List<ConnectionEntry> live = new ArrayList<>(table.active());
             live.removeIf(entry -> entry.state != ConnectionEntry.State.LIVE);
-            List<Grant> remaining = live.stream()
-                    .map(entry -> entry.client)
+            List<LiveConnection> trackedNow = tracked.all();
+            List<Grant> remaining = Stream.concat(
+                            live.stream().map(entry -> entry.client),
+                            trackedNow.stream().map(each -> each.binding))
                     .distinct()
                     .flatMap(client -> grants.of(client).stream())
                     .filter(grant -> !ended.containsKey(grant))
                     .map(grant -> shortened.getOrDefault(grant, grant))
                     .collect(Collectors.toList());
             PermitIssuer issuer = new PermitIssuer(
-                    bindings, new PolicyEvaluator(bindings, GrantTable.unstored(remaining), quarantines, nextHolders));
-            List<LiveConnection> cut = live.stream()
-                    .filter(entry -> !survives(entry, issuer))
-                    .map(ConnectionEntry::snapshot)
+                    context,
+                    bindings,
+                    new PolicyEvaluator(bindings, GrantTable.unstored(remaining), quarantines, nextHolders));
+            List<LiveConnection> cut = Stream.concat(
+                            live.stream()
+                                    .filter(entry -> !survives(entry, issuer))
+                                    .map(ConnectionEntry::snapshot),
+                            trackedNow.stream()
+                                    .filter(each -> connectionManager
+                                            .review(
+                                                    next,
+                                                    issuer,
+                                                    table.find(each.connection).orElseThrow(),
+                                                    now)
+                                            .isEmpty()))
                     .collect(Collectors.toList());
             List<String> warnings = new ArrayList<>(outsideWarnings);
             warnings.addAll(outages.find(next, nextHolders));
@@ -151,8 +176,7 @@ public final class PolicyApplier {
             shortened
                     .values()
                     .forEach(grant -> commands.put(grant, "extension", Actor.SYSTEM, "was given a new end", now));
-            connectionManager.reconsider(table.all(), now);
-            grants.all().forEach(grant -> proactive.install(grant, now));
+            reevaluate(now);
         }
     }
 }

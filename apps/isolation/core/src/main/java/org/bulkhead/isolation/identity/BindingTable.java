@@ -1,6 +1,7 @@
 package org.bulkhead.isolation.identity;
 
 import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.SetMultimap;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -91,6 +92,10 @@ public final class BindingTable {
         return byMac.get(mac).stream().map(device -> device.binding).collect(Collectors.toList());
     }
 
+    public List<Binding> on(ConnectPoint port) {
+        return Lists.transform(onPort(port), device -> device.binding);
+    }
+
     public boolean hasAddressesOn(ConnectPoint port) {
         return byPort.get(port).stream()
                 .anyMatch(device -> !device.binding.addresses().isEmpty());
@@ -111,6 +116,14 @@ public final class BindingTable {
                 device.unpluggedAt = now;
                 listener.changed(device.binding.id, now);
             }
+        }
+    }
+
+    void noteFrame(HostState device, long now) {
+        device.lastSeen = now;
+        if (device.isUnplugged()) {
+            device.unpluggedAt = HostState.NEVER;
+            listener.changed(device.binding.id, now);
         }
     }
 

@@ -77,8 +77,7 @@ public final class SourceGuard {
         if (device == null) {
             return Optional.empty();
         }
-        device.lastSeen = now;
-        device.unpluggedAt = HostState.NEVER;
+        bindings.noteFrame(device, now);
         prober.onFrameFrom(device, address, now);
         boolean settled = location == null || location.router.isPresent() || bindings.holder(address) == device;
         return settled || ownership.claim(device, address, now) ? Optional.of(device.binding) : Optional.empty();

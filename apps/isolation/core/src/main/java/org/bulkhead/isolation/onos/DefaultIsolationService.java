@@ -49,6 +49,7 @@ final class DefaultIsolationService implements IsolationService {
     private final Supplier<List<String>> warnings;
     private final FlowTableVerifier verifier;
     private final EventPublisher<IsolationEvent, IsolationListener> events;
+    private final FlowAdoption adoption;
     private final boolean singleNode;
     private final AtomicReference<PolicyParticipant> portal = new AtomicReference<>();
     private volatile Policy policy;
@@ -70,6 +71,7 @@ final class DefaultIsolationService implements IsolationService {
     public synchronized PolicyChangeResult changePolicy(UnaryOperator<Policy> edit, Actor actor) {
         Policy after = edit.apply(policy);
         checkSupport(after, singleNode);
+        adoption.finishNow();
         PolicyParticipant participant = portal.get();
         List<String> review = review(after, participant);
         Function<PortalImpact, PolicyChangeResult> apply = impact -> apply(after, impact, review, actor);
@@ -206,7 +208,7 @@ final class DefaultIsolationService implements IsolationService {
 
     @Override
     public Quarantine release(MacAddress mac, Actor actor) {
-        return change((engine, now) -> engine.commands.release(mac, actor));
+        return change((engine, now) -> engine.commands.release(mac, actor, now));
     }
 
     @Override
@@ -274,6 +276,7 @@ final class DefaultIsolationService implements IsolationService {
     }
 
     private <T> T change(EngineLoop.Call<T> command) {
+        adoption.finishNow();
         T result = loop.call(command);
         settle();
         return result;

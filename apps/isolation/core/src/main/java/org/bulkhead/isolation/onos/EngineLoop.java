@@ -1,5 +1,6 @@
 package org.bulkhead.isolation.onos;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledExecutorService;
@@ -81,6 +82,11 @@ final class EngineLoop implements Executor, ThreadOwner, TopologyListener {
 
     void offer(ConnectPoint port, Frame frame) {
         loop.offer(port, () -> run((any, now) -> engine.onFrame(port, frame, now)));
+    }
+
+    /** Copies have queues of their own, so that they never crowd out a packet that waits for its flows. */
+    void offerCopy(ConnectPoint port, Frame frame) {
+        loop.offer(List.of(port), () -> run((any, now) -> engine.onCopy(port, frame, now)));
     }
 
     void tick() {

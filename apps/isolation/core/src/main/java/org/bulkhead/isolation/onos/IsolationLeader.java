@@ -30,7 +30,6 @@ import org.bulkhead.southbound.api.SwitchService;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.device.DeviceService;
-import org.onosproject.net.flow.FlowRule;
 import org.onosproject.net.meter.MeterService;
 import org.osgi.framework.BundleContext;
 
@@ -41,6 +40,7 @@ public final class IsolationLeader {
     private static final long TICK_MILLIS = 50;
 
     private static final long WATCH_MILLIS = 1_000;
+    private static final long ADOPT_MILLIS = 200;
 
     private final ApplicationId app;
     private final BundleContext bundle;
@@ -74,24 +74,29 @@ public final class IsolationLeader {
                         new ExactPipeline(app),
                         this::newId,
                         System.currentTimeMillis())));
-        running.own(settings.follow(latest -> loop.post((engine, now) -> engine.configure(latest))));
+        running.own(settings.follow(latest -> loop.post((engine, now) -> engine.configure(latest, now))));
         running.own(switches.watchTopology(loop));
 
-        // The last leader's connections get their flows anew, in place, before its other flows are removed.
-        List<FlowRule> left = single ? List.of() : StoredFlowReader.read(switches, app);
-        loop.post((engine, now) -> engine.recovery.recover(left, now));
         FlowTableMonitor monitor = new FlowTableMonitor(
                 switches,
                 switches.allTables(),
                 app,
                 loop.reconciler,
                 loop,
-                (device, counters) -> loop.post((engine, now) -> engine.onReports(counters, now)));
+                (device, counters) -> loop.post((engine, now) -> engine.onReports(device, counters, now)));
+        monitor.setAdopting(true);
         monitor.start(running);
+        ConntrackWatcher trackers = new ConntrackWatcher(
+                switches, () -> single && settings.get().pipeline == IsolationSettings.PipelineType.CONNTRACK, loop);
+        FlowAdoption adoption = new FlowAdoption(app, switches.allTables(), monitor, loop, trackers::check);
+        adoption.finishIfDue();
+        ScheduledExecutorService reader = running.thread("bulkhead-isolation-switches");
+        Lifecycle.repeat(reader, adoption::finishIfDue, ADOPT_MILLIS);
+        Lifecycle.repeat(reader, trackers::check, ADOPT_MILLIS);
         ScheduledExecutorService timer = running.thread("bulkhead-isolation-timer");
         Lifecycle.repeat(timer, loop::tick, TICK_MILLIS);
         Lifecycle.repeat(timer, () -> loop.post((engine, now) -> monitor.poll(now)), WATCH_MILLIS);
-        running.own(packets.deliverTo(loop::offer));
+        running.own(packets.deliverTo(loop));
 
         IsolationService service = new DefaultIsolationService(
                 loop,
@@ -100,6 +105,7 @@ public final class IsolationLeader {
                 warnings,
                 new FlowTableVerifier(switches.allTables(), loop, app),
                 events,
+                adoption,
                 single,
                 policy);
         // A cluster has no QoS classes, so it is spared ONOS's meter store, which can hang after storage has returned.

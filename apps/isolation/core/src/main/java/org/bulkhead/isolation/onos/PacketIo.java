@@ -6,12 +6,13 @@ import com.google.common.collect.Iterables;
 import java.nio.ByteBuffer;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiConsumer;
+import org.bulkhead.isolation.pipeline.PlannedFlow;
 import org.bulkhead.net.api.Frame;
 import org.bulkhead.runtime.api.ClusterRuntime;
 import org.bulkhead.runtime.api.LeaderUplink;
 import org.bulkhead.runtime.api.ThreadOwner;
 import org.bulkhead.southbound.api.PacketFilter;
+import org.onosproject.core.ApplicationId;
 import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.PortNumber;
@@ -30,15 +31,17 @@ public final class PacketIo implements ThreadOwner {
     private static final Set<Integer> DHCP_PORTS = Set.of(67, 68, 546, 547);
 
     private final PacketService packets;
+    private final Optional<Long> copyCookie;
     private final PacketProcessor processor = this::take;
     private final EarlyFilter earlyFilter = new EarlyFilter();
     /** Null on a single node. */
     private final LeaderUplink uplink;
 
-    private volatile BiConsumer<ConnectPoint, Frame> engine;
+    private volatile EngineLoop engine;
 
-    public PacketIo(PacketService packets, ClusterRuntime cluster) {
+    public PacketIo(PacketService packets, ClusterRuntime cluster, ApplicationId app) {
         this.packets = packets;
+        copyCookie = Optional.of(PlannedFlow.copyCookie(app));
         uplink = cluster.isSingle() ? null : new LeaderUplink(cluster.rpc(), "packets", this::takeRelayed);
         packets.addProcessor(processor, PacketProcessor.director(0));
     }
@@ -52,7 +55,7 @@ public final class PacketIo implements ThreadOwner {
     }
 
     /** Until the result is closed, the engine is on this node. */
-    AutoCloseable deliverTo(BiConsumer<ConnectPoint, Frame> receiver) {
+    AutoCloseable deliverTo(EngineLoop receiver) {
         engine = receiver;
         return () -> engine = null;
     }
@@ -83,14 +86,17 @@ public final class PacketIo implements ThreadOwner {
         Frame frame = Frame.parse(bytes);
         if (frame.kind() != Frame.Kind.LINK_DISCOVERY) {
             context.block(); // fwd and proxyarp leave a blocked packet alone.
-            pass(context.inPacket().receivedFrom(), frame, bytes);
+            pass(context.inPacket(), frame, bytes);
         }
     }
 
-    private void pass(ConnectPoint port, Frame frame, byte[] bytes) {
-        BiConsumer<ConnectPoint, Frame> receiver = engine;
-        if (receiver != null) {
-            receiver.accept(port, frame);
+    private void pass(InboundPacket packet, Frame frame, byte[] bytes) {
+        ConnectPoint port = packet.receivedFrom();
+        EngineLoop receiver = engine;
+        if (receiver != null && packet.cookie().equals(copyCookie)) {
+            receiver.offerCopy(port, frame);
+        } else if (receiver != null) {
+            receiver.offer(port, frame);
         } else if (uplink != null) {
             uplink.offer(port, pack(port, bytes));
         }
@@ -111,9 +117,9 @@ public final class PacketIo implements ThreadOwner {
         PortNumber number = PortNumber.portNumber(packed.get(device).getLong());
         byte[] frame = new byte[packed.remaining()];
         packed.get(frame);
-        BiConsumer<ConnectPoint, Frame> receiver = engine;
+        EngineLoop receiver = engine;
         if (receiver != null) {
-            receiver.accept(new ConnectPoint(DeviceId.deviceId(new String(device, UTF_8)), number), Frame.parse(frame));
+            receiver.offer(new ConnectPoint(DeviceId.deviceId(new String(device, UTF_8)), number), Frame.parse(frame));
         }
     }
 
@@ -135,7 +141,7 @@ public final class PacketIo implements ThreadOwner {
                     && !DHCP_PORTS.contains(frame.connection().destinationPort)
                     && isLast();
             if (taken) {
-                pass(packet.receivedFrom(), frame, bytes);
+                pass(packet, frame, bytes);
             }
             return !taken;
         }

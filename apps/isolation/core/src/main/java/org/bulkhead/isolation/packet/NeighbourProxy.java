@@ -67,7 +67,7 @@ public final class NeighbourProxy {
 
     private boolean answerIfAllowed(Binding requester, Frame request, long now) {
         IpAddress target = request.destination();
-        if (!isOutOfQuarantine(requester, target) || !mayResolve(context.policy(), requester, request, now)) {
+        if (!mayResolve(requester, target, now)) {
             return false;
         }
         locator.locate(target, requester.station, request, now)
@@ -79,8 +79,12 @@ public final class NeighbourProxy {
         return !evaluator.isInQuarantine(requester) && !evaluator.isInQuarantine(context.policy(), target);
     }
 
-    private boolean mayResolve(Policy policy, Binding requester, Frame request, long now) {
-        IpAddress target = request.destination();
+    /** Whether the device may learn the MAC address of the target. */
+    public boolean mayResolve(Binding requester, IpAddress target, long now) {
+        Policy policy = context.policy();
+        if (!isOutOfQuarantine(requester, target)) {
+            return false;
+        }
         if (policy.dhcpServers.contains(target)
                 || evaluator.isInAuditMode(policy, requester)
                 || evaluator.mayReach(policy, requester, target, now)

@@ -15,6 +15,7 @@ import org.bulkhead.isolation.connection.ConnectionEntry;
 import org.bulkhead.isolation.connection.ConnectionManager;
 import org.bulkhead.isolation.connection.ConnectionTable;
 import org.bulkhead.isolation.connection.PathPlanner;
+import org.bulkhead.isolation.connection.TrackedConnectionTable;
 import org.bulkhead.isolation.context.EngineContext;
 import org.bulkhead.isolation.identity.BindingTable;
 import org.bulkhead.isolation.identity.HostLocator;
@@ -37,12 +38,18 @@ public final class PacketForwarder {
     private final HostLocator locator;
     private final DenialLog denials;
     private final PortalRedirect redirect;
+    private final PermitIssuer permits;
+    private final TrackedConnectionTable tracked;
 
     /** A packet from an access port, whose sender holds its source address. */
     void onPacket(Binding sender, Frame frame, long now) {
         Optional<ConnectionEntry> known = table.matching(frame);
         if (known.isPresent() && sender.id.equals(endOf(known.get(), frame.connection()))) {
-            resume(known.get(), frame, now);
+            if (!known.get().isFromClient(frame) && !frame.isFragment() && tracked.isEnforcedBySwitch(known.get())) {
+                denials.denyOther(sender, frame, "it does not fit the state of its TCP connection");
+            } else {
+                resume(known.get(), frame, now);
+            }
         } else if (frame.kind() == Frame.Kind.ECHO_REPLY) {
             denials.denyOther(sender, frame, "it answers no ping");
         } else if (!forwardAfterRestart(sender, frame, now)) {
@@ -109,7 +116,7 @@ public final class PacketForwarder {
             }
         }
         ConnectionEntry entry =
-                planner.draft(PermitIssuer.issue(context.policy(), connection, decision, client, server.get()), now);
+                planner.draft(permits.issue(context.policy(), connection, decision, client, server.get()), now);
         if (decision.basis == Decision.Basis.AUDIT && mustSeeAnswer(entry, frame)) {
             connectionManager.forwardWithoutFlows(entry, frame, now);
         } else {
@@ -149,7 +156,10 @@ public final class PacketForwarder {
         FiveTuple connection = segment.connection().reverse();
         Optional<Binding> client = bindings.deviceFor(context.policy(), connection.source)
                 .filter(device -> bindings.mayHaveForgottenConnections(device, now));
-        if (client.isEmpty() || !isPermitted(connection, now) || isPermitted(segment.connection(), now)) {
+        if (client.isEmpty()
+                || tracked.covers(connection)
+                || !isPermitted(connection, now)
+                || isPermitted(segment.connection(), now)) {
             return false;
         }
         Decision decision = evaluator.evaluate(context.policy(), connection, now);
@@ -157,8 +167,7 @@ public final class PacketForwarder {
             context.deliver(segment, client.get().station);
         } else {
             connectionManager.forward(
-                    planner.draft(
-                            PermitIssuer.issue(context.policy(), connection, decision, client.get(), server), now),
+                    planner.draft(permits.issue(context.policy(), connection, decision, client.get(), server), now),
                     segment,
                     now);
         }

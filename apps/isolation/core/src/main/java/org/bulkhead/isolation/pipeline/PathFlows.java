@@ -13,6 +13,11 @@ public abstract class PathFlows {
 
     public final Route route;
     public final QosMarking marking;
+    /** The hard timeout that makes a switch end a permit by itself, whether or not it has a controller. */
+    public static int secondsUntil(long until, long now) {
+        return (int) Math.max(1, Math.min(MAX_SECONDS, (until - now - 1) / 1000 + 1));
+    }
+
     /** The client's packets meet the first of them first. */
     public abstract List<FlowRule> rules();
 

@@ -5,10 +5,14 @@ import org.bulkhead.isolation.access.Permit;
 import org.bulkhead.isolation.api.PathType;
 import org.bulkhead.isolation.api.Route;
 import org.bulkhead.net.api.FiveTuple;
-import org.onosproject.net.flow.FlowRule;
+import org.bulkhead.southbound.api.InstalledFlow;
+import org.onosproject.core.ApplicationId;
 
-/** Turns permits and routes into flows. The result depends on the arguments alone. */
+/** Turns a permit and a route into the flows of one connection. The result depends on the arguments alone. */
 public interface Pipeline {
+    /** The owner of the flows. */
+    ApplicationId app();
+
     /** The kind of path that a new connection gets under this permit. */
     PathType pathTypeFor(Permit permit);
 
@@ -18,5 +22,5 @@ public interface Pipeline {
     PathFlows flowsFor(Permit permit, PathType type, Route route, QosMarking marking, long now);
 
     /** The packets that one of this pipeline's flows carries, unless it shows that they come from the service. */
-    Optional<FiveTuple> connectionOf(FlowRule rule);
+    Optional<FiveTuple> connectionOf(InstalledFlow flow);
 }

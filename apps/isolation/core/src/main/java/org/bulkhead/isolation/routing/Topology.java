@@ -4,16 +4,20 @@ import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
+import java.util.function.ToIntBiFunction;
 import java.util.stream.Collectors;
 import org.bulkhead.isolation.api.Hop;
 import org.bulkhead.isolation.api.Route;
+import org.bulkhead.isolation.api.Station;
 import org.bulkhead.net.api.TrunkTracker;
 import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.DeviceId;
@@ -97,6 +101,11 @@ public final class Topology {
         return upSince.containsKey(port) && isConnected(port.deviceId());
     }
 
+    /** Whether the port, and its switch's connection to the controller, have been up all the time since then. */
+    public boolean hasBeenUpSince(ConnectPoint port, long time) {
+        return isUp(port) && upSince.get(port) <= time && connectedSince.get(port.deviceId()) <= time;
+    }
+
     public boolean cameUpAfter(ConnectPoint port, long time) {
         return upSince.getOrDefault(port, Long.MIN_VALUE) >= time;
     }
@@ -131,6 +140,30 @@ public final class Topology {
         return trunks(from).stream()
                 .filter(trunk -> distances.getOrDefault(across(trunk).deviceId(), Integer.MAX_VALUE) == closer)
                 .collect(Collectors.toList());
+    }
+
+    /** Where several next hops are equally short, the hash of the input port and the hop's number chooses. */
+    public Optional<Route> shortestPath(Station from, Station to, ToIntBiFunction<ConnectPoint, Integer> hash) {
+        if (!isUp(from.port) || !isUp(to.port)) {
+            return Optional.empty();
+        }
+        List<Hop> hops = new ArrayList<>();
+        ConnectPoint in = from.port;
+        while (!in.deviceId().equals(to.port.deviceId())) {
+            List<ConnectPoint> ways = towards(in.deviceId(), to.port.deviceId());
+            if (ways.isEmpty()) {
+                return Optional.empty();
+            }
+            ConnectPoint out = ways.get(Math.floorMod(hash.applyAsInt(in, hops.size()), ways.size()));
+            hops.add(new Hop(in, out));
+            in = across(out);
+        }
+        hops.add(new Hop(in, to.port));
+        return Optional.of(new Route(from, to, hops));
+    }
+
+    public boolean areAllAcceptedTrunksWorking() {
+        return accepted.keySet().stream().allMatch(this::works);
     }
 
     public boolean isIntact(Route route) {

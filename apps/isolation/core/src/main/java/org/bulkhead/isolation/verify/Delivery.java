@@ -30,6 +30,9 @@ public final class Delivery {
     public final Optional<String> opaque;
 
     public final boolean inspected;
+    /** Whether only replies of tracked connections get through. */
+    public final boolean trackedReply;
+
     /** The switch and cookie of each rule on their way. */
     public final List<String> rules;
 
@@ -45,6 +48,7 @@ public final class Delivery {
         this.to = Optional.ofNullable(to);
         this.opaque = Optional.ofNullable(opaque);
         this.inspected = set.inspected;
+        this.trackedReply = set.isReply();
         this.held = set.lookups.stream()
                 .map(lookup -> lookup.rule)
                 .filter(Objects::nonNull)

@@ -4,6 +4,7 @@ import com.google.common.collect.Sets;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import lombok.RequiredArgsConstructor;
@@ -17,6 +18,7 @@ import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.connection.ConnectionTable;
 import org.bulkhead.isolation.context.EngineContext;
 import org.bulkhead.isolation.identity.BindingTable;
+import org.bulkhead.isolation.packet.NeighbourProxy;
 import org.bulkhead.isolation.routing.FirewallTable;
 import org.bulkhead.isolation.routing.Topology;
 import org.bulkhead.net.api.FiveTuple;
@@ -34,12 +36,18 @@ public final class DeliveryChecker {
     private static final Set<String> ECHO_REQUESTS = Set.of("1 8", "58 128");
     private static final Set<String> ECHO_REPLIES = Set.of("1 0", "58 129");
 
+    private static final String ARP = "0x806";
+    private static final String SOLICITATION = "58 135";
+    private static final String ADVERTISEMENT = "58 136";
+
     private final EngineContext context;
     private final Topology topology;
     private final FirewallTable firewalls;
     private final BindingTable bindings;
     private final PolicyEvaluator evaluator;
     private final ConnectionTable table;
+    private final PermitIssuer permits;
+    private final NeighbourProxy neighbours;
 
     public Set<DeviceId> switches() {
         return Set.copyOf(topology.switches());
@@ -75,6 +83,14 @@ public final class DeliveryChecker {
             }
             return Optional.of("a rule's " + delivery.opaque.get() + " cannot be followed");
         }
+        Optional<List<IpAddress>> neighbourly = neighbourAddresses(delivery);
+        if (neighbourly.isPresent()) {
+            IpAddress sender = neighbourly.get().get(0);
+            IpAddress peer = neighbourly.get().get(1);
+            return mayResolve(sender, peer, now) || mayResolve(peer, sender, now)
+                    ? misdelivery(delivery, sender, peer)
+                    : Optional.of("neither of these neighbours may reach the other");
+        }
         if (!packets.keySet().containsAll(List.of(HeaderField.SOURCE, HeaderField.DESTINATION, HeaderField.PROTOCOL))
                 || !PROTOCOLS.containsKey(packets.get(HeaderField.PROTOCOL))) {
             return Optional.of("the rules are not limited to two addresses and to TCP, UDP or ping");
@@ -83,20 +99,47 @@ public final class DeliveryChecker {
         if (!isAllowed(seen, false, delivery, now) && !isAllowed(seen.reverse(), true, delivery, now)) {
             return Optional.of("nothing allows this" + (delivery.inspected ? "" : " on a path without a firewall"));
         }
-        boolean fromHolder = bindings.deviceFor(context.policy(), seen.source)
+        return misdelivery(delivery, seen.source, seen.destination);
+    }
+
+    /** For ARP and neighbour discovery that can be about two addresses only: the sender's, and then its peer's. */
+    private static Optional<List<IpAddress>> neighbourAddresses(Delivery delivery) {
+        Map<HeaderField, String> packets = delivery.arriving;
+        String source = packets.get(HeaderField.SOURCE);
+        String type = packets.get(HeaderField.PROTOCOL) + " " + packets.get(HeaderField.ICMP_TYPE);
+        String peer = null;
+        if (type.equals(SOLICITATION)) {
+            peer = packets.get(HeaderField.ND_TARGET);
+        } else if (ARP.equals(delivery.packets.get(HeaderField.ETHER_TYPE))
+                || type.equals(ADVERTISEMENT) && Objects.equals(source, packets.get(HeaderField.ND_TARGET))) {
+            peer = packets.get(HeaderField.DESTINATION);
+        }
+        return source == null || peer == null
+                ? Optional.empty()
+                : Optional.of(List.of(IpAddress.valueOf(source), IpAddress.valueOf(peer)));
+    }
+
+    private boolean mayResolve(IpAddress requester, IpAddress target, long now) {
+        return bindings.holderOf(requester)
+                .filter(device -> neighbours.mayResolve(device, target, now))
+                .isPresent();
+    }
+
+    private Optional<String> misdelivery(Delivery delivery, IpAddress source, IpAddress destination) {
+        boolean fromHolder = bindings.deviceFor(context.policy(), source)
                 .map(holder -> holder.station)
                 .filter(station -> station.port.equals(delivery.from)
                         && station.macText().equalsIgnoreCase(delivery.packets.get(HeaderField.SOURCE_MAC))
                         && station.vlan.toString().equals(delivery.packets.get(HeaderField.VLAN)))
                 .isPresent();
         if (!fromHolder) {
-            return Optional.of("the sender need not be the device that holds " + seen.source);
+            return Optional.of("the sender need not be the device that holds " + source);
         }
-        return bindings.deviceFor(context.policy(), seen.destination)
+        return bindings.deviceFor(context.policy(), destination)
                         .map(holder -> holder.station.port)
                         .equals(delivery.to)
                 ? Optional.empty()
-                : Optional.of("the device that holds " + seen.destination + " is not on that port");
+                : Optional.of("the device that holds " + destination + " is not on that port");
     }
 
     private boolean isAllowed(FiveTuple connection, boolean reply, Delivery delivery, long now) {
@@ -117,7 +160,10 @@ public final class DeliveryChecker {
                     .isPresent();
         }
         // A service may answer a connection, but only a proactive one may send to any port.
-        return !reply || connection.sourcePort != FiveTuple.ANY_PORT || PermitIssuer.isProactive(policy, decision);
+        return !reply
+                || connection.sourcePort != FiveTuple.ANY_PORT
+                || delivery.trackedReply
+                || permits.isProactive(policy, decision);
     }
 
     private static FiveTuple connection(Map<HeaderField, String> packets) {

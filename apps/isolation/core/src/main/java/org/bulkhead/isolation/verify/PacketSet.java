@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import lombok.AccessLevel;
 import lombok.RequiredArgsConstructor;
+import org.bulkhead.southbound.api.Conntrack;
 import org.bulkhead.southbound.api.HeaderField;
 import org.bulkhead.southbound.api.InstalledFlow;
 import org.bulkhead.southbound.api.MaskedValue;
@@ -15,6 +16,9 @@ import org.onosproject.net.ConnectPoint;
 /** Packets from one access port that have gone the same way so far. Immutable. A missing field can be anything. */
 @RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 final class PacketSet {
+    private static final MaskedValue REPLIES = HeaderField.CT_STATE.masked(
+            Conntrack.ESTABLISHED | Conntrack.REPLY, Conntrack.ESTABLISHED | Conntrack.REPLY);
+
     final ConnectPoint from;
     /** What the sender must put in them. */
     final Map<HeaderField, MaskedValue> sent;
@@ -22,10 +26,13 @@ final class PacketSet {
     final Map<HeaderField, MaskedValue> written;
 
     final boolean inspected;
+    /** Whether a switch on their way has found them to be replies of a tracked connection. */
+    final boolean reply;
+
     final List<Lookup> lookups;
 
     PacketSet(ConnectPoint from) {
-        this(from, Map.of(), Map.of(), false, List.of());
+        this(from, Map.of(), Map.of(), false, false, List.of());
     }
 
     static boolean overlap(Map<HeaderField, MaskedValue> match, Map<HeaderField, MaskedValue> packets) {
@@ -58,17 +65,28 @@ final class PacketSet {
                 asSent.equals(sent) ? sent : asSent,
                 asWritten.equals(written) ? written : asWritten,
                 inspected,
+                reply,
                 lookups));
     }
 
     /** What a firewall has inspected is another connection once its addresses or ports are changed. */
     PacketSet with(HeaderField field, MaskedValue values) {
         return new PacketSet(
-                from, sent, merged(written, Map.of(field, values)), inspected && !field.isPartOfConnection(), lookups);
+                from,
+                sent,
+                merged(written, Map.of(field, values)),
+                inspected && !field.isPartOfConnection(),
+                isReply() && !field.isPartOfConnection(),
+                lookups);
+    }
+
+    boolean isReply() {
+        return reply
+                || written.containsKey(HeaderField.CT_STATE) && REPLIES.contains(written.get(HeaderField.CT_STATE));
     }
 
     PacketSet inspected() {
-        return new PacketSet(from, sent, written, true, lookups);
+        return new PacketSet(from, sent, written, true, reply, lookups);
     }
 
     /** Those that a rule takes, or with null those that no rule takes. Empty if one rule above it takes them all. */
@@ -79,6 +97,7 @@ final class PacketSet {
                         taken.sent,
                         taken.written,
                         inspected,
+                        reply,
                         ImmutableList.<Lookup>builder()
                                 .addAll(lookups)
                                 .add(new Lookup(rule, table, taken.written))

@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.runtime.api.ApiException;
+import org.bulkhead.southbound.api.Conntrack;
 import org.bulkhead.southbound.api.FlowAction;
 import org.bulkhead.southbound.api.HeaderField;
 import org.bulkhead.southbound.api.InstalledFlow;
@@ -56,9 +57,10 @@ public final class ReachabilityAnalysis {
         PacketSet packets = arriving.with(
                         HeaderField.IN_PORT,
                         HeaderField.IN_PORT.exactly(in.port().toLong()))
-                .with(HeaderField.METADATA, HeaderField.METADATA.exactly(0));
+                .with(HeaderField.METADATA, HeaderField.METADATA.exactly(0))
+                .with(HeaderField.CT_STATE, HeaderField.CT_STATE.exactly(0));
         // A loop brings nothing new, unless it has changed the packets.
-        List<Object> state = List.of(in, packets.written, packets.inspected);
+        List<Object> state = List.of(in, packets.written, packets.inspected, packets.reply);
         if (snapshot != null && entered.add(state)) {
             new SwitchPass(snapshot, in).lookUp(0, packets, List.of());
             entered.remove(state);
@@ -145,6 +147,15 @@ public final class ReachabilityAnalysis {
                     if (!PacketSet.contain(action.prerequisites, packets.current())) {
                         then.accept(packets);
                     }
+                    break;
+                case CONNTRACK_LOOKUP:
+                    lookUp(
+                            action.table,
+                            packets.with(
+                                    HeaderField.CT_STATE,
+                                    HeaderField.CT_STATE.masked(Conntrack.TRACKED, Conntrack.TRACKED)),
+                            List.of());
+                    then.accept(packets.with(HeaderField.CT_STATE, HeaderField.CT_STATE.exactly(0)));
                     break;
                 case POP_VLAN:
                     // The sender can put any tag under the one that is removed.

@@ -1,17 +1,22 @@
 package org.bulkhead.isolation.verify;
 
-import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
+import com.google.common.collect.Sets;
+import com.google.common.collect.Table;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.bulkhead.southbound.api.HeaderField;
 import org.bulkhead.southbound.api.InstalledFlow;
 import org.bulkhead.southbound.api.MaskedValue;
 
-/** One table's rules, filed by input port, addresses and ports, so that following a packet does not read them all. */
+/** One table's rules, filed by the fields that they match exactly, so that following a packet does not read them all. */
 final class TableSnapshot {
     private static final List<HeaderField> KEY = List.of(
             HeaderField.IN_PORT,
@@ -20,38 +25,47 @@ final class TableSnapshot {
             HeaderField.SOURCE_PORT,
             HeaderField.DESTINATION_PORT);
 
-    private final ListMultimap<List<MaskedValue>, InstalledFlow> byKey = ArrayListMultimap.create();
-    private final ListMultimap<MaskedValue, InstalledFlow> keyedByPort = ArrayListMultimap.create();
-    private final List<InstalledFlow> others = new ArrayList<>();
+    /** By those of the key's fields that the rules match exactly. */
+    private final Map<List<HeaderField>, List<InstalledFlow>> groups = new LinkedHashMap<>();
+    /** For a group and some of its fields, its rules by their values there. Each is made when first needed. */
+    private final Table<List<HeaderField>, List<HeaderField>, ListMultimap<List<MaskedValue>, InstalledFlow>> indexes =
+            HashBasedTable.create();
 
     void add(InstalledFlow rule) {
-        if (hasKey(rule.match)) {
-            byKey.put(key(rule.match), rule);
-            keyedByPort.put(rule.match.get(HeaderField.IN_PORT), rule);
-        } else {
-            others.add(rule);
-        }
+        groups.computeIfAbsent(exactFields(rule.match, KEY), any -> new ArrayList<>())
+                .add(rule);
     }
 
-    /** The rules that take some of these packets, whose input port must be given. */
+    /** The rules that take some of these packets. */
     Stream<InstalledFlow> taking(Map<HeaderField, MaskedValue> packets) {
-        List<InstalledFlow> keyed =
-                hasKey(packets) ? byKey.get(key(packets)) : keyedByPort.get(packets.get(HeaderField.IN_PORT));
-        return Stream.concat(keyed.stream(), others.stream()).filter(rule -> PacketSet.overlap(rule.match, packets));
+        return candidates(groups.keySet(), packets).filter(rule -> PacketSet.overlap(rule.match, packets));
     }
 
     /** Whether one rule above this priority takes them all. */
     boolean hides(Map<HeaderField, MaskedValue> packets, int priority) {
-        List<InstalledFlow> keyed = hasKey(packets) ? byKey.get(key(packets)) : List.of();
-        return Stream.concat(keyed.stream(), others.stream())
+        return candidates(Sets.filter(groups.keySet(), exactFields(packets, KEY)::containsAll), packets)
                 .anyMatch(rule -> rule.priority > priority && !rule.narrower && PacketSet.contain(rule.match, packets));
     }
 
-    private static boolean hasKey(Map<HeaderField, MaskedValue> fields) {
-        return KEY.stream().map(fields::get).allMatch(values -> values != null && values.isExact());
+    private Stream<InstalledFlow> candidates(Set<List<HeaderField>> searched, Map<HeaderField, MaskedValue> packets) {
+        return searched.stream().flatMap(group -> {
+            List<HeaderField> fields = exactFields(packets, group);
+            return indexes
+                    .row(group)
+                    .computeIfAbsent(
+                            fields, any -> Multimaps.index(groups.get(group), rule -> values(rule.match, fields)))
+                    .get(values(packets, fields))
+                    .stream();
+        });
     }
 
-    private static List<MaskedValue> key(Map<HeaderField, MaskedValue> fields) {
-        return KEY.stream().map(fields::get).collect(Collectors.toList());
+    private static List<HeaderField> exactFields(Map<HeaderField, MaskedValue> values, List<HeaderField> among) {
+        return among.stream()
+                .filter(field -> values.containsKey(field) && values.get(field).isExact())
+                .collect(Collectors.toList());
+    }
+
+    private static List<MaskedValue> values(Map<HeaderField, MaskedValue> values, List<HeaderField> fields) {
+        return fields.stream().map(values::get).collect(Collectors.toList());
     }
 }

@@ -42,7 +42,7 @@ abstract class CampusFixture {
     }
 
     void configure(String setting, int value) {
-        campus.engine.configure(new IsolationSettings(Map.of(setting, Integer.toString(value))));
+        campus.engine.configure(new IsolationSettings(Map.of(setting, Integer.toString(value))), campus.now);
     }
 
     List<String> events(String type) {

@@ -154,8 +154,9 @@ class ConnectionManagerTest extends CampusFixture {
     void connectionsAreSpreadOverEqualPaths() {
         IntStream.range(0, 400).forEach(n -> reaches(alice, 4000 + n));
 
-        assertThat(campus.table(2).size() / 2).isBetween(160, 240);
-        assertThat(campus.table(2).size() + campus.table(3).size()).isEqualTo(800);
+        assertThat(campus.table(2).connectionRules() / 2).isBetween(160, 240);
+        assertThat(campus.table(2).connectionRules() + campus.table(3).connectionRules())
+                .isEqualTo(800);
     }
 
     @Test

@@ -3,18 +3,15 @@ package org.bulkhead.isolation.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.pipeline.Pipeline;
 import org.bulkhead.isolation.pipeline.exact.ExactPipeline;
+import org.bulkhead.isolation.sim.Campus;
 import org.bulkhead.isolation.sim.SimulatedPacket;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.net.api.Protocol;
 import org.junit.jupiter.api.Test;
 import org.onosproject.core.DefaultApplicationId;
-import org.onosproject.net.flow.FlowRule;
 
 class ConnectionRecoveryTest extends CampusFixture {
     @Test
@@ -23,7 +20,7 @@ class ConnectionRecoveryTest extends CampusFixture {
         reaches(alice, 4000);
         int rules = campus.rules();
 
-        inherit(leftBehind());
+        inherit();
 
         assertThat(campus.rules()).isEqualTo(rules);
         assertThat(isAnswered(alice, 4000) && reaches(alice, 4000)).isTrue();
@@ -36,10 +33,9 @@ class ConnectionRecoveryTest extends CampusFixture {
     void rulesThatOutlivedTheirGrantAreNotTakenUp() {
         Grant grant = campus.grant(alice, "web", 3600);
         reaches(alice, 4000);
-        Set<FlowRule> left = leftBehind();
-        campus.revoke(grant);
+        campus.engine.commands.revoke(grant.id, Campus.OPERATOR, campus.now); // The switches are never told.
 
-        inherit(left);
+        inherit();
 
         assertThat(campus.rules()).isZero();
         assertThat(isAnswered(alice, 4000) || reaches(alice, 4000)).isFalse();
@@ -49,10 +45,9 @@ class ConnectionRecoveryTest extends CampusFixture {
     void oneWithNoPathJustNowIsTakenUpAgainByItsService() {
         campus.grant(alice, "web", 3600);
         reaches(alice, 4000);
-        Set<FlowRule> left = leftBehind();
-        List.of(2, 3).forEach(middle -> campus.setTrunk(1, middle, false));
+        List.of(2, 3).forEach(middle -> campus.cut(1, middle));
 
-        inherit(left);
+        inherit();
         campus.setTrunk(1, 2, true);
 
         assertThat(isAnswered(alice, 4000)).isTrue();
@@ -69,23 +64,14 @@ class ConnectionRecoveryTest extends CampusFixture {
         campus.send(web, SimulatedPacket.of(web, ping.reverse(), true));
 
         Pipeline pipeline = new ExactPipeline(new DefaultApplicationId(7, "isolation"));
-        assertThat(leftBehind().stream()
+        assertThat(campus.dump().stream()
                         .flatMap(rule -> pipeline.connectionOf(rule).stream())
                         .distinct())
                 .containsExactlyInAnyOrder(ping, toWeb(alice, FiveTuple.ANY_PORT));
     }
 
-    private Set<FlowRule> leftBehind() {
-        return IntStream.rangeClosed(1, 4)
-                .boxed()
-                .flatMap(number -> campus.table(number).rules().stream())
-                .collect(Collectors.toSet());
-    }
-
-    private void inherit(Set<FlowRule> left) {
-        campus.restart();
-        campus.engine.recovery.recover(left, campus.now);
-        campus.settle();
+    private void inherit() {
+        campus.takeOver();
         campus.packetIns = 0;
     }
 }

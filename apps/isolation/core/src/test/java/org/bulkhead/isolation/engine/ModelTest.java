@@ -33,11 +33,29 @@ class ModelTest {
     private int nextPort;
     private int delivered;
     private int dropped;
+    private boolean tracking;
 
     @Property(tries = 80, seed = "20", shrinking = ShrinkingMode.OFF)
     void aPacketIsDeliveredExactlyWhenTheModelAllowsIt(@ForAll long seed) {
+        play(seed, List.of());
+    }
+
+    @Property(tries = 30, seed = "21", shrinking = ShrinkingMode.OFF)
+    void alsoOnTheConntrackPipeline(@ForAll long seed) {
+        play(seed, List.of(1, 2, 3, 4));
+    }
+
+    @Property(tries = 30, seed = "22", shrinking = ShrinkingMode.OFF)
+    void alsoWhereOnlySomeSwitchesTrack(@ForAll long seed) {
+        play(seed, List.of(1, 4));
+    }
+
+    private void play(long seed, List<Integer> trackingSwitches) {
+        tracking = !trackingSwitches.isEmpty();
         dice = new Random(seed);
         campus = new Campus("{}", seed);
+        campus.trackOn(trackingSwitches);
+        int standing = campus.allRules();
         model = new ReferenceModel(campus);
         users = List.of(campus.alice, campus.bob, campus.phone, campus.mallory);
         tried.clear();
@@ -53,13 +71,13 @@ class ModelTest {
                             .mapToInt(table -> table.rules)
                             .sum())
                     .as("isolation's own count of its rules")
-                    .isEqualTo(campus.rules());
+                    .isEqualTo(campus.allRules());
         }
 
         assertThat(delivered).as("a history must try both outcomes").isPositive();
         assertThat(dropped).isPositive();
         campus.setPolicy("{}");
-        assertThat(campus.rules()).isZero();
+        assertThat(campus.allRules()).isEqualTo(standing);
     }
 
     private void step() {
@@ -95,6 +113,9 @@ class ModelTest {
         if (tried.size() > 12) {
             tried.remove(0);
         }
+        if (model.allows(tuple)) {
+            model.sent.add(tuple);
+        }
         if (expect(tuple, false, model.allows(tuple))) {
             model.opened.put(tuple, campus.now);
         }
@@ -104,6 +125,10 @@ class ModelTest {
         Long last = model.opened.get(tuple);
         // For UDP and ping, isolation promises to remember three idle minutes, and forgets at some time after that.
         if (last != null && tuple.protocol != Protocol.TCP && campus.now - last >= 180_000) {
+            return;
+        }
+        // A tracker still knows a connection that was cut. Once it is allowed again, its service may answer it.
+        if (tracking && last == null && model.sent.contains(tuple) && model.allows(tuple)) {
             return;
         }
         if (expect(tuple.reverse(), true, last != null)) {
@@ -186,7 +211,7 @@ class ModelTest {
             campus.engine.commands.quarantine(host.ip, "", Campus.OPERATOR, campus.now);
             model.quarantined.add(host);
         } else {
-            model.quarantined.forEach(host -> campus.engine.commands.release(host.mac, Campus.OPERATOR));
+            model.quarantined.forEach(host -> campus.engine.commands.release(host.mac, Campus.OPERATOR, campus.now));
             model.quarantined.clear();
         }
         campus.settle();

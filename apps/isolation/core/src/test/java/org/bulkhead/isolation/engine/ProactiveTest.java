@@ -49,7 +49,7 @@ class ProactiveTest extends CampusFixture {
         campus.engine.commands.quarantine(alice.ip, "", Campus.OPERATOR, campus.now);
         campus.advance(2);
         assertThat(campus.rules()).isZero();
-        campus.engine.commands.release(alice.mac, Campus.OPERATOR);
+        campus.engine.commands.release(alice.mac, Campus.OPERATOR, campus.now);
         campus.advance(2);
         assertThat(reaches(alice, 4000)).isTrue();
         assertThat(campus.packetIns).isZero();

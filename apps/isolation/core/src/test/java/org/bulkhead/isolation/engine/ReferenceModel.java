@@ -41,6 +41,9 @@ final class ReferenceModel {
     /** The connections that were let begin, with the time of their last packet. */
     final Map<FiveTuple, Long> opened = new HashMap<>();
 
+    /** Those that a client has ever tried while they were allowed. */
+    final Set<FiveTuple> sent = new HashSet<>();
+
     private final Campus campus;
 
     boolean allows(FiveTuple tuple) {

@@ -3,7 +3,6 @@ package org.bulkhead.isolation.sim;
 import java.io.ByteArrayInputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -11,8 +10,9 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.bulkhead.isolation.api.Firewall;
+import java.util.stream.Collectors;
 import org.bulkhead.isolation.api.Grant;
+import org.bulkhead.isolation.api.IsolationSettings;
 import org.bulkhead.isolation.api.PolicyChangeResult;
 import org.bulkhead.isolation.api.PortalImpact;
 import org.bulkhead.isolation.api.policy.Policy;
@@ -29,59 +29,31 @@ import org.bulkhead.northbound.api.AuditEvent;
 import org.bulkhead.runtime.api.Json;
 import org.bulkhead.southbound.api.FlowReconciler;
 import org.onlab.packet.IpAddress;
-import org.onlab.packet.VlanId;
 import org.onosproject.core.DefaultApplicationId;
 import org.onosproject.net.ConnectPoint;
-import org.onosproject.net.DeviceId;
-import org.onosproject.net.PortNumber;
 import org.onosproject.net.flow.FlowRule;
 
-/** The real engine on four simulated switches in a diamond. Switches answer in a random, seeded order. */
-public final class Campus implements EngineOutput {
+/** The real engine on a simulated network. Switches answer in a random, seeded order. */
+public final class Campus extends SimulatedNetwork implements EngineOutput {
     public static final Actor OPERATOR = new Actor("operator", "test");
-    public static final int[][] TRUNKS = {{1, 2}, {1, 3}, {2, 4}, {3, 4}};
 
-    public final List<SimulatedHost> hosts = new ArrayList<>();
-    public final SimulatedHost alice = host("alice", 0, 11, 1, 1, VlanId.NONE);
-    public final SimulatedHost mallory = host("mallory", 0, 66, 1, 2, VlanId.NONE);
-    public final SimulatedHost phone = host("phone", 0, 20, 1, 4, VlanId.vlanId((short) 20));
-    public final SimulatedHost bob = host("bob", 0, 12, 2, 1, VlanId.NONE);
-    public final SimulatedHost web = host("web", 1, 10, 4, 2, VlanId.NONE);
-    public final SimulatedHost media = host("media", 1, 11, 4, 3, VlanId.vlanId((short) 30));
     public final List<AuditEvent> audit = new ArrayList<>();
-    /** They pass everything. The second is away from the servers, so that paths double back. */
-    public final List<Firewall> firewalls =
-            List.of(new Firewall("fw1", port(4, 11), port(4, 12)), new Firewall("fw2", port(2, 11), port(2, 12)));
-
-    /** The firewalls' ports that the last packet went into. */
-    public final List<ConnectPoint> inspectedAt = new ArrayList<>();
-    /** The last packet that a host got. */
-    public SimulatedPacket received;
-
     public IsolationEngine engine;
     public long now = 1_000_000_000_000L;
     public int packetIns;
     public boolean polled = true;
+    /** While false, the engine sees neither packets nor time. */
+    public boolean controllerUp = true;
 
-    private final Map<DeviceId, SimulatedSwitch> switches = new HashMap<>();
-    private final Map<ConnectPoint, ConnectPoint> cables = new HashMap<>();
-    private final List<Runnable> underWay = new ArrayList<>();
-    private final List<SimulatedHost> receivers = new ArrayList<>();
     private final InMemoryStores stores = new InMemoryStores();
     private final Random random;
     private IsolationStore storage = stores.open();
     private FlowReconciler reconciler;
     private int ids;
+    private List<Integer> tracking = List.of();
 
     public Campus(String policy, long seed) {
         random = new Random(seed);
-        for (int n = 1; n <= 4; n++) {
-            switches.put(port(n, 0).deviceId(), new SimulatedSwitch());
-        }
-        for (int[] trunk : TRUNKS) {
-            cables.put(trunk(trunk[0], trunk[1]), trunk(trunk[1], trunk[0]));
-            cables.put(trunk(trunk[1], trunk[0]), trunk(trunk[0], trunk[1]));
-        }
         storage.savePolicy(policy(policy));
         restart();
         hosts.forEach(this::announce);
@@ -93,24 +65,24 @@ public final class Campus implements EngineOutput {
         return Policy.read(Json.read(new ByteArrayInputStream(bytes), Policy.MAX_BYTES));
     }
 
-    public static ConnectPoint port(int switchNumber, int port) {
-        return new ConnectPoint(
-                DeviceId.deviceId(String.format("of:%016x", switchNumber)), PortNumber.portNumber(port));
-    }
-
-    public SimulatedSwitch table(int switchNumber) {
-        return switches.get(port(switchNumber, 0).deviceId());
-    }
-
-    public int rules() {
-        return switches.values().stream().mapToInt(SimulatedSwitch::size).sum();
+    /** Selects the conntrack pipeline, which only these switches can run. */
+    public void trackOn(List<Integer> switchNumbers) {
+        tracking = switchNumbers;
+        offerTrackers();
+        advance(2);
     }
 
     /** A new engine on the stored state. Returns when it has left its period of recovery. */
     public void restart() {
+        switches.values().forEach(SimulatedSwitch::wipe);
+        takeOver();
+        advance(125);
+    }
+
+    /** A new engine on the stored state, and on the flows that the switches have. */
+    public void takeOver() {
         storage.flush();
         storage = stores.open();
-        switches.values().forEach(SimulatedSwitch::wipe);
         reconciler = new FlowReconciler((rules, add, done) -> underWay.add(() -> execute(rules, add, done)));
         ExactPipeline pathRules = new ExactPipeline(new DefaultApplicationId(7, "isolation"));
         EngineContext context = new EngineContext(storage.loadPolicy(), this);
@@ -124,7 +96,12 @@ public final class Campus implements EngineOutput {
             engine.onPort(from, true, now);
             engine.onLink(from, to, true, now);
         });
-        advance(125);
+        offerTrackers();
+        engine.recovery.recover(dump(), now);
+        switches.forEach((device, table) -> table.rules().stream()
+                .filter(rule -> !reconciler.isDesired(device, rule.id().value()))
+                .forEach(table::remove));
+        settle();
     }
 
     /** A restart that finds nothing on these stores. */
@@ -200,6 +177,7 @@ public final class Campus implements EngineOutput {
             engine.onPort(ends[0], up, now);
             engine.onLink(ends[0], ends[1], up, now);
         }
+        engine.tick(now);
         settle();
     }
 
@@ -207,8 +185,11 @@ public final class Campus implements EngineOutput {
         for (int second = 0; second < seconds; second++) {
             now += 1000;
             switches.values().forEach(table -> table.expire(now));
+            if (!controllerUp) {
+                continue;
+            }
             if (polled && now % 5000 == 0) {
-                switches.values().forEach(table -> engine.onReports(table.report(now), now));
+                switches.forEach((device, table) -> engine.onReports(device, table.report(now), now));
             }
             engine.tick(now);
             settle();
@@ -249,42 +230,22 @@ public final class Campus implements EngineOutput {
         engine.onFrame(host.port, Frame.parse(FrameBuilder.neighbourReply(probe, host.mac, false)), now);
     }
 
-    private void enter(ConnectPoint in, SimulatedPacket packet, int hops) {
-        if (hops > 2 * switches.size()) {
-            throw new AssertionError(packet + " is in a loop");
-        }
-        Optional<Map.Entry<PortNumber, SimulatedPacket>> result =
-                switches.get(in.deviceId()).forward(in.port(), packet);
-        if (result.isEmpty()) {
+    @Override
+    void toController(ConnectPoint in, SimulatedPacket packet, boolean copy) {
+        if (controllerUp && copy) {
+            underWay.add(() -> engine.onCopy(in, Frame.parse(packet.bytes()), now));
+        } else if (controllerUp) {
             packetIns++;
             engine.onFrame(in, Frame.parse(packet.bytes()), now);
-            return;
-        }
-        ConnectPoint out = new ConnectPoint(in.deviceId(), result.get().getKey());
-        SimulatedPacket leaving = result.get().getValue();
-        if (cables.containsKey(out)) {
-            enter(cables.get(out), leaving, hops + 1);
-        }
-        inspect(out, leaving, hops + 1);
-        hostAt(out).ifPresent(host -> receive(host, leaving));
-    }
-
-    private void inspect(ConnectPoint port, SimulatedPacket packet, int hops) {
-        for (Firewall firewall : firewalls) {
-            if (firewall.has(port)) {
-                inspectedAt.add(port);
-                underWay.add(
-                        () -> enter(port.equals(firewall.inside) ? firewall.outside : firewall.inside, packet, hops));
-            }
         }
     }
 
-    private void receive(SimulatedHost host, SimulatedPacket packet) {
-        if (!host.mac.equals(packet.to) || !host.vlan.equals(packet.vlan)) {
-            throw new AssertionError(host + " got a frame for " + packet.to + " in VLAN " + packet.vlan);
+    private void offerTrackers() {
+        if (!tracking.isEmpty()) {
+            engine.configure(new IsolationSettings(Map.of("pipeline", "conntrack")), now);
         }
-        received = packet;
-        receivers.add(host);
+        engine.onTrackers(tracking.stream()
+                .collect(Collectors.toMap(number -> port(number, 0).deviceId(), number -> table(number).conntrack)));
     }
 
     private void execute(List<FlowRule> rules, boolean add, Consumer<Set<FlowRule>> done) {
@@ -299,21 +260,5 @@ public final class Campus implements EngineOutput {
             }
         }
         underWay.add(() -> done.accept(failed));
-    }
-
-    private Optional<SimulatedHost> hostAt(ConnectPoint port) {
-        return hosts.stream()
-                .filter(host -> host.plugged && host.port.equals(port))
-                .findFirst();
-    }
-
-    private static ConnectPoint trunk(int from, int to) {
-        return port(from, 20 + to);
-    }
-
-    private SimulatedHost host(String name, int subnet, int number, int switchNumber, int port, VlanId vlan) {
-        SimulatedHost host = new SimulatedHost(name, subnet, number, port(switchNumber, port), vlan);
-        hosts.add(host);
-        return host;
     }
 }

@@ -1,6 +1,8 @@
 package org.bulkhead.isolation.sim;
 
 import com.google.common.collect.Iterables;
+import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -11,6 +13,9 @@ import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.southbound.api.FlowStats;
 import org.bulkhead.southbound.api.FlowTable;
+import org.bulkhead.southbound.api.HeaderField;
+import org.bulkhead.southbound.api.InstalledFlow;
+import org.bulkhead.southbound.api.MaskedValue;
 import org.onlab.packet.Ethernet;
 import org.onlab.packet.MacAddress;
 import org.onlab.packet.VlanId;
@@ -28,6 +33,7 @@ import org.onosproject.net.flow.criteria.Icmpv6TypeCriterion;
 import org.onosproject.net.flow.criteria.MetadataCriterion;
 import org.onosproject.net.flow.criteria.PortCriterion;
 import org.onosproject.net.flow.criteria.TcpPortCriterion;
+import org.onosproject.net.flow.criteria.TunnelIdCriterion;
 import org.onosproject.net.flow.criteria.UdpPortCriterion;
 import org.onosproject.net.flow.criteria.VlanIdCriterion;
 import org.onosproject.net.flow.instructions.Instruction;
@@ -38,14 +44,25 @@ import org.onosproject.net.flow.instructions.L2ModificationInstruction.ModEtherI
 import org.onosproject.net.flow.instructions.L2ModificationInstruction.ModVlanIdInstruction;
 import org.onosproject.net.flow.instructions.L3ModificationInstruction;
 
-/** Flow tables that can be asked where a packet goes. They have goto, metadata, hard timeouts, counters and a size. */
+/** Flow tables that can be asked where a packet goes. They have goto, metadata, conntrack, hard timeouts, counters and a size. */
 public final class SimulatedSwitch {
+    static final PortNumber MISS = PortNumber.ANY;
+
     public int capacity = Integer.MAX_VALUE;
+
+    final SimulatedConntrack conntrack = new SimulatedConntrack();
 
     private final Map<FlowRule, Entry> table = new HashMap<>();
 
     public int size() {
         return table.size();
+    }
+
+    public int connectionRules() {
+        return (int) table.keySet().stream()
+                .filter(rule -> rule.selector().getCriterion(Criterion.Type.IP_PROTO) != null
+                        && rule.selector().getCriterion(Criterion.Type.IPV6_ND_TARGET) == null)
+                .count();
     }
 
     public Set<FlowRule> rules() {
@@ -54,6 +71,7 @@ public final class SimulatedSwitch {
 
     public void wipe() {
         table.clear();
+        conntrack.wipe();
     }
 
     /** False if the table is full. */
@@ -61,7 +79,7 @@ public final class SimulatedSwitch {
         if (table.size() >= capacity && !table.containsKey(rule)) {
             return false;
         }
-        table.put(rule, new Entry(rule, now + rule.hardTimeout() * 1000L));
+        table.put(rule, new Entry(rule, rule.hardTimeout() == 0 ? Long.MAX_VALUE : now + rule.hardTimeout() * 1000L));
         return true;
     }
 
@@ -80,34 +98,96 @@ public final class SimulatedSwitch {
                 .collect(Collectors.toList());
     }
 
-    /** The port on which the packet leaves, and the packet as it then is. Empty if it goes to the controller. */
-    Optional<Map.Entry<PortNumber, SimulatedPacket>> forward(PortNumber in, SimulatedPacket packet) {
-        return lookUp(FlowTable.INGRESS.id, in, 0, packet);
+    /** The flows as an engine reads them back, as far as it looks at them. */
+    List<InstalledFlow> dump() {
+        return table.keySet().stream().map(SimulatedSwitch::asInstalled).collect(Collectors.toList());
     }
 
-    private Optional<Map.Entry<PortNumber, SimulatedPacket>> lookUp(
-            int id, PortNumber in, long metadata, SimulatedPacket packet) {
-        return table.values().stream()
+    /** Where the packet leaves, and as what. One that matches no flow goes to {@link #MISS}, and a copy to the controller's port. */
+    List<Map.Entry<PortNumber, SimulatedPacket>> forward(PortNumber in, SimulatedPacket packet) {
+        List<Map.Entry<PortNumber, SimulatedPacket>> outputs = new ArrayList<>();
+        lookUp(FlowTable.INGRESS.id, in, 0, 0, packet, outputs);
+        return outputs;
+    }
+
+    private void lookUp(
+            int id,
+            PortNumber in,
+            long metadata,
+            int state,
+            SimulatedPacket packet,
+            List<Map.Entry<PortNumber, SimulatedPacket>> outputs) {
+        Optional<Entry> hit = table.values().stream()
                 .filter(entry -> tableOf(entry.rule) == id)
-                .filter(entry ->
-                        entry.rule.selector().criteria().stream().allMatch(each -> matches(each, in, metadata, packet)))
-                .max(Comparator.comparingInt(entry -> entry.rule.priority()))
-                .flatMap(entry -> {
-                    entry.packets++;
-                    TrafficTreatment treatment = entry.rule.treatment();
-                    SimulatedPacket changed = rewrite(treatment.allInstructions(), packet);
-                    if (treatment.tableTransition() == null) {
-                        return Optional.of(Map.entry(output(treatment.allInstructions(), in), changed));
-                    }
-                    if (treatment.tableTransition().tableId() <= id) {
-                        throw new AssertionError("a switch refuses a goto to an earlier table");
-                    }
-                    Instructions.MetadataInstruction write = treatment.writeMetadata();
-                    long next = write == null
-                            ? metadata
-                            : metadata & ~write.metadataMask() | write.metadata() & write.metadataMask();
-                    return lookUp(treatment.tableTransition().tableId(), in, next, changed);
-                });
+                .filter(entry -> entry.rule.selector().criteria().stream()
+                        .allMatch(each -> matches(each, in, metadata, state, packet)))
+                .max(Comparator.comparingInt(entry -> entry.rule.priority()));
+        if (hit.isEmpty()) {
+            if (id == FlowTable.INGRESS.id) {
+                outputs.add(Map.entry(MISS, packet));
+            }
+            return;
+        }
+        hit.get().packets++;
+        TrafficTreatment treatment = hit.get().rule.treatment();
+        for (SimulatedConntrack.Action action :
+                Iterables.filter(treatment.allInstructions(), SimulatedConntrack.Action.class)) {
+            int found = conntrack.track(packet, action.commit);
+            if (action.next != null) {
+                lookUp(action.next.id, in, metadata, found, packet, outputs);
+            }
+        }
+        SimulatedPacket changed = rewrite(treatment.allInstructions(), packet);
+        Iterables.filter(treatment.allInstructions(), OutputInstruction.class).forEach(action -> {
+            boolean up = action.port().equals(PortNumber.CONTROLLER);
+            if (up && state != 0 && !treatment.allInstructions().contains(SimulatedConntrack.CLEAR)) {
+                throw new AssertionError("ONOS cannot parse a packet-in with the tracker's fields");
+            }
+            outputs.add(Map.entry(up && id != FlowTable.COPY.id ? MISS : output(action.port(), in), changed));
+        });
+        if (treatment.tableTransition() != null) {
+            if (treatment.tableTransition().tableId() <= id) {
+                throw new AssertionError("a switch refuses a goto to an earlier table");
+            }
+            Instructions.MetadataInstruction write = treatment.writeMetadata();
+            long next = write == null
+                    ? metadata
+                    : metadata & ~write.metadataMask() | write.metadata() & write.metadataMask();
+            lookUp(treatment.tableTransition().tableId(), in, next, state, changed, outputs);
+        }
+    }
+
+    private static InstalledFlow asInstalled(FlowRule rule) {
+        InstalledFlow flow =
+                new InstalledFlow(rule.deviceId(), tableOf(rule), rule.id().value(), rule.priority());
+        for (Criterion each : rule.selector().criteria()) {
+            boolean source = each.type().name().endsWith("_SRC");
+            HeaderField port = source ? HeaderField.SOURCE_PORT : HeaderField.DESTINATION_PORT;
+            if (each instanceof IPCriterion) {
+                byte[] address = ((IPCriterion) each).ip().address().toOctets();
+                flow.matching(
+                        source ? HeaderField.SOURCE : HeaderField.DESTINATION,
+                        new MaskedValue(
+                                address.length * Byte.SIZE, new BigInteger(1, address), BigInteger.ONE.negate()));
+            } else if (each instanceof TcpPortCriterion) {
+                flow.matching(
+                        port, port.exactly(((TcpPortCriterion) each).tcpPort().toInt()));
+            } else if (each instanceof UdpPortCriterion) {
+                flow.matching(
+                        port, port.exactly(((UdpPortCriterion) each).udpPort().toInt()));
+            } else if (each instanceof IPProtocolCriterion) {
+                flow.matching(
+                        HeaderField.PROTOCOL, HeaderField.PROTOCOL.exactly(((IPProtocolCriterion) each).protocol()));
+            } else if (each instanceof IcmpTypeCriterion) {
+                flow.matching(
+                        HeaderField.ICMP_TYPE, HeaderField.ICMP_TYPE.exactly(((IcmpTypeCriterion) each).icmpType()));
+            } else if (each instanceof Icmpv6TypeCriterion) {
+                flow.matching(
+                        HeaderField.ICMP_TYPE,
+                        HeaderField.ICMP_TYPE.exactly(((Icmpv6TypeCriterion) each).icmpv6Type()));
+            }
+        }
+        return flow;
     }
 
     private static int tableOf(FlowRule rule) {
@@ -136,17 +216,24 @@ public final class SimulatedSwitch {
         return new SimulatedPacket(packet.tuple, packet.reply, packet.from, to, vlan, dscp);
     }
 
-    private static PortNumber output(List<Instruction> actions, PortNumber in) {
-        PortNumber out = Iterables.getOnlyElement(Iterables.filter(actions, OutputInstruction.class))
-                .port();
+    private static PortNumber output(PortNumber out, PortNumber in) {
         if (out.equals(in)) {
             throw new AssertionError("a switch drops what is sent to its input port by number");
         }
         return out.equals(PortNumber.IN_PORT) ? in : out;
     }
 
-    private static boolean matches(Criterion criterion, PortNumber in, long metadata, SimulatedPacket packet) {
+    private static boolean matches(
+            Criterion criterion, PortNumber in, long metadata, int state, SimulatedPacket packet) {
         switch (criterion.type()) {
+            case TUNNEL_ID:
+                return SimulatedConntrack.matches((TunnelIdCriterion) criterion, state);
+            case ARP_SPA:
+            case ARP_TPA:
+            case IPV6_ND_TARGET:
+                return false;
+            case ETH_DST:
+                return ((EthCriterion) criterion).mac().equals(packet.to);
             case METADATA:
                 return ((MetadataCriterion) criterion).metadata() == metadata;
             case IN_PORT:

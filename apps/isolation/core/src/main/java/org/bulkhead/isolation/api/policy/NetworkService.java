@@ -1,12 +1,16 @@
 package org.bulkhead.isolation.api.policy;
 
 import com.google.common.collect.Sets;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.bulkhead.isolation.api.Inspection;
+import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.net.api.Protocol;
+import org.onlab.packet.IpAddress;
 import org.onlab.packet.IpPrefix;
 
 /** Something that devices may be allowed to connect to. */
@@ -62,6 +66,26 @@ public final class NetworkService {
             }
         }
         return !protocol.hasPorts();
+    }
+
+    /** Whether each of its addresses, protocols and ports can have flows of its own. */
+    public boolean hasFewTargets() {
+        return ServiceDocument.hasFewTargets(addresses, protocols.size(), ports);
+    }
+
+    /** For a service with few targets: each of them that the source can reach, from any client port. */
+    public List<FiveTuple> targetsFrom(IpAddress source) {
+        List<FiveTuple> all = new ArrayList<>();
+        for (IpPrefix prefix : addresses) {
+            for (Protocol protocol : prefix.version() == source.version() ? protocols : Set.<Protocol>of()) {
+                IntStream numbers = protocol.hasPorts()
+                        ? ports.stream().flatMapToInt(range -> IntStream.rangeClosed(range.first, range.last))
+                        : IntStream.of(0);
+                numbers.forEach(
+                        port -> all.add(new FiveTuple(protocol, source, 0, prefix.address(), port).fromAnyPort()));
+            }
+        }
+        return all;
     }
 
     /** Keeps a wide prefix, such as all of the Internet, from covering devices that are somewhere else. */

@@ -85,6 +85,13 @@ public final class ServiceDocument implements Validated, PolicyDocument.Named {
         }
     }
 
+    static boolean hasFewTargets(List<IpPrefix> addresses, int protocols, List<PortRange> ports) {
+        long portCount =
+                ports.stream().mapToLong(range -> range.last - range.first + 1).sum();
+        return Math.max(1, portCount) * protocols * addresses.size() <= MAX_PROACTIVE_TARGETS
+                && addresses.stream().allMatch(Addresses::isSingle);
+    }
+
     private static UserInput checkGroup(UserInput group) {
         if (group.text().isEmpty()) {
             throw group.isNot("a group's name");
@@ -96,10 +103,7 @@ public final class ServiceDocument implements Validated, PolicyDocument.Named {
         if (inspection != null) {
             throw field.invalid("an inspected service cannot be proactive");
         }
-        long portCount =
-                ports.stream().mapToLong(range -> range.last - range.first + 1).sum();
-        long targets = Math.max(1, portCount) * protocols.size() * addresses.size();
-        if (targets > MAX_PROACTIVE_TARGETS || !addresses.stream().allMatch(Addresses::isSingle)) {
+        if (!hasFewTargets(addresses, protocols.size(), ports)) {
             throw field.invalid("each address, protocol and port takes rules of its own, so there can be no prefix,"
                     + " and at most " + MAX_PROACTIVE_TARGETS + " combinations");
         }

@@ -1,12 +1,11 @@
 package org.bulkhead.isolation.pipeline.exact;
 
 import com.google.common.hash.Hashing;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
+import lombok.Getter;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.access.Permit;
 import org.bulkhead.isolation.api.Hop;
@@ -14,23 +13,16 @@ import org.bulkhead.isolation.api.Inspection;
 import org.bulkhead.isolation.api.PathType;
 import org.bulkhead.isolation.api.Route;
 import org.bulkhead.isolation.api.Station;
+import org.bulkhead.isolation.pipeline.FlowParts;
 import org.bulkhead.isolation.pipeline.PathFlows;
 import org.bulkhead.isolation.pipeline.Pipeline;
 import org.bulkhead.isolation.pipeline.QosMarking;
 import org.bulkhead.net.api.FiveTuple;
-import org.bulkhead.net.api.Protocol;
 import org.bulkhead.southbound.api.FlowPriority;
-import org.onlab.packet.Ethernet;
-import org.onlab.packet.ICMP;
-import org.onlab.packet.ICMP6;
-import org.onlab.packet.IPv4;
-import org.onlab.packet.IPv6;
-import org.onlab.packet.IpPrefix;
-import org.onlab.packet.TpPort;
+import org.bulkhead.southbound.api.InstalledFlow;
 import org.onlab.packet.VlanId;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.net.ConnectPoint;
-import org.onosproject.net.PortNumber;
 import org.onosproject.net.flow.DefaultTrafficSelector;
 import org.onosproject.net.flow.DefaultTrafficTreatment;
 import org.onosproject.net.flow.FlowRule;
@@ -54,7 +46,9 @@ public final class ExactPipeline implements Pipeline {
             PathType.BYPASS,
             FlowPriority.BYPASS);
 
+    @Getter
     private final ApplicationId app;
+
     private final BoundedInterner<Criterion> criteria = new BoundedInterner<>(criterion -> criterion);
 
     /** ONOS's own comparison of treatments overlooks their meters, and so does its list of all instructions. */
@@ -85,14 +79,16 @@ public final class ExactPipeline implements Pipeline {
     @Override
     public PathFlows flowsFor(Permit permit, PathType type, Route route, QosMarking marking, long now) {
         FiveTuple match = type.coversAnyPort() ? permit.connection.fromAnyPort() : permit.connection;
-        // The hard timeout makes a switch end the permit by itself, whether or not it has a controller.
-        long seconds = Math.max(1, Math.min(PathFlows.MAX_SECONDS, (permit.decision.until - now - 1) / 1000 + 1));
-        return new ExactFlows(this, match, PRIORITIES.get(type), route, marking, (int) seconds);
+
+        return new ExactFlows(
+                this, match, PRIORITIES.get(type), route, marking, PathFlows.secondsUntil(permit.decision.until, now));
     }
 
     @Override
-    public Optional<FiveTuple> connectionOf(FlowRule rule) {
-        return ExactFlowReader.connectionOf(rule);
+    public Optional<FiveTuple> connectionOf(InstalledFlow flow) {
+        return PRIORITIES.values().stream().anyMatch(each -> each.priority == flow.priority)
+                ? ExactFlowReader.connectionOf(flow.match)
+                : Optional.empty();
     }
 
     List<FlowRule> build(ExactFlows path) {
@@ -109,11 +105,9 @@ public final class ExactPipeline implements Pipeline {
 
     /** What all the rules in this one's direction match. */
     private List<Criterion> matchDirection(ExactFlows path, int index) {
-        List<Criterion> required = new ArrayList<>();
-        Consumer<Criterion> require = criterion -> required.add(criteria.share(criterion));
-        require.accept(Criteria.matchEthSrc(path.sender(index).mac));
-        matchAddresses(path.direction(index), require);
-        matchProtocol(path.direction(index), path.isBack(index), require);
+        List<Criterion> required = FlowParts.match(path.direction(index), path.isBack(index));
+        required.add(Criteria.matchEthSrc(path.sender(index).mac));
+        required.replaceAll(criteria::share);
         return required;
     }
 
@@ -125,13 +119,14 @@ public final class ExactPipeline implements Pipeline {
                 .add(criteria.share(Criteria.matchInPort(hop.in.port())))
                 .add(criteria.share(Criteria.matchVlanId(vlan)));
         direction.forEach(match::add);
-        TrafficTreatment.Builder actions = retag(vlan, path.isLast(index) ? receiver.vlan : VlanId.NONE);
-        if (path.isLast(index) || path.route.endsAtFirewall(hop)) {
-            // Whatever MAC address the sender chose, no other device on that port gets the frame.
+        TrafficTreatment.Builder actions = DefaultTrafficTreatment.builder();
+        FlowParts.retag(actions, vlan, path.isLast(index) ? receiver.vlan : VlanId.NONE);
+        if (path.isFirst(index) || path.isLast(index) || path.route.endsAtFirewall(hop)) {
+            // Whatever MAC address the sender chose, the frame follows no label, and no other device gets it.
             actions.setEthDst(receiver.mac);
         }
         path.marking.addTo(actions, hop.device(), path.isFirst(index));
-        actions.setOutput(hop.out.equals(hop.in) ? PortNumber.IN_PORT : hop.out.port());
+        actions.setOutput(FlowParts.output(hop));
         return path.priority
                 .newRule(hop.device())
                 .withCookie(cookie(path, index))
@@ -164,48 +159,5 @@ public final class ExactPipeline implements Pipeline {
                 .hash()
                 .asLong();
         return (long) app.id() << HASH_BITS | hash >>> Long.SIZE - HASH_BITS;
-    }
-
-    private static TrafficTreatment.Builder retag(VlanId from, VlanId to) {
-        TrafficTreatment.Builder actions = DefaultTrafficTreatment.builder();
-        if (from.equals(to)) {
-            return actions;
-        }
-        if (to.equals(VlanId.NONE)) {
-            return actions.popVlan();
-        }
-        return (from.equals(VlanId.NONE) ? actions.pushVlan() : actions).setVlanId(to);
-    }
-
-    private static void matchAddresses(FiveTuple connection, Consumer<Criterion> require) {
-        boolean v4 = connection.source.isIp4();
-        IpPrefix source = connection.source.toIpPrefix();
-        IpPrefix destination = connection.destination.toIpPrefix();
-        require.accept(Criteria.matchEthType(v4 ? Ethernet.TYPE_IPV4 : Ethernet.TYPE_IPV6));
-        require.accept(v4 ? Criteria.matchIPSrc(source) : Criteria.matchIPv6Src(source));
-        require.accept(v4 ? Criteria.matchIPDst(destination) : Criteria.matchIPv6Dst(destination));
-    }
-
-    private static void matchProtocol(FiveTuple connection, boolean reply, Consumer<Criterion> require) {
-        if (connection.protocol.hasPorts()) {
-            boolean tcp = connection.protocol == Protocol.TCP;
-            require.accept(Criteria.matchIPProtocol(tcp ? IPv4.PROTOCOL_TCP : IPv4.PROTOCOL_UDP));
-            port(connection.sourcePort)
-                    .map(tcp ? Criteria::matchTcpSrc : Criteria::matchUdpSrc)
-                    .ifPresent(require);
-            port(connection.destinationPort)
-                    .map(tcp ? Criteria::matchTcpDst : Criteria::matchUdpDst)
-                    .ifPresent(require);
-        } else if (connection.source.isIp4()) {
-            require.accept(Criteria.matchIPProtocol(IPv4.PROTOCOL_ICMP));
-            require.accept(Criteria.matchIcmpType(reply ? ICMP.TYPE_ECHO_REPLY : ICMP.TYPE_ECHO_REQUEST));
-        } else {
-            require.accept(Criteria.matchIPProtocol(IPv6.PROTOCOL_ICMP6));
-            require.accept(Criteria.matchIcmpv6Type(reply ? ICMP6.ECHO_REPLY : ICMP6.ECHO_REQUEST));
-        }
-    }
-
-    private static Optional<TpPort> port(int number) {
-        return number == FiveTuple.ANY_PORT ? Optional.empty() : Optional.of(TpPort.tpPort(number));
     }
 }

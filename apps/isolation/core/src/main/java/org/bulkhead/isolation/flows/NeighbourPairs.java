@@ -1,0 +1,165 @@
+package org.bulkhead.isolation.flows;
+
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.SetMultimap;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import lombok.AccessLevel;
+import lombok.EqualsAndHashCode;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.isolation.access.Permit;
+import org.bulkhead.isolation.access.PolicyEvaluator;
+import org.bulkhead.isolation.api.Binding;
+import org.bulkhead.isolation.api.Route;
+import org.bulkhead.isolation.api.Station;
+import org.bulkhead.isolation.api.policy.Policy;
+import org.bulkhead.isolation.context.EngineContext;
+import org.bulkhead.isolation.identity.BindingTable;
+import org.bulkhead.isolation.pipeline.FlowPlan;
+import org.bulkhead.isolation.pipeline.NeighbourFlows;
+import org.bulkhead.isolation.routing.LabelRouteSelector;
+import org.bulkhead.isolation.routing.Topology;
+import org.bulkhead.net.api.FiveTuple;
+import org.onlab.packet.IpAddress;
+
+/**
+ * Keeps flows for ARP and neighbour discovery between the devices that have a live connection or a tracked permit, so
+ * that those go on without the controller.
+ */
+@RequiredArgsConstructor(access = AccessLevel.PACKAGE)
+public final class NeighbourPairs {
+    /** Two devices, each with the address that the other asks for. The lower address is the first. */
+    @RequiredArgsConstructor(access = AccessLevel.PRIVATE)
+    @EqualsAndHashCode(onlyExplicitlyIncluded = true)
+    public static final class Pair {
+        @EqualsAndHashCode.Include
+        private final List<String> devices;
+
+        @EqualsAndHashCode.Include
+        private final List<IpAddress> addresses;
+
+        private final Route[] routes = new Route[2];
+        private int users;
+        private long until;
+    }
+
+    private final EngineContext context;
+    private final Topology topology;
+    private final BindingTable bindings;
+    private final PolicyEvaluator evaluator;
+    private final SharedFlowTable flows;
+    private final Map<Pair, Pair> pairs = new HashMap<>();
+    private final SetMultimap<String, Pair> byDevice = HashMultimap.create();
+    private final Set<Pair> changed = new LinkedHashSet<>();
+
+    /** The pairs that the permit's two ends need, in place of the earlier ones. The caller must release them. */
+    public List<Pair> acquire(Permit permit, List<Pair> earlier) {
+        FiveTuple connection = permit.connection;
+        List<Pair> needed = new ArrayList<>(1);
+        addPairs(needed, permit.client, connection.source, connection.destination);
+        addPairs(needed, permit.server, connection.destination, connection.source);
+        release(earlier);
+        for (Pair pair : needed) {
+            if (pair.users++ == 0 || pair.until < permit.decision.until) {
+                pair.until = permit.decision.until;
+                changed.add(pair);
+            }
+        }
+        return List.copyOf(needed);
+    }
+
+    public void release(List<Pair> released) {
+        for (Pair pair : released) {
+            if (--pair.users == 0) {
+                changed.add(pair);
+            }
+        }
+    }
+
+    void invalidate(String binding) {
+        changed.addAll(byDevice.get(binding));
+    }
+
+    void invalidateAll() {
+        changed.addAll(pairs.keySet());
+    }
+
+    void update(int limit, long now) {
+        for (Pair pair : ImmutableList.copyOf(Iterables.limit(Iterables.consumingIterable(changed), limit))) {
+            if (pair.users == 0) {
+                pairs.remove(pair);
+                pair.devices.forEach(device -> byDevice.remove(device, pair));
+            }
+            FlowPlan plan = new FlowPlan();
+            if (pair.users > 0 && addDirection(plan, pair, 0) && addDirection(plan, pair, 1)) {
+                flows.set(pair, plan, now);
+            } else {
+                flows.remove(pair);
+            }
+        }
+    }
+
+    /** For an address behind a router this adds nothing, since the other end's pair includes that router. */
+    private void addPairs(List<Pair> needed, Binding device, IpAddress own, IpAddress far) {
+        if (!device.sources.containsKey(own)) {
+            return;
+        }
+        for (IpAddress target : nextHops(device, own, far)) {
+            bindings.holderOf(target)
+                    .filter(peer -> peer != device)
+                    .map(peer -> own.compareTo(target) < 0
+                            ? pair(device, own, peer, target)
+                            : pair(peer, target, device, own))
+                    .filter(pair -> !needed.contains(pair))
+                    .ifPresent(needed::add);
+        }
+    }
+
+    /** The addresses that the device may ask for: its gateways, or else the far end itself. */
+    private List<IpAddress> nextHops(Binding device, IpAddress own, IpAddress far) {
+        Policy policy = context.policy();
+        List<IpAddress> gateways = policy.routers.stream()
+                .filter(router -> evaluator.goesThrough(policy, router, device, far))
+                .flatMap(router -> router.addresses.stream())
+                .filter(address -> address.version() == own.version()
+                        && policy.networkOf(address).equals(policy.networkOf(own)))
+                .collect(Collectors.toList());
+        return gateways.isEmpty() ? List.of(policy.nextHop(far)) : gateways;
+    }
+
+    private Pair pair(Binding first, IpAddress lower, Binding second, IpAddress higher) {
+        return pairs.computeIfAbsent(new Pair(List.of(first.id, second.id), List.of(lower, higher)), pair -> {
+            pair.devices.forEach(device -> byDevice.put(device, pair));
+            return pair;
+        });
+    }
+
+    private boolean addDirection(FlowPlan plan, Pair pair, int sender) {
+        int receiver = 1 - sender;
+        pair.routes[sender] = station(pair, sender)
+                .flatMap(from -> station(pair, receiver)
+                        .flatMap(to -> LabelRouteSelector.choose(topology, from, to, pair.routes[sender])))
+                .orElse(null);
+        if (pair.routes[sender] != null) {
+            NeighbourFlows.add(
+                    plan, pair.routes[sender], pair.addresses.get(sender), pair.addresses.get(receiver), pair.until);
+        }
+        return pair.routes[sender] != null;
+    }
+
+    private Optional<Station> station(Pair pair, int end) {
+        return bindings.holderOf(pair.addresses.get(end))
+                .filter(device -> device.id.equals(pair.devices.get(end))
+                        && bindings.isPresent(device)
+                        && !evaluator.isInQuarantine(device))
+                .map(device -> device.station);
+    }
+}

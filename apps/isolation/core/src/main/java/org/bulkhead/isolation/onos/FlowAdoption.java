@@ -1,0 +1,66 @@
+package org.bulkhead.isolation.onos;
+
+import com.google.common.collect.Maps;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.southbound.api.FlowDump;
+import org.bulkhead.southbound.api.FlowStats;
+import org.bulkhead.southbound.api.FlowTableMonitor;
+import org.bulkhead.southbound.api.InstalledFlow;
+import org.bulkhead.southbound.api.SwitchTables;
+import org.onosproject.core.ApplicationId;
+import org.onosproject.net.DeviceId;
+
+/** Reads the flows that an earlier run or leader left in the switches, and hands them to the engine, once. */
+@RequiredArgsConstructor
+final class FlowAdoption {
+    /** A switch whose master has just died does not answer. Its neighbours have the same connections. */
+    private static final int READ_SECONDS = 3;
+
+    private final ApplicationId app;
+    private final SwitchTables tables;
+    private final FlowTableMonitor monitor;
+    private final EngineLoop loop;
+    /** Tells the engine which switches can track, without which it would not need their flows. */
+    private final Runnable reportTrackers;
+
+    private volatile boolean done;
+
+    /** Call it several times a second. */
+    void finishIfDue() {
+        if (!done && loop.call((engine, now) -> engine.recovery.isDue(now))) {
+            finishNow();
+        }
+    }
+
+    /** Before a change that may take access away, which must not wait for the rest of the topology. */
+    synchronized void finishNow() {
+        if (done) {
+            return;
+        }
+        reportTrackers.run();
+        Map<DeviceId, CompletableFuture<FlowDump>> replies = Maps.toMap(
+                tables.switches(),
+                device -> tables.readFlows(device).completeOnTimeout(null, READ_SECONDS, TimeUnit.SECONDS));
+        Map<DeviceId, FlowDump> dumps =
+                Maps.filterValues(Maps.transformValues(replies, CompletableFuture::join), Objects::nonNull);
+        List<InstalledFlow> own = dumps.values().stream()
+                .flatMap(dump -> dump.flows().stream())
+                .filter(flow -> FlowStats.appOf(flow.cookie) == app.id())
+                .collect(Collectors.toList());
+        loop.call((engine, now) -> {
+            engine.recovery.recover(own, now);
+            monitor.setAdopting(false);
+            return null;
+        });
+        // ONOS first, or it would put back what is deleted from a switch.
+        dumps.keySet().forEach(monitor::removeStoredOrphans);
+        dumps.forEach(monitor::flowsReported);
+        done = true;
+    }
+}

@@ -1,0 +1,49 @@
+package org.bulkhead.isolation.pipeline;
+
+import lombok.EqualsAndHashCode;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.isolation.api.Decision;
+import org.bulkhead.southbound.api.FlowPriority;
+import org.onosproject.core.ApplicationId;
+import org.onosproject.net.DeviceId;
+import org.onosproject.net.flow.FlowRule;
+import org.onosproject.net.flow.TrafficSelector;
+import org.onosproject.net.flow.TrafficTreatment;
+
+/** A flow and the time at which it ends. Two are equal if one would overwrite the other on their switch. */
+@RequiredArgsConstructor
+@EqualsAndHashCode(onlyExplicitlyIncluded = true)
+public final class PlannedFlow {
+    private static final int APP_SHIFT = 48;
+
+    @EqualsAndHashCode.Include
+    public final DeviceId device;
+
+    @EqualsAndHashCode.Include
+    private final FlowPriority priority;
+
+    @EqualsAndHashCode.Include
+    private final TrafficSelector match;
+
+    private final TrafficTreatment actions;
+    public final long until;
+
+    /** The cookie of the flow that copies packets to the controller. It is the same on every switch. */
+    public static long copyCookie(ApplicationId app) {
+        return (long) app.id() << APP_SHIFT | 1;
+    }
+
+    public boolean hasSameEffect(PlannedFlow other) {
+        return until == other.until && actions.equals(other.actions);
+    }
+
+    public FlowRule toRule(ApplicationId app, long now) {
+        FlowRule.Builder rule = priority.newRule(device).withSelector(match).withTreatment(actions);
+        if (until != Decision.FOREVER) {
+            rule.withHardTimeout(PathFlows.secondsUntil(until, now));
+        }
+        return (priority == FlowPriority.NEW_CONNECTION_COPY ? rule.withCookie(copyCookie(app)) : rule.fromApp(app))
+                .makePermanent()
+                .build();
+    }
+}

@@ -1,0 +1,182 @@
+"""The conntrack pipeline on live traffic."""
+
+import socket
+
+import pytest
+from scapy.layers.inet import TCP
+from scapy.layers.l2 import ARP, Ether
+
+from bulkhead_lab import dosguard
+from bulkhead_lab.flood import TARGET, TARGET_PORT, Flood
+from bulkhead_lab.isolation import await_tracking, tracking
+from support import comes_true, wait_until
+from support.isolation import API
+from support.packets import (
+    BROADCAST,
+    address,
+    answers,
+    in_both_versions,
+    ip,
+    tcp_pair,
+    udp_server,
+    who_has,
+)
+
+PORT = 8001
+POLL_SECONDS = 5
+
+
+@pytest.fixture(autouse=True)
+def _tracking(lab, isolation):
+    lab.undo.callback(wait_until, lambda: not tracked_rules(lab), "the tracked rules to go")
+    lab.undo.enter_context(tracking(lab.running))
+    logged = len(lab.log())
+    yield
+    assert "OFParseError" not in lab.log()[logged:]
+
+
+def tracked_rules(lab, **match):
+    found = (flow for switch in lab.switches.values() for flow in switch.flows(**match))
+    return [flow for flow in found if "ct(" in flow.actions]
+
+
+def grant_echo(lab, isolation, protocol="tcp"):
+    addresses = list(lab.web.addresses)
+    isolation.put_service("echo", addresses=addresses, protocols=protocol, ports=PORT)
+    grant = isolation.grant(lab.alice, "echo")
+    await_tracking(lab.running, "alice", "web", PORT)
+    return grant
+
+
+def test_a_grant_becomes_rules_that_onos_leaves_alone(lab, isolation):
+    grant_echo(lab, isolation)
+
+    def is_old():
+        return min(rule.seconds for rule in tracked_rules(lab, tp_dst=PORT)) > 2 * POLL_SECONDS
+
+    wait_until(is_old, "the rules to outlast two polls", 6 * POLL_SECONDS, 1)
+    stored = lab.rest.get("/onos/v1/flows/application/org.bulkhead.isolation").expect(200).json
+    assert {flow["state"] for flow in stored["flows"]} == {"ADDED"}
+    assert not lab.s2.flows(nw_src=lab.alice.ip) + lab.s3.flows(nw_src=lab.alice.ip)
+    result = isolation.get("verify")
+    assert (result["verified"], result["violations"]) == (True, [])
+
+
+@in_both_versions
+def test_a_connection_gets_no_rule_and_is_still_listed(lab, isolation, ipv6):
+    grant_echo(lab, isolation)
+
+    near, far = tcp_pair(lab.alice, lab.web, PORT, ipv6)
+    far.sendall(b"!")
+
+    assert near.recv(1) == b"!"
+    port, source = near.getsockname()[1], address(lab.alice, ipv6)
+    (listed,) = wait_until(lambda: isolation.list("connections", sourcePort=port), "the list")
+    assert listed["passage"] == "tracked"
+    assert isolation.rules(tp_src=port) == {}
+    trace = isolation.get("trace", source=source, destination=address(lab.web, ipv6), port=PORT)
+    assert len(trace["path"]) == 3
+
+
+def test_a_service_neither_opens_a_connection_back_nor_sends_out_of_state(lab, isolation):
+    grant_echo(lab, isolation)
+    near, far = tcp_pair(lab.alice, lab.web, PORT)
+    port, forged = near.getsockname()[1], 4242
+    seen = lab.alice.capture(lambda frame: TCP in frame and frame[TCP].window == forged)
+
+    for to_port, flags in [(22, "S"), (port + 1, "SA"), (port + 1, "A"), (port, "SF"), (port, "A")]:
+        segment = TCP(sport=PORT, dport=to_port, flags=flags, window=forged)
+        lab.web.send(ip(lab.web, lab.alice) / segment)
+    isolation.await_event("denial", "state of its TCP connection")
+    far.sendall(b"!")
+
+    assert near.recv(1) == b"!"
+    assert seen.frames() == []
+
+
+@in_both_versions
+def test_a_fragmented_datagram_and_its_answer_arrive(lab, isolation, ipv6):
+    grant_echo(lab, isolation, "udp")
+    server = udp_server(lab.web, PORT, ipv6)
+    client = lab.alice.socket(socket.SOCK_DGRAM, ipv6=ipv6, timeout=5)
+    large = bytes(range(256)) * 16
+
+    for datagram in (large, b"small", large):
+        client.sendto(datagram, server.getsockname())
+        received, sender = server.recvfrom(8192)
+        server.sendto(received, sender)
+        assert client.recv(8192) == datagram
+
+
+@pytest.mark.parametrize("end", ["revocation", "quarantine", "expiry"])
+def test_an_established_connection_is_cut(lab, isolation, end):
+    grant = isolation.grant(lab.alice, "web", seconds=4 if end == "expiry" else 600)
+    await_tracking(lab.running, "alice", "web", 80)
+    download = lab.alice.download(lab.web)
+    assert download.is_flowing()
+
+    if end == "revocation":
+        isolation.revoke(grant)
+    elif end == "quarantine":
+        lab.rest.post(f"{API}/quarantines", {"address": lab.alice.ip}).expect(201)
+
+    assert comes_true(lambda: not download.is_flowing(), 10)
+    assert not tracked_rules(lab, nw_src=lab.alice.ip, nw_dst=lab.web.ip)
+    assert not lab.alice.reaches(lab.web, timeout=1)
+
+
+def test_a_device_learns_of_no_one_else_and_claims_no_other_address(lab, isolation):
+    grant_echo(lab, isolation)
+    at_alice = lab.alice.capture()
+    at_web = lab.web.capture(lambda frame: ARP in frame and frame[ARP].psrc == lab.bob.ip)
+    claim = ARP(op=2, hwsrc=lab.alice.mac, psrc=lab.bob.ip, pdst=lab.web.ip)
+
+    lab.alice.send(Ether(dst=BROADCAST) / claim)
+    lab.alice.send(who_has(lab.alice, lab.bob), who_has(lab.alice, lab.web))
+
+    wait_until(lambda: lab.web.ip in answers(at_alice), "web's answer")
+    isolation.await_event("spoofing", lab.bob.ip)
+    assert lab.bob.ip not in answers(at_alice)
+    assert at_web.frames() == []
+
+
+def test_a_flood_of_a_granted_service_is_seen_and_stopped(lab, isolation):
+    isolation.put_service("flooded", addresses=TARGET.ip, protocols="udp", ports=TARGET_PORT)
+    isolation.grant(lab.mallory, "flooded")
+    await_tracking(lab.running, "mallory", TARGET.name, TARGET_PORT)
+
+    def drops():
+        return dosguard.drop_rules(lab.running, "mallory")
+
+    def lifted():
+        dosguard.lift_all(lab.running)
+        return not drops()
+
+    lab.undo.callback(wait_until, lifted, "the drop rules to go")
+    with Flood(lab.running, "mallory", "ports", 1000, 40):
+        assert wait_until(lambda: [rule for rule in drops() if rule.packets], "a drop", 30)
+
+
+def test_a_download_survives_the_loss_of_either_link(lab, isolation):
+    isolation.grant(lab.alice, "web")
+    await_tracking(lab.running, "alice", "web", 80)
+    download = lab.alice.download(lab.web)
+
+    for middle in ("s2", "s3"):
+        lab.link_down("s1", middle)
+        assert download.is_flowing(within=10)
+        assert lab.alice.reaches(lab.web, timeout=10)
+        lab.link_up("s1", middle)
+        lab.await_topology()
+
+
+def test_a_download_survives_a_change_of_pipeline(lab, isolation):
+    isolation.grant(lab.alice, "web")
+    await_tracking(lab.running, "alice", "web", 80)
+    download = lab.alice.download(lab.web)
+    wait_until(lambda: isolation.list("connections", sourcePort=download.client_port), "its copy")
+
+    isolation.configure(pipeline="exact")
+
+    wait_until(lambda: not tracked_rules(lab), "the tracked rules to go")
+    assert download.is_flowing(within=5)
