@@ -4,7 +4,7 @@
 
   <groupId>org.bulkhead</groupId>
   <artifactId>bulkhead</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.2.0-SNAPSHOT</version>
   <packaging>pom</packaging>
   <name>Bulkhead</name>
   <description>ONOS apps that secure an enterprise network from the inside</description>
