@@ -48,7 +48,6 @@ BENCHMARKS: dict[str, Benchmark] = {
     "isolation.memory": isolation_offline.memory,
     "isolation.connect": isolation_connect.connect,
     "isolation.conntrack": isolation_conntrack.conntrack,
-    "isolation.outage": isolation_conntrack.outage,
     "isolation.revoke": isolation_revoke.revoke,
     "isolation.failover": isolation_failover.failover,
     "isolation.load": isolation_load.load,

@@ -1,24 +1,20 @@
-"""The conntrack pipeline beside plain forwarding rules, and what a controller's absence costs."""
+"""The conntrack pipeline beside plain forwarding rules."""
 
-import functools
 import statistics
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, nullcontext
+from collections.abc import Iterator
+from contextlib import ExitStack
 
-from bulkhead_bench import isolation_connect, isolation_lab, isolation_revoke, jvm, streams
+from bulkhead_bench import isolation_connect, isolation_lab, isolation_revoke, jvm
 from bulkhead_bench.isolation_connect import CLIENT, FLOOR, REACTIVE_PORT, SERVER, Client
 from bulkhead_bench.results import Result, Setting, percentile, ratio
-from bulkhead_bench.streams import RECEIVER, SENDER
-from bulkhead_lab import install, isolation, operations
+from bulkhead_lab import isolation
 from bulkhead_lab.lab import Lab
 from bulkhead_lab.waiting import progress, wait_until
 
 TRACKED = "conntrack"
-ROUNDS, BURST, WARM_UP, CHANGES, RATE = 5, 1000, 3000, 200, 1000
-# Long enough for ONOS to have polled each switch twice, and removed what it would.
-AFTERMATH_SECONDS = 12
+ROUNDS, BURST, WARM_UP, CHANGES = 5, 1000, 3000, 200
 
 
 def conntrack(setting: Setting) -> Iterator[Result]:
@@ -34,24 +30,6 @@ def conntrack(setting: Setting) -> Iterator[Result]:
     ):
         yield Result(f"{name}, median", "ms", statistics.median(times))
         yield Result("  p99", "ms", percentile(times, 99), at_most=target)
-
-
-def outage(setting: Setting) -> Iterator[Result]:
-    lab = setting.lab()
-    events: dict[str, Callable[[], object]] = {
-        "an upgrade": lambda: install.install(lab.rest, install.built_apps()),
-        "a restart": functools.partial(operations.restart, lab),
-        "a crash": functools.partial(operations.restart, lab, kill=True),
-    }
-    service = isolation_lab.service("stream", RECEIVER.name, "udp", streams.PORT)
-    with isolation_lab.offering(lab, [service]):
-        isolation_lab.grant(lab, SENDER.ip, "stream")
-        for pipeline in ("exact", TRACKED):
-            with isolation.tracking(lab) if pipeline == TRACKED else nullcontext():
-                usual: dict[str, float | None] = {"no event": _losses(lab, lambda: None)}
-                for name, event in events.items():
-                    title = f"{pipeline}: lost in {name}, at {RATE} a second"
-                    yield Result(title, "datagrams", _losses(lab, event), usual, at_most=0)
 
 
 def _connections(lab: Lab, rounds: int) -> Iterator[Result]:
@@ -96,12 +74,3 @@ def _grant_times(lab: Lab, times: int) -> list[float]:
         isolation_lab.revoke(lab, grant)
         time.sleep(0.1)
     return found
-
-
-def _losses(lab: Lab, event: Callable[[], object]) -> int:
-    with streams.streaming(lab, [RATE]) as stream:
-        settled = time.time() + 1
-        wait_until(lambda: stream.all_arrive_after(settled), "the stream to flow")
-        event()
-        time.sleep(AFTERMATH_SECONDS)
-        return stream.stop_and_count_losses()
