@@ -40,6 +40,10 @@ class ForwardingApp:
     def stop(self, lab: Lab) -> None:
         self._switch(lab, "disable")
         wait_until(lambda: not self.is_running(lab), f"{self.name} to stop", 120)
+        if self == ISOLATION:  # It leaves its flows for as long as its app is active.
+            owned = f"/onos/v1/flows/application/{readiness.ISOLATION}"
+            lab.rest.delete(owned).expect(HTTPStatus.NO_CONTENT)
+
 
     def is_running(self, lab: Lab) -> bool:
         return self.processor in lab.rest.get("/onos/v1/packet/processors").text
