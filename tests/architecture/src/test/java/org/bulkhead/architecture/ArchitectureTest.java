@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.base.Splitter;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.domain.ReferencedClassObject;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.lang.ArchRule;
 import java.io.IOException;
@@ -18,6 +20,9 @@ import java.util.jar.JarFile;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.bulkhead.northbound.api.ChoicesCompleter;
+import org.bulkhead.northbound.api.CommandSet;
+import org.bulkhead.northbound.api.ShellCommand;
 import org.bulkhead.onoscompat.api.Workaround;
 import org.bulkhead.runtime.api.PlainJava;
 import org.junit.jupiter.api.Test;
@@ -101,6 +106,22 @@ class ArchitectureTest {
             assertThat(Files.readString(files.get(0)))
                     .contains(test.length == 1 ? "class " + test[0] : "def " + test[1] + "(");
         }
+    }
+
+    @Test
+    void eachCommandAndCompleterCanBeRelayed() {
+        List<JavaClass> listed = CLASSES.stream()
+                .filter(type -> type.isAssignableTo(CommandSet.class))
+                .flatMap(set -> set.getReferencedClassObjects().stream())
+                .map(ReferencedClassObject::getValue)
+                .collect(Collectors.toList());
+
+        assertThat(CLASSES.stream())
+                .filteredOn(
+                        type -> type.isAssignableTo(ShellCommand.class) || type.isAssignableTo(ChoicesCompleter.class))
+                .filteredOn(type -> !type.getModifiers().contains(JavaModifier.ABSTRACT))
+                .isNotEmpty()
+                .containsExactlyInAnyOrderElementsOf(listed);
     }
 
     @Test

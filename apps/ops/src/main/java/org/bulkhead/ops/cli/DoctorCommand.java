@@ -10,7 +10,7 @@ import org.bulkhead.ops.doctor.DoctorFinding;
 import org.bulkhead.ops.health.HealthManager;
 
 @Service
-@Command(scope = "bulkhead", name = "doctor", description = "Checks the deployment, and says how to mend each finding")
+@Command(scope = "bulkhead", name = "doctor", description = "Checks the deployment, and says how to fix each finding")
 public final class DoctorCommand extends ShellCommand {
 
     @Override
@@ -22,7 +22,7 @@ public final class DoctorCommand extends ShellCommand {
                     "%-8s %s", check.result == DoctorFinding.Severity.OK ? "ok" : check.result.name(), check.claim));
             diagnosis.of(check.check).forEach(finding -> {
                 lines.add("         - " + finding.subject + ": " + finding.message);
-                lines.add("           To mend: " + finding.remedy);
+                lines.add("           To fix: " + finding.remedy);
             });
         }
         lines.add("problems: " + diagnosis.problems + ", warnings: " + diagnosis.warnings);

@@ -22,7 +22,7 @@ public abstract class ChoicesCompleter implements Completer {
     @Override
     public final int complete(Session session, CommandLine line, List<String> candidates) {
         List<String> typed = Arrays.asList(line.getArguments()).subList(0, line.getCursorArgumentIndex());
-        List<String> choices = CommandRelay.leaderFor(this)
+        List<String> choices = CommandRelay.leader()
                 .map(rpc -> CommandRelay.complete(rpc, this, typed))
                 .orElseGet(() -> choicesHere(typed));
         return new StringsCompleter(choices).complete(session, line, candidates);

@@ -5,7 +5,7 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** Marks a resource, route, command or completer that the asked node answers itself. All others go to the leader. */
+/** Marks a resource or route that the asked node answers itself. All others go to the leader. */
 @Retention(RetentionPolicy.RUNTIME)
 @Target({ElementType.TYPE, ElementType.METHOD})
 public @interface NodeLocal {}

@@ -37,7 +37,7 @@ public abstract class ShellCommand implements Action {
     @Override
     public final Object execute() throws CommandException {
         try {
-            CommandRelay.leaderFor(this).ifPresentOrElse(rpc -> CommandRelay.send(rpc, this), this::runHere);
+            CommandRelay.leader().ifPresentOrElse(rpc -> CommandRelay.send(rpc, this), this::runHere);
             return null;
         } catch (ApiException e) {
             throw new CommandException(SafeText.printable(e.getMessage()));

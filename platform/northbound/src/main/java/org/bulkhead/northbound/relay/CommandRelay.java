@@ -14,7 +14,7 @@ import java.util.Optional;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.ChoicesCompleter;
-import org.bulkhead.northbound.api.NodeLocal;
+import org.bulkhead.northbound.api.CommandSet;
 import org.bulkhead.northbound.api.ShellCommand;
 import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.ClusterMessage;
@@ -23,7 +23,6 @@ import org.bulkhead.runtime.api.ClusterRuntime;
 import org.bulkhead.runtime.api.Lifecycle;
 import org.bulkhead.runtime.api.SafeText;
 import org.onlab.osgi.DefaultServiceDirectory;
-import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
@@ -42,16 +41,19 @@ public final class CommandRelay {
     @Reference
     ClusterRuntime cluster;
 
+    @Reference
+    volatile List<CommandSet> offered;
+
     private final Lifecycle running = new Lifecycle();
 
     @Activate
-    void activate(BundleContext bundles) {
+    void activate() {
         if (!cluster.isSingle()) {
-            running.own(cluster.rpc().serve(RUN, request -> run(request.head(RelayedCommand.class), bundles)));
+            running.own(cluster.rpc().serve(RUN, request -> run(request.head(RelayedCommand.class))));
             running.own(cluster.rpc().serve(COMPLETE, request -> {
                 RelayedCommand typed = request.head(RelayedCommand.class);
                 return ClusterMessage.of(
-                        typed.bind(bundles, ChoicesCompleter.class).choicesHere(typed.words));
+                        typed.bind(offered, ChoicesCompleter.class).choicesHere(typed.words));
             }));
         }
     }
@@ -61,11 +63,10 @@ public final class CommandRelay {
         running.close();
     }
 
-    /** The way to the leader, unless the command or completer is to run on this node. */
-    public static Optional<ClusterRpc> leaderFor(Object action) {
+    /** The way to the leader, unless this node leads. */
+    public static Optional<ClusterRpc> leader() {
         ClusterRuntime cluster = DefaultServiceDirectory.getService(ClusterRuntime.class);
-        boolean here = cluster.term().isCurrent() || action.getClass().isAnnotationPresent(NodeLocal.class);
-        return here ? Optional.empty() : Optional.of(cluster.rpc());
+        return cluster.term().isCurrent() ? Optional.empty() : Optional.of(cluster.rpc());
     }
 
     public static List<String> complete(ClusterRpc rpc, ChoicesCompleter completer, List<String> words) {
@@ -103,12 +104,12 @@ public final class CommandRelay {
         }
     }
 
-    private static ClusterMessage run(RelayedCommand request, BundleContext bundles) {
+    private ClusterMessage run(RelayedCommand request) {
         RemoteUser user = new RemoteUser(request);
         Optional<String> failure = Optional.empty();
         ShellUser.RELAYED.set(user);
         try {
-            request.bind(bundles, ShellCommand.class).runHere();
+            request.bind(offered, ShellCommand.class).runHere();
         } catch (ApiException e) {
             failure = Optional.of(e.getMessage());
         } finally {

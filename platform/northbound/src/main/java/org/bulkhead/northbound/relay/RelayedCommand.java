@@ -5,13 +5,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.northbound.api.Actor;
+import org.bulkhead.northbound.api.CommandSet;
 import org.bulkhead.runtime.api.ApiException;
-import org.osgi.framework.Bundle;
-import org.osgi.framework.BundleContext;
-import org.osgi.framework.FrameworkUtil;
 
 /** A command or a completer on its way to the leader. */
 @RequiredArgsConstructor
@@ -25,7 +22,6 @@ final class RelayedCommand {
         final Optional<String> failure;
     }
 
-    final String bundle;
     final String type;
     final JsonNode options;
     /** For a completer, the words before the cursor. */
@@ -36,7 +32,6 @@ final class RelayedCommand {
 
     static RelayedCommand of(Object action, List<String> words) {
         return new RelayedCommand(
-                FrameworkUtil.getBundle(action.getClass()).getSymbolicName(),
                 action.getClass().getName(),
                 CommandOptions.MAPPER.valueToTree(action),
                 words,
@@ -44,17 +39,12 @@ final class RelayedCommand {
                 new HashMap<>());
     }
 
-    <T> T bind(BundleContext bundles, Class<T> kind) {
-        ApiException absent = ApiException.unavailable("the app is not running on the leader; its log says why");
-        Bundle app = Stream.of(bundles.getBundles())
-                .filter(each -> bundle.equals(each.getSymbolicName()))
+    <T> T bind(List<CommandSet> offered, Class<T> kind) {
+        Class<?> found = offered.stream()
+                .flatMap(set -> set.types().stream())
+                .filter(each -> each.getName().equals(type))
                 .findAny()
-                .orElseThrow(() -> absent);
-        try {
-            return CommandOptions.MAPPER.convertValue(
-                    options, app.loadClass(type).asSubclass(kind));
-        } catch (ClassNotFoundException e) {
-            throw absent;
-        }
+                .orElseThrow(() -> ApiException.unavailable("the app is not running on the leader; its log says why"));
+        return CommandOptions.MAPPER.convertValue(options, found.asSubclass(kind));
     }
 }

@@ -1,0 +1,53 @@
+package org.bulkhead.isolation.cli;
+
+import java.util.List;
+import org.bulkhead.northbound.api.CommandSet;
+import org.osgi.service.component.annotations.Component;
+
+/** What other nodes may relay to the leader. */
+@Component(immediate = true)
+public final class IsolationCommandSet implements CommandSet {
+    @Override
+    public List<Class<?>> types() {
+        return List.of(
+                AuditCommand.class,
+                AuditModeCommand.class,
+                BindingsCommand.class,
+                ConnectionsCommand.class,
+                ExtendCommand.class,
+                GrantCommand.class,
+                GrantsCommand.class,
+                IsolationCompleters.AddressCompleter.class,
+                IsolationCompleters.AuditModeCompleter.class,
+                IsolationCompleters.BindingCompleter.class,
+                IsolationCompleters.GrantCompleter.class,
+                IsolationCompleters.InspectionCompleter.class,
+                IsolationCompleters.ProtocolCompleter.class,
+                IsolationCompleters.QuarantineCompleter.class,
+                IsolationCompleters.RuleCompleter.class,
+                IsolationCompleters.ServiceCompleter.class,
+                IsolationCompleters.TrunkCompleter.class,
+                IsolationStatusCommand.class,
+                ObservationsClearCommand.class,
+                ObservationsCommand.class,
+                PolicyCommand.class,
+                PolicyLoadCommand.class,
+                ProposeCommand.class,
+                QuarantineCommand.class,
+                QuarantinesCommand.class,
+                ReleaseCommand.class,
+                RevokeCommand.class,
+                RuleRemoveCommand.class,
+                RuleSetCommand.class,
+                RulesCommand.class,
+                ServiceRemoveCommand.class,
+                ServiceSetCommand.class,
+                ServicesCommand.class,
+                TraceCommand.class,
+                TrunkAcceptCommand.class,
+                TrunkForgetCommand.class,
+                TrunksCommand.class,
+                UnbindCommand.class,
+                VerifyCommand.class);
+    }
+}

@@ -1,0 +1,32 @@
+package org.bulkhead.isolation.portal.cli;
+
+import java.util.List;
+import org.bulkhead.northbound.api.CommandSet;
+import org.osgi.service.component.annotations.Component;
+
+/** What other nodes may relay to the leader. */
+@Component(immediate = true)
+public final class PortalCommandSet implements CommandSet {
+    @Override
+    public List<Class<?>> types() {
+        return List.of(
+                AccountAddCommand.class,
+                AccountCompleter.class,
+                AccountRemoveCommand.class,
+                AccountSetCommand.class,
+                AccountsCommand.class,
+                AccountsExportCommand.class,
+                AccountsImportCommand.class,
+                PortalCertificateCommand.class,
+                PortalDirectoryCommand.class,
+                PortalStatusCommand.class,
+                PortalUnlockCommand.class,
+                PortalWebhookCommand.class,
+                RequestCompleter.class,
+                RequestDeclineCommand.class,
+                RequestsCommand.class,
+                SessionsCommand.class,
+                SignOutCommand.class,
+                UserCommand.class);
+    }
+}
