@@ -30,7 +30,7 @@ groups:
         for: 5m
         labels: {severity: critical}
         annotations:
-          summary: "The check {{ $labels.check }} fails. bulkhead:doctor says how to mend it."
+          summary: "The check {{ $labels.check }} fails. bulkhead:doctor says how to fix it."
       - alert: BulkheadAppWarning
         expr: bulkhead_app_warnings > 0
         for: 30m

@@ -37,7 +37,7 @@ def test_the_shell_and_the_console_say_the_same(lab, console, shell_viewer):
     plaintext = found(lab, "openflow-tls", "OpenFlow")
 
     assert plaintext in json.loads(lab.cli("bulkhead:doctor", "--json").stdout)["findings"]
-    assert f"To mend: {plaintext['remedy']}" in lab.cli("bulkhead:doctor", **shell_viewer).stdout
+    assert f"To fix: {plaintext['remedy']}" in lab.cli("bulkhead:doctor", **shell_viewer).stdout
     console.open("doctor")
     row = console.page.locator(".checks li", has_text="mutual TLS")
     expect(row).to_contain_text(plaintext["message"])

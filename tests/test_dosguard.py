@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from scapy.layers.inet import IP, UDP
 from scapy.layers.l2 import Ether
 
-from bulkhead_lab import dosguard, readiness
+from bulkhead_lab import dosguard, install, readiness
 from bulkhead_lab.dosguard import API, port_of
 from bulkhead_lab.flood import Flood
 from support import wait_until
@@ -262,7 +262,7 @@ def test_limits_incidents_and_baselines_outlast_the_app_and_its_rules_do_not(lab
 
 def test_alone_beside_a_reactive_forwarder(lab, guard):
     lab.undo.callback(lab.introduce_hosts)
-    lab.undo.enter_context(dosguard.without(lab.running, readiness.ISOLATION))
+    lab.undo.enter_context(dosguard.without(lab.running, install.ISOLATION))
     lab.undo.enter_context(dosguard.baseline(lab.running, "Forwarder"))
     for host in (lab.mallory, lab.bob):
         host.forget_neighbours()  # isolation may have given its own MAC for web

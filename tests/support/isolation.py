@@ -3,6 +3,7 @@
 import socket
 from urllib.parse import urlencode
 
+from bulkhead_lab.isolation import configure
 from bulkhead_lab.waiting import wait_until
 from support.testbed import Testbed
 
@@ -47,8 +48,7 @@ class Isolation:
     def configure(self, **settings):
         """Returns when the settings are in force."""
         self._lab.undo.callback(self._rest.request, "DELETE", COMPONENT, settings)
-        self._rest.post(COMPONENT, settings).expect(200)
-        wait_until(lambda: settings.items() <= self.get("status")["settings"].items(), "settings")
+        configure(self._lab.running, **settings)
 
     def binding(self, address):
         return next(iter(self.list("bindings", addresses=address)), None)

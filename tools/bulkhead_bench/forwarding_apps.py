@@ -41,9 +41,8 @@ class ForwardingApp:
         self._switch(lab, "disable")
         wait_until(lambda: not self.is_running(lab), f"{self.name} to stop", 120)
         if self == ISOLATION:  # It leaves its flows for as long as its app is active.
-            owned = f"/onos/v1/flows/application/{readiness.ISOLATION}"
+            owned = f"/onos/v1/flows/application/{install.ISOLATION}"
             lab.rest.delete(owned).expect(HTTPStatus.NO_CONTENT)
-
 
     def is_running(self, lab: Lab) -> bool:
         return self.processor in lab.rest.get("/onos/v1/packet/processors").text
@@ -65,8 +64,8 @@ class ForwardingApp:
 
 ISOLATION = ForwardingApp(
     "isolation",
-    (f"{readiness.ISOLATION}.IsolationManager", f"{dosguard.APP}.DosguardManager"),
-    f"{readiness.ISOLATION}.",
+    (f"{install.ISOLATION}.IsolationManager", f"{dosguard.APP}.DosguardManager"),
+    f"{install.ISOLATION}.",
 )
 STOCK_FWD = ForwardingApp("stock fwd", (f"{FWD}.ReactiveForwarding",), f"{FWD}.")
 OWN_FORWARDER = ForwardingApp(

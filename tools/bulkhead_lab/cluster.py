@@ -11,7 +11,7 @@ from functools import partial
 from http import HTTPStatus
 from pathlib import Path
 
-from bulkhead_lab import build, campus, java, readiness
+from bulkhead_lab import build, campus, install, java, readiness
 from bulkhead_lab.controller import HOME
 from bulkhead_lab.lab import Lab
 from bulkhead_lab.node import RUN
@@ -134,7 +134,7 @@ def leader(lab: Lab) -> int | None:
 def await_apps(lab: Lab) -> None:
     """Returns when every node answers for isolation and serves the portal."""
     for member in members(lab):
-        if readiness.ISOLATION in readiness.active_apps(member):
+        if install.ISOLATION in readiness.active_apps(member):
             readiness.await_isolation(member)
             listening = partial(member.controller.node.check, "ss", "-Hltn", "sport = 443")
             wait_until(listening, f"node {member.focus}'s portal", readiness.SETTLE_SECONDS)

@@ -64,7 +64,7 @@ def up(arguments: Namespace) -> int:
         default_name(), nodes=arguments.nodes, secure=arguments.tls, providers=arguments.southbound
     ) as lab:
         if arguments.pipeline == "conntrack":
-            isolation.configure(lab, {"pipeline": arguments.pipeline})
+            isolation.configure(lab, pipeline=arguments.pipeline)
             isolation.await_tracking(lab)
         _print_status(lab, arguments)
         lab.keep()

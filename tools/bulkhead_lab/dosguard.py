@@ -7,11 +7,13 @@ from typing import Any
 
 from bulkhead_lab import CHECKOUT, build, campus, flows, install, readiness
 from bulkhead_lab.lab import Lab
+from bulkhead_lab.settings import Settings
 from bulkhead_lab.waiting import wait_until
 
 APP, API = "org.bulkhead.dosguard", "/onos/dosguard"
 COMPONENT = f"/onos/v1/configuration/{APP}.DosguardManager"
 BASELINES = "org.bulkhead.baselines"
+configured = Settings(COMPONENT, f"{API}/status").configured
 
 
 def port_of(host: str) -> str:
@@ -34,23 +36,6 @@ def drop_rules(lab: Lab, host: str) -> list[flows.Flow]:
     plan = campus.HOSTS[host]
     rules = flows.dump(lab.node(plan.switch), in_port=plan.port)
     return [rule for rule in rules if rule.actions == "drop"]
-
-
-@contextmanager
-def configured(lab: Lab, **settings: object) -> Iterator[None]:
-    """Has these settings in force meanwhile."""
-
-    def await_settings(wanted: dict[str, object]) -> None:
-        wait_until(lambda: wanted.items() <= _settings(lab).items(), "dosguard's settings")
-
-    before = {name: _settings(lab)[name] for name in settings}
-    try:
-        lab.rest.post(COMPONENT, settings).expect(HTTPStatus.OK)
-        await_settings(settings)
-        yield
-    finally:
-        lab.rest.post(COMPONENT, before).expect(HTTPStatus.OK)
-        await_settings(before)
 
 
 @contextmanager
@@ -91,8 +76,3 @@ def baseline(lab: Lab, component: str) -> Iterator[None]:
 
 def _answers(lab: Lab, app: str) -> bool:
     return lab.rest.poll(f"/onos/{app.rpartition('.')[2]}/status") is not None
-
-
-def _settings(lab: Lab) -> dict[str, object]:
-    status = wait_until(lambda: lab.rest.poll(f"{API}/status"), "dosguard to start", 60)
-    return dict(status["settings"])

@@ -1,7 +1,5 @@
 """fwoffload and the firewalls' agents in a running lab."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from http import HTTPStatus
 from typing import Any
 from urllib.parse import urlencode
@@ -9,11 +7,14 @@ from urllib.parse import urlencode
 from bulkhead_lab import campus
 from bulkhead_lab.agents import Agent
 from bulkhead_lab.lab import Lab
+from bulkhead_lab.settings import Settings
 from bulkhead_lab.waiting import wait_until
 
 APP, API = "org.bulkhead.fwoffload", "/onos/fwoffload"
 COMPONENT = f"/onos/v1/configuration/{APP}.OffloadManager"
 START_SECONDS = 90
+SETTINGS = Settings(COMPONENT, f"{API}/status")
+configure, configured = SETTINGS.configure, SETTINGS.configured
 
 
 def agent(lab: Lab, firewall: str) -> Agent:
@@ -41,19 +42,3 @@ def rows(lab: Lab, route: str, **query: object) -> list[dict[str, Any]]:
 
 def status(lab: Lab) -> Any:
     return wait_until(lambda: lab.rest.poll(f"{API}/status"), "fwoffload to start", START_SECONDS)
-
-
-def configure(lab: Lab, **settings: object) -> None:
-    """Returns when the settings are in force."""
-    lab.rest.post(COMPONENT, settings).expect(HTTPStatus.OK)
-    wait_until(lambda: settings.items() <= status(lab)["settings"].items(), "fwoffload's settings")
-
-
-@contextmanager
-def configured(lab: Lab, **settings: object) -> Iterator[None]:
-    before = status(lab)["settings"]
-    try:
-        configure(lab, **settings)
-        yield
-    finally:
-        configure(lab, **{name: before[name] for name in settings})

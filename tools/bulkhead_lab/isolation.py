@@ -1,31 +1,17 @@
 """Isolation's settings in a running lab, for the demo, the tests and the benchmarks."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
-from http import HTTPStatus
 
 from bulkhead_lab import campus, flows
 from bulkhead_lab.install import ISOLATION_SETTINGS
 from bulkhead_lab.lab import Lab
+from bulkhead_lab.settings import Settings
 from bulkhead_lab.waiting import wait_until
 
 API = "/onos/isolation"
-
-
-def configure(lab: Lab, settings: Mapping[str, object]) -> None:
-    """Returns when they are in force."""
-    lab.rest.post(ISOLATION_SETTINGS, settings).expect(HTTPStatus.OK)
-    wait_until(lambda: settings.items() <= _settings(lab).items(), "isolation's settings")
-
-
-@contextmanager
-def configured(lab: Lab, **settings: object) -> Iterator[None]:
-    before = {name: _settings(lab)[name] for name in settings}
-    configure(lab, settings)
-    try:
-        yield
-    finally:
-        configure(lab, before)
+SETTINGS = Settings(ISOLATION_SETTINGS, f"{API}/status")
+configure, configured = SETTINGS.configure, SETTINGS.configured
 
 
 @contextmanager
@@ -46,7 +32,3 @@ def await_tracking(
         return flows.dump(lab.node(near.switch), nw_src=near.ip, nw_dst=far.ip, tp_dst=port)
 
     wait_until(lambda: any("ct(" in rule.actions for rule in rules()), "a tracked permit")
-
-
-def _settings(lab: Lab) -> dict[str, object]:
-    return dict(lab.rest.get(f"{API}/status").expect(HTTPStatus.OK).json["settings"])

@@ -16,7 +16,7 @@ def restart(lab: Lab, *, kill: bool = False) -> None:
 @contextmanager
 def stopped(lab: Lab, *, kill: bool = False) -> Iterator[None]:
     """Has no controller meanwhile. It keeps its data, so the policy is not loaded again."""
-    had_isolation = readiness.ISOLATION in readiness.active_apps(lab)
+    had_isolation = install.ISOLATION in readiness.active_apps(lab)
     with progress("Killing the controller" if kill else "Stopping the controller"):
         lab.controller.stop(kill=kill)
     try:
@@ -27,7 +27,7 @@ def stopped(lab: Lab, *, kill: bool = False) -> Iterator[None]:
             readiness.await_controller(lab)
             with lab.controller.log_on_failure():
                 readiness.await_topology(lab)
-                if had_isolation or readiness.ISOLATION in readiness.active_apps(lab):
+                if had_isolation or install.ISOLATION in readiness.active_apps(lab):
                     readiness.await_isolation(lab)
 
 

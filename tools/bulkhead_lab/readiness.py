@@ -7,11 +7,10 @@ from ipaddress import ip_address
 from pathlib import Path
 
 from bulkhead_lab import LabError, campus, fwoffload, portal
-from bulkhead_lab.install import APPLICATIONS
+from bulkhead_lab.install import APPLICATIONS, ISOLATION
 from bulkhead_lab.lab import Lab
 from bulkhead_lab.waiting import WaitTimeoutError, progress, wait_until
 
-ISOLATION = "org.bulkhead.isolation"
 POLICY = Path(__file__).with_name("policy.json")
 BOOT_SECONDS = 300
 SETTLE_SECONDS = 90

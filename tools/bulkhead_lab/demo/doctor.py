@@ -7,7 +7,7 @@ from bulkhead_lab.demo.narrator import Narrator
 from bulkhead_lab.lab import Lab
 from bulkhead_lab.waiting import comes_true
 
-TITLE = "The doctor: what weakens a deployment, and how to mend it"
+TITLE = "The doctor: what weakens a deployment, and how to fix it"
 
 DOCTOR = "/onos/bulkhead/api/doctor"
 APP = "org.example.backdoor"

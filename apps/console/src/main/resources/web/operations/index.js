@@ -23,7 +23,7 @@ export default {
     {
       id: "doctor",
       title: "Doctor",
-      summary: "What weakens this deployment, and how to mend it.",
+      summary: "What weakens this deployment, and how to fix it.",
       icon: "M9 4h6v5h5v6h-5v5H9v-5H4V9h5z",
       render: (context) => [live(context.signal, overview).element],
     },
@@ -73,7 +73,7 @@ function explain({ subject, message, remedy }) {
     "div",
     { class: "finding" },
     h("p", {}, code(subject.startsWith("of:") ? switchName(subject) : subject), ": ", message),
-    h("p", {}, "To mend: ", withCommands(remedy)),
+    h("p", {}, "To fix: ", withCommands(remedy)),
   );
 }
 

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.google.common.collect.Sets;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -15,15 +14,12 @@ import java.util.TreeSet;
 import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
 import org.bulkhead.runtime.api.SecretCipher;
+import org.bulkhead.runtime.api.StoreCatalog;
 import org.bulkhead.runtime.api.StoreRegistry;
 
 /** What restoring a backup's stores comes to, given the present ones. A dry run and a real one both make this. */
 final class RestorePlan {
     private static final int MAX_LISTED_OF_A_KIND = 1_000;
-    private static final String BINDINGS = "bulkhead-isolation-bindings";
-    private static final String MIGRATIONS = "bulkhead-isolation-migrations";
-    private static final String RULE_HOLDERS = "bulkhead-isolation-rule-holders";
-    private static final String IDEMPOTENCY_KEYS = "bulkhead-isolation-idempotency-keys";
 
     /** The content that each of the backup's stores is to have. */
     final Map<String, Map<String, String>> stores = new TreeMap<>();
@@ -62,12 +58,10 @@ final class RestorePlan {
             stores.put(name, after);
         });
         stores.put(StoreRegistry.ORIGINS, origins);
-        if (backup.containsKey(BINDINGS) && !backup.containsKey(MIGRATIONS)) {
-            // Isolation must migrate an earlier release's state anew, or its standing rules would be for no device.
-            List.of(MIGRATIONS, RULE_HOLDERS).forEach(name -> stores.put(name, Map.of()));
-        }
+        StoreCatalog.toEmptyOnRestore(backup.keySet()).forEach(name -> stores.put(name, Map.of()));
+
         if (result.sameInstallation) {
-            stores.remove(IDEMPOTENCY_KEYS); // Or a late repeat of its request would make a revoked grant again.
+            stores.keySet().removeIf(StoreCatalog::isNeverRolledBack);
         }
         result.untouched.addAll(Sets.difference(present.keySet(), stores.keySet()));
         counts.forEach(

@@ -29,7 +29,7 @@ import org.bulkhead.runtime.api.ApiException;
 public final class OperationsResource extends RestResource {
     @GET
     @Path("doctor")
-    @ApiOperation("Checks the deployment, and says how to mend each finding")
+    @ApiOperation("Checks the deployment, and says how to fix each finding")
     public Diagnosis doctor() {
         return service(HealthManager.class).diagnose();
     }

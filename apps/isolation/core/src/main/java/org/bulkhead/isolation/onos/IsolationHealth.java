@@ -32,7 +32,7 @@ public final class IsolationHealth implements HealthReporter {
                 "quarantines", "Devices in quarantine.", service.quarantines().size());
         report.gauge(
                 "audit_mode",
-                "Whether some sources are let through unjudged.",
+                "Whether some sources are in audit mode.",
                 service.policy().auditMode.isEmpty() ? 0 : 1);
         report.counter("denials", "Packets that the policy did not allow.", status.denials);
         report.counter("refusals", "Allowed connections that got no path.", status.refusals);
