@@ -4,17 +4,20 @@ import os
 import shutil
 import signal
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, nullcontext
+from functools import partial
 
 import pytest
 from playwright.sync_api import Browser, expect, sync_playwright
 
-from bulkhead_lab import dosguard
+from bulkhead_lab import dosguard, fwoffload
+from bulkhead_lab.isolation import tracking
 from bulkhead_lab.launcher import launch
 from support import Testbed, logs
+from support.cluster import Cluster
 from support.console import Console
 from support.isolation import Isolation
-from support.offload import Offload
+from support.offload import STEADY, Offload
 from support.portal import Portal
 from support.southbound import other_southbound
 
@@ -38,6 +41,21 @@ def _uses_shared_lab(item: pytest.Item) -> bool:
 def lab() -> Iterator[Testbed]:
     with launch(f"test-{os.getpid()}", ports="free", providers=other_southbound()) as running:
         yield Testbed(running)
+
+
+@pytest.fixture(scope="module")
+def three() -> Iterator[Cluster]:
+    with launch(f"cluster-{os.getpid()}", ports="free", nodes=3) as running:
+        yield Cluster(running)
+
+
+@pytest.fixture
+def net(three: Cluster, request: pytest.FixtureRequest) -> Iterator[Cluster]:
+    """A module's own cluster of three."""
+    for node in three.nodes:
+        logs.watch(request.node, f"Log of node {node.focus}", partial(three.own_log, node))
+    yield three
+    three.reset()
 
 
 @pytest.fixture(scope="session")
@@ -70,12 +88,26 @@ def _reset_lab(request: pytest.FixtureRequest) -> Iterator[None]:
 def isolation(lab: Testbed, _reset_lab: None) -> Iterator[Isolation]:
     used = Isolation(lab)
     yield used
-    lab.reset()
+    lab.undo.close()
     used.reset()
 
 
+@pytest.fixture(params=["exact", pytest.param("conntrack", marks=pytest.mark.slow)])
+def pipeline(request: pytest.FixtureRequest, lab: Testbed, isolation: Isolation) -> Iterator[str]:
+    """Runs a test on each pipeline."""
+    with tracking(lab.running) if request.param == "conntrack" else nullcontext():
+        yield request.param
+
+
+@pytest.fixture(scope="module")
+def _steady_offloading(lab: Testbed) -> Iterator[None]:
+    """Once for a module, since ONOS takes a quarter of a second over each change of settings."""
+    with fwoffload.configured(lab.running, **STEADY):
+        yield
+
+
 @pytest.fixture
-def offload(lab: Testbed, isolation: Isolation) -> Offload:
+def offload(lab: Testbed, isolation: Isolation, _steady_offloading: None) -> Offload:
     return Offload(lab, isolation)
 
 

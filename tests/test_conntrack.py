@@ -1,9 +1,11 @@
 """The conntrack pipeline on live traffic."""
 
+import re
 import socket
+from itertools import product
 
 import pytest
-from scapy.layers.inet import TCP
+from scapy.layers.inet import ICMP, IP, TCP, UDP
 from scapy.layers.l2 import ARP, Ether
 
 from bulkhead_lab import dosguard
@@ -44,15 +46,19 @@ def grant_echo(lab, isolation, protocol="tcp"):
     addresses = list(lab.web.addresses)
     isolation.put_service("echo", addresses=addresses, protocols=protocol, ports=PORT)
     grant = isolation.grant(lab.alice, "echo")
-    await_tracking(lab.running, "alice", "web", PORT)
+    for server in lab.web.addresses:
+        await_tracking(lab.running, "alice", server, PORT, protocol)
     return grant
 
 
+@pytest.mark.slow
 def test_a_grant_becomes_rules_that_onos_leaves_alone(lab, isolation):
     grant_echo(lab, isolation)
 
     def is_old():
-        return min(rule.seconds for rule in tracked_rules(lab, tp_dst=PORT)) > 2 * POLL_SECONDS
+        rules = [*lab.s4.flows(tp_dst=PORT), *lab.s1.flows(tp_src=PORT)]
+        permits = tracked_rules(lab, nw_src=lab.alice.ip)
+        return rules and min(rule.seconds for rule in rules + permits) > 2 * POLL_SECONDS
 
     wait_until(is_old, "the rules to outlast two polls", 6 * POLL_SECONDS, 1)
     stored = lab.rest.get("/onos/v1/flows/application/org.bulkhead.isolation").expect(200).json
@@ -108,12 +114,17 @@ def test_a_fragmented_datagram_and_its_answer_arrive(lab, isolation, ipv6):
         assert client.recv(8192) == datagram
 
 
-@pytest.mark.parametrize("end", ["revocation", "quarantine", "expiry"])
+@pytest.mark.parametrize(
+    "end", ["revocation", "quarantine", pytest.param("expiry", marks=pytest.mark.slow)]
+)
 def test_an_established_connection_is_cut(lab, isolation, end):
     grant = isolation.grant(lab.alice, "web", seconds=4 if end == "expiry" else 600)
     await_tracking(lab.running, "alice", "web", 80)
     download = lab.alice.download(lab.web)
     assert download.is_flowing()
+    (tagging,) = lab.s1.flows(nw_dst=lab.web.ip, tp_dst=80)
+    group = re.search(r"write_metadata:(\w+)", tagging.actions)[1]
+    assert tracked_rules(lab, nw_src=lab.alice.ip, metadata=group)
 
     if end == "revocation":
         isolation.revoke(grant)
@@ -121,8 +132,96 @@ def test_an_established_connection_is_cut(lab, isolation, end):
         lab.rest.post(f"{API}/quarantines", {"address": lab.alice.ip}).expect(201)
 
     assert comes_true(lambda: not download.is_flowing(), 10)
-    assert not tracked_rules(lab, nw_src=lab.alice.ip, nw_dst=lab.web.ip)
+    assert not tracked_rules(lab, nw_src=lab.alice.ip, metadata=group)
     assert not lab.alice.reaches(lab.web, timeout=1)
+
+
+@in_both_versions
+def test_a_prefix_and_a_range_pass_with_path_mtu_discovery_and_open_no_more(lab, isolation, ipv6):
+    (router,) = isolation.get("policy")["routers"]
+    everywhere = ["0.0.0.0/0", "::/0"]
+    isolation.edit_policy(routers=[router | {"prefixes": everywhere}])
+    isolation.put_service(
+        "outside", addresses=everywhere, protocols="tcp", ports="72-90", router="gateway"
+    )
+    isolation.grant(lab.alice, "outside")
+    remote = address(lab.remote, ipv6)
+    await_tracking(lab.running, "alice", remote, 80)
+    lab.alice.forget_neighbours()
+    lab.alice.check("ip", "-6" if ipv6 else "-4", "route", "flush", "cache")
+    at_router = lab.router.capture(lambda frame: TCP in frame and frame[TCP].sport == 4000)
+
+    upload = ("curl", "-sg", "-m20", "--data-binary", "@-", lab.remote.url(ipv6=ipv6))
+    assert "remote" in lab.alice.check(*upload, stdin="x" * 100_000)
+    for server, port in product((lab.web, lab.remote), (71, 72, 90, 91)):
+        lab.alice.send(
+            Ether(dst=lab.router.mac)
+            / ip(lab.alice, server, ipv6).payload
+            / TCP(sport=4000, dport=port)
+        )
+    isolation.settle(lab.alice)
+
+    assert "mtu 1280" in lab.alice.check("ip", "route", "get", remote)
+    assert isolation.rules(tp_dst=80) == {}
+    wait_until(lambda: any(rule.packets for rule in lab.s1.flows(metadata="0x1")), "the error")
+    passed = {(frame.payload.dst, frame.dport) for frame in at_router.frames()}
+    assert passed == {(remote, 72), (remote, 90)}
+    result = isolation.get("verify")
+    assert (result["verified"], result["violations"]) == (True, [])
+
+
+def test_an_icmp_error_must_be_about_a_connection_to_its_sender(lab, isolation):
+    grant_echo(lab, isolation)
+    isolation.grant(lab.alice, "media")
+    await_tracking(lab.running, "alice", "media", 5201)
+    port = tcp_pair(lab.alice, lab.web, PORT)[0].getsockname()[1]
+    errors = lab.alice.capture(lambda frame: ICMP in frame)
+
+    def error(sender, quoted_port):
+        quoted = IP(src=lab.alice.ip, dst=lab.web.ip) / TCP(sport=quoted_port, dport=PORT)
+        sender.send(ip(sender, lab.alice) / ICMP(type=11) / quoted)
+        isolation.settle(sender)
+
+    error(lab.media, port)
+    error(lab.web, port + 1)
+    isolation.await_event("denial", "no connection of its sender's")
+    error(lab.web, port)
+
+    assert errors.wait_for().src == lab.web.mac
+    assert len(errors.frames()) == 1
+
+
+@pytest.mark.slow
+def test_copies_past_their_limit_are_counted_and_their_packets_arrive(lab, isolation):
+    grant_echo(lab, isolation, "udp")
+    isolation.configure(copiesPerSecond=10)
+    wait_until(lambda: copies_are_limited_to(lab.s1, 10), "the meter")
+    before, count = isolation.get("status")["missedCopies"], 300
+    arrived = lab.web.capture(lambda frame: UDP in frame and frame.dport == PORT)
+
+    with dosguard.configured(lab.running, observeOnly=True):
+        for first in range(20_000, 20_000 + count, 50):
+            ports = range(first, first + 50)
+            lab.alice.send(
+                *(ip(lab.alice, lab.web) / UDP(sport=port, dport=PORT) for port in ports)
+            )
+            wait_until(lambda sent=ports.stop - 20_000: len(arrived.frames()) == sent, "datagrams")
+
+        def accounted_for():
+            missed = isolation.get("status")["missedCopies"] - before
+            seen = len(isolation.list("connections", port=PORT, limit=1000))
+            return missed > 0 and missed + seen == count
+
+        wait_until(accounted_for, "each connection to be listed or counted", 25, 0.5)
+
+
+def copies_are_limited_to(switch, rate):
+    meters = re.findall(
+        rf"meter=(\d+) pktps[^=]*=\s*type=drop rate={rate} ", switch.ofctl("dump-meters")
+    )
+    return any(
+        rule.actions.startswith(f"meter:{meter},") for rule in switch.flows() for meter in meters
+    )
 
 
 def test_a_device_learns_of_no_one_else_and_claims_no_other_address(lab, isolation):
@@ -143,7 +242,7 @@ def test_a_device_learns_of_no_one_else_and_claims_no_other_address(lab, isolati
 def test_a_flood_of_a_granted_service_is_seen_and_stopped(lab, isolation):
     isolation.put_service("flooded", addresses=TARGET.ip, protocols="udp", ports=TARGET_PORT)
     isolation.grant(lab.mallory, "flooded")
-    await_tracking(lab.running, "mallory", TARGET.name, TARGET_PORT)
+    await_tracking(lab.running, "mallory", TARGET.name, TARGET_PORT, "udp")
 
     def drops():
         return dosguard.drop_rules(lab.running, "mallory")

@@ -31,6 +31,7 @@ def test_small_connections_cross_the_firewall_and_cost_no_entry(lab, offload):
 
 
 @pytest.mark.parametrize("ipv6", [False, True])
+@pytest.mark.usefixtures("pipeline")
 def test_a_large_transfer_leaves_the_firewall_and_returns_when_idle(offload, ipv6):
     pipe, stream = offload.offloaded_pipe(ipv6=ipv6)
     stream.close()
@@ -129,6 +130,7 @@ def test_a_handshake_that_is_not_completed_is_not_offloaded(lab, offload):
     assert not offload.bypass_rules(tp_src=999)
 
 
+@pytest.mark.usefixtures("pipeline")
 def test_the_application_filter_stops_a_forbidden_request(lab, isolation, offload):
     offload.configure(policy="baseline")
     isolation.grant(lab.alice, "erp")
@@ -158,6 +160,7 @@ def test_a_transfer_survives_a_failed_link(lab, offload):
     assert pipe.carries(LARGE)
 
 
+@pytest.mark.usefixtures("pipeline")
 def test_revoking_the_grant_cuts_the_bypass(isolation, offload):
     pipe, stream = offload.offloaded_pipe()
 

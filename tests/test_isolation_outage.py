@@ -1,14 +1,15 @@
 """What the switches carry while the controller is dead, restarting or being upgraded."""
 
 import os
+import socket
 import time
-from contextlib import nullcontext
 
 import pytest
+from scapy.layers.dhcp import BOOTP, DHCP
 
 from bulkhead_bench import streams
 from bulkhead_lab import install, operations
-from bulkhead_lab.isolation import await_tracking, tracking
+from bulkhead_lab.isolation import await_tracking
 from bulkhead_lab.launcher import launch
 from support import Testbed, comes_true, wait_until
 from support.packets import tcp_pair
@@ -23,18 +24,18 @@ def lab():
         yield Testbed(running)
 
 
-@pytest.fixture(params=["exact", "conntrack"])
-def tracked(request, lab, isolation):
-    tracks = request.param == "conntrack"
-    with tracking(lab.running) if tracks else nullcontext():
-        yield tracks
+@pytest.fixture
+def tracked(pipeline):
+    return pipeline == "conntrack"
 
 
-def start_stream(lab, isolation):
+def start_stream(lab, isolation, tracked):
     isolation.put_service("stream", addresses=lab.media.ip, protocols="udp", ports=streams.PORT)
     isolation.grant(lab.alice, "stream")
-    stream = lab.undo.enter_context(streams.streaming(lab.running, [100]))
-    wait_until(lambda: isolation.rules(tp_dst=streams.PORT), "the stream's rules")
+    if tracked:
+        await_tracking(lab.running, "alice", "media", streams.PORT, "udp")
+    stream = lab.undo.enter_context(streams.streaming(lab.running, [100], answered=True))
+    assert bool(isolation.rules(tp_dst=streams.PORT)) != tracked
     return stream
 
 
@@ -44,36 +45,58 @@ def assert_taken_over(lab, isolation, grant, download):
     assert comes_true(lambda: not download.is_flowing(), 5)
 
 
-def await_takeover(isolation):
-    wait_until(lambda: isolation.list("connections", port=streams.PORT), "it", 60)
+def await_takeover(lab, isolation, tracked):
+    if tracked:
+        await_tracking(lab.running, "alice", "media", streams.PORT, "udp")
+    else:
+        wait_until(lambda: isolation.list("connections", port=streams.PORT), "it", 60)
+
+
+def renew(lab, leased):
+    """As a client does it: from its own address, and straight to the server."""
+    client = lab.guest.socket(socket.SOCK_DGRAM, timeout=5)
+    client.bind((leased, 68))
+    message = BOOTP(xid=7, ciaddr=leased, chaddr=bytes.fromhex(lab.guest.mac.replace(":", "")))
+    client.sendto(bytes(message / DHCP(options=[("message-type", 3), "end"])), (lab.portal.ip, 67))
+    return BOOTP(client.recv(1500)).yiaddr
 
 
 def test_a_crash_loses_nothing_and_opens_nothing(lab, isolation, tracked):
+    leased = lab.guest.dhcp()["address"]
     isolation.put_service("idle", addresses=lab.web.ip6, protocols="tcp", ports=8001)
     isolation.grant(lab.alice, "idle")
     grant = isolation.grant(lab.alice, "web")
+    isolation.grant(lab.bob, "erp")
     isolation.grant(lab.bob, "web", seconds=12)
     expiry = time.monotonic() + 12
     if tracked:
         await_tracking(lab.running, "bob", "web", 80)
-    stream = start_stream(lab, isolation)
+    stream = start_stream(lab, isolation, tracked)
     download, expiring = lab.alice.download(lab.web), lab.bob.download(lab.web)
     near, far = tcp_pair(lab.alice, lab.web, 8001, ipv6=True)
     wait_until(lambda: lab.s1.flows(nd_target=lab.web.ip6), "rules for neighbour discovery")
 
     with operations.stopped(lab.running, kill=True):
-        for host in (lab.alice, lab.web):
+        for host in (lab.alice, lab.web, lab.guest, lab.portal):
             host.forget_neighbours()
         assert download.is_flowing(within=5)
         far.sendall(b"!")
         assert near.recv(1) == b"!"
         assert lab.alice.reaches(lab.web) == tracked
+        assert lab.bob.reaches(lab.erp) == tracked
         assert not lab.mallory.reaches(lab.web, timeout=1)
         assert not lab.alice.reaches(lab.erp, timeout=1)
         wait_until(lambda: time.monotonic() > expiry + 2, "the short grant's end")
         assert not expiring.is_flowing()
 
-    await_takeover(isolation)
+        def is_punted():
+            found = (rule for switch in lab.switches.values() for rule in switch.flows(udp=""))
+            return any(rule.hard_timeout and "CONTROLLER" in rule.actions for rule in found)
+
+        wait_until(lambda: not is_punted(), "the switches to miss the controller", 35)
+        assert renew(lab, leased) == leased
+
+    await_takeover(lab, isolation, tracked)
     assert_taken_over(lab, isolation, grant, download)
     assert stream.stop_and_count_losses() == 0
 
@@ -82,12 +105,12 @@ def test_an_upgrade_loses_nothing(lab, isolation, tracked):
     grant = isolation.grant(lab.alice, "web")
     if tracked:
         await_tracking(lab.running, "alice", "web", 80)
-    stream = start_stream(lab, isolation)
+    stream = start_stream(lab, isolation, tracked)
     download = lab.alice.download(lab.web)
 
     install.install(lab.rest, install.built_apps())
 
-    await_takeover(isolation)
+    await_takeover(lab, isolation, tracked)
     assert_taken_over(lab, isolation, grant, download)
     assert stream.stop_and_count_losses() == 0
     assert not isolation.get("status")["settings"]["keepFlowsWhenStopped"]

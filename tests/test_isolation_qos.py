@@ -9,20 +9,25 @@ from bulkhead_lab import campus, contention, qosprobe
 from bulkhead_lab.contention import GOLD, GUARANTEED_KBPS, Transfer, rates
 from bulkhead_lab.qosprobe import SHORT, request
 from support import wait_until
-from support.qosprobe import has_meter, profile
+from support.qosprobe import profile
 
 SWITCHES = ("s1", "s2", "s3")
 
 
 @pytest.fixture(scope="module", autouse=True)
-def _probed(lab):
-    """s1 keeps its guarantees, and the other two do not."""
+def _bottlenecks(lab):
     with qosprobe.probes(lab.running, SWITCHES):
-        qosprobe.conclude(lab.running, [request("guarantee", name, **SHORT) for name in SWITCHES])
         yield
 
 
+@pytest.fixture(scope="module")
+def _probed(lab, _bottlenecks):
+    """s1 keeps its guarantees, and the other two do not."""
+    qosprobe.conclude(lab.running, [request("guarantee", name, **SHORT) for name in SWITCHES])
+
+
 @pytest.mark.slow
+@pytest.mark.usefixtures("_probed")
 def test_a_class_warns_of_failed_and_stale_switches_and_of_overbooking(lab, isolation):
     def warnings(qos_class=GOLD):
         policy = contention.policy(lab.running, qos_class)
@@ -49,6 +54,8 @@ def test_a_class_warns_of_failed_and_stale_switches_and_of_overbooking(lab, isol
     wait_until(lambda: f"{lab.s1.id}, which is not known to keep it" in warnings(), "a warning")
 
 
+@pytest.mark.slow
+@pytest.mark.usefixtures("_probed", "pipeline")
 def test_a_guaranteed_service_survives_a_flood_only_with_its_class(lab):
     with contention.services(lab.running, GOLD), contention.contest(lab.running) as (stream, flood):
 
@@ -65,6 +72,7 @@ def test_a_guaranteed_service_survives_a_flood_only_with_its_class(lab):
         wait_until(is_lost, "the flood to take the port", 40)
 
 
+@pytest.mark.usefixtures("pipeline")
 def test_a_class_is_held_to_its_limit(lab):
     with (
         contention.services(lab.running, {**GOLD, "guaranteedKbps": 1000, "limitKbps": 3000}),
@@ -73,10 +81,11 @@ def test_a_class_is_held_to_its_limit(lab):
     ):
         wanted = pytest.approx([3000, 6000], rel=0.1)
         wait_until(lambda: rates(2, limited, free) == wanted, "the limit to hold", 40)
-    wait_until(lambda: not has_meter(lab.s1), "the class's meter to go")
+    wait_until(lambda: "kbps" not in lab.s1.ofctl("dump-meters"), "the class's meter to go")
 
 
 @pytest.mark.parametrize("family", [socket.AF_INET, socket.AF_INET6], ids=["IPv4", "IPv6"])
+@pytest.mark.usefixtures("pipeline")
 def test_only_a_class_decides_the_mark_that_arrives(lab, isolation, family):
     six = family == socket.AF_INET6
     level, send, receive = (

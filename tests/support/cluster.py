@@ -119,12 +119,6 @@ class Cluster(Testbed):
         stream.connect(*ends, (self.media.ip, 5201))
         return self.undo.enter_context(stream.Stream(*(reversed(ends) if back else ends)))
 
-    def spare_arp(self, one, other):
-        """Only a leader answers ARP, and whether a host asks while there is none is chance."""
-        for host, peer in ((one, other), (other, one)):
-            host.node.ip(f"neighbour replace {peer.ip} lladdr {peer.mac} dev eth0 nud permanent")
-            self.undo.callback(host.node.ip, f"neighbour delete {peer.ip} dev eth0")
-
     def rules(self, host, server):
         """The switches that forward from the host to the server."""
         match = {"nw_src": host.ip, "nw_dst": server.ip}

@@ -12,6 +12,8 @@ from support.testbed import Testbed
 PORT = 9000
 BYPASS_PRIORITY, STEERING_PRIORITY = 30000, 10000
 LARGE = 2_000_000
+# So that neither earlier tests nor a stalled machine change what happens.
+STEADY = {"policy": "bytes", "idleMillis": 60_000}
 
 
 class Offload:
@@ -20,8 +22,8 @@ class Offload:
         self.firewalls = {name: lab.running.node(name) for name in campus.FIREWALLS}
         self._forget_connections()
         self._undo.callback(self._forget_connections)
-        # So that neither earlier tests nor a stalled machine change what happens.
-        self.configure(policy="bytes", idleMillis=60_000)
+        if not STEADY.items() <= self.status()["settings"].items():
+            fwoffload.configure(lab.running, **STEADY)
         self.edit_service(ports=[5201, PORT], protocols=["tcp", "udp"])
         self.grant = isolation.grant(lab.alice, "files")
         self._listeners = {}

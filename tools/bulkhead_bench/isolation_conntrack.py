@@ -23,7 +23,7 @@ def conntrack(setting: Setting) -> Iterator[Result]:
         yield from _connections(lab, ROUNDS // part)
         with progress("Granting"):
             grants = _grant_times(lab, CHANGES // part)
-        revocations = isolation_revoke.revocation_times(lab, CHANGES // part)
+        revocations = isolation_revoke.revocation_times(lab, CHANGES // part, tracked=True)
     for name, times, target in (
         ("grant to first connection", grants, 50),
         ("revocation to last packet", revocations, 20),

@@ -1,5 +1,6 @@
 """What can be measured of isolation without a lab."""
 
+import json
 from collections.abc import Iterator
 
 from bulkhead_bench import microbench
@@ -7,7 +8,7 @@ from bulkhead_bench.results import Result, Setting
 from bulkhead_lab import build
 from bulkhead_lab.waiting import progress
 
-FULL, TENTH, HUNDREDTH = 100_000, 10_000, 1000
+FULL, TENTH, HUNDREDTH, FEW = 100_000, 10_000, 1000, 100
 
 
 def decision(setting: Setting) -> Iterator[Result]:
@@ -34,6 +35,36 @@ def memory(_: Setting) -> Iterator[Result]:
         with progress(f"Opening {size:,} connections"):
             each = float(microbench.output(*java, *program, str(size)))
         yield Result(f"heap of each of {size:,} connections", "bytes", each, at_most=target)
+
+
+def scale(setting: Setting) -> Iterator[Result]:
+    """The conntrack pipeline, without ONOS's copies of the rules."""
+    java = ("java", "-Xms6g", "-Xmx6g", "-XX:+UseParallelGC", "-XX:+UseTransparentHugePages")
+    program = ("-cp", build.tool(microbench.JAR), "org.bulkhead.microbench.ConntrackScale")
+    sizes = (FEW, HUNDREDTH, TENTH) if setting.quick else (FEW, TENTH, FULL)
+    found = {}
+    for size in sizes:
+        with progress(f"Making {size:,} grants"):
+            found[size] = json.loads(microbench.output(*java, *program, str(size)))
+    few, some, most = sizes
+
+    def row(name: str, unit: str, field: str, divisor: float = 1) -> Result:
+        *smaller, largest = (found[size][field] / divisor for size in sizes)
+        baselines = dict(zip((f"{size:,} grants" for size in sizes), smaller, strict=False))
+        return Result(f"{name}, {most:,} grants", unit, largest, dict(baselines))
+
+    yield row("a grant and its revocation", "us", "grantNanos", 1e3)
+    growth = found[most]["grantNanos"] / found[few]["grantNanos"]
+    yield Result("  the same", f"times that among {few}", growth, at_most=2)
+    yield row("a full reconciliation", "ms", "reconcileNanos", 1e6)
+    growth = found[most]["reconcileNanos"] / found[some]["reconcileNanos"] * some / most
+    yield Result("  the same for each grant", f"times that among {some:,}", growth, at_most=2)
+    yield row("heap", "MB", "heapBytes", 1e6)
+    yield row("rules on a switch of devices", "count", "clientLeafRules")
+    yield row("rules on a switch of servers", "count", "serverLeafRules")
+    yield row("rules on the transit switch", "count", "spineRules")
+    growth = found[most]["spineRules"] / found[some]["spineRules"]
+    yield Result("  the same", f"times that with {some:,}", growth, at_most=1)
 
 
 def _nanos(setting: Setting, benchmark: str) -> dict[tuple[str, int], float]:

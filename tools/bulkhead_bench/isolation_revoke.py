@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from bulkhead_bench import faucet, isolation_lab, jvm, streams
 from bulkhead_bench.results import Result, Setting, percentile, ratio
 from bulkhead_bench.streams import RECEIVER, SENDER, Streams
-from bulkhead_lab import readiness
+from bulkhead_lab import isolation, readiness
 from bulkhead_lab.lab import Lab
 from bulkhead_lab.waiting import progress, wait_until
 
@@ -35,7 +35,7 @@ def revoke(setting: Setting) -> Iterator[Result]:
         yield Result("p99", f"times {other}'s", ratio(tail.value, theirs), at_most=1)
 
 
-def revocation_times(lab: Lab, times: int) -> list[float]:
+def revocation_times(lab: Lab, times: int, *, tracked: bool = False) -> list[float]:
     services = [isolation_lab.service(f"udp{port}", RECEIVER.name, "udp", port) for port in PORTS]
     found = []
     with isolation_lab.offering(lab, services), progress(f"Revoking {times} times"):
@@ -45,7 +45,9 @@ def revocation_times(lab: Lab, times: int) -> list[float]:
         for _ in range(times):
             grant = isolation_lab.grant(lab, SENDER.ip, f"udp{PORTS[0]}")
             order = functools.partial(isolation_lab.revoke, lab, grant)
-            found.append(_time_to_stop(lab, PORTS[0], order))
+            if tracked:
+                isolation.await_tracking(lab, SENDER.name, RECEIVER.name, PORTS[0], "udp")
+            found.append(_time_to_stop(lab, PORTS[0], order, answered=tracked))
     return found
 
 
@@ -60,8 +62,10 @@ def _faucet(lab: Lab, times: int) -> list[float]:
     return found
 
 
-def _time_to_stop(lab: Lab, port: int, order: Callable[[], None]) -> float:
-    with streams.streaming(lab, [RATE], port) as stream:
+def _time_to_stop(
+    lab: Lab, port: int, order: Callable[[], None], *, answered: bool = False
+) -> float:
+    with streams.streaming(lab, [RATE], port, answered=answered) as stream:
         settled = time.time() + 0.1
         wait_until(lambda: stream.all_arrive_after(settled), "the stream to flow", interval=0.02)
         ordered = time.time()

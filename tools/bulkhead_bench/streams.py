@@ -15,7 +15,7 @@ from bulkhead_lab.waiting import comes_true
 
 SENDER, RECEIVER = campus.HOSTS["alice"], campus.HOSTS["media"]
 PORT = 20_000
-MAX_SECONDS = 300
+MAX_SECONDS, ANSWER_SECONDS = 900, 10
 
 _unused_ports = itertools.count(30_000)
 
@@ -47,23 +47,40 @@ class Streams:
 
 
 @contextmanager
-def streaming(lab: Lab, rates: Sequence[int], to_port: int = PORT) -> Iterator[Streams]:
-    """A new connection for each rate, in datagrams a second."""
+def streaming(
+    lab: Lab, rates: Sequence[int], to_port: int = PORT, *, answered: bool = False
+) -> Iterator[Streams]:
+    """A new connection for each rate, in datagrams a second.
+
+    Only one whose first datagram is answered stays on the conntrack pipeline.
+    """
     near, far = lab.node(SENDER.name), lab.node(RECEIVER.name)
     ports = [next(_unused_ports) for _ in rates]
     with ExitStack() as stack:
-        # Never read. Without it media would answer each datagram with an error.
-        stack.enter_context(far.socket(kind=socket.SOCK_DGRAM)).bind((RECEIVER.ip, to_port))
+        # Without it media would answer each datagram with an error.
+        receiver = stack.enter_context(far.socket(kind=socket.SOCK_DGRAM))
+        receiver.bind((RECEIVER.ip, to_port))
         far_end = stack.enter_context(tap(far))
         senders = [stack.enter_context(near.socket(kind=socket.SOCK_DGRAM)) for _ in rates]
         for sender, port in zip(senders, ports, strict=True):
             sender.bind((SENDER.ip, port))
         running = Streams(far_end, ports)
+        for sender in senders if answered else ():
+            _greet(sender, receiver)
+            running.sent += 1
         thread = threading.Thread(target=_send, args=(senders, rates, to_port, running))
         thread.start()
         stack.callback(thread.join)
         stack.callback(running.done.set)
         yield running
+
+
+def _greet(sender: socket.socket, receiver: socket.socket) -> None:
+    for end in (sender, receiver):
+        end.settimeout(ANSWER_SECONDS)
+    sender.sendto(b"tick", receiver.getsockname())
+    receiver.sendto(*receiver.recvfrom(4))
+    sender.recv(4)
 
 
 def _send(

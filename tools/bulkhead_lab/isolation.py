@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from urllib.parse import urlencode
 
-from bulkhead_lab import campus, flows
+from bulkhead_lab import campus
 from bulkhead_lab.install import ISOLATION_SETTINGS
 from bulkhead_lab.lab import Lab
-from bulkhead_lab.settings import Settings
+from bulkhead_lab.settings import START_SECONDS, Settings
 from bulkhead_lab.waiting import wait_until
 
 API = "/onos/isolation"
@@ -23,12 +24,20 @@ def tracking(lab: Lab) -> Iterator[None]:
 
 
 def await_tracking(
-    lab: Lab, client: str = "alice", server: str = "portal", port: int = 443
+    lab: Lab, client: str = "alice", server: str = "portal", port: int = 443, protocol: str = "tcp"
 ) -> None:
-    """Returns when the client's switch lets these connections in by itself."""
-    near, far = campus.HOSTS[client], campus.HOSTS[server]
+    """Returns when the switches have confirmed the flows for these connections.
 
-    def rules() -> list[flows.Flow]:
-        return flows.dump(lab.node(near.switch), nw_src=near.ip, nw_dst=far.ip, tp_dst=port)
+    The server is a host's name, or an address behind a router.
+    """
+    address = campus.HOSTS[server].ip if server in campus.HOSTS else server
+    source = campus.HOSTS[client].addresses[":" in str(address)]
+    query = urlencode(
+        {"source": source, "destination": address, "port": port, "protocol": protocol}
+    )
 
-    wait_until(lambda: any("ct(" in rule.actions for rule in rules()), "a tracked permit")
+    def is_tracked() -> bool:
+        rules = (lab.rest.poll(f"{API}/trace?{query}") or {}).get("rules", [])
+        return any(rule["table"] > 0 for rule in rules)
+
+    wait_until(is_tracked, "a tracked permit", START_SECONDS)

@@ -19,7 +19,7 @@ class WaitTimeoutError(LabError):
 
 
 def wait_until(
-    condition: Callable[[], T | None], what: str, timeout: float = 20, interval: float = 0.1
+    condition: Callable[[], T | None], what: str, timeout: float = 20, interval: float = 0.05
 ) -> T:
     """Returns the first true value of `condition`. `what` completes "waiting for ..."."""
     deadline = time.monotonic() + timeout

@@ -26,7 +26,7 @@ public final class ConnectionMemory {
         System.out.println((after - before) / (double) connections);
     }
 
-    private static long liveBytes() {
+    static long liveBytes() {
         System.gc();
         return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
     }

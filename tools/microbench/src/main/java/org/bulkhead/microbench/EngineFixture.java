@@ -3,10 +3,16 @@ package org.bulkhead.microbench;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.bulkhead.isolation.api.Grant;
+import org.bulkhead.isolation.api.IsolationSettings;
+import org.bulkhead.isolation.api.PortalImpact;
 import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.context.EngineContext;
 import org.bulkhead.isolation.context.EngineOutput;
@@ -43,6 +49,7 @@ final class EngineFixture implements EngineOutput {
     private static final Actor OPERATOR = new Actor("operator", "benchmark");
     private static final int FIRST_DEVICE = 10 << 24 | 1 << 16;
     private static final int FIRST_SERVICE = 10 << 24 | 2 << 16;
+    private static final int MIN_SERVICES = 100;
     private static final int LEAVES_OF_A_KIND = 8;
     private static final int SPINE = 2 * LEAVES_OF_A_KIND;
     private static final long BOOT = NOW - 600_000;
@@ -60,7 +67,7 @@ final class EngineFixture implements EngineOutput {
     /** With a tenth as many devices and services as grants. */
     EngineFixture(int grants) {
         devices = grants / GRANTS_OF_A_DEVICE;
-        services = devices;
+        services = Math.max(devices, MIN_SERVICES);
         policy = policy(services);
         ExactPipeline rules = new ExactPipeline(new DefaultApplicationId(7, "isolation"));
         engine = new IsolationEngine(
@@ -74,6 +81,8 @@ final class EngineFixture implements EngineOutput {
         connectSwitches();
         for (int i = 0; i < devices; i++) {
             plugIn(devicePort(i), deviceAddress(i));
+        }
+        for (int i = 0; i < services; i++) {
             plugIn(servicePort(i), serviceAddress(i));
         }
         for (int i = 0; i < grants; i++) {
@@ -99,6 +108,41 @@ final class EngineFixture implements EngineOutput {
         Grant grant = engine.commands.grant(address, "s" + service, 3600, Optional.empty(), OPERATOR, NOW);
         settle();
         return grant;
+    }
+
+    /** Selects the conntrack pipeline, and returns when every grant has its flows. */
+    void track() {
+        engine.configure(new IsolationSettings(Map.of("pipeline", "conntrack")), NOW);
+        engine.onExtensions(IntStream.rangeClosed(0, SPINE)
+                .mapToObj(device -> port(device, 0).deviceId())
+                .collect(Collectors.toMap(device -> device, any -> new PlainExtensions())));
+        engine.recovery.recover(List.of(), NOW);
+        settle();
+        tick();
+        reconcile();
+    }
+
+    /** Computes all flows anew, and compares them with those that the switches have confirmed. */
+    void reconcile() {
+        engine.policyApplier.change(policy, PortalImpact.NONE, List.of(), NOW);
+        settle();
+    }
+
+    void tick() {
+        engine.tick(NOW);
+        settle();
+    }
+
+    int rulesOnClientLeaf() {
+        return reconciler.count(devicePort(0).deviceId());
+    }
+
+    int rulesOnServerLeaf() {
+        return reconciler.count(servicePort(0).deviceId());
+    }
+
+    int rulesOnSpine() {
+        return reconciler.count(port(SPINE, 0).deviceId());
     }
 
     void revoke(Grant grant) {

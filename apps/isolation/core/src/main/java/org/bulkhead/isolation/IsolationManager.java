@@ -1,7 +1,6 @@
 package org.bulkhead.isolation;
 
 import com.google.common.collect.Maps;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ScheduledExecutorService;
@@ -22,6 +21,7 @@ import org.bulkhead.runtime.api.ClusterRuntime;
 import org.bulkhead.runtime.api.EventPublisher;
 import org.bulkhead.runtime.api.LatestValue;
 import org.bulkhead.runtime.api.Lifecycle;
+import org.bulkhead.southbound.api.DropMeters;
 import org.bulkhead.southbound.api.SwitchProfileService;
 import org.bulkhead.southbound.api.SwitchService;
 import org.bulkhead.southbound.api.UnownedFlowCleaner;
@@ -33,6 +33,7 @@ import org.onosproject.event.EventDeliveryService;
 import org.onosproject.mastership.MastershipService;
 import org.onosproject.net.device.DeviceService;
 import org.onosproject.net.flow.FlowRuleService;
+import org.onosproject.net.meter.Meter;
 import org.onosproject.net.meter.MeterService;
 import org.onosproject.net.packet.PacketService;
 import org.onosproject.rest.ApiDocService;
@@ -127,6 +128,9 @@ public final class IsolationManager {
 
     private void start(BundleContext bundle, Map<String, Object> properties) {
         app = core.registerApplication("org.bulkhead.isolation");
+        for (Meter.Unit unit : List.of(Meter.Unit.KB_PER_SEC, Meter.Unit.PKTS_PER_SEC)) {
+            whenDeactivated(() -> new DropMeters(meters, app, unit).withdrawOrphans(any -> true));
+        }
         whenDeactivated(() -> switches.removeAllFlows(app));
         configure(properties);
         config.registerProperties(getClass());
@@ -154,19 +158,11 @@ public final class IsolationManager {
                 () -> profiles,
                 audit,
                 packetIo,
-                () -> warnings(foreign),
+                foreign::warnings,
                 running.own(new EventPublisher<>(events, IsolationEvent.class)),
                 settings);
         running.own(cluster.whileLeading("Isolation", leader::start));
         tuneOnos();
-    }
-
-    private List<String> warnings(ForeignRuleWatcher foreign) {
-        List<String> warnings = new ArrayList<>(foreign.warnings());
-        if (!cluster.isSingle() && settings.get().pipeline == IsolationSettings.PipelineType.CONNTRACK) {
-            warnings.add("pipeline: a cluster cannot run conntrack, so all connections get exact rules");
-        }
-        return warnings;
     }
 
     private void tuneOnos() {

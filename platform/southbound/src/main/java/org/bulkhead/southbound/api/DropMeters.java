@@ -32,6 +32,11 @@ public final class DropMeters {
         return meter;
     }
 
+    /** Keeps a meter of an earlier run. A switch would delete the flows that use it along with it. */
+    public void adopt(Meter meter) {
+        desired.add(key(meter));
+    }
+
     @SuppressWarnings("deprecation") // ONOS 2.5.0 can withdraw a meter only by its MeterId.
     public void withdraw(Meter meter) {
         desired.remove(key(meter));
@@ -42,7 +47,7 @@ public final class DropMeters {
     /** Includes those from before the app last started. */
     public List<Meter> all() {
         return service.getAllMeters().stream()
-                .filter(meter -> app.equals(meter.appId()))
+                .filter(meter -> app.equals(meter.appId()) && meter.unit() == unit)
                 .collect(Collectors.toList());
     }
 

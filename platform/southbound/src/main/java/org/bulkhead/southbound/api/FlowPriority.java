@@ -16,9 +16,7 @@ public enum FlowPriority {
     NEIGHBOUR_PORT_LIMIT(FlowTable.INGRESS, 40800),
     /** ARP and neighbour discovery from one device to one peer. */
     NEIGHBOUR_PAIR(FlowTable.INGRESS, 40500),
-    /** The end of a labelled path, for a device's packets to a service. */
-    LABEL_TO_SERVICE(FlowTable.INGRESS, 40450),
-    /** The rest of a labelled path. */
+    /** A labelled path after its first switch. */
     LABEL(FlowTable.INGRESS, 40400),
     /** ONOS's own intercepts of ARP, LLDP and BDDP. */
     INTERCEPT(FlowTable.INGRESS, 40000),
@@ -43,18 +41,26 @@ public enum FlowPriority {
     MITIGATION_KNOWN(FlowTable.INGRESS, 7),
     /** A mitigation that names no source MAC. */
     MITIGATION_PORT(FlowTable.INGRESS, 6),
+    /** Sends DHCP to the controller. It times out without one, and so uncovers the renewals. */
+    DHCP_PUNT(FlowTable.INGRESS, 4),
     /** Sends a service's packets through conntrack. */
     TRACKED_LOOKUP(FlowTable.INGRESS, 4),
-    /** A device's packets to a service, on the conntrack pipeline. A mitigation therefore cuts them. */
-    TRACKED_REQUEST(FlowTable.INGRESS, 3),
+    /** DHCP between a device that has a lease and a server. */
+    LEASE_RENEWAL(FlowTable.INGRESS, 3),
+    /** Sends all other IP packets into the conntrack pipeline. A mitigation therefore cuts tracked connections. */
+    TRACKED_ENTRY(FlowTable.INGRESS, 2),
     /** To the controller. Whatever matches nothing at all is dropped. */
     PUNT(FlowTable.INGRESS, 1),
-    /** Copies the first packet of a tracked connection to the controller. */
-    NEW_CONNECTION_COPY(FlowTable.COPY, 1),
-    /** A service's packets to one device, once conntrack has found them to be replies. */
+
+    SOURCE_GROUP(FlowTable.SOURCE, 2),
+    SOURCE_MISS(FlowTable.SOURCE, 1),
     TRACKED_REPLY(FlowTable.REPLY, 2),
-    /** Sends the service's other packets to the controller, which decides on them as usual. */
-    NOT_A_REPLY(FlowTable.REPLY, 1);
+    REPLY_MISS(FlowTable.REPLY, 1),
+    DESTINATION_GROUP(FlowTable.DESTINATION, 2),
+    DESTINATION_MISS(FlowTable.DESTINATION, 1),
+    TRACKED_REQUEST(FlowTable.REQUEST, 2),
+    REQUEST_MISS(FlowTable.REQUEST, 1),
+    NEW_CONNECTION_COPY(FlowTable.COPY, 1);
 
     public final FlowTable table;
     public final int priority;

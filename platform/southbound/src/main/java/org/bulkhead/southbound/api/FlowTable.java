@@ -7,10 +7,16 @@ import lombok.RequiredArgsConstructor;
 public enum FlowTable {
     /** The table that a packet meets first, and the only one that every switch offers. */
     INGRESS(0),
-    /** Gets a copy of each tracked packet, and sends the first of a connection to the controller. */
-    COPY(1),
-    /** Gets a service's packets with their state, and passes the replies. */
-    REPLY(2);
+    /** Writes the target group of a packet's source into its metadata, and goes on to {@link #REPLY}. */
+    SOURCE(1),
+    /** Passes a service's replies. */
+    REPLY(2),
+    /** Writes the target group of a packet's destination into its metadata, and goes on to {@link #REQUEST}. */
+    DESTINATION(3),
+    /** Passes a device's packets to a service. */
+    REQUEST(4),
+    /** Gets a copy of each tracked request, and sends the first of a connection to the controller. */
+    COPY(5);
 
     public final int id;
 }

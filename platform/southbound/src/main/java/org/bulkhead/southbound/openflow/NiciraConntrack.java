@@ -1,9 +1,12 @@
 package org.bulkhead.southbound.openflow;
 
+import com.google.common.hash.Hashing;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import lombok.EqualsAndHashCode;
-import org.bulkhead.southbound.api.Conntrack;
 import org.bulkhead.southbound.api.FlowTable;
+import org.bulkhead.southbound.api.SwitchExtensions;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.behaviour.ExtensionSelectorResolver;
 import org.onosproject.net.behaviour.ExtensionTreatmentResolver;
@@ -19,18 +22,26 @@ import org.onosproject.net.flow.instructions.ExtensionTreatmentType.ExtensionTre
 import org.onosproject.net.flow.instructions.Instruction;
 import org.onosproject.net.flow.instructions.Instructions;
 
-/** Open vSwitch's {@code ct} action and {@code ct_state} match, through the extensions of ONOS's driver. */
+/** Open vSwitch's {@code ct} and {@code load} actions and its {@code ct_state} match, through the extensions of ONOS's driver. */
 @EqualsAndHashCode(onlyExplicitlyIncluded = true)
-final class NiciraConntrack implements Conntrack {
+final class NiciraConntrack implements SwitchExtensions {
     private static final int COMMIT = 1;
     private static final short NO_TABLE = 0xff;
     private static final int ZONES = 65_535;
+    /** NXM_OF_IP_TOS, which IPv6 has too, and the offset and length of its DSCP as {@code load} encodes them. */
+    static final long IP_TOS = 0x0a01;
+
+    private static final int DSCP_BITS = 2 << 6 | 5;
 
     @EqualsAndHashCode.Include
     private final DeviceId device;
 
     private final ExtensionSelectorResolver selectors;
     private final ExtensionTreatmentResolver treatments;
+    /** ONOS gives each extension a serializer of its own, which is larger than the rest of a flow. */
+    private final Map<Object, Instruction> actions = new ConcurrentHashMap<>();
+
+    private final Map<Integer, Criterion> states = new ConcurrentHashMap<>();
 
     NiciraConntrack(DeviceId device, DriverHandler driver) {
         this.device = device;
@@ -39,40 +50,50 @@ final class NiciraConntrack implements Conntrack {
     }
 
     @Override
-    public Criterion state(int set, int unset) {
-        ExtensionSelector match =
-                selectors.getExtensionSelector(ExtensionSelectorTypes.NICIRA_MATCH_CONNTRACK_STATE.type());
-        set(match, Map.of("ctState", (long) set, "ctStateMask", (long) (set | unset)));
-        return Criteria.extension(match, device);
+    public Criterion state(int bits) {
+        return states.computeIfAbsent(TRACKED | bits, all -> {
+            ExtensionSelector match =
+                    selectors.getExtensionSelector(ExtensionSelectorTypes.NICIRA_MATCH_CONNTRACK_STATE.type());
+            set(match, Map.of("ctState", (long) all, "ctStateMask", (long) all));
+            return Criteria.extension(match, device);
+        });
     }
 
     @Override
-    public Instruction lookUp(FlowTable next) {
-        return action(0, (short) next.id);
+    public Instruction lookUp(String zone, FlowTable next) {
+        return track(0, zone, (short) next.id);
     }
 
     @Override
-    public Instruction commit() {
-        return action(COMMIT, NO_TABLE);
+    public Instruction commit(String zone) {
+        return track(COMMIT, zone, NO_TABLE);
     }
 
     @Override
-    public Instruction update() {
-        return action(0, NO_TABLE);
+    public Instruction setDscp(int dscp) {
+        return action(ExtensionTreatmentTypes.NICIRA_LOAD, Map.of("dst", IP_TOS, "ofsNbits", DSCP_BITS, "value", (long)
+                dscp));
     }
 
     @Override
     public Instruction clear() {
-        return Instructions.extension(
-                treatments.getExtensionInstruction(ExtensionTreatmentTypes.NICIRA_CT_CLEAR.type()), device);
+        return action(ExtensionTreatmentTypes.NICIRA_CT_CLEAR, Map.of());
     }
 
-    private Instruction action(int flags, short table) {
-        ExtensionTreatment action = treatments.getExtensionInstruction(ExtensionTreatmentTypes.NICIRA_CT.type());
+    private Instruction track(int flags, String name, short table) {
         // The bridges of one machine share a tracker, and zone 0 is the machine's own.
-        int zone = 1 + Math.floorMod(device.toString().hashCode(), ZONES);
-        set(action, Map.of("flags", flags, "zone", zone, "recircTable", table));
-        return Instructions.extension(action, device);
+        int zone = 1
+                + Math.floorMod(
+                        Hashing.murmur3_32().hashUnencodedChars(device + name).asInt(), ZONES);
+        return action(ExtensionTreatmentTypes.NICIRA_CT, Map.of("flags", flags, "zone", zone, "recircTable", table));
+    }
+
+    private Instruction action(ExtensionTreatmentTypes type, Map<String, Object> properties) {
+        return actions.computeIfAbsent(List.of(type, properties), any -> {
+            ExtensionTreatment action = treatments.getExtensionInstruction(type.type());
+            set(action, properties);
+            return Instructions.extension(action, device);
+        });
     }
 
     private static void set(Extension extension, Map<String, Object> properties) {

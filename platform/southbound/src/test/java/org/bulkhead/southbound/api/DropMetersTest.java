@@ -59,6 +59,7 @@ class DropMetersTest {
         Meter meter = DefaultMeter.builder()
                 .forDevice(request.deviceId())
                 .fromApp(request.appId())
+                .withUnit(request.unit())
                 .withBands(request.bands())
                 .withCellId(MeterId.meterId(++lastId))
                 .build();

@@ -27,6 +27,7 @@ import org.projectfloodlight.openflow.protocol.instruction.OFInstructionApplyAct
 import org.projectfloodlight.openflow.protocol.instruction.OFInstructionGotoTable;
 import org.projectfloodlight.openflow.protocol.instruction.OFInstructionMeter;
 import org.projectfloodlight.openflow.protocol.instruction.OFInstructionWriteActions;
+import org.projectfloodlight.openflow.protocol.instruction.OFInstructionWriteMetadata;
 import org.projectfloodlight.openflow.protocol.instruction.OFInstructions;
 import org.projectfloodlight.openflow.protocol.match.Match;
 import org.projectfloodlight.openflow.types.OFBufferId;
@@ -92,8 +93,8 @@ final class FlowModCodec {
 
     private static List<OFInstruction> instructions(
             TrafficTreatment treatment, OFFactory factory, DriverExtensions driver) {
-        if (treatment.writeMetadata() != null || treatment.statTrigger() != null) {
-            throw new UnsupportedOperationException("The lab's controller has no metadata or statistics triggers");
+        if (treatment.statTrigger() != null) {
+            throw new UnsupportedOperationException("The lab's controller has no statistics triggers");
         }
         OFInstructions make = factory.instructions();
         List<OFInstruction> instructions = new ArrayList<>();
@@ -110,6 +111,11 @@ final class FlowModCodec {
         List<OFAction> deferred = ActionCodec.write(treatment.deferred(), factory, driver);
         if (!deferred.isEmpty()) {
             instructions.add(make.writeActions(deferred));
+        }
+        if (treatment.writeMetadata() != null) {
+            instructions.add(make.writeMetadata(
+                    U64.of(treatment.writeMetadata().metadata()),
+                    U64.of(treatment.writeMetadata().metadataMask())));
         }
         if (treatment.tableTransition() != null) {
             instructions.add(
@@ -135,6 +141,12 @@ final class FlowModCodec {
                 case WRITE_ACTIONS:
                     ActionCodec.read(
                             ((OFInstructionWriteActions) instruction).getActions(), treatment.deferred(), driver);
+                    break;
+                case WRITE_METADATA:
+                    OFInstructionWriteMetadata write = (OFInstructionWriteMetadata) instruction;
+                    treatment.writeMetadata(
+                            write.getMetadata().getValue(),
+                            write.getMetadataMask().getValue());
                     break;
                 case GOTO_TABLE:
                     treatment.transition((int)

@@ -32,6 +32,7 @@ import org.onosproject.net.flow.criteria.IcmpCodeCriterion;
 import org.onosproject.net.flow.criteria.IcmpTypeCriterion;
 import org.onosproject.net.flow.criteria.Icmpv6CodeCriterion;
 import org.onosproject.net.flow.criteria.Icmpv6TypeCriterion;
+import org.onosproject.net.flow.criteria.MetadataCriterion;
 import org.onosproject.net.flow.criteria.PortCriterion;
 import org.onosproject.net.flow.criteria.TcpPortCriterion;
 import org.onosproject.net.flow.criteria.UdpPortCriterion;
@@ -50,6 +51,7 @@ import org.projectfloodlight.openflow.types.IPAddress;
 import org.projectfloodlight.openflow.types.IpDscp;
 import org.projectfloodlight.openflow.types.IpProtocol;
 import org.projectfloodlight.openflow.types.Masked;
+import org.projectfloodlight.openflow.types.OFMetadata;
 import org.projectfloodlight.openflow.types.OFValueType;
 import org.projectfloodlight.openflow.types.OFVlanVidMatch;
 import org.projectfloodlight.openflow.types.TransportPort;
@@ -73,6 +75,11 @@ final class MatchCodec {
                 MatchField.IN_PORT,
                 (PortCriterion c) -> OpenFlowIds.port(c.port()),
                 v -> Criteria.matchInPort(OpenFlowIds.port(v)));
+        exact(
+                Type.METADATA,
+                MatchField.METADATA,
+                (MetadataCriterion c) -> OFMetadata.ofRaw(c.metadata()),
+                v -> Criteria.matchMetadata(v.getValue().getValue()));
         mac(Type.ETH_SRC, MatchField.ETH_SRC, Criteria::matchEthSrc);
         mac(Type.ETH_DST, MatchField.ETH_DST, Criteria::matchEthDst);
         maskedMac(Type.ETH_SRC_MASKED, MatchField.ETH_SRC, Criteria::matchEthSrcMasked);

@@ -29,6 +29,9 @@ public final class IsolationSettings {
 
     public final int devicesPerPort;
     public final PipelineType pipeline;
+    /** For each switch. */
+    public final int copiesPerSecond;
+
     public final boolean keepFlowsWhenStopped;
     public final boolean tuneOnos;
 
@@ -44,6 +47,7 @@ public final class IsolationSettings {
         pipeline = input.field("pipeline")
                 .optional(name -> name.oneOf(PipelineType.class))
                 .orElse(PipelineType.EXACT);
+        copiesPerSecond = input.integerOr("copiesPerSecond", 5_000, 1, 1_000_000);
         keepFlowsWhenStopped =
                 input.field("keepFlowsWhenStopped").optional(UserInput::bool).orElse(false);
         tuneOnos = input.field("tuneOnos").optional(UserInput::bool).orElse(true);

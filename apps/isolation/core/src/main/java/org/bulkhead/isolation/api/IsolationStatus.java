@@ -28,6 +28,8 @@ public final class IsolationStatus {
     public final long refusals;
     public final long malformedFrames;
     public final long shedPackets;
+    /** First packets of tracked connections that the switches forwarded, and whose copies were dropped. */
+    public final long missedCopies;
     /** Those in force, which after a value out of range are not what ONOS shows. */
     public final IsolationSettings settings;
 

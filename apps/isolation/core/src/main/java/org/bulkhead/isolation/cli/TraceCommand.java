@@ -50,7 +50,7 @@ public final class TraceCommand extends ShellCommand {
             lines.add("");
             lines.addAll(TextTable.of(trace.route.path, List.of("switch", "in", "out")));
             lines.add("");
-            lines.addAll(TextTable.of(trace.rules, List.of("switch", "priority", "match", "actions")));
+            lines.addAll(TextTable.of(trace.rules, List.of("switch", "table", "priority", "match", "actions")));
         }
         print(trace, lines);
     }

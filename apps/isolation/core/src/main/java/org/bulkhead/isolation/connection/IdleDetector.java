@@ -87,7 +87,8 @@ public final class IdleDetector {
                 continue;
             }
             boolean staysWithGrant =
-                    entry.pathType == PathType.PROACTIVE && entry.decision.basis == Decision.Basis.GRANT;
+                    (entry.pathType == PathType.PROACTIVE || entry.requester instanceof ProactiveInstaller)
+                            && entry.decision.basis == Decision.Basis.GRANT;
             if (!staysWithGrant && isIdle(entry, now)) {
                 allowance--;
                 idle.accept(entry);

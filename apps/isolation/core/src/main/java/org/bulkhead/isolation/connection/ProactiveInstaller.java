@@ -13,7 +13,8 @@ import org.bulkhead.isolation.api.Binding;
 import org.bulkhead.isolation.api.Bypass;
 import org.bulkhead.isolation.api.Decision;
 import org.bulkhead.isolation.api.Grant;
-import org.bulkhead.isolation.api.PathType;
+import org.bulkhead.isolation.api.Inspection;
+import org.bulkhead.isolation.api.IsolationSettings;
 import org.bulkhead.isolation.api.policy.NetworkService;
 import org.bulkhead.isolation.context.EngineContext;
 import org.bulkhead.isolation.identity.BindingTable;
@@ -21,7 +22,10 @@ import org.bulkhead.isolation.identity.HostLocator;
 import org.bulkhead.net.api.FiveTuple;
 import org.onlab.packet.IpAddress;
 
-/** Places the rules of proactive services when they are granted, and puts them back whenever they are lost. */
+/**
+ * Places the rules for any client port when a service is granted, and puts them back whenever they are lost. That is
+ * for proactive services, and on the conntrack pipeline for inspected ones.
+ */
 @RequiredArgsConstructor
 public final class ProactiveInstaller implements ConnectionEntry.Requester {
     private static final int RETRIES_PER_SWEEP = 1_000;
@@ -63,7 +67,7 @@ public final class ProactiveInstaller implements ConnectionEntry.Requester {
 
     private boolean tryToInstall(Grant grant, long now) {
         Optional<NetworkService> service =
-                context.policy().service(grant.service).filter(permits::isProactive);
+                context.policy().service(grant.service).filter(this::isInstalledAhead);
         Optional<Binding> client = service.flatMap(any -> bindings.find(grant.binding));
         boolean complete = true;
         for (IpAddress source : client.map(Binding::addresses).orElse(Set.of())) {
@@ -72,6 +76,14 @@ public final class ProactiveInstaller implements ConnectionEntry.Requester {
             }
         }
         return complete;
+    }
+
+    /** The way through a firewall needs no tracking in the switches, since the firewall does that. */
+    private boolean isInstalledAhead(NetworkService service) {
+        return permits.isProactive(service)
+                || context.settings().pipeline == IsolationSettings.PipelineType.CONNTRACK
+                        && service.inspection != Inspection.NONE
+                        && service.hasFewTargets();
     }
 
     private boolean tryToPlace(FiveTuple connection, Binding client, long now) {
@@ -89,7 +101,7 @@ public final class ProactiveInstaller implements ConnectionEntry.Requester {
         if (connectionManager.review(entry, now).isEmpty()) {
             return false;
         }
-        if (entry.pathType != PathType.PROACTIVE
+        if (!entry.pathType.coversAnyPort()
                 || permit.get().decision.basis != Decision.Basis.GRANT
                 || server.get().id.equals(client.id)) {
             return true; // Another service at that address decides, or a standing rule.

@@ -79,6 +79,13 @@ public final class TrackedConnectionTable {
         return live(byClient.values().stream().flatMap(ofClient -> ofClient.values().stream()));
     }
 
+    public int count() {
+        return (int) byClient.values().stream()
+                .flatMap(ofClient -> ofClient.values().stream())
+                .filter(this::isCarried)
+                .count();
+    }
+
     public List<LiveConnection> of(String client) {
         return live(byClient.getOrDefault(client, Map.of()).values().stream());
     }
@@ -115,7 +122,9 @@ public final class TrackedConnectionTable {
 
     /** Also brings its permit up to date. */
     private boolean isCarried(Tracked tracked) {
-        Optional<TrackedPermit> permit = permits.find(tracked.entry.connection)
+        Optional<TrackedPermit> permit = Optional.of(tracked.permit)
+                .filter(permits::isInForce)
+                .or(() -> permits.find(tracked.entry.connection))
                 .filter(found -> found.permit.client.id.equals(tracked.entry.client));
         permit.ifPresent(found -> tracked.permit = found);
         return permit.isPresent()

@@ -151,7 +151,7 @@ public final class EngineCommands {
         grants.put(grant);
         context.publish(known ? IsolationEvent.Type.GRANT_UPDATED : IsolationEvent.Type.GRANT_ADDED, () -> grant);
         record(grant, type, actor, outcome);
-        reconsider(grant.binding, now);
+        reconsider(grant, now);
         proactive.install(grant, now);
         return grant;
     }
@@ -161,7 +161,7 @@ public final class EngineCommands {
         grants.remove(grant);
         context.publish(IsolationEvent.Type.GRANT_REMOVED, () -> grant);
         record(grant, type, actor, outcome);
-        reconsider(grant.binding, now);
+        reconsider(grant, now);
     }
 
     private void record(Grant grant, String type, Actor actor, String outcome) {
@@ -175,9 +175,9 @@ public final class EngineCommands {
         context.audit(grant.user.map(user -> event.with("user", user)).orElse(event));
     }
 
-    private void reconsider(String binding, long now) {
-        connectionManager.reconsider(table.of(binding), now);
-        preinstalled.onGrantsChanged(binding, now);
+    private void reconsider(Grant changed, long now) {
+        connectionManager.reconsider(table.of(changed.binding), now);
+        preinstalled.onGrantChanged(changed, now);
     }
 
     private void onQuarantineChanged(MacAddress mac, long now) {

@@ -20,6 +20,7 @@ import org.bulkhead.isolation.connection.TrackedConnectionTable;
 import org.bulkhead.isolation.context.EngineContext;
 import org.bulkhead.isolation.flows.PreinstalledFlows;
 import org.bulkhead.isolation.identity.BindingTable;
+import org.bulkhead.isolation.identity.DhcpServers;
 import org.bulkhead.isolation.identity.HostLocator;
 import org.bulkhead.isolation.identity.SourceGuard;
 import org.bulkhead.isolation.packet.DhcpRelay;
@@ -98,8 +99,9 @@ final class EngineParts {
         denials = new DenialLog(context, evaluator);
         sourceGuard = new SourceGuard(context, topology, bindings, new BindingUsage(grants, evaluator, table), ids);
 
+        DhcpServers dhcpServers = new DhcpServers(context, stored.dhcpServers);
         preinstalled = new PreinstalledFlows(
-                context, topology, bindings, evaluator, permits, locator, qos, reconciler, pipeline.app());
+                context, topology, bindings, evaluator, permits, locator, dhcpServers, qos, reconciler, pipeline.app());
         planner = new PathPlanner(context, topology, bindings, firewalls, table, reconciler, selector, qos, pipeline);
         idleDetector = new IdleDetector(context, table);
         connectionManager = new ConnectionManager(
@@ -123,7 +125,7 @@ final class EngineParts {
                 context, topology, bindings, preinstalled, permits, pipeline, table, planner, connectionManager, now);
 
         NeighbourProxy neighbours = new NeighbourProxy(context, bindings, evaluator, table, locator, denials);
-        dispatcher = newDispatcher(stored, neighbours);
+        dispatcher = newDispatcher(dhcpServers, neighbours);
         deliveries = new DeliveryChecker(context, topology, firewalls, bindings, evaluator, table, permits, neighbours);
         commands = new EngineCommands(
                 context,
@@ -152,7 +154,7 @@ final class EngineParts {
         preinstalled.onBindingChanged(binding, now);
     }
 
-    private FrameDispatcher newDispatcher(Repositories stored, NeighbourProxy neighbours) {
+    private FrameDispatcher newDispatcher(DhcpServers dhcpServers, NeighbourProxy neighbours) {
         return new FrameDispatcher(
                 context,
                 topology,
@@ -175,7 +177,7 @@ final class EngineParts {
                         tracked),
                 neighbours,
                 new RouterDiscoveryRelay(context, topology, bindings, evaluator),
-                new DhcpRelay(context, sourceGuard, locator, stored.dhcpServers),
+                new DhcpRelay(context, sourceGuard, locator, dhcpServers),
                 new FragmentForwarder(context, bindings, table, connectionManager));
     }
 
@@ -198,7 +200,8 @@ final class EngineParts {
                 dispatcher,
                 permits,
                 preinstalled.permits,
-                tracked);
+                tracked,
+                preinstalled.copies);
     }
 
     private PolicyApplier newPolicyApplier(Repositories stored) {

@@ -34,6 +34,7 @@ import org.bulkhead.isolation.connection.PathPlan;
 import org.bulkhead.isolation.connection.PathPlanner;
 import org.bulkhead.isolation.connection.TrackedConnectionTable;
 import org.bulkhead.isolation.context.EngineContext;
+import org.bulkhead.isolation.flows.CopyCounter;
 import org.bulkhead.isolation.flows.TrackedPermit;
 import org.bulkhead.isolation.flows.TrackedPermits;
 import org.bulkhead.isolation.identity.BindingTable;
@@ -68,6 +69,7 @@ public final class EngineQueries {
     private final PermitIssuer permits;
     private final TrackedPermits trackedPermits;
     private final TrackedConnectionTable tracked;
+    private final CopyCounter copies;
 
     public List<Grant> grants() {
         return grants.all();
@@ -181,11 +183,12 @@ public final class EngineQueries {
         return new IsolationStatus(
                 bindings.size(),
                 grants.size(),
-                table.activeCount() + tracked.all().size(),
+                table.activeCount() + tracked.count(),
                 denials.count(),
                 connectionManager.refusals(),
                 dispatcher.malformed(),
                 shedPackets + connectionManager.shed(),
+                copies.missed(),
                 context.settings(),
                 tables,
                 warnings);

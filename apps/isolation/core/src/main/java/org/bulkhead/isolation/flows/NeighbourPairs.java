@@ -62,14 +62,17 @@ public final class NeighbourPairs {
 
     /** The pairs that the permit's two ends need, in place of the earlier ones. The caller must release them. */
     public List<Pair> acquire(Permit permit, List<Pair> earlier) {
-        FiveTuple connection = permit.connection;
+        return acquire(permit.client, permit.server, permit.connection, permit.decision.until, earlier);
+    }
+
+    List<Pair> acquire(Binding client, Binding server, FiveTuple connection, long until, List<Pair> earlier) {
         List<Pair> needed = new ArrayList<>(1);
-        addPairs(needed, permit.client, connection.source, connection.destination);
-        addPairs(needed, permit.server, connection.destination, connection.source);
+        addPairs(needed, client, connection.source, connection.destination);
+        addPairs(needed, server, connection.destination, connection.source);
         release(earlier);
         for (Pair pair : needed) {
-            if (pair.users++ == 0 || pair.until < permit.decision.until) {
-                pair.until = permit.decision.until;
+            if (pair.users++ == 0 || pair.until < until) {
+                pair.until = until;
                 changed.add(pair);
             }
         }
@@ -102,7 +105,7 @@ public final class NeighbourPairs {
             if (pair.users > 0 && addDirection(plan, pair, 0) && addDirection(plan, pair, 1)) {
                 flows.set(pair, plan, now);
             } else {
-                flows.remove(pair);
+                flows.remove(pair, now);
             }
         }
     }

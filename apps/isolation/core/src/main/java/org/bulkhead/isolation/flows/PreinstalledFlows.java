@@ -1,20 +1,25 @@
 package org.bulkhead.isolation.flows;
 
 import com.google.common.collect.SetMultimap;
+import com.google.common.collect.Sets;
 import java.util.List;
 import java.util.Map;
 import org.bulkhead.isolation.access.PermitIssuer;
 import org.bulkhead.isolation.access.PolicyEvaluator;
+import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.context.EngineContext;
 import org.bulkhead.isolation.identity.BindingTable;
+import org.bulkhead.isolation.identity.DhcpServers;
 import org.bulkhead.isolation.identity.HostLocator;
+import org.bulkhead.isolation.pipeline.PlannedFlow;
 import org.bulkhead.isolation.pipeline.QosPlanner;
 import org.bulkhead.isolation.routing.Topology;
-import org.bulkhead.southbound.api.Conntrack;
 import org.bulkhead.southbound.api.FlowReconciler;
 import org.bulkhead.southbound.api.FlowStats;
+import org.bulkhead.southbound.api.SwitchExtensions;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.net.DeviceId;
+import org.onosproject.net.meter.MeterId;
 
 /**
  * The engine's entry to the flows that are installed ahead of any packet. A change that takes access away is applied
@@ -26,10 +31,14 @@ public final class PreinstalledFlows {
 
     public final NeighbourPairs neighbours;
     public final TrackedPermits permits;
+    public final CopyCounter copies;
 
     private final SharedFlowTable flows;
     private final TrackingSwitches switches;
-    private Map<DeviceId, Conntrack> trackers = Map.of();
+    private final LeaseRenewals leases;
+    private final QosPlanner qos;
+    private Map<DeviceId, SwitchExtensions> trackers = Map.of();
+    private Map<DeviceId, MeterId> copyMeters = Map.of();
     private boolean adopted;
 
     public PreinstalledFlows(
@@ -39,6 +48,7 @@ public final class PreinstalledFlows {
             PolicyEvaluator evaluator,
             PermitIssuer issuer,
             HostLocator locator,
+            DhcpServers dhcpServers,
             QosPlanner qos,
             FlowReconciler reconciler,
             ApplicationId app) {
@@ -47,31 +57,41 @@ public final class PreinstalledFlows {
         neighbours = new NeighbourPairs(context, topology, bindings, evaluator, flows);
         permits = new TrackedPermits(
                 context, topology, bindings, evaluator, issuer, locator, qos, flows, switches, neighbours);
+        leases = new LeaseRenewals(context, topology, bindings, evaluator, dhcpServers, flows, neighbours);
+        copies = new CopyCounter(PlannedFlow.copyCookie(app));
+        this.qos = qos;
     }
 
     /** Takes the cookies of the flows that an earlier run left on each switch. Those still needed stay in place. */
     public void adopt(SetMultimap<DeviceId, Long> cookies, long now) {
         adopted = true;
+        copies.adopt(cookies);
         flows.adopt(cookies, () -> {
-            switches.update(trackers, now);
+            updateSwitches(now);
             onPolicyChanged(now);
         });
     }
 
     /** The switches whose drivers can express tracking. Empty leaves everything to the exact pipeline. */
-    public void setTrackers(Map<DeviceId, Conntrack> offered) {
+    public void setTrackers(Map<DeviceId, SwitchExtensions> offered) {
+        Sets.difference(offered.keySet(), trackers.keySet()).forEach(copies::restart);
         trackers = offered;
     }
 
-    public void onGrantsChanged(String binding, long now) {
+    public void setCopyMeters(Map<DeviceId, MeterId> meters) {
+        copyMeters = meters;
+    }
+
+    public void onGrantChanged(Grant grant, long now) {
         if (adopted) {
-            permits.updateClient(binding, now);
+            permits.updateService(grant.binding, grant.service, now);
         }
     }
 
     public void onBindingChanged(String binding, long now) {
         neighbours.invalidate(binding);
         permits.invalidate(binding);
+        leases.invalidate(binding);
         update(Integer.MAX_VALUE, now);
     }
 
@@ -83,23 +103,39 @@ public final class PreinstalledFlows {
     public void onTopologyChanged() {
         neighbours.invalidateAll();
         permits.invalidateAll();
+        leases.invalidateAll();
+    }
+
+    public void onMarkingsChanged() {
+        permits.invalidateAll();
     }
 
     public void onReports(DeviceId device, List<FlowStats> reports, long now) {
         flows.onReports(device, reports, now);
+        copies.onReports(device, reports);
     }
 
-    public void tick(long now) {
+    /** Returns whether the switches that have their extensions have changed, and markings with them. */
+    public boolean tick(long now) {
         flows.retry(now);
-        if (adopted && switches.update(trackers, now)) {
+        boolean changed = adopted && updateSwitches(now);
+        update(UPDATES_PER_TICK, now);
+        return changed;
+    }
+
+    private boolean updateSwitches(long now) {
+        boolean changed = switches.update(trackers, copyMeters, now);
+        if (changed) {
+            qos.setExtensions(switches.confirmed());
             permits.invalidateAll();
         }
-        update(UPDATES_PER_TICK, now);
+        return changed;
     }
 
     private void update(int limit, long now) {
         if (adopted) {
             permits.update(limit, now);
+            leases.update(limit, now);
             neighbours.update(limit, now);
         }
     }

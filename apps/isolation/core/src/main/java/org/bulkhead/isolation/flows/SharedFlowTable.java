@@ -6,12 +6,15 @@ import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
@@ -45,6 +48,9 @@ final class SharedFlowTable {
     private final FlowReconciler reconciler;
     private final Topology topology;
     private final Map<Object, Owner> owners = new HashMap<>();
+    /** The owners of the lists that plans share, by their keys in those plans. */
+    private final Map<Object, Owner> sharedLists = new HashMap<>();
+
     private final Map<DeviceId, Map<PlannedFlow, Entry>> entries = new HashMap<>();
     private final Set<Entry> unsent = new LinkedHashSet<>();
     /** While adopting, the cookies of the flows that each switch already has. */
@@ -61,22 +67,27 @@ final class SharedFlowTable {
 
     void set(Object key, FlowPlan plan, long time) {
         now = time;
-        Owner owner = owners.computeIfAbsent(key, any -> new Owner());
+        Owner owner = owners.computeIfAbsent(key, Owner::new);
         Set<Entry> before = Sets.newHashSet(Iterables.concat(owner.rest, owner.ingress));
+        List<Owner> neededBefore = new ArrayList<>(owner.needs);
         boolean wasOpen = !owner.ingress.isEmpty();
-        owner.plannedIngress = plan.ingress;
+        owner.plannedIngress = List.copyOf(plan.ingress);
+        owner.needs = share(plan.shared, owner);
         owner.rest = acquire(plan.rest, owner);
-        owner.ingress = wasOpen && owner.rest.stream().noneMatch(Entry::isRefused) || owner.isReady()
-                ? acquire(plan.ingress, owner)
-                : List.of();
+        owner.checkReady();
+        owner.ingress = owner.ready || wasOpen && !owner.isRefused() ? acquire(plan.ingress, owner) : List.of();
         Iterables.concat(owner.rest, owner.ingress).forEach(before::remove);
         release(before, owner);
+        neededBefore.removeAll(owner.needs);
+        unshare(neededBefore, owner);
     }
 
-    void remove(Object key) {
+    void remove(Object key, long time) {
+        now = time;
         Owner owner = owners.remove(key);
         if (owner != null) {
             release(Iterables.concat(owner.ingress, owner.rest), owner);
+            unshare(owner.needs, owner);
         }
     }
 
@@ -84,7 +95,7 @@ final class SharedFlowTable {
     boolean isInstalled(Object key) {
         Owner owner = owners.get(key);
         return owner != null
-                && owner.isReady()
+                && owner.ready
                 && owner.ingress.size() == owner.plannedIngress.size()
                 && owner.ingress.stream().allMatch(entry -> entry.installed);
     }
@@ -97,6 +108,7 @@ final class SharedFlowTable {
                 .orElse(0);
     }
 
+    /** Without the lists that it shares. */
     List<FlowRule> rules(Object key, long time) {
         Owner owner = owners.get(key);
         return Stream.concat(owner.ingress.stream(), owner.rest.stream())
@@ -142,15 +154,35 @@ final class SharedFlowTable {
                 && (excess > TOLERANCE_MILLIS || excess < -TOLERANCE_MILLIS && report.secondsLeft < RENEW_SECONDS);
     }
 
+    private List<Owner> share(Map<Object, Supplier<List<PlannedFlow>>> lists, Owner user) {
+        List<Owner> needed = new ArrayList<>(lists.size());
+        lists.forEach((key, flows) -> {
+            Owner list = sharedLists.computeIfAbsent(key, Owner::new);
+            if (list.users.isEmpty()) {
+                list.users = new HashSet<>();
+                list.rest = acquire(flows.get(), list);
+                list.checkReady();
+            }
+            list.users.add(user);
+            needed.add(list);
+        });
+        return needed;
+    }
+
+    private void unshare(List<Owner> lists, Owner user) {
+        for (Owner list : lists) {
+            if (list.users.remove(user) && list.users.isEmpty()) {
+                release(sharedLists.remove(list.key).rest, list);
+            }
+        }
+    }
+
     private List<Entry> acquire(List<PlannedFlow> flows, Owner owner) {
         List<Entry> acquired = new ArrayList<>(flows.size());
         for (PlannedFlow flow : flows) {
             Entry entry = on(flow.device).computeIfAbsent(flow, any -> new Entry());
-            entry.owners.add(owner);
-            if (entry.flow == null || !entry.flow.hasSameEffect(flow)) {
-                entry.flow = flow;
-                send(entry);
-            }
+            entry.owners.put(owner, flow.until);
+            entry.become(flow);
             acquired.add(entry);
         }
         return acquired;
@@ -158,10 +190,15 @@ final class SharedFlowTable {
 
     private void release(Iterable<Entry> released, Owner owner) {
         for (Entry entry : released) {
-            if (entry.owners.remove(owner) && entry.owners.isEmpty()) {
+            if (entry.owners.remove(owner) == null) {
+                continue;
+            }
+            if (entry.owners.isEmpty()) {
                 on(entry.flow.device).remove(entry.flow);
                 unsent.remove(entry);
                 entry.withdraw();
+            } else {
+                entry.become(entry.flow);
             }
         }
     }
@@ -172,30 +209,64 @@ final class SharedFlowTable {
             entry.retryLater();
             return;
         }
-        FlowRule rule = entry.flow.toRule(app, now);
+        PlannedFlow flow = entry.flow;
+        FlowRule rule = flow.toRule(app, now);
         unsent.remove(entry);
         entry.cookie = rule.id().value();
         entry.sentAt = now;
         entry.installed |= found.containsEntry(device, entry.cookie);
-        entry.desired = reconciler.replace(entry.desired, List.of(rule), entry);
+        entry.desired = reconciler.replace(entry.desired, List.of(rule), any -> flow.toRule(app, now), entry);
     }
 
     private Map<PlannedFlow, Entry> on(DeviceId device) {
         return entries.computeIfAbsent(device, any -> new HashMap<>());
     }
 
-    private static final class Owner {
-        List<PlannedFlow> plannedIngress;
+    @RequiredArgsConstructor
+    private final class Owner {
+        final Object key;
+        List<PlannedFlow> plannedIngress = List.of();
         List<Entry> ingress = List.of();
         List<Entry> rest = List.of();
+        List<Owner> needs = List.of();
+        /** Of a shared list. */
+        Set<Owner> users = Set.of();
+        /** Whether all but its ingress flows are installed. */
+        boolean ready;
 
-        boolean isReady() {
-            return rest.stream().allMatch(entry -> entry.installed);
+        void checkReady() {
+            ready = rest.stream().allMatch(entry -> entry.installed)
+                    && needs.stream().allMatch(list -> list.ready);
+        }
+
+        boolean isRefused() {
+            return rest.stream().anyMatch(entry -> entry.desired == null)
+                    || needs.stream().anyMatch(list -> !list.ready && list.isRefused());
+        }
+
+        void openIfReady() {
+            if (ready) {
+                return;
+            }
+            checkReady();
+            if (ready) {
+                ingress = ingress.isEmpty() ? acquire(plannedIngress, this) : ingress;
+                users.forEach(Owner::openIfReady);
+            }
+        }
+
+        void close() {
+            ready = false;
+            release(ingress, this);
+            ingress = List.of();
+            users.forEach(Owner::close);
         }
     }
 
     private final class Entry implements FlowReconciler.Listener {
-        final Set<Owner> owners = new HashSet<>(2);
+        /** Each with the time until which it needs the flow. */
+        final Map<Owner, Long> owners = new LinkedHashMap<>(2);
+
         PlannedFlow flow;
         /** Null while it is refused. */
         DesiredFlows desired;
@@ -212,11 +283,7 @@ final class SharedFlowTable {
         public void installed() {
             installed = true;
             retryMillis = FIRST_RETRY_MILLIS;
-            for (Owner owner : List.copyOf(owners)) {
-                if (owner.ingress.isEmpty() && owner.isReady()) {
-                    owner.ingress = acquire(owner.plannedIngress, owner);
-                }
-            }
+            List.copyOf(owners.keySet()).forEach(Owner::openIfReady);
         }
 
         @Override
@@ -227,16 +294,19 @@ final class SharedFlowTable {
             }
             withdraw();
             retryLater();
-            for (Owner owner : List.copyOf(owners)) {
-                if (!owner.ingress.contains(this)) {
-                    release(owner.ingress, owner);
-                    owner.ingress = List.of();
-                }
-            }
+            List.copyOf(owners.keySet()).stream()
+                    .filter(owner -> !owner.ingress.contains(this))
+                    .forEach(Owner::close);
         }
 
-        boolean isRefused() {
-            return desired == null;
+        /** Takes these actions, and lasts for as long as any owner needs it. */
+        void become(PlannedFlow latest) {
+            long until = owners.containsValue(Decision.FOREVER) ? Decision.FOREVER : Collections.max(owners.values());
+            PlannedFlow next = latest.withUntil(until);
+            if (flow == null || !flow.hasSameEffect(next)) {
+                flow = next;
+                send(this);
+            }
         }
 
         void withdraw() {

@@ -5,13 +5,15 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.SetMultimap;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import lombok.AccessLevel;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.access.Permit;
@@ -19,21 +21,24 @@ import org.bulkhead.isolation.access.PermitIssuer;
 import org.bulkhead.isolation.access.PolicyEvaluator;
 import org.bulkhead.isolation.api.Binding;
 import org.bulkhead.isolation.api.Inspection;
+import org.bulkhead.isolation.api.IsolationSettings;
 import org.bulkhead.isolation.api.Route;
 import org.bulkhead.isolation.api.Station;
-import org.bulkhead.isolation.api.policy.NetworkService;
 import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.context.EngineContext;
+import org.bulkhead.isolation.flows.TrackedPermit.Key;
 import org.bulkhead.isolation.identity.BindingTable;
 import org.bulkhead.isolation.identity.HostLocator;
-import org.bulkhead.isolation.pipeline.FlowPlan;
+import org.bulkhead.isolation.pipeline.QosMarking;
 import org.bulkhead.isolation.pipeline.QosPlanner;
 import org.bulkhead.isolation.pipeline.conntrack.ConntrackPipeline;
+import org.bulkhead.isolation.pipeline.conntrack.TargetGroup;
+import org.bulkhead.isolation.pipeline.conntrack.TargetGroupIndex;
 import org.bulkhead.isolation.routing.LabelRouteSelector;
 import org.bulkhead.isolation.routing.Topology;
-import org.bulkhead.net.api.DhcpMessage;
 import org.bulkhead.net.api.FiveTuple;
-import org.bulkhead.net.api.Protocol;
+import org.bulkhead.southbound.api.SwitchExtensions;
+import org.onosproject.net.DeviceId;
 import org.onosproject.net.flow.FlowRule;
 
 /**
@@ -53,33 +58,40 @@ public final class TrackedPermits {
     private final TrackingSwitches switches;
     private final NeighbourPairs neighbours;
 
-    /** By their 5-tuple with any client port. */
-    private final Map<FiveTuple, TrackedPermit> permits = new HashMap<>();
+    private final Map<Key, TrackedPermit> permits = new HashMap<>();
 
-    private final SetMultimap<String, FiveTuple> byClient = HashMultimap.create();
+    private final SetMultimap<String, TrackedPermit> byClient = HashMultimap.create();
     /** For each client, the addresses of its servers, found or not, and the ids of their bindings. */
     private final SetMultimap<String, Object> servers = HashMultimap.create();
 
     private final SetMultimap<Object, String> clients = HashMultimap.create();
     private final Map<String, Long> suspendedUntil = new HashMap<>();
     private final Set<String> changed = new LinkedHashSet<>();
+    private TargetGroupIndex groups;
 
     /** The permit that covers a connection, if the switches have confirmed its flows. */
     public Optional<TrackedPermit> find(FiveTuple connection) {
         if (permits.isEmpty()) {
             return Optional.empty();
         }
-        FiveTuple key = connection.fromAnyPort();
-        return Optional.ofNullable(permits.get(key)).filter(any -> flows.isInstalled(key));
+        return groups().idOf(connection).stream()
+                .mapToObj(group -> permits.get(new Key(connection.source, group)))
+                .filter(found -> found != null && isInForce(found))
+                .findAny();
+    }
+
+    /** False also once it has been made anew. */
+    public boolean isInForce(TrackedPermit tracked) {
+        return permits.get(tracked.key) == tracked && flows.isInstalled(tracked.key);
     }
 
     public List<FlowRule> rulesOf(TrackedPermit tracked, long now) {
-        return flows.rules(tracked.permit.connection, now);
+        return flows.rules(tracked.key, now);
     }
 
     /** When its counter was last seen to move. */
     public long lastActive(TrackedPermit tracked) {
-        return flows.lastActive(tracked.permit.connection);
+        return flows.lastActive(tracked.key);
     }
 
     /** Leaves a device to the exact pipeline for a while. */
@@ -98,7 +110,7 @@ public final class TrackedPermits {
 
     void invalidateAll() {
         changed.addAll(byClient.keySet());
-        if (!switches.isEmpty()) {
+        if (!trackers().isEmpty()) {
             bindings.all().forEach(device -> changed.add(device.id));
         }
     }
@@ -114,37 +126,66 @@ public final class TrackedPermits {
                 .forEach(client -> updateClient(client, now));
     }
 
-    void updateClient(String id, long now) {
-        servers.removeAll(id).forEach(server -> clients.remove(server, id));
-        Set<FiveTuple> ended = new HashSet<>(byClient.removeAll(id));
-        Optional<Binding> client =
-                bindings.find(id).filter(this::canTrack).filter(device -> !suspendedUntil.containsKey(id));
-        for (FiveTuple target : client.map(device -> targets(device, now)).orElse(Set.of())) {
-            if (permit(client.orElseThrow(), target, now)
-                    .filter(permit -> install(permit, now))
-                    .isPresent()) {
-                byClient.put(id, target);
-                ended.remove(target);
-            }
+    /** A grant has begun, changed or ended. The device's permits for other services stay as they are. */
+    void updateService(String id, String service, long now) {
+        if (trackers().isEmpty() && permits.isEmpty()) {
+            return;
         }
-        for (FiveTuple target : ended) {
-            // Another device may have taken the address over, and its flows with it.
-            if (permits.containsKey(target)
-                    && permits.get(target).permit.client.id.equals(id)) {
-                neighbours.release(permits.remove(target).neighbours);
-                flows.remove(target);
+        Set<TargetGroup> affected = new LinkedHashSet<>();
+        context.policy().service(service).ifPresent(known -> affected.addAll(groups().of(known)));
+        permitsOf(id)
+                .filter(each -> each.permit.decision.service.orElseThrow().equals(service))
+                .forEach(each -> affected.add(each.group));
+        update(id, client -> affected, each -> affected.contains(each.group), now);
+    }
+
+    private void updateClient(String id, long now) {
+        servers.removeAll(id).forEach(server -> clients.remove(server, id));
+        update(id, client -> groupsOf(client, now), any -> true, now);
+    }
+
+    /** Makes the client's permits for some groups anew, and ends those of the outdated ones that it has not replaced. */
+    private void update(
+            String id, Function<Binding, Set<TargetGroup>> due, Predicate<TrackedPermit> isOutdated, long now) {
+        List<TrackedPermit> outdated = permitsOf(id).filter(isOutdated).collect(Collectors.toList());
+        Map<Station, TrackedPermit> byServer = new HashMap<>();
+        outdated.forEach(each -> byServer.put(each.route.to, each));
+        bindings.find(id)
+                .filter(client -> canTrack(client) && !suspendedUntil.containsKey(id))
+                .ifPresent(client -> {
+                    for (TargetGroup group : due.apply(client)) {
+                        client.addresses().stream()
+                                .filter(source -> source.version() == group.version())
+                                .flatMap(source -> permit(client, group.firstFrom(source), now).stream())
+                                .forEach(permit -> install(
+                                        permit, group, Optional.ofNullable(byServer.get(permit.server.station)), now));
+                    }
+                });
+        for (TrackedPermit ended : outdated) {
+            if (permits.remove(ended.key, ended)) {
+                byClient.remove(id, ended);
+                neighbours.release(ended.neighbours);
+                flows.remove(ended.key, now);
             }
         }
     }
 
-    private Set<FiveTuple> targets(Binding client, long now) {
+    private Stream<TrackedPermit> permitsOf(String client) {
+        return byClient.get(client).stream();
+    }
+
+    private Set<TargetGroup> groupsOf(Binding client, long now) {
         return evaluator
                 .entitlements(context.policy(), client, now)
-                .filter(NetworkService::hasFewTargets)
-                .flatMap(service ->
-                        client.addresses().stream().flatMap(address -> service.targetsFrom(address).stream()))
-                .filter(target -> target.protocol != Protocol.UDP || !DhcpMessage.isPort(target.destinationPort))
+                .flatMap(service -> groups().of(service).stream())
                 .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    private TargetGroupIndex groups() {
+        if (groups == null || groups.policy != context.policy()) {
+            groups = new TargetGroupIndex(context.policy());
+        }
+        return groups;
     }
 
     private Optional<Permit> permit(Binding client, FiveTuple target, long now) {
@@ -158,38 +199,46 @@ public final class TrackedPermits {
         dependOn(client, server.get().id);
         return server.filter(device -> device != client && canTrack(device))
                 .flatMap(device -> issuer.renew(policy, target, client.id, device.id, now))
-                .filter(permit -> permit.decision.decidedBy.isPresent()
-                        && permit.decision.inspection == Inspection.NONE
-                        && permit.qosClass.isEmpty());
+                .filter(permit ->
+                        permit.decision.decidedBy.isPresent() && permit.decision.inspection == Inspection.NONE);
     }
 
-    private boolean install(Permit permit, long now) {
+    /** An earlier permit between the same stations lends its routes while there are no others. */
+    private void install(Permit permit, TargetGroup group, Optional<TrackedPermit> earlier, long now) {
+        Key key = new Key(permit.connection.source, group.id);
         Station client = permit.client.station;
         Station server = permit.server.station;
-        Optional<TrackedPermit> earlier = Optional.ofNullable(permits.get(permit.connection));
+
         Optional<Route> there = LabelRouteSelector.choose(
                 topology, client, server, earlier.map(each -> each.route).orElse(null));
         Optional<Route> back = LabelRouteSelector.choose(
                 topology, server, client, earlier.map(each -> each.routeBack).orElse(null));
         if (there.isEmpty() || back.isEmpty()) {
-            return false;
+            return;
         }
-        FlowPlan plan = ConntrackPipeline.flowsFor(
-                permit,
-                there.get(),
-                back.get(),
-                switches.of(client.port.deviceId()),
-                switches.of(server.port.deviceId()),
-                qos.markingFor(context.policy(), permit));
-        flows.set(permit.connection, plan, now);
+        QosMarking marking = qos.markingFor(context.policy(), permit);
+        flows.set(
+                key,
+                new ConntrackPipeline(trackers()::get).flowsFor(permit, group, there.get(), back.get(), marking),
+                now);
+        // It may be that of another device, from which this one has taken the address over.
+        Optional<TrackedPermit> replaced = Optional.ofNullable(permits.get(key));
+        replaced.ifPresent(old -> byClient.remove(old.permit.client.id, old));
         List<NeighbourPairs.Pair> pairs =
-                neighbours.acquire(permit, earlier.map(each -> each.neighbours).orElse(List.of()));
-        permits.put(permit.connection, new TrackedPermit(permit, there.get(), back.get(), pairs));
-        return true;
+                neighbours.acquire(permit, replaced.map(old -> old.neighbours).orElse(List.of()));
+        TrackedPermit tracked = new TrackedPermit(key, group, permit, there.get(), back.get(), pairs);
+        permits.put(key, tracked);
+        byClient.put(permit.client.id, tracked);
     }
 
     private boolean canTrack(Binding device) {
-        return switches.of(device.station.port.deviceId()) != null && bindings.isPresent(device);
+        return trackers().containsKey(device.station.port.deviceId()) && bindings.isPresent(device);
+    }
+
+    private Map<DeviceId, SwitchExtensions> trackers() {
+        return context.settings().pipeline == IsolationSettings.PipelineType.CONNTRACK
+                ? switches.confirmed()
+                : Map.of();
     }
 
     private void dependOn(Binding client, Object server) {

@@ -38,6 +38,8 @@ public final class IsolationHealth implements HealthReporter {
         report.counter("refusals", "Allowed connections that got no path.", status.refusals);
         report.counter("malformed_frames", "Frames that could not be read.", status.malformedFrames);
         report.counter("shed_packets", "Packets dropped because too many were waiting.", status.shedPackets);
+        report.counter(
+                "missed_copies", "First packets of tracked connections that were not seen.", status.missedCopies);
 
         Map<DeviceId, Integer> rules = new HashMap<>();
         for (IsolationStatus.Table table : status.tables) {

@@ -1,6 +1,5 @@
 package org.bulkhead.isolation.onos;
 
-import com.google.common.collect.ImmutableTable;
 import java.security.SecureRandom;
 import java.util.List;
 import java.util.concurrent.ScheduledExecutorService;
@@ -24,12 +23,14 @@ import org.bulkhead.runtime.api.EventPublisher;
 import org.bulkhead.runtime.api.LatestValue;
 import org.bulkhead.runtime.api.LeaderTerm;
 import org.bulkhead.runtime.api.Lifecycle;
+import org.bulkhead.southbound.api.DropMeters;
 import org.bulkhead.southbound.api.FlowTableMonitor;
 import org.bulkhead.southbound.api.SwitchProfileService;
 import org.bulkhead.southbound.api.SwitchService;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.device.DeviceService;
+import org.onosproject.net.meter.Meter;
 import org.onosproject.net.meter.MeterService;
 import org.osgi.framework.BundleContext;
 
@@ -59,7 +60,7 @@ public final class IsolationLeader {
     public void start(LeaderTerm term, Lifecycle running) {
         IsolationStore storage = new IsolationStore(term::store, running.thread("bulkhead-isolation-storage"));
         Policy policy = storage.loadPolicy();
-        DefaultIsolationService.checkSupport(policy, single);
+
         EngineContext context =
                 new EngineContext(policy, new OnosOutput(term, audit.confirmedBy(storage::stored, term::isCurrent)));
         EngineLoop loop = running.own(new EngineLoop(
@@ -74,6 +75,9 @@ public final class IsolationLeader {
                         new ExactPipeline(app),
                         this::newId,
                         System.currentTimeMillis())));
+        if (!single) {
+            loop.post((engine, now) -> engine.markByExtension());
+        }
         running.own(settings.follow(latest -> loop.post((engine, now) -> engine.configure(latest, now))));
         running.own(switches.watchTopology(loop));
 
@@ -87,7 +91,10 @@ public final class IsolationLeader {
         monitor.setAdopting(true);
         monitor.start(running);
         ConntrackWatcher trackers = new ConntrackWatcher(
-                switches, () -> single && settings.get().pipeline == IsolationSettings.PipelineType.CONNTRACK, loop);
+                switches,
+                () -> settings.get().pipeline == IsolationSettings.PipelineType.CONNTRACK
+                        || !single && !context.policy().qosClasses.isEmpty(),
+                loop);
         FlowAdoption adoption = new FlowAdoption(app, switches.allTables(), monitor, loop, trackers::check);
         adoption.finishIfDue();
         ScheduledExecutorService reader = running.thread("bulkhead-isolation-switches");
@@ -106,18 +113,25 @@ public final class IsolationLeader {
                 new FlowTableVerifier(switches.allTables(), loop, app),
                 events,
                 adoption,
-                single,
                 policy);
-        // A cluster has no QoS classes, so it is spared ONOS's meter store, which can hang after storage has returned.
-        SwitchProfileWatcher.MeterUpdater qosMeters =
-                single ? running.own(new QosMeters(meters, app))::update : (classes, all) -> ImmutableTable.of();
-        SwitchProfileWatcher watcher = new SwitchProfileWatcher(devices, profiles, qosMeters, loop);
-        Lifecycle.repeat(
-                running.thread("bulkhead-isolation-equipment"), () -> watcher.check(service.policy()), WATCH_MILLIS);
+        watchProfiles(service, loop, running);
         // Last, because a step that failed after this would take a working service away from its users.
         running.own(bundle.registerService(IsolationService.class, service, null)::unregister);
         SteeringService steering = selector -> new SteeringSession(loop, selector);
         running.own(bundle.registerService(SteeringService.class, steering, null)::unregister);
+    }
+
+    private void watchProfiles(IsolationService service, EngineLoop loop, Lifecycle running) {
+        SwitchProfileWatcher watcher = new SwitchProfileWatcher(
+                devices,
+                profiles,
+                new MeterKeeper(new DropMeters(meters, app, Meter.Unit.KB_PER_SEC), single),
+                new MeterKeeper(new DropMeters(meters, app, Meter.Unit.PKTS_PER_SEC), single),
+                loop);
+        Lifecycle.repeat(
+                running.thread("bulkhead-isolation-equipment"),
+                () -> watcher.check(service.policy(), settings.get()),
+                WATCH_MILLIS);
     }
 
     private String newId() {

@@ -1,54 +1,39 @@
 package org.bulkhead.isolation.packet;
 
 import com.google.common.cache.CacheBuilder;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
+import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.api.Binding;
 import org.bulkhead.isolation.api.Station;
 import org.bulkhead.isolation.api.policy.AddressLocation;
 import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.context.EngineContext;
-import org.bulkhead.isolation.context.Repository;
+import org.bulkhead.isolation.identity.DhcpServers;
 import org.bulkhead.isolation.identity.HostLocator;
 import org.bulkhead.isolation.identity.SourceGuard;
 import org.bulkhead.net.api.DhcpMessage;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.net.api.Frame;
-import org.onlab.packet.IpAddress;
 import org.onlab.packet.MacAddress;
 
 /** Carries DHCP between each device and the configured servers, and learns addresses from the leases. */
+@RequiredArgsConstructor
 public final class DhcpRelay {
     private static final int MAX_CLIENTS = 65_536;
-    private static final int MAX_REMOTE_SERVERS = 1_000;
 
     private final EngineContext context;
     private final SourceGuard sourceGuard;
     private final HostLocator locator;
+    private final DhcpServers dhcpServers;
     /** Where each MAC address last asked from, which is where its answers go. */
     private final Map<MacAddress, Station> lastAsked = CacheBuilder.newBuilder()
             .concurrencyLevel(1)
             .maximumSize(MAX_CLIENTS)
             .<MacAddress, Station>build()
             .asMap();
-
-    /** The servers that a relay has answered for. A renewal goes past the relay, to such a server (RFC 2131, 4.3.2). */
-    private final Set<IpAddress> remoteServers;
-
-    private final Repository<IpAddress> records;
-
-    public DhcpRelay(
-            EngineContext context, SourceGuard sourceGuard, HostLocator locator, Repository<IpAddress> records) {
-        this.records = records;
-        remoteServers = new HashSet<>(records.load());
-        this.context = context;
-        this.sourceGuard = sourceGuard;
-        this.locator = locator;
-    }
 
     /** Such a packet never gets rules, so no grant can open a way for a rogue server. */
     static boolean isDhcp(Frame frame) {
@@ -82,7 +67,7 @@ public final class DhcpRelay {
         AddressLocation location = policy.locationOf(frame.destination());
         if (location.router.isPresent() && !frame.destinationMac().isBroadcast()) {
             // The router would carry it to any address, so this must not be a way out for a device with no grant.
-            if (isRemoteServer(frame.destination())) {
+            if (dhcpServers.isRemote(frame.destination())) {
                 // To its own MAC address, since a router forwards no broadcast frame.
                 locator.locate(frame.destination(), client, frame, now)
                         .ifPresent(router -> context.deliver(frame, router.station));
@@ -103,8 +88,8 @@ public final class DhcpRelay {
 
     private void toClient(Station server, Frame frame, DhcpMessage reply, long now) {
         if (context.policy().dhcpServers.contains(frame.source())) {
-            reply.server.filter(this::isBehindRelay).ifPresent(this::remember);
-        } else if (!isRemoteServer(frame.source())) {
+            reply.server.ifPresent(dhcpServers::remember);
+        } else if (!dhcpServers.isRemote(frame.source())) {
             context.alert("spoofing", server, "answered DHCP, and is not one of the policy's dhcpServers");
             return;
         }
@@ -113,25 +98,6 @@ public final class DhcpRelay {
             reply.lease.ifPresent(address -> sourceGuard.lease(client, address, now));
             boolean broadcast = frame.destinationMac().isBroadcast();
             context.emit(client.port, frame.readdressed(broadcast ? MacAddress.BROADCAST : client.mac, client.vlan));
-        }
-    }
-
-    private boolean isRemoteServer(IpAddress address) {
-        return remoteServers.contains(address) && isBehindRelay(address);
-    }
-
-    /** Whether the address is behind a router that the policy names as a relay. */
-    private boolean isBehindRelay(IpAddress address) {
-        Policy policy = context.policy();
-        return policy.locationOf(address)
-                .router
-                .filter(router -> router.addresses.stream().anyMatch(policy.dhcpServers::contains))
-                .isPresent();
-    }
-
-    private void remember(IpAddress server) {
-        if (remoteServers.size() < MAX_REMOTE_SERVERS && remoteServers.add(server)) {
-            records.save(server);
         }
     }
 }

@@ -12,6 +12,7 @@ import org.onlab.packet.ICMP;
 import org.onlab.packet.ICMP6;
 import org.onlab.packet.IPv4;
 import org.onlab.packet.IPv6;
+import org.onlab.packet.IpAddress;
 import org.onlab.packet.IpPrefix;
 import org.onlab.packet.TpPort;
 import org.onlab.packet.VlanId;
@@ -28,30 +29,54 @@ public final class FlowParts {
 
     /** The packets of one direction. For a ping, {@code reply} tells echo replies from requests. */
     public static List<Criterion> match(FiveTuple packets, boolean reply) {
-        boolean v4 = packets.source.isIp4();
-        IpPrefix source = packets.source.toIpPrefix();
-        IpPrefix destination = packets.destination.toIpPrefix();
-        List<Criterion> match = new ArrayList<>();
-        match.add(Criteria.matchEthType(v4 ? Ethernet.TYPE_IPV4 : Ethernet.TYPE_IPV6));
-        match.add(v4 ? Criteria.matchIPSrc(source) : Criteria.matchIPv6Src(source));
-        match.add(v4 ? Criteria.matchIPDst(destination) : Criteria.matchIPv6Dst(destination));
+        List<Criterion> match = new ArrayList<>(List.of(
+                etherType(packets.source),
+                source(packets.source.toIpPrefix()),
+                destination(packets.destination.toIpPrefix())));
+        match.addAll(protocol(packets.protocol, packets.source.isIp4(), reply));
         if (packets.protocol.hasPorts()) {
             boolean tcp = packets.protocol == Protocol.TCP;
-            match.add(Criteria.matchIPProtocol(tcp ? IPv4.PROTOCOL_TCP : IPv4.PROTOCOL_UDP));
             port(packets.sourcePort)
                     .map(tcp ? Criteria::matchTcpSrc : Criteria::matchUdpSrc)
                     .ifPresent(match::add);
             port(packets.destinationPort)
                     .map(tcp ? Criteria::matchTcpDst : Criteria::matchUdpDst)
                     .ifPresent(match::add);
-        } else if (v4) {
-            match.add(Criteria.matchIPProtocol(IPv4.PROTOCOL_ICMP));
-            match.add(Criteria.matchIcmpType(reply ? ICMP.TYPE_ECHO_REPLY : ICMP.TYPE_ECHO_REQUEST));
-        } else {
-            match.add(Criteria.matchIPProtocol(IPv6.PROTOCOL_ICMP6));
-            match.add(Criteria.matchIcmpv6Type(reply ? ICMP6.ECHO_REPLY : ICMP6.ECHO_REQUEST));
         }
         return match;
+    }
+
+    public static Criterion etherType(IpAddress family) {
+        return Criteria.matchEthType(family.isIp4() ? Ethernet.TYPE_IPV4 : Ethernet.TYPE_IPV6);
+    }
+
+    public static Criterion source(IpPrefix prefix) {
+        return prefix.isIp4() ? Criteria.matchIPSrc(prefix) : Criteria.matchIPv6Src(prefix);
+    }
+
+    public static Criterion destination(IpPrefix prefix) {
+        return prefix.isIp4() ? Criteria.matchIPDst(prefix) : Criteria.matchIPv6Dst(prefix);
+    }
+
+    public static List<Criterion> protocol(Protocol protocol, boolean v4, boolean reply) {
+        if (protocol.hasPorts()) {
+            return List.of(Criteria.matchIPProtocol(protocol == Protocol.TCP ? IPv4.PROTOCOL_TCP : IPv4.PROTOCOL_UDP));
+        }
+        return v4
+                ? icmp(true, reply ? ICMP.TYPE_ECHO_REPLY : ICMP.TYPE_ECHO_REQUEST)
+                : icmp(false, reply ? ICMP6.ECHO_REPLY : ICMP6.ECHO_REQUEST);
+    }
+
+    public static List<Criterion> icmp(boolean v4, short type) {
+        return v4
+                ? List.of(Criteria.matchIPProtocol(IPv4.PROTOCOL_ICMP), Criteria.matchIcmpType(type))
+                : List.of(Criteria.matchIPProtocol(IPv6.PROTOCOL_ICMP6), Criteria.matchIcmpv6Type(type));
+    }
+
+    public static TrafficSelector selector(List<Criterion> packets) {
+        TrafficSelector.Builder match = DefaultTrafficSelector.builder();
+        packets.forEach(match::add);
+        return match.build();
     }
 
     /** These packets, as a station sends them into its switch. */

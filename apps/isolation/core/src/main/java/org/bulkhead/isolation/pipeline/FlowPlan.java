@@ -1,7 +1,10 @@
 package org.bulkhead.isolation.pipeline;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
 
 /** Flows that are useful only together. */
 public final class FlowPlan {
@@ -9,4 +12,6 @@ public final class FlowPlan {
     public final List<PlannedFlow> ingress = new ArrayList<>();
 
     public final List<PlannedFlow> rest = new ArrayList<>();
+    /** Long lists that many plans need. Each is made once for its key, and kept while some plan has that key. */
+    public final Map<Object, Supplier<List<PlannedFlow>>> shared = new HashMap<>();
 }

@@ -2,6 +2,7 @@ package org.bulkhead.isolation.pipeline;
 
 import lombok.EqualsAndHashCode;
 import lombok.RequiredArgsConstructor;
+import lombok.With;
 import org.bulkhead.isolation.api.Decision;
 import org.bulkhead.southbound.api.FlowPriority;
 import org.onosproject.core.ApplicationId;
@@ -26,6 +27,8 @@ public final class PlannedFlow {
     private final TrafficSelector match;
 
     private final TrafficTreatment actions;
+
+    @With
     public final long until;
 
     /** The cookie of the flow that copies packets to the controller. It is the same on every switch. */
@@ -34,7 +37,9 @@ public final class PlannedFlow {
     }
 
     public boolean hasSameEffect(PlannedFlow other) {
-        return until == other.until && actions.equals(other.actions);
+        return until == other.until
+                && actions.equals(other.actions)
+                && actions.meters().equals(other.actions.meters()); // ONOS's comparison leaves them out.
     }
 
     public FlowRule toRule(ApplicationId app, long now) {

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.bulkhead.southbound.api.Conntrack;
 import org.bulkhead.southbound.api.FlowStats;
 import org.bulkhead.southbound.api.HeaderField;
 import org.bulkhead.southbound.api.InstalledFlow;
@@ -32,9 +33,14 @@ public final class Delivery {
     public final boolean inspected;
     /** Whether only replies of tracked connections get through. */
     public final boolean trackedReply;
+    /** Whether only ICMP errors about tracked connections do. */
+    public final boolean trackedError;
 
     /** The switch and cookie of each rule on their way. */
     public final List<String> rules;
+
+    /** The fields of their connection that are limited to several values when they arrive. */
+    final Map<HeaderField, MaskedValue> ranges;
 
     private final List<InstalledFlow> held;
 
@@ -48,7 +54,12 @@ public final class Delivery {
         this.to = Optional.ofNullable(to);
         this.opaque = Optional.ofNullable(opaque);
         this.inspected = set.inspected;
-        this.trackedReply = set.isReply();
+        this.ranges = Maps.filterEntries(
+                set.current(),
+                field ->
+                        field.getKey().isPartOfConnection() && !field.getValue().isExact());
+        this.trackedReply = hasAll(set.state(), Conntrack.ESTABLISHED | Conntrack.REPLY);
+        this.trackedError = hasAll(set.state(), Conntrack.RELATED | Conntrack.REPLY);
         this.held = set.lookups.stream()
                 .map(lookup -> lookup.rule)
                 .filter(Objects::nonNull)
@@ -58,6 +69,10 @@ public final class Delivery {
 
     public boolean isAllBy(ApplicationId app) {
         return held.stream().allMatch(rule -> FlowStats.appOf(rule.cookie) == app.id());
+    }
+
+    private static boolean hasAll(int state, int bits) {
+        return (state & bits) == bits;
     }
 
     private static Map<HeaderField, String> text(Map<HeaderField, MaskedValue> fields) {

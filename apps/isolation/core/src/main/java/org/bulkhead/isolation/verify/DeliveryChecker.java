@@ -7,9 +7,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.access.PermitIssuer;
 import org.bulkhead.isolation.access.PolicyEvaluator;
+import org.bulkhead.isolation.api.Binding;
 import org.bulkhead.isolation.api.Decision;
 import org.bulkhead.isolation.api.Inspection;
 import org.bulkhead.isolation.api.PathType;
@@ -22,7 +24,6 @@ import org.bulkhead.isolation.packet.NeighbourProxy;
 import org.bulkhead.isolation.routing.FirewallTable;
 import org.bulkhead.isolation.routing.Topology;
 import org.bulkhead.net.api.FiveTuple;
-import org.bulkhead.net.api.Protocol;
 import org.bulkhead.southbound.api.HeaderField;
 import org.onlab.packet.IpAddress;
 import org.onosproject.net.ConnectPoint;
@@ -31,10 +32,10 @@ import org.onosproject.net.DeviceId;
 /** Checks what the switches' rules deliver against the policy, the grants and the bindings as they are now. */
 @RequiredArgsConstructor
 public final class DeliveryChecker {
-    private static final Map<String, Protocol> PROTOCOLS =
-            Map.of("6", Protocol.TCP, "17", Protocol.UDP, "1", Protocol.ICMP, "58", Protocol.ICMP);
     private static final Set<String> ECHO_REQUESTS = Set.of("1 8", "58 128");
     private static final Set<String> ECHO_REPLIES = Set.of("1 0", "58 129");
+
+    private static final Set<String> ERRORS = Set.of("1 3", "1 11", "1 12", "58 1", "58 2", "58 3", "58 4");
 
     private static final String ARP = "0x806";
     private static final String SOLICITATION = "58 135";
@@ -61,8 +62,9 @@ public final class DeliveryChecker {
 
     public Map<Delivery, Verification.Violation> violations(List<Delivery> deliveries, long now) {
         Map<Delivery, Verification.Violation> found = new LinkedHashMap<>();
+        DeliveredConnections connections = new DeliveredConnections(context.policy());
         for (Delivery delivery : deliveries) {
-            violation(delivery, now).ifPresent(reason -> {
+            violation(delivery, connections, now).ifPresent(reason -> {
                 Map<String, String> packets = new LinkedHashMap<>();
                 delivery.packets.forEach((field, value) -> packets.put(field.toString(), value));
                 Optional<ConnectPoint> to = delivery.to.filter(any -> delivery.opaque.isEmpty());
@@ -75,8 +77,7 @@ public final class DeliveryChecker {
         return found;
     }
 
-    private Optional<String> violation(Delivery delivery, long now) {
-        Map<HeaderField, String> packets = delivery.arriving;
+    private Optional<String> violation(Delivery delivery, DeliveredConnections connections, long now) {
         if (delivery.opaque.isPresent()) {
             if (delivery.to.filter(port -> !topology.isUp(port)).isPresent()) {
                 return Optional.empty();
@@ -91,22 +92,48 @@ public final class DeliveryChecker {
                     ? misdelivery(delivery, sender, peer)
                     : Optional.of("neither of these neighbours may reach the other");
         }
-        if (!packets.keySet().containsAll(List.of(HeaderField.SOURCE, HeaderField.DESTINATION, HeaderField.PROTOCOL))
-                || !PROTOCOLS.containsKey(packets.get(HeaderField.PROTOCOL))) {
+        if (delivery.trackedError && ERRORS.contains(icmpType(delivery))) {
+            return errorViolation(delivery, now);
+        }
+        if (!DeliveredConnections.isLimited(delivery)) {
             return Optional.of("the rules are not limited to two addresses and to TCP, UDP or ping");
         }
-        FiveTuple seen = connection(packets);
-        if (!isAllowed(seen, false, delivery, now) && !isAllowed(seen.reverse(), true, delivery, now)) {
-            return Optional.of("nothing allows this" + (delivery.inspected ? "" : " on a path without a firewall"));
+        for (boolean reply : List.of(false, true)) {
+            List<FiveTuple> all = connections.of(delivery, reply);
+            if (!all.isEmpty() && all.stream().allMatch(each -> isAllowed(each, reply, delivery, now))) {
+                return all.stream()
+                        .map(each -> reply ? each.reverse() : each)
+                        .flatMap(packets -> misdelivery(delivery, packets.source, packets.destination).stream())
+                        .findFirst();
+            }
         }
-        return misdelivery(delivery, seen.source, seen.destination);
+        return Optional.of("nothing allows this" + (delivery.inspected ? "" : " on a path without a firewall"));
+    }
+
+    /** An error may come from a server or a router that its receiver may use. A router's can bear any address. */
+    private Optional<String> errorViolation(Delivery delivery, long now) {
+        Optional<IpAddress> destination = Optional.ofNullable(delivery.arriving.get(HeaderField.DESTINATION))
+                .map(IpAddress::valueOf);
+        Optional<Binding> receiver = destination.flatMap(bindings::holderOf);
+        Stream<IpAddress> senders = delivery.arriving.containsKey(HeaderField.SOURCE)
+                ? Stream.of(IpAddress.valueOf(delivery.arriving.get(HeaderField.SOURCE)))
+                : context.policy().routers.stream().flatMap(router -> router.addresses.stream());
+        boolean allowed = receiver.isPresent()
+                && senders.anyMatch(sender ->
+                        misdelivery(delivery, sender, destination.get()).isEmpty()
+                                && evaluator.mayReach(context.policy(), receiver.get(), sender, now));
+        return allowed ? Optional.empty() : Optional.of("the receiver of these ICMP errors may not use their sender");
+    }
+
+    private static String icmpType(Delivery delivery) {
+        return delivery.arriving.get(HeaderField.PROTOCOL) + " " + delivery.arriving.get(HeaderField.ICMP_TYPE);
     }
 
     /** For ARP and neighbour discovery that can be about two addresses only: the sender's, and then its peer's. */
     private static Optional<List<IpAddress>> neighbourAddresses(Delivery delivery) {
         Map<HeaderField, String> packets = delivery.arriving;
         String source = packets.get(HeaderField.SOURCE);
-        String type = packets.get(HeaderField.PROTOCOL) + " " + packets.get(HeaderField.ICMP_TYPE);
+        String type = icmpType(delivery);
         String peer = null;
         if (type.equals(SOLICITATION)) {
             peer = packets.get(HeaderField.ND_TARGET);
@@ -143,10 +170,7 @@ public final class DeliveryChecker {
     }
 
     private boolean isAllowed(FiveTuple connection, boolean reply, Delivery delivery, long now) {
-        String echo = delivery.arriving.get(HeaderField.PROTOCOL) + " " + delivery.arriving.get(HeaderField.ICMP_TYPE);
-        if (connection.protocol.hasPorts()
-                ? connection.destinationPort == FiveTuple.ANY_PORT
-                : !(reply ? ECHO_REPLIES : ECHO_REQUESTS).contains(echo)) {
+        if (!connection.protocol.hasPorts() && !(reply ? ECHO_REPLIES : ECHO_REQUESTS).contains(icmpType(delivery))) {
             return false;
         }
         Policy policy = context.policy();
@@ -164,16 +188,5 @@ public final class DeliveryChecker {
                 || connection.sourcePort != FiveTuple.ANY_PORT
                 || delivery.trackedReply
                 || permits.isProactive(policy, decision);
-    }
-
-    private static FiveTuple connection(Map<HeaderField, String> packets) {
-        Protocol protocol = PROTOCOLS.get(packets.get(HeaderField.PROTOCOL));
-        String open = Integer.toString(protocol.hasPorts() ? FiveTuple.ANY_PORT : 0);
-        return new FiveTuple(
-                protocol,
-                IpAddress.valueOf(packets.get(HeaderField.SOURCE)),
-                Integer.parseInt(packets.getOrDefault(HeaderField.SOURCE_PORT, open)),
-                IpAddress.valueOf(packets.get(HeaderField.DESTINATION)),
-                Integer.parseInt(packets.getOrDefault(HeaderField.DESTINATION_PORT, open)));
     }
 }

@@ -16,8 +16,6 @@ import org.onosproject.net.ConnectPoint;
 /** Packets from one access port that have gone the same way so far. Immutable. A missing field can be anything. */
 @RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 final class PacketSet {
-    private static final MaskedValue REPLIES = HeaderField.CT_STATE.masked(
-            Conntrack.ESTABLISHED | Conntrack.REPLY, Conntrack.ESTABLISHED | Conntrack.REPLY);
 
     final ConnectPoint from;
     /** What the sender must put in them. */
@@ -26,13 +24,13 @@ final class PacketSet {
     final Map<HeaderField, MaskedValue> written;
 
     final boolean inspected;
-    /** Whether a switch on their way has found them to be replies of a tracked connection. */
-    final boolean reply;
+    /** The bits of {@link Conntrack} that an earlier switch on their way has found set. */
+    final int tracked;
 
     final List<Lookup> lookups;
 
     PacketSet(ConnectPoint from) {
-        this(from, Map.of(), Map.of(), false, false, List.of());
+        this(from, Map.of(), Map.of(), false, 0, List.of());
     }
 
     static boolean overlap(Map<HeaderField, MaskedValue> match, Map<HeaderField, MaskedValue> packets) {
@@ -65,7 +63,7 @@ final class PacketSet {
                 asSent.equals(sent) ? sent : asSent,
                 asWritten.equals(written) ? written : asWritten,
                 inspected,
-                reply,
+                tracked,
                 lookups));
     }
 
@@ -76,17 +74,20 @@ final class PacketSet {
                 sent,
                 merged(written, Map.of(field, values)),
                 inspected && !field.isPartOfConnection(),
-                isReply() && !field.isPartOfConnection(),
+                field.isPartOfConnection() ? 0 : state(),
                 lookups);
     }
 
-    boolean isReply() {
-        return reply
-                || written.containsKey(HeaderField.CT_STATE) && REPLIES.contains(written.get(HeaderField.CT_STATE));
+    /** The bits of {@link Conntrack} that are known to be set, at the last switch that looked. */
+    int state() {
+        int here = written.containsKey(HeaderField.CT_STATE)
+                ? written.get(HeaderField.CT_STATE).value.intValue()
+                : 0;
+        return here == 0 ? tracked : here;
     }
 
     PacketSet inspected() {
-        return new PacketSet(from, sent, written, true, reply, lookups);
+        return new PacketSet(from, sent, written, true, tracked, lookups);
     }
 
     /** Those that a rule takes, or with null those that no rule takes. Empty if one rule above it takes them all. */
@@ -97,7 +98,7 @@ final class PacketSet {
                         taken.sent,
                         taken.written,
                         inspected,
-                        reply,
+                        tracked,
                         ImmutableList.<Lookup>builder()
                                 .addAll(lookups)
                                 .add(new Lookup(rule, table, taken.written))

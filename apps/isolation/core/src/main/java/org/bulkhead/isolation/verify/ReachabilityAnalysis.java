@@ -60,7 +60,7 @@ public final class ReachabilityAnalysis {
                 .with(HeaderField.METADATA, HeaderField.METADATA.exactly(0))
                 .with(HeaderField.CT_STATE, HeaderField.CT_STATE.exactly(0));
         // A loop brings nothing new, unless it has changed the packets.
-        List<Object> state = List.of(in, packets.written, packets.inspected, packets.reply);
+        List<Object> state = List.of(in, packets.written, packets.inspected, packets.tracked);
         if (snapshot != null && entered.add(state)) {
             new SwitchPass(snapshot, in).lookUp(0, packets, List.of());
             entered.remove(state);

@@ -10,6 +10,7 @@ import org.bulkhead.isolation.api.ConnectionTrace;
 import org.bulkhead.isolation.api.Decision;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.flow.FlowRule;
+import org.onosproject.net.flow.IndexTableId;
 
 /** A trace in a reply. */
 @RequiredArgsConstructor
@@ -20,6 +21,7 @@ public final class TraceView {
         public final DeviceId device;
 
         public final String cookie;
+        public final int table;
         public final int priority;
         public final int hardTimeout;
         public final List<String> match;
@@ -60,6 +62,7 @@ public final class TraceView {
         return new RuleView(
                 rule.deviceId(),
                 "0x" + Long.toHexString(rule.id().value()),
+                ((IndexTableId) rule.table()).id(),
                 rule.priority(),
                 rule.hardTimeout(),
                 Lists.transform(List.copyOf(rule.selector().criteria()), Object::toString),

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
 import org.bulkhead.isolation.api.Binding;
 import org.bulkhead.isolation.sim.Campus;
 import org.bulkhead.isolation.sim.SimulatedHost;
@@ -46,6 +47,39 @@ class AutoconfigurationTest extends CampusFixture {
         assertThat(campus.exchange(router, dhcp(router, SERVER, LEASED, ACK, 0), alice))
                 .hasSize(1);
         assertThat(events("spoofing")).isEmpty();
+    }
+
+    @Test
+    void renewalsPassInTheSwitchesOnlyOnceTheControllerHasBeenGoneForAWhile() {
+        useRelay("10.0.0.0/16");
+        lease(0);
+        campus.advance(100);
+        campus.packetIns = 0;
+        assertThat(renews(alice, SERVER)).isFalse(); // It is no valid message, which only the controller can tell.
+        assertThat(campus.packetIns).isEqualTo(2);
+
+        campus.controllerUp = false;
+        campus.advance(30);
+
+        assertThat(renews(alice, SERVER) && renews(alice, router.ip.toString())).isTrue();
+        assertThat(renews(alice, OUTSIDER) || renews(mallory, SERVER)).isFalse();
+        campus.controllerUp = true;
+        campus.advance(1);
+        assertThat(renews(alice, SERVER)).isFalse();
+    }
+
+    @Test
+    void aDeviceInQuarantineHasNoFlowsForRenewals() {
+        useRelay("10.0.0.0/16");
+        int before = campus.allRules();
+        lease(0);
+        campus.advance(1);
+        assertThat(campus.allRules()).isGreaterThan(before);
+
+        campus.engine.commands.quarantine(alice.ip, "", Campus.OPERATOR, campus.now);
+        campus.advance(11);
+
+        assertThat(campus.allRules()).isEqualTo(before);
     }
 
     @Test
@@ -138,6 +172,13 @@ class AutoconfigurationTest extends CampusFixture {
         assertThat(alice.fromController)
                 .hasSizeGreaterThan(1)
                 .noneMatch(frame -> frame.source().isZero());
+    }
+
+    private boolean renews(SimulatedHost client, String server) {
+        FiveTuple request = new FiveTuple(Protocol.UDP, IpAddress.valueOf(LEASED), 68, IpAddress.valueOf(server), 67);
+        List<SimulatedHost> asked = campus.send(client, SimulatedPacket.of(client, request, false));
+        List<SimulatedHost> answered = campus.send(router, SimulatedPacket.of(router, request.reverse(), true));
+        return asked.contains(router) && answered.contains(client);
     }
 
     private void useRelay(String... trusted) {

@@ -54,6 +54,15 @@ class SteeringTest extends CampusFixture implements FirewallSelector {
     }
 
     @Test
+    void onTheConntrackPipelineTheWayThroughTheFirewallComesWithTheGrantAndStays() {
+        campus.trackOn(List.of(1, 2, 3, 4));
+        campus.advance(1000);
+        campus.controllerUp = false;
+
+        assertInspectedBy(first, 4000);
+    }
+
+    @Test
     void aPathMayDoubleBackAndLosesItsTagOnTheWay() {
         choose(second);
         campus.setTrunk(2, 4, false);

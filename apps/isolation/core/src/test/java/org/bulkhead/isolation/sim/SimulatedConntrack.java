@@ -2,44 +2,45 @@ package org.bulkhead.isolation.sim;
 
 import java.lang.reflect.Type;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import lombok.EqualsAndHashCode;
 import lombok.RequiredArgsConstructor;
-import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.net.api.Protocol;
-import org.bulkhead.southbound.api.Conntrack;
 import org.bulkhead.southbound.api.FlowTable;
+import org.bulkhead.southbound.api.SwitchExtensions;
 import org.onosproject.net.flow.criteria.Criteria;
 import org.onosproject.net.flow.criteria.Criterion;
 import org.onosproject.net.flow.criteria.TunnelIdCriterion;
 import org.onosproject.net.flow.instructions.Instruction;
+import org.onosproject.net.flow.instructions.Instructions;
 
 /** A connection tracker without timeouts or TCP's sequence numbers. */
-final class SimulatedConntrack implements Conntrack {
+final class SimulatedConntrack implements SwitchExtensions {
     static final Instruction CLEAR = () -> Instruction.Type.EXTENSION;
 
-    private final Set<FiveTuple> committed = new HashSet<>();
-    private final Set<FiveTuple> answered = new HashSet<>();
+    private final Set<List<Object>> committed = new HashSet<>();
+    private final Set<List<Object>> answered = new HashSet<>();
 
     /** The tunnel id stands in for the state, since no pipeline uses it. */
     @Override
-    public Criterion state(int set, int unset) {
-        return Criteria.matchTunnelId((long) (set | unset) << Integer.SIZE | set);
+    public Criterion state(int bits) {
+        return Criteria.matchTunnelId(TRACKED | bits);
     }
 
     @Override
-    public Instruction lookUp(FlowTable next) {
-        return new Action(false, next);
+    public Instruction lookUp(String zone, FlowTable next) {
+        return new Action(false, zone, next);
     }
 
     @Override
-    public Instruction commit() {
-        return new Action(true, null);
+    public Instruction commit(String zone) {
+        return new Action(true, zone, null);
     }
 
     @Override
-    public Instruction update() {
-        return new Action(false, null);
+    public Instruction setDscp(int dscp) {
+        return Instructions.modIpDscp((byte) dscp);
     }
 
     @Override
@@ -48,20 +49,21 @@ final class SimulatedConntrack implements Conntrack {
     }
 
     static boolean matches(TunnelIdCriterion criterion, int state) {
-        return (state & criterion.tunnelId() >>> Integer.SIZE) == (int) criterion.tunnelId();
+        return (state & criterion.tunnelId()) == criterion.tunnelId();
     }
 
     /** Returns the packet's state. */
-    int track(SimulatedPacket packet, boolean commit) {
-        FiveTuple opened = packet.tuple.reverse();
+    int track(SimulatedPacket packet, Action action) {
+        List<Object> opened = List.of(action.zone, packet.tuple.reverse());
+        List<Object> own = List.of(action.zone, packet.tuple);
         if (committed.contains(opened) && (packet.reply || packet.tuple.protocol == Protocol.UDP)) {
             answered.add(opened);
             return TRACKED | ESTABLISHED | REPLY;
         }
-        if (commit) {
-            committed.add(packet.tuple);
+        if (action.commit) {
+            committed.add(own);
         }
-        return TRACKED | (answered.contains(packet.tuple) ? ESTABLISHED : NEW);
+        return TRACKED | (answered.contains(own) ? ESTABLISHED : NEW);
     }
 
     void wipe() {
@@ -73,6 +75,7 @@ final class SimulatedConntrack implements Conntrack {
     @EqualsAndHashCode
     static final class Action implements Instruction {
         final boolean commit;
+        final String zone;
         /** Null if no copy goes on. */
         final FlowTable next;
 

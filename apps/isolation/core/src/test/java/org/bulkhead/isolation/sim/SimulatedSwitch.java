@@ -66,7 +66,7 @@ public final class SimulatedSwitch {
     }
 
     public Set<FlowRule> rules() {
-        return Set.copyOf(table.keySet());
+        return table.values().stream().map(entry -> entry.rule).collect(Collectors.toSet());
     }
 
     public void wipe() {
@@ -132,7 +132,7 @@ public final class SimulatedSwitch {
         TrafficTreatment treatment = hit.get().rule.treatment();
         for (SimulatedConntrack.Action action :
                 Iterables.filter(treatment.allInstructions(), SimulatedConntrack.Action.class)) {
-            int found = conntrack.track(packet, action.commit);
+            int found = conntrack.track(packet, action);
             if (action.next != null) {
                 lookUp(action.next.id, in, metadata, found, packet, outputs);
             }
@@ -216,6 +216,10 @@ public final class SimulatedSwitch {
         return new SimulatedPacket(packet.tuple, packet.reply, packet.from, to, vlan, dscp);
     }
 
+    private static int port(Criterion masked, SimulatedPacket packet) {
+        return masked.type().name().contains("_SRC") ? packet.tuple.sourcePort : packet.tuple.destinationPort;
+    }
+
     private static PortNumber output(PortNumber out, PortNumber in) {
         if (out.equals(in)) {
             throw new AssertionError("a switch drops what is sent to its input port by number");
@@ -253,10 +257,20 @@ public final class SimulatedSwitch {
                 return ((IPCriterion) criterion).ip().contains(packet.tuple.destination);
             case IP_PROTO:
                 return ((IPProtocolCriterion) criterion).protocol() == packet.ipProtocol();
+            case TCP_SRC_MASKED:
+            case TCP_DST_MASKED:
+                TcpPortCriterion tcp = (TcpPortCriterion) criterion;
+                return (port(criterion, packet) & tcp.mask().toInt())
+                        == tcp.tcpPort().toInt();
             case TCP_SRC:
                 return ((TcpPortCriterion) criterion).tcpPort().toInt() == packet.tuple.sourcePort;
             case TCP_DST:
                 return ((TcpPortCriterion) criterion).tcpPort().toInt() == packet.tuple.destinationPort;
+            case UDP_SRC_MASKED:
+            case UDP_DST_MASKED:
+                UdpPortCriterion udp = (UdpPortCriterion) criterion;
+                return (port(criterion, packet) & udp.mask().toInt())
+                        == udp.udpPort().toInt();
             case UDP_SRC:
                 return ((UdpPortCriterion) criterion).udpPort().toInt() == packet.tuple.sourcePort;
             case UDP_DST:

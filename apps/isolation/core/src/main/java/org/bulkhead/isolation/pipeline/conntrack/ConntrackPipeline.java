@@ -1,7 +1,9 @@
 package org.bulkhead.isolation.pipeline.conntrack;
 
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.access.Permit;
 import org.bulkhead.isolation.api.Decision;
 import org.bulkhead.isolation.api.Route;
@@ -11,74 +13,112 @@ import org.bulkhead.isolation.pipeline.FlowPlan;
 import org.bulkhead.isolation.pipeline.LabelPath;
 import org.bulkhead.isolation.pipeline.PlannedFlow;
 import org.bulkhead.isolation.pipeline.QosMarking;
-import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.southbound.api.Conntrack;
 import org.bulkhead.southbound.api.FlowPriority;
 import org.bulkhead.southbound.api.FlowTable;
+import org.onlab.packet.IpPrefix;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.PortNumber;
 import org.onosproject.net.flow.DefaultTrafficSelector;
 import org.onosproject.net.flow.DefaultTrafficTreatment;
-import org.onosproject.net.flow.TrafficSelector;
 import org.onosproject.net.flow.TrafficTreatment;
+import org.onosproject.net.flow.criteria.Criteria;
 import org.onosproject.net.flow.criteria.Criterion;
+import org.onosproject.net.meter.MeterId;
 
 /**
- * Turns a permit into flows for all its connections. The service's switch records each connection that reaches the
- * service, and lets only replies to those back in. The device's switch tracks too, to copy each first packet to the
- * controller. Replies also need the permit's own flow, since a tracked connection outlives the flow that admitted it.
+ * Turns a permit for a target group into flows for all its connections. The service's switch records each connection
+ * that reaches the service, and lets only replies to those back in. The device's switch tracks too, to copy each first
+ * packet to the controller. Replies also need the permit's own flow, since a tracked connection outlives the flow that
+ * admitted it.
  */
+@RequiredArgsConstructor
 public final class ConntrackPipeline {
-    private ConntrackPipeline() {}
+    private static final List<FlowPriority> MISSES = List.of(
+            FlowPriority.SOURCE_MISS,
+            FlowPriority.REPLY_MISS,
+            FlowPriority.DESTINATION_MISS,
+            FlowPriority.REQUEST_MISS);
 
-    /** The flows that every tracking switch needs. A switch that refuses them cannot track. */
-    public static FlowPlan toController(DeviceId device, Conntrack tracker) {
-        TrafficTreatment up = DefaultTrafficTreatment.builder()
-                .add(tracker.clear())
-                .setOutput(PortNumber.CONTROLLER)
-                .build();
-        TrafficSelector isNew = DefaultTrafficSelector.builder()
-                .add(tracker.state(Conntrack.TRACKED | Conntrack.NEW, 0))
-                .build();
+    private final Function<DeviceId, ? extends Conntrack> trackers;
+
+    /** Leaves to the controller what no permit covers. A switch that refuses these flows cannot track. */
+    public static FlowPlan misses(DeviceId device, Conntrack tracker) {
         FlowPlan plan = new FlowPlan();
-        plan.rest.add(new PlannedFlow(device, FlowPriority.NEW_CONNECTION_COPY, isNew, up, Decision.FOREVER));
+        MISSES.forEach(miss -> plan.rest.add(new PlannedFlow(
+                device,
+                miss,
+                DefaultTrafficSelector.emptySelector(),
+                toController(tracker).build(),
+                Decision.FOREVER)));
+        return plan;
+    }
+
+    /** No permit depends on this flow, so neither its meter nor its loss can hold up a packet. */
+    public static FlowPlan copies(DeviceId device, Conntrack tracker, Optional<MeterId> meter) {
+        TrafficTreatment.Builder actions = toController(tracker);
+        meter.ifPresent(actions::meter);
+        FlowPlan plan = new FlowPlan();
         plan.rest.add(new PlannedFlow(
-                device, FlowPriority.NOT_A_REPLY, DefaultTrafficSelector.emptySelector(), up, Decision.FOREVER));
+                device,
+                FlowPriority.NEW_CONNECTION_COPY,
+                FlowParts.selector(List.of(tracker.state(Conntrack.NEW))),
+                actions.build(),
+                Decision.FOREVER));
         return plan;
     }
 
-    public static FlowPlan flowsFor(
-            Permit permit, Route there, Route back, Conntrack atClient, Conntrack atServer, QosMarking marking) {
+    public FlowPlan flowsFor(Permit permit, TargetGroup group, Route there, Route back, QosMarking marking) {
+        Station server = there.to;
+        Conntrack atClient = trackers.apply(there.from.port.deviceId());
+        Conntrack atServer = trackers.apply(server.port.deviceId());
+        // One for each server, so that no ICMP error can be about a connection to another.
+        String zone = server.macText() + server.port;
+        IpPrefix client = permit.connection.source.toIpPrefix();
+        long until = permit.decision.until;
+
         FlowPlan plan = new FlowPlan();
-        FiveTuple requests = permit.connection.fromAnyPort();
-        plan.ingress.add(new LabelPath(there, FlowParts.match(requests, false), permit.decision.until)
-                .atFirstSwitch(
-                        actions -> actions.add(atClient.lookUp(FlowTable.COPY)).add(atClient.commit()))
-                .atFirstSwitch(actions -> marking.addTo(actions, there.from.port.deviceId(), true))
-                .atLastSwitch(atServer.commit())
-                .addTo(plan, FlowPriority.TRACKED_REQUEST, FlowPriority.LABEL_TO_SERVICE));
+        for (Station end : List.of(there.from, server)) {
+            plan.shared.put(List.of(group, end.port.deviceId()), () -> GroupFlows.classify(end.port.deviceId(), group));
+        }
+        plan.shared.put(
+                List.of(group, server),
+                () -> GroupFlows.lookUp(server, group, atServer.lookUp(zone, FlowTable.SOURCE)));
+        plan.ingress.add(new LabelPath(there, match(group.id, client, FlowParts::source), until)
+                .atFirstSwitch(atClient.lookUp(zone, FlowTable.COPY))
+                .atFirstSwitch(atClient.commit(zone))
+                .marked(marking)
+                .endingIn(FlowTable.DESTINATION)
+                .atLastSwitch(atServer.commit(zone))
+                .addTo(plan, FlowPriority.TRACKED_REQUEST, FlowPriority.TRACKED_REQUEST));
+        addReply(
+                plan,
+                new LabelPath(back, match(group.id, client, FlowParts::destination), until)
+                        .onlyIf(atServer.state(Conntrack.ESTABLISHED | Conntrack.REPLY))
+                        .marked(marking)
+                        .atLastSwitch(atClient.commit(zone)));
 
-        List<Criterion> replies = FlowParts.match(requests.reverse(), true);
-        plan.rest.add(lookUp(back.from, replies, atServer));
-        plan.rest.add(new LabelPath(back, replies, permit.decision.until)
-                .onlyIf(atServer.state(Conntrack.TRACKED | Conntrack.ESTABLISHED | Conntrack.REPLY, 0))
-                .atFirstSwitch(actions -> marking.addTo(actions, back.from.port.deviceId(), true))
-                .atLastSwitch(atClient.update())
-                .addTo(plan, FlowPriority.TRACKED_REPLY, FlowPriority.LABEL));
+        LabelPath errors = new LabelPath(back, match(GroupFlows.ERRORS, client, FlowParts::destination), until)
+                .onlyIf(atServer.state(Conntrack.RELATED | Conntrack.REPLY))
+                .marked(marking.withoutClass());
+        // A router's errors bear the addresses of whatever lies behind it.
+        if (permit.server.sources.containsKey(permit.connection.destination)) {
+            errors.onlyIf(FlowParts.source(permit.connection.destination.toIpPrefix()));
+        }
+        addReply(plan, errors);
         return plan;
     }
 
-    /** All of a service's permits share this. */
-    private static PlannedFlow lookUp(Station server, List<Criterion> replies, Conntrack tracker) {
-        List<Criterion> toAnyDevice = new ArrayList<>(replies);
-        toAnyDevice.removeIf(each -> each.type() == Criterion.Type.IPV4_DST || each.type() == Criterion.Type.IPV6_DST);
-        return new PlannedFlow(
-                server.port.deviceId(),
-                FlowPriority.TRACKED_LOOKUP,
-                FlowParts.sentBy(server, toAnyDevice).build(),
-                DefaultTrafficTreatment.builder()
-                        .add(tracker.lookUp(FlowTable.REPLY))
-                        .build(),
-                Decision.FOREVER);
+    private static void addReply(FlowPlan plan, LabelPath path) {
+        plan.rest.add(
+                path.endingIn(FlowTable.SOURCE).addTo(plan, FlowPriority.TRACKED_REPLY, FlowPriority.TRACKED_REPLY));
+    }
+
+    private static List<Criterion> match(long group, IpPrefix client, Function<IpPrefix, Criterion> as) {
+        return List.of(Criteria.matchMetadata(group), FlowParts.etherType(client.address()), as.apply(client));
+    }
+
+    private static TrafficTreatment.Builder toController(Conntrack tracker) {
+        return DefaultTrafficTreatment.builder().add(tracker.clear()).setOutput(PortNumber.CONTROLLER);
     }
 }
