@@ -16,7 +16,7 @@ public final class EngineContext {
     private final EngineOutput output;
 
     @Getter
-    private volatile Policy policy;
+    private Policy policy;
 
     @Getter
     private IsolationSettings settings = IsolationSettings.DEFAULTS;

@@ -14,9 +14,9 @@ import org.bulkhead.isolation.identity.HostLocator;
 import org.bulkhead.isolation.pipeline.PlannedFlow;
 import org.bulkhead.isolation.pipeline.QosPlanner;
 import org.bulkhead.isolation.routing.Topology;
+import org.bulkhead.southbound.api.Conntrack;
 import org.bulkhead.southbound.api.FlowReconciler;
 import org.bulkhead.southbound.api.FlowStats;
-import org.bulkhead.southbound.api.SwitchExtensions;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.meter.MeterId;
@@ -36,8 +36,8 @@ public final class PreinstalledFlows {
     private final SharedFlowTable flows;
     private final TrackingSwitches switches;
     private final LeaseRenewals leases;
-    private final QosPlanner qos;
-    private Map<DeviceId, SwitchExtensions> trackers = Map.of();
+
+    private Map<DeviceId, Conntrack> trackers = Map.of();
     private Map<DeviceId, MeterId> copyMeters = Map.of();
     private boolean adopted;
 
@@ -59,7 +59,6 @@ public final class PreinstalledFlows {
                 context, topology, bindings, evaluator, issuer, locator, qos, flows, switches, neighbours);
         leases = new LeaseRenewals(context, topology, bindings, evaluator, dhcpServers, flows, neighbours);
         copies = new CopyCounter(PlannedFlow.copyCookie(app));
-        this.qos = qos;
     }
 
     /** Takes the cookies of the flows that an earlier run left on each switch. Those still needed stay in place. */
@@ -67,13 +66,13 @@ public final class PreinstalledFlows {
         adopted = true;
         copies.adopt(cookies);
         flows.adopt(cookies, () -> {
-            updateSwitches(now);
+            switches.update(trackers, copyMeters, now);
             onPolicyChanged(now);
         });
     }
 
     /** The switches whose drivers can express tracking. Empty leaves everything to the exact pipeline. */
-    public void setTrackers(Map<DeviceId, SwitchExtensions> offered) {
+    public void setTrackers(Map<DeviceId, Conntrack> offered) {
         Sets.difference(offered.keySet(), trackers.keySet()).forEach(copies::restart);
         trackers = offered;
     }
@@ -115,21 +114,12 @@ public final class PreinstalledFlows {
         copies.onReports(device, reports);
     }
 
-    /** Returns whether the switches that have their extensions have changed, and markings with them. */
-    public boolean tick(long now) {
+    public void tick(long now) {
         flows.retry(now);
-        boolean changed = adopted && updateSwitches(now);
-        update(UPDATES_PER_TICK, now);
-        return changed;
-    }
-
-    private boolean updateSwitches(long now) {
-        boolean changed = switches.update(trackers, copyMeters, now);
-        if (changed) {
-            qos.setExtensions(switches.confirmed());
+        if (adopted && switches.update(trackers, copyMeters, now)) {
             permits.invalidateAll();
         }
-        return changed;
+        update(UPDATES_PER_TICK, now);
     }
 
     private void update(int limit, long now) {

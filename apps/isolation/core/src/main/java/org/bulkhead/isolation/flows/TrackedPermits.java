@@ -21,7 +21,6 @@ import org.bulkhead.isolation.access.PermitIssuer;
 import org.bulkhead.isolation.access.PolicyEvaluator;
 import org.bulkhead.isolation.api.Binding;
 import org.bulkhead.isolation.api.Inspection;
-import org.bulkhead.isolation.api.IsolationSettings;
 import org.bulkhead.isolation.api.Route;
 import org.bulkhead.isolation.api.Station;
 import org.bulkhead.isolation.api.policy.Policy;
@@ -37,8 +36,6 @@ import org.bulkhead.isolation.pipeline.conntrack.TargetGroupIndex;
 import org.bulkhead.isolation.routing.LabelRouteSelector;
 import org.bulkhead.isolation.routing.Topology;
 import org.bulkhead.net.api.FiveTuple;
-import org.bulkhead.southbound.api.SwitchExtensions;
-import org.onosproject.net.DeviceId;
 import org.onosproject.net.flow.FlowRule;
 
 /**
@@ -110,7 +107,7 @@ public final class TrackedPermits {
 
     void invalidateAll() {
         changed.addAll(byClient.keySet());
-        if (!trackers().isEmpty()) {
+        if (!switches.confirmed().isEmpty()) {
             bindings.all().forEach(device -> changed.add(device.id));
         }
     }
@@ -128,7 +125,7 @@ public final class TrackedPermits {
 
     /** A grant has begun, changed or ended. The device's permits for other services stay as they are. */
     void updateService(String id, String service, long now) {
-        if (trackers().isEmpty() && permits.isEmpty()) {
+        if (switches.confirmed().isEmpty() && permits.isEmpty()) {
             return;
         }
         Set<TargetGroup> affected = new LinkedHashSet<>();
@@ -219,7 +216,8 @@ public final class TrackedPermits {
         QosMarking marking = qos.markingFor(context.policy(), permit);
         flows.set(
                 key,
-                new ConntrackPipeline(trackers()::get).flowsFor(permit, group, there.get(), back.get(), marking),
+                new ConntrackPipeline(switches.confirmed()::get)
+                        .flowsFor(permit, group, there.get(), back.get(), marking),
                 now);
         // It may be that of another device, from which this one has taken the address over.
         Optional<TrackedPermit> replaced = Optional.ofNullable(permits.get(key));
@@ -232,13 +230,7 @@ public final class TrackedPermits {
     }
 
     private boolean canTrack(Binding device) {
-        return trackers().containsKey(device.station.port.deviceId()) && bindings.isPresent(device);
-    }
-
-    private Map<DeviceId, SwitchExtensions> trackers() {
-        return context.settings().pipeline == IsolationSettings.PipelineType.CONNTRACK
-                ? switches.confirmed()
-                : Map.of();
+        return switches.confirmed().containsKey(device.station.port.deviceId()) && bindings.isPresent(device);
     }
 
     private void dependOn(Binding client, Object server) {

@@ -80,15 +80,13 @@ final class EngineLoop implements Executor, ThreadOwner, TopologyListener {
         loop.execute(() -> run(event));
     }
 
-    void offer(ConnectPoint port, Frame frame, boolean copy) {
-        Event event =
-                copy ? (any, now) -> engine.onCopy(port, frame, now) : (any, now) -> engine.onFrame(port, frame, now);
-        loop.offer(queueOf(port, copy), () -> run(event));
+    void offer(ConnectPoint port, Frame frame) {
+        loop.offer(port, () -> run((any, now) -> engine.onFrame(port, frame, now)));
     }
 
     /** Copies have queues of their own, so that they never crowd out a packet that waits for its flows. */
-    static Object queueOf(ConnectPoint port, boolean copy) {
-        return copy ? List.of(port) : port;
+    void offerCopy(ConnectPoint port, Frame frame) {
+        loop.offer(List.of(port), () -> run((any, now) -> engine.onCopy(port, frame, now)));
     }
 
     void tick() {
