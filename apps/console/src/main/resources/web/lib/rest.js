@@ -6,6 +6,8 @@ import { queryString } from "./page.js";
 export const TIMEOUT_MS = 30_000;
 /** The most rows that the apps give at once. */
 const MAX_LIMIT = 10_000;
+/** How many rows may end between two pages, at the first attempt and at the next. */
+const OVERLAPS = [1_000, 8_000];
 
 /** For answers that do not come from an app, and so have no message. */
 const MEANINGS = new Map([
@@ -92,18 +94,39 @@ export function list(path, name, key) {
 }
 
 /**
- * Every matching row. New rows push old ones onto the next page, so those come twice.
+ * Every matching row. Rows that come and go meanwhile shift the others, so the pages overlap.
  * @template Row
  * @param {List<Row>} source
  * @param {Query} query
  */
 export async function allRows(source, query = {}) {
+  for (const overlap of OVERLAPS) {
+    const rows = await joinPages(source, query, overlap);
+    if (rows) {
+      return rows;
+    }
+  }
+  throw new Error(`The ${source.name} change too fast to be read whole. Narrow the search.`);
+}
+
+/**
+ * Null if a page shares no row with those before it, since rows may then lie in between.
+ * @template Row
+ * @param {List<Row>} source
+ * @param {Query} query
+ * @param {number} overlap
+ */
+async function joinPages(source, query, overlap) {
   /** @type {Row[]} */
   let all = [];
-  for (let offset = 0, more = true; more; offset += MAX_LIMIT) {
+  for (let offset = 0, more = true; more; offset += MAX_LIMIT - overlap) {
     const page = await source.page({ ...query, offset, limit: MAX_LIMIT });
     const seen = new Set(all.map(source.key));
-    all = all.concat(page.rows.filter((row) => !seen.has(source.key(row))));
+    const unseen = page.rows.filter((row) => !seen.has(source.key(row)));
+    if (offset > 0 && unseen.length === page.rows.length) {
+      return null;
+    }
+    all = all.concat(unseen);
     more = page.more;
   }
   return all;
