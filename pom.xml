@@ -54,6 +54,8 @@
       com.fasterxml.jackson.*;version="[2.10,3)"
     </onos.imports>
     <build.config>${maven.multiModuleProjectDirectory}/build</build.config>
+    <!-- Most modules' tests end before the optimising compiler pays off. -->
+    <tests.jit.level>1</tests.jit.level>
   </properties>
 
   <dependencyManagement>
@@ -228,7 +230,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>-XX:TieredStopAtLevel=1</argLine>
+            <argLine>-XX:TieredStopAtLevel=${tests.jit.level}</argLine>
             <systemPropertyVariables>
               <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
               <jqwik.reporting.onlyFailures>true</jqwik.reporting.onlyFailures>

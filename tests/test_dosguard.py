@@ -193,6 +193,7 @@ def test_a_full_table_leaves_the_flood_to_the_controller(lab, guard):
     guard.await_drop("mallory")
 
 
+@pytest.mark.slow
 def test_slow_attackers_get_only_a_share_of_a_crowded_table(lab, isolation, guard):
     guard.configure(tableSize=600)
     isolation.grant(lab.alice, "web")
@@ -260,6 +261,7 @@ def test_limits_incidents_and_baselines_outlast_the_app_and_its_rules_do_not(lab
     assert guard.incidents(action="drop")[0]["endedBy"] == "the app stopped"
 
 
+@pytest.mark.slow
 def test_alone_beside_a_reactive_forwarder(lab, guard):
     lab.undo.callback(lab.introduce_hosts)
     lab.undo.enter_context(dosguard.without(lab.running, install.ISOLATION))

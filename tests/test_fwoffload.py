@@ -49,6 +49,7 @@ def test_a_large_transfer_leaves_the_firewall_and_returns_when_idle(offload, ipv
     assert pipe.carries()
 
 
+@pytest.mark.slow
 def test_a_transfer_outlasts_the_firewalls_timeout(lab, offload):
     offload.sysctl(ESTABLISHED_TIMEOUT, 4)
     pipe, stream = offload.offloaded_pipe()
@@ -62,6 +63,7 @@ def test_a_transfer_outlasts_the_firewalls_timeout(lab, offload):
     assert pipe.carries(LARGE)
 
 
+@pytest.mark.slow
 def test_a_close_on_the_bypass_ends_the_record_once_all_is_quiet(offload):
     offload.configure(quietSeconds=1, idleMillis=1000)
     pipe, stream = offload.offloaded_pipe()
@@ -204,6 +206,7 @@ def test_the_firewall_withdraws_a_connection(offload, agent_is_away):
     assert offload.is_cut(pipe)
 
 
+@pytest.mark.slow
 def test_a_heavier_transfer_displaces_a_lighter_one_for_good(offload):
     offload.configure(tableBudget=2)
     light, heavy = offload.pipe(), offload.pipe()
@@ -267,6 +270,7 @@ def teach(lab, offload, classifier):
     wait_until(has_learnt, f"the {classifier} to know the large transfers", 120, interval=0)
 
 
+@pytest.mark.slow
 def test_first_packets_are_learnt_and_the_model_outlasts_the_app(lab, offload):
     teach(lab, offload, "tree")
     with offload.stopped():

@@ -90,6 +90,7 @@ def test_with_no_firewall_alive_inspected_services_are_closed(lab, isolation, of
     assert pipe.carries(within=60)
 
 
+@pytest.mark.slow
 def test_with_the_app_off_services_are_closed_and_then_transfers_resume(lab, isolation, offload):
     offload.forget_devices()
     isolation.grant(lab.bob, "files")

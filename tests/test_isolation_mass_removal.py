@@ -83,6 +83,7 @@ def open_many(lab, isolation):
 
 
 @pytest.mark.parametrize("polled", [True, False], ids=["polled", "not-polled"])
+@pytest.mark.slow
 def test_a_revocation_of_thousands_of_rules_leaves_none_and_is_not_reported_whole(
     lab, isolation, floods_allowed, polled
 ):

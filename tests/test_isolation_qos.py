@@ -73,6 +73,7 @@ def test_a_guaranteed_service_survives_a_flood_only_with_its_class(lab):
 
 
 @pytest.mark.usefixtures("pipeline")
+@pytest.mark.slow
 def test_a_class_is_held_to_its_limit(lab):
     with (
         contention.services(lab.running, {**GOLD, "guaranteedKbps": 1000, "limitKbps": 3000}),

@@ -192,6 +192,7 @@ def test_a_rule_that_is_not_in_the_desired_state_is_deleted(lab, isolation):
     wait_until(lambda: not isolation.rules(tp_dst=7), "the stray to go")
 
 
+@pytest.mark.slow
 def test_a_rule_that_returns_to_onoss_store_is_not_put_back_for_ever(lab, isolation):
     """ONOS stores a rule anew if it is removed just as a poll reports it."""
     flows = f"/onos/v1/flows/{lab.s1.id}"
@@ -223,6 +224,7 @@ def test_fwds_rules_are_removed_and_other_apps_rules_reported(lab, isolation):
     wait_until(lambda: not isolation.get("status")["warnings"], "the warning to end")
 
 
+@pytest.mark.slow
 def test_another_apps_rules_are_reported_only_while_onos_knows_their_switch(lab, isolation):
     def warnings():
         return isolation.get("status")["warnings"]

@@ -181,6 +181,7 @@ def test_many_services_can_be_searched(portal, open_portal):
     expect(page.get_by_role("heading", level=2)).to_have_text(["lab-70"])
 
 
+@pytest.mark.slow
 def test_a_user_with_nothing_is_told_so_and_a_silent_portal_is_noticed(open_portal):
     page = open_portal("mallory")
     expect(page.get_by_text("No services for you yet")).to_be_visible()

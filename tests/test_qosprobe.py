@@ -151,6 +151,7 @@ def test_the_control_plane_is_measured_unseen_by_the_other_apps(lab, isolation):
     wait_until(lambda: bypass_budget() == unmeasured, "fwoffload to forget the capacity")
 
 
+@pytest.mark.slow
 def test_a_port_has_one_run_until_that_is_cancelled(lab):
     run = start_metering(lab, lab.s1)
     across = request("rule-delay", "s2") | {"sink": "sink1"}

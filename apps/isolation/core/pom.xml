@@ -17,6 +17,7 @@
     <rest.path>/onos/isolation</rest.path>
     <rest.title>Bulkhead isolation</rest.title>
     <rest.applications>org.bulkhead.isolation.web.IsolationApplication</rest.applications>
+    <tests.jit.level>4</tests.jit.level>
   </properties>
 
   <build>

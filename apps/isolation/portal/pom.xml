@@ -17,6 +17,7 @@
     <rest.path>/onos/isolation/portal</rest.path>
     <rest.title>Bulkhead portal</rest.title>
     <rest.applications>org.bulkhead.isolation.portal.web.PortalApplication</rest.applications>
+    <tests.jit.level>4</tests.jit.level>
   </properties>
 
   <dependencies>
