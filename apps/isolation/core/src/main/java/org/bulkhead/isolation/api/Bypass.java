@@ -41,11 +41,6 @@ public final class Bypass {
         this.rules = List.copyOf(rules);
     }
 
-    /** The rule that counts what the client sends. */
-    public FlowRule ruleThere() {
-        return rules.get(0);
-    }
-
     /** The rule that counts what the service sends. */
     public FlowRule ruleBack() {
         return rules.get(rules.size() / 2);
