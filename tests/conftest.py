@@ -5,6 +5,7 @@ import shutil
 import signal
 from collections.abc import Iterator
 from contextlib import closing, nullcontext
+from functools import partial
 
 import pytest
 from playwright.sync_api import Browser, expect, sync_playwright
@@ -13,6 +14,7 @@ from bulkhead_lab import dosguard, fwoffload
 from bulkhead_lab.isolation import tracking
 from bulkhead_lab.launcher import launch
 from support import Testbed, logs
+from support.cluster import Cluster
 from support.console import Console
 from support.isolation import Isolation
 from support.offload import STEADY, Offload
@@ -39,6 +41,21 @@ def _uses_shared_lab(item: pytest.Item) -> bool:
 def lab() -> Iterator[Testbed]:
     with launch(f"test-{os.getpid()}", ports="free", providers=other_southbound()) as running:
         yield Testbed(running)
+
+
+@pytest.fixture(scope="module")
+def three() -> Iterator[Cluster]:
+    with launch(f"cluster-{os.getpid()}", ports="free", nodes=3) as running:
+        yield Cluster(running)
+
+
+@pytest.fixture
+def net(three: Cluster, request: pytest.FixtureRequest) -> Iterator[Cluster]:
+    """A module's own cluster of three."""
+    for node in three.nodes:
+        logs.watch(request.node, f"Log of node {node.focus}", partial(three.own_log, node))
+    yield three
+    three.reset()
 
 
 @pytest.fixture(scope="session")

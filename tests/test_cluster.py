@@ -2,38 +2,21 @@
 
 import itertools
 import json
-import os
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import partial
 
 import pytest
 
 from bulkhead_lab import cluster, dosguard, fwoffload, qosprobe
 from bulkhead_lab.flood import Flood
-from bulkhead_lab.launcher import launch
 from bulkhead_lab.node import RUN
 from bulkhead_lab.portal import Visit
 from bulkhead_lab.rest import UnreachableError
-from support import logs, threads, wait_until
-from support.cluster import SETTLE_SECONDS, Cluster
+from support import threads, wait_until
+from support.cluster import SETTLE_SECONDS
 from support.isolation import API, COMPONENT
 
 pytestmark = pytest.mark.slow
-
-
-@pytest.fixture(scope="module")
-def three():
-    with launch(f"cluster-{os.getpid()}", ports="free", nodes=3) as running:
-        yield Cluster(running)
-
-
-@pytest.fixture
-def net(three, request):
-    for node in three.nodes:
-        logs.watch(request.node, f"Log of node {node.focus}", partial(three.own_log, node))
-    yield three
-    three.reset()
 
 
 def sign_in(node, host, name):
@@ -89,7 +72,7 @@ def test_a_relayed_request_keeps_its_login_its_address_and_its_errors(net):
 def test_the_shell_and_the_settings_work_on_a_follower(net):
     node, _ = net.followers()
     policy = net.ask(node, "GET", "policy").json
-    classes = {"qosClasses": [{"name": "voice", "queue": 1, "dscp": 8}]}
+    classes = {"qosClasses": [{"name": "voice", "queue": 1, "dscp": 64}]}
     node.controller.node.path(RUN / "policy.json").write_text(json.dumps(policy | classes))
 
     granted = node.controller.cli(["isolation:grant", "--json", net.bob.ip, "web"])
@@ -97,7 +80,7 @@ def test_the_shell_and_the_settings_work_on_a_follower(net):
 
     loaded = node.controller.cli(["isolation:policy-load", str(RUN / "policy.json")])
     assert loaded.returncode != 0
-    assert "qosClasses: not on a cluster" in loaded.stdout + loaded.stderr
+    assert "qosClasses[0].dscp: " in loaded.stdout + loaded.stderr
 
     node.rest.post(COMPONENT, {"connectionQuota": 1234}).expect(200)
     wait_until(

@@ -1,4 +1,4 @@
-"""What the conntrack pipeline loses while its controller is upgraded, or dead."""
+"""What the conntrack pipeline loses while its controller is upgraded, dead or replaced."""
 
 import os
 import time
@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 from bulkhead_bench import isolation_lab, streams
 from bulkhead_bench.results import Result, Setting
 from bulkhead_bench.streams import RECEIVER, SENDER
-from bulkhead_lab import install, isolation, launcher, operations
+from bulkhead_lab import cluster, install, isolation, launcher, operations
 from bulkhead_lab.lab import Lab
-from bulkhead_lab.waiting import progress
+from bulkhead_lab.waiting import progress, wait_until
 
 RATE, SETTLE_SECONDS = 1000, 12
 DEAD_SECONDS, QUICK_DEAD_SECONDS, FLUSH_SECONDS = 600, 20, 10
@@ -27,6 +27,16 @@ def outage(setting: Setting) -> Iterator[Result]:
         lost = _lost(lab, lambda: failed.extend(_crash(lab, seconds)))
         yield Result(f"lost with the controller dead for {seconds} s", "datagrams", lost, usual, 0)
         yield Result(f"  failed of {len(failed)} new connections", "count", sum(failed), at_most=0)
+    with launcher.launch(f"bench-outage-{os.getpid()}", ports="free", nodes=3) as lab:
+        _prepare(lab)
+        usual = {"no failure": _lost(lab, lambda: None)}
+        members = cluster.members(lab)
+        leader = wait_until(lambda: cluster.leader(lab), "a leader", 60)
+        victim = next(each for each in members if each.focus == leader)
+        survivor = next(each for each in members if each is not victim)
+        with progress("Killing the leader"):
+            lost = _lost(survivor, lambda: victim.controller.stop(kill=True))
+        yield Result("lost when a cluster's leader dies", "datagrams", lost, usual, at_most=0)
 
 
 def _prepare(lab: Lab) -> None:

@@ -58,8 +58,6 @@ def run_demo(arguments: Namespace) -> int:
 
 def up(arguments: Namespace) -> int:
     """Start the lab, and return when traffic can flow."""
-    if arguments.nodes > 1 and arguments.pipeline == "conntrack":
-        raise LabError("--pipeline conntrack is for a single node")
     with launch(
         default_name(), nodes=arguments.nodes, secure=arguments.tls, providers=arguments.southbound
     ) as lab:

@@ -113,9 +113,9 @@ final class EngineFixture implements EngineOutput {
     /** Selects the conntrack pipeline, and returns when every grant has its flows. */
     void track() {
         engine.configure(new IsolationSettings(Map.of("pipeline", "conntrack")), NOW);
-        engine.onTrackers(IntStream.rangeClosed(0, SPINE)
+        engine.onExtensions(IntStream.rangeClosed(0, SPINE)
                 .mapToObj(device -> port(device, 0).deviceId())
-                .collect(Collectors.toMap(device -> device, any -> new PlainConntrack())));
+                .collect(Collectors.toMap(device -> device, any -> new PlainExtensions())));
         engine.recovery.recover(List.of(), NOW);
         settle();
         tick();

@@ -1,7 +1,6 @@
 package org.bulkhead.isolation;
 
 import com.google.common.collect.Maps;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ScheduledExecutorService;
@@ -129,9 +128,8 @@ public final class IsolationManager {
 
     private void start(BundleContext bundle, Map<String, Object> properties) {
         app = core.registerApplication("org.bulkhead.isolation");
-        if (cluster.isSingle()) {
-            whenDeactivated(() -> List.of(Meter.Unit.KB_PER_SEC, Meter.Unit.PKTS_PER_SEC)
-                    .forEach(unit -> new DropMeters(meters, app, unit).withdrawOrphans(any -> true)));
+        for (Meter.Unit unit : List.of(Meter.Unit.KB_PER_SEC, Meter.Unit.PKTS_PER_SEC)) {
+            whenDeactivated(() -> new DropMeters(meters, app, unit).withdrawOrphans(any -> true));
         }
         whenDeactivated(() -> switches.removeAllFlows(app));
         configure(properties);
@@ -160,19 +158,11 @@ public final class IsolationManager {
                 () -> profiles,
                 audit,
                 packetIo,
-                () -> warnings(foreign),
+                foreign::warnings,
                 running.own(new EventPublisher<>(events, IsolationEvent.class)),
                 settings);
         running.own(cluster.whileLeading("Isolation", leader::start));
         tuneOnos();
-    }
-
-    private List<String> warnings(ForeignRuleWatcher foreign) {
-        List<String> warnings = new ArrayList<>(foreign.warnings());
-        if (!cluster.isSingle() && settings.get().pipeline == IsolationSettings.PipelineType.CONNTRACK) {
-            warnings.add("pipeline: a cluster cannot run conntrack, so all connections get exact rules");
-        }
-        return warnings;
     }
 
     private void tuneOnos() {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import lombok.RequiredArgsConstructor;
+import lombok.extern.slf4j.Slf4j;
 import org.onlab.util.ItemNotFoundException;
 import org.onosproject.net.AbstractProjectableModel;
 import org.onosproject.net.Device;
@@ -33,6 +34,7 @@ import org.onosproject.openflow.controller.ExtensionTreatmentInterpreter;
  */
 @Workaround(versions = "2.5.0 to 2.7.0", test = "test_conntrack.py::test_a_grant_becomes_rules_that_onos_leaves_alone")
 @RequiredArgsConstructor
+@Slf4j
 public final class NiciraExtensions {
     private static final List<Class<? extends Behaviour>> BEHAVIOURS = List.of(
             ExtensionSelectorResolver.class,
@@ -46,12 +48,9 @@ public final class NiciraExtensions {
     private final DriverService drivers;
     private final DeviceService devices;
 
-    /** The switch's driver, if that has the extensions. It may wait for storage. */
-    public synchronized Optional<DriverHandler> of(DeviceId device) {
+    /** Does nothing until ONOS has its drivers, nor when it has been done. */
+    public synchronized void register() {
         try {
-            Driver ovs = registry.getDriver("ovs");
-            Map<Class<? extends Behaviour>, Class<? extends Behaviour>> extensions =
-                    Maps.toMap(BEHAVIOURS, ovs::implementation);
             Driver base = registry.getDriver("default");
             if (BEHAVIOURS.stream().noneMatch(base::hasBehaviour)) {
                 DefaultDriverProvider provider = new DefaultDriverProvider();
@@ -61,11 +60,21 @@ public final class NiciraExtensions {
                         base.manufacturer(),
                         base.hwVersion(),
                         base.swVersion(),
-                        extensions,
+                        extensions(),
                         Map.of()));
                 registry.registerProvider(provider);
                 devices.getDevices().forEach(NiciraExtensions::forgetDriver);
             }
+        } catch (ItemNotFoundException e) {
+            log.debug("ONOS's drivers are not there yet: {}", e.getMessage());
+        }
+    }
+
+    /** The switch's driver, if that has the extensions. It may wait for storage. */
+    public Optional<DriverHandler> of(DeviceId device) {
+        register();
+        try {
+            Map<Class<? extends Behaviour>, Class<? extends Behaviour>> extensions = extensions();
             return Optional.of(drivers.createHandler(device))
                     .filter(handler -> BEHAVIOURS.stream()
                             .allMatch(each -> handler.hasBehaviour(each)
@@ -73,6 +82,10 @@ public final class NiciraExtensions {
         } catch (ItemNotFoundException e) {
             return Optional.empty();
         }
+    }
+
+    private Map<Class<? extends Behaviour>, Class<? extends Behaviour>> extensions() {
+        return Maps.toMap(BEHAVIOURS, registry.getDriver("ovs")::implementation);
     }
 
     /** A device keeps the driver that it first saw, with which ONOS's REST API and shell could not show its flows. */

@@ -29,10 +29,10 @@ public interface SwitchService {
     Optional<Set<SwitchCapability>> capabilities(DeviceId device);
 
     /**
-     * Empty unless the switch's driver can express connection tracking. Whether the switch can track shows only when it
+     * Empty unless the switch's driver can express them. Whether the switch has them shows only when it
      * is sent such a flow. It may wait for storage.
      */
-    Optional<Conntrack> conntrack(DeviceId device);
+    Optional<SwitchExtensions> extensions(DeviceId device);
 
     /** Of the switches that this node is the master of. */
     SwitchTables localTables();

@@ -22,6 +22,7 @@ import org.projectfloodlight.openflow.protocol.action.OFAction;
 import org.projectfloodlight.openflow.protocol.action.OFActionGroup;
 import org.projectfloodlight.openflow.protocol.action.OFActionNiciraCt;
 import org.projectfloodlight.openflow.protocol.action.OFActionNiciraCtClear;
+import org.projectfloodlight.openflow.protocol.action.OFActionNiciraLoad;
 import org.projectfloodlight.openflow.protocol.action.OFActionOutput;
 import org.projectfloodlight.openflow.protocol.action.OFActionSetField;
 import org.projectfloodlight.openflow.protocol.instruction.OFInstruction;
@@ -180,11 +181,15 @@ final class FlowDecoder {
                 actions.add(FlowAction.pushVlan());
             } else if (action instanceof OFActionNiciraCtClear) {
                 actions.add(FlowAction.setField(HeaderField.CT_STATE, HeaderField.CT_STATE.exactly(0), Map.of()));
-            } else if (!HARMLESS.contains(action.getType())) {
+            } else if (!HARMLESS.contains(action.getType()) && !loadsTos(action)) {
                 actions.add(FlowAction.unknown(action.getType() + " action"));
             }
         }
         return actions;
+    }
+
+    private static boolean loadsTos(OFAction action) {
+        return action instanceof OFActionNiciraLoad && ((OFActionNiciraLoad) action).getDst() == NiciraConntrack.IP_TOS;
     }
 
     /** Without a table, it changes only the tracker. Address translation and helpers are not followed. */

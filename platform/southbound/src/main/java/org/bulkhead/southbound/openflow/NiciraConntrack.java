@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import lombok.EqualsAndHashCode;
-import org.bulkhead.southbound.api.Conntrack;
 import org.bulkhead.southbound.api.FlowTable;
+import org.bulkhead.southbound.api.SwitchExtensions;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.behaviour.ExtensionSelectorResolver;
 import org.onosproject.net.behaviour.ExtensionTreatmentResolver;
@@ -22,12 +22,16 @@ import org.onosproject.net.flow.instructions.ExtensionTreatmentType.ExtensionTre
 import org.onosproject.net.flow.instructions.Instruction;
 import org.onosproject.net.flow.instructions.Instructions;
 
-/** Open vSwitch's {@code ct} action and {@code ct_state} match, through the extensions of ONOS's driver. */
+/** Open vSwitch's {@code ct} and {@code load} actions and its {@code ct_state} match, through the extensions of ONOS's driver. */
 @EqualsAndHashCode(onlyExplicitlyIncluded = true)
-final class NiciraConntrack implements Conntrack {
+final class NiciraConntrack implements SwitchExtensions {
     private static final int COMMIT = 1;
     private static final short NO_TABLE = 0xff;
     private static final int ZONES = 65_535;
+    /** NXM_OF_IP_TOS, which IPv6 has too, and the offset and length of its DSCP as {@code load} encodes them. */
+    static final long IP_TOS = 0x0a01;
+
+    private static final int DSCP_BITS = 2 << 6 | 5;
 
     @EqualsAndHashCode.Include
     private final DeviceId device;
@@ -63,6 +67,12 @@ final class NiciraConntrack implements Conntrack {
     @Override
     public Instruction commit(String zone) {
         return track(COMMIT, zone, NO_TABLE);
+    }
+
+    @Override
+    public Instruction setDscp(int dscp) {
+        return action(ExtensionTreatmentTypes.NICIRA_LOAD, Map.of("dst", IP_TOS, "ofsNbits", DSCP_BITS, "value", (long)
+                dscp));
     }
 
     @Override

@@ -20,12 +20,12 @@ import org.bulkhead.onoscompat.api.PollSuppression;
 import org.bulkhead.onoscompat.api.QuietFlowRemover;
 import org.bulkhead.runtime.api.ClusterRuntime;
 import org.bulkhead.runtime.api.Lifecycle;
-import org.bulkhead.southbound.api.Conntrack;
 import org.bulkhead.southbound.api.FlowPriority;
 import org.bulkhead.southbound.api.FlowReconciler;
 import org.bulkhead.southbound.api.FlowTableMonitor;
 import org.bulkhead.southbound.api.FlowWriter;
 import org.bulkhead.southbound.api.SwitchCapability;
+import org.bulkhead.southbound.api.SwitchExtensions;
 import org.bulkhead.southbound.api.SwitchService;
 import org.bulkhead.southbound.api.SwitchTables;
 import org.bulkhead.southbound.api.TopologyListener;
@@ -57,6 +57,8 @@ import org.projectfloodlight.openflow.protocol.OFVersion;
 @Slf4j
 @Component(immediate = true, service = SwitchService.class)
 public final class SwitchManager implements SwitchService {
+    private static final long DRIVER_MILLIS = 1_000;
+
     @Reference
     ClusterRuntime cluster;
 
@@ -99,6 +101,11 @@ public final class SwitchManager implements SwitchService {
     void activate() {
         running.start(log, "No app can reach the switches", () -> {
             extensions = new NiciraExtensions(driverRegistry, drivers, devices);
+            if (!cluster.isSingle()) {
+                // Any node may be sent a flow, and one without the extensions would leave out its match on the state.
+                extensions.register();
+                Lifecycle.repeat(running.thread("bulkhead-drivers"), extensions::register, DRIVER_MILLIS);
+            }
             local = new OpenFlowTables(OpenFlowChannels.local(controller));
             all = cluster.isSingle()
                     ? local
@@ -152,7 +159,7 @@ public final class SwitchManager implements SwitchService {
     }
 
     @Override
-    public Optional<Conntrack> conntrack(DeviceId device) {
+    public Optional<SwitchExtensions> extensions(DeviceId device) {
         return extensions.of(device).map(driver -> new NiciraConntrack(device, driver));
     }
 

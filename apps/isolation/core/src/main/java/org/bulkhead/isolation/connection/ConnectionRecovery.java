@@ -53,6 +53,8 @@ public final class ConnectionRecovery {
         SetMultimap<DeviceId, Long> cookies = HashMultimap.create();
         flows.forEach(flow -> cookies.put(flow.device, flow.cookie));
         preinstalled.adopt(cookies, now);
+        connectionManager.reconsider(
+                table.active(), now); // On a cluster, only now is it known which switches can mark.
     }
 
     private void take(FiveTuple connection, boolean onlyIfDecided, long now) {

@@ -16,7 +16,7 @@ public final class EngineContext {
     private final EngineOutput output;
 
     @Getter
-    private Policy policy;
+    private volatile Policy policy;
 
     @Getter
     private IsolationSettings settings = IsolationSettings.DEFAULTS;

@@ -15,9 +15,9 @@ import org.bulkhead.isolation.verify.DeliveryChecker;
 import org.bulkhead.net.api.Frame;
 import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.AuditEvent;
-import org.bulkhead.southbound.api.Conntrack;
 import org.bulkhead.southbound.api.FlowReconciler;
 import org.bulkhead.southbound.api.FlowStats;
+import org.bulkhead.southbound.api.SwitchExtensions;
 import org.bulkhead.southbound.api.SwitchProfile;
 import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.DeviceId;
@@ -82,14 +82,19 @@ public final class IsolationEngine {
         }
     }
 
-    /** The switches that are to use the conntrack pipeline, if they prove able to. */
-    public void onTrackers(Map<DeviceId, Conntrack> offered) {
+    /** The switches whose extensions are to be used, if they prove to have them. */
+    public void onExtensions(Map<DeviceId, SwitchExtensions> offered) {
         parts.preinstalled.setTrackers(offered);
     }
 
     /** The meter that limits each switch's copies of first packets. */
     public void onCopyMeters(Map<DeviceId, MeterId> meters) {
         parts.preinstalled.setCopyMeters(meters);
+    }
+
+    /** Call it first on a cluster, which cannot pass on ONOS's own action for a DSCP. */
+    public void markByExtension() {
+        parts.qos.markByExtension();
     }
 
     public void onSwitch(DeviceId device, boolean connected, long now) {
@@ -152,7 +157,9 @@ public final class IsolationEngine {
         parts.dispatcher.tick(now);
         parts.connectionManager.tick(now);
         parts.table.expireDormant(now);
-        parts.preinstalled.tick(now);
+        if (parts.preinstalled.tick(now)) {
+            parts.connectionManager.reconsider(parts.table.active(), now);
+        }
         parts.reconciler.tick(now);
         if (now >= nextSweep) {
             nextSweep = now + SWEEP_MILLIS;

@@ -14,9 +14,9 @@ import org.bulkhead.isolation.identity.HostLocator;
 import org.bulkhead.isolation.pipeline.PlannedFlow;
 import org.bulkhead.isolation.pipeline.QosPlanner;
 import org.bulkhead.isolation.routing.Topology;
-import org.bulkhead.southbound.api.Conntrack;
 import org.bulkhead.southbound.api.FlowReconciler;
 import org.bulkhead.southbound.api.FlowStats;
+import org.bulkhead.southbound.api.SwitchExtensions;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.meter.MeterId;
@@ -36,8 +36,8 @@ public final class PreinstalledFlows {
     private final SharedFlowTable flows;
     private final TrackingSwitches switches;
     private final LeaseRenewals leases;
-
-    private Map<DeviceId, Conntrack> trackers = Map.of();
+    private final QosPlanner qos;
+    private Map<DeviceId, SwitchExtensions> trackers = Map.of();
     private Map<DeviceId, MeterId> copyMeters = Map.of();
     private boolean adopted;
 
@@ -59,6 +59,7 @@ public final class PreinstalledFlows {
                 context, topology, bindings, evaluator, issuer, locator, qos, flows, switches, neighbours);
         leases = new LeaseRenewals(context, topology, bindings, evaluator, dhcpServers, flows, neighbours);
         copies = new CopyCounter(PlannedFlow.copyCookie(app));
+        this.qos = qos;
     }
 
     /** Takes the cookies of the flows that an earlier run left on each switch. Those still needed stay in place. */
@@ -66,13 +67,13 @@ public final class PreinstalledFlows {
         adopted = true;
         copies.adopt(cookies);
         flows.adopt(cookies, () -> {
-            switches.update(trackers, copyMeters, now);
+            updateSwitches(now);
             onPolicyChanged(now);
         });
     }
 
     /** The switches whose drivers can express tracking. Empty leaves everything to the exact pipeline. */
-    public void setTrackers(Map<DeviceId, Conntrack> offered) {
+    public void setTrackers(Map<DeviceId, SwitchExtensions> offered) {
         Sets.difference(offered.keySet(), trackers.keySet()).forEach(copies::restart);
         trackers = offered;
     }
@@ -114,12 +115,21 @@ public final class PreinstalledFlows {
         copies.onReports(device, reports);
     }
 
-    public void tick(long now) {
+    /** Returns whether the switches that have their extensions have changed, and markings with them. */
+    public boolean tick(long now) {
         flows.retry(now);
-        if (adopted && switches.update(trackers, copyMeters, now)) {
+        boolean changed = adopted && updateSwitches(now);
+        update(UPDATES_PER_TICK, now);
+        return changed;
+    }
+
+    private boolean updateSwitches(long now) {
+        boolean changed = switches.update(trackers, copyMeters, now);
+        if (changed) {
+            qos.setExtensions(switches.confirmed());
             permits.invalidateAll();
         }
-        update(UPDATES_PER_TICK, now);
+        return changed;
     }
 
     private void update(int limit, long now) {

@@ -21,6 +21,7 @@ import org.bulkhead.isolation.access.PermitIssuer;
 import org.bulkhead.isolation.access.PolicyEvaluator;
 import org.bulkhead.isolation.api.Binding;
 import org.bulkhead.isolation.api.Inspection;
+import org.bulkhead.isolation.api.IsolationSettings;
 import org.bulkhead.isolation.api.Route;
 import org.bulkhead.isolation.api.Station;
 import org.bulkhead.isolation.api.policy.Policy;
@@ -36,6 +37,8 @@ import org.bulkhead.isolation.pipeline.conntrack.TargetGroupIndex;
 import org.bulkhead.isolation.routing.LabelRouteSelector;
 import org.bulkhead.isolation.routing.Topology;
 import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.southbound.api.SwitchExtensions;
+import org.onosproject.net.DeviceId;
 import org.onosproject.net.flow.FlowRule;
 
 /**
@@ -107,7 +110,7 @@ public final class TrackedPermits {
 
     void invalidateAll() {
         changed.addAll(byClient.keySet());
-        if (!switches.confirmed().isEmpty()) {
+        if (!trackers().isEmpty()) {
             bindings.all().forEach(device -> changed.add(device.id));
         }
     }
@@ -125,7 +128,7 @@ public final class TrackedPermits {
 
     /** A grant has begun, changed or ended. The device's permits for other services stay as they are. */
     void updateService(String id, String service, long now) {
-        if (switches.confirmed().isEmpty() && permits.isEmpty()) {
+        if (trackers().isEmpty() && permits.isEmpty()) {
             return;
         }
         Set<TargetGroup> affected = new LinkedHashSet<>();
@@ -216,8 +219,7 @@ public final class TrackedPermits {
         QosMarking marking = qos.markingFor(context.policy(), permit);
         flows.set(
                 key,
-                new ConntrackPipeline(switches.confirmed()::get)
-                        .flowsFor(permit, group, there.get(), back.get(), marking),
+                new ConntrackPipeline(trackers()::get).flowsFor(permit, group, there.get(), back.get(), marking),
                 now);
         // It may be that of another device, from which this one has taken the address over.
         Optional<TrackedPermit> replaced = Optional.ofNullable(permits.get(key));
@@ -230,7 +232,13 @@ public final class TrackedPermits {
     }
 
     private boolean canTrack(Binding device) {
-        return switches.confirmed().containsKey(device.station.port.deviceId()) && bindings.isPresent(device);
+        return trackers().containsKey(device.station.port.deviceId()) && bindings.isPresent(device);
+    }
+
+    private Map<DeviceId, SwitchExtensions> trackers() {
+        return context.settings().pipeline == IsolationSettings.PipelineType.CONNTRACK
+                ? switches.confirmed()
+                : Map.of();
     }
 
     private void dependOn(Binding client, Object server) {

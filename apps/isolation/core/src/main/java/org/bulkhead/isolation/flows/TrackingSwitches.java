@@ -8,8 +8,8 @@ import java.util.Optional;
 import lombok.Getter;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.pipeline.conntrack.ConntrackPipeline;
-import org.bulkhead.southbound.api.Conntrack;
 import org.bulkhead.southbound.api.FlowTable;
+import org.bulkhead.southbound.api.SwitchExtensions;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.meter.MeterId;
 
@@ -17,14 +17,14 @@ import org.onosproject.net.meter.MeterId;
 @RequiredArgsConstructor
 final class TrackingSwitches {
     private final SharedFlowTable flows;
-    private Map<DeviceId, Conntrack> candidates = Map.of();
+    private Map<DeviceId, SwitchExtensions> candidates = Map.of();
     private Map<DeviceId, MeterId> copyMeters = Map.of();
 
     @Getter
-    private Map<DeviceId, Conntrack> confirmed = Map.of();
+    private Map<DeviceId, SwitchExtensions> confirmed = Map.of();
 
     /** Takes the switches whose driver can express tracking, and returns whether those that track have changed. */
-    boolean update(Map<DeviceId, Conntrack> offered, Map<DeviceId, MeterId> meters, long now) {
+    boolean update(Map<DeviceId, SwitchExtensions> offered, Map<DeviceId, MeterId> meters, long now) {
         if (!offered.equals(candidates) || !meters.equals(copyMeters)) {
             for (DeviceId device : Sets.difference(candidates.keySet(), offered.keySet())) {
                 flows.remove(device, now);
@@ -40,7 +40,7 @@ final class TrackingSwitches {
             candidates = offered;
             copyMeters = meters;
         }
-        Map<DeviceId, Conntrack> tracking = Map.copyOf(Maps.filterKeys(candidates, flows::isInstalled));
+        Map<DeviceId, SwitchExtensions> tracking = Map.copyOf(Maps.filterKeys(candidates, flows::isInstalled));
         boolean changed = !tracking.equals(confirmed);
         confirmed = tracking;
         return changed;

@@ -50,17 +50,9 @@ final class DefaultIsolationService implements IsolationService {
     private final FlowTableVerifier verifier;
     private final EventPublisher<IsolationEvent, IsolationListener> events;
     private final FlowAdoption adoption;
-    private final boolean singleNode;
+
     private final AtomicReference<PolicyParticipant> portal = new AtomicReference<>();
     private volatile Policy policy;
-
-    /** ONOS cannot serialise a rule that sets a DSCP, so such a rule would break the backups of its whole switch. */
-    static void checkSupport(Policy candidate, boolean singleNode) {
-        if (!singleNode && !candidate.qosClasses.isEmpty()) {
-            throw ApiException.invalid(
-                    "qosClasses", "not on a cluster, where ONOS cannot pass on a rule that sets a DSCP");
-        }
-    }
 
     @Override
     public Policy policy() {
@@ -70,7 +62,7 @@ final class DefaultIsolationService implements IsolationService {
     @Override
     public synchronized PolicyChangeResult changePolicy(UnaryOperator<Policy> edit, Actor actor) {
         Policy after = edit.apply(policy);
-        checkSupport(after, singleNode);
+
         adoption.finishNow();
         PolicyParticipant participant = portal.get();
         List<String> review = review(after, participant);
@@ -99,7 +91,7 @@ final class DefaultIsolationService implements IsolationService {
 
     @Override
     public PolicyChangeResult dryRun(Policy candidate) {
-        checkSupport(candidate, singleNode);
+
         PolicyParticipant participant = portal.get();
         List<String> review = review(candidate, participant);
         PortalImpact impact = participant == null ? PortalImpact.NONE : participant.impactOf(candidate);

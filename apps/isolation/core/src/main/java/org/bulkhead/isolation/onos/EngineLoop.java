@@ -80,13 +80,15 @@ final class EngineLoop implements Executor, ThreadOwner, TopologyListener {
         loop.execute(() -> run(event));
     }
 
-    void offer(ConnectPoint port, Frame frame) {
-        loop.offer(port, () -> run((any, now) -> engine.onFrame(port, frame, now)));
+    void offer(ConnectPoint port, Frame frame, boolean copy) {
+        Event event =
+                copy ? (any, now) -> engine.onCopy(port, frame, now) : (any, now) -> engine.onFrame(port, frame, now);
+        loop.offer(queueOf(port, copy), () -> run(event));
     }
 
     /** Copies have queues of their own, so that they never crowd out a packet that waits for its flows. */
-    void offerCopy(ConnectPoint port, Frame frame) {
-        loop.offer(List.of(port), () -> run((any, now) -> engine.onCopy(port, frame, now)));
+    static Object queueOf(ConnectPoint port, boolean copy) {
+        return copy ? List.of(port) : port;
     }
 
     void tick() {

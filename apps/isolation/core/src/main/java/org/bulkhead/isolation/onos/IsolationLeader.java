@@ -1,6 +1,5 @@
 package org.bulkhead.isolation.onos;
 
-import com.google.common.collect.ImmutableTable;
 import java.security.SecureRandom;
 import java.util.List;
 import java.util.concurrent.ScheduledExecutorService;
@@ -61,7 +60,6 @@ public final class IsolationLeader {
     public void start(LeaderTerm term, Lifecycle running) {
         IsolationStore storage = new IsolationStore(term::store, running.thread("bulkhead-isolation-storage"));
         Policy policy = storage.loadPolicy();
-        DefaultIsolationService.checkSupport(policy, single);
 
         EngineContext context =
                 new EngineContext(policy, new OnosOutput(term, audit.confirmedBy(storage::stored, term::isCurrent)));
@@ -77,7 +75,9 @@ public final class IsolationLeader {
                         new ExactPipeline(app),
                         this::newId,
                         System.currentTimeMillis())));
-
+        if (!single) {
+            loop.post((engine, now) -> engine.markByExtension());
+        }
         running.own(settings.follow(latest -> loop.post((engine, now) -> engine.configure(latest, now))));
         running.own(switches.watchTopology(loop));
 
@@ -91,7 +91,10 @@ public final class IsolationLeader {
         monitor.setAdopting(true);
         monitor.start(running);
         ConntrackWatcher trackers = new ConntrackWatcher(
-                switches, () -> single && settings.get().pipeline == IsolationSettings.PipelineType.CONNTRACK, loop);
+                switches,
+                () -> settings.get().pipeline == IsolationSettings.PipelineType.CONNTRACK
+                        || !single && !context.policy().qosClasses.isEmpty(),
+                loop);
         FlowAdoption adoption = new FlowAdoption(app, switches.allTables(), monitor, loop, trackers::check);
         adoption.finishIfDue();
         ScheduledExecutorService reader = running.thread("bulkhead-isolation-switches");
@@ -110,7 +113,6 @@ public final class IsolationLeader {
                 new FlowTableVerifier(switches.allTables(), loop, app),
                 events,
                 adoption,
-                single,
                 policy);
         watchProfiles(service, loop, running);
         // Last, because a step that failed after this would take a working service away from its users.
@@ -121,18 +123,15 @@ public final class IsolationLeader {
 
     private void watchProfiles(IsolationService service, EngineLoop loop, Lifecycle running) {
         SwitchProfileWatcher watcher = new SwitchProfileWatcher(
-                devices, profiles, meterUpdater(Meter.Unit.KB_PER_SEC), meterUpdater(Meter.Unit.PKTS_PER_SEC), loop);
+                devices,
+                profiles,
+                new MeterKeeper(new DropMeters(meters, app, Meter.Unit.KB_PER_SEC), single),
+                new MeterKeeper(new DropMeters(meters, app, Meter.Unit.PKTS_PER_SEC), single),
+                loop);
         Lifecycle.repeat(
                 running.thread("bulkhead-isolation-equipment"),
                 () -> watcher.check(service.policy(), settings.get()),
                 WATCH_MILLIS);
-    }
-
-    /** A cluster needs no meters, so it is spared ONOS's meter store, which can hang after storage has returned. */
-    private SwitchProfileWatcher.MeterUpdater meterUpdater(Meter.Unit unit) {
-        return single
-                ? new MeterKeeper(new DropMeters(meters, app, unit))::update
-                : (limits, all) -> ImmutableTable.of();
     }
 
     private String newId() {

@@ -32,13 +32,15 @@ final class MeterKeeper {
     private static final int ROUNDS_BETWEEN_ATTEMPTS = 10;
 
     private final DropMeters service;
+    /** A cluster's meter store can hang after storage has returned, so there it is read only once there is a limit. */
+    private final boolean readAtOnce;
 
     private final Table<String, DeviceId, Meter> meters = HashBasedTable.create();
     private final Map<DeviceId, Long> nextAttempt = new HashMap<>();
     private final List<Meter> retired = new ArrayList<>();
     private long round;
     private boolean adopted;
-    private boolean mayHaveOrphans = true;
+    private boolean mayHaveOrphans;
 
     /**
      * Gives the meters that rules may use. Call it about once a second: a switch refuses a rule whose meter has yet to
@@ -46,9 +48,10 @@ final class MeterKeeper {
      */
     Table<String, DeviceId, MeterId> update(Map<String, Integer> limits, Set<DeviceId> switches) {
         round++;
-        if (!adopted) {
+        if (!adopted && (readAtOnce || !limits.isEmpty())) {
             service.all().forEach(meter -> adopt(meter, limits));
             adopted = true;
+            mayHaveOrphans = true;
         }
         retired.forEach(service::withdraw);
         mayHaveOrphans |= !retired.isEmpty();

@@ -92,19 +92,19 @@ public final class PacketIo implements ThreadOwner {
 
     private void pass(InboundPacket packet, Frame frame, byte[] bytes) {
         ConnectPoint port = packet.receivedFrom();
+        boolean copy = packet.cookie().equals(copyCookie);
         EngineLoop receiver = engine;
-        if (receiver != null && packet.cookie().equals(copyCookie)) {
-            receiver.offerCopy(port, frame);
-        } else if (receiver != null) {
-            receiver.offer(port, frame);
+        if (receiver != null) {
+            receiver.offer(port, frame, copy);
         } else if (uplink != null) {
-            uplink.offer(port, pack(port, bytes));
+            uplink.offer(EngineLoop.queueOf(port, copy), pack(port, bytes, copy));
         }
     }
 
-    private static byte[] pack(ConnectPoint port, byte[] frame) {
+    private static byte[] pack(ConnectPoint port, byte[] frame, boolean copy) {
         byte[] device = port.deviceId().toString().getBytes(UTF_8);
-        return ByteBuffer.allocate(Integer.BYTES + device.length + Long.BYTES + frame.length)
+        return ByteBuffer.allocate(1 + Integer.BYTES + device.length + Long.BYTES + frame.length)
+                .put((byte) (copy ? 1 : 0))
                 .putInt(device.length)
                 .put(device)
                 .putLong(port.port().toLong())
@@ -113,13 +113,15 @@ public final class PacketIo implements ThreadOwner {
     }
 
     private void takeRelayed(ByteBuffer packed) {
+        boolean copy = packed.get() != 0;
         byte[] device = new byte[packed.getInt()];
         PortNumber number = PortNumber.portNumber(packed.get(device).getLong());
         byte[] frame = new byte[packed.remaining()];
         packed.get(frame);
         EngineLoop receiver = engine;
         if (receiver != null) {
-            receiver.offer(new ConnectPoint(DeviceId.deviceId(new String(device, UTF_8)), number), Frame.parse(frame));
+            receiver.offer(
+                    new ConnectPoint(DeviceId.deviceId(new String(device, UTF_8)), number), Frame.parse(frame), copy);
         }
     }
 

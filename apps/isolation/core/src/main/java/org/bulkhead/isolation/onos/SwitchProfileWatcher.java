@@ -23,19 +23,14 @@ import org.onosproject.net.meter.MeterId;
 @RequiredArgsConstructor
 final class SwitchProfileWatcher {
 
-    /** As {@link MeterKeeper#update}. */
-    interface MeterUpdater {
-        Table<String, DeviceId, MeterId> update(Map<String, Integer> limits, Set<DeviceId> switches);
-    }
-
     private static final String COPIES = "the copies of first packets";
 
     private final DeviceService devices;
     /** Gives null while no app provides profiles. */
     private final Supplier<SwitchProfileService> source;
 
-    private final MeterUpdater classMeters;
-    private final MeterUpdater copyMeters;
+    private final MeterKeeper classMeters;
+    private final MeterKeeper copyMeters;
     private final EngineLoop loop;
     private List<Object> last = List.of();
 

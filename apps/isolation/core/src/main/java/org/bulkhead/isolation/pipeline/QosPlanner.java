@@ -19,6 +19,7 @@ import org.bulkhead.isolation.api.Station;
 import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.api.policy.QosClass;
 import org.bulkhead.isolation.routing.Topology;
+import org.bulkhead.southbound.api.SwitchExtensions;
 import org.bulkhead.southbound.api.SwitchProfile;
 import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.DeviceId;
@@ -34,12 +35,27 @@ public final class QosPlanner {
     private final Map<String, QosMarking> markings = new HashMap<>();
     private Map<DeviceId, SwitchProfile> profiles = Map.of();
     private Table<String, DeviceId, MeterId> meters = ImmutableTable.of();
+    private Optional<Map<DeviceId, SwitchExtensions>> markers = Optional.empty();
+    private QosMarking bestEffort;
     private Policy markedPolicy;
 
     public void setSwitches(Map<DeviceId, SwitchProfile> newProfiles, Table<String, DeviceId, MeterId> newMeters) {
         profiles = newProfiles;
         meters = newMeters;
         markedPolicy = null;
+    }
+
+    /** For a cluster, which cannot pass on ONOS's own action for a DSCP. No switch marks until it has shown how. */
+    public void markByExtension() {
+        markers = Optional.of(Map.of());
+    }
+
+    /** Takes the switches that have proved to have their extensions. */
+    public void setExtensions(Map<DeviceId, SwitchExtensions> confirmed) {
+        if (markers.isPresent()) {
+            markers = Optional.of(confirmed);
+            markedPolicy = null;
+        }
     }
 
     public void setSpeed(ConnectPoint port, long kbps) {
@@ -54,11 +70,12 @@ public final class QosPlanner {
         if (policy != markedPolicy) {
             markedPolicy = policy;
             markings.clear();
-            Set<DeviceId> byDscp = Sets.filter(profiles.keySet(), this::queuesByDscp);
-            policy.qosClasses.forEach(
-                    qos -> markings.put(qos.name, new QosMarking(qos.dscp, qos.queue, byDscp, meters.row(qos.name))));
+            Set<DeviceId> byDscp = Set.copyOf(Sets.filter(profiles.keySet(), this::queuesByDscp));
+            bestEffort = new QosMarking(0, 0, Set.of(), Map.of(), markers);
+            policy.qosClasses.forEach(qos ->
+                    markings.put(qos.name, new QosMarking(qos.dscp, qos.queue, byDscp, meters.row(qos.name), markers)));
         }
-        return permit.qosClass.map(markings::get).orElse(QosMarking.BEST_EFFORT);
+        return permit.qosClass.map(markings::get).orElse(bestEffort);
     }
 
     public List<String> warnings(Policy policy, Permit permit, Route route) {
@@ -101,6 +118,9 @@ public final class QosPlanner {
     private Optional<String> warningFor(QosClass qos, DeviceId device) {
         SwitchProfile profile = profiles.getOrDefault(device, SwitchProfile.UNPROBED);
         String crossing = "class " + qos.name + " crosses " + device + ", which ";
+        if (markers.filter(able -> !able.containsKey(device)).isPresent()) {
+            return Optional.of(crossing + "cannot set or clear a DSCP on a cluster, as only Open vSwitch can");
+        }
         if (qos.queue == 0) {
             return Optional.empty();
         }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.assertj.core.groups.Tuple;
+import org.bulkhead.isolation.api.ConnectionTrace;
 import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.api.PathType;
 import org.bulkhead.isolation.sim.SimulatedPacket;
@@ -185,6 +186,22 @@ class ConntrackPipelineTest extends CampusFixture {
         assertThat(Sets.union(campus.table(2).rules(), campus.table(3).rules()))
                 .filteredOn(rule -> rule.treatment().toString().contains("QUEUE"))
                 .hasSize(2);
+    }
+
+    @Test
+    void onAClusterOnlyASwitchWithExtensionsMarksAndTheOthersAreNamed() {
+        campus.engine.markByExtension();
+        campus.trackOn(List.of(4));
+        redefineWeb("'qosClass': 'gold'", "'qosClasses': {'name': 'gold', 'queue': 1, 'dscp': 8}");
+        campus.grant(alice, "web", 3600);
+
+        ConnectionTrace trace = campus.engine.queries.trace(toWeb(alice, 4000), campus.now);
+
+        assertThat(trace.rules)
+                .filteredOn(rule -> rule.treatment().toString().contains("DSCP"))
+                .extracting(FlowRule::deviceId)
+                .containsExactly(web.port.deviceId());
+        assertThat(trace.warnings).anyMatch(text -> text.contains(alice.port.deviceId() + ", which cannot set"));
     }
 
     @Test

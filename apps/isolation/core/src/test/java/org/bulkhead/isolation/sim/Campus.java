@@ -244,7 +244,7 @@ public final class Campus extends SimulatedNetwork implements EngineOutput {
         if (!tracking.isEmpty()) {
             engine.configure(new IsolationSettings(Map.of("pipeline", "conntrack")), now);
         }
-        engine.onTrackers(tracking.stream()
+        engine.onExtensions(tracking.stream()
                 .collect(Collectors.toMap(number -> port(number, 0).deviceId(), number -> table(number).conntrack)));
     }
 

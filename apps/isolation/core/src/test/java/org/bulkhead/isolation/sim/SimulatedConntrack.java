@@ -7,15 +7,16 @@ import java.util.Set;
 import lombok.EqualsAndHashCode;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.net.api.Protocol;
-import org.bulkhead.southbound.api.Conntrack;
 import org.bulkhead.southbound.api.FlowTable;
+import org.bulkhead.southbound.api.SwitchExtensions;
 import org.onosproject.net.flow.criteria.Criteria;
 import org.onosproject.net.flow.criteria.Criterion;
 import org.onosproject.net.flow.criteria.TunnelIdCriterion;
 import org.onosproject.net.flow.instructions.Instruction;
+import org.onosproject.net.flow.instructions.Instructions;
 
 /** A connection tracker without timeouts or TCP's sequence numbers. */
-final class SimulatedConntrack implements Conntrack {
+final class SimulatedConntrack implements SwitchExtensions {
     static final Instruction CLEAR = () -> Instruction.Type.EXTENSION;
 
     private final Set<List<Object>> committed = new HashSet<>();
@@ -35,6 +36,11 @@ final class SimulatedConntrack implements Conntrack {
     @Override
     public Instruction commit(String zone) {
         return new Action(true, zone, null);
+    }
+
+    @Override
+    public Instruction setDscp(int dscp) {
+        return Instructions.modIpDscp((byte) dscp);
     }
 
     @Override

@@ -40,7 +40,7 @@ public final class ConntrackPipeline {
             FlowPriority.DESTINATION_MISS,
             FlowPriority.REQUEST_MISS);
 
-    private final Function<DeviceId, Conntrack> trackers;
+    private final Function<DeviceId, ? extends Conntrack> trackers;
 
     /** Leaves to the controller what no permit covers. A switch that refuses these flows cannot track. */
     public static FlowPlan misses(DeviceId device, Conntrack tracker) {

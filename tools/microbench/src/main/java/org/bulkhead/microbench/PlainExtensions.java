@@ -3,15 +3,15 @@ package org.bulkhead.microbench;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.bulkhead.southbound.api.Conntrack;
 import org.bulkhead.southbound.api.FlowTable;
+import org.bulkhead.southbound.api.SwitchExtensions;
 import org.onosproject.net.flow.criteria.Criteria;
 import org.onosproject.net.flow.criteria.Criterion;
 import org.onosproject.net.flow.instructions.Instruction;
 import org.onosproject.net.flow.instructions.Instructions;
 
 /** Standard matches and actions in place of a driver's. Like a driver's, each is made once. */
-final class PlainConntrack implements Conntrack {
+final class PlainExtensions implements SwitchExtensions {
     private final Map<Object, Instruction> actions = new HashMap<>();
     private final Map<Integer, Criterion> states = new HashMap<>();
 
@@ -33,6 +33,11 @@ final class PlainConntrack implements Conntrack {
     @Override
     public Instruction clear() {
         return action(this);
+    }
+
+    @Override
+    public Instruction setDscp(int dscp) {
+        return action(dscp);
     }
 
     private Instruction action(Object key) {

@@ -1,0 +1,66 @@
+"""Flows with a driver's extensions, on three controllers."""
+
+import pytest
+from scapy.layers.inet import TCP
+
+from bulkhead_lab import cluster, isolation
+from support import wait_until
+from support.cluster import SETTLE_SECONDS
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.mark.parametrize("pipeline_name", ["exact", "conntrack"])
+def test_a_class_is_marked_on_switches_of_several_masters(net, pipeline_name):
+    cluster.spread_mastership(net.running)
+    leader = net.leader()
+    policy = net.ask(leader, "GET", "policy").json
+    net.undo.callback(net.ask, leader, "PUT", "policy", policy)
+    net.undo.enter_context(isolation.configured(leader, pipeline=pipeline_name))
+    services = [
+        each | {"qosClass": "voice"} if each["name"] == "web" else each
+        for each in policy["services"]
+    ]
+    voice = {"name": "voice", "queue": 1, "dscp": 8, "limitKbps": 50_000}
+    net.ask(leader, "PUT", "policy", policy | {"services": services, "qosClasses": [voice]}).expect(
+        200
+    )
+    net.grant(leader, net.alice, "web")
+    net.await_reach(net.alice, net.web)
+    download = net.alice.download(net.web)
+
+    def marking_rules():
+        rules = (rule for switch in (net.s1, net.s4) for rule in switch.flows())
+        return [rule for rule in rules if "meter:" in rule.actions and "load:0x8" in rule.actions]
+
+    wait_until(lambda: sum(rule.seconds > 11 for rule in marking_rules()) >= 2, "two polls", 40, 1)
+    ends = [host.capture(lambda frame: TCP in frame) for host in (net.alice, net.web)]
+    assert download.is_flowing()
+    assert [end.wait_for().payload.tos >> 2 for end in ends] == [8, 8]
+    assert net.ask(leader, "GET", "verify").json["verified"]
+
+
+def test_a_tracked_connection_is_listed_and_goes_on_without_any_node(net):
+    leader, (follower, _) = net.leader(), net.followers()
+    cluster.spread_mastership(net.running, first=follower.focus)
+    net.undo.enter_context(isolation.tracking(leader))
+    grant = net.grant(follower, net.alice, "web")
+    isolation.await_tracking(leader, "alice", "web", 80)
+    download = net.alice.download(net.web)
+
+    query = f"connections?sourcePort={download.client_port}"
+    (listed,) = wait_until(lambda: net.ask(follower, "GET", query).json["connections"], "its copy")
+    assert listed["passage"] == "tracked"
+    assert net.ask(follower, "GET", "verify").json["verified"]
+
+    for node in net.nodes:
+        net.cut_off(node)
+    wait_until(lambda: "no node leads" in leader.rest.get(cluster.STATUS).text, "the lease to end")
+    net.alice.forget_neighbours()
+    assert net.alice.reaches(net.web)
+    assert not net.lets_through(net.bob, net.web)
+    for node in net.nodes:
+        cluster.rejoin(node)
+
+    net.revoke(net.await_apps(), grant)
+    wait_until(lambda: not download.is_flowing(), "the download to stop", SETTLE_SECONDS)
