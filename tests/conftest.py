@@ -4,14 +4,13 @@ import os
 import shutil
 import signal
 from collections.abc import Iterator
-from contextlib import closing, nullcontext
+from contextlib import closing
 from functools import partial
 
 import pytest
 from playwright.sync_api import Browser, expect, sync_playwright
 
-from bulkhead_lab import dosguard, fwoffload
-from bulkhead_lab.isolation import tracking
+from bulkhead_lab import dosguard, fwoffload, pipelines
 from bulkhead_lab.launcher import launch
 from support import Testbed, logs
 from support.cluster import Cluster
@@ -29,7 +28,21 @@ def pytest_configure() -> None:
 
 def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
     """The shared lab lasts to the end, so the tests that start their own come first."""
-    items.sort(key=_uses_shared_lab)
+    items.sort(key=lambda item: (_uses_shared_lab(item), item.path, _pipeline_of(item)))
+
+
+def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
+    """A test that is marked `pipelines` runs on each. All but the first count as slow."""
+    if marker := metafunc.definition.get_closest_marker("pipelines"):
+        first, *others = marker.args
+        slow = (pytest.param(name, marks=pytest.mark.slow) for name in others)
+        metafunc.parametrize("pipeline", [first, *slow])
+
+
+def _pipeline_of(item: pytest.Item) -> str:
+    """A module's tests are grouped by it, since a change takes a second or two."""
+    params = item.callspec.params if hasattr(item, "callspec") else {}
+    return params.get("pipeline", pipelines.CONNTRACK)
 
 
 def _uses_shared_lab(item: pytest.Item) -> bool:
@@ -73,13 +86,19 @@ def portal(lab: Testbed) -> Portal:
     return Portal(lab)
 
 
+@pytest.fixture
+def pipeline() -> str:
+    return pipelines.CONNTRACK
+
+
 @pytest.fixture(autouse=True)
-def _reset_lab(request: pytest.FixtureRequest) -> Iterator[None]:
+def _reset_lab(request: pytest.FixtureRequest, pipeline: str) -> Iterator[None]:
     if "lab" not in request.fixturenames:
         yield
         return
     lab = request.getfixturevalue("lab")
     logs.watch(request.node, "Controller log", lab.log)
+    lab.select(pipeline)
     yield
     lab.reset()
 
@@ -90,13 +109,6 @@ def isolation(lab: Testbed, _reset_lab: None) -> Iterator[Isolation]:
     yield used
     lab.undo.close()
     used.reset()
-
-
-@pytest.fixture(params=["exact", pytest.param("conntrack", marks=pytest.mark.slow)])
-def pipeline(request: pytest.FixtureRequest, lab: Testbed, isolation: Isolation) -> Iterator[str]:
-    """Runs a test on each pipeline."""
-    with tracking(lab.running) if request.param == "conntrack" else nullcontext():
-        yield request.param
 
 
 @pytest.fixture(scope="module")

@@ -19,6 +19,12 @@ from support.isolation import API, COMPONENT
 pytestmark = pytest.mark.slow
 
 
+@pytest.fixture(scope="module", autouse=True)
+def _on_exact(three):
+    """There every new connection needs the leader, so these tests can tell whether there is one."""
+    three.select("exact")
+
+
 def sign_in(node, host, name):
     cluster.front(node)
     visit = Visit(host.node)

@@ -1,22 +1,23 @@
-"""Flows with a driver's extensions, on three controllers."""
+"""Flows with a driver's extensions, on three controllers. The last test leaves one dead."""
 
 import pytest
 from scapy.layers.inet import TCP
 
-from bulkhead_lab import cluster, isolation
+from bulkhead_bench import streams
+from bulkhead_lab import cluster, fwoffload, isolation, pipelines
 from support import wait_until
 from support.cluster import SETTLE_SECONDS
 
 pytestmark = pytest.mark.slow
 
 
-@pytest.mark.parametrize("pipeline_name", ["exact", "conntrack"])
+@pytest.mark.parametrize("pipeline_name", ["conntrack", "exact"])
 def test_a_class_is_marked_on_switches_of_several_masters(net, pipeline_name):
     cluster.spread_mastership(net.running)
     leader = net.leader()
     policy = net.ask(leader, "GET", "policy").json
     net.undo.callback(net.ask, leader, "PUT", "policy", policy)
-    net.undo.enter_context(isolation.configured(leader, pipeline=pipeline_name))
+    net.undo.enter_context(pipelines.using(leader, pipeline_name))
     services = [
         each | {"qosClass": "voice"} if each["name"] == "web" else each
         for each in policy["services"]
@@ -43,9 +44,8 @@ def test_a_class_is_marked_on_switches_of_several_masters(net, pipeline_name):
 def test_a_tracked_connection_is_listed_and_goes_on_without_any_node(net):
     leader, (follower, _) = net.leader(), net.followers()
     cluster.spread_mastership(net.running, first=follower.focus)
-    net.undo.enter_context(isolation.tracking(leader))
+    pipelines.await_pipeline(leader, "conntrack")
     grant = net.grant(follower, net.alice, "web")
-    isolation.await_tracking(leader, "alice", "web", 80)
     download = net.alice.download(net.web)
 
     query = f"connections?sourcePort={download.client_port}"
@@ -64,3 +64,31 @@ def test_a_tracked_connection_is_listed_and_goes_on_without_any_node(net):
 
     net.revoke(net.await_apps(), grant)
     wait_until(lambda: not download.is_flowing(), "the download to stop", SETTLE_SECONDS)
+
+
+@pytest.mark.parametrize("failure", ["cut_off", "kill"])
+def test_a_change_of_leader_loses_nothing_and_the_successor_can_revoke(net, failure):
+    cluster.spread_mastership(net.running)
+    leader, (survivor, _) = net.leader(), net.followers()
+    fwoffload.await_firewalls(leader)
+    started = []
+    for port, inspection in enumerate(("none", "stateful"), streams.PORT):
+        service = {"addresses": net.media.ip, "protocols": "udp", "inspection": inspection}
+        service |= {"name": f"udp{port}", "ports": port}
+        net.ask(leader, "PUT", f"services/udp{port}", service).expect(200)
+        net.grant(leader, net.alice, f"udp{port}")
+        streaming = streams.streaming(net.running, [100], port, answered=True)
+        started.append(net.undo.enter_context(streaming))
+    grant = net.grant(leader, net.alice, "web")
+    download = net.alice.download(net.web)
+
+    cluster.front(survivor)
+    getattr(net, failure)(leader)
+
+    wait_until(lambda: cluster.leader(survivor) not in (None, leader.focus), "a successor", 60)
+    isolation.await_tracking(survivor, "alice", "web", 80)
+    assert download.is_flowing()
+    assert not net.lets_through(net.bob, net.web)
+    net.revoke(survivor, grant)
+    wait_until(lambda: not download.is_flowing(), "the download to stop", SETTLE_SECONDS)
+    assert [stream.stop_and_count_losses() for stream in started] == [0, 0]

@@ -10,7 +10,6 @@ from scapy.layers.l2 import ARP, Ether
 
 from bulkhead_lab import dosguard
 from bulkhead_lab.flood import TARGET, TARGET_PORT, Flood
-from bulkhead_lab.isolation import await_tracking, tracking
 from support import comes_true, wait_until
 from support.isolation import API
 from support.packets import (
@@ -29,9 +28,7 @@ POLL_SECONDS = 5
 
 
 @pytest.fixture(autouse=True)
-def _tracking(lab, isolation):
-    lab.undo.callback(wait_until, lambda: not tracked_rules(lab), "the tracked rules to go")
-    lab.undo.enter_context(tracking(lab.running))
+def _readable_by_onos(lab):
     logged = len(lab.log())
     yield
     assert "OFParseError" not in lab.log()[logged:]
@@ -45,10 +42,7 @@ def tracked_rules(lab, **match):
 def grant_echo(lab, isolation, protocol="tcp"):
     addresses = list(lab.web.addresses)
     isolation.put_service("echo", addresses=addresses, protocols=protocol, ports=PORT)
-    grant = isolation.grant(lab.alice, "echo")
-    for server in lab.web.addresses:
-        await_tracking(lab.running, "alice", server, PORT, protocol)
-    return grant
+    return isolation.grant(lab.alice, "echo")
 
 
 @pytest.mark.slow
@@ -119,7 +113,6 @@ def test_a_fragmented_datagram_and_its_answer_arrive(lab, isolation, ipv6):
 )
 def test_an_established_connection_is_cut(lab, isolation, end):
     grant = isolation.grant(lab.alice, "web", seconds=4 if end == "expiry" else 600)
-    await_tracking(lab.running, "alice", "web", 80)
     download = lab.alice.download(lab.web)
     assert download.is_flowing()
     (tagging,) = lab.s1.flows(nw_dst=lab.web.ip, tp_dst=80)
@@ -146,7 +139,6 @@ def test_a_prefix_and_a_range_pass_with_path_mtu_discovery_and_open_no_more(lab,
     )
     isolation.grant(lab.alice, "outside")
     remote = address(lab.remote, ipv6)
-    await_tracking(lab.running, "alice", remote, 80)
     lab.alice.forget_neighbours()
     lab.alice.check("ip", "-6" if ipv6 else "-4", "route", "flush", "cache")
     at_router = lab.router.capture(lambda frame: TCP in frame and frame[TCP].sport == 4000)
@@ -173,7 +165,6 @@ def test_a_prefix_and_a_range_pass_with_path_mtu_discovery_and_open_no_more(lab,
 def test_an_icmp_error_must_be_about_a_connection_to_its_sender(lab, isolation):
     grant_echo(lab, isolation)
     isolation.grant(lab.alice, "media")
-    await_tracking(lab.running, "alice", "media", 5201)
     port = tcp_pair(lab.alice, lab.web, PORT)[0].getsockname()[1]
     errors = lab.alice.capture(lambda frame: ICMP in frame)
 
@@ -242,7 +233,6 @@ def test_a_device_learns_of_no_one_else_and_claims_no_other_address(lab, isolati
 def test_a_flood_of_a_granted_service_is_seen_and_stopped(lab, isolation):
     isolation.put_service("flooded", addresses=TARGET.ip, protocols="udp", ports=TARGET_PORT)
     isolation.grant(lab.mallory, "flooded")
-    await_tracking(lab.running, "mallory", TARGET.name, TARGET_PORT, "udp")
 
     def drops():
         return dosguard.drop_rules(lab.running, "mallory")
@@ -256,9 +246,40 @@ def test_a_flood_of_a_granted_service_is_seen_and_stopped(lab, isolation):
         assert wait_until(lambda: [rule for rule in drops() if rule.packets], "a drop", 30)
 
 
+def test_a_device_past_its_quota_is_held_to_it_and_uses_up_no_other(lab, isolation):
+    isolation.configure(connectionQuota=5, idleSeconds=10)
+    lab.undo.callback(isolation.forget_devices)
+    isolation.grant(lab.mallory, "media")
+    isolation.grant(lab.alice, "web")
+    ports = iter(range(20_000, 20_100))
+
+    def is_refused():
+        lab.mallory.send(ip(lab.mallory, lab.media) / UDP(sport=next(ports), dport=5201))
+        return isolation.events("refusal", "quota of 5")
+
+    wait_until(is_refused, "a refusal")
+    assert len(isolation.list("connections", source=lab.mallory.ip)) <= 5
+    assert lab.alice.reaches(lab.web, timeout=5)
+
+
+@pytest.mark.pipelines("mixed")
+def test_in_a_mixed_network_only_the_ends_of_a_path_need_to_track(lab, isolation):
+    ports = {}
+    for host in (lab.alice, lab.bob):
+        isolation.grant(host, "web")
+        ports[host.name] = host.download(lab.web).client_port
+
+    wait_until(lambda: len(isolation.list("connections", service="web")) == 2, "both")
+    listed = {each["sourcePort"]: each for each in isolation.list("connections", service="web")}
+    assert [listed[port]["passage"] for port in ports.values()] == ["tracked", "exact"]
+    tables = isolation.get("status")["tables"]
+    assert [(each["pipeline"], each["capacity"]) for each in tables] == [
+        (name, None) for name in ("conntrack", "exact", "exact", "conntrack")
+    ]
+
+
 def test_a_download_survives_the_loss_of_either_link(lab, isolation):
     isolation.grant(lab.alice, "web")
-    await_tracking(lab.running, "alice", "web", 80)
     download = lab.alice.download(lab.web)
 
     for middle in ("s2", "s3"):
@@ -271,11 +292,10 @@ def test_a_download_survives_the_loss_of_either_link(lab, isolation):
 
 def test_a_download_survives_a_change_of_pipeline(lab, isolation):
     isolation.grant(lab.alice, "web")
-    await_tracking(lab.running, "alice", "web", 80)
     download = lab.alice.download(lab.web)
     wait_until(lambda: isolation.list("connections", sourcePort=download.client_port), "its copy")
 
-    isolation.configure(pipeline="exact")
+    lab.select("exact")
 
-    wait_until(lambda: not tracked_rules(lab), "the tracked rules to go")
+    assert not tracked_rules(lab)
     assert download.is_flowing(within=5)

@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from support import wait_until
+from support import on_exact, wait_until
 from support.isolation import API
 from support.offload import PORT
 
@@ -45,7 +45,8 @@ def test_grants_extends_and_revokes(lab, isolation, console):
 def test_the_map_draws_a_path_and_follows_it_round_a_failed_link(lab, isolation, console):
     isolation.grant(lab.alice, "web")
     download = lab.alice.download(lab.web)
-    used = "s2" if "s2" in isolation.rules(tp_src=download.client_port) else "s3"
+    (listed,) = wait_until(lambda: isolation.list("connections", port=80), "the connection")
+    used = "s2" if listed["path"][1]["switch"] == lab.s2.id else "s3"
     spare = "s3" if used == "s2" else "s2"
     page = console.page
 
@@ -159,6 +160,7 @@ def test_a_trace_explains_a_denial_and_then_the_grant(lab, isolation, console):
     expect(console.rows()).to_have_count(6)
 
 
+@on_exact
 def test_shows_how_full_a_table_is(lab, isolation, console):
     isolation.configure(tableCapacity=50)
     isolation.grant(lab.alice, "web")

@@ -12,7 +12,7 @@ from scapy.layers.l2 import Ether
 from bulkhead_lab import dosguard, install, readiness
 from bulkhead_lab.dosguard import API, port_of
 from bulkhead_lab.flood import Flood
-from support import wait_until
+from support import on_both_pipelines, on_exact, wait_until
 
 
 class Guard:
@@ -64,6 +64,7 @@ def guard(lab, isolation):
     return Guard(lab)
 
 
+@on_both_pipelines
 def test_a_flood_is_dropped_narrowly_and_recorded(lab, isolation, guard):
     for service in ("web", "media"):
         isolation.grant(lab.mallory, service)
@@ -100,6 +101,7 @@ def test_a_flood_is_dropped_narrowly_and_recorded(lab, isolation, guard):
     assert guard.get(f"incidents/{incident['id']}")["endedBy"] == "lifted by onos"
 
 
+@on_both_pipelines
 def test_three_attackers_and_the_known_device_on_a_shut_port(lab, isolation, guard):
     lab.undo.callback(isolation.forget_devices)
     isolation.grant(lab.mallory, "web")
@@ -194,6 +196,7 @@ def test_a_full_table_leaves_the_flood_to_the_controller(lab, guard):
 
 
 @pytest.mark.slow
+@on_exact
 def test_slow_attackers_get_only_a_share_of_a_crowded_table(lab, isolation, guard):
     guard.configure(tableSize=600)
     isolation.grant(lab.alice, "web")

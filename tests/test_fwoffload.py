@@ -9,18 +9,18 @@ from scapy.layers.l2 import Ether
 
 from bulkhead_lab import firewalls, fwoffload
 from bulkhead_lab.fwoffload import API
-from support import LabError, wait_until
+from support import LabError, on_both_pipelines, wait_until
 from support.offload import LARGE, PORT, STEERING_PRIORITY
 
 ESTABLISHED_TIMEOUT = "net.netfilter.nf_conntrack_tcp_timeout_established"
 
 
-def test_small_connections_cross_the_firewall_and_cost_no_entry(lab, offload):
+def test_small_connections_cross_the_firewall_and_cost_no_entry(lab, isolation, offload):
     offload.configure(policy="adaptive")
     pipes = [offload.pipe() for _ in range(10)]
     assert all(pipe.carries(1000) for pipe in pipes)
 
-    rules = [rule for rule in lab.s1.flows() if str(PORT) in rule.match.values()]
+    rules = isolation.carrying(lab.alice, lab.files, PORT)["s1"]
     assert [rule.priority for rule in rules] == [STEERING_PRIORITY] * 2
     pipes[0].close()
     record = offload.await_record(pipes[0], endCause="closed")
@@ -31,7 +31,7 @@ def test_small_connections_cross_the_firewall_and_cost_no_entry(lab, offload):
 
 
 @pytest.mark.parametrize("ipv6", [False, True])
-@pytest.mark.usefixtures("pipeline")
+@on_both_pipelines
 def test_a_large_transfer_leaves_the_firewall_and_returns_when_idle(offload, ipv6):
     pipe, stream = offload.offloaded_pipe(ipv6=ipv6)
     stream.close()
@@ -132,7 +132,7 @@ def test_a_handshake_that_is_not_completed_is_not_offloaded(lab, offload):
     assert not offload.bypass_rules(tp_src=999)
 
 
-@pytest.mark.usefixtures("pipeline")
+@on_both_pipelines
 def test_the_application_filter_stops_a_forbidden_request(lab, isolation, offload):
     offload.configure(policy="baseline")
     isolation.grant(lab.alice, "erp")
@@ -162,7 +162,7 @@ def test_a_transfer_survives_a_failed_link(lab, offload):
     assert pipe.carries(LARGE)
 
 
-@pytest.mark.usefixtures("pipeline")
+@on_both_pipelines
 def test_revoking_the_grant_cuts_the_bypass(isolation, offload):
     pipe, stream = offload.offloaded_pipe()
 

@@ -10,7 +10,7 @@ from scapy.layers.inet6 import ICMPv6EchoRequest, IPv6
 from scapy.layers.l2 import Dot1Q, Ether
 
 from bulkhead_lab import demo
-from support import wait_until
+from support import on_conntrack, on_every_network, on_exact, wait_until
 from support.packets import (
     BROADCAST,
     address,
@@ -21,6 +21,8 @@ from support.packets import (
     udp_server,
     who_has,
 )
+
+pytestmark = on_every_network
 
 MEDIA_PORT = "of:0000000000000004/3"
 
@@ -79,6 +81,7 @@ def test_a_denied_http_request_is_sent_to_the_portal_and_reveals_no_server(lab, 
 
 
 @in_both_versions
+@on_exact
 def test_a_connection_gets_its_exact_tuple_on_one_path(lab, isolation, ipv6):
     isolation.grant(lab.alice, "web")
     openings = lab.web.capture(lambda frame: TCP in frame and frame[TCP].flags == "S")
@@ -147,9 +150,10 @@ def test_revoking_cuts_a_connection_in_both_directions(lab, isolation, ipv6):
     client = lab.alice.socket(socket.SOCK_DGRAM, ipv6=ipv6)
     client.sendto(b"before", server.getsockname())
     _, peer = server.recvfrom(9)
+    assert isolation.carrying(lab.alice, lab.media, 5201, ipv6=ipv6)
 
     isolation.revoke(grant)
-    wait_until(lambda: not isolation.rules(tp_src=peer[1]) | isolation.rules(tp_dst=peer[1]), "it")
+    wait_until(lambda: not isolation.carrying(lab.alice, lab.media, 5201, ipv6=ipv6), "it")
     ends = [host.capture(lambda f: b"after" in bytes(f)) for host in (lab.alice, lab.media)]
     client.sendto(b"after", server.getsockname())
     server.sendto(b"after", peer)
@@ -168,10 +172,11 @@ def test_expiry_cuts_a_download(lab, isolation):
 
     wait_until(lambda: not download.is_flowing(), "the download to stop")
     assert isolation.list("grants") == []
-    assert not isolation.rules(tp_dst=download.client_port)
+    assert not isolation.carrying(lab.alice, lab.web)
 
 
 @pytest.mark.slow
+@on_exact
 def test_idle_rules_go_and_either_end_can_speak_again(lab, isolation):
     isolation.configure(idleSeconds=10)
     isolation.put_service(
@@ -228,6 +233,7 @@ def test_no_frame_disconnects_a_switch_or_stops_isolation(lab, isolation):
 
 
 @pytest.mark.slow
+@on_conntrack
 def test_the_demo_passes(lab, isolation):
     output = io.StringIO()
 
@@ -236,6 +242,7 @@ def test_the_demo_passes(lab, isolation):
     assert {check["passed"] for check in checks} == {True}, output.getvalue()
 
 
+@on_exact
 def test_a_proactive_service_has_its_rules_before_any_packet_and_only_with_its_grant(
     lab, isolation
 ):

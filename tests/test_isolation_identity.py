@@ -4,8 +4,10 @@ import pytest
 from scapy.layers.inet import TCP, UDP
 from scapy.layers.l2 import ARP, Ether
 
-from support import wait_until
+from support import on_every_network, wait_until
 from support.packets import BROADCAST, address, in_both_versions, ip
+
+pytestmark = on_every_network
 
 MALLORYS_PORT = "of:0000000000000001/2"
 
@@ -88,7 +90,7 @@ def test_a_device_that_is_plugged_in_elsewhere_keeps_its_grants(lab, isolation):
     after = isolation.binding(lab.alice.ip)
     assert (after["id"], after["attachment"]) == (before["id"], "of:0000000000000003/9")
     assert download.is_flowing(30)
-    assert list(isolation.rules(tp_src=download.client_port)) == ["s3", "s4"]
+    assert list(isolation.carrying(lab.alice, lab.web)) == ["s3", "s4"]
     assert isolation.events("move")
 
 

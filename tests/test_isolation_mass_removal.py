@@ -11,9 +11,11 @@ import pytest
 from bulkhead_bench.load_setup import POLL, flow_provider
 from bulkhead_bench.tap import streams, tap
 from bulkhead_lab.campus import OPENFLOW_PORT
-from support import operations, wait_until
+from support import on_exact, operations, wait_until
 from support.isolation import CONNECTION_PRIORITY
 from support.packets import address, udp_server
+
+pytestmark = on_exact
 
 PORT, FIRST_CLIENT_PORT, OF_EACH_KIND = 8001, 20_000, 150
 FLOW_REMOVED, FLOW_MOD, BARRIER_REQUEST = 11, 14, 20

@@ -16,8 +16,10 @@ from scapy.layers.inet6 import (
 )
 from scapy.layers.l2 import ARP, Dot1Q, Ether
 
-from support import wait_until
+from support import on_every_network, on_exact, wait_until
 from support.packets import BROADCAST, address, in_both_versions, ip, udp_server
+
+pytestmark = on_every_network
 
 PRINTER = {"protocols": "tcp", "ports": 631, "attachment": "of:0000000000000003/1"}
 INTERNET = {"addresses": ["192.0.2.0/24", "2001:db8::/64"], "protocols": "tcp", "ports": 80}
@@ -290,6 +292,7 @@ def test_fragments_open_nothing_for_anyone_else(lab, isolation, ipv6):
 
 
 @pytest.mark.parametrize("failure", ["link", "switch"])
+@on_exact
 def test_connections_are_spread_and_move_when_their_path_fails(lab, isolation, failure):
     isolation.grant(lab.alice, "web")
     # With 24, the odds that all take one path by chance are one in eight million.

@@ -8,14 +8,14 @@ import pytest
 from scapy.layers.dhcp import BOOTP, DHCP
 
 from bulkhead_bench import streams
-from bulkhead_lab import install, operations
+from bulkhead_lab import install, operations, readiness
 from bulkhead_lab.isolation import await_tracking
 from bulkhead_lab.launcher import launch
-from support import Testbed, comes_true, wait_until
+from support import Testbed, comes_true, on_both_pipelines, wait_until
 from support.packets import tcp_pair
 from support.southbound import other_southbound
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, on_both_pipelines]
 
 
 @pytest.fixture(scope="module")
@@ -29,14 +29,21 @@ def tracked(pipeline):
     return pipeline == "conntrack"
 
 
-def start_stream(lab, isolation, tracked):
-    isolation.put_service("stream", addresses=lab.media.ip, protocols="udp", ports=streams.PORT)
-    isolation.grant(lab.alice, "stream")
-    if tracked:
-        await_tracking(lab.running, "alice", "media", streams.PORT, "udp")
-    stream = lab.undo.enter_context(streams.streaming(lab.running, [100], answered=True))
+def start_streams(lab, isolation, tracked):
+    """One on the direct path, and one through a firewall."""
+    started = []
+    for port, inspection in enumerate(("none", "stateful"), streams.PORT):
+        fields = {"addresses": lab.media.ip, "protocols": "udp", "inspection": inspection}
+        isolation.put_service(f"udp{port}", ports=port, **fields)
+        isolation.grant(lab.alice, f"udp{port}")
+        streaming = streams.streaming(lab.running, [100], port, answered=True)
+        started.append(lab.undo.enter_context(streaming))
     assert bool(isolation.rules(tp_dst=streams.PORT)) != tracked
-    return stream
+    return started
+
+
+def losses(started):
+    return [stream.stop_and_count_losses() for stream in started]
 
 
 def assert_taken_over(lab, isolation, grant, download):
@@ -46,6 +53,7 @@ def assert_taken_over(lab, isolation, grant, download):
 
 
 def await_takeover(lab, isolation, tracked):
+    readiness.await_firewalls(lab.running)
     if tracked:
         await_tracking(lab.running, "alice", "media", streams.PORT, "udp")
     else:
@@ -69,9 +77,7 @@ def test_a_crash_loses_nothing_and_opens_nothing(lab, isolation, tracked):
     isolation.grant(lab.bob, "erp")
     isolation.grant(lab.bob, "web", seconds=12)
     expiry = time.monotonic() + 12
-    if tracked:
-        await_tracking(lab.running, "bob", "web", 80)
-    stream = start_stream(lab, isolation, tracked)
+    started = start_streams(lab, isolation, tracked)
     download, expiring = lab.alice.download(lab.web), lab.bob.download(lab.web)
     near, far = tcp_pair(lab.alice, lab.web, 8001, ipv6=True)
     wait_until(lambda: lab.s1.flows(nd_target=lab.web.ip6), "rules for neighbour discovery")
@@ -98,19 +104,22 @@ def test_a_crash_loses_nothing_and_opens_nothing(lab, isolation, tracked):
 
     await_takeover(lab, isolation, tracked)
     assert_taken_over(lab, isolation, grant, download)
-    assert stream.stop_and_count_losses() == 0
+    assert losses(started) == [0, 0]
 
 
-def test_an_upgrade_loses_nothing(lab, isolation, tracked):
+def upgrade(lab):
+    install.install(lab.rest, install.built_apps())
+
+
+@pytest.mark.parametrize("replace", [upgrade, Testbed.restart])
+def test_a_planned_stop_loses_nothing(lab, isolation, tracked, replace):
     grant = isolation.grant(lab.alice, "web")
-    if tracked:
-        await_tracking(lab.running, "alice", "web", 80)
-    stream = start_stream(lab, isolation, tracked)
+    started = start_streams(lab, isolation, tracked)
     download = lab.alice.download(lab.web)
 
-    install.install(lab.rest, install.built_apps())
+    replace(lab)
 
     await_takeover(lab, isolation, tracked)
     assert_taken_over(lab, isolation, grant, download)
-    assert stream.stop_and_count_losses() == 0
+    assert losses(started) == [0, 0]
     assert not isolation.get("status")["settings"]["keepFlowsWhenStopped"]

@@ -8,7 +8,7 @@ import pytest
 from bulkhead_lab import campus, contention, qosprobe
 from bulkhead_lab.contention import GOLD, GUARANTEED_KBPS, Transfer, rates
 from bulkhead_lab.qosprobe import SHORT, request
-from support import wait_until
+from support import on_both_pipelines, wait_until
 from support.qosprobe import profile
 
 SWITCHES = ("s1", "s2", "s3")
@@ -55,7 +55,8 @@ def test_a_class_warns_of_failed_and_stale_switches_and_of_overbooking(lab, isol
 
 
 @pytest.mark.slow
-@pytest.mark.usefixtures("_probed", "pipeline")
+@pytest.mark.usefixtures("_probed")
+@on_both_pipelines
 def test_a_guaranteed_service_survives_a_flood_only_with_its_class(lab):
     with contention.services(lab.running, GOLD), contention.contest(lab.running) as (stream, flood):
 
@@ -72,7 +73,7 @@ def test_a_guaranteed_service_survives_a_flood_only_with_its_class(lab):
         wait_until(is_lost, "the flood to take the port", 40)
 
 
-@pytest.mark.usefixtures("pipeline")
+@on_both_pipelines
 @pytest.mark.slow
 def test_a_class_is_held_to_its_limit(lab):
     with (
@@ -86,7 +87,7 @@ def test_a_class_is_held_to_its_limit(lab):
 
 
 @pytest.mark.parametrize("family", [socket.AF_INET, socket.AF_INET6], ids=["IPv4", "IPv6"])
-@pytest.mark.usefixtures("pipeline")
+@on_both_pipelines
 def test_only_a_class_decides_the_mark_that_arrives(lab, isolation, family):
     six = family == socket.AF_INET6
     level, send, receive = (

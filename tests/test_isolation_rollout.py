@@ -6,9 +6,11 @@ import socket
 import pytest
 from scapy.layers.inet import UDP
 
-from support import wait_until
+from support import on_every_network, wait_until
 from support.isolation import API
 from support.packets import in_both_versions, ip
+
+pytestmark = on_every_network
 
 
 def test_audit_mode_lets_through_records_and_proposes(lab, isolation):
@@ -52,7 +54,7 @@ def test_leaving_audit_mode_cuts_what_only_it_allowed(lab, isolation, ipv6):
     wait_until(lambda: not download.is_flowing(), "the download to stop")
 
 
-def test_trace_foretells_the_very_rules_and_sends_nothing(lab, isolation):
+def test_trace_foretells_the_very_rules_and_sends_nothing(lab, isolation, pipeline):
     query = {"source": lab.alice.ip, "destination": lab.media.ip, "protocol": "udp"}
     query |= {"port": 5201, "sourcePort": 4000}
     denied = isolation.get("trace", **query)
@@ -68,14 +70,22 @@ def test_trace_foretells_the_very_rules_and_sends_nothing(lab, isolation):
 
     lab.alice.send(ip(lab.alice, lab.media) / UDP(sport=4000, dport=5201))
     at_media.wait_for()
-    placed = {
-        (lab.switches[name].id, hex(flow.cookie))
-        for rules in (isolation.rules(tp_src=4000), isolation.rules(tp_dst=4000))
-        for name, flows in rules.items()
-        for flow in flows
-    }
-    assert placed == {(rule["switch"], rule["cookie"]) for rule in trace["rules"]}
-    assert isolation.list("connections", sourcePort=4000)[0]["path"] == trace["path"]
+
+    def cookies(rules):
+        return {
+            (lab.switches[n].id, hex(flow.cookie)) for n, flows in rules.items() for flow in flows
+        }
+
+    foretold = {(rule["switch"], rule["cookie"]) for rule in trace["rules"]}
+    own = cookies(isolation.carrying(lab.alice, lab.media, 5201))
+    if pipeline == "exact":
+        assert own == foretold
+    else:  # The trace also has rules that other connections share.
+        assert (
+            set() < own < foretold <= cookies({n: each.flows() for n, each in lab.switches.items()})
+        )
+    (listed,) = wait_until(lambda: isolation.list("connections", sourcePort=4000), "the list")
+    assert listed["path"] == trace["path"]
     shown = lab.cli("isolation:trace", lab.alice.ip, lab.portal.ip, "443").stdout
     assert shown.startswith("allow: standing rule portal-for-all")
 

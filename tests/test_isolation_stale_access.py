@@ -5,10 +5,12 @@ import socket
 import pytest
 from scapy.layers.inet import TCP, UDP
 
-from support import wait_until
+from support import on_conntrack, on_every_network, on_exact, wait_until
 from support.isolation import API, CONNECTION_PRIORITY
 from support.operations import keep_foreign_rules
 from support.packets import ip
+
+pytestmark = on_every_network
 
 FOREIGN_RULE = {
     "priority": 10,
@@ -18,10 +20,15 @@ FOREIGN_RULE = {
 }
 
 
-def is_cut(isolation, download):
-    port = download.client_port
-    wait_until(lambda: not isolation.rules(tp_src=port) | isolation.rules(tp_dst=port), "the cut")
+def is_cut(isolation, client, server, download):
+    wait_until(lambda: not isolation.carrying(client, server), "the cut")
     return wait_until(lambda: not download.is_flowing(), "the download to stop")
+
+
+def of_devices(switch):
+    """The rules that name a device or a service, or carry packets between switches."""
+    named = {"dl_src", "dl_dst", "nw_dst", "nw_src", "ipv6_dst", "ipv6_src"}
+    return [flow for flow in switch.flows() if named & flow.match.keys()]
 
 
 def open_datagram_flows(host, server, count):
@@ -36,14 +43,14 @@ def test_of_two_grants_the_last_one_to_go_ends_access(lab, isolation, first):
     isolation.revoke(grants.pop(first))
 
     def timeouts():
-        rules = isolation.rules(tp_src=download.client_port)
+        rules = isolation.carrying(lab.alice, lab.web)
         return [flow.hard_timeout for flows in rules.values() for flow in flows]
 
     left = (3000, 300)[first]
-    wait_until(lambda: [left - 60 < t <= left for t in timeouts()] == [True] * 3, "the timeouts")
+    wait_until(lambda: {left - 60 < t <= left for t in timeouts()} == {True}, "the timeouts")
     assert download.is_flowing()
     isolation.revoke(grants.pop())
-    assert is_cut(isolation, download)
+    assert is_cut(isolation, lab.alice, lab.web, download)
 
 
 def test_a_connection_outlasts_the_grant_it_began_under(lab, isolation):
@@ -74,7 +81,7 @@ def test_a_change_of_policy_evaluates_live_connections_again(lab, isolation, cha
     else:
         isolation.edit_policy(services=[s for s in isolation.list("services") if s != web])
 
-    assert is_cut(isolation, affected)
+    assert is_cut(isolation, lab.alice, lab.web, affected)
     assert other.is_flowing()
 
 
@@ -90,8 +97,9 @@ def test_a_new_service_inherits_no_grant_from_an_old_one_of_its_name(lab, isolat
 
 def test_when_the_last_grant_goes_the_tables_are_as_at_a_cold_start(lab, isolation):
     isolation.edit_policy(rules=[])  # No look-up of a name from another test is left either.
-    wait_until(lambda: not isolation.rules(), "empty tables")
+    wait_until(lambda: not any(map(of_devices, lab.switches.values())), "empty tables")
     cold = {name: switch.flows() for name, switch in lab.switches.items()}
+    counts = [table["rules"] for table in isolation.get("status")["tables"]]
     grants = [isolation.grant(host, "web") for host in (lab.alice, lab.bob, lab.phone)]
     for host in (lab.alice, lab.bob, lab.phone):
         assert host.download(lab.web).is_flowing()
@@ -101,8 +109,7 @@ def test_when_the_last_grant_goes_the_tables_are_as_at_a_cold_start(lab, isolati
         isolation.revoke(grant)
 
     wait_until(lambda: cold == {n: switch.flows() for n, switch in lab.switches.items()}, "it")
-    assert [table["rules"] for table in isolation.get("status")["tables"]] == [0] * 4
-    assert not any(f.priority == CONNECTION_PRIORITY for flows in cold.values() for f in flows)
+    assert [table["rules"] for table in isolation.get("status")["tables"]] == counts
 
 
 @pytest.mark.slow
@@ -110,19 +117,19 @@ def test_a_disconnected_switch_ends_an_expired_grant_by_itself(lab, isolation):
     # Both ends are on s4, so no other switch can do the cutting.
     isolation.grant(lab.erp, "web", seconds=6)
     download = lab.erp.download(lab.web)
+    cookies = {rule.cookie for rule in isolation.carrying(lab.erp, lab.web)["s4"]}
 
     lab.s4.disconnect()
 
     assert download.is_flowing()
-    assert is_cut(isolation, download)
+    assert is_cut(isolation, lab.erp, lab.web, download)
     # Or ONOS would put the rules back, with their whole timeout, when the switch returns.
     stored = lab.rest.get(f"/onos/v1/flows/{lab.s4.id}").json["flows"]
-    port = {"type": "TCP_SRC", "tcpPort": download.client_port}
-    assert [f["state"] for f in stored if port in f["selector"]["criteria"]] == ["PENDING_REMOVE"]
+    assert {flow["state"] for flow in stored if int(flow["id"]) in cookies} == {"PENDING_REMOVE"}
     lab.s4.reconnect()
     lab.await_topology()
     assert not lab.erp.reaches(lab.web)
-    assert not isolation.rules(tp_src=download.client_port)
+    assert not isolation.carrying(lab.erp, lab.web)
 
 
 def test_a_revocation_reaches_a_switch_that_was_away(lab, isolation):
@@ -133,14 +140,14 @@ def test_a_revocation_reaches_a_switch_that_was_away(lab, isolation):
 
     lab.s4.reconnect()
 
-    assert is_cut(isolation, download)
+    assert is_cut(isolation, lab.erp, lab.web, download)
 
 
 @pytest.mark.parametrize("where", ["on-the-switch", "through-onos"])
 def test_rules_that_something_else_deleted_come_back(lab, isolation, where):
     isolation.grant(lab.alice, "web")
     download = lab.alice.download(lab.web)
-    before = isolation.rules(tp_src=download.client_port)
+    before = isolation.carrying(lab.alice, lab.web)
 
     if where == "on-the-switch":
         for switch in lab.switches.values():
@@ -150,11 +157,17 @@ def test_rules_that_something_else_deleted_come_back(lab, isolation, where):
             if flow.priority <= CONNECTION_PRIORITY:
                 lab.rest.delete(f"/onos/v1/flows/{lab.s1.id}/{flow.cookie}").expect(204)
 
-    wait_until(lambda: isolation.rules(tp_src=download.client_port) == before, "the rules", 30)
+    def are_back():
+        found = isolation.carrying(lab.alice, lab.web)
+        return all(rule in found.get(name, []) for name, rules in before.items() for rule in rules)
+
+    assert before
+    wait_until(are_back, "the rules", 30)
     assert download.is_flowing(30)
     assert lab.alice.reaches(lab.web, timeout=15)
 
 
+@on_conntrack
 def test_only_intercepts_that_an_app_still_asks_for_come_back(lab, isolation):
     flows = f"/onos/v1/flows/{lab.s2.id}"
     punt = {"treatment": {"instructions": [{"type": "OUTPUT", "port": "CONTROLLER"}]}}
@@ -184,7 +197,8 @@ def test_only_intercepts_that_an_app_still_asks_for_come_back(lab, isolation):
 
 def test_a_rule_that_is_not_in_the_desired_state_is_deleted(lab, isolation):
     isolation.grant(lab.alice, "web")
-    (own,) = isolation.rules(tp_src=lab.alice.download(lab.web).client_port)["s1"]
+    lab.alice.download(lab.web)
+    own, *_ = isolation.carrying(lab.alice, lab.web)["s1"]
     keep_foreign_rules(lab)
 
     lab.s1.ofctl("add-flow", f"cookie={own.cookie ^ 1},priority=20000,udp,tp_dst=7,actions=1")
@@ -193,6 +207,7 @@ def test_a_rule_that_is_not_in_the_desired_state_is_deleted(lab, isolation):
 
 
 @pytest.mark.slow
+@on_conntrack
 def test_a_rule_that_returns_to_onoss_store_is_not_put_back_for_ever(lab, isolation):
     """ONOS stores a rule anew if it is removed just as a poll reports it."""
     flows = f"/onos/v1/flows/{lab.s1.id}"
@@ -208,6 +223,7 @@ def test_a_rule_that_returns_to_onoss_store_is_not_put_back_for_ever(lab, isolat
     wait_until(lambda: not lab.s1.flows(dl_dst="02:00:00:00:77:77"), "the rule to go")
 
 
+@on_conntrack
 def test_fwds_rules_are_removed_and_other_apps_rules_reported(lab, isolation):
     flows = f"/onos/v1/flows/{lab.s1.id}?appId="
     lab.rest.post(flows + "org.onosproject.fwd", FOREIGN_RULE).expect(201)
@@ -225,6 +241,7 @@ def test_fwds_rules_are_removed_and_other_apps_rules_reported(lab, isolation):
 
 
 @pytest.mark.slow
+@on_conntrack
 def test_another_apps_rules_are_reported_only_while_onos_knows_their_switch(lab, isolation):
     def warnings():
         return isolation.get("status")["warnings"]
@@ -246,6 +263,7 @@ def test_another_apps_rules_are_reported_only_while_onos_knows_their_switch(lab,
     wait_until(lambda: not warnings(), "the rule to go")
 
 
+@on_exact
 def test_a_device_has_a_quota_and_uses_up_no_other(lab, isolation):
     isolation.edit_policy(rules=[])
     isolation.configure(connectionQuota=5)
@@ -261,6 +279,7 @@ def test_a_device_has_a_quota_and_uses_up_no_other(lab, isolation):
 
 @pytest.mark.parametrize("limited_by", ["switch", "setting"])
 @pytest.mark.slow
+@on_exact
 def test_a_full_table_refuses_a_connection_whole(lab, isolation, limited_by):
     isolation.edit_policy(rules=[])
     wait_until(lambda: not isolation.rules(), "empty tables")
@@ -293,6 +312,7 @@ def capacities(isolation):
 
 
 @pytest.mark.slow
+@on_exact
 def test_idle_rules_go_and_busy_ones_stay_while_onos_does_not_poll(lab, isolation):
     isolation.configure(idleSeconds=10)
     isolation.grant(lab.alice, "web")

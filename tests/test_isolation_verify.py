@@ -9,8 +9,10 @@ from scapy.layers.inet import TCP
 from scapy.layers.l2 import Ether
 
 from bulkhead_lab import campus
-from support import wait_until
+from support import on_both_pipelines, on_every_network, on_exact, wait_until
 from support.isolation import API
+
+pytestmark = on_every_network
 
 FLOWS = "/onos/v1/flows"
 INTRUDER = "com.example.intruder"
@@ -130,6 +132,7 @@ def asks_dns(lab, isolation):
 
 @pytest.mark.parametrize("forgers", ["one", "two", "two, with the trunks listed"])
 @pytest.mark.slow
+@on_both_pipelines
 def test_forged_lldp_attracts_no_traffic(lab, isolation, forgers):
     # A link from mallory's port to s4 would be alice's shortest way to web.
     claims = [forge_link(lab, lab.mallory, lab.s4, 3)]
@@ -158,6 +161,7 @@ def test_forged_lldp_attracts_no_traffic(lab, isolation, forgers):
         isolation.await_event("spoofing", "hosts may have forged it")
 
 
+@on_exact
 def test_a_forgotten_link_is_unused_until_it_is_accepted(lab, isolation):
     port = f"{lab.s1.id}/{campus.port_towards('s2')}"
     query = {"source": lab.alice.ip, "destination": lab.portal.ip, "port": 443}

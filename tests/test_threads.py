@@ -47,8 +47,9 @@ def test_a_revocation_works_after_the_engine_has_failed(lab, isolation, how):
 
     readiness.await_isolation(lab.running)
     wait_until(lambda: lab.alice.reaches(lab.web), "the grant to work again")
+    assert isolation.carrying(lab.alice, lab.web)
     lab.rest.delete(f"{API}/grants/{grant}").expect(204)
-    wait_until(lambda: not isolation.rules(nw_src=lab.alice.ip, nw_dst=lab.web.ip), "no rules")
+    wait_until(lambda: not isolation.carrying(lab.alice, lab.web), "no rules")
 
 
 @pytest.mark.parametrize(

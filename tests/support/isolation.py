@@ -1,5 +1,6 @@
 """Isolation as a test uses it. Whatever is changed through here is put back afterwards."""
 
+import re
 import socket
 from urllib.parse import urlencode
 
@@ -11,6 +12,27 @@ API = "/onos/isolation"
 COMPONENT = "/onos/v1/configuration/org.bulkhead.isolation.IsolationManager"
 CONNECTION_PRIORITY = 20000
 DNS_QUERY = b"\0\1\1\0\0\1\0\0\0\0\0\0\6portal\0\0\1\0\1"
+
+
+def carrying(switches, client, server, port):
+    """By switch, the rules of either pipeline for one address's connections to another's port."""
+    target, found = {server, str(port)}, {}
+    for name, switch in switches.items():
+        flows = switch.flows()
+        tags = ((flow, re.search(r"write_metadata:(\w+)", flow.actions)) for flow in flows)
+        groups = {(tag[1], target <= set(flow.match.values())) for flow, tag in tags if tag}
+        others = {group for group, _ in groups if (group, True) not in groups}
+        found[name] = [
+            flow
+            for flow in flows
+            if client in flow.match.values()
+            and (
+                flow.match["metadata"] not in others
+                if "metadata" in flow.match
+                else target <= set(flow.match.values())
+            )
+        ]
+    return {name: flows for name, flows in found.items() if flows}
 
 
 class Isolation:
@@ -74,6 +96,10 @@ class Isolation:
             for name, switch in self._lab.switches.items()
         }
         return {name: flows for name, flows in found.items() if flows}
+
+    def carrying(self, client, server, port=80, *, ipv6=False):
+        ends = (host.addresses[ipv6] for host in (client, server))
+        return carrying(self._lab.switches, *ends, port)
 
     def settle(self, host, timeout=10):
         """Returns when all that the host has sent is dealt with, as a port's frames keep order.

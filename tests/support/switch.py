@@ -41,12 +41,12 @@ class Switch:
     def limit_flows(self, limit: int | None) -> None:
         """Makes the switch refuse rules beyond `limit` with TABLE_FULL. None lifts the limit."""
         if limit is None:
-            self.vsctl("clear", "Bridge", self.name, "flow_tables")
+            self.vsctl("remove", "Bridge", self.name, "flow_tables", "0")
             return
         self._undo.callback(self.limit_flows, None)
         self.vsctl(
             *("--id=@table", "create", "Flow_Table", f"flow_limit={limit}"),
-            *("overflow_policy=refuse", "--", "set", "Bridge", self.name, "flow_tables=0=@table"),
+            *("overflow_policy=refuse", "--", "set", "Bridge", self.name, "flow_tables:0=@table"),
         )
 
     # The control channel

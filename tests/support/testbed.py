@@ -3,7 +3,7 @@
 import subprocess
 from contextlib import ExitStack
 
-from bulkhead_lab import campus, operations, readiness
+from bulkhead_lab import campus, operations, pipelines, readiness
 from bulkhead_lab.controller import PASSWORD, USER
 from bulkhead_lab.lab import Lab
 from support.host import Host
@@ -24,6 +24,7 @@ class Testbed:
         self.rest = running.rest
         self.ports = running.ports
         self.undo = ExitStack()
+        self.pipeline = pipelines.CONNTRACK
         names = (*campus.HOSTS, campus.REMOTE)
         self.hosts = {name: Host(running, name, self.undo) for name in names}
         self.switches = {name: Switch(running, name, self.undo) for name in campus.SWITCHES}
@@ -39,6 +40,11 @@ class Testbed:
 
     def restart(self, *, kill: bool = False) -> None:
         operations.restart(self.running, kill=kill)
+
+    def select(self, pipeline: str) -> None:
+        if pipeline != self.pipeline:
+            pipelines.select(self.running, pipeline)
+            self.pipeline = pipeline
 
     def link_down(self, a: str, b: str) -> None:
         self.undo.callback(self.link_up, a, b)

@@ -28,7 +28,7 @@ from bulkhead_bench import (
 )
 from bulkhead_bench.jvm import FULL_JIT
 from bulkhead_bench.results import Benchmark, Result, Setting, table
-from bulkhead_lab import CHECKOUT, LabError, launcher
+from bulkhead_lab import CHECKOUT, LabError, launcher, pipelines
 from bulkhead_lab.lab import Lab, find
 from bulkhead_lab.waiting import say
 
@@ -125,9 +125,13 @@ def _run(chosen: dict[str, Benchmark], arguments: argparse.Namespace) -> dict[st
         @functools.cache
         def lab() -> Lab:
             if arguments.lab:
-                return find(arguments.lab)
-            os.environ["JAVA_OPTS"] = f"{FULL_JIT} {os.environ.get('JAVA_OPTS', '')}"
-            return stack.enter_context(launcher.launch(f"bench-{os.getpid()}", ports="free"))
+                found = find(arguments.lab)
+            else:
+                os.environ["JAVA_OPTS"] = f"{FULL_JIT} {os.environ.get('JAVA_OPTS', '')}"
+                found = stack.enter_context(launcher.launch(f"bench-{os.getpid()}", ports="free"))
+            # It asks most of the controller. The benchmarks of the other one select that.
+            stack.enter_context(pipelines.using(found, pipelines.EXACT))
+            return found
 
         setting = Setting(
             lab,

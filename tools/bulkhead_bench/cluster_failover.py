@@ -22,7 +22,9 @@ def failover(setting: Setting) -> Iterator[Result]:
     runs: dict[str, list[tuple[float | None, float | None]]] = {}
     victims = [NOBODY, *[LEADER, FOLLOWER] * (1 if setting.quick else RUNS)]
     service = isolation_lab.service("stream", RECEIVER.name, "udp", streams.PORT)
-    with launcher.launch(f"bench-cluster-{os.getpid()}", ports="free", nodes=3) as lab:
+    with launcher.launch(
+        f"bench-cluster-{os.getpid()}", ports="free", nodes=3, pipeline="exact"
+    ) as lab:
         policy = lab.rest.get("/onos/isolation/policy").json
         policy["services"].append(service)
         lab.rest.put("/onos/isolation/policy", policy).expect(200)

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from bulkhead_bench import isolation_connect, isolation_lab, isolation_revoke, jvm
 from bulkhead_bench.isolation_connect import CLIENT, FLOOR, REACTIVE_PORT, SERVER, Client
 from bulkhead_bench.results import Result, Setting, percentile, ratio
-from bulkhead_lab import isolation
+from bulkhead_lab import isolation, pipelines
 from bulkhead_lab.lab import Lab
 from bulkhead_lab.waiting import progress, wait_until
 
@@ -19,7 +19,7 @@ ROUNDS, BURST, WARM_UP, CHANGES = 5, 1000, 3000, 200
 
 def conntrack(setting: Setting) -> Iterator[Result]:
     lab, part = setting.lab(), 5 if setting.quick else 1
-    with isolation_lab.unlimited(lab), isolation.tracking(lab):
+    with isolation_lab.unlimited(lab), pipelines.using(lab, pipelines.CONNTRACK):
         yield from _connections(lab, ROUNDS // part)
         with progress("Granting"):
             grants = _grant_times(lab, CHANGES // part)

@@ -40,7 +40,6 @@ def outage(setting: Setting) -> Iterator[Result]:
 
 
 def _prepare(lab: Lab) -> None:
-    isolation.configure(lab, pipeline="conntrack")
     service = isolation_lab.service("stream", RECEIVER.name, "udp", streams.PORT)
     lab.rest.put(f"{isolation.API}/services/stream", service).expect(200)
     for name in ("stream", "web"):

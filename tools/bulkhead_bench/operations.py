@@ -26,7 +26,7 @@ def costs(setting: Setting) -> Iterator[Result]:
     os.environ["JAVA_OPTS"] = f"{jvm.FULL_JIT} {os.environ.get('JAVA_OPTS', '')}"
     share = 10 if setting.quick else 1
     with (
-        launcher.launch(f"bench-tls-{os.getpid()}", ports="free") as lab,
+        launcher.launch(f"bench-tls-{os.getpid()}", ports="free", pipeline="exact") as lab,
         # Throughout, since dosguard's count of one measurement lasts into the next.
         isolation_lab.unlimited(lab),
     ):

@@ -13,9 +13,9 @@ from bulkhead_lab import (
     cluster,
     demo,
     install,
-    isolation,
     machine,
     operations,
+    pipelines,
     qosprobe,
     status,
 )
@@ -59,11 +59,12 @@ def run_demo(arguments: Namespace) -> int:
 def up(arguments: Namespace) -> int:
     """Start the lab, and return when traffic can flow."""
     with launch(
-        default_name(), nodes=arguments.nodes, secure=arguments.tls, providers=arguments.southbound
+        default_name(),
+        nodes=arguments.nodes,
+        pipeline=arguments.pipeline,
+        secure=arguments.tls,
+        providers=arguments.southbound,
     ) as lab:
-        if arguments.pipeline == "conntrack":
-            isolation.configure(lab, pipeline=arguments.pipeline)
-            isolation.await_tracking(lab)
         _print_status(lab, arguments)
         lab.keep()
     return 0
@@ -216,7 +217,10 @@ def _parser() -> ArgumentParser:
         "--nodes", type=int, choices=(1, 2, 3), default=1, help="how many controllers"
     )
     up_parser.add_argument(
-        "--pipeline", choices=("exact", "conntrack"), default="exact", help="of isolation"
+        "--pipeline",
+        choices=tuple(pipelines.TRACKING),
+        default=pipelines.CONNTRACK,
+        help="of isolation; in a mixed network s2 and s3 cannot track",
     )
     up_parser.add_argument("--tls", action="store_true", help="run OpenFlow over mutual TLS")
     up_parser.add_argument(

@@ -1,7 +1,5 @@
 """Isolation's settings in a running lab, for the demo, the tests and the benchmarks."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from urllib.parse import urlencode
 
 from bulkhead_lab import campus
@@ -13,14 +11,6 @@ from bulkhead_lab.waiting import wait_until
 API = "/onos/isolation"
 SETTINGS = Settings(ISOLATION_SETTINGS, f"{API}/status")
 configure, configured = SETTINGS.configure, SETTINGS.configured
-
-
-@contextmanager
-def tracking(lab: Lab) -> Iterator[None]:
-    """Has the conntrack pipeline in place meanwhile."""
-    with configured(lab, pipeline="conntrack"):
-        await_tracking(lab)
-        yield
 
 
 def await_tracking(

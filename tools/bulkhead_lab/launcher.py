@@ -16,6 +16,7 @@ from bulkhead_lab import (
     cluster,
     install,
     machine,
+    pipelines,
     readiness,
     relay,
     southbound,
@@ -47,6 +48,7 @@ def launch(
     ports: str | None = None,
     *,
     nodes: int = 1,
+    pipeline: str = pipelines.CONNTRACK,
     secure: bool = False,
     providers: Sequence[Path] = (),
     repaired: bool = True,
@@ -86,6 +88,8 @@ def launch(
             readiness.prepare_isolation(lab)
             if nodes > 1:
                 cluster.await_apps(lab)
+            pipelines.await_pipeline(lab, pipelines.CONNTRACK)
+            pipelines.select(lab, pipeline)
         yield lab
 
 

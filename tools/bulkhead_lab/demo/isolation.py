@@ -4,16 +4,16 @@ from http import HTTPStatus
 
 from bulkhead_lab import campus, flows
 from bulkhead_lab.demo.narrator import Narrator
+from bulkhead_lab.isolation import API
 from bulkhead_lab.lab import Lab
 from bulkhead_lab.traffic import Download, pings, reaches
 from bulkhead_lab.waiting import comes_true
 
 TITLE = "Isolation: nothing passes without a grant"
 
-GRANTS = "/onos/isolation/grants"
+GRANTS = f"{API}/grants"
 ALICE, WEB = campus.HOSTS["alice"].addresses[0], campus.HOSTS["web"].addresses[0]
 URL = f"http://{WEB}/"
-PATHS = (["s1", "s2", "s4"], ["s1", "s3", "s4"])
 
 
 def run(lab: Lab, narrator: Narrator) -> None:
@@ -22,20 +22,24 @@ def run(lab: Lab, narrator: Narrator) -> None:
     narrator.tell(f"alice ({ALICE}) asks for {URL} without a grant.")
     narrator.check("alice cannot reach web", not reaches(alice, "web", URL))
 
+    before = _rules_of_alice(lab)
     narrator.tell(f"The operator grants her the service: POST {GRANTS}")
     request = {"address": ALICE, "service": "web", "seconds": 3600}
     grant = lab.rest.post(GRANTS, request).expect(HTTPStatus.CREATED).json["id"]
+    granted = _rules_of_alice(lab)
+    added = {switch: new for switch in granted if (new := granted[switch] - before[switch])}
+    narrator.show(f"s1: {max(added.get('s1', ['no rule']), key=len)}")
+    narrator.check("her rules are on her switch and on web's alone", list(added) == ["s1", "s4"])
     narrator.check("alice fetches web's page", reaches(alice, "web", URL, timeout=5))
 
-    narrator.tell("She starts a long download. ovs-ofctl shows the rules made for it.")
+    narrator.tell("She starts a long download, which needs no rule of its own.")
     with Download(alice, WEB) as download:
         narrator.check("the download is running", download.is_flowing())
-        there, back = _carriers(lab, download)
-        for switch, rules in there.items():
-            narrator.show(f"{switch}: {rules[0]}")
+        narrator.check("the switches have only the grant's rules", _rules_of_alice(lab) == granted)
+        query = f"{API}/connections?sourcePort={download.client_port}"
         narrator.check(
-            f"her 5-tuple and its reverse are on one path ({', '.join(there)}) and nowhere else",
-            list(there) in PATHS and list(back) == list(there),
+            "the controller still lists it",
+            comes_true(lambda: lab.rest.get(query).json["connections"], 5),
         )
 
         narrator.tell("bob has no grant.")
@@ -48,19 +52,18 @@ def run(lab: Lab, narrator: Narrator) -> None:
         narrator.check("the download stops", comes_true(lambda: not download.is_flowing(), 5))
         narrator.show(f"after {download.received:,} bytes")
         narrator.check(
-            "its rules are gone", comes_true(lambda: not any(_carriers(lab, download)), 5)
+            "the grant's rules are gone", comes_true(lambda: _rules_of_alice(lab) == before, 5)
         )
     narrator.check("alice cannot reach web any more", not reaches(alice, "web", URL))
 
 
-def _carriers(lab: Lab, download: Download) -> list[dict[str, list[flows.Flow]]]:
-    """The download's rules by switch: those towards web, and those back to alice."""
-    port = download.client_port
-    return [
-        _rules(lab, tcp="", nw_src=ALICE, tp_src=port, nw_dst=WEB, tp_dst=80),
-        _rules(lab, tcp="", nw_src=WEB, tp_src=80, nw_dst=ALICE, tp_dst=port),
-    ]
-
-
-def _rules(lab: Lab, **match: object) -> dict[str, list[flows.Flow]]:
-    return {s: found for s in campus.SWITCHES if (found := flows.dump(lab.node(s), **match))}
+def _rules_of_alice(lab: Lab) -> dict[str, set[str]]:
+    """By switch, the rules that name her IPv4 address."""
+    return {
+        switch: {
+            str(rule)
+            for field in ("nw_src", "nw_dst")
+            for rule in flows.dump(lab.node(switch), **{field: ALICE})
+        }
+        for switch in campus.SWITCHES
+    }

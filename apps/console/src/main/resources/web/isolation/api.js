@@ -32,10 +32,11 @@ import { get, list, request } from "../lib/rest.js";
  * @typedef {{cutCount: number, endedGrantCount: number, cut: Connection[], endedGrants: Grant[],
  *   shortenedGrantCount: number, shortenedGrants: Grant[], lapsedRequestCount: number,
  *   lapsedRequests: {user: string, service: string}[], warnings: string[]}} PolicyChange
- * @typedef {{switch: string, connected: boolean, rules: number, capacity: number | null}} Table
+ * @typedef {{switch: string, connected: boolean, pipeline: string, rules: number,
+ *   capacity: number | null}} Table
  * @typedef {{bindings: number, grants: number, connections: number, denials: number,
- *   refusals: number, malformedFrames: number, shedPackets: number, tables: Table[],
- *   warnings: string[]}} Status
+ *   refusals: number, malformedFrames: number, shedPackets: number, missedCopies: number,
+ *   tables: Table[], warnings: string[]}} Status
  */
 
 export const BASE = "/onos/isolation";

@@ -18,6 +18,7 @@ const COLUMNS = [
     title: "State",
     cell: (row) => (row.connected ? badge("connected", "good") : badge("offline", "bad")),
   },
+  { title: "Pipeline", cell: (row) => row.pipeline },
   { title: "Rules", kind: "number", cell: (row) => row.rules.toLocaleString() },
   { title: "Table use", kind: "wide", cell: use },
 ];
@@ -40,6 +41,7 @@ async function load() {
       { label: "Allowed but refused", value: status.refusals },
       { label: "Malformed frames", value: status.malformedFrames },
       { label: "Packets shed under load", value: status.shedPackets },
+      { label: "Connections not seen", value: status.missedCopies },
     ]),
     card(
       null,

@@ -124,6 +124,7 @@ public final class OffloadManager {
         TrackerLoop loop = new TrackerLoop();
         OffloadRuntime runtime = leading.own(new OffloadRuntime(
                 isolation,
+                () -> cluster.staysActive(app),
                 switches.allTables(),
                 new SwitchInventory(devices, () -> profiles),
                 storage,

@@ -78,6 +78,7 @@ final class EngineFixture implements EngineOutput {
                 rules,
                 this::newId,
                 BOOT);
+        engine.configure(new IsolationSettings(Map.of("pipeline", "exact")), BOOT);
         connectSwitches();
         for (int i = 0; i < devices; i++) {
             plugIn(devicePort(i), deviceAddress(i));

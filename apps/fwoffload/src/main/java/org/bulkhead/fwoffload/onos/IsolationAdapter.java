@@ -4,6 +4,7 @@ import com.google.common.base.Throwables;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.fwoffload.pool.FirewallPool;
 import org.bulkhead.fwoffload.tracking.BypassPaths;
@@ -22,6 +23,7 @@ import org.onlab.packet.IpAddress;
 final class IsolationAdapter implements BypassPaths, AutoCloseable {
     private final IsolationService isolation;
     private final TrackerLoop loop;
+    private final BooleanSupplier startsAgain;
     private volatile SteeringHandle steering;
 
     /** Comes before any other call. */
@@ -80,7 +82,9 @@ final class IsolationAdapter implements BypassPaths, AutoCloseable {
 
     @Override
     public void close() {
-        if (steering != null) {
+        if (steering != null && startsAgain.getAsBoolean()) {
+            steering.handOver();
+        } else if (steering != null) {
             steering.close();
         }
     }

@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.Executor;
+import java.util.function.BooleanSupplier;
 import lombok.extern.slf4j.Slf4j;
 import org.bulkhead.fwoffload.api.BypassTableUse;
 import org.bulkhead.fwoffload.api.OffloadEvent;
@@ -56,6 +57,7 @@ public final class OffloadRuntime implements ThreadOwner {
 
     public OffloadRuntime(
             IsolationService service,
+            BooleanSupplier startsAgain,
             SwitchTables tables,
             SwitchInventory inventory,
             OffloadStore storage,
@@ -67,7 +69,7 @@ public final class OffloadRuntime implements ThreadOwner {
         this.tables = tables;
         this.inventory = inventory;
         this.storage = storage;
-        isolation = new IsolationAdapter(service, loop);
+        isolation = new IsolationAdapter(service, loop, startsAgain);
         pool = new FirewallPool(new PoolEventHandler(loop, isolation, storage, audit, listeners), loop.now());
         sflow = new SflowReceiver((sender, samples) ->
                 loop.offer(sender, (tracker, now) -> samples.forEach(sample -> tracker.sampled(sample, now))));

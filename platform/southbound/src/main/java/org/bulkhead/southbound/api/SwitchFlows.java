@@ -12,6 +12,7 @@ import java.util.Set;
 import lombok.RequiredArgsConstructor;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.flow.FlowRule;
+import org.onosproject.net.flow.IndexTableId;
 
 /** An app's desired flows on one switch, and the changes that the switch has not confirmed yet. */
 @RequiredArgsConstructor
@@ -160,7 +161,10 @@ final class SwitchFlows {
     void rejected(long cookie, boolean tableFull, long now) {
         List<DesiredFlow> entries = desired.withCookie(cookie);
         entries.forEach(entry -> entry.held = false);
-        if (tableFull && !entries.isEmpty() && now >= fullUntil) {
+        // A later table that is full says nothing of the first, which can still take exact flows.
+        boolean inFirstTable =
+                entries.stream().anyMatch(entry -> entry.rule().table().equals(IndexTableId.of(FlowTable.INGRESS.id)));
+        if (tableFull && inFirstTable && now >= fullUntil) {
             heldWhenFull = desired.countHeld();
             fullUntil = now + FULL_MILLIS;
         }

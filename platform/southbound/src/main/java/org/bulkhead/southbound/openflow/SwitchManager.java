@@ -13,6 +13,7 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import lombok.extern.slf4j.Slf4j;
 import org.bulkhead.onoscompat.api.FlowSender;
+import org.bulkhead.onoscompat.api.LocalDriverLookup;
 import org.bulkhead.onoscompat.api.NiciraExtensions;
 import org.bulkhead.onoscompat.api.OfflineFlowRemoval;
 import org.bulkhead.onoscompat.api.OnosFlowSender;
@@ -102,6 +103,7 @@ public final class SwitchManager implements SwitchService {
         running.start(log, "No app can reach the switches", () -> {
             extensions = new NiciraExtensions(driverRegistry, drivers, devices);
             if (!cluster.isSingle()) {
+                running.own(LocalDriverLookup.install(drivers));
                 // Any node may be sent a flow, and one without the extensions would leave out its match on the state.
                 extensions.register();
                 Lifecycle.repeat(running.thread("bulkhead-drivers"), extensions::register, DRIVER_MILLIS);

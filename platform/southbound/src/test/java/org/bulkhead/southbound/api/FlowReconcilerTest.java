@@ -134,6 +134,21 @@ class FlowReconcilerTest implements FlowReconciler.Listener {
     }
 
     @Test
+    void aLaterTableThatIsFullLeavesRoomInTheFirst() {
+        FlowRule later = FlowPriority.REQUEST_MISS
+                .newRule(S1)
+                .withCookie(7)
+                .makePermanent()
+                .build();
+        install(later);
+
+        reconciler.rejected(S1, 7, true, 2);
+
+        assertThat(heard).containsExactly("the table of of:1 is full (TABLE_FULL)");
+        assertThat(reconciler.checkCapacity(List.of(rule), 3)).isEmpty();
+    }
+
+    @Test
     void aReplacementNeedsNoRoom() {
         reconciler.setCapacity(1);
         install(rule);

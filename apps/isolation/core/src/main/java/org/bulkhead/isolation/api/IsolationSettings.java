@@ -46,7 +46,7 @@ public final class IsolationSettings {
         devicesPerPort = input.integerOr("devicesPerPort", 256, 1, 100_000);
         pipeline = input.field("pipeline")
                 .optional(name -> name.oneOf(PipelineType.class))
-                .orElse(PipelineType.EXACT);
+                .orElse(PipelineType.CONNTRACK);
         copiesPerSecond = input.integerOr("copiesPerSecond", 5_000, 1, 1_000_000);
         keepFlowsWhenStopped =
                 input.field("keepFlowsWhenStopped").optional(UserInput::bool).orElse(false);

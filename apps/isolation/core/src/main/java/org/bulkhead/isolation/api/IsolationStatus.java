@@ -16,6 +16,9 @@ public final class IsolationStatus {
         public final DeviceId device;
 
         public final boolean connected;
+        /** {@code conntrack} once the switch has accepted flows that track. */
+        public final IsolationSettings.PipelineType pipeline;
+
         public final int rules;
         /** Absent while nobody has configured it and the switch has not been found full. */
         public final OptionalInt capacity;

@@ -5,7 +5,7 @@ import java.util.concurrent.CompletableFuture;
 import org.bulkhead.net.api.FiveTuple;
 
 /**
- * What a steering app can do once it is attached. Calls take effect in order, and only {@link #close} waits. Futures complete on
+ * What a steering app can do once it is attached. Calls take effect in order, and only the last two wait. Futures complete on
  * isolation's thread, and fail with an {@link org.bulkhead.runtime.api.ApiException} that gives the reason.
  */
 public interface SteeringHandle extends AutoCloseable {
@@ -27,7 +27,13 @@ public interface SteeringHandle extends AutoCloseable {
     /** Returns a connection to its firewall. Nothing happens if it has no bypass. */
     void endBypass(FiveTuple connection);
 
-    /** Ends all bypasses, and closes the inspected services. */
+    /**
+     * Like {@link #close}, for an app that will start again. Steered connections stay on their firewalls for 20 s, or
+     * until the next run chooses others.
+     */
+    void handOver();
+
+    /** Ends all bypasses, and closes the inspected services. Under {@code keepFlowsWhenStopped} it hands over. */
     @Override
     void close();
 }

@@ -20,7 +20,7 @@ public final class IsolationStatusCommand extends ShellCommand {
         status.warnings.forEach(warning -> lines.add("WARNING: " + warning));
         lines.addAll(TextTable.numbers(status));
         lines.add("");
-        lines.addAll(TextTable.of(status.tables, List.of("switch", "connected", "rules", "capacity")));
+        lines.addAll(TextTable.of(status.tables, List.of("switch", "connected", "pipeline", "rules", "capacity")));
         print(status, lines);
     }
 }

@@ -1,7 +1,9 @@
 package org.bulkhead.isolation.connection;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -16,15 +18,19 @@ import org.bulkhead.isolation.pipeline.PathFlows;
 import org.bulkhead.isolation.routing.FirewallTable;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.runtime.api.ApiException;
+import org.onlab.packet.IpAddress;
 
 /** Carries out the steering app's requests: firewalls, and bypasses of them. */
 @RequiredArgsConstructor
 public final class BypassManager {
+    private static final long HANDOVER_MILLIS = 20_000;
 
     private final FirewallTable firewalls;
     private final ConnectionTable table;
     private final PathPlanner planner;
     private final ConnectionManager connectionManager;
+
+    private long handoverEnd = Long.MAX_VALUE;
 
     public void attach(FirewallSelector selector) {
         if (firewalls.selector().isPresent()) {
@@ -36,6 +42,29 @@ public final class BypassManager {
     public void detach(long now) {
         firewalls.setSelector(null);
         setFirewalls(Set.of(), now);
+    }
+
+    /** Like {@link #detach}, but for a while each client stays on its firewall. */
+    public void handOver(long now) {
+        firewalls.setSelector(null);
+        Map<IpAddress, Firewall> inUse = new HashMap<>();
+        for (ConnectionEntry entry : table.active()) {
+            entry.firewall.ifPresent(firewall -> inUse.put(entry.connection.source, firewall));
+            endBypass(entry.connection);
+        }
+        firewalls.setHandedOver(inUse);
+        handoverEnd = now + HANDOVER_MILLIS;
+    }
+
+    public void tick(long now) {
+        if (now >= handoverEnd) {
+            handoverEnd = Long.MAX_VALUE;
+            firewalls.setHandedOver(Map.of());
+            if (firewalls.selector().isEmpty()) {
+                firewalls.setFirewalls(Set.of(), now);
+            }
+            reconsider(now);
+        }
     }
 
     public boolean isAttached(FirewallSelector selector) {

@@ -13,7 +13,9 @@ import org.bulkhead.isolation.identity.BindingTable;
 import org.bulkhead.isolation.pipeline.Pipeline;
 import org.bulkhead.isolation.routing.Topology;
 import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.southbound.api.FlowPriority;
 import org.bulkhead.southbound.api.InstalledFlow;
+import org.onlab.packet.IpAddress;
 import org.onosproject.net.DeviceId;
 
 /** Takes over the flows that an earlier run or leader left in the switches, and its connections with them. Each is evaluated as if it were new. */
@@ -34,12 +36,28 @@ public final class ConnectionRecovery {
     private final ConnectionManager connectionManager;
     private final long started;
 
+    /** The clients whose flows lead through a firewall. */
+    private Set<IpAddress> steered = Set.of();
+
     /** On a part of the topology, routes would differ from those in the switches, and packets would be lost. */
     public boolean isDue(long now) {
         return now - started > TOPOLOGY_WAIT_MILLIS
                 || topology.areAllAcceptedTrunksWorking()
+                        && steered.stream().allMatch(planner::hasFirewall)
                         && bindings.all().stream()
                                 .allMatch(device -> topology.isConnected(device.station.port.deviceId()));
+    }
+
+    /** The same, now that the flows are known. Those through a firewall wait until it has reported. */
+    public boolean isDue(Collection<InstalledFlow> flows, long now) {
+        steered = flows.stream()
+                .filter(flow -> flow.priority == FlowPriority.STEERING.priority)
+                .flatMap(flow -> pipeline.connectionOf(flow).stream())
+                .filter(connection ->
+                        permits.find(context.policy(), connection, now).isPresent())
+                .map(connection -> connection.source)
+                .collect(Collectors.toSet());
+        return isDue(now);
     }
 
     /** Takes the app's flows on all switches. Whatever is not desired afterwards may be removed. */
@@ -53,8 +71,8 @@ public final class ConnectionRecovery {
         SetMultimap<DeviceId, Long> cookies = HashMultimap.create();
         flows.forEach(flow -> cookies.put(flow.device, flow.cookie));
         preinstalled.adopt(cookies, now);
-        connectionManager.reconsider(
-                table.active(), now); // On a cluster, only now is it known which switches can mark.
+        // On a cluster, only now is it known which switches can mark.
+        connectionManager.reconsider(table.active(), now);
     }
 
     private void take(FiveTuple connection, boolean onlyIfDecided, long now) {

@@ -61,6 +61,10 @@ public final class PathPlanner {
                 && qos.markingFor(policy, permit).equals(entry.flows.marking);
     }
 
+    boolean hasFirewall(IpAddress client) {
+        return firewalls.of(client).isPresent();
+    }
+
     boolean keepsFirewall(ConnectionEntry entry) {
         return entry.firewall.isEmpty() || entry.firewall.equals(firewalls.of(entry.connection.source));
     }

@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -21,6 +22,7 @@ import org.bulkhead.isolation.api.BlockedAttempt;
 import org.bulkhead.isolation.api.ConnectionTrace;
 import org.bulkhead.isolation.api.Decision;
 import org.bulkhead.isolation.api.Grant;
+import org.bulkhead.isolation.api.IsolationSettings.PipelineType;
 import org.bulkhead.isolation.api.IsolationStatus;
 import org.bulkhead.isolation.api.LiveConnection;
 import org.bulkhead.isolation.api.Observation;
@@ -81,6 +83,11 @@ public final class EngineQueries {
 
     public List<Grant> grantsOf(String binding) {
         return grants.of(binding);
+    }
+
+    /** Tells, on the engine's thread, whether the switches have answered for the flows of a grant. */
+    public BooleanSupplier settlementOf(Grant grant) {
+        return trackedPermits.settlementOf(grant);
     }
 
     public List<Binding> bindings() {
@@ -199,6 +206,7 @@ public final class EngineQueries {
         return new IsolationStatus.Table(
                 device,
                 topology.isConnected(device),
+                trackedPermits.isTracking(device) ? PipelineType.CONNTRACK : PipelineType.EXACT,
                 reconciler.count(device),
                 capacity == Integer.MAX_VALUE ? OptionalInt.empty() : OptionalInt.of(capacity));
     }

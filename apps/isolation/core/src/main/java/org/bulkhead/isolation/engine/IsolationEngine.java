@@ -165,6 +165,7 @@ public final class IsolationEngine {
             nextSweep = now + SWEEP_MILLIS;
             parts.proactive.sweep(now);
             parts.tracked.sweep(now);
+            bypasses.tick(now);
         }
         if (now >= nextHousekeeping) {
             nextHousekeeping = now + HOUSEKEEPING_MILLIS;

@@ -100,6 +100,15 @@ final class SharedFlowTable {
                 && owner.ingress.stream().allMatch(entry -> entry.installed);
     }
 
+    /** Whether the switches have yet to confirm a plan, and have refused none of it. */
+    boolean isPending(Object key) {
+        Owner owner = owners.get(key);
+        return owner != null
+                && !isInstalled(key)
+                && !owner.isRefused()
+                && owner.ingress.stream().allMatch(entry -> entry.desired != null);
+    }
+
     /** When the counter of one of a plan's ingress flows last moved, or 0. */
     long lastActive(Object key) {
         return owners.get(key).ingress.stream()

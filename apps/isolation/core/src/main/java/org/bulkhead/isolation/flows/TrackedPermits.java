@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -20,6 +21,7 @@ import org.bulkhead.isolation.access.Permit;
 import org.bulkhead.isolation.access.PermitIssuer;
 import org.bulkhead.isolation.access.PolicyEvaluator;
 import org.bulkhead.isolation.api.Binding;
+import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.api.Inspection;
 import org.bulkhead.isolation.api.IsolationSettings;
 import org.bulkhead.isolation.api.Route;
@@ -85,6 +87,17 @@ public final class TrackedPermits {
         return permits.get(tracked.key) == tracked && flows.isInstalled(tracked.key);
     }
 
+    /** Tells from now on whether the switches have answered for the flows that a grant needs. */
+    public BooleanSupplier settlementOf(Grant grant) {
+        List<Key> keys =
+                permitsOf(grant.binding, grant.service).map(each -> each.key).collect(Collectors.toList());
+        return () -> keys.stream().noneMatch(flows::isPending);
+    }
+
+    public boolean isTracking(DeviceId device) {
+        return trackers().containsKey(device);
+    }
+
     public List<FlowRule> rulesOf(TrackedPermit tracked, long now) {
         return flows.rules(tracked.key, now);
     }
@@ -133,9 +146,7 @@ public final class TrackedPermits {
         }
         Set<TargetGroup> affected = new LinkedHashSet<>();
         context.policy().service(service).ifPresent(known -> affected.addAll(groups().of(known)));
-        permitsOf(id)
-                .filter(each -> each.permit.decision.service.orElseThrow().equals(service))
-                .forEach(each -> affected.add(each.group));
+        permitsOf(id, service).forEach(each -> affected.add(each.group));
         update(id, client -> affected, each -> affected.contains(each.group), now);
     }
 
@@ -172,6 +183,11 @@ public final class TrackedPermits {
 
     private Stream<TrackedPermit> permitsOf(String client) {
         return byClient.get(client).stream();
+    }
+
+    private Stream<TrackedPermit> permitsOf(String client, String service) {
+        return permitsOf(client)
+                .filter(each -> each.permit.decision.service.orElseThrow().equals(service));
     }
 
     private Set<TargetGroup> groupsOf(Binding client, long now) {
@@ -232,7 +248,7 @@ public final class TrackedPermits {
     }
 
     private boolean canTrack(Binding device) {
-        return trackers().containsKey(device.station.port.deviceId()) && bindings.isPresent(device);
+        return isTracking(device.station.port.deviceId()) && bindings.isPresent(device);
     }
 
     private Map<DeviceId, SwitchExtensions> trackers() {

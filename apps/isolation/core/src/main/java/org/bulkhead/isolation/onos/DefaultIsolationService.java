@@ -43,6 +43,8 @@ import org.onosproject.net.ConnectPoint;
 /** Takes callers' requests to the engine, and does the slow parts, such as waiting for storage, on their threads. */
 @AllArgsConstructor
 final class DefaultIsolationService implements IsolationService {
+    private static final long FLOWS_WAIT_MILLIS = 500;
+
     private final EngineLoop loop;
     private final IsolationStore storage;
     private final AuditLog audit;
@@ -109,7 +111,7 @@ final class DefaultIsolationService implements IsolationService {
         Grant grant = loop.call((engine, now) -> engine.commands.grant(address, service, seconds, user, actor, now));
         try {
             settle();
-            return grant;
+            return awaitFlows(grant);
         } catch (ApiException e) {
             // The caller is told that it failed, so it must not stay in force.
             loop.call((engine, now) ->
@@ -120,7 +122,8 @@ final class DefaultIsolationService implements IsolationService {
 
     @Override
     public Grant grantOnce(String key, IpAddress address, String service, int seconds, Actor actor) {
-        return change((engine, now) -> engine.commands.grantOnce(key, address, service, seconds, actor, now));
+        return awaitFlows(
+                change((engine, now) -> engine.commands.grantOnce(key, address, service, seconds, actor, now)));
     }
 
     @Override
@@ -261,6 +264,12 @@ final class DefaultIsolationService implements IsolationService {
             warnings.add("the portal is not running, so the users' grants that it will end are not listed");
         }
         return warnings;
+    }
+
+    /** A connection that outran its grant's flows would get exact ones, and so depend on the controller. */
+    private Grant awaitFlows(Grant grant) {
+        loop.await((engine, now) -> engine.queries.settlementOf(grant), FLOWS_WAIT_MILLIS);
+        return grant;
     }
 
     private <T> T ask(Function<EngineQueries, T> query) {

@@ -1,11 +1,15 @@
 package org.bulkhead.isolation.onos;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.bulkhead.isolation.engine.IsolationEngine;
 import org.bulkhead.net.api.Frame;
@@ -37,6 +41,7 @@ final class EngineLoop implements Executor, ThreadOwner, TopologyListener {
     private final ScheduledExecutorService timer;
     private final AtomicBoolean tickQueued = new AtomicBoolean();
     private final BatchPacer pace = new BatchPacer();
+    private final Map<CompletableFuture<Void>, BooleanSupplier> awaited = new HashMap<>();
     private boolean flushQueued;
 
     EngineLoop(
@@ -112,6 +117,13 @@ final class EngineLoop implements Executor, ThreadOwner, TopologyListener {
         });
     }
 
+    /** Returns when the condition holds after an event, or when the time is up. */
+    void await(Call<BooleanSupplier> condition, long millis) {
+        CompletableFuture<Void> done = new CompletableFuture<>();
+        post((any, now) -> awaited.put(done, condition.apply(engine, now)));
+        done.completeOnTimeout(null, millis, TimeUnit.MILLISECONDS).join();
+    }
+
     long shed() {
         return loop.shed();
     }
@@ -134,6 +146,9 @@ final class EngineLoop implements Executor, ThreadOwner, TopologyListener {
         } finally {
             flushInTime(now);
         }
+        awaited.entrySet()
+                .removeIf(each -> each.getKey().isDone()
+                        || each.getValue().getAsBoolean() && each.getKey().complete(null));
     }
 
     private void flushInTime(long now) {

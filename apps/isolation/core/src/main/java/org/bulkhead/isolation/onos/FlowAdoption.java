@@ -34,12 +34,16 @@ final class FlowAdoption {
     /** Call it several times a second. */
     void finishIfDue() {
         if (!done && loop.call((engine, now) -> engine.recovery.isDue(now))) {
-            finishNow();
+            finish(false);
         }
     }
 
     /** Before a change that may take access away, which must not wait for the rest of the topology. */
-    synchronized void finishNow() {
+    void finishNow() {
+        finish(true);
+    }
+
+    private synchronized void finish(boolean atOnce) {
         if (done) {
             return;
         }
@@ -53,6 +57,9 @@ final class FlowAdoption {
                 .flatMap(dump -> dump.flows().stream())
                 .filter(flow -> FlowStats.appOf(flow.cookie) == app.id())
                 .collect(Collectors.toList());
+        if (!atOnce && !loop.call((engine, now) -> engine.recovery.isDue(own, now))) {
+            return;
+        }
         loop.call((engine, now) -> {
             engine.recovery.recover(own, now);
             monitor.setAdopting(false);

@@ -117,7 +117,8 @@ public final class IsolationLeader {
         watchProfiles(service, loop, running);
         // Last, because a step that failed after this would take a working service away from its users.
         running.own(bundle.registerService(IsolationService.class, service, null)::unregister);
-        SteeringService steering = selector -> new SteeringSession(loop, selector);
+        SteeringService steering =
+                selector -> new SteeringSession(loop, selector, () -> settings.get().keepFlowsWhenStopped);
         running.own(bundle.registerService(SteeringService.class, steering, null)::unregister);
     }
 

@@ -2,6 +2,8 @@ package org.bulkhead.isolation.onos;
 
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import java.util.function.ObjLongConsumer;
 import org.bulkhead.isolation.api.Bypass;
 import org.bulkhead.isolation.api.Firewall;
 import org.bulkhead.isolation.api.FirewallSelector;
@@ -14,8 +16,10 @@ import org.bulkhead.runtime.api.ApiException;
 final class SteeringSession implements SteeringHandle {
     private final EngineLoop loop;
     private final FirewallSelector selector;
+    private final BooleanSupplier keepsFlows;
 
-    SteeringSession(EngineLoop loop, FirewallSelector selector) {
+    SteeringSession(EngineLoop loop, FirewallSelector selector, BooleanSupplier keepsFlows) {
+        this.keepsFlows = keepsFlows;
         this.loop = loop;
         this.selector = selector;
         loop.call((engine, now) -> {
@@ -52,10 +56,19 @@ final class SteeringSession implements SteeringHandle {
     }
 
     @Override
+    public void handOver() {
+        end(BypassManager::handOver);
+    }
+
+    @Override
     public void close() {
+        end(keepsFlows.getAsBoolean() ? BypassManager::handOver : BypassManager::detach);
+    }
+
+    private void end(ObjLongConsumer<BypassManager> way) {
         loop.call((engine, now) -> {
             if (engine.bypasses.isAttached(selector)) {
-                engine.bypasses.detach(now);
+                way.accept(engine.bypasses, now);
             }
             return null;
         });

@@ -17,6 +17,8 @@ public final class FirewallTable {
     private final Map<ConnectPoint, Long> portUntil = new HashMap<>();
     private Set<Firewall> named = Set.of();
     private FirewallSelector selector;
+    /** The choices of a steering app that has stopped, while they stand in for those of its next run. */
+    private Map<IpAddress, Firewall> handedOver = Map.of();
 
     public Optional<FirewallSelector> selector() {
         return Optional.ofNullable(selector);
@@ -24,6 +26,10 @@ public final class FirewallTable {
 
     public void setSelector(FirewallSelector newSelector) {
         selector = newSelector;
+    }
+
+    public void setHandedOver(Map<IpAddress, Firewall> choices) {
+        handedOver = choices;
     }
 
     public void setFirewalls(Set<Firewall> firewalls, long now) {
@@ -49,7 +55,9 @@ public final class FirewallTable {
     }
 
     public Optional<Firewall> of(IpAddress client) {
-        return selector().flatMap(chooser -> chooser.firewallFor(client));
+        return selector()
+                .flatMap(chooser -> chooser.firewallFor(client))
+                .or(() -> Optional.ofNullable(handedOver.get(client)).filter(named::contains));
     }
 
     public void use(IpAddress client, Firewall firewall) {

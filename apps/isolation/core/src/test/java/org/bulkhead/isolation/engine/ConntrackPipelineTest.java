@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.assertj.core.groups.Tuple;
@@ -14,6 +16,7 @@ import org.bulkhead.isolation.api.PathType;
 import org.bulkhead.isolation.sim.SimulatedPacket;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.net.api.Protocol;
+import org.bulkhead.northbound.api.Actor;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.onlab.packet.IpAddress;
@@ -38,6 +41,25 @@ class ConntrackPipelineTest extends CampusFixture {
         assertThat(campus.engine.queries.connections())
                 .extracting(each -> each.connection, each -> each.pathType)
                 .containsExactly(Tuple.tuple(toWeb(alice, 4000), PathType.TRACKED));
+    }
+
+    @Test
+    void aGrantIsSettledWhenTheSwitchesHaveItsFlowsOrHaveRefusedThem() {
+        for (boolean fits : List.of(true, false)) {
+            campus.table(4).capacity =
+                    fits ? Integer.MAX_VALUE : campus.table(4).size();
+            Grant grant = campus.engine.commands.grant(alice.ip, "web", 60, Optional.empty(), Actor.SYSTEM, campus.now);
+            BooleanSupplier settled = campus.engine.queries.settlementOf(grant);
+            assertThat(settled.getAsBoolean()).isFalse();
+
+            campus.settle();
+
+            assertThat(settled.getAsBoolean()).isTrue();
+            campus.controllerUp = false;
+            assertThat(reaches(alice, 4000)).isEqualTo(fits);
+            campus.controllerUp = true;
+            campus.revoke(grant);
+        }
     }
 
     @Test

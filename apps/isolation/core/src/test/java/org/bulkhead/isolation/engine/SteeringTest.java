@@ -104,6 +104,34 @@ class SteeringTest extends CampusFixture implements FirewallSelector {
     }
 
     @Test
+    void afterAHandOverAClientStaysOnItsFirewallUntilTheNextRunChoosesAnother() {
+        bypass(4000);
+
+        campus.engine.bypasses.handOver(campus.now);
+        campus.advance(5);
+        assertInspectedBy(first, 4000);
+
+        chosen = null;
+        campus.engine.bypasses.attach(this);
+        choose(null);
+        assertInspectedBy(first, 4000);
+
+        choose(second);
+        assertInspectedBy(second, 4000);
+    }
+
+    @Test
+    void aHandOverThatNoRunFollowsClosesTheService() {
+        assertInspectedBy(first, 4000);
+
+        campus.engine.bypasses.handOver(campus.now);
+        campus.advance(22);
+
+        assertThat(campus.rules()).isZero();
+        assertThat(reaches(alice, 4000)).isFalse();
+    }
+
+    @Test
     void aGrantForAnOverlappingServiceDoesNotLeadPastTheFirewall() {
         campus.setPolicy("{'services': [" + WEB.replace("}", ", 'inspection': 'application'}") + ", "
                 + WEB.replace("'web'", "'wide'").replace("80", "'1-1000'") + "]}");

@@ -241,9 +241,7 @@ public final class Campus extends SimulatedNetwork implements EngineOutput {
     }
 
     private void offerTrackers() {
-        if (!tracking.isEmpty()) {
-            engine.configure(new IsolationSettings(Map.of("pipeline", "conntrack")), now);
-        }
+        engine.configure(new IsolationSettings(Map.of("pipeline", tracking.isEmpty() ? "exact" : "conntrack")), now);
         engine.onExtensions(tracking.stream()
                 .collect(Collectors.toMap(number -> port(number, 0).deviceId(), number -> table(number).conntrack)));
     }
