@@ -46,6 +46,8 @@ def test_a_tracked_connection_is_listed_and_goes_on_without_any_node(net):
     cluster.spread_mastership(net.running, first=follower.focus)
     pipelines.await_pipeline(leader, "conntrack")
     grant = net.grant(follower, net.alice, "web")
+    isolation.await_tracking(leader, "alice", "web", 80)
+    net.s1.drop_cache()
     download = net.alice.download(net.web)
 
     query = f"connections?sourcePort={download.client_port}"

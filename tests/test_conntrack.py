@@ -42,7 +42,7 @@ def tracked_rules(lab, **match):
 def grant_echo(lab, isolation, protocol="tcp"):
     addresses = list(lab.web.addresses)
     isolation.put_service("echo", addresses=addresses, protocols=protocol, ports=PORT)
-    return isolation.grant(lab.alice, "echo")
+    return isolation.grant_tracked(lab.alice, "echo")
 
 
 @pytest.mark.slow
@@ -112,7 +112,7 @@ def test_a_fragmented_datagram_and_its_answer_arrive(lab, isolation, ipv6):
     "end", ["revocation", "quarantine", pytest.param("expiry", marks=pytest.mark.slow)]
 )
 def test_an_established_connection_is_cut(lab, isolation, end):
-    grant = isolation.grant(lab.alice, "web", seconds=4 if end == "expiry" else 600)
+    grant = isolation.grant_tracked(lab.alice, "web", seconds=4 if end == "expiry" else 600)
     download = lab.alice.download(lab.web)
     assert download.is_flowing()
     (tagging,) = lab.s1.flows(nw_dst=lab.web.ip, tp_dst=80)
@@ -137,7 +137,7 @@ def test_a_prefix_and_a_range_pass_with_path_mtu_discovery_and_open_no_more(lab,
     isolation.put_service(
         "outside", addresses=everywhere, protocols="tcp", ports="72-90", router="gateway"
     )
-    isolation.grant(lab.alice, "outside")
+    isolation.grant_tracked(lab.alice, "outside")
     remote = address(lab.remote, ipv6)
     lab.alice.forget_neighbours()
     lab.alice.check("ip", "-6" if ipv6 else "-4", "route", "flush", "cache")
@@ -164,7 +164,7 @@ def test_a_prefix_and_a_range_pass_with_path_mtu_discovery_and_open_no_more(lab,
 
 def test_an_icmp_error_must_be_about_a_connection_to_its_sender(lab, isolation):
     grant_echo(lab, isolation)
-    isolation.grant(lab.alice, "media")
+    isolation.grant_tracked(lab.alice, "media")
     port = tcp_pair(lab.alice, lab.web, PORT)[0].getsockname()[1]
     errors = lab.alice.capture(lambda frame: ICMP in frame)
 
@@ -232,7 +232,7 @@ def test_a_device_learns_of_no_one_else_and_claims_no_other_address(lab, isolati
 
 def test_a_flood_of_a_granted_service_is_seen_and_stopped(lab, isolation):
     isolation.put_service("flooded", addresses=TARGET.ip, protocols="udp", ports=TARGET_PORT)
-    isolation.grant(lab.mallory, "flooded")
+    isolation.grant_tracked(lab.mallory, "flooded")
 
     def drops():
         return dosguard.drop_rules(lab.running, "mallory")
@@ -249,8 +249,8 @@ def test_a_flood_of_a_granted_service_is_seen_and_stopped(lab, isolation):
 def test_a_device_past_its_quota_is_held_to_it_and_uses_up_no_other(lab, isolation):
     isolation.configure(connectionQuota=5, idleSeconds=10)
     lab.undo.callback(isolation.forget_devices)
-    isolation.grant(lab.mallory, "media")
-    isolation.grant(lab.alice, "web")
+    isolation.grant_tracked(lab.mallory, "media")
+    isolation.grant_tracked(lab.alice, "web")
     ports = iter(range(20_000, 20_100))
 
     def is_refused():
@@ -266,7 +266,7 @@ def test_a_device_past_its_quota_is_held_to_it_and_uses_up_no_other(lab, isolati
 def test_in_a_mixed_network_only_the_ends_of_a_path_need_to_track(lab, isolation):
     ports = {}
     for host in (lab.alice, lab.bob):
-        isolation.grant(host, "web")
+        isolation.grant_tracked(host, "web")
         ports[host.name] = host.download(lab.web).client_port
 
     wait_until(lambda: len(isolation.list("connections", service="web")) == 2, "both")
@@ -279,7 +279,7 @@ def test_in_a_mixed_network_only_the_ends_of_a_path_need_to_track(lab, isolation
 
 
 def test_a_download_survives_the_loss_of_either_link(lab, isolation):
-    isolation.grant(lab.alice, "web")
+    isolation.grant_tracked(lab.alice, "web")
     download = lab.alice.download(lab.web)
 
     for middle in ("s2", "s3"):
@@ -291,7 +291,7 @@ def test_a_download_survives_the_loss_of_either_link(lab, isolation):
 
 
 def test_a_download_survives_a_change_of_pipeline(lab, isolation):
-    isolation.grant(lab.alice, "web")
+    isolation.grant_tracked(lab.alice, "web")
     download = lab.alice.download(lab.web)
     wait_until(lambda: isolation.list("connections", sourcePort=download.client_port), "its copy")
 

@@ -21,7 +21,7 @@ def test_small_connections_cross_the_firewall_and_cost_no_entry(lab, isolation, 
     assert all(pipe.carries(1000) for pipe in pipes)
 
     rules = isolation.carrying(lab.alice, lab.files, PORT)["s1"]
-    assert [rule.priority for rule in rules] == [STEERING_PRIORITY] * 2
+    assert [rule.priority for rule in rules if "tcp" in rule.match] == [STEERING_PRIORITY] * 2
     pipes[0].close()
     record = offload.await_record(pipes[0], endCause="closed")
     assert (record["service"], record["firstPacketBytes"]) == ("files", 60)

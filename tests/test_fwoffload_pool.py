@@ -4,7 +4,7 @@ import pytest
 
 from bulkhead_lab import campus, firewalls, fwoffload
 from bulkhead_lab.fwoffload import API
-from support import LabError, wait_until
+from support import LabError, on_both_pipelines, wait_until
 from support.offload import LARGE
 
 WIRING = f"/onos/v1/network/configuration/apps/{fwoffload.APP}/wiring"
@@ -21,17 +21,21 @@ def assert_closed(offload):
         offload.pipe(timeout=1)
 
 
-def test_new_devices_go_to_the_least_loaded_and_stay(lab, isolation, offload):
+@on_both_pipelines
+def test_new_devices_go_to_the_least_loaded_and_stay(lab, isolation, offload, pipeline):
+    isolation.revoke(offload.grant)
     offload.forget_devices()
     devices = (lab.alice, lab.bob, lab.mallory, lab.phone)
-    for device in devices[1:]:
+    for device in devices:
         isolation.grant(device, "files")
 
     first = [offload.firewall_of(offload.pipe(device)) for device in devices]
     again = [offload.firewall_of(offload.pipe(device)) for device in reversed(devices)]
 
     assert first == again[::-1] == ["fw1", "fw2", "fw1", "fw2"]
-    assert [row["load"] for row in offload.rows("firewalls")] == [2, 2]
+    # With the grant, conntrack steers a device's IPv6 address too.
+    load = 4 if pipeline == "conntrack" else 2
+    assert [row["load"] for row in offload.rows("firewalls")] == [load, load]
 
 
 def test_a_drained_firewall_keeps_a_device_until_its_connections_end(lab, isolation, offload):
@@ -121,6 +125,7 @@ def test_the_wiring_is_network_configuration(lab, offload):
     strangers = offload.status()["sflow"]["foreign"]
     lab.rest.post(WIRING, {"firewalls": [fw2], "sflow": {"from": ["192.0.2.1"]}}).expect(200)
     wait_until(lambda: len(offload.rows("firewalls")) == 1, "fw1 to leave the pool")
+    offload.await_unused("fw1")
     pipe, _ = offload.offloaded_pipe()
     assert offload.firewall_of(pipe) == "fw2"
     wait_until(lambda: offload.status()["sflow"]["foreign"] > strangers, "sFlow to be refused")

@@ -53,6 +53,8 @@ def test_a_device_learns_the_mac_only_of_what_it_may_reach(lab, isolation, ipv6)
 
     asked = (lab.bob, lab.web, lab.files, lab.router, lab.media, lab.portal)
     lab.alice.send(*(who_has(lab.alice, host, ipv6) for host in asked))
+    allowed = {address(host, ipv6) for host in (lab.media, lab.portal)}
+    wait_until(lambda: allowed <= answers(capture).keys(), "the answers")
     isolation.settle(lab.alice)
 
     said = answers(capture)

@@ -317,10 +317,10 @@ def test_connections_are_spread_and_move_when_their_path_fails(lab, isolation, f
 
 def test_a_silent_service_is_found_on_its_own_port_alone(lab, isolation):
     isolation.grant(lab.alice, "web")
-    lab.rest.delete(f"/onos/isolation/bindings/{isolation.binding(lab.web.ip)['id']}").expect(204)
-    lab.undo.callback(lab.introduce_hosts)
     elsewhere = lab.bob.capture(lambda frame: socket.inet_aton(lab.web.ip) in bytes(frame))
     asked = lab.web.capture(lambda frame: ARP in frame and frame[ARP].op == 1)
+    lab.rest.delete(f"/onos/isolation/bindings/{isolation.binding(lab.web.ip)['id']}").expect(204)
+    lab.undo.callback(lab.introduce_hosts)
     lab.alice.forget_neighbours()
 
     assert lab.alice.reaches(lab.web, timeout=5)

@@ -35,7 +35,7 @@ def start_streams(lab, isolation, tracked):
     for port, inspection in enumerate(("none", "stateful"), streams.PORT):
         fields = {"addresses": lab.media.ip, "protocols": "udp", "inspection": inspection}
         isolation.put_service(f"udp{port}", ports=port, **fields)
-        isolation.grant(lab.alice, f"udp{port}")
+        isolation.grant_tracked(lab.alice, f"udp{port}")
         streaming = streams.streaming(lab.running, [100], port, answered=True)
         started.append(lab.undo.enter_context(streaming))
     assert bool(isolation.rules(tp_dst=streams.PORT)) != tracked
@@ -72,10 +72,10 @@ def renew(lab, leased):
 def test_a_crash_loses_nothing_and_opens_nothing(lab, isolation, tracked):
     leased = lab.guest.dhcp()["address"]
     isolation.put_service("idle", addresses=lab.web.ip6, protocols="tcp", ports=8001)
-    isolation.grant(lab.alice, "idle")
-    grant = isolation.grant(lab.alice, "web")
-    isolation.grant(lab.bob, "erp")
-    isolation.grant(lab.bob, "web", seconds=12)
+    isolation.grant_tracked(lab.alice, "idle")
+    grant = isolation.grant_tracked(lab.alice, "web")
+    isolation.grant_tracked(lab.bob, "erp")
+    isolation.grant_tracked(lab.bob, "web", seconds=12)
     expiry = time.monotonic() + 12
     started = start_streams(lab, isolation, tracked)
     download, expiring = lab.alice.download(lab.web), lab.bob.download(lab.web)
@@ -113,7 +113,7 @@ def upgrade(lab):
 
 @pytest.mark.parametrize("replace", [upgrade, Testbed.restart])
 def test_a_planned_stop_loses_nothing(lab, isolation, tracked, replace):
-    grant = isolation.grant(lab.alice, "web")
+    grant = isolation.grant_tracked(lab.alice, "web")
     started = start_streams(lab, isolation, tracked)
     download = lab.alice.download(lab.web)
 

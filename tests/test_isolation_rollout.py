@@ -58,7 +58,7 @@ def test_trace_foretells_the_very_rules_and_sends_nothing(lab, isolation, pipeli
     query = {"source": lab.alice.ip, "destination": lab.media.ip, "protocol": "udp"}
     query |= {"port": 5201, "sourcePort": 4000}
     denied = isolation.get("trace", **query)
-    grant = isolation.grant(lab.alice, "media")
+    grant = isolation.grant_tracked(lab.alice, "media")
     at_media = lab.media.capture(lambda frame: frame.src == lab.alice.mac)
 
     trace = isolation.get("trace", **query)

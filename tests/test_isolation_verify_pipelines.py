@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 
+from support import on_exact
 from support.foreign_rules import COOKIE, PROBES, Pipeline, Tracer, covers
 from support.operations import keep_foreign_rules
 
@@ -74,6 +75,7 @@ def test_a_rule_that_cannot_be_interpreted_is_unverified(lab, isolation, install
     assert rule.startswith(f"{lab.s1.id} {COOKIE}: ")
 
 
+@on_exact  # which leaves the later tables free
 @pytest.mark.parametrize("exact", [True, False], ids=["exact", "overestimated"])
 def test_generated_pipelines_agree_with_the_switch(lab, isolation, install, exact):
     tracer = lab.undo.enter_context(closing(Tracer(lab.s1)))

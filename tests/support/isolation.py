@@ -53,6 +53,12 @@ class Isolation:
         request = {"address": getattr(host, "ip", host), "service": service, "seconds": seconds}
         return self._rest.post(f"{API}/grants", request).expect(201).json["id"]
 
+    def grant_tracked(self, host, service, seconds=600):
+        """For a test whose first packet must not meet what the switches cached before the grant."""
+        grant = self.grant(host, service, seconds)
+        self._lab.s1.drop_cache()
+        return grant
+
     def revoke(self, grant):
         self._rest.delete(f"{API}/grants/{grant}").expect(204)
 

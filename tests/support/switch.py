@@ -38,6 +38,10 @@ class Switch:
         """The rules whose match includes the given fields, such as nw_src="10.0.0.11"."""
         return flows.dump(self.node, **match)
 
+    def drop_cache(self) -> None:
+        """Open vSwitch confirms a rule a moment before it has updated the cache of all bridges."""
+        self.node.check("ovs-appctl", "revalidator/purge")
+
     def limit_flows(self, limit: int | None) -> None:
         """Makes the switch refuse rules beyond `limit` with TABLE_FULL. None lifts the limit."""
         if limit is None:

@@ -182,7 +182,10 @@ public final class DosguardEngine {
             port.limits = LimitMatcher.on(port.point, changed);
             if (!Arrays.equals(before, port.limits)) {
                 mitigations.liftAll(mitigation -> mitigation.sender.port == port, "the limits changed", now);
-                port.senders().forEach(sender -> sender.reset(samples.mark()));
+                port.senders().forEach(sender -> {
+                    sender.reset(samples.mark());
+                    sender.cost = 1;
+                });
             }
         }
     }

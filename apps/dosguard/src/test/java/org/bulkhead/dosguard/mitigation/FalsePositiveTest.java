@@ -217,6 +217,19 @@ class FalsePositiveTest {
     }
 
     @Test
+    void aLimitThatIsGoneNoLongerShowsInASilentSendersFigures() throws IOException {
+        net.limit("{'port': 'of:0000000000000001/1', 'threshold': 4000}");
+        net.sending(1, 500, () -> net.opening(11));
+        net.run(1000);
+
+        net.limit("");
+
+        assertThat(net.engine.senders())
+                .isNotEmpty()
+                .allMatch(sender -> sender.threshold == Math.round(net.engine.settings().threshold));
+    }
+
+    @Test
     void anAllowedSourceIsNeitherCountedNorCaughtInOthersRules() throws IOException {
         net.limit("{'prefix': '10.0.0.11', 'allow': true}");
         net.sending(2, 2000, () -> net.opening(11));

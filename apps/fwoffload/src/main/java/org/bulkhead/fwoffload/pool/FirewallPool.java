@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.fwoffload.api.FirewallStatus;
 import org.bulkhead.isolation.api.Firewall;
@@ -60,7 +61,7 @@ public final class FirewallPool {
     }
 
     public synchronized void restore(Map<IpAddress, String> assignments, Set<String> draining) {
-        assignments.forEach((address, firewall) -> devices.put(address, new Device(firewall)));
+        assignments.forEach((address, firewall) -> devices.put(address, new Device(address.version(), firewall)));
         drained.addAll(draining);
     }
 
@@ -84,7 +85,10 @@ public final class FirewallPool {
         if (own != null && (own.alive || graceUntil != 0)) {
             return own.alive ? Optional.of(own.firewall) : Optional.empty();
         }
-        return leastLoaded().map(member -> member.firewall);
+        // By IP version. A grant brings a device's two addresses together, and all IPv4 would go to one firewall.
+        return available()
+                .min(Comparator.comparingInt(member -> member.load.count(address.version())))
+                .map(member -> member.firewall);
     }
 
     /** The device's traffic goes through this firewall from now on. */
@@ -94,7 +98,7 @@ public final class FirewallPool {
             if (device != null) {
                 count(device, false);
             }
-            device = new Device(firewall);
+            device = new Device(address.version(), firewall);
             devices.put(address, device);
             listener.assigned(address, firewall);
         }
@@ -171,7 +175,7 @@ public final class FirewallPool {
 
     /** Call once a second. Brings the loads up to date, and moves a drained firewall's devices as they fall idle. */
     public synchronized void review(Predicate<IpAddress> hasConnections, long now) {
-        members.values().forEach(member -> member.load = 0);
+        members.values().forEach(member -> member.load.clear());
         List<IpAddress> leaving = new ArrayList<>();
         devices.forEach((address, device) -> {
             device.lastActive = hasConnections.test(address) ? now : device.lastActive;
@@ -185,7 +189,7 @@ public final class FirewallPool {
                 leaving.add(address);
             }
         });
-        if (leastLoaded().isPresent()) {
+        if (available().findAny().isPresent()) {
             unassign(leaving);
         }
         if (devices.size() > MAX_DEVICES) {
@@ -224,7 +228,7 @@ public final class FirewallPool {
                 drained.contains(name),
                 member.lastReport,
                 assigned.getOrDefault(name, 0L),
-                member.load,
+                member.load.size(),
                 connections.getOrDefault(name, 0L),
                 lost.getOrDefault(name, 0L))));
         return all;
@@ -243,7 +247,7 @@ public final class FirewallPool {
             warnings.add("No firewall is wired, so inspected services are closed.");
         } else if (members.values().stream().noneMatch(member -> member.alive)) {
             warnings.add("No firewall is alive, so inspected services are closed.");
-        } else if (leastLoaded().isEmpty()) {
+        } else if (available().findAny().isEmpty()) {
             warnings.add("Every live firewall is drained, so inspected services are closed to new devices.");
         } else {
             members.values().stream()
@@ -259,10 +263,8 @@ public final class FirewallPool {
         }
     }
 
-    private Optional<PoolMember> leastLoaded() {
-        return members.values().stream()
-                .filter(member -> member.alive && !drained.contains(member.firewall.name))
-                .min(Comparator.comparingInt(member -> member.load));
+    private Stream<PoolMember> available() {
+        return members.values().stream().filter(member -> member.alive && !drained.contains(member.firewall.name));
     }
 
     private PoolMember memberOf(Device device) {
@@ -272,7 +274,11 @@ public final class FirewallPool {
     private void count(Device device, boolean active) {
         PoolMember member = memberOf(device);
         if (member != null && device.counted != active) {
-            member.load += active ? 1 : -1;
+            if (active) {
+                member.load.add(device.version);
+            } else {
+                member.load.remove(device.version);
+            }
             device.counted = active;
         }
     }
@@ -299,6 +305,7 @@ public final class FirewallPool {
 
     @RequiredArgsConstructor
     private static final class Device {
+        final IpAddress.Version version;
         final String firewall;
         long lastActive;
         boolean counted;

@@ -1,8 +1,11 @@
 package org.bulkhead.fwoffload.pool;
 
+import com.google.common.collect.EnumMultiset;
+import com.google.common.collect.Multiset;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.fwoffload.api.FirewallStatus;
 import org.bulkhead.isolation.api.Firewall;
+import org.onlab.packet.IpAddress;
 
 /** A firewall's state in the pool. */
 @RequiredArgsConstructor
@@ -16,8 +19,8 @@ final class PoolMember {
     long lastReport;
     /** Until then it may have connections that have not been reported. */
     long uncertainUntil;
-    /** Its devices that were active lately. */
-    int load;
+    /** The IP versions of its devices that were active lately. */
+    final Multiset<IpAddress.Version> load = EnumMultiset.create(IpAddress.Version.class);
 
     FirewallStatus.State state() {
         return alive

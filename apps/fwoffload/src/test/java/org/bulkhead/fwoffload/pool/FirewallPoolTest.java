@@ -30,6 +30,19 @@ class FirewallPoolTest {
     }
 
     @Test
+    void devicesThatBringBothOfTheirAddressesAtOnceAreSpreadInEachIpVersion() {
+        pass(100, "a", "b");
+        List<String> chosen = new ArrayList<>();
+
+        for (String address : List.of("10.0.0.1", "fd00::1", "10.0.0.2", "fd00::2")) {
+            chosen.add(pool.firewallFor(IpAddress.valueOf(address)).orElseThrow().name);
+            pool.steered(IpAddress.valueOf(address), chosen.get(chosen.size() - 1), now);
+        }
+
+        assertThat(chosen).containsExactly("a", "a", "b", "b");
+    }
+
+    @Test
     void devicesThatHaveLongBeenIdleAreNoLoadButKeepTheirFirewall() {
         pass(100, "a", "b");
         assertThat(List.of(steer(1), steer(2), steer(3))).containsExactly("a", "b", "a");

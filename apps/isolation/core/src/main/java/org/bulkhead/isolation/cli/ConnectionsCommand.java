@@ -22,6 +22,7 @@ public final class ConnectionsCommand extends ListCommand<ConnectionView> {
                 "service",
                 "basis",
                 "until",
+                "passage",
                 "packets");
     }
 

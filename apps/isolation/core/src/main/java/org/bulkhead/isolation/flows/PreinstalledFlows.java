@@ -85,6 +85,7 @@ public final class PreinstalledFlows {
     public void onGrantChanged(Grant grant, long now) {
         if (adopted) {
             permits.updateService(grant.binding, grant.service, now);
+            neighbours.update(UPDATES_PER_TICK, now);
         }
     }
 

@@ -44,7 +44,8 @@ public final class HostLocator {
         }
         if (waitingByPort.count(sender.port) < WAITING_PER_PORT) {
             Search search = searches.get(address);
-            if (search == null) {
+            // One without frames has only sent the probe, which some hosts ignore.
+            if (search == null || search.waiting.isEmpty()) {
                 search = new Search(now);
                 searches.put(address, search);
                 ask(address, sender, frame, now);

@@ -73,6 +73,11 @@ public final class Topology {
         return discovery.links();
     }
 
+    /** For each end of an accepted link, the other, whether or not it works. */
+    public Map<ConnectPoint, ConnectPoint> accepted() {
+        return accepted;
+    }
+
     /** With an empty set, the accepted links are used. */
     public void limitTrunksTo(Set<ConnectPoint> ports) {
         noteChange(!ports.equals(onlyTrunks));

@@ -1,6 +1,8 @@
 package org.bulkhead.isolation.verify;
 
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -57,7 +59,11 @@ public final class DeliveryChecker {
     public PortMap wiring(long now) {
         Map<ConnectPoint, ConnectPoint> wires = firewalls.wires();
         Set<ConnectPoint> access = Sets.difference(Set.copyOf(topology.accessPorts(now)), wires.keySet());
-        return new PortMap(access, topology.links(), wires);
+        // A link to a switch that has only lost its controller still carries packets.
+        Map<ConnectPoint, ConnectPoint> links =
+                new HashMap<>(Maps.filterKeys(topology.accepted(), port -> !access.contains(port)));
+        links.putAll(topology.links());
+        return new PortMap(access, links, wires);
     }
 
     public Map<Delivery, Verification.Violation> violations(List<Delivery> deliveries, long now) {
