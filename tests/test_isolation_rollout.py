@@ -1,5 +1,6 @@
 """The tools for turning isolation on safely: audit mode, trace, dry run, quarantine, the log."""
 
+import itertools
 import json
 import socket
 
@@ -11,6 +12,8 @@ from support.isolation import API
 from support.packets import in_both_versions, ip
 
 pytestmark = on_every_network
+
+FLOODED_PORTS = itertools.count(777)
 
 
 def test_audit_mode_lets_through_records_and_proposes(lab, isolation):
@@ -186,12 +189,13 @@ def test_quarantine_cuts_a_device_off_until_it_is_released(lab, isolation):
 
 def test_the_audit_log_says_who_and_folds_a_flood(lab, isolation):
     grant = isolation.grant(lab.alice, "web")
-    flood = [ip(lab.mallory, lab.media) / UDP(sport=4000, dport=777)] * 200
+    port = next(FLOODED_PORTS)  # or the log would fold it with the last run's
+    flood = [ip(lab.mallory, lab.media) / UDP(sport=4000, dport=port)] * 200
 
     lab.mallory.send(*flood)
     isolation.settle(lab.mallory)
 
-    denials = isolation.events("denial", "udp 10.0.1.11:777")
+    denials = isolation.events("denial", f"udp 10.0.1.11:{port}")
     assert sum(event["count"] for event in denials) == len(flood)
     assert len(denials) <= 4  # the first and the rest, in at most two windows
     (made,) = isolation.list("audit", details=grant)

@@ -4,7 +4,13 @@ import socket
 
 import pytest
 from scapy.layers.inet import IP
-from scapy.layers.inet6 import ICMPv6ND_NA, ICMPv6ND_NS, ICMPv6NDOptDstLLAddr, IPv6
+from scapy.layers.inet6 import (
+    ICMPv6ND_NA,
+    ICMPv6ND_NS,
+    ICMPv6NDOptDstLLAddr,
+    ICMPv6NDOptSrcLLAddr,
+    IPv6,
+)
 from scapy.layers.l2 import ARP, Ether
 
 BROADCAST = "ff:ff:ff:ff:ff:ff"
@@ -26,7 +32,7 @@ def who_has(asker, wanted, ipv6=False):
     if not ipv6:
         return Ether(dst=BROADCAST) / ARP(hwsrc=asker.mac, psrc=asker.ip, pdst=wanted.ip)
     headers = Ether(dst="33:33:00:00:00:01") / IPv6(src=asker.ip6, dst="ff02::1", hlim=255)
-    return headers / ICMPv6ND_NS(tgt=wanted.ip6)
+    return headers / ICMPv6ND_NS(tgt=wanted.ip6) / ICMPv6NDOptSrcLLAddr(lladdr=asker.mac)
 
 
 def answers(capture):
