@@ -16,12 +16,15 @@ LATER_TABLES = range(1, 6)
 
 def select(lab: Lab, pipeline: str) -> None:
     """Returns when the switches have the flows of the lab's standing rules."""
-    if tracking_switches(lab) != TRACKING[pipeline]:
+    before = tracking_switches(lab)
+    if before != TRACKING[pipeline]:
         # By way of exact, so that isolation asks each switch anew.
         isolation.configure(lab, pipeline=EXACT)
-        wait_until(lambda: not _has_later_flows(lab), "the flows that track to go", START_SECONDS)
-        for switch in set(campus.SWITCHES) - set(TRACKING[MIXED]):
-            _close_later_tables(lab, switch, closed=pipeline == MIXED)
+        _await_no_flow(lab, "ct(")
+        if TRACKING[MIXED] in (before, TRACKING[pipeline]):
+            _await_no_flow(lab, "table=")
+            for switch in set(campus.SWITCHES) - set(TRACKING[MIXED]):
+                _close_later_tables(lab, switch, closed=pipeline == MIXED)
         if pipeline != EXACT:
             isolation.configure(lab, pipeline=CONNTRACK)
     await_pipeline(lab, pipeline)
@@ -57,9 +60,13 @@ def tracking_switches(lab: Lab) -> tuple[str, ...]:
     return tuple(switch for switch in campus.SWITCHES if campus.device_id(switch) in found)
 
 
-def _has_later_flows(lab: Lab) -> bool:
+def _await_no_flow(lab: Lab, text: str) -> None:
     dump = ("ovs-ofctl", "-O", "OpenFlow13", "--no-stats", "dump-flows")
-    return any("table=" in lab.node(switch).check(*dump, switch) for switch in campus.SWITCHES)
+    wait_until(
+        lambda: all(text not in lab.node(name).check(*dump, name) for name in campus.SWITCHES),
+        f"the flows with {text!r} to go",
+        START_SECONDS,
+    )
 
 
 def _close_later_tables(lab: Lab, switch: str, *, closed: bool) -> None:
