@@ -28,12 +28,6 @@
       <groupId>org.onosproject</groupId>
       <artifactId>openflowj</artifactId>
     </dependency>
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-lang3</artifactId>
-      <version>3.7</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>

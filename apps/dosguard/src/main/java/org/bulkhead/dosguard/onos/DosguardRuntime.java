@@ -75,13 +75,10 @@ public final class DosguardRuntime implements ThreadOwner {
             Lifecycle running) {
         this.switches = switches;
         this.incidents = incidents;
-        reconciler = switches.newReconciler(
-                app,
-                task -> {
-                    loop.execute(task);
-                    queueStep();
-                },
-                running);
+        reconciler = switches.newReconciler(app, task -> {
+            loop.execute(task);
+            queueStep();
+        });
         installer = new MitigationRuleInstaller(app, reconciler, meters);
         monitor = new FlowTableMonitor(switches, switches.localTables(), app, reconciler, loop, this::onReports);
         engine = new DosguardEngine(

@@ -53,7 +53,7 @@ public final class ProbeSwitches implements SwitchListener, TopologyListener {
         this.clock = clock;
         // A lock instead of a thread, whose wake-up would be measured as the switch's delay.
         Executor locked = task -> reconcile(any -> task.run());
-        reconciler = service.newReconciler(app, locked, running);
+        reconciler = service.newReconciler(app, locked);
         reconciler.setTimeout(BATCH_TIMEOUT_MILLIS);
         running.own(service.watchTopology(this));
         running.own(service.localTables().listen(this));

@@ -5,7 +5,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executor;
-import org.bulkhead.runtime.api.Lifecycle;
 import org.onosproject.cluster.NodeId;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.net.DeviceId;
@@ -43,8 +42,8 @@ public interface SwitchService {
     /** Until the result is closed. */
     AutoCloseable watchTopology(TopologyListener listener);
 
-    /** A reconciler that writes through ONOS and calls back on {@code loop}. Its thread ends with {@code running}. */
-    FlowReconciler newReconciler(ApplicationId app, Executor loop, Lifecycle running);
+    /** A reconciler that writes through ONOS and calls back on {@code loop}. */
+    FlowReconciler newReconciler(ApplicationId app, Executor loop);
 
     /** The app's flows for a switch, as its master has stored them. Waits for that node, and throws if it does not answer. */
     List<FlowRule> storedFlows(ApplicationId app, DeviceId device);

@@ -9,30 +9,20 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executor;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import lombok.extern.slf4j.Slf4j;
-import org.bulkhead.onoscompat.api.FlowSender;
 import org.bulkhead.onoscompat.api.NiciraExtensions;
 import org.bulkhead.onoscompat.api.OfflineFlowRemoval;
-import org.bulkhead.onoscompat.api.OnosFlowSender;
-import org.bulkhead.onoscompat.api.PollSuppression;
-import org.bulkhead.onoscompat.api.QuietFlowRemover;
 import org.bulkhead.runtime.api.ClusterRuntime;
 import org.bulkhead.runtime.api.Lifecycle;
-import org.bulkhead.southbound.api.FlowPriority;
 import org.bulkhead.southbound.api.FlowReconciler;
-import org.bulkhead.southbound.api.FlowTableMonitor;
-import org.bulkhead.southbound.api.FlowWriter;
 import org.bulkhead.southbound.api.SwitchCapability;
 import org.bulkhead.southbound.api.SwitchExtensions;
 import org.bulkhead.southbound.api.SwitchService;
 import org.bulkhead.southbound.api.SwitchTables;
 import org.bulkhead.southbound.api.TopologyListener;
-import org.onosproject.cfg.ComponentConfigService;
 import org.onosproject.cluster.NodeId;
 import org.onosproject.core.ApplicationId;
-import org.onosproject.event.EventDeliveryService;
 import org.onosproject.mastership.MastershipService;
 import org.onosproject.net.Device;
 import org.onosproject.net.DeviceId;
@@ -42,7 +32,6 @@ import org.onosproject.net.driver.DriverService;
 import org.onosproject.net.flow.DefaultFlowRule;
 import org.onosproject.net.flow.FlowRule;
 import org.onosproject.net.flow.FlowRuleService;
-import org.onosproject.net.flow.FlowRuleStore;
 import org.onosproject.net.link.LinkService;
 import org.onosproject.openflow.controller.Dpid;
 import org.onosproject.openflow.controller.OpenFlowController;
@@ -76,15 +65,6 @@ public final class SwitchManager implements SwitchService {
 
     @Reference
     FlowRuleService flows;
-
-    @Reference
-    FlowRuleStore flowStore;
-
-    @Reference
-    EventDeliveryService events;
-
-    @Reference
-    ComponentConfigService config;
 
     @Reference
     DriverAdminService driverRegistry;
@@ -185,22 +165,8 @@ public final class SwitchManager implements SwitchService {
     }
 
     @Override
-    public FlowReconciler newReconciler(ApplicationId app, Executor loop, Lifecycle owner) {
-        // A cluster does without quiet removal, since only a switch's master can write to it.
-        FlowSender sender = cluster.isSingle()
-                ? quietSender(owner.thread(threadName(app) + "-removal"))
-                : new OnosFlowSender(flows);
-        return new FlowReconciler(new FlowWriter() {
-            @Override
-            public void send(List<FlowRule> rules, boolean add, Consumer<Set<FlowRule>> done) {
-                sender.send(rules, add, failures -> loop.execute(() -> done.accept(failures)));
-            }
-            /** A cluster would wait for another node to get mere copies, so there it is left to {@link FlowTableMonitor}. */
-            @Override
-            public boolean disown(DeviceId device, Set<FlowRule> rules) {
-                return !cluster.isSingle() || OfflineFlowRemoval.remove(flows, device, rules);
-            }
-        });
+    public FlowReconciler newReconciler(ApplicationId app, Executor loop) {
+        return new FlowReconciler(new OnosFlowWriter(flows, loop, cluster.isSingle()));
     }
 
     @Override
@@ -226,23 +192,6 @@ public final class SwitchManager implements SwitchService {
     @Override
     public void removeForeignFlows(List<FlowRule> rules) {
         flows.removeFlowRules(rules.toArray(new FlowRule[0]));
-    }
-
-    /** Other flows than a connection's need their FLOW_REMOVED: fwoffload reads a bypass's last counters from it. */
-    private FlowSender quietSender(Executor worker) {
-        return new QuietFlowRemover(
-                new OnosFlowSender(flows),
-                rule -> rule.priority() == FlowPriority.CONNECTION.priority,
-                flowStore,
-                events,
-                controller,
-                PollSuppression.of(config),
-                worker,
-                System::currentTimeMillis);
-    }
-
-    private static String threadName(ApplicationId app) {
-        return app.name().replace("org.bulkhead.", "bulkhead-");
     }
 
     private static Optional<Dpid> dpid(DeviceId device) {

@@ -64,7 +64,7 @@ public final class IsolationLeader {
         EngineContext context =
                 new EngineContext(policy, new OnosOutput(term, audit.confirmedBy(storage::stored, term::isCurrent)));
         EngineLoop loop = running.own(new EngineLoop(
-                executor -> switches.newReconciler(app, executor, running),
+                executor -> switches.newReconciler(app, executor),
                 term,
                 running.thread("bulkhead-isolation-pace"),
                 reconciler -> new IsolationEngine(

@@ -1,20 +1,26 @@
-package org.bulkhead.onoscompat.api;
+package org.bulkhead.southbound.openflow;
 
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
+import org.bulkhead.onoscompat.api.OfflineFlowRemoval;
+import org.bulkhead.southbound.api.FlowWriter;
+import org.onosproject.net.DeviceId;
 import org.onosproject.net.flow.FlowRule;
 import org.onosproject.net.flow.FlowRuleOperation;
 import org.onosproject.net.flow.FlowRuleOperations;
 import org.onosproject.net.flow.FlowRuleOperationsContext;
 import org.onosproject.net.flow.FlowRuleService;
 
-/** Sends batches through ONOS's flow service. */
+/** Sends batches through ONOS's flow service, and answers on the app's loop. */
 @RequiredArgsConstructor
-public final class OnosFlowSender implements FlowSender {
+final class OnosFlowWriter implements FlowWriter {
     private final FlowRuleService flows;
+    private final Executor loop;
+    private final boolean singleNode;
 
     @Override
     public void send(List<FlowRule> rules, boolean add, Consumer<Set<FlowRule>> done) {
@@ -23,7 +29,7 @@ public final class OnosFlowSender implements FlowSender {
         flows.apply(batch.build(new FlowRuleOperationsContext() {
             @Override
             public void onSuccess(FlowRuleOperations all) {
-                done.accept(Set.of());
+                loop.execute(() -> done.accept(Set.of()));
             }
 
             @Override
@@ -34,8 +40,14 @@ public final class OnosFlowSender implements FlowSender {
                         .filter(Set.copyOf(rules)::contains)
                         .collect(Collectors.toSet());
                 // A failure that names none of the rules, such as a lost barrier, confirms none either.
-                done.accept(named.isEmpty() ? Set.copyOf(rules) : named);
+                loop.execute(() -> done.accept(named.isEmpty() ? Set.copyOf(rules) : named));
             }
         }));
+    }
+
+    /** A cluster would wait for another node to get mere copies, so there it is left to {@code FlowTableMonitor}. */
+    @Override
+    public boolean disown(DeviceId device, Set<FlowRule> rules) {
+        return !singleNode || OfflineFlowRemoval.remove(flows, device, rules);
     }
 }
