@@ -57,8 +57,9 @@ final class SwitchCheck {
             return Optional.of(DoctorFinding.problem(
                     DoctorCheck.SWITCH_FEATURES,
                     id,
-                    "The switch speaks an OpenFlow older than 1.3, which has no IPv6 and no meters.",
-                    "Turn on OpenFlow 1.3 (`ovs-vsctl set Bridge BRIDGE protocols=OpenFlow13`)."));
+                    "The switch speaks an OpenFlow older than 1.3, which has no IPv6 and no meters, "
+                            + "or newer than 1.4, whose counters Bulkhead cannot read.",
+                    "Set it to OpenFlow 1.3 (`ovs-vsctl set Bridge BRIDGE protocols=OpenFlow13`)."));
         }
         return when(
                 !hasMeters,

@@ -5,6 +5,7 @@ package org.bulkhead.southbound.api;
  * switch was measured to do is in its {@link SwitchProfile}.
  */
 public enum SwitchCapability {
+    /** Or 1.4, which has all of it in the same form. */
     OPENFLOW_13,
     METERS
 }

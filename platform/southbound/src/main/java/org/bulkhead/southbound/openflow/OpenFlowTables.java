@@ -35,6 +35,9 @@ import org.projectfloodlight.openflow.types.TableId;
 /** Asks switches for their tables, and turns their OpenFlow messages into the API's types. */
 @RequiredArgsConstructor
 final class OpenFlowTables implements SwitchTables {
+    /** 1.5 has its counters in another form, and ONOS cannot write {@code ct} in it. */
+    static final Set<OFVersion> VERSIONS = Set.of(OFVersion.OF_13, OFVersion.OF_14);
+
     private static final int TIMEOUT_SECONDS = 20;
     /** In a flow-mod, of which an error holds the start. */
     private static final int COOKIE_OFFSET = 8;

@@ -40,7 +40,6 @@ import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
-import org.projectfloodlight.openflow.protocol.OFVersion;
 
 /** Connects the southbound API to ONOS. */
 @Slf4j
@@ -128,7 +127,7 @@ public final class SwitchManager implements SwitchService {
     public Optional<Set<SwitchCapability>> capabilities(DeviceId device) {
         return dpid(device).map(controller::getSwitch).map(sw -> {
             Set<SwitchCapability> found = EnumSet.noneOf(SwitchCapability.class);
-            if (sw.factory().getVersion().compareTo(OFVersion.OF_13) >= 0) {
+            if (OpenFlowTables.VERSIONS.contains(sw.factory().getVersion())) {
                 found.add(SwitchCapability.OPENFLOW_13);
             }
             if (sw.getMeterFeatures() != null && sw.getMeterFeatures().getMaxMeter() > 0) {
