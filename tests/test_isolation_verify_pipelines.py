@@ -18,7 +18,8 @@ def install(lab, isolation):
 
     def replace(rules, groups=()):
         lab.s1.ofctl("del-flows", f"cookie={COOKIE}/-1")
-        lab.s1.ofctl("del-groups")
+        for number in (1, 2, 3):
+            lab.s1.ofctl("del-groups", f"group_id={number}")
         for verb, lines in (("add-groups", groups), ("add-flows", rules)):
             command = ("ovs-ofctl", "-O", "OpenFlow13", verb, "s1", "-")
             lab.s1.node.check(*command, stdin="\n".join(lines))

@@ -15,6 +15,7 @@ import lombok.RequiredArgsConstructor;
 @RequiredArgsConstructor
 final class EmulatedSwitch {
     private static final int HELLO = 0;
+    private static final int ERROR = 1;
     private static final int ECHO_REQUEST = 2;
     private static final int FEATURES_REQUEST = 5;
     private static final int GET_CONFIG_REQUEST = 7;
@@ -23,10 +24,13 @@ final class EmulatedSwitch {
     private static final int FLOW_REMOVED = 11;
     private static final int PACKET_OUT = 13;
     private static final int FLOW_MOD = 14;
+    private static final int GROUP_MOD = 15;
     private static final int MULTIPART_REQUEST = 18;
     private static final int BARRIER_REQUEST = 20;
     private static final int ROLE_REQUEST = 24;
 
+    private static final short GROUP_MOD_FAILED = 6;
+    private static final short OUT_OF_GROUPS = 3;
     private static final int DELETE = 3;
     private static final int DELETE_STRICT = 4;
     private static final int REASON_IDLE = 0;
@@ -127,6 +131,14 @@ final class EmulatedSwitch {
                 break;
             case FLOW_MOD:
                 modify(message);
+                break;
+            case GROUP_MOD:
+                outbox.send(
+                        ERROR,
+                        xid,
+                        out -> out.putShort(GROUP_MOD_FAILED)
+                                .putShort(OUT_OF_GROUPS)
+                                .put(message.position(0)));
                 break;
             case PACKET_OUT:
                 packetOut(message);

@@ -9,6 +9,7 @@ import lombok.extern.slf4j.Slf4j;
 import org.bulkhead.isolation.api.IsolationEvent;
 import org.bulkhead.isolation.api.IsolationSettings;
 import org.bulkhead.isolation.onos.ForeignRuleWatcher;
+import org.bulkhead.isolation.onos.GroupKeeper;
 import org.bulkhead.isolation.onos.IsolationLeader;
 import org.bulkhead.isolation.onos.PacketIo;
 import org.bulkhead.northbound.api.ApiDocs;
@@ -33,6 +34,7 @@ import org.onosproject.event.EventDeliveryService;
 import org.onosproject.mastership.MastershipService;
 import org.onosproject.net.device.DeviceService;
 import org.onosproject.net.flow.FlowRuleService;
+import org.onosproject.net.group.GroupService;
 import org.onosproject.net.meter.Meter;
 import org.onosproject.net.meter.MeterService;
 import org.onosproject.net.packet.PacketService;
@@ -97,6 +99,9 @@ public final class IsolationManager {
     @Reference
     MeterService meters;
 
+    @Reference
+    GroupService groups;
+
     @Reference(cardinality = ReferenceCardinality.OPTIONAL)
     volatile SwitchProfileService profiles;
 
@@ -131,6 +136,7 @@ public final class IsolationManager {
         for (Meter.Unit unit : List.of(Meter.Unit.KB_PER_SEC, Meter.Unit.PKTS_PER_SEC)) {
             whenDeactivated(() -> new DropMeters(meters, app, unit).withdrawOrphans(any -> true));
         }
+        whenDeactivated(() -> GroupKeeper.removeAll(groups, devices, app));
         whenDeactivated(() -> switches.removeAllFlows(app));
         configure(properties);
         config.registerProperties(getClass());
@@ -155,6 +161,7 @@ public final class IsolationManager {
                 switches,
                 devices,
                 meters,
+                groups,
                 () -> profiles,
                 audit,
                 packetIo,

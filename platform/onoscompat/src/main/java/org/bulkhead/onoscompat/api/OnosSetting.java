@@ -17,6 +17,8 @@ import org.onosproject.cfg.ConfigProperty;
 public enum OnosSetting {
     /** Or ONOS deletes all rules after a restart, and a switch's new master those that were not yet copied to it. */
     KEEP_UNKNOWN_RULES("allowExtraneousRules", "TRUE"),
+    /** Or ONOS deletes the groups that its storage has lost, and a switch then deletes the flows that use them. */
+    KEEP_UNKNOWN_GROUPS("allowExtraneousGroups", "TRUE"),
     /** Leaves the polling to the apps, which ask less often as tables grow. */
     RARE_POLLS("flowPollFrequency", "3599");
 

@@ -5,7 +5,7 @@ import java.util.function.IntSupplier;
 import lombok.RequiredArgsConstructor;
 import org.onosproject.cfg.ComponentConfigService;
 
-/** Changes the two settings of ONOS whose defaults lose flows in a restart or a failover, and stall a network with large tables. */
+/** Changes the settings of ONOS whose defaults lose flows in a restart or a failover, and stall a network with large tables. */
 @Workaround(
         versions = "2.5.0 to 2.7.0",
         test = "test_onos_tuning.py::test_large_tables_are_polled_rarely_until_tuning_is_turned_off")
@@ -24,6 +24,7 @@ public final class OnosTuning {
             return;
         }
         OnosSetting.KEEP_UNKNOWN_RULES.apply(config, true);
+        OnosSetting.KEEP_UNKNOWN_GROUPS.apply(config, true);
         boolean rare = OnosSetting.RARE_POLLS.isApplied(config);
         OnosSetting.RARE_POLLS.apply(
                 config, backoff.needsRarePolls(rare, rules.getAsInt(), System.currentTimeMillis()));

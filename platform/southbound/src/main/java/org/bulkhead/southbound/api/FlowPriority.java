@@ -16,6 +16,8 @@ public enum FlowPriority {
     NEIGHBOUR_PORT_LIMIT(FlowTable.INGRESS, 40800),
     /** ARP and neighbour discovery from one device to one peer. */
     NEIGHBOUR_PAIR(FlowTable.INGRESS, 40500),
+    /** The way around a failed link, for the frames that a fast-failover group has marked. */
+    DETOUR(FlowTable.INGRESS, 40450),
     /** A labelled path after its first switch. */
     LABEL(FlowTable.INGRESS, 40400),
     /** ONOS's own intercepts of ARP, LLDP and BDDP. */

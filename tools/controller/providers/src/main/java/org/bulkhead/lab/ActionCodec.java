@@ -5,10 +5,12 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.onlab.packet.VlanId;
+import org.onosproject.core.GroupId;
 import org.onosproject.net.PortNumber;
 import org.onosproject.net.flow.TrafficTreatment;
 import org.onosproject.net.flow.instructions.Instruction;
 import org.onosproject.net.flow.instructions.Instructions;
+import org.onosproject.net.flow.instructions.Instructions.GroupInstruction;
 import org.onosproject.net.flow.instructions.Instructions.OutputInstruction;
 import org.onosproject.net.flow.instructions.Instructions.SetQueueInstruction;
 import org.onosproject.net.flow.instructions.L2ModificationInstruction;
@@ -23,6 +25,7 @@ import org.onosproject.net.flow.instructions.L4ModificationInstruction.ModTransp
 import org.projectfloodlight.openflow.protocol.OFActionType;
 import org.projectfloodlight.openflow.protocol.OFFactory;
 import org.projectfloodlight.openflow.protocol.action.OFAction;
+import org.projectfloodlight.openflow.protocol.action.OFActionGroup;
 import org.projectfloodlight.openflow.protocol.action.OFActionOutput;
 import org.projectfloodlight.openflow.protocol.action.OFActionPushVlan;
 import org.projectfloodlight.openflow.protocol.action.OFActionSetField;
@@ -35,6 +38,7 @@ import org.projectfloodlight.openflow.types.IPv4Address;
 import org.projectfloodlight.openflow.types.IPv6Address;
 import org.projectfloodlight.openflow.types.IpDscp;
 import org.projectfloodlight.openflow.types.MacAddress;
+import org.projectfloodlight.openflow.types.OFGroup;
 import org.projectfloodlight.openflow.types.OFVlanVidMatch;
 import org.projectfloodlight.openflow.types.TransportPort;
 import org.projectfloodlight.openflow.types.VlanPcp;
@@ -72,6 +76,9 @@ final class ActionCodec {
         switch (instruction.type()) {
             case OUTPUT:
                 return output(((OutputInstruction) instruction).port(), factory);
+            case GROUP:
+                return actions.group(
+                        OFGroup.of(((GroupInstruction) instruction).groupId().id()));
             case QUEUE:
                 return actions.setQueue(((SetQueueInstruction) instruction).queueId());
             case L2MODIFICATION:
@@ -145,6 +152,9 @@ final class ActionCodec {
         switch (action.getType()) {
             case OUTPUT:
                 return Optional.of(Instructions.createOutput(OpenFlowIds.port(((OFActionOutput) action).getPort())));
+            case GROUP:
+                return Optional.of(Instructions.createGroup(
+                        new GroupId(((OFActionGroup) action).getGroup().getGroupNumber())));
             case SET_QUEUE:
                 return Optional.of(Instructions.setQueue(((OFActionSetQueue) action).getQueueId(), null));
             case PUSH_VLAN:

@@ -22,6 +22,7 @@ import org.onlab.packet.MacAddress;
 import org.onlab.packet.TpPort;
 import org.onlab.packet.VlanId;
 import org.onosproject.core.DefaultApplicationId;
+import org.onosproject.core.GroupId;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.PortNumber;
 import org.onosproject.net.flow.DefaultFlowRule;
@@ -109,6 +110,7 @@ class FlowModCodecTest {
                                 .decNwTtl(),
                         treat().add(Instructions.modL3IPv6Src(IP6))
                                 .add(Instructions.modL3IPv6Dst(Ip6Address.valueOf("fd00::1"))),
+                        treat().setEthDst(MAC).group(new GroupId(0x7000_0001)),
                         treat().setTcpSrc(HIGH_PORT).setTcpDst(LOW_PORT),
                         treat().setUdpSrc(HIGH_PORT).setUdpDst(LOW_PORT),
                         treat().meter(MeterId.meterId(9)).setQueue(2).setOutput(PortNumber.portNumber(1)),
@@ -230,7 +232,7 @@ class FlowModCodecTest {
     }
 
     @SuppressWarnings("unchecked")
-    private static <M extends OFMessage> M overTheWire(M message) throws OFParseError {
+    static <M extends OFMessage> M overTheWire(M message) throws OFParseError {
         return (M) FACTORY.getReader().readFrom(bytes(message));
     }
 

@@ -4,19 +4,23 @@ import com.google.common.collect.Sets;
 import com.google.common.collect.Table;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.bulkhead.isolation.api.IsolationSettings;
 import org.bulkhead.isolation.connection.BypassManager;
 import org.bulkhead.isolation.connection.ConnectionRecovery;
 import org.bulkhead.isolation.context.EngineContext;
 import org.bulkhead.isolation.pipeline.Pipeline;
+import org.bulkhead.isolation.routing.FailoverGroup;
 import org.bulkhead.isolation.routing.RouteSelector;
 import org.bulkhead.isolation.verify.DeliveryChecker;
 import org.bulkhead.net.api.Frame;
 import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.AuditEvent;
+import org.bulkhead.southbound.api.FlowAction;
 import org.bulkhead.southbound.api.FlowReconciler;
 import org.bulkhead.southbound.api.FlowStats;
+import org.bulkhead.southbound.api.InstalledFlow;
 import org.bulkhead.southbound.api.SwitchExtensions;
 import org.bulkhead.southbound.api.SwitchProfile;
 import org.onosproject.net.ConnectPoint;
@@ -90,6 +94,24 @@ public final class IsolationEngine {
     /** The meter that limits each switch's copies of first packets. */
     public void onCopyMeters(Map<DeviceId, MeterId> meters) {
         parts.preinstalled.setCopyMeters(meters);
+    }
+
+    /** The fast-failover groups that flows would use, if the switches had them. */
+    public Set<FailoverGroup> wantedGroups() {
+        return parts.preinstalled.detours.wanted();
+    }
+
+    /** Takes the flows of an earlier run, before they are recovered. A switch has every group that its flows name. */
+    public void adoptGroups(List<InstalledFlow> flows) {
+        flows.forEach(flow -> flow.applied.stream()
+                .filter(action -> action.type == FlowAction.Type.GROUP)
+                .forEach(action -> onGroup(new FailoverGroup(flow.device, action.group), true)));
+    }
+
+    public void onGroup(FailoverGroup group, boolean present) {
+        if (parts.preinstalled.detours.setConfirmed(group, present)) {
+            parts.preinstalled.onTopologyChanged();
+        }
     }
 
     /** Call it first on a cluster, which cannot pass on ONOS's own action for a DSCP. */

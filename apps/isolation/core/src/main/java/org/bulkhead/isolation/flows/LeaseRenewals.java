@@ -25,6 +25,7 @@ import org.bulkhead.isolation.pipeline.FlowParts;
 import org.bulkhead.isolation.pipeline.FlowPlan;
 import org.bulkhead.isolation.pipeline.LabelPath;
 import org.bulkhead.isolation.pipeline.PlannedFlow;
+import org.bulkhead.isolation.routing.Detours;
 import org.bulkhead.isolation.routing.LabelRouteSelector;
 import org.bulkhead.isolation.routing.Topology;
 import org.bulkhead.net.api.DhcpMessage;
@@ -53,6 +54,7 @@ final class LeaseRenewals {
 
     private final EngineContext context;
     private final Topology topology;
+    private final Detours detours;
     private final BindingTable bindings;
     private final PolicyEvaluator evaluator;
     private final DhcpServers servers;
@@ -149,7 +151,7 @@ final class LeaseRenewals {
 
     private void addDirection(FlowPlan plan, Route route, FiveTuple messages) {
         addPunts(plan, route.from.port.deviceId());
-        plan.ingress.add(new LabelPath(route, FlowParts.match(messages, false), Decision.FOREVER)
+        plan.ingress.add(new LabelPath(detours, route, FlowParts.match(messages, false), Decision.FOREVER)
                 .addTo(plan, FlowPriority.LEASE_RENEWAL, FlowPriority.LABEL));
     }
 

@@ -25,6 +25,7 @@ import org.bulkhead.isolation.context.EngineContext;
 import org.bulkhead.isolation.identity.BindingTable;
 import org.bulkhead.isolation.pipeline.FlowPlan;
 import org.bulkhead.isolation.pipeline.NeighbourFlows;
+import org.bulkhead.isolation.routing.Detours;
 import org.bulkhead.isolation.routing.LabelRouteSelector;
 import org.bulkhead.isolation.routing.Topology;
 import org.bulkhead.net.api.FiveTuple;
@@ -53,6 +54,7 @@ public final class NeighbourPairs {
 
     private final EngineContext context;
     private final Topology topology;
+    private final Detours detours;
     private final BindingTable bindings;
     private final PolicyEvaluator evaluator;
     private final SharedFlowTable flows;
@@ -153,7 +155,12 @@ public final class NeighbourPairs {
                 .orElse(null);
         if (pair.routes[sender] != null) {
             NeighbourFlows.add(
-                    plan, pair.routes[sender], pair.addresses.get(sender), pair.addresses.get(receiver), pair.until);
+                    plan,
+                    detours,
+                    pair.routes[sender],
+                    pair.addresses.get(sender),
+                    pair.addresses.get(receiver),
+                    pair.until);
         }
         return pair.routes[sender] != null;
     }

@@ -13,6 +13,7 @@ import org.bulkhead.isolation.identity.DhcpServers;
 import org.bulkhead.isolation.identity.HostLocator;
 import org.bulkhead.isolation.pipeline.PlannedFlow;
 import org.bulkhead.isolation.pipeline.QosPlanner;
+import org.bulkhead.isolation.routing.Detours;
 import org.bulkhead.isolation.routing.Topology;
 import org.bulkhead.southbound.api.FlowReconciler;
 import org.bulkhead.southbound.api.FlowStats;
@@ -32,6 +33,7 @@ public final class PreinstalledFlows {
     public final NeighbourPairs neighbours;
     public final TrackedPermits permits;
     public final CopyCounter copies;
+    public final Detours detours;
 
     private final SharedFlowTable flows;
     private final TrackingSwitches switches;
@@ -54,10 +56,11 @@ public final class PreinstalledFlows {
             ApplicationId app) {
         flows = new SharedFlowTable(app, reconciler, topology);
         switches = new TrackingSwitches(flows);
-        neighbours = new NeighbourPairs(context, topology, bindings, evaluator, flows);
+        detours = new Detours(topology);
+        neighbours = new NeighbourPairs(context, topology, detours, bindings, evaluator, flows);
         permits = new TrackedPermits(
-                context, topology, bindings, evaluator, issuer, locator, qos, flows, switches, neighbours);
-        leases = new LeaseRenewals(context, topology, bindings, evaluator, dhcpServers, flows, neighbours);
+                context, topology, detours, bindings, evaluator, issuer, locator, qos, flows, switches, neighbours);
+        leases = new LeaseRenewals(context, topology, detours, bindings, evaluator, dhcpServers, flows, neighbours);
         copies = new CopyCounter(PlannedFlow.copyCookie(app));
         this.qos = qos;
     }

@@ -68,7 +68,7 @@ final class SharedFlowTable {
     void set(Object key, FlowPlan plan, long time) {
         now = time;
         Owner owner = owners.computeIfAbsent(key, Owner::new);
-        Set<Entry> before = Sets.newHashSet(Iterables.concat(owner.rest, owner.ingress));
+        Set<Entry> before = Sets.newHashSet(owner.entries());
         List<Owner> neededBefore = new ArrayList<>(owner.needs);
         boolean wasOpen = !owner.ingress.isEmpty();
         owner.plannedIngress = List.copyOf(plan.ingress);
@@ -76,7 +76,8 @@ final class SharedFlowTable {
         owner.rest = acquire(plan.rest, owner);
         owner.checkReady();
         owner.ingress = owner.ready || wasOpen && !owner.isRefused() ? acquire(plan.ingress, owner) : List.of();
-        Iterables.concat(owner.rest, owner.ingress).forEach(before::remove);
+        owner.backup = acquire(plan.backup, owner);
+        owner.entries().forEach(before::remove);
         release(before, owner);
         neededBefore.removeAll(owner.needs);
         unshare(neededBefore, owner);
@@ -86,12 +87,12 @@ final class SharedFlowTable {
         now = time;
         Owner owner = owners.remove(key);
         if (owner != null) {
-            release(Iterables.concat(owner.ingress, owner.rest), owner);
+            release(owner.entries(), owner);
             unshare(owner.needs, owner);
         }
     }
 
-    /** Whether the switches have confirmed all of a plan. */
+    /** Whether the switches have confirmed all of a plan but its detours. */
     boolean isInstalled(Object key) {
         Owner owner = owners.get(key);
         return owner != null
@@ -108,7 +109,7 @@ final class SharedFlowTable {
                 .orElse(0);
     }
 
-    /** Without the lists that it shares. */
+    /** Without its detours, and the lists that it shares. */
     List<FlowRule> rules(Object key, long time) {
         Owner owner = owners.get(key);
         return Stream.concat(owner.ingress.stream(), owner.rest.stream())
@@ -228,11 +229,16 @@ final class SharedFlowTable {
         List<PlannedFlow> plannedIngress = List.of();
         List<Entry> ingress = List.of();
         List<Entry> rest = List.of();
+        List<Entry> backup = List.of();
         List<Owner> needs = List.of();
         /** Of a shared list. */
         Set<Owner> users = Set.of();
-        /** Whether all but its ingress flows are installed. */
+        /** Whether all that its ingress flows depend on is installed. */
         boolean ready;
+
+        Iterable<Entry> entries() {
+            return Iterables.concat(ingress, rest, backup);
+        }
 
         void checkReady() {
             ready = rest.stream().allMatch(entry -> entry.installed)
@@ -295,7 +301,7 @@ final class SharedFlowTable {
             withdraw();
             retryLater();
             List.copyOf(owners.keySet()).stream()
-                    .filter(owner -> !owner.ingress.contains(this))
+                    .filter(owner -> owner.rest.contains(this))
                     .forEach(Owner::close);
         }
 

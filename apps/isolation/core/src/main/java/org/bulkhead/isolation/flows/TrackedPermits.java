@@ -34,6 +34,7 @@ import org.bulkhead.isolation.pipeline.QosPlanner;
 import org.bulkhead.isolation.pipeline.conntrack.ConntrackPipeline;
 import org.bulkhead.isolation.pipeline.conntrack.TargetGroup;
 import org.bulkhead.isolation.pipeline.conntrack.TargetGroupIndex;
+import org.bulkhead.isolation.routing.Detours;
 import org.bulkhead.isolation.routing.LabelRouteSelector;
 import org.bulkhead.isolation.routing.Topology;
 import org.bulkhead.net.api.FiveTuple;
@@ -49,6 +50,7 @@ import org.onosproject.net.flow.FlowRule;
 public final class TrackedPermits {
     private final EngineContext context;
     private final Topology topology;
+    private final Detours detours;
     private final BindingTable bindings;
     private final PolicyEvaluator evaluator;
     private final PermitIssuer issuer;
@@ -219,7 +221,8 @@ public final class TrackedPermits {
         QosMarking marking = qos.markingFor(context.policy(), permit);
         flows.set(
                 key,
-                new ConntrackPipeline(trackers()::get).flowsFor(permit, group, there.get(), back.get(), marking),
+                new ConntrackPipeline(trackers()::get, detours)
+                        .flowsFor(permit, group, there.get(), back.get(), marking),
                 now);
         // It may be that of another device, from which this one has taken the address over.
         Optional<TrackedPermit> replaced = Optional.ofNullable(permits.get(key));

@@ -54,6 +54,7 @@ final class FlowAdoption {
                 .filter(flow -> FlowStats.appOf(flow.cookie) == app.id())
                 .collect(Collectors.toList());
         loop.call((engine, now) -> {
+            engine.adoptGroups(own);
             engine.recovery.recover(own, now);
             monitor.setAdopting(false);
             return null;

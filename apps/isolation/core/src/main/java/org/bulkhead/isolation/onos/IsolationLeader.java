@@ -30,6 +30,7 @@ import org.bulkhead.southbound.api.SwitchService;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.device.DeviceService;
+import org.onosproject.net.group.GroupService;
 import org.onosproject.net.meter.Meter;
 import org.onosproject.net.meter.MeterService;
 import org.osgi.framework.BundleContext;
@@ -49,6 +50,7 @@ public final class IsolationLeader {
     private final SwitchService switches;
     private final DeviceService devices;
     private final MeterService meters;
+    private final GroupService groups;
     private final Supplier<SwitchProfileService> profiles;
     private final AuditLog audit;
     private final PacketIo packets;
@@ -115,6 +117,7 @@ public final class IsolationLeader {
                 adoption,
                 policy);
         watchProfiles(service, loop, running);
+        keepGroups(loop, running);
         // Last, because a step that failed after this would take a working service away from its users.
         running.own(bundle.registerService(IsolationService.class, service, null)::unregister);
         SteeringService steering = selector -> new SteeringSession(loop, selector);
@@ -131,6 +134,15 @@ public final class IsolationLeader {
         Lifecycle.repeat(
                 running.thread("bulkhead-isolation-equipment"),
                 () -> watcher.check(service.policy(), settings.get()),
+                WATCH_MILLIS);
+    }
+
+    private void keepGroups(EngineLoop loop, Lifecycle running) {
+        GroupKeeper keeper = new GroupKeeper(
+                groups, app, (group, present) -> loop.post((engine, now) -> engine.onGroup(group, present)));
+        Lifecycle.repeat(
+                running.thread("bulkhead-isolation-groups"),
+                () -> keeper.update(loop.call((engine, now) -> engine.wantedGroups())),
                 WATCH_MILLIS);
     }
 

@@ -12,6 +12,8 @@ public final class FlowPlan {
     public final List<PlannedFlow> ingress = new ArrayList<>();
 
     public final List<PlannedFlow> rest = new ArrayList<>();
+    /** The flows of detours. The others neither wait for them nor fail with them. */
+    public final List<PlannedFlow> backup = new ArrayList<>();
     /** Long lists that many plans need. Each is made once for its key, and kept while some plan has that key. */
     public final Map<Object, Supplier<List<PlannedFlow>>> shared = new HashMap<>();
 }

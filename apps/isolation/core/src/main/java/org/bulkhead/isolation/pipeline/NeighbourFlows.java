@@ -2,6 +2,7 @@ package org.bulkhead.isolation.pipeline;
 
 import java.util.List;
 import org.bulkhead.isolation.api.Route;
+import org.bulkhead.isolation.routing.Detours;
 import org.bulkhead.southbound.api.FlowPriority;
 import org.onlab.packet.Ethernet;
 import org.onlab.packet.IPv6;
@@ -17,10 +18,10 @@ public final class NeighbourFlows {
     private NeighbourFlows() {}
 
     /** Adds one direction: the sender asks for its peer's address, and announces its own. */
-    public static void add(FlowPlan plan, Route route, IpAddress own, IpAddress peer, long until) {
+    public static void add(FlowPlan plan, Detours detours, Route route, IpAddress own, IpAddress peer, long until) {
         for (List<Criterion> messages : own.isIp4() ? arp(own, peer) : discovery(own, peer)) {
-            plan.ingress.add(
-                    new LabelPath(route, messages, until).addTo(plan, FlowPriority.NEIGHBOUR_PAIR, FlowPriority.LABEL));
+            plan.ingress.add(new LabelPath(detours, route, messages, until)
+                    .addTo(plan, FlowPriority.NEIGHBOUR_PAIR, FlowPriority.LABEL));
         }
     }
 

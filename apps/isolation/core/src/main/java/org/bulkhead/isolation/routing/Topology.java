@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,6 +43,9 @@ public final class Topology {
     private final Map<ConnectPoint, ConnectPoint> accepted = new HashMap<>();
 
     private final Map<DeviceId, Map<DeviceId, Integer>> distancesTo = new HashMap<>();
+    /** For a trunk, the shortest paths from its switch that avoid it. */
+    private final Map<ConnectPoint, Map<DeviceId, ConnectPoint>> treesAvoiding = new HashMap<>();
+
     private Set<ConnectPoint> onlyTrunks = Set.of();
     private ListMultimap<DeviceId, ConnectPoint> workingTrunks;
 
@@ -162,6 +166,17 @@ public final class Topology {
         return Optional.of(new Route(from, to, hops));
     }
 
+    /** The trunks by which a shortest path leaves each switch, from a working trunk's switch without that trunk. */
+    List<ConnectPoint> pathAvoiding(ConnectPoint avoided, DeviceId to) {
+        Map<DeviceId, ConnectPoint> tree = treesAvoiding.computeIfAbsent(
+                avoided, any -> works(avoided) ? tree(avoided.deviceId(), avoided) : Map.of());
+        List<ConnectPoint> path = new ArrayList<>();
+        for (ConnectPoint trunk = tree.get(to); trunk != null; trunk = tree.get(trunk.deviceId())) {
+            path.add(0, trunk);
+        }
+        return path;
+    }
+
     public boolean areAllAcceptedTrunksWorking() {
         return accepted.keySet().stream().allMatch(this::works);
     }
@@ -202,22 +217,30 @@ public final class Topology {
 
     private Map<DeviceId, Integer> distances(DeviceId origin) {
         Map<DeviceId, Integer> distances = new HashMap<>(Map.of(origin, 0));
+        tree(origin, null).forEach((device, trunk) -> distances.put(device, distances.get(trunk.deviceId()) + 1));
+        return distances;
+    }
+
+    /** The other switches, nearest first, each with the trunk that leads to it from the switch before. */
+    private Map<DeviceId, ConnectPoint> tree(DeviceId origin, ConnectPoint avoided) {
+        Map<DeviceId, ConnectPoint> tree = new LinkedHashMap<>();
         Queue<DeviceId> frontier = new ArrayDeque<>(List.of(origin));
         for (DeviceId device = frontier.poll(); device != null; device = frontier.poll()) {
             for (ConnectPoint trunk : trunks(device)) {
                 DeviceId neighbour = across(trunk).deviceId();
-                if (distances.putIfAbsent(neighbour, distances.get(device) + 1) == null) {
+                if (!trunk.equals(avoided) && !neighbour.equals(origin) && tree.putIfAbsent(neighbour, trunk) == null) {
                     frontier.add(neighbour);
                 }
             }
         }
-        return distances;
+        return tree;
     }
 
     private boolean noteChange(boolean changed) {
         if (changed) {
             workingTrunks = null;
             distancesTo.clear();
+            treesAvoiding.clear();
         }
         return changed;
     }

@@ -55,6 +55,7 @@ class ModelTest {
         dice = new Random(seed);
         campus = new Campus("{}", seed);
         campus.trackOn(trackingSwitches);
+        campus.failOverOn(seed % 2 == 0 ? List.of(1, 2, 3, 4) : List.of(1));
         int standing = campus.allRules();
         model = new ReferenceModel(campus);
         users = List.of(campus.alice, campus.bob, campus.phone, campus.mallory);

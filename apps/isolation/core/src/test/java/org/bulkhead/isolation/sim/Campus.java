@@ -21,6 +21,7 @@ import org.bulkhead.isolation.context.EngineOutput;
 import org.bulkhead.isolation.engine.IsolationEngine;
 import org.bulkhead.isolation.pipeline.exact.ExactPipeline;
 import org.bulkhead.isolation.routing.EcmpRouteSelector;
+import org.bulkhead.isolation.routing.FailoverGroup;
 import org.bulkhead.isolation.storage.IsolationStore;
 import org.bulkhead.net.api.Frame;
 import org.bulkhead.net.api.FrameBuilder;
@@ -29,6 +30,7 @@ import org.bulkhead.northbound.api.AuditEvent;
 import org.bulkhead.runtime.api.Json;
 import org.bulkhead.southbound.api.FlowReconciler;
 import org.onlab.packet.IpAddress;
+import org.onosproject.core.ApplicationId;
 import org.onosproject.core.DefaultApplicationId;
 import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.flow.FlowRule;
@@ -45,14 +47,22 @@ public final class Campus extends SimulatedNetwork implements EngineOutput {
     /** While false, the engine sees neither packets nor time. */
     public boolean controllerUp = true;
 
+    private static final ApplicationId APP = new DefaultApplicationId(7, "isolation");
+
     private final InMemoryStores stores = new InMemoryStores();
     private final Random random;
     private IsolationStore storage = stores.open();
     private FlowReconciler reconciler;
     private int ids;
+    private List<Integer> withGroups = List.of();
     private List<Integer> tracking = List.of();
 
     public Campus(String policy, long seed) {
+        this(policy, seed, TRUNKS);
+    }
+
+    public Campus(String policy, long seed, int[][] trunks) {
+        super(trunks);
         random = new Random(seed);
         storage.savePolicy(policy(policy));
         restart();
@@ -72,6 +82,11 @@ public final class Campus extends SimulatedNetwork implements EngineOutput {
         advance(2);
     }
 
+    /** From now on these switches accept fast-failover groups. */
+    public void failOverOn(List<Integer> switchNumbers) {
+        withGroups = switchNumbers;
+    }
+
     /** A new engine on the stored state. Returns when it has left its period of recovery. */
     public void restart() {
         switches.values().forEach(SimulatedSwitch::wipe);
@@ -84,7 +99,7 @@ public final class Campus extends SimulatedNetwork implements EngineOutput {
         storage.flush();
         storage = stores.open();
         reconciler = new FlowReconciler((rules, add, done) -> underWay.add(() -> execute(rules, add, done)));
-        ExactPipeline pathRules = new ExactPipeline(new DefaultApplicationId(7, "isolation"));
+        ExactPipeline pathRules = new ExactPipeline(APP);
         EngineContext context = new EngineContext(storage.loadPolicy(), this);
         engine = new IsolationEngine(
                 context, storage.repositories, reconciler, new EcmpRouteSelector(), pathRules, () -> "id" + ++ids, now);
@@ -97,6 +112,7 @@ public final class Campus extends SimulatedNetwork implements EngineOutput {
             engine.onLink(from, to, true, now);
         });
         offerTrackers();
+        engine.adoptGroups(dump());
         engine.recovery.recover(dump(), now);
         switches.forEach((device, table) -> table.rules().stream()
                 .filter(rule -> !reconciler.isDesired(device, rule.id().value()))
@@ -191,6 +207,7 @@ public final class Campus extends SimulatedNetwork implements EngineOutput {
             if (polled && now % 5000 == 0) {
                 switches.forEach((device, table) -> engine.onReports(device, table.report(now), now));
             }
+            engine.wantedGroups().forEach(this::addGroup);
             engine.tick(now);
             settle();
         }
@@ -237,6 +254,16 @@ public final class Campus extends SimulatedNetwork implements EngineOutput {
         } else if (controllerUp) {
             packetIns++;
             engine.onFrame(in, Frame.parse(packet.bytes()), now);
+        }
+    }
+
+    private void addGroup(FailoverGroup group) {
+        if (withGroups.stream().anyMatch(number -> table(number) == switches.get(group.device))) {
+            switches.get(group.device)
+                    .groups
+                    .computeIfAbsent(
+                            group.id, any -> group.describe(APP).buckets().buckets());
+            engine.onGroup(group, true);
         }
     }
 

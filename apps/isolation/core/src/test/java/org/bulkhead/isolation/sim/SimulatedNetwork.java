@@ -13,7 +13,7 @@ import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.PortNumber;
 
-/** Four simulated switches in a diamond, with their hosts and firewalls. */
+/** Simulated switches, by default four in a diamond, with their hosts and firewalls. */
 public abstract class SimulatedNetwork {
     public static final int[][] TRUNKS = {{1, 2}, {1, 3}, {2, 4}, {3, 4}};
 
@@ -38,13 +38,13 @@ public abstract class SimulatedNetwork {
     final List<Runnable> underWay = new ArrayList<>();
     final List<SimulatedHost> receivers = new ArrayList<>();
 
-    SimulatedNetwork() {
-        for (int n = 1; n <= 4; n++) {
-            switches.put(port(n, 0).deviceId(), new SimulatedSwitch());
-        }
-        for (int[] trunk : TRUNKS) {
-            cables.put(trunk(trunk[0], trunk[1]), trunk(trunk[1], trunk[0]));
-            cables.put(trunk(trunk[1], trunk[0]), trunk(trunk[0], trunk[1]));
+    SimulatedNetwork(int[][] trunks) {
+        for (int[] trunk : trunks) {
+            for (int n : trunk) {
+                DeviceId device = port(n, 0).deviceId();
+                switches.put(device, new SimulatedSwitch(port -> cables.containsKey(new ConnectPoint(device, port))));
+            }
+            mend(trunk[0], trunk[1]);
         }
     }
 
@@ -77,6 +77,12 @@ public abstract class SimulatedNetwork {
     /** Pulls a cable without telling the engine. */
     public void cut(int a, int b) {
         cables.keySet().removeAll(List.of(trunk(a, b), trunk(b, a)));
+    }
+
+    /** Puts it back, likewise. */
+    public void mend(int a, int b) {
+        cables.put(trunk(a, b), trunk(b, a));
+        cables.put(trunk(b, a), trunk(a, b));
     }
 
     void enter(ConnectPoint in, SimulatedPacket packet, int hops) {

@@ -23,7 +23,7 @@ public final class SimulatedPacket {
 
     public final int dscp;
 
-    final MacAddress from;
+    public final MacAddress from;
     final MacAddress to;
     final VlanId vlan;
 

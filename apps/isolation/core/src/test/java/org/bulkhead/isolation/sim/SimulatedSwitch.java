@@ -7,10 +7,14 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import lombok.AccessLevel;
 import lombok.RequiredArgsConstructor;
+import org.bulkhead.southbound.api.FlowAction;
 import org.bulkhead.southbound.api.FlowStats;
 import org.bulkhead.southbound.api.FlowTable;
 import org.bulkhead.southbound.api.HeaderField;
@@ -43,8 +47,10 @@ import org.onosproject.net.flow.instructions.L2ModificationInstruction;
 import org.onosproject.net.flow.instructions.L2ModificationInstruction.ModEtherInstruction;
 import org.onosproject.net.flow.instructions.L2ModificationInstruction.ModVlanIdInstruction;
 import org.onosproject.net.flow.instructions.L3ModificationInstruction;
+import org.onosproject.net.group.GroupBucket;
 
-/** Flow tables that can be asked where a packet goes. They have goto, metadata, conntrack, hard timeouts, counters and a size. */
+/** Flow tables that can be asked where a packet goes. They have goto, metadata, conntrack, groups, hard timeouts, counters and a size. */
+@RequiredArgsConstructor(access = AccessLevel.PACKAGE)
 public final class SimulatedSwitch {
     static final PortNumber MISS = PortNumber.ANY;
 
@@ -52,6 +58,10 @@ public final class SimulatedSwitch {
 
     final SimulatedConntrack conntrack = new SimulatedConntrack();
 
+    /** The buckets of each fast-failover group, by its id. */
+    final Map<Integer, List<GroupBucket>> groups = new HashMap<>();
+
+    private final Predicate<PortNumber> isLive;
     private final Map<FlowRule, Entry> table = new HashMap<>();
 
     public int size() {
@@ -100,7 +110,7 @@ public final class SimulatedSwitch {
 
     /** The flows as an engine reads them back, as far as it looks at them. */
     List<InstalledFlow> dump() {
-        return table.keySet().stream().map(SimulatedSwitch::asInstalled).collect(Collectors.toList());
+        return rules().stream().map(SimulatedSwitch::asInstalled).collect(Collectors.toList());
     }
 
     /** Where the packet leaves, and as what. One that matches no flow goes to {@link #MISS}, and a copy to the controller's port. */
@@ -137,8 +147,9 @@ public final class SimulatedSwitch {
                 lookUp(action.next.id, in, metadata, found, packet, outputs);
             }
         }
-        SimulatedPacket changed = rewrite(treatment.allInstructions(), packet);
-        Iterables.filter(treatment.allInstructions(), OutputInstruction.class).forEach(action -> {
+        List<Instruction> actions = withLiveBucket(treatment.allInstructions());
+        SimulatedPacket changed = rewrite(actions, packet);
+        Iterables.filter(actions, OutputInstruction.class).forEach(action -> {
             boolean up = action.port().equals(PortNumber.CONTROLLER);
             if (up && state != 0 && !treatment.allInstructions().contains(SimulatedConntrack.CLEAR)) {
                 throw new AssertionError("ONOS cannot parse a packet-in with the tracker's fields");
@@ -155,6 +166,18 @@ public final class SimulatedSwitch {
                     : metadata & ~write.metadataMask() | write.metadata() & write.metadataMask();
             lookUp(treatment.tableTransition().tableId(), in, next, state, changed, outputs);
         }
+    }
+
+    private List<Instruction> withLiveBucket(List<Instruction> actions) {
+        List<Instruction> all = new ArrayList<>(actions);
+        for (Instructions.GroupInstruction group : Iterables.filter(actions, Instructions.GroupInstruction.class)) {
+            Objects.requireNonNull(groups.get(group.groupId().id()), "a flow uses a group that its switch lacks")
+                    .stream()
+                    .filter(bucket -> isLive.test(bucket.watchPort()))
+                    .findFirst()
+                    .ifPresent(bucket -> all.addAll(bucket.treatment().allInstructions()));
+        }
+        return all;
     }
 
     private static InstalledFlow asInstalled(FlowRule rule) {
@@ -187,6 +210,9 @@ public final class SimulatedSwitch {
                         HeaderField.ICMP_TYPE.exactly(((Icmpv6TypeCriterion) each).icmpv6Type()));
             }
         }
+        Iterables.filter(rule.treatment().allInstructions(), Instructions.GroupInstruction.class)
+                .forEach(group ->
+                        flow.applied.add(FlowAction.group(group.groupId().id())));
         return flow;
     }
 
@@ -195,6 +221,7 @@ public final class SimulatedSwitch {
     }
 
     private static SimulatedPacket rewrite(List<Instruction> actions, SimulatedPacket packet) {
+        MacAddress from = packet.from;
         MacAddress to = packet.to;
         VlanId vlan = packet.vlan;
         int dscp = packet.dscp;
@@ -205,6 +232,8 @@ public final class SimulatedSwitch {
             L2ModificationInstruction.L2SubType change = ((L2ModificationInstruction) action).subtype();
             if (change == L2ModificationInstruction.L2SubType.ETH_DST) {
                 to = ((ModEtherInstruction) action).mac();
+            } else if (change == L2ModificationInstruction.L2SubType.ETH_SRC) {
+                from = ((ModEtherInstruction) action).mac();
             } else if (vlan.equals(VlanId.NONE) != (change == L2ModificationInstruction.L2SubType.VLAN_PUSH)) {
                 throw new AssertionError(change + " on a frame with VLAN " + vlan);
             } else if (change == L2ModificationInstruction.L2SubType.VLAN_ID) {
@@ -213,7 +242,7 @@ public final class SimulatedSwitch {
                 vlan = vlan.equals(VlanId.NONE) ? VlanId.vlanId((short) 0) : VlanId.NONE;
             }
         }
-        return new SimulatedPacket(packet.tuple, packet.reply, packet.from, to, vlan, dscp);
+        return new SimulatedPacket(packet.tuple, packet.reply, from, to, vlan, dscp);
     }
 
     private static int port(Criterion masked, SimulatedPacket packet) {

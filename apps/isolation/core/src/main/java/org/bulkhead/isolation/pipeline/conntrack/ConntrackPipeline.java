@@ -13,6 +13,7 @@ import org.bulkhead.isolation.pipeline.FlowPlan;
 import org.bulkhead.isolation.pipeline.LabelPath;
 import org.bulkhead.isolation.pipeline.PlannedFlow;
 import org.bulkhead.isolation.pipeline.QosMarking;
+import org.bulkhead.isolation.routing.Detours;
 import org.bulkhead.southbound.api.Conntrack;
 import org.bulkhead.southbound.api.FlowPriority;
 import org.bulkhead.southbound.api.FlowTable;
@@ -41,6 +42,7 @@ public final class ConntrackPipeline {
             FlowPriority.REQUEST_MISS);
 
     private final Function<DeviceId, ? extends Conntrack> trackers;
+    private final Detours detours;
 
     /** Leaves to the controller what no permit covers. A switch that refuses these flows cannot track. */
     public static FlowPlan misses(DeviceId device, Conntrack tracker) {
@@ -84,7 +86,7 @@ public final class ConntrackPipeline {
         plan.shared.put(
                 List.of(group, server),
                 () -> GroupFlows.lookUp(server, group, atServer.lookUp(zone, FlowTable.SOURCE)));
-        plan.ingress.add(new LabelPath(there, match(group.id, client, FlowParts::source), until)
+        plan.ingress.add(new LabelPath(detours, there, match(group.id, client, FlowParts::source), until)
                 .atFirstSwitch(atClient.lookUp(zone, FlowTable.COPY))
                 .atFirstSwitch(atClient.commit(zone))
                 .marked(marking)
@@ -93,14 +95,15 @@ public final class ConntrackPipeline {
                 .addTo(plan, FlowPriority.TRACKED_REQUEST, FlowPriority.TRACKED_REQUEST));
         addReply(
                 plan,
-                new LabelPath(back, match(group.id, client, FlowParts::destination), until)
+                new LabelPath(detours, back, match(group.id, client, FlowParts::destination), until)
                         .onlyIf(atServer.state(Conntrack.ESTABLISHED | Conntrack.REPLY))
                         .marked(marking)
                         .atLastSwitch(atClient.commit(zone)));
 
-        LabelPath errors = new LabelPath(back, match(GroupFlows.ERRORS, client, FlowParts::destination), until)
+        LabelPath errors = new LabelPath(detours, back, match(GroupFlows.ERRORS, client, FlowParts::destination), until)
                 .onlyIf(atServer.state(Conntrack.RELATED | Conntrack.REPLY))
-                .marked(marking.withoutClass());
+                .marked(marking.withoutClass())
+                .sharedBySenders();
         // A router's errors bear the addresses of whatever lies behind it.
         if (permit.server.sources.containsKey(permit.connection.destination)) {
             errors.onlyIf(FlowParts.source(permit.connection.destination.toIpPrefix()));
