@@ -2,21 +2,24 @@
 
 import os
 import re
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import pytest
 from scapy.layers.inet import TCP
+from scapy.layers.l2 import Ether
 
 from bulkhead_bench import streams
 from bulkhead_lab import campus, install, operations
 from bulkhead_lab.isolation import await_tracking, tracking
 from bulkhead_lab.launcher import launch
 from support import Testbed, comes_true, wait_until
+from support.frames import raw_socket
 from support.southbound import other_southbound
 
 pytestmark = pytest.mark.slow
 
-DETOUR_PRIORITY = 40450
+DETOUR_PRIORITIES = (40450, 40425)
+ETH_P_IP = 0x800
 # ONOS confirms a group at its next poll, and may poll first while the group is on its way.
 CONFIRM_SECONDS = 40
 
@@ -37,7 +40,7 @@ def await_protection(lab):
 
     def is_protected():
         rules = [rule for switch in lab.switches.values() for rule in switch.flows()]
-        onwards = [rule for rule in rules if rule.priority != DETOUR_PRIORITY]
+        onwards = [rule for rule in rules if rule.priority not in DETOUR_PRIORITIES]
         plain = [rule for rule in onwards if rule.actions.endswith(trunks)]
         return any("group:" in rule.actions for rule in onwards) and not [
             rule
@@ -56,7 +59,7 @@ def protection(lab):
             [
                 str(rule)
                 for rule in switch.flows()
-                if rule.priority == DETOUR_PRIORITY or "group:" in rule.actions
+                if rule.priority in DETOUR_PRIORITIES or "group:" in rule.actions
             ],
         )
         for name, switch in lab.switches.items()
@@ -89,7 +92,14 @@ def cut(lab, *trunks):
 
 def detoured(lab):
     rules = (rule for switch in lab.switches.values() for rule in switch.flows())
-    return sum(rule.packets for rule in rules if rule.priority == DETOUR_PRIORITY)
+    return sum(rule.packets for rule in rules if rule.priority in DETOUR_PRIORITIES)
+
+
+def next_segment(host, sender):
+    with closing(raw_socket(host.node, ETH_P_IP)) as raw:
+        raw.settimeout(5)
+        frames = (Ether(raw.recv(1 << 16)) for _ in range(1000))
+        return next(frame for frame in frames if TCP in frame and frame.payload.src == sender.ip)
 
 
 def test_any_link_may_fail_while_the_controller_is_dead(lab, isolation, pipeline):
@@ -109,8 +119,7 @@ def test_any_link_may_fail_while_the_controller_is_dead(lab, isolation, pipeline
                     host.forget_neighbours()
                 assert download.is_flowing(within=5), trunk
                 for host, peer in ((lab.alice, lab.web), (lab.web, lab.alice)):
-                    seen = host.capture(lambda frame, ip=peer.ip: is_tcp_from(frame, ip))
-                    assert seen.wait_for().src == peer.mac, trunk
+                    assert next_segment(host, peer).src == peer.mac, trunk
                 assert lab.alice.reaches(lab.web, timeout=5 if tracked else 1) == tracked, trunk
                 assert not lab.mallory.reaches(lab.web, timeout=1), trunk
                 assert not lab.alice.reaches(lab.erp, timeout=1), trunk
@@ -125,10 +134,6 @@ def test_any_link_may_fail_while_the_controller_is_dead(lab, isolation, pipeline
     wait_until(lambda: lab.alice.reaches(lab.web), "the links to be used again", 60)
     isolation.revoke(grant)
     assert comes_true(lambda: not lab.alice.reaches(lab.web, timeout=1), 5)
-
-
-def is_tcp_from(frame, address):
-    return TCP in frame and frame.payload.src == address
 
 
 def test_groups_outlast_a_restart_and_an_upgrade(lab, isolation):

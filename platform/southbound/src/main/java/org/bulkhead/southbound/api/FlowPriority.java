@@ -18,6 +18,8 @@ public enum FlowPriority {
     NEIGHBOUR_PAIR(FlowTable.INGRESS, 40500),
     /** The way around a failed link, for the frames that a fast-failover group has marked. */
     DETOUR(FlowTable.INGRESS, 40450),
+    /** Keeps a marked frame that has no such flow out of the next group, where it could begin to loop. */
+    DETOUR_MISS(FlowTable.INGRESS, 40425),
     /** A labelled path after its first switch. */
     LABEL(FlowTable.INGRESS, 40400),
     /** ONOS's own intercepts of ARP, LLDP and BDDP. */

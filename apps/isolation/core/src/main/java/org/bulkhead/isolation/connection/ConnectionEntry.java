@@ -56,6 +56,8 @@ public final class ConnectionEntry {
     /** Whether it has come back after losing its rules. */
     boolean resumed;
 
+    /** Whether two polls have shown it in use since it got its flows. */
+    boolean longLived;
     /** When the switches began to track it, or 0. */
     public long trackedSince;
 
@@ -69,6 +71,8 @@ public final class ConnectionEntry {
     PathFlows flows;
 
     DesiredFlows desired;
+    /** Null unless it has detours. */
+    DesiredFlows detourFlows;
     /** Of the rules that the client's packets and the service's meet first. */
     long forwardCookie;
 

@@ -51,6 +51,7 @@ public final class ConnectionManager {
     private final PathPlanner planner;
     private final IdleDetector idleDetector;
     private final NeighbourPairs neighbours;
+    private final ConnectionDetours detours;
 
     public long refusals() {
         return refusals;
@@ -156,6 +157,7 @@ public final class ConnectionManager {
             Optional<ConnectionEntry> read = idleDetector.read(report, now);
             read.filter(ConnectionManager::countersShowAnswer)
                     .ifPresent(entry -> observations.noteAnswer(entry.connection));
+            read.filter(entry -> detours.areDue(entry, now)).ifPresent(entry -> renew(entry, now));
             // ONOS puts a lost rule back with its whole timeout, which would outlast the grant.
             read.filter(entry -> now + report.secondsLeft * 1000 - DRIFT_MILLIS > entry.decision.until)
                     .ifPresent(entry -> renew(entry, now));
@@ -184,7 +186,7 @@ public final class ConnectionManager {
             entry.resumed = entry.established;
             table.activate(entry);
         }
-        PathFlows flows = plan.flows;
+        PathFlows flows = detours.install(entry, plan.flows, now);
         if (flows.route.firewall.isPresent()) {
             entry.firewall = flows.route.firewall;
             firewalls.use(entry.connection.source, entry.firewall.get());
@@ -198,7 +200,7 @@ public final class ConnectionManager {
         entry.neighbours = neighbours.acquire(plan.permit, entry.neighbours);
         entry.installedAt = now;
         entry.desired = reconciler.replace(
-                entry.desired, plan.rules, index -> flows.rules().get(index), new InstallListener(entry));
+                entry.desired, flows.rules(), index -> flows.rules().get(index), new InstallListener(entry));
     }
 
     /** Through a firewall no packet is seen, so there a TCP service's resets count as well. */
@@ -292,6 +294,7 @@ public final class ConnectionManager {
         if (entry.flows != null) {
             idleDetector.unwatch(entry);
             reconciler.withdraw(entry.desired);
+            detours.withdraw(entry);
             neighbours.release(entry.neighbours);
             entry.neighbours = List.of();
             entry.flows = null;

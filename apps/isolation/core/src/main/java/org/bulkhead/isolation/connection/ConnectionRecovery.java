@@ -48,8 +48,12 @@ public final class ConnectionRecovery {
         Set<FiveTuple> directions = flows.stream()
                 .flatMap(flow -> pipeline.connectionOf(flow).stream())
                 .collect(Collectors.toSet());
-        directions.forEach(direction -> take(direction, true, now));
-        directions.forEach(direction -> take(direction, false, now));
+        Set<FiveTuple> withDetours = flows.stream()
+                .filter(InstalledFlow::usesGroups)
+                .flatMap(flow -> pipeline.connectionOf(flow).stream())
+                .collect(Collectors.toSet());
+        directions.forEach(direction -> take(direction, true, withDetours.contains(direction), now));
+        directions.forEach(direction -> take(direction, false, withDetours.contains(direction), now));
         SetMultimap<DeviceId, Long> cookies = HashMultimap.create();
         flows.forEach(flow -> cookies.put(flow.device, flow.cookie));
         preinstalled.adopt(cookies, now);
@@ -57,7 +61,7 @@ public final class ConnectionRecovery {
                 table.active(), now); // On a cluster, only now is it known which switches can mark.
     }
 
-    private void take(FiveTuple connection, boolean onlyIfDecided, long now) {
+    private void take(FiveTuple connection, boolean onlyIfDecided, boolean longLived, long now) {
         if (table.covering(connection).isPresent()
                 || connection.protocol.hasPorts()
                         && table.covering(connection.reverse()).isPresent()) {
@@ -67,6 +71,7 @@ public final class ConnectionRecovery {
                 .filter(permit -> !onlyIfDecided || permit.decision.decidedBy.isPresent())
                 .ifPresent(permit -> {
                     ConnectionEntry entry = planner.draft(permit, now);
+                    entry.longLived = longLived;
                     // Rules for any client port say nothing of the ports in use, if the service no longer has such
                     // rules.
                     if (connection.sourcePort != FiveTuple.ANY_PORT || entry.pathType.coversAnyPort()) {

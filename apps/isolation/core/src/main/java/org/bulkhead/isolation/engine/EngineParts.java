@@ -10,6 +10,7 @@ import org.bulkhead.isolation.access.PolicyEvaluator;
 import org.bulkhead.isolation.access.QuarantineTable;
 import org.bulkhead.isolation.access.StandingRuleDevices;
 import org.bulkhead.isolation.connection.BypassManager;
+import org.bulkhead.isolation.connection.ConnectionDetours;
 import org.bulkhead.isolation.connection.ConnectionManager;
 import org.bulkhead.isolation.connection.ConnectionRecovery;
 import org.bulkhead.isolation.connection.ConnectionTable;
@@ -115,7 +116,8 @@ final class EngineParts {
                 pipeline,
                 planner,
                 idleDetector,
-                preinstalled.neighbours);
+                preinstalled.neighbours,
+                new ConnectionDetours(preinstalled.detours, planner, reconciler));
         tracked =
                 new TrackedConnectionTable(context, topology, preinstalled.permits, table, planner, connectionManager);
         proactive =

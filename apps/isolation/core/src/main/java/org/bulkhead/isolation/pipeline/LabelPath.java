@@ -113,7 +113,7 @@ public final class LabelPath {
         return new PlannedFlow(start.device(), first, match.build(), ingressActions.build(), until);
     }
 
-    /** No flow of a detour uses a group, so a frame that meets a second failed link is dropped and cannot loop. */
+    /** A marked frame meets no group again, so at a second failed link it is dropped and cannot loop. */
     private TrafficTreatment.Builder forward(
             Hop hop, MacAddress label, TrafficTreatment.Builder actions, FlowPlan plan) {
         Detours.Detour detour = detours.around(hop, route.to.port).orElse(null);
@@ -124,6 +124,11 @@ public final class LabelPath {
             TrafficSelector.Builder marked = match(next, label).matchEthSrc(detour.group.mark());
             plan.backup.add(
                     shared(next, FlowPriority.DETOUR, marked, inTransit(next).setOutput(next.out.port())));
+        }
+        if (hop != route.hops.get(0)) {
+            TrafficSelector.Builder marked = match(hop, label).add(FailoverGroup.ANY_MARK);
+            plan.rest.add(
+                    shared(hop, FlowPriority.DETOUR_MISS, marked, inTransit(hop).setOutput(hop.out.port())));
         }
         detourEnds.add(Iterables.getLast(detour.hops).in);
         return actions.group(new GroupId(detour.group.id));

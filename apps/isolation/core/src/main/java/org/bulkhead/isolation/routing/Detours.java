@@ -5,6 +5,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import lombok.EqualsAndHashCode;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.api.Hop;
 import org.onosproject.net.ConnectPoint;
@@ -14,6 +15,7 @@ import org.onosproject.net.ConnectPoint;
 public final class Detours {
     /** The group at the start of a link, and the hops after that switch. */
     @RequiredArgsConstructor
+    @EqualsAndHashCode
     public static final class Detour {
         public final FailoverGroup group;
         public final List<Hop> hops;

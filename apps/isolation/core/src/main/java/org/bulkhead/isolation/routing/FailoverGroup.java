@@ -13,6 +13,8 @@ import org.onosproject.net.DeviceId;
 import org.onosproject.net.PortNumber;
 import org.onosproject.net.flow.DefaultTrafficTreatment;
 import org.onosproject.net.flow.TrafficTreatment;
+import org.onosproject.net.flow.criteria.Criteria;
+import org.onosproject.net.flow.criteria.Criterion;
 import org.onosproject.net.group.DefaultGroupBucket;
 import org.onosproject.net.group.DefaultGroupDescription;
 import org.onosproject.net.group.DefaultGroupKey;
@@ -27,14 +29,18 @@ import org.onosproject.net.group.GroupDescription;
 @RequiredArgsConstructor
 @EqualsAndHashCode
 public final class FailoverGroup {
+    /** A locally administered prefix, followed by a hash. */
+    private static final long MARK_PREFIX = 0x0a49L << Integer.SIZE;
+
+    public static final Criterion ANY_MARK =
+            Criteria.matchEthSrcMasked(MacAddress.valueOf(MARK_PREFIX), MacAddress.valueOf(0xffffL << Integer.SIZE));
+
     private static final int PORT_BITS = 14;
     private static final int MAX_PORT = (1 << PORT_BITS) - 1;
     /** A switch drops what is sent to its input port by number, so a U-turn needs a group of its own. */
     private static final int U_TURN = 1 << 2 * PORT_BITS;
     /** Far above the ids that ONOS hands out. */
     private static final int ID_PREFIX = 0x6000_0000;
-    /** A locally administered prefix, followed by a hash. */
-    private static final long MARK_PREFIX = 0x0a49L << Integer.SIZE;
 
     public final DeviceId device;
     public final int id;

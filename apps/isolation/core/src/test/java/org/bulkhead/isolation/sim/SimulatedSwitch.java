@@ -93,7 +93,7 @@ public final class SimulatedSwitch {
         return true;
     }
 
-    void remove(FlowRule rule) {
+    public void remove(FlowRule rule) {
         table.remove(rule);
     }
 
@@ -275,6 +275,10 @@ public final class SimulatedSwitch {
                 return ((VlanIdCriterion) criterion).vlanId().equals(packet.vlan);
             case ETH_SRC:
                 return ((EthCriterion) criterion).mac().equals(packet.from);
+            case ETH_SRC_MASKED:
+                EthCriterion prefix = (EthCriterion) criterion;
+                return (packet.from.toLong() & prefix.mask().toLong())
+                        == prefix.mac().toLong();
             case ETH_TYPE:
                 short type = packet.tuple.source.isIp4() ? Ethernet.TYPE_IPV4 : Ethernet.TYPE_IPV6;
                 return ((EthTypeCriterion) criterion).ethType().toShort() == type;

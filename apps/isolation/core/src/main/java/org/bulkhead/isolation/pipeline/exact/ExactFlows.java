@@ -1,11 +1,16 @@
 package org.bulkhead.isolation.pipeline.exact;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.bulkhead.isolation.api.Hop;
 import org.bulkhead.isolation.api.Route;
 import org.bulkhead.isolation.api.Station;
 import org.bulkhead.isolation.pipeline.PathFlows;
 import org.bulkhead.isolation.pipeline.QosMarking;
+import org.bulkhead.isolation.routing.Detours;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.southbound.api.FlowPriority;
 import org.onlab.packet.VlanId;
@@ -26,8 +31,9 @@ final class ExactFlows extends PathFlows {
             FlowPriority priority,
             Route route,
             QosMarking marking,
-            int seconds) {
-        super(route, marking);
+            int seconds,
+            Map<Integer, Detours.Detour> detours) {
+        super(route, marking, detours);
         this.pipeline = pipeline;
         this.connection = connection;
         this.priority = priority;
@@ -37,6 +43,23 @@ final class ExactFlows extends PathFlows {
     @Override
     public List<FlowRule> rules() {
         return pipeline.build(this);
+    }
+
+    @Override
+    public PathFlows withDetours(Detours available) {
+        Map<Integer, Detours.Detour> found = new HashMap<>();
+        IntStream.range(0, 2 * firstReply())
+                .filter(rule -> !isLast(rule))
+                .forEach(rule ->
+                        available.around(hop(rule), receiver(rule).port).ifPresent(detour -> found.put(rule, detour)));
+        return new ExactFlows(pipeline, connection, priority, route, marking, seconds, found);
+    }
+
+    @Override
+    public List<FlowRule> detourRules() {
+        return detours.keySet().stream()
+                .flatMap(rule -> detours.get(rule).hops.stream().map(hop -> pipeline.buildDetour(this, rule, hop)))
+                .collect(Collectors.toList());
     }
 
     @Override

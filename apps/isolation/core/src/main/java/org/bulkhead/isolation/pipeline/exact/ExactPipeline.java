@@ -22,6 +22,7 @@ import org.bulkhead.southbound.api.FlowPriority;
 import org.bulkhead.southbound.api.InstalledFlow;
 import org.onlab.packet.VlanId;
 import org.onosproject.core.ApplicationId;
+import org.onosproject.core.GroupId;
 import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.flow.DefaultTrafficSelector;
 import org.onosproject.net.flow.DefaultTrafficTreatment;
@@ -81,7 +82,13 @@ public final class ExactPipeline implements Pipeline {
         FiveTuple match = type.coversAnyPort() ? permit.connection.fromAnyPort() : permit.connection;
 
         return new ExactFlows(
-                this, match, PRIORITIES.get(type), route, marking, PathFlows.secondsUntil(permit.decision.until, now));
+                this,
+                match,
+                PRIORITIES.get(type),
+                route,
+                marking,
+                PathFlows.secondsUntil(permit.decision.until, now),
+                Map.of());
     }
 
     @Override
@@ -101,6 +108,30 @@ public final class ExactPipeline implements Pipeline {
             lastRules = List.of(rules);
         }
         return lastRules;
+    }
+
+    /** One hop of the detour that begins at the flow with this index. It uses no group, so no frame can loop. */
+    FlowRule buildDetour(ExactFlows path, int index, Hop hop) {
+        Station receiver = path.receiver(index);
+        List<Criterion> packets = FlowParts.match(path.direction(index), path.isBack(index));
+        Station marked =
+                new Station(hop.in, VlanId.NONE, path.detours.get(index).group.mark());
+        TrafficTreatment.Builder actions = DefaultTrafficTreatment.builder();
+        if (hop.out.equals(receiver.port)) {
+            FlowParts.retag(actions.setEthSrc(path.sender(index).mac), VlanId.NONE, receiver.vlan);
+        }
+        path.marking.addTo(actions, hop.device(), false);
+        return FlowPriority.DETOUR
+                .newRule(hop.device())
+                .fromApp(app)
+                .withSelector(FlowParts.sentBy(marked, packets)
+                        .matchEthDst(receiver.mac)
+                        .build())
+                .withTreatment(
+                        treatments.share(actions.setOutput(hop.out.port()).build()))
+                .withHardTimeout(path.seconds)
+                .makePermanent()
+                .build();
     }
 
     /** What all the rules in this one's direction match. */
@@ -126,7 +157,11 @@ public final class ExactPipeline implements Pipeline {
             actions.setEthDst(receiver.mac);
         }
         path.marking.addTo(actions, hop.device(), path.isFirst(index));
-        actions.setOutput(FlowParts.output(hop));
+        if (path.detours.containsKey(index)) {
+            actions.group(new GroupId(path.detours.get(index).group.id));
+        } else {
+            actions.setOutput(FlowParts.output(hop));
+        }
         return path.priority
                 .newRule(hop.device())
                 .withCookie(cookie(path, index))
