@@ -80,11 +80,12 @@ def cut(lab, *trunks):
         )
 
     def is_dark(a, b):
-        port = str(campus.port_towards(b))
-        return "LIVE" not in lab.switches[a].ofctl("dump-ports-desc", port)
+        ports = lab.switches[a].ofctl("dump-ports-desc")
+        state = re.search(rf"^ {campus.port_towards(b)}\(.*?state:(.*?)$", ports, re.M | re.S)
+        return "LIVE" not in state[1]
 
-    set_all("down", True)
     try:
+        set_all("down", True)
         yield
     finally:
         set_all("up", False)
