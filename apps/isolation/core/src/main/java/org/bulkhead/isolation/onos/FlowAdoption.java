@@ -61,6 +61,7 @@ final class FlowAdoption {
             return;
         }
         loop.call((engine, now) -> {
+            engine.adoptGroups(own);
             engine.recovery.recover(own, now);
             monitor.setAdopting(false);
             return null;
