@@ -19,8 +19,9 @@ ROUNDS, BURST, WARM_UP, CHANGES = 5, 1000, 3000, 200
 
 def conntrack(setting: Setting) -> Iterator[Result]:
     lab, part = setting.lab(), 5 if setting.quick else 1
-    with isolation_lab.unlimited(lab), pipelines.using(lab, pipelines.CONNTRACK):
-        yield from _connections(lab, ROUNDS // part)
+    with pipelines.using(lab, pipelines.CONNTRACK):
+        with isolation_lab.unlimited(lab):
+            yield from _connections(lab, ROUNDS // part)
         with progress("Granting"):
             grants = _grant_times(lab, CHANGES // part)
         revocations = isolation_revoke.revocation_times(lab, CHANGES // part, tracked=True)

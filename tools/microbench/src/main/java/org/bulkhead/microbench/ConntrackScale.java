@@ -1,6 +1,7 @@
 package org.bulkhead.microbench;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.lang.ref.Reference;
 import java.util.Arrays;
 import java.util.function.IntConsumer;
 import org.bulkhead.isolation.api.Grant;
@@ -15,12 +16,13 @@ public final class ConntrackScale {
     private ConntrackScale() {}
 
     public static void main(String[] arguments) {
-        measure(WARM_UP_GRANTS);
-        System.out.println(measure(Integer.parseInt(arguments[0])));
+        EngineFixture warmUp = new EngineFixture(WARM_UP_GRANTS);
+        measure(warmUp);
+        System.out.println(measure(new EngineFixture(Integer.parseInt(arguments[0]))));
+        Reference.reachabilityFence(warmUp); // Or it could be freed between two readings of the heap.
     }
 
-    private static ObjectNode measure(int grants) {
-        EngineFixture fixture = new EngineFixture(grants);
+    private static ObjectNode measure(EngineFixture fixture) {
         long before = ConnectionMemory.liveBytes();
         fixture.track();
         ObjectNode figures = Json.object()
@@ -31,7 +33,7 @@ public final class ConntrackScale {
         figures.put("grantNanos", medianNanos(CHANGES, number -> {
             int device = number % fixture.devices;
             Grant grant = fixture.grant(device, fixture.grantedService(device, EngineFixture.GRANTS_OF_A_DEVICE));
-            fixture.tick(); // The flows for ARP follow with it.
+            fixture.tick();
             fixture.revoke(grant);
             fixture.tick();
         }));
