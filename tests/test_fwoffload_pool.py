@@ -56,6 +56,17 @@ def test_a_drained_firewall_keeps_a_device_until_its_connections_end(lab, isolat
     assert offload.firewall_of(offload.pipe()) == other_than(drained)
 
 
+def test_a_switch_that_reconnects_keeps_its_firewalls(lab, isolation, offload):
+    pipe = offload.pipe()
+
+    lab.s4.disconnect()
+    assert pipe.carries()
+    lab.s4.reconnect()
+
+    assert pipe.carries()
+    assert isolation.events("firewall-down") == []
+
+
 @pytest.mark.parametrize("failure", ["agent", "cable"])
 def test_a_dead_firewalls_devices_move(lab, isolation, offload, failure):
     pipe, _ = offload.offloaded_pipe()

@@ -121,12 +121,14 @@ public final class OffloadManager {
         OffloadStore storage = new OffloadStore(
                 name -> term.store("bulkhead-fwoffload-" + name), leading.thread("bulkhead-fwoffload-storage"));
         ScheduledExecutorService learning = leading.thread("bulkhead-fwoffload-learning");
+        SwitchInventory inventory = new SwitchInventory(devices, () -> profiles);
+        leading.own(switches.watchTopology(inventory));
         TrackerLoop loop = new TrackerLoop();
         OffloadRuntime runtime = leading.own(new OffloadRuntime(
                 isolation,
                 () -> cluster.staysActive(app),
                 switches.allTables(),
-                new SwitchInventory(devices, () -> profiles),
+                inventory,
                 storage,
                 audit,
                 loop,
