@@ -12,6 +12,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
+import org.bulkhead.onoscompat.api.GroupRequestIds;
 import org.bulkhead.runtime.api.Lifecycle;
 import org.bulkhead.southbound.api.FlowAction;
 import org.bulkhead.southbound.api.FlowDump;
@@ -66,7 +67,7 @@ final class OpenFlowTables implements SwitchTables {
 
     @Override
     public CompletableFuture<Map<Integer, List<List<FlowAction>>>> readGroups(DeviceId device) {
-        return read(device, factory -> factory.buildGroupDescStatsRequest().build(), OFGroupDescStatsReply.class)
+        return read(device, OpenFlowTables::groupRequest, OFGroupDescStatsReply.class)
                 .thenApply(reply -> reply.getEntries().stream()
                         .collect(Collectors.toMap(group -> group.getGroup().getGroupNumber(), FlowDecoder::read)));
     }
@@ -120,6 +121,12 @@ final class OpenFlowTables implements SwitchTables {
         });
         return reply.orTimeout(TIMEOUT_SECONDS, TimeUnit.SECONDS)
                 .whenComplete((result, failure) -> Lifecycle.quietly(listening));
+    }
+
+    private static OFMessage groupRequest(OFFactory factory) {
+        return factory.buildGroupDescStatsRequest()
+                .setXid(GroupRequestIds.next())
+                .build();
     }
 
     /** Always for all tables: ONOS reads every reply, and takes a flow that is not in it for lost. */
