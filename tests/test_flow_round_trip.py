@@ -7,10 +7,10 @@ from scapy.layers.inet import IP, UDP
 from scapy.layers.l2 import ARP, Ether
 
 from bulkhead_lab.contention import GOLD
-from support import wait_until
+from support import on_both_pipelines, wait_until
 from support.packets import BROADCAST, tcp_pair, udp_server
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, on_both_pipelines]
 
 PORT, POLL_SECONDS = 8001, 5
 ON_BOTH = [

@@ -12,11 +12,14 @@ import org.bulkhead.isolation.access.Permit;
 import org.bulkhead.isolation.api.IsolationEvent;
 import org.bulkhead.isolation.api.LiveConnection;
 import org.bulkhead.isolation.api.PathType;
+import org.bulkhead.isolation.api.Route;
 import org.bulkhead.isolation.context.EngineContext;
 import org.bulkhead.isolation.flows.TrackedPermit;
 import org.bulkhead.isolation.flows.TrackedPermits;
+import org.bulkhead.isolation.pipeline.LabelPath;
 import org.bulkhead.isolation.routing.Topology;
 import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.net.api.Frame;
 import org.bulkhead.net.api.Protocol;
 import org.onosproject.net.ConnectPoint;
 
@@ -31,6 +34,10 @@ import org.onosproject.net.ConnectPoint;
 public final class TrackedConnectionTable {
     /** A switch copies every datagram until one is answered. After this many, exact flows end that. */
     private static final int MAX_COPIES = 8;
+    /** Open vSwitch confirms a flow before it has updated its cache, which may still lead to the controller. */
+    private static final long STALE_CACHE_MILLIS = 1_000;
+
+    private static final int MAX_EARLY_ANSWERS = 256;
 
     private final EngineContext context;
     private final Topology topology;
@@ -40,6 +47,9 @@ public final class TrackedConnectionTable {
     private final ConnectionManager connectionManager;
     /** By the client's binding, oldest first. */
     private final Map<String, Map<FiveTuple, Tracked>> byClient = new HashMap<>();
+
+    /** What to do with an answer that has overtaken the copy of its connection's first packet. */
+    private final Map<FiveTuple, Runnable> earlyAnswers = new HashMap<>();
 
     public void onCopy(ConnectPoint port, FiveTuple connection, long now) {
         Optional<TrackedPermit> permit = permits.find(connection).filter(found -> found.route.from.port.equals(port));
@@ -52,9 +62,38 @@ public final class TrackedConnectionTable {
         Tracked known = ofClient.get(connection);
         if (known == null) {
             add(ofClient, permit.get(), own, now);
+            Optional.ofNullable(earlyAnswers.remove(connection)).ifPresent(Runnable::run);
         } else if (connection.protocol == Protocol.UDP && ++known.copies == MAX_COPIES) {
             end(ofClient.remove(connection));
             connectionManager.resume(table.find(connection).orElseGet(() -> planner.draft(own, now)), own, now);
+        }
+    }
+
+    /** Delivers a packet that its first switch has passed under a permit, and that missed a flow at a later one. */
+    public boolean relay(ConnectPoint port, Frame frame) {
+        Optional<Route> route = Stream.concat(
+                        permits.find(frame.connection()).map(permit -> permit.route).stream(),
+                        permits.find(frame.connection().reverse()).map(permit -> permit.routeBack).stream())
+                .filter(each -> LabelPath.isLabel(frame.destinationMac()) && each.from.mac.equals(frame.sourceMac()))
+                .filter(each -> each.hops.stream().skip(1).anyMatch(hop -> hop.in.equals(port)))
+                .findFirst();
+        route.ifPresent(found -> context.deliver(frame, found.to));
+        return route.isPresent();
+    }
+
+    /** Whether this is a service's SYN-ACK under a permit so new that the switches may have missed the SYN. */
+    public boolean isEarlyAnswer(Frame frame, long now) {
+        return frame.hasTcpFlag(Frame.SYN)
+                && frame.hasTcpFlag(Frame.ACK)
+                && permits.find(frame.connection().reverse())
+                        .filter(permit -> now - permit.since < STALE_CACHE_MILLIS)
+                        .isPresent();
+    }
+
+    /** Runs the task if the connection's copy comes before the next sweep. */
+    public void whenCopied(FiveTuple connection, Runnable task) {
+        if (earlyAnswers.size() < MAX_EARLY_ANSWERS) {
+            earlyAnswers.put(connection, task);
         }
     }
 
@@ -92,6 +131,7 @@ public final class TrackedConnectionTable {
 
     /** Call about once a second. */
     public void sweep(long now) {
+        earlyAnswers.clear();
         for (Map<FiveTuple, Tracked> ofClient : byClient.values()) {
             ofClient.values().removeIf(tracked -> {
                 if (!isCarried(tracked) || isIdle(tracked, now)) {

@@ -26,6 +26,8 @@ public final class TrackedPermit {
     public final Permit permit;
 
     public final Route route;
-    final Route routeBack;
+    public final Route routeBack;
     final List<NeighbourPairs.Pair> neighbours;
+    /** When its flows were sent. */
+    public final long since;
 }

@@ -245,7 +245,7 @@ public final class TrackedPermits {
         replaced.ifPresent(old -> byClient.remove(old.permit.client.id, old));
         List<NeighbourPairs.Pair> pairs =
                 neighbours.acquire(permit, replaced.map(old -> old.neighbours).orElse(List.of()));
-        TrackedPermit tracked = new TrackedPermit(key, group, permit, there.get(), back.get(), pairs);
+        TrackedPermit tracked = new TrackedPermit(key, group, permit, there.get(), back.get(), pairs, now);
         permits.put(key, tracked);
         byClient.put(permit.client.id, tracked);
     }

@@ -45,13 +45,18 @@ public final class PacketForwarder {
     void onPacket(Binding sender, Frame frame, long now) {
         Optional<ConnectionEntry> known = table.matching(frame);
         if (known.isPresent() && sender.id.equals(endOf(known.get(), frame.connection()))) {
-            if (!known.get().isFromClient(frame) && !frame.isFragment() && tracked.isEnforcedBySwitch(known.get())) {
+            if (!known.get().isFromClient(frame)
+                    && !frame.isFragment()
+                    && tracked.isEnforcedBySwitch(known.get())
+                    && !tracked.isEarlyAnswer(frame, now)) {
                 denials.denyOther(sender, frame, "it does not fit the state of its TCP connection");
             } else {
                 resume(known.get(), frame, now);
             }
         } else if (frame.kind() == Frame.Kind.ECHO_REPLY) {
             denials.denyOther(sender, frame, "it answers no ping");
+        } else if (known.isEmpty() && tracked.isEarlyAnswer(frame, now)) {
+            tracked.whenCopied(frame.connection().reverse(), () -> onPacket(sender, frame, now));
         } else if (!forwardAfterRestart(sender, frame, now)) {
             open(sender, frame, now);
         }
@@ -59,6 +64,9 @@ public final class PacketForwarder {
 
     /** A packet from a trunk or a firewall, which missed a flow in the middle of its path. */
     void onTransitPacket(ConnectPoint port, Frame frame, long now) {
+        if (tracked.relay(port, frame)) {
+            return;
+        }
         // A packet of a connection that has just got a bypass may still be on its way through the firewall.
         Stream<ConnectionEntry> candidates = table.matching(frame).stream()
                 .flatMap(entry -> entry.pathType == PathType.BYPASS

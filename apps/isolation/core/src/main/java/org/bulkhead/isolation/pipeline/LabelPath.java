@@ -52,6 +52,10 @@ public final class LabelPath {
     private FlowTable egressTable = FlowTable.INGRESS;
     private QosMarking marking = QosMarking.NONE;
 
+    public static boolean isLabel(MacAddress destination) {
+        return destination.toLong() >>> Integer.SIZE == LABEL_PREFIX >>> Integer.SIZE;
+    }
+
     public LabelPath onlyIf(Criterion atFirstSwitch) {
         ingressMatch.add(atFirstSwitch);
         return this;

@@ -15,6 +15,7 @@ import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.api.PathType;
 import org.bulkhead.isolation.sim.SimulatedPacket;
 import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.net.api.Frame;
 import org.bulkhead.net.api.Protocol;
 import org.bulkhead.northbound.api.Actor;
 import org.junit.jupiter.api.BeforeEach;
@@ -60,6 +61,31 @@ class ConntrackPipelineTest extends CampusFixture {
             campus.controllerUp = true;
             campus.revoke(grant);
         }
+    }
+
+    @Test
+    void aPacketThatMissesAFlowAfterItsFirstSwitchStillArrives() {
+        campus.grant(alice, "web", 3600);
+        List.of(2, 3).forEach(transit -> campus.table(transit).wipe());
+
+        assertThat(reaches(alice, 4000)).isTrue();
+    }
+
+    @Test
+    void aFirstAnswerThatMissesANewGrantsFlowsWaitsForTheCopyAndOpensNothingElse() {
+        campus.grant(alice, "web", 3600);
+        campus.inject(alice, SimulatedPacket.of(alice, toWeb(alice, 4000), false));
+
+        assertThat(campus.exchange(web, synAck(4000), alice)).hasSize(1);
+        assertThat(campus.exchange(web, synAck(4001), alice)).isEmpty();
+
+        campus.advance(2);
+        reaches(alice, 4002);
+        assertThat(campus.exchange(web, synAck(4002), alice)).isEmpty();
+    }
+
+    private byte[] synAck(int port) {
+        return SimulatedPacket.of(web, toWeb(alice, port).reverse(), true).withFlags(Frame.SYN | Frame.ACK);
     }
 
     @Test
