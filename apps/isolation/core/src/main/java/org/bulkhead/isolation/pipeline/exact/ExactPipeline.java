@@ -50,12 +50,6 @@ public final class ExactPipeline implements Pipeline {
     @Getter
     private final ApplicationId app;
 
-    private final BoundedInterner<Criterion> criteria = new BoundedInterner<>(criterion -> criterion);
-
-    /** ONOS's own comparison of treatments overlooks their meters, and so does its list of all instructions. */
-    private final BoundedInterner<TrafficTreatment> treatments =
-            new BoundedInterner<>(treatment -> List.of(treatment.allInstructions(), treatment.meters()));
-
     /** The reconciler asks for the flows of one path several times in a row. */
     private ExactFlows last;
 
@@ -138,7 +132,6 @@ public final class ExactPipeline implements Pipeline {
     private List<Criterion> matchDirection(ExactFlows path, int index) {
         List<Criterion> required = FlowParts.match(path.direction(index), path.isBack(index));
         required.add(Criteria.matchEthSrc(path.sender(index).mac));
-        required.replaceAll(criteria::share);
         return required;
     }
 
@@ -146,9 +139,8 @@ public final class ExactPipeline implements Pipeline {
         Hop hop = path.hop(index);
         Station receiver = path.receiver(index);
         VlanId vlan = path.vlan(index);
-        TrafficSelector.Builder match = DefaultTrafficSelector.builder()
-                .add(criteria.share(Criteria.matchInPort(hop.in.port())))
-                .add(criteria.share(Criteria.matchVlanId(vlan)));
+        TrafficSelector.Builder match =
+                DefaultTrafficSelector.builder().matchInPort(hop.in.port()).matchVlanId(vlan);
         direction.forEach(match::add);
         TrafficTreatment.Builder actions = DefaultTrafficTreatment.builder();
         FlowParts.retag(actions, vlan, path.isLast(index) ? receiver.vlan : VlanId.NONE);
@@ -166,7 +158,7 @@ public final class ExactPipeline implements Pipeline {
                 .newRule(hop.device())
                 .withCookie(cookie(path, index))
                 .withSelector(match.build())
-                .withTreatment(treatments.share(actions.build()))
+                .withTreatment(actions.build())
                 .withHardTimeout(path.seconds)
                 // The timeout still reaches the switch. This only stops ONOS from timing the rule as well, which
                 // it does from the rule's first installation even after a renewal.
