@@ -4,9 +4,10 @@ import pytest
 from scapy.layers.inet import TCP
 
 from bulkhead_bench import streams
-from bulkhead_lab import cluster, fwoffload, isolation, pipelines
+from bulkhead_lab import campus, cluster, fwoffload, isolation, pipelines
 from support import wait_until
 from support.cluster import SETTLE_SECONDS
+from support.failover import await_protection, cut
 
 pytestmark = pytest.mark.slow
 
@@ -53,13 +54,16 @@ def test_a_tracked_connection_is_listed_and_goes_on_without_any_node(net):
     query = f"connections?sourcePort={download.client_port}"
     (listed,) = wait_until(lambda: net.ask(follower, "GET", query).json["connections"], "its copy")
     assert listed["passage"] == "tracked"
+    await_protection(net)
     assert net.ask(follower, "GET", "verify").json["verified"]
 
     for node in net.nodes:
         net.cut_off(node)
     wait_until(lambda: "no node leads" in leader.rest.get(cluster.STATUS).text, "the lease to end")
-    net.alice.forget_neighbours()
-    assert net.alice.reaches(net.web)
+    for trunk in campus.TRUNKS:
+        with cut(net, trunk):
+            net.alice.forget_neighbours()
+            assert net.alice.reaches(net.web, timeout=5), trunk
     assert not net.lets_through(net.bob, net.web)
     for node in net.nodes:
         cluster.rejoin(node)
@@ -83,13 +87,16 @@ def test_streams_outlast_the_leader_and_its_successor_can_revoke(net, failure, m
         streaming = streams.streaming(net.running, [100], port, answered=True)
         started.append(net.undo.enter_context(streaming))
     grant = net.grant(leader, net.alice, "web")
+    net.s1.drop_cache()
     download = net.alice.download(net.web)
+    await_protection(net)
 
     cluster.front(survivor)
     getattr(net, failure)(leader)
 
     wait_until(lambda: cluster.leader(survivor) not in (None, leader.focus), "a successor", 60)
     isolation.await_tracking(survivor, "alice", "web", 80)
+    await_protection(net)
     assert download.is_flowing()
     assert not net.lets_through(net.bob, net.web)
     net.revoke(survivor, grant)

@@ -5,6 +5,7 @@ from scapy.layers.inet import TCP, UDP
 from scapy.layers.l2 import ARP, Ether
 
 from support import on_every_network, wait_until
+from support.failover import DETOUR_PRIORITIES
 from support.packets import BROADCAST, address, in_both_versions, ip
 
 pytestmark = on_every_network
@@ -90,7 +91,9 @@ def test_a_device_that_is_plugged_in_elsewhere_keeps_its_grants(lab, isolation):
     after = isolation.binding(lab.alice.ip)
     assert (after["id"], after["attachment"]) == (before["id"], "of:0000000000000003/9")
     assert download.is_flowing(30)
-    assert list(isolation.carrying(lab.alice, lab.web)) == ["s3", "s4"]
+    rules = isolation.carrying(lab.alice, lab.web)
+    on_path = [n for n in rules if any(rule.priority not in DETOUR_PRIORITIES for rule in rules[n])]
+    assert on_path == ["s3", "s4"]
     assert isolation.events("move")
 
 

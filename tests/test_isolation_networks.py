@@ -299,7 +299,9 @@ def test_connections_are_spread_and_move_when_their_path_fails(lab, isolation, f
     downloads = [lab.alice.download(lab.web) for _ in range(24)]
 
     def carried_by(switch):
-        ports = {flow.match["tp_src"] for flow in switch.flows(nw_dst=lab.web.ip)}
+        ports = {
+            flow.match["tp_src"] for flow in isolation.rules(nw_dst=lab.web.ip).get(switch.name, [])
+        }
         return [download for download in downloads if str(download.client_port) in ports]
 
     moving = carried_by(lab.s3)

@@ -147,7 +147,12 @@ def test_a_revocation_reaches_a_switch_that_was_away(lab, isolation):
 def test_rules_that_something_else_deleted_come_back(lab, isolation, where):
     isolation.grant(lab.alice, "web")
     download = lab.alice.download(lab.web)
-    before = isolation.carrying(lab.alice, lab.web)
+
+    def matches():
+        rules = isolation.carrying(lab.alice, lab.web)
+        return {(name, str(rule.match)) for name, flows in rules.items() for rule in flows}
+
+    before = matches()
 
     if where == "on-the-switch":
         for switch in lab.switches.values():
@@ -157,12 +162,8 @@ def test_rules_that_something_else_deleted_come_back(lab, isolation, where):
             if flow.priority <= CONNECTION_PRIORITY:
                 lab.rest.delete(f"/onos/v1/flows/{lab.s1.id}/{flow.cookie}").expect(204)
 
-    def are_back():
-        found = isolation.carrying(lab.alice, lab.web)
-        return all(rule in found.get(name, []) for name, rules in before.items() for rule in rules)
-
     assert before
-    wait_until(are_back, "the rules", 30)
+    wait_until(lambda: before <= matches(), "the rules", 30)
     assert download.is_flowing(30)
     assert lab.alice.reaches(lab.web, timeout=15)
 
@@ -322,11 +323,11 @@ def test_idle_rules_go_and_busy_ones_stay_while_onos_does_not_poll(lab, isolatio
     counts = []
 
     open_datagram_flows(lab.alice, lab.media, 150)
-    wait_until(lambda: len(lab.s1.flows(tp_dst=5201)) == 150, "the burst's rules")
+    wait_until(lambda: len(isolation.rules(tp_dst=5201).get("s1", [])) == 150, "the burst's rules")
 
     def idle_rules_gone():
         assert busy.is_flowing(5)
-        (rule,) = lab.s1.flows(tp_dst=busy.client_port)
+        (rule,) = isolation.rules(tp_dst=busy.client_port)["s1"]
         counts.append(rule.packets)
         return not isolation.rules(tp_dst=5201)
 

@@ -9,9 +9,9 @@ from scapy.layers.l2 import Ether
 
 from bulkhead_bench import streams
 from bulkhead_lab import campus, install, operations
-from bulkhead_lab.isolation import await_tracking, tracking
+from bulkhead_lab.isolation import await_tracking
 from bulkhead_lab.launcher import launch
-from support import Testbed, comes_true, wait_until
+from support import Testbed, comes_true, on_both_pipelines, wait_until
 from support.failover import await_protection, cut, detoured, groups, protection
 from support.frames import raw_socket
 from support.southbound import other_southbound
@@ -34,11 +34,10 @@ def next_segment(host, sender):
         return next(frame for frame in frames if TCP in frame and frame.payload.src == sender.ip)
 
 
+@on_both_pipelines
 def test_any_link_may_fail_while_the_controller_is_dead(lab, isolation, pipeline):
     tracked = pipeline == "conntrack"
-    grant = isolation.grant(lab.alice, "web")
-    if tracked:
-        await_tracking(lab.running, "alice", "web", 80)
+    grant = isolation.grant_tracked(lab.alice, "web")
     download = lab.alice.download(lab.web)
     await_protection(lab)
     result = isolation.get("verify")
@@ -69,10 +68,8 @@ def test_any_link_may_fail_while_the_controller_is_dead(lab, isolation, pipeline
 
 
 def test_groups_outlast_a_restart_and_an_upgrade(lab, isolation):
-    lab.undo.enter_context(tracking(lab.running))
     isolation.put_service("stream", addresses=lab.media.ip, protocols="udp", ports=streams.PORT)
-    isolation.grant(lab.alice, "stream")
-    await_tracking(lab.running, "alice", "media", streams.PORT, "udp")
+    isolation.grant_tracked(lab.alice, "stream")
     await_protection(lab)
     stream = lab.undo.enter_context(streams.streaming(lab.running, [100], answered=True))
     before = protection(lab)
@@ -89,9 +86,7 @@ def test_groups_outlast_a_restart_and_an_upgrade(lab, isolation):
 
 
 def test_a_switch_that_has_lost_its_groups_gets_them_back(lab, isolation):
-    lab.undo.enter_context(tracking(lab.running))
-    isolation.grant(lab.alice, "web")
-    await_tracking(lab.running, "alice", "web", 80)
+    isolation.grant_tracked(lab.alice, "web")
     await_protection(lab)
     before = protection(lab)
 
@@ -102,7 +97,6 @@ def test_a_switch_that_has_lost_its_groups_gets_them_back(lab, isolation):
 
 
 def test_deactivation_removes_the_groups(lab, isolation):
-    lab.undo.enter_context(tracking(lab.running))
     await_protection(lab)
     active = f"/onos/v1/applications/{install.ISOLATION}/active"
     lab.undo.callback(operations.reinstall, lab.running)
