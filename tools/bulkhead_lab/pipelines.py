@@ -76,5 +76,5 @@ def _close_later_tables(lab: Lab, switch: str, *, closed: bool) -> None:
         tables = (f"flow_tables:{table}=@table" for table in LATER_TABLES)
         lab.node(switch).check("ovs-vsctl", *create, "--", "set", "Bridge", switch, *tables)
     else:
-        tables = map(str, LATER_TABLES)
-        lab.node(switch).check("ovs-vsctl", "remove", "Bridge", switch, "flow_tables", *tables)
+        numbers = map(str, LATER_TABLES)
+        lab.node(switch).check("ovs-vsctl", "remove", "Bridge", switch, "flow_tables", *numbers)

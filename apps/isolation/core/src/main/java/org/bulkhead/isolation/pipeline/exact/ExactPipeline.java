@@ -121,8 +121,7 @@ public final class ExactPipeline implements Pipeline {
                 .withSelector(FlowParts.sentBy(marked, packets)
                         .matchEthDst(receiver.mac)
                         .build())
-                .withTreatment(
-                        treatments.share(actions.setOutput(hop.out.port()).build()))
+                .withTreatment(actions.setOutput(hop.out.port()).build())
                 .withHardTimeout(path.seconds)
                 .makePermanent()
                 .build();
