@@ -18,14 +18,17 @@ import org.onosproject.net.group.GroupService;
 public final class GroupKeeper {
     /** ONOS polls groups every 10 s. */
     private static final int ROUNDS_BETWEEN_CHECKS = 10;
+    /** A cluster drops a request while its switch changes masters, so the first retries come soon. */
+    private static final int FIRST_RETRY_ROUNDS = 2;
     /** ONOS forgets a group that a switch refuses, and logs each refusal. */
-    private static final int ROUNDS_BETWEEN_ATTEMPTS = 300;
+    private static final int LAST_RETRY_ROUNDS = 300;
 
     private final GroupService service;
     private final ApplicationId app;
     private final BiConsumer<FailoverGroup, Boolean> listener;
     private final Map<FailoverGroup, Long> nextCheck = new HashMap<>();
     private final Map<FailoverGroup, Long> nextAttempt = new HashMap<>();
+    private final Map<FailoverGroup, Integer> retryRounds = new HashMap<>();
     private long round;
 
     /** For an app that is deactivated. */
@@ -50,9 +53,12 @@ public final class GroupKeeper {
         if (present) {
             nextCheck.put(group, round + ROUNDS_BETWEEN_CHECKS);
             nextAttempt.remove(group);
+            retryRounds.remove(group);
         } else if (stored == null && round >= nextAttempt.getOrDefault(group, 0L)) {
             service.addGroup(description);
-            nextAttempt.put(group, round + ROUNDS_BETWEEN_ATTEMPTS);
+            int wait =
+                    retryRounds.merge(group, FIRST_RETRY_ROUNDS, (last, any) -> Math.min(2 * last, LAST_RETRY_ROUNDS));
+            nextAttempt.put(group, round + wait);
         }
         listener.accept(group, present);
     }

@@ -48,15 +48,22 @@ class GroupKeeperTest {
     }
 
     @Test
-    void aSwitchThatRefusesIsAskedAgainOnlyAfterFiveMinutes() {
-        run(1);
-        stored = null;
-
-        run(299);
-        assertThat(additions).isOne();
-        run(1);
+    void aLostRequestIsRepeatedSoonAndARefusedOneEveryFiveMinutesInTheEnd() {
+        runWithoutEffect(3);
         assertThat(additions).isEqualTo(2);
+
+        runWithoutEffect(1000);
+        additions = 0;
+        runWithoutEffect(900);
+        assertThat(additions).isEqualTo(3);
         assertThat(usable).isFalse();
+    }
+
+    private void runWithoutEffect(int rounds) {
+        for (int round = 0; round < rounds; round++) {
+            run(1);
+            stored = null;
+        }
     }
 
     private void run(int rounds) {
