@@ -31,6 +31,11 @@ final class PlainExtensions implements SwitchExtensions {
     }
 
     @Override
+    public Instruction commitAndLookUp(String zone, FlowTable next) {
+        return action(List.of(next, zone));
+    }
+
+    @Override
     public Instruction clear() {
         return action(this);
     }

@@ -25,6 +25,9 @@ public interface Conntrack {
     /** Adds the packet's connection to the tracker, or updates it. */
     Instruction commit(String zone);
 
+    /** Both in one step. */
+    Instruction commitAndLookUp(String zone, FlowTable next);
+
     /** Must precede an output to the controller. ONOS disconnects a switch whose packet-in has the tracker's fields. */
     Instruction clear();
 }

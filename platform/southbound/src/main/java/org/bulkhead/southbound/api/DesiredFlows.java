@@ -1,5 +1,6 @@
 package org.bulkhead.southbound.api;
 
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -31,11 +32,11 @@ public final class DesiredFlows {
         }
     }
 
-    void refuse(String reason) {
+    void fail(Consumer<FlowReconciler.Listener> tell) {
         FlowReconciler.Listener owner = listener;
         listener = null;
         if (owner != null) {
-            owner.refused(reason);
+            tell.accept(owner);
         }
     }
 }

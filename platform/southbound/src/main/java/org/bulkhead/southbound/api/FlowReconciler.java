@@ -31,6 +31,11 @@ public final class FlowReconciler {
         default void installed() {}
 
         void refused(String reason);
+
+        /** The switch has neither confirmed nor refused them, as when its master is out of reach. */
+        default void unanswered(String reason) {
+            refused(reason);
+        }
     }
 
     private final FlowWriter writer;

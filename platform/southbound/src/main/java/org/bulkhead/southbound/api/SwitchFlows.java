@@ -9,6 +9,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import lombok.RequiredArgsConstructor;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.flow.FlowRule;
@@ -154,7 +155,7 @@ final class SwitchFlows {
             List<DesiredFlow> unexplained = List.copyOf(failed);
             failed.clear();
             failedSince = 0;
-            refuse(unexplained, device + " did not confirm a rule");
+            fail(unexplained, owner -> owner.unanswered(device + " did not confirm a rule"));
         }
     }
 
@@ -192,10 +193,14 @@ final class SwitchFlows {
     }
 
     private void refuse(List<DesiredFlow> entries, String reason) {
+        fail(entries, owner -> owner.refused(reason));
+    }
+
+    private void fail(List<DesiredFlow> entries, Consumer<FlowReconciler.Listener> tell) {
         for (DesiredFlow entry : entries) {
             toAdd.remove(entry);
             if (desired.contains(entry)) {
-                entry.owner.refuse(reason);
+                entry.owner.fail(tell);
             }
         }
     }

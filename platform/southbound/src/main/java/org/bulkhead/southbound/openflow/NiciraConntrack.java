@@ -76,6 +76,11 @@ final class NiciraConntrack implements SwitchExtensions {
     }
 
     @Override
+    public Instruction commitAndLookUp(String zone, FlowTable next) {
+        return track(COMMIT, zone, (short) next.id);
+    }
+
+    @Override
     public Instruction clear() {
         return action(ExtensionTreatmentTypes.NICIRA_CT_CLEAR, Map.of());
     }

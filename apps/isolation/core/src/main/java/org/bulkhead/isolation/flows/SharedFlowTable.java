@@ -314,6 +314,15 @@ final class SharedFlowTable {
                     .forEach(Owner::close);
         }
 
+        @Override
+        public void unanswered(String reason) {
+            if (installed) {
+                retryLater(); // The switch is still forwarding with it.
+            } else {
+                refused(reason);
+            }
+        }
+
         /** Takes these actions, and lasts for as long as any owner needs it. */
         void become(PlannedFlow latest) {
             long until = owners.containsValue(Decision.FOREVER) ? Decision.FOREVER : Collections.max(owners.values());

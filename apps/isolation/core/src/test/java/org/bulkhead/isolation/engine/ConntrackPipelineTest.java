@@ -84,6 +84,19 @@ class ConntrackPipelineTest extends CampusFixture {
         assertThat(campus.exchange(web, synAck(4002), alice)).isEmpty();
     }
 
+    @Test
+    void aNewRunKeepsTheFlowsOfASwitchThatDoesNotAnswer() {
+        campus.grant(alice, "web", 3600);
+        campus.advance(3);
+        List.of(2, 3).forEach(transit -> campus.table(transit).masterless = true);
+
+        campus.takeOver();
+        campus.advance(20);
+
+        campus.controllerUp = false;
+        assertThat(reaches(alice, 4000) && isAnswered(alice, 4000)).isTrue();
+    }
+
     private byte[] synAck(int port) {
         return SimulatedPacket.of(web, toWeb(alice, port).reverse(), true).withFlags(Frame.SYN | Frame.ACK);
     }

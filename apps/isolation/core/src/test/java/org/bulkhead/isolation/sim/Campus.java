@@ -274,6 +274,9 @@ public final class Campus extends SimulatedNetwork implements EngineOutput {
     }
 
     private void execute(List<FlowRule> rules, boolean add, Consumer<Set<FlowRule>> done) {
+        if (switches.get(rules.get(0).deviceId()).masterless) {
+            return;
+        }
         Set<FlowRule> failed = new HashSet<>();
         for (FlowRule rule : rules) {
             if (!add) {

@@ -39,6 +39,11 @@ final class SimulatedConntrack implements SwitchExtensions {
     }
 
     @Override
+    public Instruction commitAndLookUp(String zone, FlowTable next) {
+        return new Action(true, zone, next);
+    }
+
+    @Override
     public Instruction setDscp(int dscp) {
         return Instructions.modIpDscp((byte) dscp);
     }

@@ -55,6 +55,8 @@ public final class SimulatedSwitch {
     static final PortNumber MISS = PortNumber.ANY;
 
     public int capacity = Integer.MAX_VALUE;
+    /** It goes on forwarding, and gets no flow changes. */
+    public boolean masterless;
 
     final SimulatedConntrack conntrack = new SimulatedConntrack();
 

@@ -87,8 +87,7 @@ public final class ConntrackPipeline {
                 List.of(group, server),
                 () -> GroupFlows.lookUp(server, group, atServer.lookUp(zone, FlowTable.SOURCE)));
         plan.ingress.add(new LabelPath(detours, there, match(group.id, client, FlowParts::source), until)
-                .atFirstSwitch(atClient.lookUp(zone, FlowTable.COPY))
-                .atFirstSwitch(atClient.commit(zone))
+                .atFirstSwitch(atClient.commitAndLookUp(zone, FlowTable.COPY))
                 .marked(marking)
                 .endingIn(FlowTable.DESTINATION)
                 .atLastSwitch(atServer.commit(zone))
