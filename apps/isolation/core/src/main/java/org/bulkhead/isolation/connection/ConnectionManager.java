@@ -184,6 +184,7 @@ public final class ConnectionManager {
         }
         if (entry.isDormant()) {
             entry.resumed = entry.established;
+            entry.trackedSince = 0; // The tracker misses its packets from now on.
             table.activate(entry);
         }
         PathFlows flows = detours.install(entry, plan.flows, now);

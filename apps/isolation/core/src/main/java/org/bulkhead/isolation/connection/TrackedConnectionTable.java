@@ -13,6 +13,7 @@ import org.bulkhead.isolation.api.IsolationEvent;
 import org.bulkhead.isolation.api.LiveConnection;
 import org.bulkhead.isolation.api.PathType;
 import org.bulkhead.isolation.api.Route;
+import org.bulkhead.isolation.api.Station;
 import org.bulkhead.isolation.context.EngineContext;
 import org.bulkhead.isolation.flows.TrackedPermit;
 import org.bulkhead.isolation.flows.TrackedPermits;
@@ -69,16 +70,23 @@ public final class TrackedConnectionTable {
         }
     }
 
-    /** Delivers a packet that its first switch has passed under a permit, and that missed a flow at a later one. */
+    /** Delivers a packet that its first switch has passed under a permit, and that missed a flow later, as in a reroute. */
     public boolean relay(ConnectPoint port, Frame frame) {
-        Optional<Route> route = Stream.concat(
-                        permits.find(frame.connection()).map(permit -> permit.route).stream(),
-                        permits.find(frame.connection().reverse()).map(permit -> permit.routeBack).stream())
-                .filter(each -> LabelPath.isLabel(frame.destinationMac()) && each.from.mac.equals(frame.sourceMac()))
-                .filter(each -> each.hops.stream().skip(1).anyMatch(hop -> hop.in.equals(port)))
-                .findFirst();
-        route.ifPresent(found -> context.deliver(frame, found.to));
-        return route.isPresent();
+        if (!LabelPath.isLabel(frame.destinationMac()) || !topology.isTrusted(port)) {
+            return false;
+        }
+        FiveTuple packet = frame.connection();
+        // The service's switch must see a client's data, or it would take the acknowledgements for out of state.
+        Optional<Route> request = permits.findPlanned(packet)
+                .map(permit -> permit.route)
+                .filter(route -> packet.protocol != Protocol.TCP || frame.isTcpOpening());
+        Optional<Station> receiver = request.filter(route -> route.from.mac.equals(frame.sourceMac()))
+                .map(route -> route.to)
+                .or(() -> permits.findPlanned(packet.reverse())
+                        .filter(permit -> permit.route.to.mac.equals(frame.sourceMac()))
+                        .map(permit -> permit.route.from));
+        receiver.ifPresent(station -> context.deliver(frame, station));
+        return receiver.isPresent();
     }
 
     /** Whether this is a service's SYN-ACK under a permit so new that the switches may have missed the SYN. */

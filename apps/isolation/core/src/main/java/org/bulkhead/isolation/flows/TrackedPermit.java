@@ -26,7 +26,7 @@ public final class TrackedPermit {
     public final Permit permit;
 
     public final Route route;
-    public final Route routeBack;
+    final Route routeBack;
     final List<NeighbourPairs.Pair> neighbours;
     /** When its flows were sent. */
     public final long since;

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
@@ -75,12 +76,17 @@ public final class TrackedPermits {
 
     /** The permit that covers a connection, if the switches have confirmed its flows. */
     public Optional<TrackedPermit> find(FiveTuple connection) {
+        return findPlanned(connection).filter(this::isInForce);
+    }
+
+    /** The same, also while its flows are on their way. */
+    public Optional<TrackedPermit> findPlanned(FiveTuple connection) {
         if (permits.isEmpty()) {
             return Optional.empty();
         }
         return groups().idOf(connection).stream()
                 .mapToObj(group -> permits.get(new Key(connection.source, group)))
-                .filter(found -> found != null && isInForce(found))
+                .filter(Objects::nonNull)
                 .findAny();
     }
 

@@ -82,6 +82,11 @@ public final class Topology {
         return accepted;
     }
 
+    /** Whether the port is known to lead to a switch, and not only to have heard a link probe. */
+    public boolean isTrusted(ConnectPoint port) {
+        return onlyTrunks.isEmpty() ? accepted.containsKey(port) : onlyTrunks.contains(port);
+    }
+
     /** With an empty set, the accepted links are used. */
     public void limitTrunksTo(Set<ConnectPoint> ports) {
         noteChange(!ports.equals(onlyTrunks));

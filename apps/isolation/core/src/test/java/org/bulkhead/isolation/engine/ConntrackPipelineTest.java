@@ -69,6 +69,7 @@ class ConntrackPipelineTest extends CampusFixture {
         List.of(2, 3).forEach(transit -> campus.table(transit).wipe());
 
         assertThat(reaches(alice, 4000)).isTrue();
+        assertThat(reaches(mallory, 4000)).isFalse();
     }
 
     @Test
