@@ -42,7 +42,14 @@ abstract class CampusFixture {
     }
 
     void configure(String setting, int value) {
-        campus.engine.configure(new IsolationSettings(Map.of(setting, Integer.toString(value))), campus.now);
+        String pipeline = campus.engine
+                .queries
+                .status(0, List.of(), campus.now)
+                .settings
+                .pipeline
+                .toString();
+        campus.engine.configure(
+                new IsolationSettings(Map.of("pipeline", pipeline, setting, Integer.toString(value))), campus.now);
     }
 
     List<String> events(String type) {
