@@ -74,6 +74,16 @@ def test_a_tracked_connection_is_listed_and_goes_on_without_any_node(net):
     wait_until(lambda: not download.is_flowing(), "the download to stop", SETTLE_SECONDS)
 
 
+def await_rules(net, leader, port, inspection):
+    """A grant does not wait for a switch that is reconnecting after a change of masters."""
+    if inspection == "none":
+        isolation.await_tracking(leader, "alice", "media", port, "udp")
+    else:
+        query = f"connections?port={port}&passage=steered"
+        wait_until(lambda: net.ask(leader, "GET", query).json["connections"], "the steering rules")
+    net.s1.drop_cache()
+
+
 @pytest.mark.parametrize("failure", ["cut_off", "kill"])
 def test_streams_outlast_the_leader_and_its_successor_can_revoke(net, failure):
     cluster.spread_mastership(net.running)
@@ -85,6 +95,7 @@ def test_streams_outlast_the_leader_and_its_successor_can_revoke(net, failure):
         service |= {"name": f"udp{port}", "ports": port}
         net.ask(leader, "PUT", f"services/udp{port}", service).expect(200)
         net.grant(leader, net.alice, f"udp{port}")
+        await_rules(net, leader, port, inspection)
         streaming = streams.streaming(net.running, [100], port, answered=True)
         started.append(net.undo.enter_context(streaming))
     grant = net.grant(leader, net.alice, "web")
