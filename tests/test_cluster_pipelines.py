@@ -66,7 +66,7 @@ def test_a_tracked_connection_is_listed_and_goes_on_without_any_node(net):
         with cut(net, trunk):
             net.alice.forget_neighbours()
             assert net.alice.reaches(net.web, timeout=5), trunk
-    assert not net.lets_through(net.bob, net.web)
+    assert not net.bob.reaches(net.web, timeout=1)
     for node in net.nodes:
         cluster.rejoin(node)
 
@@ -110,7 +110,7 @@ def test_streams_outlast_the_leader_and_its_successor_can_revoke(net, failure):
     isolation.await_tracking(survivor, "alice", "web", 80)
     await_protection(net)
     assert download.is_flowing()
-    assert not net.lets_through(net.bob, net.web)
+    assert not net.bob.reaches(net.web, timeout=1)
     net.revoke(survivor, grant)
     wait_until(lambda: not download.is_flowing(), "the download to stop", SETTLE_SECONDS)
     lately = time.time()

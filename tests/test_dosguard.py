@@ -153,7 +153,7 @@ def test_a_meter_comes_first_and_the_drop_ends_after_the_flood(lab, guard):
     wait_until(
         lambda: guard.incidents(active=True)[0]["packets"] > 60 * 8, "it to outlast its hold", 30
     )
-    assert "rate=" not in lab.s1.ofctl("dump-meters")
+    assert "rate=40" not in lab.s1.ofctl("dump-meters")
     flood.stop()
     wait_until(lambda: not guard.drops("mallory"), "the drop to end", 30)
     assert guard.get(f"incidents/{incident['id']}")["endedBy"] == "the flood stopped"

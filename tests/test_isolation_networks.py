@@ -317,7 +317,7 @@ def test_connections_are_spread_and_move_when_their_path_fails(lab, isolation, f
     wait_until(lambda: not carried_by(lab.s3), "the old rules to go")
 
 
-def test_a_silent_service_is_found_on_its_own_port_alone(lab, isolation):
+def test_a_silent_service_is_found_on_its_own_port_alone(lab, isolation, pipeline):
     isolation.grant(lab.alice, "web")
     elsewhere = lab.bob.capture(lambda frame: socket.inet_aton(lab.web.ip) in bytes(frame))
     asked = lab.web.capture(lambda frame: ARP in frame and frame[ARP].op == 1)
@@ -328,4 +328,7 @@ def test_a_silent_service_is_found_on_its_own_port_alone(lab, isolation):
     assert lab.alice.reaches(lab.web, timeout=5)
     assert elsewhere.frames() == []
     # From 0.0.0.0, it would be a conflict to a host that is checking its own address.
-    assert {frame[ARP].psrc for frame in asked.frames()} == {"169.254.0.66", lab.alice.ip}
+    askers = {frame[ARP].psrc for frame in asked.frames()}
+    assert askers - {lab.alice.ip} == {"169.254.0.66"}
+    # On conntrack the search begins before alice sends anything.
+    assert lab.alice.ip in askers or pipeline != "exact"

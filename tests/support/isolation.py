@@ -4,6 +4,8 @@ import re
 import socket
 from urllib.parse import urlencode
 
+from scapy.layers.inet import IP, UDP, fragment
+
 from bulkhead_lab.isolation import configure
 from bulkhead_lab.waiting import wait_until
 from support.testbed import Testbed
@@ -111,9 +113,16 @@ class Isolation:
         """Returns when all that the host has sent is dealt with, as a port's frames keep order.
 
         So a test can tell that something did not arrive without waiting for a fixed time.
+        The query goes in fragments, which reach the controller on either pipeline.
         """
         asker = host.socket(socket.SOCK_DGRAM, timeout=timeout)
-        asker.sendto(DNS_QUERY, (self._lab.portal.ip, 53))
+        server = self._lab.portal.ip
+        asker.connect((server, 53))
+        source, port = asker.getsockname()
+        query = IP(src=source, dst=server, id=port) / UDP(sport=port, dport=53) / DNS_QUERY
+        with host.node.socket(socket.AF_INET, socket.SOCK_RAW, socket.IPPROTO_RAW) as raw:
+            for part in fragment(query, 16):
+                raw.sendto(bytes(part), (server, 0))
         asker.recv(512)
 
     def reset(self):

@@ -53,7 +53,8 @@ public final class TrackedConnectionTable {
     private final Map<FiveTuple, Runnable> earlyAnswers = new HashMap<>();
 
     public void onCopy(ConnectPoint port, FiveTuple connection, long now) {
-        Optional<TrackedPermit> permit = permits.find(connection).filter(found -> found.route.from.port.equals(port));
+        Optional<TrackedPermit> permit =
+                permits.findPlanned(connection).filter(found -> found.route.from.port.equals(port));
         if (permit.isEmpty()
                 || table.find(connection).filter(entry -> !entry.isDormant()).isPresent()) {
             return;
@@ -93,7 +94,7 @@ public final class TrackedConnectionTable {
     public boolean isEarlyAnswer(Frame frame, long now) {
         return frame.hasTcpFlag(Frame.SYN)
                 && frame.hasTcpFlag(Frame.ACK)
-                && permits.find(frame.connection().reverse())
+                && permits.findPlanned(frame.connection().reverse())
                         .filter(permit -> now - permit.since < STALE_CACHE_MILLIS)
                         .isPresent();
     }
