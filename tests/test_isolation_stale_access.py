@@ -283,7 +283,7 @@ def test_a_device_has_a_quota_and_uses_up_no_other(lab, isolation):
 @on_exact
 def test_a_full_table_refuses_a_connection_whole(lab, isolation, limited_by):
     isolation.edit_policy(rules=[])
-    wait_until(lambda: not isolation.rules(), "empty tables")
+    wait_until(lambda: not any(map(of_devices, lab.switches.values())), "empty tables")
     isolation.grant(lab.alice, "web")
     # Room for one connection and for half of another.
     if limited_by == "switch":

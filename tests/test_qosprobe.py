@@ -56,7 +56,12 @@ def findings(runs):
 def start_metering(lab, switch):
     """Returns in the stage in which the switch has a rule that uses a meter."""
     run = qosprobe.start(lab.running, request("meter", switch.name, stageSeconds=3, trials=20))
-    wait_until(lambda: any("meter" in flow.actions for flow in switch.flows()), "stage 2", 60)
+
+    def is_metering():
+        rules = (flow for flow in switch.flows() if flow.priority in PROBE_PRIORITIES)
+        return any("meter" in flow.actions for flow in rules)
+
+    wait_until(is_metering, "stage 2", 60)
     return run
 
 

@@ -4,7 +4,8 @@ from bulkhead_lab.qosprobe import API
 
 
 def has_meter(switch):
-    return "meter=" in switch.ofctl("dump-meters")
+    """One of an experiment. Isolation's meter for copies counts packets."""
+    return "kbps" in switch.ofctl("dump-meters")
 
 
 def profile(lab, switch):

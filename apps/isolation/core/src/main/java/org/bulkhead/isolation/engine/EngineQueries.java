@@ -152,7 +152,7 @@ public final class EngineQueries {
                     Optional.empty(),
                     Optional.of(inPlace.get().route),
                     trackedPermits.rulesOf(inPlace.get(), now),
-                    List.of());
+                    qos.warnings(policy, inPlace.get().permit, inPlace.get().route));
         }
         Optional<Binding> client = bindings.deviceFor(policy, connection.source);
         Optional<Binding> server = bindings.deviceFor(policy, connection.destination);
