@@ -2,8 +2,20 @@
 
 import pytest
 
-from bulkhead_lab import readiness
+from bulkhead_lab import isolation, pipelines, readiness
 from support import LabError, wait_until
+
+
+@pytest.fixture(autouse=True)
+def _whole_afterwards(lab):
+    """ONOS refills an empty switch at its next poll, and a full one counts as full for 10 s."""
+
+    def is_whole():
+        tables = lab.rest.get(isolation.SETTINGS.status).json["tables"]
+        return lab.s3.flows(ip="") and all(table["capacity"] is None for table in tables)
+
+    lab.undo.callback(pipelines.await_pipeline, lab.running, pipelines.CONNTRACK)
+    lab.undo.callback(wait_until, is_whole, "s3 to have its rules and its room", 40)
 
 
 def trunks(lab):
