@@ -94,6 +94,8 @@ public final class TrackedConnectionTable {
     public boolean isEarlyAnswer(Frame frame, long now) {
         return frame.hasTcpFlag(Frame.SYN)
                 && frame.hasTcpFlag(Frame.ACK)
+                // A reroute makes a permit anew too, and its old connections must stay tracked.
+                && table.matching(frame).stream().allMatch(entry -> now - entry.trackedSince < STALE_CACHE_MILLIS)
                 && permits.findPlanned(frame.connection().reverse())
                         .filter(permit -> now - permit.since < STALE_CACHE_MILLIS)
                         .isPresent();

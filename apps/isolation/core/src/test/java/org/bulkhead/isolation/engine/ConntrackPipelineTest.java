@@ -98,6 +98,17 @@ class ConntrackPipelineTest extends CampusFixture {
         assertThat(reaches(alice, 4000) && isAnswered(alice, 4000)).isTrue();
     }
 
+    @Test
+    void aPermitThatIsMadeAnewLetsNoSynAckIntoAnOldConnection() {
+        campus.grant(alice, "web", 3600);
+        reaches(alice, 4000);
+        campus.advance(2);
+
+        campus.grant(alice, "web", 7200);
+
+        assertThat(campus.exchange(web, synAck(4000), alice)).isEmpty();
+    }
+
     private byte[] synAck(int port) {
         return SimulatedPacket.of(web, toWeb(alice, port).reverse(), true).withFlags(Frame.SYN | Frame.ACK);
     }
