@@ -28,15 +28,14 @@ import org.bulkhead.southbound.api.FlowStats;
 /** Installs, reroutes and renews a connection's flows, and removes them when it is idle or no longer allowed. */
 @RequiredArgsConstructor
 public final class ConnectionManager {
-    private static final int HELD_PER_CONNECTION = 128;
-    private static final int MAX_HELD = 16_384;
     /** A packet that comes to the controller this soon after its rules may just have outrun them. */
     private static final long REPAIR_MILLIS = 1_000;
 
     private static final long RENEW_MILLIS = (PathFlows.MAX_SECONDS - 600) * 1000L;
     private static final long DRIFT_MILLIS = 3_000;
 
-    private int held;
+    private final HeldPackets held = new HeldPackets();
+    private final List<ConnectionEntry> unconfirmed = new ArrayList<>();
     private long refusals;
     private long shed;
 
@@ -93,9 +92,8 @@ public final class ConnectionManager {
         }
         if (entry.state == ConnectionEntry.State.LIVE) {
             release.run();
-        } else if (entry.state == ConnectionEntry.State.INSTALLING && mayHoldMore(entry)) {
-            held++;
-            entry.held.add(release);
+        } else if (entry.state == ConnectionEntry.State.INSTALLING) {
+            held.hold(entry, release);
         }
     }
 
@@ -165,6 +163,8 @@ public final class ConnectionManager {
     }
 
     public void tick(long now) {
+        unconfirmed.stream().filter(entry -> !entry.isDormant()).forEach(entry -> renew(entry, now));
+        unconfirmed.clear();
         idleDetector.tick(now, idle -> suspend(idle, End.IDLE, "it is idle"), busy -> {
             if (now - busy.installedAt > RENEW_MILLIS) {
                 renew(busy, now);
@@ -301,21 +301,12 @@ public final class ConnectionManager {
             entry.flows = null;
             entry.desired = null;
         }
-        dropHeld(entry);
+        held.drop(entry);
         ConnectionEntry.Requester requester = entry.requester;
         entry.requester = null;
         if (requester != null) {
             requester.lost(entry, cause, reason);
         }
-    }
-
-    private boolean mayHoldMore(ConnectionEntry entry) {
-        return entry.held.isEmpty() || entry.held.size() < HELD_PER_CONNECTION && held < MAX_HELD;
-    }
-
-    private void dropHeld(ConnectionEntry entry) {
-        held -= entry.held.size();
-        entry.held.clear();
     }
 
     private Station station(String binding) {
@@ -332,8 +323,7 @@ public final class ConnectionManager {
                 context.publish(IsolationEvent.Type.CONNECTION_ADDED, entry::snapshot);
             }
             table.makeLive(entry);
-            entry.held.forEach(Runnable::run);
-            dropHeld(entry);
+            held.release(entry);
             if (entry.requester != null) {
                 entry.requester.placed(entry);
             }
@@ -342,6 +332,15 @@ public final class ConnectionManager {
         @Override
         public void refused(String reason) {
             refuse(entry, reason);
+        }
+
+        @Override
+        public void unanswered(String reason) {
+            if (entry.established && entry.pathType != PathType.BYPASS) {
+                unconfirmed.add(entry); // The switch may still be forwarding it.
+            } else {
+                refused(reason);
+            }
         }
     }
 }

@@ -30,6 +30,24 @@ class ConnectionRecoveryTest extends CampusFixture {
     }
 
     @Test
+    void aSwitchThatDoesNotAnswerCostsAConnectionNoFlow() {
+        campus.grant(alice, "web", 3600);
+        reaches(alice, 4000);
+        List.of(2, 3).forEach(transit -> campus.table(transit).masterless = true);
+
+        inherit();
+        for (int second = 0; second < 20; second++) {
+            campus.advance(1);
+            assertThat(isAnswered(alice, 4000) && reaches(alice, 4000)).isTrue();
+        }
+
+        assertThat(campus.packetIns).isZero();
+        List.of(2, 3).forEach(transit -> campus.table(transit).masterless = false);
+        campus.advance(10);
+        assertThat(campus.engine.queries.connections()).hasSize(1);
+    }
+
+    @Test
     void rulesThatOutlivedTheirGrantAreNotTakenUp() {
         Grant grant = campus.grant(alice, "web", 3600);
         reaches(alice, 4000);
