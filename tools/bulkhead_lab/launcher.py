@@ -88,7 +88,8 @@ def launch(
             readiness.prepare_isolation(lab)
             if nodes > 1:
                 cluster.await_apps(lab)
-            pipelines.await_pipeline(lab, pipelines.CONNTRACK)
+            if pipeline != pipelines.EXACT:
+                pipelines.await_pipeline(lab, pipelines.CONNTRACK)
             pipelines.select(lab, pipeline)
         yield lab
 

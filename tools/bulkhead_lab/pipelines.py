@@ -17,7 +17,7 @@ LATER_TABLES = range(1, 6)
 def select(lab: Lab, pipeline: str) -> None:
     """Returns when the switches have the flows of the lab's standing rules."""
     before = tracking_switches(lab)
-    if before != TRACKING[pipeline]:
+    if before != TRACKING[pipeline] or pipeline == EXACT:
         # By way of exact, so that isolation asks each switch anew.
         isolation.configure(lab, pipeline=EXACT)
         _await_no_flow(lab, "ct(")
