@@ -181,7 +181,7 @@ def test_other_floods_spare_link_discovery_and_the_log(lab, isolation, guard, ki
     lab.alice.forget_neighbours()
     assert lab.alice.reaches(lab.web, timeout=10)
     assert lab.log().count("deserialization problem") - logged < 500, incident
-    assert len(readiness.active_trunks(lab.running)) == 4
+    assert len(readiness.active_trunks(lab.running)) == 4, lab.s1.flows(dl_type="0x88cc")
 
 
 def test_a_full_table_leaves_the_flood_to_the_controller(lab, guard):

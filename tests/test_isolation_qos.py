@@ -1,5 +1,6 @@
 """Isolation's QoS classes, on switches with real bottlenecks."""
 
+import json
 import socket
 from contextlib import closing
 
@@ -23,7 +24,9 @@ def _bottlenecks(lab):
 @pytest.fixture(scope="module")
 def _probed(lab, _bottlenecks):
     """s1 keeps its guarantees, and the other two do not."""
-    qosprobe.conclude(lab.running, [request("guarantee", name, **SHORT) for name in SWITCHES])
+    wanted = [request("guarantee", name, **SHORT) for name in SWITCHES]
+    runs = qosprobe.conclude(lab.running, wanted)
+    assert [run["verdict"] for run in runs] == ["pass", "fail", "fail"], json.dumps(runs)
 
 
 @pytest.mark.slow

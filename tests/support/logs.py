@@ -1,8 +1,10 @@
 """What controllers logged during a test, for the report of its failure."""
 
+import re
+
 import pytest
 
-LINES = 200
+LINES, LINES_OF_AN_ENTRY = 200, 15
 SOURCES = pytest.StashKey()
 
 
@@ -13,7 +15,13 @@ def watch(item, title, read):
 
 
 def sections(item):
-    return [
-        (title, "\n".join(read().splitlines()[-LINES:]))
-        for title, read in item.stash.get(SOURCES, {}).items()
-    ]
+    return [(title, _digest(read())) for title, read in item.stash.get(SOURCES, {}).items()]
+
+
+def _digest(log):
+    """Shows each entry once, since a flood's stack traces would push out all else."""
+    entries = {}
+    for entry in re.split(r"^(?=\d{4}-\d\d-\d\dT)", log, flags=re.MULTILINE):
+        entries.setdefault(entry.partition(" | ")[2], entry)
+    lines = [line for entry in entries.values() for line in entry.splitlines()[:LINES_OF_AN_ENTRY]]
+    return "\n".join(lines[-LINES:])
