@@ -235,8 +235,7 @@ def test_audit_mode_warns_and_its_proposal_can_be_adopted(lab, isolation, consol
     wait_until(lambda: isolation.list("observations", answered="true"), "erp's counters", 30)
 
     console.press("Propose a policy")
-    console.confirm("Open in the editor")
-    console.press("Review and save")
+    console.press("Review")
     expect(console.dialog).to_contain_text("added rules to-erp")
     console.confirm("Save")
 

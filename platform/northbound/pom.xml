@@ -61,6 +61,16 @@
       <artifactId>prometheus-metrics-exposition-textformats</artifactId>
       <version>1.4.3</version>
     </dependency>
+    <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+      <version>2.4</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-csv</artifactId>
+      <version>1.10.0</version>
+    </dependency>
   </dependencies>
 
   <build>
@@ -71,7 +81,7 @@
         <configuration>
           <instructions>
             <Export-Package>org.bulkhead.northbound.api</Export-Package>
-            <Embed-Dependency>*;groupId=io.prometheus</Embed-Dependency>
+            <Embed-Dependency>*;groupId=io.prometheus,snakeyaml,commons-csv</Embed-Dependency>
             <Embed-Transitive>true</Embed-Transitive>
             <Import-Package>!io.prometheus.*,!javax.annotation,${onos.imports},*</Import-Package>
           </instructions>

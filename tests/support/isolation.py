@@ -123,7 +123,12 @@ class Isolation:
         with host.node.socket(socket.AF_INET, socket.SOCK_RAW, socket.IPPROTO_RAW) as raw:
             for part in fragment(query, 16):
                 raw.sendto(bytes(part), (server, 0))
-        asker.recv(512)
+        try:
+            asker.recv(512)
+        except TimeoutError:
+            events, connections = self.list("audit", limit=8), self.list("connections")
+            caches = [end.check("ip", "-4", "neighbour") for end in (host, self._lab.portal)]
+            raise AssertionError(f"no answer from DNS: {events}\n{connections}\n{caches}") from None
 
     def reset(self):
         for quarantine in self.list("quarantines"):

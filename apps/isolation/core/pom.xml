@@ -20,6 +20,18 @@
     <tests.jit.level>4</tests.jit.level>
   </properties>
 
+  <dependencies>
+    <!-- Embedded in the bundle. -->
+    <dependency>
+      <groupId>dnsjava</groupId>
+      <artifactId>dnsjava</artifactId>
+      <version>3.6.3</version>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+  </dependencies>
+
   <build>
     <plugins>
       <plugin>
@@ -28,7 +40,13 @@
         <configuration>
           <instructions>
             <Export-Package>org.bulkhead.isolation.api.*</Export-Package>
-            <Import-Package>${onos.imports},org.glassfish.jersey.servlet,*</Import-Package>
+            <!-- Not as a jar: Pax Web scans those, and fails on its classes for Java 18. -->
+            <Embed-Dependency>dnsjava;inline=org/xbill/**|messages.properties|META-INF/LICENSE</Embed-Dependency>
+            <!-- The exclusions are for dnsjava's resolvers, which are not used. -->
+            <Import-Package>
+              !android.*, !com.sun.*, !sun.*, !javax.crypto.*, !javax.naming.*, !javax.net.*, !lombok.*,
+              ${onos.imports}, org.glassfish.jersey.servlet, *
+            </Import-Package>
             <Web-ContextPath>${rest.path}</Web-ContextPath>
             <Karaf-Commands>org.bulkhead.isolation.cli</Karaf-Commands>
           </instructions>

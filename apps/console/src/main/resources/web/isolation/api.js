@@ -14,20 +14,30 @@ import { get, list, request } from "../lib/rest.js";
  *   actions: string[]}} FlowRule
  * @typedef {Decision & {verdict: string, reason: string, obstacle: string | null,
  *   rules: FlowRule[], warnings: string[]}} Trace
- * @typedef {Tuple & {answered: boolean, count: number, first: string, last: string}} Observation
+ * @typedef {Tuple & {kind: string, answered: boolean, count: number, first: string,
+ *   last: string}} Observation
  * @typedef {{id: string, address: string, service: string, user: string | null,
  *   grantedBy: string, created: string, expires: string}} Grant
  * @typedef {{id: string, attachment: string, vlan: number | null, mac: string,
- *   addresses: string[], learntFrom: Record<string, string>, since: string}} Binding
+ *   addresses: string[], learntFrom: Record<string, string>, since: string,
+ *   user: string | null}} Binding
+ * @typedef {{mac: string, name: string, type: string, origin: string, addresses: string[],
+ *   attachment: string | null}} Candidate
+ * @typedef {{number: number, time: string, author: string, from: string, etag: string,
+ *   summary: string}} Revision
  * @typedef {{mac: string, address: string, reason: string, by: string, since: string}} Quarantine
  * @typedef {{time: string, stream: string, type: string, actor: string, from: string,
  *   message: string, count: number, details?: Record<string, string>}} AuditEvent
  * @typedef {{name: string, description?: string, addresses: string[], protocols: string[],
  *   ports?: (number | string)[], attachment?: string, router?: string, groups?: string[],
- *   approvers?: string, maxSeconds: number}} Service
- * @typedef {{name: string, description?: string, from: string[], service: string}} Rule
+ *   approvers?: string, maxSeconds: number, hostnames?: string[], senders?: string[],
+ *   helper?: string}} Service
+ * @typedef {{name: string, description?: string, from: string[], service?: string,
+ *   services?: string[]}} Rule
+ * @typedef {{name: string, type: string, from: string[], to?: string[]}} EthernetRule
+ * @typedef {{switches?: string[], ports?: string[], groups?: string[]}} Enforcement
  * @typedef {{services: Service[], rules: Rule[], routers: {name: string, addresses: string[]}[],
- *   auditMode: string[]}} Policy
+ *   auditMode: string[], enforced?: Enforcement, ethernetRules?: EthernetRule[]}} Policy
  * @typedef {{policy: Policy, etag: string}} Version
  * @typedef {{cutCount: number, endedGrantCount: number, cut: Connection[], endedGrants: Grant[],
  *   shortenedGrantCount: number, shortenedGrants: Grant[], lapsedRequestCount: number,
@@ -64,8 +74,12 @@ export const rules = list(`${BASE}/rules`, "rules", ({ name }) => name);
 export const events = list(`${BASE}/audit`, "events", (event) => JSON.stringify(event));
 /** @type {List<Observation>} */
 export const observations = list(`${BASE}/observations`, "observations", (seen) =>
-  [seen.protocol, seen.source, seen.destination, seen.port].join(),
+  [seen.kind, seen.protocol, seen.source, seen.destination, seen.port].join(),
 );
+/** @type {List<Revision>} */
+export const revisions = list(`${BASE}/policy/revisions`, "revisions", ({ number }) => `${number}`);
+/** @type {List<Candidate>} */
+export const candidates = list(`${BASE}/devices/candidates`, "candidates", ({ mac }) => mac);
 
 /** @returns {Promise<Status>} */
 export function loadStatus() {

@@ -1,27 +1,25 @@
 /** @import { Page } from "../lib/page.js" */
 /** @import { Column } from "../lib/table.js" */
-/** @import { Observation, Policy } from "./api.js" */
+/** @import { Observation } from "./api.js" */
 import { h } from "../lib/dom.js";
-import { ask, input, items } from "../lib/form.js";
+import { ask, input, items, names } from "../lib/form.js";
 import { relative } from "../lib/format.js";
 import { live } from "../lib/live.js";
-import { badge, button, card, code, empty } from "../lib/parts.js";
-import { get, request } from "../lib/rest.js";
+import { badge, button, card, code } from "../lib/parts.js";
+import { request } from "../lib/rest.js";
 import { listTable } from "../lib/table.js";
+import { portName, switchName, withSwitchNames } from "../map/topology.js";
 import { BASE, loadPolicy, observations } from "./api.js";
 import { target } from "./cells.js";
-import { differences } from "./difference.js";
-import { openDraft } from "./policy-document.js";
-import { differenceList, review } from "./review.js";
-
-const LISTED = 100;
+import { propose } from "./proposal.js";
+import { review } from "./review.js";
 
 /** @type {Column<Observation>[]} */
 const COLUMNS = [
   { title: "From", cell: (row) => code(row.source) },
   { title: "To", cell: (row) => code(target(row)) },
-  { title: "Answered", cell: (row) => (row.answered ? badge("yes", "good") : badge("no", "warn")) },
-  { title: "Connections", kind: "number", cell: (row) => row.count.toLocaleString() },
+  { title: "Answered", cell: answered },
+  { title: "Times", kind: "number", cell: (row) => row.count.toLocaleString() },
   { title: "First", cell: (row) => relative(row.first) },
   { title: "Last", cell: (row) => relative(row.last) },
 ];
@@ -36,7 +34,7 @@ export const auditModePage = {
     card(null, live(context.signal, () => state(context.admin)).element),
     listTable(context, {
       title: "What the policy would have denied",
-      source: observations,
+      source: withSwitchNames(observations),
       columns: COLUMNS,
       whenEmpty: "Nothing has been observed.",
       tools: [
@@ -47,15 +45,29 @@ export const auditModePage = {
   ],
 };
 
+/** @param {Observation} row Only a connection needs an answer. */
+function answered({ kind, answered }) {
+  if (kind !== "connection") {
+    return badge(kind);
+  }
+  return answered ? badge("yes", "good") : badge("no", "warn");
+}
+
 /** @param {boolean} admin */
 async function state(admin) {
-  const sources = (await loadPolicy()).policy.auditMode;
+  const { auditMode: sources, enforced } = (await loadPolicy()).policy;
+  const { switches = [], ports = [], groups = [] } = enforced ?? {};
+  const exempt = [...switches.map(switchName), ...ports.map(portName), ...groups];
+  const except = exempt.length > 0 && [", except ", code(exempt.join(", "))];
   const words =
     sources.length > 0
-      ? [badge("on", "warn"), " Nothing is denied to ", code(sources.join(", ")), "."]
+      ? [badge("on", "warn"), " Nothing is denied to ", code(sources.join(", ")), except, "."]
       : [badge("off", "good"), " The policy is enforced for every source."];
-  const change = admin && button("Choose sources", chooseSources);
-  return h("div", { class: "row spread" }, h("p", {}, words), change);
+  const change = admin && [
+    sources.length > 0 && button("Enforce for some", chooseEnforced),
+    button("Choose sources", chooseSources),
+  ];
+  return h("div", { class: "row spread" }, h("p", {}, words), h("div", { class: "row" }, change));
 }
 
 async function chooseSources() {
@@ -70,42 +82,23 @@ async function chooseSources() {
   });
 }
 
-/** @param {boolean} admin */
-async function propose(admin) {
-  // In this order, a policy that changes in between is caught when the proposal is saved.
+async function chooseEnforced() {
   const base = await loadPolicy();
-  /** @type {Policy} */
-  const proposal = await get(`${BASE}/policy/proposal`);
-  const found = differences(base.policy, proposal);
-  const intro = "These entries would allow all that was answered, wanted or not.";
-  const unanswered = await get(`${BASE}/observations?answered=false&limit=${LISTED}`);
+  const { switches = [], ports = [], groups = [] } = base.policy.enforced ?? {};
   return ask({
-    title: "Proposed policy",
-    wide: true,
+    title: "Enforce the policy for",
     body: [
-      found.length > 0
-        ? [h("p", {}, intro), differenceList(found)]
-        : empty("There is nothing to propose: the policy allows all that was answered."),
-      leftOut(unanswered),
+      input("Switches", { name: "switches", value: switches.join(", ") }, "As in s1"),
+      input("Ports", { name: "ports", value: ports.join(", ") }, "As in s4/7"),
+      input("Groups", { name: "groups", value: groups.join(", ") }, "Of a device's last user"),
     ],
-    confirm: admin && found.length > 0 ? "Open in the editor" : undefined,
-    action: async () => openDraft(base, proposal),
+    confirm: "Review",
+    action(values) {
+      // Names of switches and of groups may have spaces.
+      const lists = Object.entries(values).map(([name, text]) => [name, names(text)]);
+      return review(base, JSON.stringify({ ...base.policy, enforced: Object.fromEntries(lists) }));
+    },
   });
-}
-
-/** @param {{observations: Observation[], more: boolean}} unanswered */
-function leftOut({ observations: seen, more }) {
-  const lines = seen.map((row) => h("li", {}, code(`${row.source} → ${target(row)}`)));
-  return (
-    seen.length > 0 && [
-      h(
-        "p",
-        {},
-        "These were refused or never answered, and are left out. Add any one-way traffic that you need, such as syslog.",
-      ),
-      h("ul", { class: "differences" }, lines, more && h("li", {}, "and more")),
-    ]
-  );
 }
 
 function clear() {

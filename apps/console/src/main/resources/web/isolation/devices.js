@@ -9,6 +9,7 @@ import { allRows, request } from "../lib/rest.js";
 import { actions, listTable } from "../lib/table.js";
 import { portName, withSwitchNames } from "../map/topology.js";
 import { BASE, bindings, quarantines } from "./api.js";
+import { candidatesTable } from "./candidates.js";
 import { grant } from "./grants.js";
 
 /** @typedef {Binding & {quarantined: boolean}} Device */
@@ -41,7 +42,7 @@ export const devicesPage = {
           title: "Addresses",
           cell: (row) => [codeLines(row.addresses), row.quarantined && badge("quarantined", "bad")],
         },
-        { title: "MAC", cell: (row) => code(row.mac) },
+        { title: "MAC", cell: (row) => twoLines(code(row.mac), row.user) },
         {
           title: "Port",
           cell: (row) => twoLines(portName(row.attachment), row.vlan && `VLAN ${row.vlan}`),
@@ -51,6 +52,7 @@ export const devicesPage = {
       ],
       whenEmpty: "No device has sent anything yet.",
     }),
+    candidatesTable(context),
     listTable(context, {
       title: "In quarantine",
       param: "held",

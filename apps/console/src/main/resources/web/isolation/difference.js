@@ -32,7 +32,7 @@ export function differences(before, after) {
 function compare(section, name, was, is) {
   const kind = was === undefined ? "added" : is === undefined ? "removed" : "changed";
   /** @type {[string, unknown, unknown][]} */
-  const parts = isObject(was ?? is) ? fields(was ?? {}, is ?? {}) : [["", was, is]];
+  const parts = isObject(was ?? is) ? fields(spelt(was), spelt(is)) : [["", was, is]];
   const changed = parts.filter(([, a, b]) => text(a) !== text(b));
   const details = changed
     .filter(([field]) => (field ? field !== "name" : name === ""))
@@ -73,4 +73,12 @@ function isObject(value) {
 /** @param {unknown} value */
 function text(value) {
   return (Array.isArray(value) ? value.join(", ") : String(value ?? "")) || "none";
+}
+
+/** @param {unknown} entry A rule with a list of one service is stored with `service`. */
+function spelt(entry) {
+  const { services, ...rest } = /** @type {{services?: unknown}} */ (entry ?? {});
+  return Array.isArray(services) && services.length === 1
+    ? { ...rest, service: services[0] }
+    : (entry ?? {});
 }

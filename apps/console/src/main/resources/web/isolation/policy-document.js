@@ -4,7 +4,6 @@
 /** @import { Policy, Version } from "./api.js" */
 import { h, patch } from "../lib/dom.js";
 import { ask } from "../lib/form.js";
-import { link } from "../lib/page.js";
 import { badge, button, card, loading, messageOf, notice } from "../lib/parts.js";
 import { RestError } from "../lib/rest.js";
 import { download } from "../lib/table.js";
@@ -18,20 +17,6 @@ import { review } from "./review.js";
 let draft;
 
 addEventListener("beforeunload", (event) => draft && event.preventDefault());
-
-/**
- * @param {Version} base
- * @param {Policy} policy
- * @returns {Promise<boolean>} False if the user would rather keep the draft that there is.
- */
-export async function openDraft(base, policy) {
-  if (draft && !(await mayDiscard())) {
-    return false;
-  }
-  draft = { base, text: print(policy) };
-  location.hash = link("policy", { view: "document" });
-  return true;
-}
 
 /** @param {Context} context */
 export function documentView({ admin }) {

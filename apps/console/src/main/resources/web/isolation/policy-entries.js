@@ -1,7 +1,7 @@
 // The forms for one service and for one standing rule.
 
 import { h } from "../lib/dom.js";
-import { ask, input, items } from "../lib/form.js";
+import { ask, input, items, names } from "../lib/form.js";
 import { loadPolicy } from "./api.js";
 import { review } from "./review.js";
 
@@ -19,7 +19,7 @@ const NAMING = [
   { name: "name", label: "Name", required: true },
   { name: "description", label: "Description" },
 ];
-const PREFIXES = "Addresses or prefixes, with commas between";
+const PREFIXES = "Addresses, prefixes or $sets, with commas between";
 
 /** @type {Record<"services" | "rules", {noun: string, fields: Field[]}>} */
 const FORMS = {
@@ -27,22 +27,29 @@ const FORMS = {
     noun: "service",
     fields: [
       ...NAMING,
-      { name: "addresses", label: "Addresses", type: "list", required: true, hint: PREFIXES },
+      { name: "addresses", label: "Addresses", type: "list", hint: PREFIXES },
+      { name: "hostnames", label: "Host names", type: "list", hint: "As in *.example.com" },
       {
         name: "protocols",
         label: "Protocols",
         type: "list",
-        required: true,
-        hint: "tcp, udp, icmp",
+        hint: "tcp, udp, icmp, esp, or a number",
       },
-      { name: "ports", label: "Ports", type: "list", hint: "As in 443, 8000-8010" },
-      { name: "attachment", label: "Switch and port", hint: "As in of:0000000000000004/2" },
+      { name: "ports", label: "Ports", type: "list", hint: "As in 443, 8000-8010, udp/53" },
+      { name: "attachment", label: "Switch and port", hint: "As in s4/2" },
       { name: "router", label: "Behind router", hint: "Instead of a switch and port" },
       { name: "groups", label: "Groups", type: "list", hint: "Who may enable it; * for all" },
       { name: "approvers", label: "Approving group", hint: "Empty if it needs no approval" },
       { name: "maxSeconds", label: "Longest grant", type: "number", hint: "In seconds" },
       { name: "inspection", label: "Inspection", hint: "none, stateful or application" },
       { name: "qosClass", label: "QoS class", hint: "One of the policy's qosClasses" },
+      { name: "helper", label: "Helper", hint: "ftp, tftp, sip, or dns for a trusted resolver" },
+      {
+        name: "senders",
+        label: "Senders",
+        type: "list",
+        hint: "Of a multicast or broadcast stream",
+      },
     ],
   },
   rules: {
@@ -50,7 +57,7 @@ const FORMS = {
     fields: [
       ...NAMING,
       { name: "from", label: "From", type: "list", required: true, hint: PREFIXES },
-      { name: "service", label: "Service", required: true },
+      { name: "services", label: "Service", type: "list", required: true, hint: "One or several" },
     ],
   },
 };
@@ -61,7 +68,8 @@ const FORMS = {
  */
 export async function editEntry(section, name) {
   const { noun, fields } = FORMS[section];
-  const { base, entry, replacedBy } = await locate(section, name);
+  const { base, entry: stored, replacedBy } = await locate(section, name);
+  const entry = section === "rules" && stored ? withServices(stored) : stored;
   /** @param {Field} field */
   const shown = (field) => [Reflect.get(entry ?? {}, field.name) ?? []].flat().join(", ");
   const inputs = fields.map((field) => {
@@ -123,10 +131,15 @@ function parse({ name, type }, text) {
     return undefined;
   }
   if (name === "groups") {
-    return text.split(/\s*,\s*/).filter(Boolean); // a directory's groups have spaces in their names
+    return names(text); // a directory's groups have spaces in their names
   }
   if (type === "list") {
     return items(text);
   }
   return type === "number" ? Number(text) : text;
+}
+
+/** @param {{name: string, service?: string}} rule The form has one field for one service or several. */
+function withServices({ service, ...rule }) {
+  return service ? { ...rule, services: [service] } : rule;
 }

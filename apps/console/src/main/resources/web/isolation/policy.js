@@ -9,10 +9,12 @@ import { portName, withSwitchNames } from "../map/topology.js";
 import { rules, services } from "./api.js";
 import { documentView } from "./policy-document.js";
 import { editEntry, removeEntry } from "./policy-entries.js";
+import { revisionsView } from "./revisions.js";
 
 const VIEWS = [
   { id: "services", title: "Services", render: servicesView },
   { id: "rules", title: "Standing rules", render: rulesView },
+  { id: "revisions", title: "Revisions", render: revisionsView },
   { id: "document", title: "Whole document", render: documentView },
 ];
 
@@ -42,7 +44,10 @@ function servicesView(context) {
     source: withSwitchNames(services),
     columns: [
       { title: "Service", cell: nameCell },
-      { title: "Addresses", cell: (row) => codeLines(row.addresses) },
+      {
+        title: "Addresses",
+        cell: (row) => codeLines([...row.addresses, ...(row.hostnames ?? [])]),
+      },
       {
         title: "Ports",
         cell: (row) => `${row.protocols.join(", ")} ${row.ports?.join(", ") ?? ""}`,
@@ -63,7 +68,7 @@ function rulesView(context) {
     columns: [
       { title: "Rule", cell: nameCell },
       { title: "From", cell: (row) => code(row.from.join(", ")) },
-      { title: "Service", cell: (row) => row.service },
+      { title: "Service", cell: (row) => row.service ?? row.services?.join(", ") },
       ...actions(context.admin, entryButtons("rules")),
     ],
     whenEmpty: "The policy has no standing rules, so every connection needs a grant.",
@@ -77,7 +82,10 @@ function nameCell({ name, description }) {
 }
 
 /** @param {Service} service */
-function place({ attachment, router }) {
+function place({ attachment, router, senders }) {
+  if (senders) {
+    return `sent by ${senders.join(", ")}`;
+  }
   if (attachment) {
     return portName(attachment);
   }

@@ -79,7 +79,7 @@ function traceForm(params) {
   /** @param {string} name */
   const named = (name) => ({ name, value: params.get(name) });
   const port = { type: "number", min: 1, max: 65535 };
-  const protocols = ["tcp", "udp", "icmp"];
+  const protocols = ["tcp", "udp", "icmp", "esp", "gre", "sctp"];
   const form = h(
     "form",
     { class: "inline" },
@@ -97,7 +97,7 @@ function traceForm(params) {
   );
   function offerPorts() {
     for (const field of form.querySelectorAll("[type=number]")) {
-      field.toggleAttribute("disabled", valuesOf(form).protocol === "icmp");
+      field.toggleAttribute("disabled", !["tcp", "udp"].includes(valuesOf(form).protocol));
     }
   }
   form.onchange = offerPorts;

@@ -73,6 +73,11 @@ export function items(text = "") {
   return text.split(/[\s,]+/).filter(Boolean);
 }
 
+/** @param {string} text A list with commas between its items, which may have spaces in them. */
+export function names(text) {
+  return text.split(/\s*,\s*/).filter(Boolean);
+}
+
 /**
  * @typedef {object} Question
  * @property {string} title

@@ -31,7 +31,7 @@ export class RestError extends Error {
  * @param {string} method
  * @param {string} path
  * @param {{query?: Query, body?: unknown, headers?: Record<string, string>}} options A body that
- *   is a string is sent as it is.
+ *   is a string or a file is sent as it is.
  * @returns {Promise<{json: any, headers: Headers}>}
  */
 export async function request(method, path, { query = {}, body, headers = {} } = {}) {
@@ -43,7 +43,7 @@ export async function request(method, path, { query = {}, body, headers = {} } =
     response = await fetch(location.origin + path + queryString(query), {
       method,
       headers: { Accept: "application/json", ...type, ...headers },
-      body: typeof body === "string" ? body : JSON.stringify(body),
+      body: typeof body === "string" || body instanceof Blob ? body : JSON.stringify(body),
       cache: "no-store",
       signal: AbortSignal.timeout(TIMEOUT_MS),
     });

@@ -2,6 +2,7 @@ package org.bulkhead.analyser;
 
 import org.bulkhead.analyser.dosguard.DosguardCommand;
 import org.bulkhead.analyser.fwoffload.FwoffloadCommand;
+import org.bulkhead.analyser.isolation.IsolationCommand;
 import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.SafeText;
 import picocli.CommandLine;
@@ -10,7 +11,7 @@ import picocli.CommandLine;
 @CommandLine.Command(
         name = "bulkhead",
         description = "Runs the apps' decisions on recorded traffic or on a model, with no controller.",
-        subcommands = {DosguardCommand.class, FwoffloadCommand.class})
+        subcommands = {DosguardCommand.class, FwoffloadCommand.class, IsolationCommand.class})
 public final class AnalyserMain {
     private static final int FAILED = 1;
 

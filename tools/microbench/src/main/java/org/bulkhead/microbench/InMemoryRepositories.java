@@ -22,6 +22,11 @@ final class InMemoryRepositories {
                 by(each -> each.address),
                 by(each -> each.one),
                 by(each -> each),
+                by(each -> each),
+                by(each -> each.key()),
+                by(each -> each.connection),
+                by(each -> each.key()),
+                by(each -> each.key()),
                 by(each -> each));
     }
 

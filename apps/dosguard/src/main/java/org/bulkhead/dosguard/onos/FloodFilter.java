@@ -27,6 +27,7 @@ public final class FloodFilter extends PacketFilter {
         boolean trunk = trunks.isTrunk(from, System.currentTimeMillis());
         // Most packet-ins of a trunk need not take the engine's lock.
         return from.port().isLogical()
+                || isTapped(packet)
                 || trunk && frame != null && !isLinkDiscovery(frame.getEtherType())
                 || runtime.admit(from, trunk, bytes(packet), frame == null);
     }

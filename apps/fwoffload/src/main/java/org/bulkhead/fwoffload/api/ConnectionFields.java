@@ -2,7 +2,6 @@ package org.bulkhead.fwoffload.api;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import java.util.List;
-import java.util.Locale;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.net.api.Protocol;
 import org.bulkhead.northbound.api.Bounds;
@@ -39,8 +38,7 @@ public class ConnectionFields implements Validated {
     }
 
     public final FiveTuple toTuple() {
-        return new FiveTuple(
-                Protocol.valueOf(protocol.toUpperCase(Locale.ROOT)), source, sourcePort, destination, destinationPort);
+        return new FiveTuple(Protocol.named(protocol), source, sourcePort, destination, destinationPort);
     }
 
     @Override

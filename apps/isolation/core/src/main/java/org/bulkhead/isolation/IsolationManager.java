@@ -8,6 +8,7 @@ import java.util.concurrent.TimeUnit;
 import lombok.extern.slf4j.Slf4j;
 import org.bulkhead.isolation.api.IsolationEvent;
 import org.bulkhead.isolation.api.IsolationSettings;
+import org.bulkhead.isolation.onos.ForeignRequests;
 import org.bulkhead.isolation.onos.ForeignRuleWatcher;
 import org.bulkhead.isolation.onos.GroupKeeper;
 import org.bulkhead.isolation.onos.IsolationLeader;
@@ -147,7 +148,9 @@ public final class IsolationManager {
         foreign.start(devices, cluster, mastership);
         Lifecycle.repeat(running.thread("bulkhead-isolation-foreign"), foreign::check, WATCH_MILLIS);
 
-        PacketIo packetIo = running.own(new PacketIo(packets, cluster, app));
+        ForeignRequests requests = new ForeignRequests(packets, apps, app);
+        Lifecycle.repeat(running.thread("bulkhead-isolation-requests"), requests::refresh, WATCH_MILLIS);
+        PacketIo packetIo = running.own(new PacketIo(packets, cluster, app, requests));
         Lifecycle.repeat(running.thread("bulkhead-isolation-filter"), packetIo::keepFilterLast, WATCH_MILLIS);
 
         InterceptKeeper intercepts = new InterceptKeeper(packets, flows, devices, app);

@@ -1,5 +1,6 @@
 package org.bulkhead.net.api;
 
+import java.util.Arrays;
 import lombok.AccessLevel;
 import lombok.RequiredArgsConstructor;
 import org.onlab.packet.IpAddress;
@@ -50,6 +51,10 @@ final class ByteSlice {
 
     IpAddress ip6(int offset) {
         return IpAddress.valueOf(IpAddress.Version.INET6, data, index(offset, IpAddress.INET6_BYTE_LENGTH));
+    }
+
+    byte[] toArray() {
+        return Arrays.copyOfRange(data, start, start + length);
     }
 
     static void require(boolean condition) {

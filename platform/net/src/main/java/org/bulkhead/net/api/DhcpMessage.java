@@ -1,8 +1,12 @@
 package org.bulkhead.net.api;
 
+import com.google.common.base.CharMatcher;
+import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.onlab.packet.IpAddress;
 import org.onlab.packet.MacAddress;
 
@@ -16,9 +20,12 @@ public final class DhcpMessage {
     private static final int COOKIE_AT = 236;
     private static final int COOKIE = 0x63825363;
     private static final int PAD = 0;
+    private static final int HOST_NAME = 12;
     private static final int OVERLOAD = 52;
     private static final int MESSAGE_TYPE = 53;
     private static final int SERVER_IDENTIFIER = 54;
+    private static final int REQUEST_LIST = 55;
+    private static final int VENDOR_CLASS = 60;
     private static final int END = 255;
     private static final int ACK = 5;
 
@@ -29,6 +36,9 @@ public final class DhcpMessage {
 
     /** The server that it names, to which the client will send its renewals. */
     public final Optional<IpAddress> server;
+
+    /** Of a request that lists the options which it wants. */
+    public final Optional<DhcpFingerprint> fingerprint;
 
     private DhcpMessage(ByteSlice message) {
         ByteSlice.require(message.i32(COOKIE_AT) == COOKIE && message.u8(1) == 1 && message.u8(2) == 6);
@@ -42,6 +52,20 @@ public final class DhcpMessage {
         server = Optional.ofNullable(options.get(SERVER_IDENTIFIER))
                 .filter(value -> value.length() == 4)
                 .map(value -> value.ip4(0));
+        fingerprint = Optional.ofNullable(options.get(REQUEST_LIST))
+                .filter(any -> request)
+                .map(list -> new DhcpFingerprint(
+                        IntStream.range(0, list.length())
+                                .mapToObj(i -> Integer.toString(list.u8(i)))
+                                .collect(Collectors.joining(",")),
+                        text(options.get(VENDOR_CLASS)),
+                        text(options.get(HOST_NAME))));
+    }
+
+    private static String text(ByteSlice option) {
+        return option == null
+                ? ""
+                : CharMatcher.inRange(' ', '~').retainFrom(new String(option.toArray(), StandardCharsets.US_ASCII));
     }
 
     static Optional<DhcpMessage> parse(ByteSlice message) {

@@ -5,7 +5,7 @@ import java.util.Optional;
 import lombok.RequiredArgsConstructor;
 import org.onlab.packet.IpAddress;
 
-/** A 5-tuple. The ports of an ICMP echo are 0. */
+/** A 5-tuple. The ports of other protocols than TCP and UDP are 0. */
 @RequiredArgsConstructor
 public final class FiveTuple {
     /** In place of a port, stands for all of them. */
@@ -39,7 +39,7 @@ public final class FiveTuple {
 
     /** A hash that is the same in every JVM, unlike that of ONOS's addresses, so a path survives a restart. */
     public int stableHash() {
-        int hash = (sourcePort << 16 ^ destinationPort) + protocol.ordinal();
+        int hash = (sourcePort << 16 ^ destinationPort) + protocol.index;
         for (IpAddress address : new IpAddress[] {source, destination}) {
             for (byte octet : address.toOctets()) {
                 hash = (hash ^ octet) * 0x9e3779b1;

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import lombok.Getter;
 import org.onlab.packet.IpAddress;
+import org.onlab.packet.IpPrefix;
 import org.onlab.packet.MacAddress;
 import org.onlab.packet.VlanId;
 
@@ -16,6 +17,9 @@ public final class Frame {
     public static final int PSH = 0x08;
     public static final int ACK = 0x10;
 
+    private static final IpPrefix LINK_LOCAL_4 = IpPrefix.valueOf("169.254.0.0/16");
+    private static final IpPrefix LINK_LOCAL_6 = IpPrefix.valueOf("fe80::/10");
+
     public enum Kind {
         /** An ARP request or a neighbour solicitation. */
         NEIGHBOUR_REQUEST,
@@ -23,14 +27,14 @@ public final class Frame {
         NEIGHBOUR_REPLY,
         ROUTER_SOLICITATION,
         ROUTER_ADVERTISEMENT,
-        /** TCP, UDP or an echo request: what may open a connection. */
+        /** What may open a connection: an echo request, or a packet of any other {@link Protocol}. */
         DATA,
         ECHO_REPLY,
         /** An ICMP error about a packet of {@link #connection()}. */
         ICMP_ERROR,
         /** A fragment other than the first, which has no ports. */
         LATER_FRAGMENT,
-        /** IP that is none of the above. */
+        /** IP that is none of the above, such as IGMP and the other ICMP types. */
         OTHER_IP,
         /** LLDP or BDDP. */
         LINK_DISCOVERY,
@@ -87,12 +91,22 @@ public final class Frame {
         return FrameValidator.validate(bytes);
     }
 
+    /** Such addresses repeat from link to link, so they identify nobody. */
+    public static boolean isLinkLocal(IpAddress address) {
+        return (address.isIp4() ? LINK_LOCAL_4 : LINK_LOCAL_6).contains(address);
+    }
+
     public int length() {
         return bytes.length;
     }
 
     public MacAddress destinationMac() {
         return new ByteSlice(bytes).mac(0);
+    }
+
+    /** The two bytes after the addresses and the first tag. */
+    public int etherType() {
+        return new ByteSlice(bytes).u16(headerLength() - 2);
     }
 
     public boolean isFragment() {
@@ -122,6 +136,20 @@ public final class Frame {
         return payload.length();
     }
 
+    /** What follows the TCP or UDP header. Of a first fragment, that is only the beginning. */
+    public byte[] payload() {
+        return payload.toArray();
+    }
+
+    public Optional<Dhcp6Message> dhcp6() {
+        return kind == Kind.DATA && isUdp() && source.isIp6() ? Dhcp6Message.parse(payload) : Optional.empty();
+    }
+
+    /** The IGMP or MLD report in it, if there is a well-formed one. */
+    public Optional<MembershipReport> membershipReport() {
+        return kind == Kind.OTHER_IP && payload != null ? MembershipReport.parse(this) : Optional.empty();
+    }
+
     /** The DHCP message in a UDP datagram, if there is a well-formed one. */
     public Optional<DhcpMessage> dhcp() {
         return kind == Kind.DATA && isUdp() && source.isIp4() ? DhcpMessage.parse(payload) : Optional.empty();
@@ -129,7 +157,7 @@ public final class Frame {
 
     /** A copy with another destination and tag. A packet-out can carry no action but output, so it is done here. */
     public byte[] readdressed(MacAddress destinationMac, VlanId newVlan) {
-        int typeAt = HeaderConstants.ETHERNET_LENGTH - 2 + (vlan.equals(VlanId.NONE) ? 0 : HeaderConstants.VLAN_LENGTH);
+        int typeAt = headerLength() - 2;
         return FrameBuilder.ethernet(sourceMac, destinationMac, newVlan, bytes.length - typeAt)
                 .put(bytes, typeAt, bytes.length - typeAt)
                 .array();
@@ -137,7 +165,7 @@ public final class Frame {
 
     /** This IP packet with another DSCP mark. */
     public Frame withDscp(int dscp) {
-        int at = HeaderConstants.ETHERNET_LENGTH + (vlan.equals(VlanId.NONE) ? 0 : HeaderConstants.VLAN_LENGTH);
+        int at = headerLength();
         ByteBuffer copy = ByteBuffer.wrap(bytes.clone());
         int shift = source.isIp4() ? 2 : 6;
         int old = copy.getChar(at);
@@ -149,5 +177,9 @@ public final class Frame {
             copy.putChar(at + 10, (char) ~(sum + (sum >>> 16)));
         }
         return marked == old ? this : parse(copy.array());
+    }
+
+    private int headerLength() {
+        return HeaderConstants.ETHERNET_LENGTH + (vlan.equals(VlanId.NONE) ? 0 : HeaderConstants.VLAN_LENGTH);
     }
 }

@@ -1,5 +1,6 @@
 package org.bulkhead.net.api;
 
+import com.google.common.primitives.Bytes;
 import java.nio.ByteBuffer;
 import org.onlab.packet.IpAddress;
 import org.onlab.packet.MacAddress;
@@ -85,6 +86,50 @@ public final class FrameBuilder {
         byte[] packet =
                 ip(CONTROLLER_LINK_LOCAL, ALL_ROUTERS, HeaderConstants.ICMP6, HeaderConstants.ON_LINK, icmp.array());
         return frame(CONTROLLER_MAC, ALL_ROUTERS_MAC, vlan, HeaderConstants.IPV6, packet);
+    }
+
+    /** Asks the hosts on a link for their IPv4 groups, within a second. A switch that asks has no address (RFC 4541). */
+    public static byte[] igmpQuery(VlanId vlan) {
+        ByteBuffer query = ByteBuffer.allocate(12).putInt(0x110a_0000);
+        query.putShort(2, fold(sum(query.array())));
+        ByteBuffer packet = ByteBuffer.allocate(36)
+                .putInt(0x46c0_0024)
+                .putInt(0x4000)
+                .putInt(1 << 24 | HeaderConstants.IGMP << 16)
+                .putInt(0)
+                .put(IpAddress.valueOf("224.0.0.1").toOctets())
+                .putInt(0x9404_0000); // The router alert.
+        packet.putShort(10, fold(sum(packet.array()))).put(query.array());
+        return frame(
+                CONTROLLER_MAC, MacAddress.valueOf("01:00:5e:00:00:01"), vlan, HeaderConstants.IPV4, packet.array());
+    }
+
+    /** The same for IPv6. */
+    public static byte[] mldQuery(VlanId vlan) {
+        IpAddress allNodes = IpAddress.valueOf("ff02::1");
+        ByteBuffer query = ByteBuffer.allocate(28).putInt(130 << 24).putShort((short) 1_000);
+        query.putShort(2, checksum(CONTROLLER_LINK_LOCAL, allNodes, HeaderConstants.ICMP6, query.array()));
+        byte[] alerted = Bytes.concat(new byte[] {HeaderConstants.ICMP6, 0, 5, 2, 0, 0, 1, 0}, query.array());
+        return frame(
+                CONTROLLER_MAC,
+                MacAddress.valueOf("33:33:00:00:00:01"),
+                vlan,
+                HeaderConstants.IPV6,
+                ip(CONTROLLER_LINK_LOCAL, allNodes, HeaderConstants.HOP_BY_HOP, 1, alerted));
+    }
+
+    /** A UDP datagram of a protocol for one link, with other content. */
+    public static Frame withPayload(Frame datagram, byte[] payload) {
+        FiveTuple ends = datagram.connection;
+        ByteBuffer udp = ByteBuffer.allocate(HeaderConstants.UDP_LENGTH + payload.length)
+                .putShort((short) ends.sourcePort)
+                .putShort((short) ends.destinationPort);
+        udp.putInt(udp.capacity() << 16).put(payload);
+        short checksum = checksum(ends.source, ends.destination, HeaderConstants.UDP, udp.array());
+        udp.putShort(6, checksum == 0 ? -1 : checksum);
+        byte[] packet = ip(ends.source, ends.destination, HeaderConstants.UDP, HeaderConstants.ON_LINK, udp.array());
+        return Frame.parse(
+                frame(datagram.sourceMac, datagram.destinationMac(), datagram.vlan, datagram.etherType(), packet));
     }
 
     /** Answers a TCP segment in the name of its destination, acknowledging all of it. */

@@ -35,7 +35,7 @@ final class FrameParser {
     private static final VarHandle SHORTS = MethodHandles.byteArrayViewVarHandle(char[].class, ByteOrder.BIG_ENDIAN);
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
     private static final long MAC_MASK = (1L << 48) - 1;
-    private static final int FIRST_ETHER_TYPE = 0x0600;
+
     /** Ethernet and IPv4, with the lengths of their addresses. */
     private static final long ARP_FORMAT = 0x0001_0800_0604L;
 
@@ -58,7 +58,7 @@ final class FrameParser {
             to.vlan = u16(frame, 14) & 0xfff;
         }
         int type = u16(frame, at - 2);
-        if (type >= FIRST_ETHER_TYPE) {
+        if (type >= HeaderConstants.FIRST_ETHER_TYPE) {
             to.present |= FrameHeaders.TYPED;
             to.etherType = type;
         }

@@ -93,10 +93,15 @@ final class FrameValidator {
         if (frame.ipProtocol == HeaderConstants.TCP || frame.ipProtocol == HeaderConstants.UDP) {
             return ports(body);
         }
-        if (frame.source.isIp4()) {
-            return frame.ipProtocol == HeaderConstants.ICMP ? icmp4(body) : Kind.OTHER_IP;
+        frame.payload = body;
+        if (frame.ipProtocol == (frame.source.isIp4() ? HeaderConstants.ICMP : HeaderConstants.ICMP6)) {
+            return frame.source.isIp4() ? icmp4(body) : icmp6(body);
         }
-        return frame.ipProtocol == HeaderConstants.ICMP6 ? icmp6(body) : Kind.OTHER_IP;
+        frame.connection = Protocol.of(frame.ipProtocol)
+                .filter(protocol -> protocol != Protocol.ICMP)
+                .map(protocol -> new FiveTuple(protocol, frame.source, 0, frame.destination, 0))
+                .orElse(null);
+        return frame.connection == null ? Kind.OTHER_IP : Kind.DATA;
     }
 
     private Kind ports(ByteSlice header) {

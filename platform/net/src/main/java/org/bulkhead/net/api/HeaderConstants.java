@@ -10,6 +10,9 @@ public final class HeaderConstants {
     public static final int UDP_LENGTH = 8;
     public static final int ICMP_LENGTH = 8;
 
+    /** Smaller values are lengths. */
+    public static final int FIRST_ETHER_TYPE = 0x0600;
+
     public static final int IPV4 = 0x0800;
     public static final int ARP = 0x0806;
     public static final int VLAN = 0x8100;
@@ -19,6 +22,7 @@ public final class HeaderConstants {
 
     public static final int HOP_BY_HOP = 0;
     public static final int ICMP = 1;
+    public static final int IGMP = 2;
     public static final int TCP = 6;
     public static final int UDP = 17;
     public static final int ROUTING = 43;

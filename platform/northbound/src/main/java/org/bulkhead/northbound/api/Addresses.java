@@ -1,8 +1,10 @@
 package org.bulkhead.northbound.api;
 
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.bulkhead.runtime.api.SafeText;
 import org.onlab.packet.IpAddress;
 import org.onlab.packet.IpPrefix;
 import org.onlab.packet.MacAddress;
@@ -15,7 +17,8 @@ import org.onosproject.net.PortNumber;
 public final class Addresses {
     private static final Pattern MAC = Pattern.compile(
             "\\p{XDigit}{2}([:-]\\p{XDigit}{2}){5}|\\p{XDigit}{4}(\\.\\p{XDigit}{4}){2}|\\p{XDigit}{12}");
-    private static final Pattern SWITCH_PORT = Pattern.compile("(of:[0-9a-f]{16})/([0-9]{1,10})");
+    private static final Pattern SWITCH_PORT = Pattern.compile("(.+)/([0-9]{1,10})");
+    private static final Pattern SWITCH_ID = Pattern.compile("(?i)of:[0-9a-f]{16}");
     private static final Pattern LEADING_ZERO = Pattern.compile("(^|\\.)0[0-9]+(\\.|$)");
     private static final long MAX_PORT = 0xffff_ff00L;
 
@@ -77,12 +80,28 @@ public final class Addresses {
     }
 
     public static ConnectPoint switchPort(UserInput input) {
-        Matcher parts = SWITCH_PORT.matcher(input.text().toLowerCase(Locale.ROOT));
+        Matcher parts = SWITCH_PORT.matcher(input.text());
         long port = parts.matches() ? Long.parseLong(parts.group(2)) : 0;
         if (port < 1 || port > MAX_PORT) {
-            throw input.isNot("a switch and port such as of:0000000000000004/2");
+            throw input.isNot("a switch and port such as s4/2 or of:0000000000000004/2");
         }
-        return new ConnectPoint(DeviceId.deviceId(parts.group(1)), PortNumber.portNumber(port));
+        return new ConnectPoint(switchId(input, parts.group(1)), PortNumber.portNumber(port));
+    }
+
+    public static DeviceId switchId(UserInput input) {
+        return switchId(input, input.text());
+    }
+
+    private static DeviceId switchId(UserInput input, String text) {
+        if (SWITCH_ID.matcher(text).matches()) {
+            return DeviceId.deviceId(text.toLowerCase(Locale.ROOT));
+        }
+        List<DeviceId> found = input.switchNames.switchesNamed(text);
+        if (found.size() != 1) {
+            throw input.invalid((found.isEmpty() ? "no switch is" : found.size() + " switches are") + " named "
+                    + SafeText.quoted(text) + "; use the switch's id, as in the port of:0000000000000004/2");
+        }
+        return found.get(0);
     }
 
     private static IpAddress address(UserInput input, String text) {

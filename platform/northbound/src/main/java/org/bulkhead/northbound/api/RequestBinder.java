@@ -19,8 +19,10 @@ import com.fasterxml.jackson.databind.deser.BeanDeserializer;
 import com.fasterxml.jackson.databind.deser.BeanDeserializerModifier;
 import com.fasterxml.jackson.databind.deser.ContextualDeserializer;
 import com.fasterxml.jackson.databind.deser.std.DelegatingDeserializer;
+import com.fasterxml.jackson.databind.exc.ValueInstantiationException;
 import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
 import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -34,6 +36,7 @@ import org.onlab.packet.IpPrefix;
 import org.onlab.packet.MacAddress;
 import org.onlab.packet.VlanId;
 import org.onosproject.net.ConnectPoint;
+import org.onosproject.net.DeviceId;
 
 /** Sets Jackson up to bind requests with {@link UserInput}'s readers, so that each refusal names its field and its cause. */
 final class RequestBinder extends BeanDeserializerModifier {
@@ -44,18 +47,70 @@ final class RequestBinder extends BeanDeserializerModifier {
             .enable(DeserializationFeature.ACCEPT_SINGLE_VALUE_AS_ARRAY)
             .registerModule(scalars().setDeserializerModifier(new RequestBinder()));
 
-    static <T> T bind(JsonNode request, String place, Class<T> type) {
+    static <T> T bind(UserInput request, Class<T> type) {
+        return bind(request, MAPPER.constructType(type));
+    }
+
+    static void findErrors(UserInput request, Class<?> type, InputErrors errors) {
+        findErrors(request, MAPPER.constructType(type), errors);
+    }
+
+    /** Looks into a value only if it fails. Returns whether it is good. */
+    private static boolean findErrors(UserInput value, JavaType type, InputErrors errors) {
+        InputErrors first = new InputErrors();
+        if (errors.isFull() || first.attempt(() -> bind(value.required(), type))) {
+            return !errors.isFull();
+        }
+        int before = errors.messages().size();
+        BeanDescription bean = MAPPER.getDeserializationConfig().introspect(type);
+        if (type.isCollectionLikeType()) {
+            value.list(Integer.MAX_VALUE, item -> findErrors(item, type.getContentType(), errors));
+        } else if (value.node.isObject()
+                && type.getRawClass().getName().startsWith("org.bulkhead.")
+                && !type.isEnumType()
+                && bean.findJsonValueAccessor() == null) {
+            findErrorsInFields(value, bean.findProperties(), errors);
+        }
+        if (errors.messages().size() == before) {
+            first.messages().forEach(errors::add);
+        }
+        return false;
+    }
+
+    private static void findErrorsInFields(UserInput object, List<BeanPropertyDefinition> fields, InputErrors errors) {
+        object.unknownFields(Lists.transform(fields, BeanPropertyDefinition::getName))
+                .takeWhile(any -> !errors.isFull())
+                .forEach(refusal -> errors.add(refusal.getMessage()));
+        for (BeanPropertyDefinition field : fields) {
+            UserInput value = object.field(field.getName());
+            Bounds bounds = field.getPrimaryMember().getAnnotation(Bounds.class);
+            if (!errors.attempt(() -> StrictObject.checkPresenceAndSize(field, value)) || !value.isPresent()) {
+                continue;
+            }
+            if (bounds == null || field.getPrimaryType().isCollectionLikeType()) {
+                findErrors(value, field.getPrimaryType(), errors);
+            } else {
+                errors.attempt(() -> value.number(bounds.min(), bounds.max()));
+            }
+        }
+    }
+
+    private static <T> T bind(UserInput request, JavaType type) {
         try {
-            return MAPPER.readerFor(type).readValue(request);
+            return MAPPER.readerFor(type)
+                    .withAttribute(SwitchNames.class, request.switchNames)
+                    .readValue(request.node);
         } catch (ApiException e) {
-            throw relocate(e, place);
+            throw relocate(e, request.place);
         } catch (JsonMappingException e) {
-            String path = place + pathIn(request, e.getPath());
-            throw relocate(
-                    e.getCause() instanceof ApiException
-                            ? (ApiException) e.getCause()
-                            : ApiException.invalid(UserInput.BODY, "not of the expected type"),
-                    path);
+            UserInput value = follow(request, e.getPath());
+            if (e.getCause() instanceof ApiException) {
+                throw relocate((ApiException) e.getCause(), value.place);
+            }
+            // A value's own class says what it expected.
+            throw e instanceof ValueInstantiationException && e.getCause() instanceof IllegalArgumentException
+                    ? value.isNot(e.getCause().getMessage())
+                    : value.invalid("not of the expected type");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -98,24 +153,22 @@ final class RequestBinder extends BeanDeserializerModifier {
                 .addDeserializer(IpAddress.class, Scalar.of(Addresses::address))
                 .addDeserializer(IpPrefix.class, Scalar.of(Addresses::prefix))
                 .addDeserializer(MacAddress.class, Scalar.of(Addresses::mac))
+                .addDeserializer(DeviceId.class, Scalar.of(Addresses::switchId))
                 .addDeserializer(VlanId.class, Scalar.of(Addresses::vlan))
                 .addDeserializer(ConnectPoint.class, Scalar.of(Addresses::switchPort));
     }
 
     /** As the request spells it: a single value that stands for a list has no index. */
-    private static String pathIn(JsonNode request, List<JsonMappingException.Reference> steps) {
-        StringBuilder path = new StringBuilder();
-        JsonNode node = request;
+    private static UserInput follow(UserInput request, List<JsonMappingException.Reference> steps) {
+        UserInput value = request;
         for (JsonMappingException.Reference step : steps) {
             if (step.getFieldName() != null) {
-                path.append('.').append(step.getFieldName());
-                node = node.path(step.getFieldName());
-            } else if (node.isArray()) {
-                path.append('[').append(step.getIndex()).append(']');
-                node = node.path(step.getIndex());
+                value = value.field(step.getFieldName());
+            } else if (value.node.isArray()) {
+                value = value.item(step.getIndex());
             }
         }
-        return path.toString();
+        return value;
     }
 
     /** Puts the path to a value in front of a problem that was found within it. */
@@ -142,7 +195,9 @@ final class RequestBinder extends BeanDeserializerModifier {
 
         @Override
         public T deserialize(JsonParser in, DeserializationContext context) throws IOException {
-            return reader.apply(UserInput.of(context.readTree(in)), bounds);
+            return reader.apply(
+                    UserInput.of(context.readTree(in)).knowing((SwitchNames) context.getAttribute(SwitchNames.class)),
+                    bounds);
         }
     }
 

@@ -4,8 +4,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
+import java.io.UncheckedIOException;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.apache.karaf.shell.api.action.Action;
 import org.apache.karaf.shell.api.action.Option;
 import org.apache.karaf.shell.api.action.lifecycle.Reference;
@@ -40,7 +43,8 @@ public abstract class ShellCommand implements Action {
             CommandRelay.leader().ifPresentOrElse(rpc -> CommandRelay.send(rpc, this), this::runHere);
             return null;
         } catch (ApiException e) {
-            throw new CommandException(SafeText.printable(e.getMessage()));
+            throw new CommandException(
+                    e.getMessage().lines().map(SafeText::printable).collect(Collectors.joining("\n")));
         }
     }
 
@@ -62,7 +66,8 @@ public abstract class ShellCommand implements Action {
     }
 
     protected final UserInput arguments(Collection<String> fields) {
-        return UserInput.of(CommandOptions.MAPPER.<ObjectNode>valueToTree(this).retain(fields));
+        return UserInput.of(CommandOptions.MAPPER.<ObjectNode>valueToTree(this).retain(fields))
+                .knowing(SwitchNames.IN_ONOS);
     }
 
     /** The user at the shell, who must have the admin role. A command gets no actor any other way. */
@@ -72,7 +77,16 @@ public abstract class ShellCommand implements Action {
                 .orElseThrow(() -> ApiException.forbidden("this command needs the admin role"));
     }
 
-    /** Opens a file on the controller, which only an admin may do. */
+    /** Reads a file on the controller, which only an admin may do. */
+    protected static <T> T read(String file, Function<InputStream, T> reader) {
+        try (InputStream stream = open(file)) {
+            return reader.apply(stream);
+        } catch (IOException | UncheckedIOException e) {
+            throw ApiException.invalid("file", SafeText.quoted(file) + " cannot be read: " + e.getMessage());
+        }
+    }
+
+    /** Opens such a file. */
     protected static InputStream open(String file) throws IOException {
         admin();
         return ShellUser.current().open(file);

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.collect.Streams;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
@@ -13,6 +14,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import lombok.AccessLevel;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.runtime.api.ApiException;
@@ -25,11 +27,12 @@ public final class UserInput {
     static final String BODY = "body";
     private static final int MAX_TEXT = 1_000;
 
-    private final JsonNode node;
-    private final String place;
+    final JsonNode node;
+    final String place;
+    final SwitchNames switchNames;
 
     public static UserInput of(JsonNode document) {
-        return new UserInput(document, "");
+        return new UserInput(document, "", SwitchNames.NONE);
     }
 
     /** A query or a command's arguments, as an object of strings. */
@@ -41,7 +44,13 @@ public final class UserInput {
 
     /** A query parameter or a command's argument, which is absent when null. */
     public static UserInput named(String name, String value) {
-        return new UserInput(value == null ? MissingNode.getInstance() : TextNode.valueOf(value), name);
+        return new UserInput(
+                value == null ? MissingNode.getInstance() : TextNode.valueOf(value), name, SwitchNames.NONE);
+    }
+
+    /** The same value, in which a switch's port may be written as {@code s4/7}. */
+    public UserInput knowing(SwitchNames names) {
+        return new UserInput(node, place, names);
     }
 
     /** Requires an object with no fields but these. A misspelt field must not silently mean "no restriction". */
@@ -49,15 +58,18 @@ public final class UserInput {
         if (!node.isObject()) {
             throw invalid("expected an object");
         }
-        List<String> names = Arrays.asList(known);
-        node.fieldNames().forEachRemaining(name -> {
-            if (!names.contains(name)) {
-                String shown = SafeText.quoted(name);
-                throw field(shown.substring(1, shown.length() - 1))
-                        .invalid("unknown field; the known ones are " + String.join(", ", names));
-            }
+        unknownFields(Arrays.asList(known)).findFirst().ifPresent(refusal -> {
+            throw refusal;
         });
         return this;
+    }
+
+    Stream<ApiException> unknownFields(List<String> known) {
+        return Streams.stream(node.fieldNames())
+                .filter(name -> !known.contains(name))
+                .map(SafeText::quoted)
+                .map(shown -> field(shown.substring(1, shown.length() - 1))
+                        .invalid("unknown field; the known ones are " + String.join(", ", known)));
     }
 
     /**
@@ -65,7 +77,12 @@ public final class UserInput {
      * add checks. The values are read as leniently as by the methods below.
      */
     public <T> T as(Class<T> type) {
-        return RequestBinder.bind(required().node, place, type);
+        return RequestBinder.bind(required(), type);
+    }
+
+    /** Finds all that {@link #as} would refuse, where that stops at the first error. */
+    public void findErrors(Class<?> type, InputErrors errors) {
+        RequestBinder.findErrors(this, type, errors);
     }
 
     public UserInput required() {
@@ -76,7 +93,11 @@ public final class UserInput {
     }
 
     public UserInput field(String name) {
-        return new UserInput(node.path(name), place.isEmpty() ? name : place + "." + name);
+        return new UserInput(node.path(name), place.isEmpty() ? name : place + "." + name, switchNames);
+    }
+
+    UserInput item(int index) {
+        return new UserInput(node.path(index), place + "[" + index + "]", switchNames);
     }
 
     public boolean isPresent() {
@@ -97,7 +118,7 @@ public final class UserInput {
         }
         List<T> items = new ArrayList<>(node.size());
         for (int i = 0; i < node.size(); i++) {
-            items.add(reader.apply(new UserInput(node.get(i), place + "[" + i + "]")));
+            items.add(reader.apply(item(i)));
         }
         return List.copyOf(items);
     }

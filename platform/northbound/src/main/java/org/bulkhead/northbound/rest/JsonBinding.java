@@ -20,6 +20,7 @@ import javax.ws.rs.core.Response;
 import javax.ws.rs.ext.MessageBodyReader;
 import org.bulkhead.northbound.api.ListQuery;
 import org.bulkhead.northbound.api.RestResource;
+import org.bulkhead.northbound.api.SwitchNames;
 import org.bulkhead.northbound.api.UserInput;
 import org.bulkhead.runtime.api.Json;
 
@@ -63,7 +64,9 @@ public final class JsonBinding implements DynamicFeature, MessageBodyReader<Obje
             MediaType media,
             MultivaluedMap<String, String> headers,
             InputStream body) {
-        return UserInput.of(Json.read(body, RestResource.MAX_BODY_BYTES)).as(type);
+        return UserInput.of(Json.read(body, RestResource.MAX_BODY_BYTES))
+                .knowing(SwitchNames.IN_ONOS)
+                .as(type);
     }
 
     private static boolean isOurs(Class<?> type) {

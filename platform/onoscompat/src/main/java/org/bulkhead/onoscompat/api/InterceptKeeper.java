@@ -30,9 +30,14 @@ import org.onosproject.net.packet.PacketService;
 @RequiredArgsConstructor
 public final class InterceptKeeper implements AutoCloseable {
     private static final Map<TrafficSelector, PacketPriority> INTERCEPTS = Map.of(
-            ofType(Ethernet.TYPE_ARP), PacketPriority.CONTROL,
-            ofType(Ethernet.TYPE_IPV4), PacketPriority.LOWEST,
-            ofType(Ethernet.TYPE_IPV6), PacketPriority.LOWEST);
+            ofType(Ethernet.TYPE_ARP),
+            PacketPriority.CONTROL,
+            ofType(Ethernet.TYPE_IPV4),
+            PacketPriority.LOWEST,
+            ofType(Ethernet.TYPE_IPV6),
+            PacketPriority.LOWEST,
+            DefaultTrafficSelector.emptySelector(),
+            PacketPriority.LOWEST);
 
     private final PacketService packets;
     private final FlowRuleService flows;

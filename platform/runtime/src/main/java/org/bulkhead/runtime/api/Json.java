@@ -15,9 +15,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.io.ByteStreams;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.lang.reflect.Type;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.bulkhead.runtime.json.Mappers;
@@ -34,11 +38,24 @@ public final class Json {
 
     /** Reads a user's document, in UTF-8 or UTF-16, with or without a byte order mark. */
     public static JsonNode read(InputStream stream, int maxBytes) {
+        return read(bytes(stream, maxBytes));
+    }
+
+    /** All of a user's stream, unless it is too long. */
+    public static byte[] bytes(InputStream stream, int maxBytes) {
         try {
             byte[] bytes = ByteStreams.toByteArray(ByteStreams.limit(stream, maxBytes + 1L));
             if (bytes.length > maxBytes) {
                 throw ApiException.tooLarge("body: larger than the limit of " + maxBytes + " bytes");
             }
+            return bytes;
+        } catch (IOException e) {
+            throw ApiException.invalid("body", "cannot be read: " + e.getMessage());
+        }
+    }
+
+    public static JsonNode read(byte[] bytes) {
+        try {
             checkLimits(bytes);
             return MAPPER.readTree(bytes);
         } catch (JsonProcessingException e) {
@@ -49,6 +66,22 @@ public final class Json {
         } catch (IOException e) {
             throw ApiException.invalid("body", "cannot be read: " + e.getMessage());
         }
+    }
+
+    /** The line on which each of some JSON pointers begins, in a document that {@link #read} has accepted. */
+    public static Map<String, Integer> linesOf(byte[] bytes, Set<String> pointers) {
+        Map<String, Integer> lines = new HashMap<>();
+        try (JsonParser parser = MAPPER.getFactory().createParser(bytes)) {
+            while (lines.size() < pointers.size() && parser.nextToken() != null) {
+                String pointer = parser.getParsingContext().pathAsPointer().toString();
+                if (pointers.contains(pointer)) {
+                    lines.putIfAbsent(pointer, parser.getTokenLocation().getLineNr());
+                }
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return lines;
     }
 
     /** Reads what Bulkhead itself wrote. */

@@ -30,12 +30,16 @@ public enum FlowPriority {
     PROBE_GUARD(FlowTable.INGRESS, 34900),
     /** An exact 5-tuple on the direct path, past a firewall. */
     BYPASS(FlowTable.INGRESS, 30000),
+    /** The first flow of a connection whose packets the controller also reads. */
+    CONNECTION_TAP(FlowTable.INGRESS, 20001),
     /** An exact 5-tuple with its input port and source MAC. */
     CONNECTION(FlowTable.INGRESS, 20000),
     /** One device to one service, from any client port, through a firewall. */
     STEERING(FlowTable.INGRESS, 10000),
     /** The same on the direct path. */
     PROACTIVE(FlowTable.INGRESS, 9000),
+    /** One sender's stream or flood, on its way to several ports. */
+    DISTRIBUTION(FlowTable.INGRESS, 8000),
 
     /** Allow-listed sources, past the mitigations. */
     MITIGATION_ALLOWED(FlowTable.INGRESS, 9),
@@ -58,16 +62,24 @@ public enum FlowPriority {
 
     SOURCE_GROUP(FlowTable.SOURCE, 2),
     SOURCE_MISS(FlowTable.SOURCE, 1),
+    TRACKED_REPLY_TAP(FlowTable.REPLY, 3),
     TRACKED_REPLY(FlowTable.REPLY, 2),
     REPLY_MISS(FlowTable.REPLY, 1),
     DESTINATION_GROUP(FlowTable.DESTINATION, 2),
     DESTINATION_MISS(FlowTable.DESTINATION, 1),
+    TRACKED_REQUEST_TAP(FlowTable.REQUEST, 3),
     TRACKED_REQUEST(FlowTable.REQUEST, 2),
     REQUEST_MISS(FlowTable.REQUEST, 1),
     NEW_CONNECTION_COPY(FlowTable.COPY, 1);
 
     public final FlowTable table;
     public final int priority;
+
+    /** Whether such a flow also sends each packet to the controller. Its cookie then has {@link FlowStats#TAP}. */
+    public boolean isTap() {
+        return this == CONNECTION_TAP || this == TRACKED_REPLY_TAP || this == TRACKED_REQUEST_TAP;
+    }
+
     /** Begins a rule with this table and priority. */
     public FlowRule.Builder newRule(DeviceId device) {
         return DefaultFlowRule.builder().forDevice(device).forTable(table.id).withPriority(priority);

@@ -5,6 +5,9 @@ import lombok.RequiredArgsConstructor;
 /** A flow's counters, as its switch reports them. */
 @RequiredArgsConstructor
 public final class FlowStats {
+    /** In the cookie of a flow that sends to the controller, says that it has forwarded the packet too. ONOS leaves this bit 0. */
+    public static final long TAP = 1L << 47;
+
     private static final int APP_SHIFT = 48;
 
     public final long cookie;

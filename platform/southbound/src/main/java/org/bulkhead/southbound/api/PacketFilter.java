@@ -27,6 +27,14 @@ public abstract class PacketFilter implements PacketInFilter {
         return FilterAction.PACKET_DENY;
     }
 
+    /** Whether the switch has forwarded the packet, and the controller only reads along. */
+    public static boolean isTapped(InboundPacket packet) {
+        // A packet that matched no flow has a cookie of all ones.
+        return packet.cookie()
+                .filter(cookie -> cookie != -1 && (cookie & FlowStats.TAP) != 0)
+                .isPresent();
+    }
+
     /** Not to be changed, since it may be ONOS's own array. */
     public static byte[] bytes(InboundPacket packet) {
         ByteBuffer raw = packet.unparsed();

@@ -61,6 +61,18 @@ public final class DenialLog {
         deny(sender, frame, "IP protocol " + frame.ipProtocol() + " to " + frame.destination(), reason);
     }
 
+    public void denyStream(Binding sender, Frame frame) {
+        deny(sender, frame, frame.connection().target(), "it is not one of that stream's senders");
+    }
+
+    public void wouldDenyOther(Binding sender, Frame frame) {
+        record(
+                "would-deny",
+                sender,
+                frame,
+                "IP protocol " + frame.ipProtocol() + " to " + frame.destination() + ": only audit mode carries it");
+    }
+
     public void wouldDeny(Binding sender, Frame frame, Decision decision) {
         record("would-deny", sender, frame, frame.connection().target() + ": " + decision.reason());
     }

@@ -19,13 +19,16 @@ public final class ObservationTable {
     /** So that one port scan cannot use up the record. */
     private static final int PER_SOURCE = 2_000;
 
+    public final FrameObservationTable frames;
+
     private final Repository<Observation> records;
-    private final Map<FiveTuple, Observation> observed = new LinkedHashMap<>();
+    private final Map<List<Object>, Observation> observed = new LinkedHashMap<>();
     private final Multiset<IpAddress> bySource = HashMultiset.create();
-    private final Set<FiveTuple> unsaved = new HashSet<>();
+    private final Set<List<Object>> unsaved = new HashSet<>();
     private long missed;
 
-    public ObservationTable(Repository<Observation> records) {
+    public ObservationTable(Repository<Observation> records, FrameObservationTable frames) {
+        this.frames = frames;
         this.records = records;
         records.load().stream()
                 .sorted(Comparator.comparingLong(observation -> observation.first))
@@ -38,17 +41,19 @@ public final class ObservationTable {
 
     /** How many connections found the record full. */
     public long missed() {
-        return missed;
+        return missed + frames.missed();
     }
 
-    public void note(FiveTuple seen, long now) {
-        FiveTuple key = keyOf(seen);
+    public void note(Observation.Kind kind, FiveTuple seen, long now) {
+        List<Object> key = keyOf(kind, seen);
         Observation known = observed.get(key);
         if (known != null) {
-            observed.put(key, new Observation(key, known.count + 1, known.first, now, known.answered));
+            observed.put(
+                    key, new Observation(kind, known.connection, known.count + 1, known.first, now, known.answered));
             unsaved.add(key);
-        } else if (observed.size() < MAX && bySource.count(key.source) < PER_SOURCE) {
-            Observation first = new Observation(key, 1, now, now, false);
+        } else if (observed.size() < MAX && bySource.count(seen.source) < PER_SOURCE) {
+            Observation first =
+                    new Observation(kind, withoutSourcePort(seen), 1, now, now, kind != Observation.Kind.CONNECTION);
             add(first);
             records.save(first);
         } else {
@@ -57,25 +62,28 @@ public final class ObservationTable {
     }
 
     public boolean awaitsAnswer(FiveTuple connection) {
-        Observation known = observed.isEmpty() ? null : observed.get(keyOf(connection));
+        Observation known = observed.isEmpty() ? null : observed.get(keyOf(Observation.Kind.CONNECTION, connection));
         return known != null && !known.answered;
     }
 
     public void noteAnswer(FiveTuple connection) {
         if (awaitsAnswer(connection)) {
             records.save(observed.compute(
-                    keyOf(connection),
-                    (key, known) -> new Observation(key, known.count, known.first, known.last, true)));
+                    keyOf(Observation.Kind.CONNECTION, connection),
+                    (key, known) ->
+                            new Observation(known.kind, known.connection, known.count, known.first, known.last, true)));
         }
     }
 
     /** Counts are saved now and then, since a write for each connection would swamp the storage. */
     public void saveCounts() {
+        frames.saveCounts();
         unsaved.forEach(key -> records.save(observed.get(key)));
         unsaved.clear();
     }
 
     public void clear() {
+        frames.clear();
         observed.values().forEach(records::delete);
         observed.clear();
         bySource.clear();
@@ -83,12 +91,16 @@ public final class ObservationTable {
         missed = 0;
     }
 
-    private static FiveTuple keyOf(FiveTuple seen) {
+    private static List<Object> keyOf(Observation.Kind kind, FiveTuple seen) {
+        return List.of(kind, withoutSourcePort(seen));
+    }
+
+    private static FiveTuple withoutSourcePort(FiveTuple seen) {
         return new FiveTuple(seen.protocol, seen.source, 0, seen.destination, seen.destinationPort);
     }
 
     private void add(Observation observation) {
-        observed.put(observation.connection, observation);
+        observed.put(keyOf(observation.kind, observation.connection), observation);
         bySource.add(observation.connection.source);
     }
 }

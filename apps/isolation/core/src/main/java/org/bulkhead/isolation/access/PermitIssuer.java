@@ -1,17 +1,24 @@
 package org.bulkhead.isolation.access;
 
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.api.Binding;
 import org.bulkhead.isolation.api.Decision;
+import org.bulkhead.isolation.api.Inspection;
 import org.bulkhead.isolation.api.IsolationSettings;
+import org.bulkhead.isolation.api.Station;
 import org.bulkhead.isolation.api.policy.AddressLocation;
 import org.bulkhead.isolation.api.policy.NetworkService;
 import org.bulkhead.isolation.api.policy.Policy;
+import org.bulkhead.isolation.api.policy.ProtocolHelper;
 import org.bulkhead.isolation.context.EngineContext;
 import org.bulkhead.isolation.identity.BindingTable;
 import org.bulkhead.net.api.FiveTuple;
 import org.onlab.packet.IpAddress;
+import org.onlab.packet.MacAddress;
+import org.onlab.packet.VlanId;
 
 /** Turns the policy, the grants and the bindings into permits. */
 @RequiredArgsConstructor
@@ -21,13 +28,16 @@ public final class PermitIssuer {
     private final PolicyEvaluator evaluator;
     /** For a decision that allows the connection, between devices that are known to hold its addresses. */
     public Permit issue(Policy policy, FiveTuple connection, Decision decision, Binding client, Binding server) {
+        Permit.Tap tap = tapFor(policy, connection, decision);
         return new Permit(
                 connection,
                 client,
                 server,
                 decision,
-                isProactive(policy, decision),
-                decision.service.flatMap(policy::service).flatMap(service -> service.qosClass));
+                tap == Permit.Tap.NONE && isProactive(policy, decision),
+                decision.service.flatMap(policy::service).flatMap(service -> service.qosClass),
+                tap,
+                gatewaysFor(policy, connection, decision));
     }
 
     /** Between the devices that hold the connection's addresses now. */
@@ -58,6 +68,34 @@ public final class PermitIssuer {
     /** The conntrack pipeline is as fast without opening the way back, so it ignores the setting. */
     public boolean isProactive(NetworkService service) {
         return service.proactive && context.settings().pipeline == IsolationSettings.PipelineType.EXACT;
+    }
+
+    private Permit.Tap tapFor(Policy policy, FiveTuple connection, Decision decision) {
+        // A SIP server calls a phone on the reverse of the phone's own connection.
+        ProtocolHelper helper = evaluator
+                .helperOf(policy, evaluator.isRelated(connection) ? connection.reverse() : connection, decision)
+                .orElse(null);
+        if (helper == ProtocolHelper.DNS) {
+            return policy.hasHostnames() ? Permit.Tap.REPLIES : Permit.Tap.NONE;
+        }
+        return helper == null ? Permit.Tap.NONE : Permit.Tap.BOTH_WAYS;
+    }
+
+    /** An inspected service has its firewall in place of the router. */
+    private List<Station> gatewaysFor(Policy policy, FiveTuple connection, Decision decision) {
+        List<IpAddress> addresses = policy.gatewaysBetween(connection.source, connection.destination);
+        if (addresses.isEmpty() || decision.inspection != Inspection.NONE) {
+            return List.of();
+        }
+        return addresses.stream()
+                .map(address -> bindings.holderOf(address)
+                        .filter(router -> !evaluator.isInQuarantine(router))
+                        .map(router -> router.station)
+                        .orElse(new Station(
+                                policy.routerWith(address).orElseThrow().attachment.port,
+                                VlanId.NONE,
+                                MacAddress.BROADCAST)))
+                .collect(Collectors.toList());
     }
 
     private Optional<Binding> holding(Policy policy, String id, IpAddress address) {

@@ -1,15 +1,20 @@
 package org.bulkhead.isolation.access;
 
+import com.google.common.collect.Streams;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.api.Binding;
 import org.bulkhead.isolation.api.Decision;
 import org.bulkhead.isolation.api.Inspection;
+import org.bulkhead.isolation.api.policy.AddressLocation;
 import org.bulkhead.isolation.api.policy.CompactService;
 import org.bulkhead.isolation.api.policy.NetworkService;
 import org.bulkhead.isolation.api.policy.Policy;
+import org.bulkhead.isolation.api.policy.ProtocolHelper;
 import org.bulkhead.isolation.api.policy.Router;
 import org.bulkhead.isolation.api.policy.StandingRule;
 import org.bulkhead.isolation.identity.BindingTable;
@@ -17,16 +22,29 @@ import org.bulkhead.isolation.identity.SourceGuard;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.net.api.HashedValue;
 import org.onlab.packet.IpAddress;
+import org.onlab.packet.IpPrefix;
 
 /**
  * Says who may reach what. The policy is an argument, so that a dry run uses the code that enforces. It trusts the source address, which {@link SourceGuard} has already checked.
  */
 @RequiredArgsConstructor
 public final class PolicyEvaluator {
+    private static final List<IpPrefix> PRIVATE = Stream.of(
+                    "10.0.0.0/8", "100.64.0.0/10", "127.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "fc00::/7")
+            .map(IpPrefix::valueOf)
+            .collect(Collectors.toList());
+
     private final BindingTable bindings;
     private final GrantTable grants;
     private final QuarantineTable quarantines;
     private final StandingRuleDevices holders;
+    private final RelatedConnectionTable related;
+    private final DnsAnswerTable answers;
+
+    /** For a dry run. */
+    public PolicyEvaluator with(GrantTable otherGrants, StandingRuleDevices otherHolders) {
+        return new PolicyEvaluator(bindings, otherGrants, quarantines, otherHolders, related, answers);
+    }
 
     public Decision evaluate(Policy policy, FiveTuple connection, long now) {
         if (isInQuarantine(policy, connection.source) || isInQuarantine(policy, connection.destination)) {
@@ -39,7 +57,49 @@ public final class PolicyEvaluator {
         for (CompactService candidate : candidates) {
             inspection = candidate.inspection.compareTo(inspection) > 0 ? candidate.inspection : inspection;
         }
-        return decide(policy, connection.source, client, candidates, now).under(inspection);
+        Decision decision = decide(policy, connection.source, client, candidates, now);
+        // What a firewall must see is opened only by its own service.
+        return decision.decidedBy.isPresent() || inspection != Inspection.NONE
+                ? decision.under(inspection)
+                : byRelation(policy, connection, now).orElse(decision);
+    }
+
+    /** The grant or rule by which a device may use a service from any of its addresses: the one that lasts longest. */
+    public Optional<Decision> entitlement(Policy policy, Binding device, NetworkService service, long now) {
+        List<CompactService> only = List.of(CompactService.of(service));
+        return device.addresses().stream()
+                .map(address -> decide(policy, address, bindings.idAt(address), only, now))
+                .filter(decision -> decision.decidedBy.isPresent())
+                .max(Comparator.comparingLong(decision -> decision.until));
+    }
+
+    /** A name for the destination that the device has from a trusted resolver, and that opens a service which it may use. */
+    public Optional<String> allowingHostname(Policy policy, FiveTuple connection, long now) {
+        return bindings.deviceFor(policy, connection.source).stream()
+                .flatMap(device -> answers.namesOf(device.id, connection.destination, now))
+                .filter(name -> byHostname(policy, connection, name, now).isPresent())
+                .findAny();
+    }
+
+    /** The helper that reads a connection with this decision. In audit mode that goes by the port, unless a service names one. */
+    public Optional<ProtocolHelper> helperOf(Policy policy, FiveTuple connection, Decision decision) {
+        if (!decision.allows() || decision.inspection != Inspection.NONE) {
+            return Optional.empty();
+        }
+        Optional<ProtocolHelper> named = policy.hasHelpers()
+                ? policy.servicesFor(connection).stream()
+                        .flatMap(service -> service.helper.stream())
+                        .findFirst()
+                : Optional.empty();
+        return named.isEmpty() && decision.basis == Decision.Basis.AUDIT ? ProtocolHelper.usualFor(connection) : named;
+    }
+
+    public Optional<FiveTuple> controlOf(FiveTuple connection) {
+        return related.find(connection).flatMap(each -> each.control);
+    }
+
+    public boolean isRelated(FiveTuple connection) {
+        return related.find(connection).isPresent();
     }
 
     /** Whether the device may use some service at the address, or needs it as its gateway to one. */
@@ -72,14 +132,6 @@ public final class PolicyEvaluator {
                 .orElseGet(() -> isInAnotherNetwork(policy, device, address));
     }
 
-    /** Whether the device, or anything behind it, is a source in audit mode. */
-    public boolean isInAuditMode(Policy policy, Binding device) {
-        return device.addresses().stream().anyMatch(policy::isInAuditMode)
-                || policy.routerAt(device.station)
-                        .filter(policy::hasAuditModeBehind)
-                        .isPresent();
-    }
-
     public boolean isInQuarantine(Binding device) {
         return quarantines.holds(device.station.mac);
     }
@@ -89,6 +141,37 @@ public final class PolicyEvaluator {
                 && bindings.holderOf(policy.nextHop(address))
                         .filter(this::isInQuarantine)
                         .isPresent();
+    }
+
+    private Optional<Decision> byRelation(Policy policy, FiveTuple connection, long now) {
+        Optional<RelatedConnection> known = related.find(connection);
+        Optional<FiveTuple> control = known.flatMap(each -> each.control).filter(each -> !isRelated(each));
+        if (control.isPresent()) {
+            return Optional.of(evaluate(policy, control.get(), now))
+                    .filter(decision ->
+                            helperOf(policy, control.get(), decision).isPresent());
+        }
+        if (!policy.hasHostnames()) {
+            return Optional.empty();
+        }
+        return known.flatMap(each -> each.hostname)
+                .flatMap(name -> byHostname(policy, connection, name, now))
+                .or(() -> allowingHostname(policy, connection, now)
+                        .flatMap(name -> byHostname(policy, connection, name, now)));
+    }
+
+    /** Whoever owns a name below a wildcard chooses its addresses, so a wildcard opens no private one. */
+    private Optional<Decision> byHostname(Policy policy, FiveTuple connection, String name, long now) {
+        AddressLocation location = policy.locationOf(connection.destination);
+        List<CompactService> candidates = policy.servicesNamed(name).stream()
+                .filter(service ->
+                        service.isAt(location) && service.accepts(connection.protocol, connection.destinationPort))
+                .filter(service -> service.hostnames.contains(name)
+                        || PRIVATE.stream().noneMatch(prefix -> prefix.contains(connection.destination)))
+                .map(CompactService::of)
+                .collect(Collectors.toList());
+        return Optional.of(decide(policy, connection.source, bindings.idAt(connection.source), candidates, now))
+                .filter(decision -> decision.decidedBy.isPresent());
     }
 
     private Decision decide(
@@ -104,6 +187,15 @@ public final class PolicyEvaluator {
                 }
             }
         }
+        if (policy.hasDevices()) {
+            for (StandingRule rule : bindings.holderOf(source)
+                    .map(device -> policy.rulesOf(device.station))
+                    .orElse(List.of())) {
+                if (candidates.stream().anyMatch(candidate -> candidate.service.equals(rule.service))) {
+                    return Decision.byRule(rule.name, rule.service);
+                }
+            }
+        }
         Optional<Decision> granted =
                 client.isEmpty() ? Optional.empty() : grants.decision(client.get(), candidates, now);
         if (granted.isPresent()) {
@@ -111,7 +203,7 @@ public final class PolicyEvaluator {
         }
         return Decision.byDefault(
                 candidates.isEmpty() ? Optional.empty() : Optional.of(candidates.get(0).service),
-                policy.isInAuditMode(source));
+                bindings.isInAuditMode(policy, source));
     }
 
     /** The services that the device has a grant or a standing rule for, some of them more than once. */
@@ -119,7 +211,8 @@ public final class PolicyEvaluator {
         Stream<String> granted = grants.of(device.id).stream()
                 .filter(grant -> grant.expires > now)
                 .map(grant -> grant.service);
-        Stream<String> standing = Stream.concat(
+        Stream<String> standing = Streams.concat(
+                        policy.rulesOf(device.station).stream(),
                         device.addresses().stream()
                                 .flatMap(address -> policy.rulesFrom(address).stream()
                                         .filter(rule -> holders.applies(policy, rule, address))),
@@ -130,6 +223,9 @@ public final class PolicyEvaluator {
     }
 
     private static boolean leadsTo(Policy policy, Router router, Binding device, NetworkService service) {
+        if (service.isStream()) {
+            return false;
+        }
         if (service.router.isPresent()) {
             return service.router.get().equals(router.name);
         }

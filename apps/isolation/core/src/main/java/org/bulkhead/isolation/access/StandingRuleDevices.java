@@ -65,7 +65,7 @@ public final class StandingRuleDevices {
                 Set<IpPrefix> sources = next.partialSourcesOf(address);
                 if (!sources.isEmpty()
                         && (!present.partialSourcesOf(address).containsAll(sources)
-                                || present.isInAuditMode(address) && !next.isInAuditMode(address))) {
+                                || present.audit.covers(address, device) && !next.audit.covers(address, device))) {
                     result.byAddress.putIfAbsent(address, new StandingRuleDevice(address, device.id, device.station));
                 }
             }

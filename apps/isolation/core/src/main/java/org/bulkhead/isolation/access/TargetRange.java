@@ -5,12 +5,13 @@ import java.util.List;
 import java.util.stream.Stream;
 import lombok.EqualsAndHashCode;
 import lombok.RequiredArgsConstructor;
+import org.bulkhead.isolation.api.policy.NetworkService;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.net.api.Protocol;
 import org.onlab.packet.IpAddress;
 import org.onlab.packet.IpPrefix;
 
-/** A prefix, a protocol and a range of ports that connections can go to. A ping's port is 0. */
+/** A prefix, a protocol and a range of ports that connections can go to. A protocol without ports has the port 0. */
 @RequiredArgsConstructor
 @EqualsAndHashCode
 public final class TargetRange {
@@ -18,6 +19,13 @@ public final class TargetRange {
     public final Protocol protocol;
     public final int firstPort;
     public final int lastPort;
+
+    public static Stream<TargetRange> of(NetworkService service) {
+        return service.addresses.stream()
+                .flatMap(prefix -> service.protocols.stream()
+                        .flatMap(protocol -> service.portsOf(protocol)
+                                .map(ports -> new TargetRange(prefix, protocol, ports.first, ports.last))));
+    }
 
     public static TargetRange of(FiveTuple connection) {
         int port = connection.destinationPort;

@@ -9,6 +9,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.api.policy.Router;
+import org.bulkhead.net.api.Dhcp6Message;
 import org.bulkhead.net.api.DhcpMessage;
 import org.bulkhead.net.api.Protocol;
 import org.onlab.packet.IpPrefix;
@@ -40,7 +41,9 @@ public final class TargetSplitter {
     /** False for what no grant covers: DHCP, and addresses that are not routed. Takes a result of {@link #split}. */
     public static boolean isGrantable(TargetRange range) {
         return NOT_ROUTED.stream().noneMatch(prefix -> prefix.contains(range.addresses))
-                && !(range.protocol == Protocol.UDP && DhcpMessage.isPort(range.firstPort));
+                && !(range.protocol == Protocol.UDP
+                        && (DhcpMessage.isPort(range.firstPort)
+                                || range.addresses.isIp6() && range.firstPort == Dhcp6Message.CLIENT_PORT));
     }
 
     public Stream<TargetRange> split(TargetRange range) {
@@ -53,9 +56,11 @@ public final class TargetSplitter {
         if (range.protocol == Protocol.UDP) {
             starts.addAll(List.of(DhcpMessage.SERVER_PORT, DhcpMessage.CLIENT_PORT + 1));
         }
+        if (range.protocol == Protocol.UDP && range.addresses.isIp6()) {
+            starts.addAll(List.of(Dhcp6Message.CLIENT_PORT, Dhcp6Message.CLIENT_PORT + 1));
+        }
         policy.servicesAt(range.addresses.address()).stream()
-                .filter(service -> service.protocols.contains(range.protocol))
-                .flatMap(service -> service.ports.stream())
+                .flatMap(service -> service.portsOf(range.protocol))
                 .forEach(ports -> starts.addAll(List.of(ports.first, ports.last + 1)));
         return starts.subSet(range.firstPort, range.lastPort + 1).stream()
                 .map(first -> new TargetRange(range.addresses, range.protocol, first, starts.higher(first) - 1));

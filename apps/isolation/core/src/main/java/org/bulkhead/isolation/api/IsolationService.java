@@ -21,9 +21,13 @@ public interface IsolationService extends ListenerService<IsolationEvent, Isolat
     Policy policy();
 
     /**
-     * Replaces the policy by what {@code edit} makes of the present one, with no other change in between. Live connections are evaluated again, and the grants that it no longer supports end.
+     * Replaces the policy by what {@code edit} makes of the present one, with no other change in between. Live connections are evaluated again, and the grants that it no longer supports end. A policy that fails one of its own tests is refused.
      */
     PolicyChangeResult changePolicy(UnaryOperator<Policy> edit, Actor actor);
+
+    PolicyHistory history();
+
+    DeviceInventory inventory();
 
     /** What {@link #changePolicy} would do. */
     PolicyChangeResult dryRun(Policy candidate);
@@ -58,6 +62,9 @@ public interface IsolationService extends ListenerService<IsolationEvent, Isolat
     /** The device that holds the address. An address behind a router has none. */
     Optional<Binding> holderOf(IpAddress address);
 
+    /** A user has signed in on the device. */
+    void setOwner(String binding, DeviceOwner owner);
+
     /** Forgets a device, which ends its grants and frees its addresses. */
     Binding unbind(String id, Actor actor);
 
@@ -90,6 +97,8 @@ public interface IsolationService extends ListenerService<IsolationEvent, Isolat
     TrunkState forgetTrunk(ConnectPoint port, Actor actor);
 
     List<Observation> observations();
+
+    List<FrameObservation> frameObservations();
 
     void clearObservations(Actor actor);
 

@@ -27,6 +27,9 @@ public final class IsolationSettings {
     /** 0 when grants never follow a device to another port. */
     public final int moveSeconds;
 
+    /** 0 when grants follow a device only if its port goes down. */
+    public final int roamSeconds;
+
     public final int devicesPerPort;
     public final PipelineType pipeline;
     /** For each switch. */
@@ -43,6 +46,7 @@ public final class IsolationSettings {
         connectionQuota = input.integerOr("connectionQuota", 2_000, 1, 1_000_000);
         tableCapacity = input.integerOr("tableCapacity", 0, 0, Integer.MAX_VALUE);
         moveSeconds = input.integerOr("moveSeconds", 300, 0, 86_400);
+        roamSeconds = input.integerOr("roamSeconds", 60, 0, 86_400);
         devicesPerPort = input.integerOr("devicesPerPort", 256, 1, 100_000);
         pipeline = input.field("pipeline")
                 .optional(name -> name.oneOf(PipelineType.class))

@@ -12,7 +12,7 @@ import org.bulkhead.northbound.api.ListCommand;
 @Command(scope = "isolation", name = "bindings", description = "Lists the devices and their addresses")
 public final class BindingsCommand extends ListCommand<BindingView> {
     public BindingsCommand() {
-        super("bindings", "id", "attachment", "vlan", "mac", "addresses");
+        super("bindings", "id", "attachment", "vlan", "mac", "addresses", "user");
     }
 
     @Override

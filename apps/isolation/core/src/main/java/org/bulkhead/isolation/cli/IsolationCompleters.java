@@ -60,7 +60,7 @@ public final class IsolationCompleters {
     public static final class ProtocolCompleter extends ChoicesCompleter {
         @Override
         protected Stream<?> choices() {
-            return Stream.of(Protocol.values());
+            return Protocol.withNames();
         }
     }
 
@@ -76,7 +76,7 @@ public final class IsolationCompleters {
     public static final class RuleCompleter extends ChoicesCompleter {
         @Override
         protected Stream<?> choices() {
-            return isolation().policy().rules.stream().map(rule -> rule.name);
+            return isolation().policy().document.rules.stream().map(rule -> rule.name);
         }
     }
 

@@ -1,6 +1,5 @@
 package org.bulkhead.isolation.cli;
 
-import com.google.common.collect.Lists;
 import java.util.List;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
@@ -12,11 +11,11 @@ import org.bulkhead.northbound.api.ListCommand;
 @Command(scope = "isolation", name = "observations", description = "Lists what only audit mode let through")
 public final class ObservationsCommand extends ListCommand<ObservationView> {
     public ObservationsCommand() {
-        super("observations", "protocol", "source", "destination", "port", "answered", "count", "last");
+        super("observations", "kind", "protocol", "source", "destination", "port", "answered", "count", "last");
     }
 
     @Override
     protected List<ObservationView> rows() {
-        return Lists.transform(service(IsolationService.class).observations(), ObservationView::of);
+        return ObservationView.all(service(IsolationService.class));
     }
 }

@@ -1,7 +1,5 @@
 package org.bulkhead.isolation.cli;
 
-import java.io.IOException;
-import java.io.InputStream;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
@@ -9,21 +7,17 @@ import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.apache.karaf.shell.support.completers.FileCompleter;
 import org.bulkhead.isolation.web.PolicyChangeView;
 import org.bulkhead.isolation.web.PolicyEditor;
-import org.bulkhead.runtime.api.ApiException;
+import org.bulkhead.northbound.api.UserDocument;
 
 @Service
 @Command(scope = "isolation", name = "policy-load", description = "Replaces the policy by a file on the controller")
 public final class PolicyLoadCommand extends PolicyChangeCommand {
-    @Argument(index = 0, name = "file", description = "The JSON document", required = true)
+    @Argument(index = 0, name = "file", description = "JSON, or YAML if it ends in .yaml or .yml", required = true)
     @Completion(FileCompleter.class)
     private String file;
 
     @Override
     protected PolicyChangeView change(PolicyEditor policy) {
-        try (InputStream document = open(file)) {
-            return policy.replace(document);
-        } catch (IOException e) {
-            throw ApiException.invalid("file", "cannot be read: " + e.getMessage());
-        }
+        return read(file, document -> policy.replace(document, UserDocument.Format.ofFileName(file)));
     }
 }

@@ -16,6 +16,7 @@ public final class ProposeCommand extends ShellCommand {
     @Override
     protected void run() {
         IsolationService isolation = service(IsolationService.class);
-        print(PolicyProposal.of(isolation.policy(), isolation.observations(), isolation.bindings()));
+        print(PolicyProposal.of(
+                isolation.policy(), isolation.observations(), isolation.frameObservations(), isolation.bindings()));
     }
 }

@@ -14,14 +14,32 @@ import org.bulkhead.isolation.web.PolicyEditor.Section;
 @Service
 @Command(scope = "isolation", name = "service-set", description = "Adds a service, or replaces the one of that name")
 public final class ServiceSetCommand extends PolicyChangeCommand {
-    @Option(name = "--address", description = "An address or prefix; repeatable", multiValued = true)
+    @Option(name = "--address", description = "An address, a prefix or a $set; repeatable", multiValued = true)
     private List<String> addresses;
 
-    @Option(name = "--protocol", description = "tcp, udp or icmp; repeatable", multiValued = true)
+    @Option(
+            name = "--hostname",
+            description = "A DNS name, or one such as *.example.com; repeatable",
+            multiValued = true)
+    private List<String> hostnames;
+
+    @Option(
+            name = "--sender",
+            description = "Who sends the stream to its group address; repeatable",
+            multiValued = true)
+    private List<String> senders;
+
+    @Option(name = "--helper", description = "ftp, tftp, sip, or dns for a trusted resolver")
+    private String helper;
+
+    @Option(
+            name = "--protocol",
+            description = "tcp, udp, icmp, esp or any other IP protocol; repeatable",
+            multiValued = true)
     @Completion(IsolationCompleters.ProtocolCompleter.class)
     private List<String> protocols;
 
-    @Option(name = "--port", description = "A port or a range such as 8000-8010; repeatable", multiValued = true)
+    @Option(name = "--port", description = "Such as 443, 8000-8010 or udp/53; repeatable", multiValued = true)
     private List<String> ports;
 
     @Option(name = "--attachment", description = "Its switch and port")

@@ -19,7 +19,7 @@ import org.bulkhead.northbound.api.TextTable;
         name = "trace",
         description = "Explains what would become of a connection, and sends nothing")
 public final class TraceCommand extends ShellCommand {
-    @Option(name = "--protocol", description = "tcp (the default), udp or icmp")
+    @Option(name = "--protocol", description = "tcp (the default), udp, icmp or any other IP protocol")
     @Completion(IsolationCompleters.ProtocolCompleter.class)
     private String protocol;
 
@@ -34,7 +34,7 @@ public final class TraceCommand extends ShellCommand {
     @Completion(IsolationCompleters.AddressCompleter.class)
     private String destination;
 
-    @Argument(index = 2, name = "port", description = "The server's port; none for icmp")
+    @Argument(index = 2, name = "port", description = "The server's port, for tcp and udp")
     private String port;
 
     @Override

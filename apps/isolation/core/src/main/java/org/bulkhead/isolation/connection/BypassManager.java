@@ -136,6 +136,7 @@ public final class BypassManager {
         ConnectionEntry bypass =
                 new ConnectionEntry(connection, PathType.BYPASS, steered.client, steered.server, steered.account, now);
         bypass.firewall = steered.firewall;
+        bypass.lastSent = now; // The firewall has just seen its packets.
         return bypass;
     }
 

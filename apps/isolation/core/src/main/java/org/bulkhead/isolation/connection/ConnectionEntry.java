@@ -57,7 +57,7 @@ public final class ConnectionEntry {
     boolean resumed;
 
     /** Whether two polls have shown it in use since it got its flows. */
-    boolean longLived;
+    public boolean longLived;
     /** When the switches began to track it, or 0. */
     public long trackedSince;
 
@@ -79,6 +79,9 @@ public final class ConnectionEntry {
     long reverseCookie;
     long installedAt;
     long lastActive;
+    /** When its client was last known to send, or 0. */
+    public long lastSent;
+
     long lastRead;
     /** When {@link IdleDetector} looks at it next, or 0. */
     long due;
@@ -116,8 +119,15 @@ public final class ConnectionEntry {
         }
         Route route = routeOf(frame);
         return IntStream.range(0, route.hops.size())
-                .filter(hop -> route.hops.get(hop).in.equals(port) && route.from.mac.equals(frame.sourceMac()))
+                .filter(hop -> route.hops.get(hop).in.equals(port)
+                        && route.legAt(hop).from.mac.equals(frame.sourceMac()))
                 .findFirst();
+    }
+
+    /** Whether its packets come back into the switches at this port, from a firewall or a router. */
+    public boolean returnsAt(ConnectPoint port) {
+        return firewall.filter(one -> one.has(port)).isPresent()
+                || !isDormant() && flows.route.gateways().stream().anyMatch(gateway -> gateway.port.equals(port));
     }
 
     public LiveConnection snapshot() {

@@ -72,7 +72,8 @@ public final class ConnectionManager {
             return;
         }
         table.markActive(entry, now);
-        if (entry.isDormant() && frame.hasTcpFlag(Frame.RST) && entry.pathType != PathType.STEERED) {
+        entry.lastSent = entry.isFromClient(frame) ? now : entry.lastSent;
+        if (entry.isDormant() && frame.hasTcpFlag(Frame.RST) && planner.isDirect(entry)) {
             // Nothing follows a reset, so it needs no rules.
             context.deliver(frame, station(entry.isFromClient(frame) ? entry.server : entry.client));
             return;
@@ -110,6 +111,7 @@ public final class ConnectionManager {
         }
         entry.decision = permit.get().decision;
         entry.lastActive = now;
+        entry.lastSent = now;
         table.activate(entry);
         table.makeDormant(entry, context.settings().connectionQuota);
         context.deliver(plan.flows.marking.mark(frame), station(entry.server));
@@ -204,11 +206,13 @@ public final class ConnectionManager {
                 entry.desired, flows.rules(), index -> flows.rules().get(index), new InstallListener(entry));
     }
 
-    /** Through a firewall no packet is seen, so there a TCP service's resets count as well. */
+    /** Through a firewall or a router no packet is seen, so there a TCP service's resets count as well. */
     private static boolean countersShowAnswer(ConnectionEntry entry) {
         return entry.decision.basis == Decision.Basis.AUDIT
                 && entry.reversePackets > 0
-                && (entry.connection.protocol != Protocol.TCP || entry.pathType == PathType.STEERED);
+                && (entry.connection.protocol != Protocol.TCP
+                        || entry.pathType == PathType.STEERED
+                        || !entry.flows.route.gateways().isEmpty());
     }
 
     /** The permit under which the connection may go on in the way that it does. */
@@ -226,6 +230,9 @@ public final class ConnectionManager {
         Optional<Permit> permit = permits.renew(context.policy(), entry.connection, entry.client, entry.server, now);
         if (permit.isEmpty()) {
             end(entry);
+            if (!context.policy().auditMode.isEmpty()) {
+                table.revoked.add(entry.connection, now);
+            }
         } else if (!pipeline.allows(permit.get(), entry.pathType)) {
             end(entry, End.INSPECTION_CHANGED, "its service has changed");
             return Optional.empty();

@@ -13,6 +13,7 @@ import org.bulkhead.isolation.identity.BindingTable;
 import org.bulkhead.isolation.pipeline.Pipeline;
 import org.bulkhead.isolation.routing.Topology;
 import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.net.api.Protocol;
 import org.bulkhead.southbound.api.FlowPriority;
 import org.bulkhead.southbound.api.InstalledFlow;
 import org.onlab.packet.IpAddress;
@@ -81,7 +82,7 @@ public final class ConnectionRecovery {
 
     private void take(FiveTuple connection, boolean onlyIfDecided, boolean longLived, long now) {
         if (table.covering(connection).isPresent()
-                || connection.protocol.hasPorts()
+                || connection.protocol != Protocol.ICMP
                         && table.covering(connection.reverse()).isPresent()) {
             return;
         }

@@ -21,6 +21,8 @@ public final class ConnectionTable {
     /** Enough to fill every switch's batches. More would only wait longer. */
     public static final int MAX_INSTALLING = 512;
 
+    public final RevokedConnections revoked = new RevokedConnections();
+
     private final Map<FiveTuple, ConnectionEntry> byConnection = new LinkedHashMap<>();
     private final SetMultimap<String, ConnectionEntry> byBinding = LinkedHashMultimap.create();
     private final Set<ConnectionEntry> active = new LinkedHashSet<>();

@@ -16,6 +16,7 @@ import org.bulkhead.isolation.pipeline.PathFlows;
 import org.bulkhead.isolation.pipeline.Pipeline;
 import org.bulkhead.isolation.pipeline.QosPlanner;
 import org.bulkhead.isolation.routing.FirewallTable;
+import org.bulkhead.isolation.routing.Legs;
 import org.bulkhead.isolation.routing.RouteSelector;
 import org.bulkhead.isolation.routing.Topology;
 import org.bulkhead.net.api.FiveTuple;
@@ -58,7 +59,17 @@ public final class PathPlanner {
 
     public boolean keepsFlows(Policy policy, ConnectionEntry entry, Permit permit) {
         return permit.decision.until == entry.decision.until
-                && qos.markingFor(policy, permit).equals(entry.flows.marking);
+                && qos.markingFor(policy, permit).equals(entry.flows.marking)
+                && permit.tap == entry.flows.tap
+                && permit.gateways.equals(entry.flows.route.gateways());
+    }
+
+    /** Whether neither a firewall nor a router is to see its packets. */
+    public boolean isDirect(ConnectionEntry entry) {
+        return entry.pathType != PathType.STEERED
+                && context.policy()
+                        .gatewaysBetween(entry.connection.source, entry.connection.destination)
+                        .isEmpty();
     }
 
     boolean hasFirewall(IpAddress client) {
@@ -77,7 +88,11 @@ public final class PathPlanner {
         Station from = permit.client.station;
         Station to = permit.server.station;
         Optional<Route> route;
-        if (!entry.isDormant() && isRouteIntact(entry)) {
+        if (permit.gateways.stream().anyMatch(gateway -> gateway.mac.isBroadcast())) {
+            return PathPlan.obstructed(
+                    permit, "the router between the two networks has not been heard, or is in quarantine");
+        }
+        if (!entry.isDormant() && isRouteIntact(entry) && permit.gateways.equals(entry.flows.route.gateways())) {
             route = Optional.of(entry.flows.route);
         } else if (entry.pathType == PathType.STEERED) {
             Optional<Firewall> firewall = firewalls.of(entry.connection.source);
@@ -88,7 +103,7 @@ public final class PathPlanner {
         } else {
             // Where it can, a bypass shares the links of the steered path, so that no packet is caught in between.
             FiveTuple key = entry.pathType == PathType.BYPASS ? entry.connection.fromAnyPort() : entry.connection;
-            route = selector.choose(topology, from, to, key);
+            route = Legs.join(from, permit.gateways, to, (one, other) -> selector.choose(topology, one, other, key));
         }
         return route.map(found -> along(found, entry, permit, now))
                 .orElseGet(() -> PathPlan.obstructed(permit, "no path leads from " + from.port + " to " + to.port));

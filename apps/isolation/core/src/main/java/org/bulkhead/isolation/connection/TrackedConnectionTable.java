@@ -81,11 +81,9 @@ public final class TrackedConnectionTable {
         Optional<Route> request = permits.findPlanned(packet)
                 .map(permit -> permit.route)
                 .filter(route -> packet.protocol != Protocol.TCP || frame.isTcpOpening());
-        Optional<Station> receiver = request.filter(route -> route.from.mac.equals(frame.sourceMac()))
-                .map(route -> route.to)
+        Optional<Station> receiver = request.flatMap(route -> receiverFrom(route, frame))
                 .or(() -> permits.findPlanned(packet.reverse())
-                        .filter(permit -> permit.route.to.mac.equals(frame.sourceMac()))
-                        .map(permit -> permit.route.from));
+                        .flatMap(permit -> receiverFrom(permit.route.reverse(), frame)));
         receiver.ifPresent(station -> context.deliver(frame, station));
         return receiver.isPresent();
     }
@@ -119,6 +117,11 @@ public final class TrackedConnectionTable {
                 && permits.find(entry.connection)
                         .filter(permit -> topology.hasBeenUpSince(permit.route.to.port, entry.trackedSince))
                         .isPresent();
+    }
+
+    /** Another app's flow has taken this packet before the tracker could, so the tracker says nothing of its connection. */
+    public void onIntercepted(Frame frame) {
+        table.matching(frame).ifPresent(entry -> entry.trackedSince = 0);
     }
 
     public boolean covers(FiveTuple connection) {
@@ -159,6 +162,7 @@ public final class TrackedConnectionTable {
         table.find(own.connection).ifPresent(connectionManager::end);
         Tracked tracked = new Tracked(planner.draft(own, now), permit);
         tracked.entry.trackedSince = now;
+        tracked.entry.lastSent = now;
         connectionManager.remember(tracked.entry, own);
         ofClient.put(own.connection, tracked);
         context.publish(IsolationEvent.Type.CONNECTION_ADDED, tracked::snapshot);
@@ -169,6 +173,13 @@ public final class TrackedConnectionTable {
                 permits.suspend(own.client.id, now + idleMillis()); // The exact pipeline enforces the quota.
             }
         }
+    }
+
+    private static Optional<Station> receiverFrom(Route route, Frame frame) {
+        return route.legs().stream()
+                .filter(leg -> leg.from.mac.equals(frame.sourceMac()))
+                .map(leg -> leg.to)
+                .findAny();
     }
 
     /** Also brings its permit up to date. */

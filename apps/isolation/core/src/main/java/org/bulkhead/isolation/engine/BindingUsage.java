@@ -1,5 +1,6 @@
 package org.bulkhead.isolation.engine;
 
+import java.util.function.ToLongFunction;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.access.GrantTable;
 import org.bulkhead.isolation.access.PolicyEvaluator;
@@ -13,6 +14,7 @@ final class BindingUsage implements SourceGuard.Usage {
     private final GrantTable grants;
     private final PolicyEvaluator evaluator;
     private final ConnectionTable table;
+    private final ToLongFunction<String> lastTracked;
 
     @Override
     public boolean isInQuarantine(Binding binding) {
@@ -27,5 +29,15 @@ final class BindingUsage implements SourceGuard.Usage {
     @Override
     public boolean wasGrantedSince(Binding binding, long time) {
         return grants.of(binding.id).stream().anyMatch(grant -> grant.created > time);
+    }
+
+    @Override
+    public long lastUsed(Binding binding) {
+        long exact = table.of(binding.id).stream()
+                .filter(entry -> entry.client.equals(binding.id))
+                .mapToLong(entry -> entry.lastSent)
+                .max()
+                .orElse(0);
+        return Math.max(exact, lastTracked.applyAsLong(binding.id));
     }
 }

@@ -9,6 +9,7 @@ import org.bulkhead.isolation.access.IdempotencyKeys;
 import org.bulkhead.isolation.access.ObservationTable;
 import org.bulkhead.isolation.access.QuarantineTable;
 import org.bulkhead.isolation.api.Binding;
+import org.bulkhead.isolation.api.DeviceOwner;
 import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.api.IsolationEvent;
 import org.bulkhead.isolation.api.Quarantine;
@@ -97,6 +98,10 @@ public final class EngineCommands {
         return binding;
     }
 
+    public void setOwner(String binding, DeviceOwner owner, long now) {
+        bindings.annotate(binding, device -> device.withOwner(Optional.of(owner)), now);
+    }
+
     public Quarantine quarantine(IpAddress address, String reason, Actor actor, long now) {
         Binding device = holderOf(address);
         Quarantine quarantine = new Quarantine(device.station.mac, address, reason, actor.name, now);
@@ -182,7 +187,8 @@ public final class EngineCommands {
 
     private void onQuarantineChanged(MacAddress mac, long now) {
         for (Binding device : bindings.withMac(mac)) {
-            connectionManager.reconsider(table.of(device.id), now);
+            connectionManager.reconsider(
+                    context.policy().routerAt(device.station).isPresent() ? table.all() : table.of(device.id), now);
             preinstalled.onBindingChanged(device.id, now);
         }
     }

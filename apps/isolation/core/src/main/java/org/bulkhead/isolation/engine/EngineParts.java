@@ -2,12 +2,15 @@ package org.bulkhead.isolation.engine;
 
 import java.util.function.Supplier;
 import org.bulkhead.isolation.access.DenialLog;
+import org.bulkhead.isolation.access.DnsAnswerTable;
+import org.bulkhead.isolation.access.FrameObservationTable;
 import org.bulkhead.isolation.access.GrantTable;
 import org.bulkhead.isolation.access.IdempotencyKeys;
 import org.bulkhead.isolation.access.ObservationTable;
 import org.bulkhead.isolation.access.PermitIssuer;
 import org.bulkhead.isolation.access.PolicyEvaluator;
 import org.bulkhead.isolation.access.QuarantineTable;
+import org.bulkhead.isolation.access.RelatedConnectionTable;
 import org.bulkhead.isolation.access.StandingRuleDevices;
 import org.bulkhead.isolation.connection.BypassManager;
 import org.bulkhead.isolation.connection.ConnectionDetours;
@@ -20,10 +23,19 @@ import org.bulkhead.isolation.connection.ProactiveInstaller;
 import org.bulkhead.isolation.connection.TrackedConnectionTable;
 import org.bulkhead.isolation.context.EngineContext;
 import org.bulkhead.isolation.flows.PreinstalledFlows;
+import org.bulkhead.isolation.helper.ConnectionHelpers;
 import org.bulkhead.isolation.identity.BindingTable;
 import org.bulkhead.isolation.identity.DhcpServers;
 import org.bulkhead.isolation.identity.HostLocator;
 import org.bulkhead.isolation.identity.SourceGuard;
+import org.bulkhead.isolation.multicast.DiscoveryProxy;
+import org.bulkhead.isolation.multicast.DistributionPolicy;
+import org.bulkhead.isolation.multicast.ExpectedReplies;
+import org.bulkhead.isolation.multicast.FrameRelay;
+import org.bulkhead.isolation.multicast.GroupMemberTable;
+import org.bulkhead.isolation.multicast.LinkForwarder;
+import org.bulkhead.isolation.multicast.MulticastSnooper;
+import org.bulkhead.isolation.packet.Dhcp6Relay;
 import org.bulkhead.isolation.packet.DhcpRelay;
 import org.bulkhead.isolation.packet.FragmentForwarder;
 import org.bulkhead.isolation.packet.FrameDispatcher;
@@ -74,6 +86,8 @@ final class EngineParts {
     final PermitIssuer permits;
     final PreinstalledFlows preinstalled;
     final TrackedConnectionTable tracked;
+    final ConnectionHelpers helpers;
+    final FrameRelay relay;
 
     EngineParts(
             EngineContext context,
@@ -93,19 +107,76 @@ final class EngineParts {
         grants = new GrantTable(stored.grants);
         quarantines = new QuarantineTable(stored.quarantines);
         holders = new StandingRuleDevices(bindings, stored.ruleHolders.load());
-        evaluator = new PolicyEvaluator(bindings, grants, quarantines, holders);
+        RelatedConnectionTable related = new RelatedConnectionTable(stored.relatedConnections, now);
+        DnsAnswerTable answers = new DnsAnswerTable(stored.dnsAnswers);
+        evaluator = new PolicyEvaluator(bindings, grants, quarantines, holders, related, answers);
         permits = new PermitIssuer(context, bindings, evaluator);
         keys = new IdempotencyKeys(stored.idempotencyKeys, grants);
-        observations = new ObservationTable(stored.observations);
+        observations = new ObservationTable(stored.observations, new FrameObservationTable(stored.frameObservations));
         denials = new DenialLog(context, evaluator);
-        sourceGuard = new SourceGuard(context, topology, bindings, new BindingUsage(grants, evaluator, table), ids);
+        sourceGuard = new SourceGuard(
+                context, topology, bindings, new BindingUsage(grants, evaluator, table, this::lastTracked), ids);
 
         DhcpServers dhcpServers = new DhcpServers(context, stored.dhcpServers);
+        GroupMemberTable members = new GroupMemberTable(stored.groupMembers, now);
+        DistributionPolicy distribution =
+                new DistributionPolicy(context, topology, firewalls, bindings, evaluator, members);
         preinstalled = new PreinstalledFlows(
-                context, topology, bindings, evaluator, permits, locator, dhcpServers, qos, reconciler, pipeline.app());
+                context,
+                topology,
+                bindings,
+                evaluator,
+                permits,
+                locator,
+                dhcpServers,
+                qos,
+                reconciler,
+                pipeline.app(),
+                distribution,
+                stored.distributions);
         planner = new PathPlanner(context, topology, bindings, firewalls, table, reconciler, selector, qos, pipeline);
         idleDetector = new IdleDetector(context, table);
-        connectionManager = new ConnectionManager(
+        connectionManager = newConnectionManager(pipeline);
+        tracked =
+                new TrackedConnectionTable(context, topology, preinstalled.permits, table, planner, connectionManager);
+        proactive =
+                new ProactiveInstaller(context, bindings, grants, permits, table, planner, connectionManager, locator);
+        bypasses = new BypassManager(firewalls, table, planner, connectionManager);
+        recovery = new ConnectionRecovery(
+                context, topology, bindings, preinstalled, permits, pipeline, table, planner, connectionManager, now);
+
+        helpers = new ConnectionHelpers(context, bindings, evaluator, related, answers, table, connectionManager);
+        relay = new FrameRelay(context);
+        NeighbourProxy neighbours = new NeighbourProxy(
+                context, bindings, evaluator, table, locator, denials, helpers, preinstalled.neighbours);
+        dispatcher = newDispatcher(dhcpServers, neighbours, members, distribution);
+        deliveries = new DeliveryChecker(
+                context, topology, firewalls, bindings, evaluator, table, permits, neighbours, distribution);
+        commands = newCommands(ids);
+        queries = newQueries();
+        policyApplier = newPolicyApplier(stored);
+    }
+
+    private void bindingChanged(String binding, long now) {
+        if (bindings.find(binding).isEmpty()) {
+            commands.endGrantsOf(binding, now);
+            denials.forget(binding);
+        }
+        // A router is also on the way of connections that do not end at it.
+        boolean routes = bindings.find(binding)
+                .flatMap(device -> context.policy().routerAt(device.station))
+                .isPresent();
+        connectionManager.reconsider(routes ? table.all() : table.of(binding), now);
+        proactive.checkLater(binding);
+        preinstalled.onBindingChanged(binding, now);
+    }
+
+    private long lastTracked(String binding) {
+        return preinstalled.permits.lastActive(binding);
+    }
+
+    private ConnectionManager newConnectionManager(Pipeline pipeline) {
+        return new ConnectionManager(
                 context,
                 bindings,
                 permits,
@@ -118,18 +189,10 @@ final class EngineParts {
                 idleDetector,
                 preinstalled.neighbours,
                 new ConnectionDetours(preinstalled.detours, planner, reconciler));
-        tracked =
-                new TrackedConnectionTable(context, topology, preinstalled.permits, table, planner, connectionManager);
-        proactive =
-                new ProactiveInstaller(context, bindings, grants, permits, table, planner, connectionManager, locator);
-        bypasses = new BypassManager(firewalls, table, planner, connectionManager);
-        recovery = new ConnectionRecovery(
-                context, topology, bindings, preinstalled, permits, pipeline, table, planner, connectionManager, now);
+    }
 
-        NeighbourProxy neighbours = new NeighbourProxy(context, bindings, evaluator, table, locator, denials);
-        dispatcher = newDispatcher(dhcpServers, neighbours);
-        deliveries = new DeliveryChecker(context, topology, firewalls, bindings, evaluator, table, permits, neighbours);
-        commands = new EngineCommands(
+    private EngineCommands newCommands(Supplier<String> ids) {
+        return new EngineCommands(
                 context,
                 bindings,
                 grants,
@@ -142,21 +205,26 @@ final class EngineParts {
                 proactive,
                 preinstalled,
                 ids);
-        queries = newQueries();
-        policyApplier = newPolicyApplier(stored);
     }
 
-    private void bindingChanged(String binding, long now) {
-        if (bindings.find(binding).isEmpty()) {
-            commands.endGrantsOf(binding, now);
-            denials.forget(binding);
-        }
-        connectionManager.reconsider(table.of(binding), now);
-        proactive.checkLater(binding);
-        preinstalled.onBindingChanged(binding, now);
-    }
+    private FrameDispatcher newDispatcher(
+            DhcpServers dhcpServers,
+            NeighbourProxy neighbours,
+            GroupMemberTable members,
+            DistributionPolicy distribution) {
+        ExpectedReplies replies = new ExpectedReplies(context);
+        LinkForwarder link = new LinkForwarder(
+                context,
+                bindings,
+                distribution,
+                preinstalled.distributions,
+                new MulticastSnooper(context, bindings, evaluator, members, preinstalled.distributions, observations),
+                new DiscoveryProxy(context, bindings, evaluator, distribution, replies, relay, observations),
+                replies,
+                relay,
+                observations,
+                denials);
 
-    private FrameDispatcher newDispatcher(DhcpServers dhcpServers, NeighbourProxy neighbours) {
         return new FrameDispatcher(
                 context,
                 topology,
@@ -176,11 +244,15 @@ final class EngineParts {
                         denials,
                         new PortalRedirect(context),
                         permits,
-                        tracked),
+                        tracked,
+                        helpers),
                 neighbours,
                 new RouterDiscoveryRelay(context, topology, bindings, evaluator),
-                new DhcpRelay(context, sourceGuard, locator, dhcpServers),
-                new FragmentForwarder(context, bindings, table, connectionManager));
+                new DhcpRelay(context, bindings, sourceGuard, locator, dhcpServers),
+                new Dhcp6Relay(context, sourceGuard, replies),
+                new FragmentForwarder(context, bindings, table, connectionManager),
+                replies,
+                link);
     }
 
     private EngineQueries newQueries() {
@@ -203,7 +275,8 @@ final class EngineParts {
                 permits,
                 preinstalled.permits,
                 tracked,
-                preinstalled.copies);
+                preinstalled.copies,
+                relay);
     }
 
     private PolicyApplier newPolicyApplier(Repositories stored) {
@@ -215,7 +288,7 @@ final class EngineParts {
                 bindings,
                 sourceGuard,
                 grants,
-                quarantines,
+                evaluator,
                 holders,
                 table,
                 qos,

@@ -21,6 +21,7 @@ import org.bulkhead.isolation.api.Binding;
 import org.bulkhead.isolation.api.BlockedAttempt;
 import org.bulkhead.isolation.api.ConnectionTrace;
 import org.bulkhead.isolation.api.Decision;
+import org.bulkhead.isolation.api.FrameObservation;
 import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.api.IsolationSettings.PipelineType;
 import org.bulkhead.isolation.api.IsolationStatus;
@@ -40,6 +41,7 @@ import org.bulkhead.isolation.flows.CopyCounter;
 import org.bulkhead.isolation.flows.TrackedPermit;
 import org.bulkhead.isolation.flows.TrackedPermits;
 import org.bulkhead.isolation.identity.BindingTable;
+import org.bulkhead.isolation.multicast.FrameRelay;
 import org.bulkhead.isolation.packet.FrameDispatcher;
 import org.bulkhead.isolation.pipeline.QosPlanner;
 import org.bulkhead.isolation.routing.Topology;
@@ -72,6 +74,7 @@ public final class EngineQueries {
     private final TrackedPermits trackedPermits;
     private final TrackedConnectionTable tracked;
     private final CopyCounter copies;
+    private final FrameRelay relay;
 
     public List<Grant> grants() {
         return grants.all();
@@ -123,6 +126,10 @@ public final class EngineQueries {
 
     public List<Observation> observations() {
         return observations.all();
+    }
+
+    public List<FrameObservation> frameObservations() {
+        return observations.frames.all();
     }
 
     /** Uses the planner that places flows, and places none. */
@@ -181,7 +188,8 @@ public final class EngineQueries {
                 .collect(Collectors.toList());
         List<String> warnings = new ArrayList<>(outsideWarnings);
         if (!context.policy().auditMode.isEmpty()) {
-            warnings.add("audit mode is on, so nothing is denied to the sources in the policy's auditMode");
+            warnings.add("audit mode is on, so nothing is denied to the sources in the policy's auditMode"
+                    + (context.policy().document.enforced == null ? "" : ", except those under enforced"));
         }
         warnings.addAll(links.warnings());
         if (observations.missed() > 0) {
@@ -194,7 +202,7 @@ public final class EngineQueries {
                 denials.count(),
                 connectionManager.refusals(),
                 dispatcher.malformed(),
-                shedPackets + connectionManager.shed(),
+                shedPackets + connectionManager.shed() + relay.shed(),
                 copies.missed(),
                 context.settings(),
                 tables,

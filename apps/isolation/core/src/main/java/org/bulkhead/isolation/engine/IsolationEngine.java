@@ -86,6 +86,19 @@ public final class IsolationEngine {
         }
     }
 
+    /** A packet that a switch has forwarded, and that a helper is to read. */
+    public void onTap(Frame frame, long now) {
+        parts.helpers.read(frame, now);
+    }
+
+    /** A frame that came to the controller because another app asks for it. */
+    public void onIntercepted(ConnectPoint port, Frame frame, long now) {
+        if (frame.kind() == Frame.Kind.DATA) {
+            parts.tracked.onIntercepted(frame);
+        }
+        onFrame(port, frame, now);
+    }
+
     /** The switches whose extensions are to be used, if they prove to have them. */
     public void onExtensions(Map<DeviceId, SwitchExtensions> offered) {
         parts.preinstalled.setTrackers(offered);
@@ -133,6 +146,7 @@ public final class IsolationEngine {
             } else {
                 parts.bindings.portWentDown(port, now);
             }
+            parts.preinstalled.distributions.invalidateAll();
             if (parts.topology.isTrunk(port, now)) {
                 reroute(now);
             }
@@ -177,6 +191,7 @@ public final class IsolationEngine {
         commands.expireGrants(now);
         parts.sourceGuard.tick(now);
         parts.dispatcher.tick(now);
+        parts.helpers.tick(now);
         parts.connectionManager.tick(now);
         parts.table.expireDormant(now);
         if (parts.preinstalled.tick(now)) {
@@ -187,18 +202,22 @@ public final class IsolationEngine {
             nextSweep = now + SWEEP_MILLIS;
             parts.proactive.sweep(now);
             parts.tracked.sweep(now);
+            parts.preinstalled.sweep(now);
+            parts.helpers.sweep();
             bypasses.tick(now);
         }
         if (now >= nextHousekeeping) {
             nextHousekeeping = now + HOUSEKEEPING_MILLIS;
             parts.observations.saveCounts();
             parts.keys.forgetOld(now);
+            parts.helpers.forgetOld(now);
             parts.sourceGuard.expireBindings(now);
         }
     }
 
     /** Saves what is otherwise saved only now and then. */
     public void stop() {
+        parts.helpers.sweep();
         parts.observations.saveCounts();
     }
 

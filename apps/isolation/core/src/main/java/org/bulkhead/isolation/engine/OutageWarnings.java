@@ -60,7 +60,9 @@ final class OutageWarnings {
                         .flatMap(pin ->
                                 unknownSwitch("the pin of " + Addresses.format(pin.addresses.get(0)), pin.attachment)
                                         .stream()),
-                next.trunks.stream().flatMap(port -> unknownSwitch("a trunk", port).stream()));
+                next.trunks.stream().flatMap(port -> unknownSwitch("a trunk", port).stream()),
+                next.document.devices.stream()
+                        .flatMap(device -> unknownSwitch("device " + device.name, device.attachment).stream()));
     }
 
     private Stream<String> serverPort(Policy next, String what, ConnectPoint port) {
@@ -123,9 +125,12 @@ final class OutageWarnings {
     /** Syslog and the like are never answered, so the proposal leaves them out, and they have no connection to cut. */
     private Stream<String> oneWayTraffic(Policy next) {
         return observations.all().stream()
-                .filter(seen -> !seen.answered && seen.connection.protocol == Protocol.UDP)
+                .filter(seen -> !seen.answered
+                        && seen.connection.protocol != Protocol.TCP
+                        && seen.connection.protocol != Protocol.ICMP)
                 .map(seen -> seen.connection)
-                .filter(flow -> context.policy().isInAuditMode(flow.source) && !next.isInAuditMode(flow.source))
+                .filter(flow -> bindings.isInAuditMode(context.policy(), flow.source)
+                        && !bindings.isInAuditMode(next, flow.source))
                 .filter(flow -> next.servicesFor(flow).isEmpty())
                 .map(flow -> flow.target()
                         + " never answered in audit mode and has no service; if it only listens, add one");

@@ -10,7 +10,6 @@ import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.access.GrantTable;
 import org.bulkhead.isolation.access.PermitIssuer;
 import org.bulkhead.isolation.access.PolicyEvaluator;
-import org.bulkhead.isolation.access.QuarantineTable;
 import org.bulkhead.isolation.access.StandingRuleDevices;
 import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.api.LiveConnection;
@@ -44,7 +43,7 @@ public final class PolicyApplier {
     private final BindingTable bindings;
     private final SourceGuard sourceGuard;
     private final GrantTable grants;
-    private final QuarantineTable quarantines;
+    private final PolicyEvaluator evaluator;
     private final StandingRuleDevices holders;
     private final ConnectionTable table;
     private final QosPlanner qos;
@@ -129,10 +128,8 @@ public final class PolicyApplier {
                     .filter(grant -> !ended.containsKey(grant))
                     .map(grant -> shortened.getOrDefault(grant, grant))
                     .collect(Collectors.toList());
-            PermitIssuer issuer = new PermitIssuer(
-                    context,
-                    bindings,
-                    new PolicyEvaluator(bindings, GrantTable.unstored(remaining), quarantines, nextHolders));
+            PermitIssuer issuer =
+                    new PermitIssuer(context, bindings, evaluator.with(GrantTable.unstored(remaining), nextHolders));
             List<LiveConnection> cut = Stream.concat(
                             live.stream()
                                     .filter(entry -> !survives(entry, issuer))

@@ -1,13 +1,18 @@
 package org.bulkhead.isolation.engine;
 
 import lombok.RequiredArgsConstructor;
+import org.bulkhead.isolation.access.DnsAnswer;
 import org.bulkhead.isolation.access.IdempotencyRecord;
+import org.bulkhead.isolation.access.RelatedConnection;
 import org.bulkhead.isolation.access.StandingRuleDevice;
 import org.bulkhead.isolation.api.Binding;
+import org.bulkhead.isolation.api.FrameObservation;
 import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.api.Observation;
 import org.bulkhead.isolation.api.Quarantine;
 import org.bulkhead.isolation.context.Repository;
+import org.bulkhead.isolation.multicast.GroupMember;
+import org.bulkhead.isolation.pipeline.FrameClass;
 import org.bulkhead.isolation.routing.AcceptedTrunk;
 import org.onlab.packet.IpAddress;
 
@@ -25,4 +30,11 @@ public final class Repositories {
     public final Repository<IpAddress> dhcpServers;
     /** The names of the migrations that have been made. */
     public final Repository<String> migrations;
+
+    public final Repository<FrameObservation> frameObservations;
+    public final Repository<RelatedConnection> relatedConnections;
+    public final Repository<DnsAnswer> dnsAnswers;
+    public final Repository<GroupMember> groupMembers;
+    /** The streams and floods that have flows. */
+    public final Repository<FrameClass> distributions;
 }

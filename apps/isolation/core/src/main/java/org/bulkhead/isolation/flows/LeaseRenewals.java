@@ -109,7 +109,7 @@ final class LeaseRenewals {
         bindings.find(id)
                 .filter(this::isActive)
                 .ifPresent(client -> client.sources.forEach((address, source) -> {
-                    if (source == Binding.Source.DHCP) {
+                    if (source == Binding.Source.DHCP && address.isIp4()) {
                         servers.servingNetworkOf(address)
                                 .limit(MAX_SERVERS)
                                 .map(server -> new FiveTuple(

@@ -89,6 +89,11 @@ public final class NeighbourPairs {
         }
     }
 
+    /** Whether there are flows, or are to be, for the device's messages about its address to that peer. */
+    public boolean joins(Binding device, IpAddress own, Binding peer, IpAddress far) {
+        return pairs.containsKey(key(device, own, peer, far));
+    }
+
     void invalidate(String binding) {
         changed.addAll(byDevice.get(binding));
     }
@@ -120,9 +125,7 @@ public final class NeighbourPairs {
         for (IpAddress target : nextHops(device, own, far)) {
             bindings.holderOf(target)
                     .filter(peer -> peer != device)
-                    .map(peer -> own.compareTo(target) < 0
-                            ? pair(device, own, peer, target)
-                            : pair(peer, target, device, own))
+                    .map(peer -> enter(key(device, own, peer, target)))
                     .filter(pair -> !needed.contains(pair))
                     .ifPresent(needed::add);
         }
@@ -140,8 +143,14 @@ public final class NeighbourPairs {
         return gateways.isEmpty() ? List.of(policy.nextHop(far)) : gateways;
     }
 
-    private Pair pair(Binding first, IpAddress lower, Binding second, IpAddress higher) {
-        return pairs.computeIfAbsent(new Pair(List.of(first.id, second.id), List.of(lower, higher)), pair -> {
+    private static Pair key(Binding device, IpAddress own, Binding peer, IpAddress far) {
+        return own.compareTo(far) < 0
+                ? new Pair(List.of(device.id, peer.id), List.of(own, far))
+                : new Pair(List.of(peer.id, device.id), List.of(far, own));
+    }
+
+    private Pair enter(Pair key) {
+        return pairs.computeIfAbsent(key, pair -> {
             pair.devices.forEach(device -> byDevice.put(device, pair));
             return pair;
         });

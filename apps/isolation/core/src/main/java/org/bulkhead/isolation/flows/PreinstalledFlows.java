@@ -7,10 +7,13 @@ import java.util.Map;
 import org.bulkhead.isolation.access.PermitIssuer;
 import org.bulkhead.isolation.access.PolicyEvaluator;
 import org.bulkhead.isolation.api.Grant;
+import org.bulkhead.isolation.api.policy.NetworkService;
 import org.bulkhead.isolation.context.EngineContext;
+import org.bulkhead.isolation.context.Repository;
 import org.bulkhead.isolation.identity.BindingTable;
 import org.bulkhead.isolation.identity.DhcpServers;
 import org.bulkhead.isolation.identity.HostLocator;
+import org.bulkhead.isolation.pipeline.FrameClass;
 import org.bulkhead.isolation.pipeline.PlannedFlow;
 import org.bulkhead.isolation.pipeline.QosPlanner;
 import org.bulkhead.isolation.routing.Detours;
@@ -30,15 +33,19 @@ public final class PreinstalledFlows {
     /** Of devices, and of pairs of neighbours. It keeps a large network from holding up packets. */
     private static final int UPDATES_PER_TICK = 200;
 
+    private static final int TREES_PER_TICK = 32;
+
     public final NeighbourPairs neighbours;
     public final TrackedPermits permits;
     public final CopyCounter copies;
     public final Detours detours;
+    public final DistributionFlows distributions;
 
     private final SharedFlowTable flows;
     private final TrackingSwitches switches;
     private final LeaseRenewals leases;
     private final QosPlanner qos;
+    private final EngineContext context;
     private Map<DeviceId, SwitchExtensions> trackers = Map.of();
     private Map<DeviceId, MeterId> copyMeters = Map.of();
     private boolean adopted;
@@ -53,7 +60,10 @@ public final class PreinstalledFlows {
             DhcpServers dhcpServers,
             QosPlanner qos,
             FlowReconciler reconciler,
-            ApplicationId app) {
+            ApplicationId app,
+            DistributionFlows.ReceiverFinder receivers,
+            Repository<FrameClass> distributed) {
+        this.context = context;
         flows = new SharedFlowTable(app, reconciler, topology);
         switches = new TrackingSwitches(flows);
         detours = new Detours(topology);
@@ -62,6 +72,7 @@ public final class PreinstalledFlows {
                 context, topology, detours, bindings, evaluator, issuer, locator, qos, flows, switches, neighbours);
         leases = new LeaseRenewals(context, topology, detours, bindings, evaluator, dhcpServers, flows, neighbours);
         copies = new CopyCounter(PlannedFlow.copyCookie(app));
+        distributions = new DistributionFlows(context, topology, flows, receivers, distributed);
         this.qos = qos;
     }
 
@@ -89,6 +100,13 @@ public final class PreinstalledFlows {
         if (adopted) {
             permits.updateService(grant.binding, grant.service, now);
             neighbours.update(UPDATES_PER_TICK, now);
+            if (context.policy()
+                    .service(grant.service)
+                    .filter(NetworkService::isStream)
+                    .isPresent()) {
+                distributions.invalidateAll();
+                distributions.update(Integer.MAX_VALUE, now);
+            }
         }
     }
 
@@ -96,18 +114,23 @@ public final class PreinstalledFlows {
         neighbours.invalidate(binding);
         permits.invalidate(binding);
         leases.invalidate(binding);
+        distributions.invalidateAll();
         update(Integer.MAX_VALUE, now);
     }
 
     public void onPolicyChanged(long now) {
         onTopologyChanged();
         update(Integer.MAX_VALUE, now);
+        if (adopted) {
+            distributions.update(Integer.MAX_VALUE, now);
+        }
     }
 
     public void onTopologyChanged() {
         neighbours.invalidateAll();
         permits.invalidateAll();
         leases.invalidateAll();
+        distributions.invalidateAll();
     }
 
     public void onMarkingsChanged() {
@@ -124,7 +147,17 @@ public final class PreinstalledFlows {
         flows.retry(now);
         boolean changed = adopted && updateSwitches(now);
         update(UPDATES_PER_TICK, now);
+        if (adopted) {
+            distributions.update(TREES_PER_TICK, now);
+        }
         return changed;
+    }
+
+    /** Call about once a second. */
+    public void sweep(long now) {
+        if (adopted) {
+            distributions.removeIdle(now);
+        }
     }
 
     private boolean updateSwitches(long now) {

@@ -3,6 +3,7 @@ package org.bulkhead.isolation.flows;
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.collect.SetMultimap;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -39,9 +40,11 @@ import org.bulkhead.isolation.pipeline.conntrack.TargetGroup;
 import org.bulkhead.isolation.pipeline.conntrack.TargetGroupIndex;
 import org.bulkhead.isolation.routing.Detours;
 import org.bulkhead.isolation.routing.LabelRouteSelector;
+import org.bulkhead.isolation.routing.Legs;
 import org.bulkhead.isolation.routing.Topology;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.southbound.api.SwitchExtensions;
+import org.onlab.packet.IpAddress;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.flow.FlowRule;
 
@@ -113,6 +116,11 @@ public final class TrackedPermits {
     /** When its counter was last seen to move. */
     public long lastActive(TrackedPermit tracked) {
         return flows.lastActive(tracked.key);
+    }
+
+    /** When the counter of any of a device's permits was last seen to move, or 0. */
+    public long lastActive(String client) {
+        return permitsOf(client).mapToLong(this::lastActive).max().orElse(0);
     }
 
     /** Leaves a device to the exact pipeline for a while. */
@@ -221,10 +229,18 @@ public final class TrackedPermits {
             return Optional.empty();
         }
         dependOn(client, server.get().id);
+        for (IpAddress gateway : policy.gatewaysBetween(target.source, target.destination)) {
+            dependOn(client, gateway);
+            bindings.holderOf(gateway)
+                    .ifPresentOrElse(router -> dependOn(client, router.id), () -> locator.seek(gateway, now));
+        }
         return server.filter(device -> device != client && canTrack(device))
                 .flatMap(device -> issuer.renew(policy, target, client.id, device.id, now))
                 .filter(permit ->
-                        permit.decision.decidedBy.isPresent() && permit.decision.inspection == Inspection.NONE);
+                        permit.decision.decidedBy.isPresent() && permit.decision.inspection == Inspection.NONE)
+                .filter(permit -> permit.gateways.stream()
+                        .allMatch(gateway ->
+                                bindings.at(gateway).filter(this::canTrack).isPresent()));
     }
 
     /** An earlier permit between the same stations lends its routes while there are no others. */
@@ -233,10 +249,9 @@ public final class TrackedPermits {
         Station client = permit.client.station;
         Station server = permit.server.station;
 
-        Optional<Route> there = LabelRouteSelector.choose(
-                topology, client, server, earlier.map(each -> each.route).orElse(null));
-        Optional<Route> back = LabelRouteSelector.choose(
-                topology, server, client, earlier.map(each -> each.routeBack).orElse(null));
+        Optional<Route> there = route(client, permit.gateways, server, earlier.map(each -> each.route));
+        Optional<Route> back =
+                route(server, Lists.reverse(permit.gateways), client, earlier.map(each -> each.routeBack));
         if (there.isEmpty() || back.isEmpty()) {
             return;
         }
@@ -254,6 +269,14 @@ public final class TrackedPermits {
         TrackedPermit tracked = new TrackedPermit(key, group, permit, there.get(), back.get(), pairs, now);
         permits.put(key, tracked);
         byClient.put(permit.client.id, tracked);
+    }
+
+    private Optional<Route> route(Station from, List<Station> gateways, Station to, Optional<Route> earlier) {
+        return Legs.join(
+                from,
+                gateways,
+                to,
+                (one, other) -> LabelRouteSelector.choose(topology, one, other, earlier.orElse(null)));
     }
 
     private boolean canTrack(Binding device) {

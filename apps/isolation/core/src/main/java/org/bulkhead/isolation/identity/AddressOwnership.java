@@ -2,6 +2,7 @@ package org.bulkhead.isolation.identity;
 
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.api.Binding;
@@ -34,20 +35,51 @@ final class AddressOwnership {
             }
         }
         give(device, address, now);
+        if (address.isIp6()) {
+            dropGivenUp(device, address, now);
+        }
         return true;
     }
 
-    void lease(Station station, IpAddress address, long now) {
+    /** A device takes a new privacy address every day, and each old one would keep its flows. */
+    private void dropGivenUp(HostState device, IpAddress newest, long now) {
+        device.binding.sources.forEach((held, source) -> {
+            if (held.isIp6() && source == Source.FIRST_USE && !held.equals(newest)) {
+                prober.whenGivenUp(
+                        device,
+                        held,
+                        time -> {
+                            if (bindings.holder(held) == device) {
+                                bindings.update(device, device.binding.without(held), time);
+                            }
+                        },
+                        now);
+            }
+        });
+    }
+
+    void lease(Station station, List<IpAddress> offered, long now) {
         HostState device = bindings.device(station);
-        if (device == null || !mayHold(station, address)) {
+        List<IpAddress> addresses = offered.stream()
+                .filter(address -> mayHold(station, address))
+                .limit(ADDRESSES_PER_FAMILY)
+                .collect(Collectors.toList());
+        if (device == null || addresses.isEmpty()) {
             return;
         }
-        for (Map.Entry<IpAddress, Source> held : device.binding.sources.entrySet()) {
-            if (held.getValue() == Source.DHCP && !held.getKey().equals(address)) {
-                bindings.update(device, device.binding.without(held.getKey()), now);
+        Predicate<IpAddress> isReplaced =
+                held -> held.version() == addresses.get(0).version() && !addresses.contains(held);
+        device.binding.sources.forEach((held, source) -> {
+            if (source == Source.DHCP && isReplaced.test(held)) {
+                bindings.update(device, device.binding.without(held), now);
             }
-        }
-        device.leased = address;
+        });
+        device.leased.removeIf(isReplaced);
+        device.leased.addAll(addresses);
+        addresses.forEach(address -> takeLease(device, address, now));
+    }
+
+    private void takeLease(HostState device, IpAddress address, long now) {
         HostState holder = bindings.holder(address);
         if (holder == device || holder != null && holder.binding.sources.get(address) == Source.FIRST_USE) {
             give(device, address, now);
@@ -75,7 +107,7 @@ final class AddressOwnership {
     }
 
     void retainAllowedAddresses(HostState device, Station station, long now) {
-        Binding binding = device.binding.at(station);
+        Binding binding = device.binding.withStation(station);
         for (Map.Entry<IpAddress, Source> held : device.binding.sources.entrySet()) {
             if (!mayHold(station, held.getKey())) {
                 binding = binding.without(held.getKey());
@@ -92,7 +124,7 @@ final class AddressOwnership {
         if (context.policy().locationOf(address).attachment.isPresent()) {
             return Source.POLICY;
         }
-        return address.equals(device.leased) ? Source.DHCP : Source.FIRST_USE;
+        return device.leased.contains(address) ? Source.DHCP : Source.FIRST_USE;
     }
 
     private boolean mayHold(Station station, IpAddress address) {

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.bulkhead.isolation.api.Binding;
 import org.bulkhead.isolation.api.IsolationEvent;
@@ -78,6 +79,11 @@ public final class BindingTable {
         return holderOf(policy.nextHop(address));
     }
 
+    public boolean isInAuditMode(Policy policy, IpAddress source) {
+        return policy.audit.lists(source)
+                && deviceFor(policy, source).filter(policy.audit::excludes).isEmpty();
+    }
+
     /** A restart forgets connections, and one whose service speaks next would hang. So for a while a service may speak first. */
     public boolean mayHaveForgottenConnections(Binding device, long now) {
         return device.since < started && now - started < RECOVERY_MILLIS;
@@ -106,8 +112,24 @@ public final class BindingTable {
         return !byId.get(binding.id).isUnplugged();
     }
 
+    /** False once its MAC address has been taken over at another port. */
+    public boolean holdsMac(Binding binding) {
+        return !byId.get(binding.id).isDisplaced();
+    }
+
     public void remove(String id, long now) {
         remove(byId.get(id), now);
+    }
+
+    /** For what does not bear on who holds what. Does nothing if the binding is gone, or stays the same. */
+    public void annotate(String id, UnaryOperator<Binding> change, long now) {
+        HostState device = byId.get(id);
+        Binding changed = device == null ? null : change.apply(device.binding);
+        if (changed != null
+                && !(changed.owner.equals(device.binding.owner)
+                        && changed.fingerprint.equals(device.binding.fingerprint))) {
+            update(device, changed, now);
+        }
     }
 
     public void portWentDown(ConnectPoint port, long now) {

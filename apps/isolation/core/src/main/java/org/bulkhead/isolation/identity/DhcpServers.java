@@ -39,7 +39,7 @@ public final class DhcpServers {
     public Stream<IpAddress> servingNetworkOf(IpAddress leased) {
         Policy policy = context.policy();
         List<IpAddress> local = policy.dhcpServers.stream()
-                .filter(server -> policy.networkOf(server).equals(policy.networkOf(leased)))
+                .filter(server -> server.isIp4() && policy.networkOf(server).equals(policy.networkOf(leased)))
                 .collect(Collectors.toList());
         return Stream.concat(local.stream(), remote.stream().filter(server -> isBehind(local, server)));
     }

@@ -108,7 +108,7 @@ public final class HostLocator {
                         FrameBuilder.arpRequest(sender.mac, frame.source(), address, expected.mac, expected.vlan));
             }
         } else if (!context.policy().locationOf(address).isNowhere()
-                && context.policy().isInAuditMode(frame.source())
+                && bindings.isInAuditMode(context.policy(), frame.source())
                 && now >= nextSweep) {
             // Audit mode must not cut off a printer that never speaks first. The probe does not say who is asking.
             nextSweep = now + SWEEP_INTERVAL_MILLIS;

@@ -1,10 +1,13 @@
 package org.bulkhead.isolation.identity;
 
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import org.bulkhead.isolation.api.Binding;
 import org.bulkhead.isolation.api.Station;
 import org.onlab.packet.IpAddress;
+import org.onosproject.net.ConnectPoint;
 
 /** A binding, with what has lately been seen of its device. Only the binding is stored. */
 final class HostState {
@@ -22,14 +25,18 @@ final class HostState {
     long displacedAt = NEVER;
     /** The addresses that were taken over in its absence, and when. */
     final Map<IpAddress, Long> lost = new HashMap<>(0);
-    /** The address that DHCP last gave it. */
-    IpAddress leased;
+    /** The addresses that DHCP last gave it. */
+    final Set<IpAddress> leased = new HashSet<>(0);
 
     /** When it last checked that an IPv4 address is free. */
     long probedAt = NEVER;
 
     Station movedFrom;
     long movedAt = NEVER;
+    /** For how long after a move its old station has precedence. */
+    long returnMillis;
+    /** The last two times that its MAC address was used on each other port while it answered on its own. */
+    private final Map<ConnectPoint, long[]> copiedAt = new HashMap<>(0);
 
     HostState(Binding binding, long now) {
         this.binding = binding;
@@ -44,6 +51,16 @@ final class HostState {
         if (lost.size() < MAX_LOST) {
             lost.put(address, now);
         }
+    }
+
+    void noteCopy(ConnectPoint port, long now) {
+        copiedAt.values().removeIf(times -> now - times[0] > RETURN_MILLIS);
+        copiedAt.compute(port, (same, times) -> new long[] {now, times == null ? NEVER : times[0]});
+    }
+
+    /** Once may be the device itself, which roamed there and straight back. */
+    boolean isCopiedAt(ConnectPoint port, long now) {
+        return copiedAt.containsKey(port) && now - copiedAt.get(port)[1] < RETURN_MILLIS;
     }
 
     boolean isUnplugged() {

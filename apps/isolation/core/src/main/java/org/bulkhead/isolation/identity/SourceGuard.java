@@ -4,6 +4,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.bulkhead.isolation.api.Binding;
@@ -32,10 +33,16 @@ public final class SourceGuard {
         boolean isInUse(Binding binding);
 
         boolean wasGrantedSince(Binding binding, long time);
+
+        /** When it was last known to send to a service, or 0. */
+        long lastUsed(Binding binding);
     }
 
     /** The reports of two switches may overtake each other. */
     private static final long SKEW_MILLIS = 1_000;
+
+    /** A flood can hold a packet-in up for seconds. */
+    private static final long LATE_ANSWER_MILLIS = 10_000;
 
     private static final long FORGET_MILLIS = 86_400_000;
     private static final long FORGET_WHEN_CROWDED_MILLIS = 600_000;
@@ -103,9 +110,14 @@ public final class SourceGuard {
         }
     }
 
-    /** The configured DHCP server has leased an address to the station. */
-    public void lease(Station station, IpAddress address, long now) {
-        ownership.lease(station, address, now);
+    /** A configured DHCP server has leased these addresses, of one IP version, to the station. */
+    public void lease(Station station, List<IpAddress> addresses, long now) {
+        ownership.lease(station, addresses, now);
+    }
+
+    /** For a frame that was not admitted: runs the task if its station proves to be a device that has roamed. */
+    public void afterRoam(Station station, LongConsumer task) {
+        bindings.sameMacElsewhere(station).forEach(device -> prober.afterRoam(device, station, task));
     }
 
     /** A device that has been admitted is checking that an IPv4 address is free (RFC 5227). */
@@ -151,6 +163,10 @@ public final class SourceGuard {
                     .forEach(newer -> bindings.remove(newer, now));
             return device;
         }
+        if (!placed && conflicting.size() == 1 && mayRoam(conflicting.get(0), station, now)) {
+            HostState device = conflicting.get(0);
+            prober.watchForRoam(device, station, time -> roam(device, station, time), now);
+        }
         if (placed) {
             conflicting.forEach(
                     other -> context.alert("spoofing", station, "shares its MAC address with " + other.station()));
@@ -165,7 +181,7 @@ public final class SourceGuard {
     /** A move is a port going down and then another coming up. A port that was up all along proves nothing. */
     private boolean hasMoved(HostState device, Station to, long now) {
         long window = context.settings().moveSeconds * 1000L;
-        if (to.equals(device.movedFrom) && now - device.movedAt < window) {
+        if (to.equals(device.movedFrom) && now - device.movedAt < Math.min(window, device.returnMillis)) {
             // An impostor who left a binding for the real device to move into must not get what that has earned since.
             return !usage.wasGrantedSince(device.binding, device.movedAt);
         }
@@ -175,11 +191,39 @@ public final class SourceGuard {
                 && topology.cameUpAfter(to.port, device.unpluggedAt - SKEW_MILLIS);
     }
 
+    /**
+     * No switch can tell a device that has roamed from a copy of one that has fallen silent. So it must have been in use just now, and the new port must not have been caught with a copy.
+     */
+    private boolean mayRoam(HostState device, Station to, long now) {
+        long window = Math.min(context.settings().roamSeconds, context.settings().moveSeconds) * 1000L;
+        return topology.isUp(device.station().port)
+                && !device.isUnplugged()
+                && device.station().vlan.equals(to.vlan)
+                && !isPlaced(device)
+                && !device.binding.addresses().isEmpty()
+                && !device.isCopiedAt(to.port, now)
+                && now - Math.max(usage.lastUsed(device.binding), device.movedAt) < window;
+    }
+
+    private void roam(HostState device, Station to, long now) {
+        if (bindings.device(device.station()) == device
+                && bindings.device(to) == null
+                && topology.isUp(to.port)
+                && mayRoam(device, to, now)
+                && context.policy().admitsMac(to)
+                && makeRoom(to, now)) {
+            // A late answer takes it back. Any later claim from the old port could be a copy there, and is asked about
+            // like this one.
+            move(device, to, now).returnMillis = LATE_ANSWER_MILLIS;
+        }
+    }
+
     private HostState move(HostState device, Station to, long now) {
         context.alert("move", to, "moved here from " + device.station().port + ", with its grants");
         // The old port keeps precedence for a while, in case this is an impostor and the device was only restarting.
         device.movedFrom = to.equals(device.movedFrom) ? null : device.station();
         device.movedAt = now;
+        device.returnMillis = Long.MAX_VALUE;
         device.unpluggedAt = HostState.NEVER;
         ownership.retainAllowedAddresses(device, to, now);
         return device;
@@ -188,7 +232,7 @@ public final class SourceGuard {
     private void displace(HostState device, long now) {
         device.displacedAt = now;
         device.binding.addresses().forEach(address -> device.noteLoss(address, now));
-        bindings.update(device, new Binding(device.binding.id, device.station(), Map.of(), device.binding.since), now);
+        bindings.update(device, device.binding.withSources(Map.of()), now);
     }
 
     private boolean makeRoom(Station station, long now) {

@@ -8,9 +8,12 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import lombok.AllArgsConstructor;
+import lombok.Getter;
 import org.bulkhead.isolation.api.Binding;
 import org.bulkhead.isolation.api.BlockedAttempt;
 import org.bulkhead.isolation.api.ConnectionTrace;
+import org.bulkhead.isolation.api.DeviceOwner;
+import org.bulkhead.isolation.api.FrameObservation;
 import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.api.IsolationEvent;
 import org.bulkhead.isolation.api.IsolationListener;
@@ -19,6 +22,7 @@ import org.bulkhead.isolation.api.IsolationStatus;
 import org.bulkhead.isolation.api.LiveConnection;
 import org.bulkhead.isolation.api.Observation;
 import org.bulkhead.isolation.api.PolicyChangeResult;
+import org.bulkhead.isolation.api.PolicyHistory;
 import org.bulkhead.isolation.api.PolicyParticipant;
 import org.bulkhead.isolation.api.PortalImpact;
 import org.bulkhead.isolation.api.Quarantine;
@@ -29,6 +33,7 @@ import org.bulkhead.isolation.engine.EngineQueries;
 import org.bulkhead.isolation.review.EssentialRules;
 import org.bulkhead.isolation.review.PolicyDiff;
 import org.bulkhead.isolation.review.PolicyLinter;
+import org.bulkhead.isolation.review.PolicyTestRunner;
 import org.bulkhead.isolation.storage.IsolationStore;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.northbound.api.Actor;
@@ -56,6 +61,9 @@ final class DefaultIsolationService implements IsolationService {
     private final AtomicReference<PolicyParticipant> portal = new AtomicReference<>();
     private volatile Policy policy;
 
+    @Getter(lazy = true)
+    private final DefaultDeviceInventory inventory = new DefaultDeviceInventory(storage, audit, this);
+
     @Override
     public Policy policy() {
         return policy;
@@ -64,6 +72,7 @@ final class DefaultIsolationService implements IsolationService {
     @Override
     public synchronized PolicyChangeResult changePolicy(UnaryOperator<Policy> edit, Actor actor) {
         Policy after = edit.apply(policy);
+        PolicyTestRunner.run(after);
 
         adoption.finishNow();
         PolicyParticipant participant = portal.get();
@@ -74,8 +83,8 @@ final class DefaultIsolationService implements IsolationService {
 
     private PolicyChangeResult apply(Policy after, PortalImpact impact, List<String> review, Actor actor) {
         Policy before = policy;
-        AuditEvent event = AuditEvent.change(
-                        "policy", actor, "changed the policy: " + PolicyDiff.between(before, after))
+        String summary = PolicyDiff.between(before, after);
+        AuditEvent event = AuditEvent.change("policy", actor, "changed the policy: " + summary)
                 .with("before", before.etag)
                 .with("after", after.etag);
         try {
@@ -85,6 +94,8 @@ final class DefaultIsolationService implements IsolationService {
             throw e;
         }
         audit.record(event);
+        storage.revisions.record(after, actor, summary, System.currentTimeMillis());
+        inventory().forgetConfirmed(after);
         return change((engine, now) -> {
             policy = after;
             return engine.policyApplier.change(after, impact, review, now);
@@ -93,11 +104,17 @@ final class DefaultIsolationService implements IsolationService {
 
     @Override
     public PolicyChangeResult dryRun(Policy candidate) {
+        PolicyTestRunner.run(candidate);
 
         PolicyParticipant participant = portal.get();
         List<String> review = review(candidate, participant);
         PortalImpact impact = participant == null ? PortalImpact.NONE : participant.impactOf(candidate);
         return loop.call((engine, now) -> engine.policyApplier.dryRun(candidate, impact, review, now));
+    }
+
+    @Override
+    public PolicyHistory history() {
+        return storage.revisions;
     }
 
     @Override
@@ -167,6 +184,11 @@ final class DefaultIsolationService implements IsolationService {
     }
 
     @Override
+    public void setOwner(String binding, DeviceOwner owner) {
+        loop.post((engine, now) -> engine.commands.setOwner(binding, owner, now));
+    }
+
+    @Override
     public Binding unbind(String id, Actor actor) {
         return change((engine, now) -> engine.commands.unbind(id, actor, now));
     }
@@ -229,6 +251,11 @@ final class DefaultIsolationService implements IsolationService {
     @Override
     public List<Observation> observations() {
         return ask(EngineQueries::observations);
+    }
+
+    @Override
+    public List<FrameObservation> frameObservations() {
+        return ask(EngineQueries::frameObservations);
     }
 
     @Override

@@ -1,7 +1,6 @@
 package org.bulkhead.isolation.onos;
 
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -85,15 +84,8 @@ final class EngineLoop implements Executor, ThreadOwner, TopologyListener {
         loop.execute(() -> run(event));
     }
 
-    void offer(ConnectPoint port, Frame frame, boolean copy) {
-        Event event =
-                copy ? (any, now) -> engine.onCopy(port, frame, now) : (any, now) -> engine.onFrame(port, frame, now);
-        loop.offer(queueOf(port, copy), () -> run(event));
-    }
-
-    /** Copies have queues of their own, so that they never crowd out a packet that waits for its flows. */
-    static Object queueOf(ConnectPoint port, boolean copy) {
-        return copy ? List.of(port) : port;
+    void offer(ConnectPoint port, Frame frame, PacketOrigin origin) {
+        loop.offer(origin.queueOf(port), () -> run((any, now) -> origin.hand(engine, port, frame, now)));
     }
 
     void tick() {

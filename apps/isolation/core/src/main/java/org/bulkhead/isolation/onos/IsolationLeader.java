@@ -17,6 +17,7 @@ import org.bulkhead.isolation.engine.IsolationEngine;
 import org.bulkhead.isolation.pipeline.exact.ExactPipeline;
 import org.bulkhead.isolation.routing.EcmpRouteSelector;
 import org.bulkhead.isolation.storage.IsolationStore;
+import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.AuditEvent;
 import org.bulkhead.northbound.api.AuditLog;
 import org.bulkhead.runtime.api.EventPublisher;
@@ -62,6 +63,7 @@ public final class IsolationLeader {
     public void start(LeaderTerm term, Lifecycle running) {
         IsolationStore storage = new IsolationStore(term::store, running.thread("bulkhead-isolation-storage"));
         Policy policy = storage.loadPolicy();
+        storage.revisions.record(policy, Actor.SYSTEM, "found in storage at a start", System.currentTimeMillis());
 
         EngineContext context =
                 new EngineContext(policy, new OnosOutput(term, audit.confirmedBy(storage::stored, term::isCurrent)));

@@ -32,6 +32,7 @@ public final class PacketIo implements ThreadOwner {
 
     private final PacketService packets;
     private final Optional<Long> copyCookie;
+    private final ForeignRequests foreign;
     private final PacketProcessor processor = this::take;
     private final EarlyFilter earlyFilter = new EarlyFilter();
     /** Null on a single node. */
@@ -39,7 +40,8 @@ public final class PacketIo implements ThreadOwner {
 
     private volatile EngineLoop engine;
 
-    public PacketIo(PacketService packets, ClusterRuntime cluster, ApplicationId app) {
+    public PacketIo(PacketService packets, ClusterRuntime cluster, ApplicationId app, ForeignRequests foreign) {
+        this.foreign = foreign;
         this.packets = packets;
         copyCookie = Optional.of(PlannedFlow.copyCookie(app));
         uplink = cluster.isSingle() ? null : new LeaderUplink(cluster.rpc(), "packets", this::takeRelayed);
@@ -85,26 +87,37 @@ public final class PacketIo implements ThreadOwner {
         byte[] bytes = PacketFilter.bytes(context.inPacket());
         Frame frame = Frame.parse(bytes);
         if (frame.kind() != Frame.Kind.LINK_DISCOVERY) {
-            context.block(); // fwd and proxyarp leave a blocked packet alone.
-            pass(context.inPacket(), frame, bytes);
+            PacketOrigin origin = originOf(context.inPacket(), frame);
+            if (origin != PacketOrigin.INTERCEPT || foreign.isForwarderActive()) {
+                context.block(); // fwd and proxyarp leave a blocked packet alone.
+            }
+            pass(context.inPacket().receivedFrom(), frame, bytes, origin);
         }
     }
 
-    private void pass(InboundPacket packet, Frame frame, byte[] bytes) {
-        ConnectPoint port = packet.receivedFrom();
-        boolean copy = packet.cookie().equals(copyCookie);
+    private PacketOrigin originOf(InboundPacket packet, Frame frame) {
+        if (packet.cookie().equals(copyCookie)) {
+            return PacketOrigin.COPY;
+        }
+        if (PacketFilter.isTapped(packet)) {
+            return PacketOrigin.TAP;
+        }
+        return foreign.match(packet.receivedFrom(), frame) ? PacketOrigin.INTERCEPT : PacketOrigin.MISS;
+    }
+
+    private void pass(ConnectPoint port, Frame frame, byte[] bytes, PacketOrigin origin) {
         EngineLoop receiver = engine;
         if (receiver != null) {
-            receiver.offer(port, frame, copy);
+            receiver.offer(port, frame, origin);
         } else if (uplink != null) {
-            uplink.offer(EngineLoop.queueOf(port, copy), pack(port, bytes, copy));
+            uplink.offer(origin.queueOf(port), pack(port, bytes, origin));
         }
     }
 
-    private static byte[] pack(ConnectPoint port, byte[] frame, boolean copy) {
+    private static byte[] pack(ConnectPoint port, byte[] frame, PacketOrigin origin) {
         byte[] device = port.deviceId().toString().getBytes(UTF_8);
         return ByteBuffer.allocate(1 + Integer.BYTES + device.length + Long.BYTES + frame.length)
-                .put((byte) (copy ? 1 : 0))
+                .put((byte) origin.ordinal())
                 .putInt(device.length)
                 .put(device)
                 .putLong(port.port().toLong())
@@ -113,7 +126,7 @@ public final class PacketIo implements ThreadOwner {
     }
 
     private void takeRelayed(ByteBuffer packed) {
-        boolean copy = packed.get() != 0;
+        PacketOrigin origin = PacketOrigin.values()[packed.get()];
         byte[] device = new byte[packed.getInt()];
         PortNumber number = PortNumber.portNumber(packed.get(device).getLong());
         byte[] frame = new byte[packed.remaining()];
@@ -121,12 +134,12 @@ public final class PacketIo implements ThreadOwner {
         EngineLoop receiver = engine;
         if (receiver != null) {
             receiver.offer(
-                    new ConnectPoint(DeviceId.deviceId(new String(device, UTF_8)), number), Frame.parse(frame), copy);
+                    new ConnectPoint(DeviceId.deviceId(new String(device, UTF_8)), number), Frame.parse(frame), origin);
         }
     }
 
     /**
-     * Takes TCP and UDP before any processor sees them. ONOS's host provider would otherwise consult storage for each,
+     * Takes TCP and UDP before any processor sees them, unless another app has asked for them. ONOS's host provider would otherwise consult storage for each,
      * blocked or not. It still learns hosts from ARP, neighbour discovery and DHCP.
      */
     private final class EarlyFilter extends PacketFilter {
@@ -138,12 +151,14 @@ public final class PacketIo implements ThreadOwner {
         protected boolean admits(InboundPacket packet) {
             byte[] bytes = bytes(packet);
             Frame frame = Frame.parse(bytes);
-            boolean taken = frame.kind() == Frame.Kind.DATA
+            PacketOrigin origin = originOf(packet, frame);
+            boolean taken = origin != PacketOrigin.INTERCEPT
+                    && frame.kind() == Frame.Kind.DATA
                     && frame.connection().protocol.hasPorts()
                     && !DHCP_PORTS.contains(frame.connection().destinationPort)
                     && isLast();
             if (taken) {
-                pass(packet, frame, bytes);
+                pass(packet.receivedFrom(), frame, bytes, origin);
             }
             return !taken;
         }

@@ -11,12 +11,14 @@ import org.bulkhead.isolation.api.Station;
 import org.bulkhead.isolation.api.policy.AddressLocation;
 import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.context.EngineContext;
+import org.bulkhead.isolation.identity.BindingTable;
 import org.bulkhead.isolation.identity.DhcpServers;
 import org.bulkhead.isolation.identity.HostLocator;
 import org.bulkhead.isolation.identity.SourceGuard;
 import org.bulkhead.net.api.DhcpMessage;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.net.api.Frame;
+import org.onlab.packet.IpAddress;
 import org.onlab.packet.MacAddress;
 
 /** Carries DHCP between each device and the configured servers, and learns addresses from the leases. */
@@ -25,6 +27,7 @@ public final class DhcpRelay {
     private static final int MAX_CLIENTS = 65_536;
 
     private final EngineContext context;
+    private final BindingTable bindings;
     private final SourceGuard sourceGuard;
     private final HostLocator locator;
     private final DhcpServers dhcpServers;
@@ -63,6 +66,9 @@ public final class DhcpRelay {
             return;
         }
         lastAsked.put(client.mac, client);
+        request.fingerprint.ifPresent(found -> bindings.at(client)
+                .ifPresent(
+                        device -> bindings.annotate(device.id, same -> same.withFingerprint(Optional.of(found)), now)));
         Policy policy = context.policy();
         AddressLocation location = policy.locationOf(frame.destination());
         if (location.router.isPresent() && !frame.destinationMac().isBroadcast()) {
@@ -74,16 +80,21 @@ public final class DhcpRelay {
             }
             return;
         }
+        serversFor(policy, client, IpAddress.Version.INET).forEach(server -> context.deliver(frame, server));
+    }
+
+    /** A server picks the pool by the VLAN on which it is asked. */
+    static List<Station> serversFor(Policy policy, Station client, IpAddress.Version version) {
         List<Station> servers = policy.dhcpServers.stream()
+                .filter(address -> address.version() == version)
                 .map(address ->
                         policy.locationOf(address).attachment.orElseThrow().station())
                 .distinct()
                 .collect(Collectors.toList());
-        // A server picks the pool by the VLAN on which it is asked.
         if (servers.stream().anyMatch(server -> server.vlan.equals(client.vlan))) {
             servers.removeIf(server -> !server.vlan.equals(client.vlan));
         }
-        servers.forEach(server -> context.deliver(frame, server));
+        return servers;
     }
 
     private void toClient(Station server, Frame frame, DhcpMessage reply, long now) {
@@ -95,7 +106,7 @@ public final class DhcpRelay {
         }
         Station client = lastAsked.get(reply.client);
         if (client != null) {
-            reply.lease.ifPresent(address -> sourceGuard.lease(client, address, now));
+            reply.lease.ifPresent(address -> sourceGuard.lease(client, List.of(address), now));
             boolean broadcast = frame.destinationMac().isBroadcast();
             context.emit(client.port, frame.readdressed(broadcast ? MacAddress.BROADCAST : client.mac, client.vlan));
         }

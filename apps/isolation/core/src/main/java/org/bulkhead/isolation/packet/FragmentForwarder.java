@@ -59,12 +59,11 @@ public final class FragmentForwarder {
         }
     }
 
-    /** A later fragment that a firewall has let through goes on to its destination. */
+    /** A later fragment that a firewall or a router has let through goes on to its destination. */
     void onInspected(ConnectPoint port, Frame fragment, long now) {
         bindings.deviceFor(context.policy(), fragment.source()).stream()
                 .flatMap(sender -> liveBetween(sender, fragment))
-                .filter(entry ->
-                        entry.firewall.filter(firewall -> firewall.has(port)).isPresent())
+                .filter(entry -> entry.returnsAt(port))
                 .filter(entry -> entry.hopAt(port, fragment).isPresent())
                 .findFirst()
                 .ifPresent(entry -> connectionManager.forward(
@@ -80,13 +79,10 @@ public final class FragmentForwarder {
 
     /**
      * Some switches match a first fragment's ports, so that the controller never sees it. The rest may then follow a
-     * live UDP connection between the same addresses: without a first fragment they add up to nothing.
+     * live connection of their protocol between the same addresses, unless that is TCP or ping: without a first fragment they add up to nothing.
      */
     private Stream<ConnectionEntry> liveBetween(Binding sender, Frame fragment) {
-        return bindings
-                .deviceFor(context.policy(), fragment.destination())
-                .filter(receiver -> fragment.isUdp())
-                .stream()
+        return bindings.deviceFor(context.policy(), fragment.destination()).stream()
                 .flatMap(receiver -> table.between(sender.id, receiver.id)
                         .filter(entry -> entry.state == ConnectionEntry.State.LIVE)
                         .filter(entry ->
@@ -94,7 +90,9 @@ public final class FragmentForwarder {
     }
 
     private static boolean joins(FiveTuple connection, Frame fragment) {
-        return connection.protocol == Protocol.UDP
+        return connection.protocol.number == fragment.ipProtocol()
+                && connection.protocol != Protocol.TCP
+                && connection.protocol != Protocol.ICMP
                 && connection.source.equals(fragment.source())
                 && connection.destination.equals(fragment.destination());
     }

@@ -1,30 +1,33 @@
 package org.bulkhead.isolation.packet;
 
 import java.util.Optional;
+import lombok.Getter;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.access.DenialLog;
 import org.bulkhead.isolation.api.Binding;
 import org.bulkhead.isolation.api.Station;
+import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.context.EngineContext;
 import org.bulkhead.isolation.identity.HostLocator;
 import org.bulkhead.isolation.identity.SourceGuard;
+import org.bulkhead.isolation.multicast.ExpectedReplies;
+import org.bulkhead.isolation.multicast.LinkForwarder;
 import org.bulkhead.isolation.routing.FirewallTable;
 import org.bulkhead.isolation.routing.Topology;
 import org.bulkhead.net.api.Frame;
 import org.bulkhead.net.api.Frame.Kind;
 import org.onlab.packet.IpAddress;
-import org.onlab.packet.IpPrefix;
 import org.onosproject.net.ConnectPoint;
 
-/** Establishes who sent a frame, and hands it to the class for its kind. What no class takes is dropped. */
+/** Establishes who sent a frame, and hands it to the class for its kind. */
 @RequiredArgsConstructor
 public final class FrameDispatcher {
     private static final long ROUTER_CHECK_MILLIS = 500;
-    private static final IpPrefix LINK_LOCAL_4 = IpPrefix.valueOf("169.254.0.0/16");
-    private static final IpPrefix LINK_LOCAL_6 = IpPrefix.valueOf("fe80::/10");
     private static final IpAddress BROADCAST = IpAddress.valueOf("255.255.255.255");
 
+    @Getter
     private long malformed;
+
     private long nextRouterCheck;
 
     private final EngineContext context;
@@ -37,24 +40,26 @@ public final class FrameDispatcher {
     private final NeighbourProxy neighbours;
     private final RouterDiscoveryRelay routers;
     private final DhcpRelay dhcp;
+    private final Dhcp6Relay dhcp6;
     private final FragmentForwarder fragments;
-
-    public long malformed() {
-        return malformed;
-    }
+    private final ExpectedReplies replies;
+    private final LinkForwarder link;
 
     public void onFrame(ConnectPoint port, Frame frame, long now) {
         if (frame.kind() == Kind.MALFORMED) {
             malformed++;
-        } else if (topology.isTrunk(port, now) || firewalls.isPort(port, now)) {
+            return;
+        }
+        Station station = new Station(port, frame.vlan(), frame.sourceMac());
+        if (topology.isTrunk(port, now) || firewalls.isPort(port, now) || isRouted(station, frame)) {
             if (frame.kind() == Kind.DATA || frame.kind() == Kind.ECHO_REPLY) {
                 forwarder.onTransitPacket(port, frame, now);
             } else if (frame.kind() == Kind.LATER_FRAGMENT) {
                 fragments.onInspected(port, frame, now);
             }
-        } else if (topology.isUp(port) && hasSender(frame)) {
+        } else if (topology.isUp(port) && hasSender(station, frame)) {
             // A frame can overtake the news that its port is up, and a device that has moved would then look new.
-            fromAccessPort(new Station(port, frame.vlan(), frame.sourceMac()), frame, now);
+            fromAccessPort(station, frame, now);
         }
     }
 
@@ -62,6 +67,7 @@ public final class FrameDispatcher {
         locator.tick(now);
         neighbours.tick(now);
         fragments.tick(now);
+        link.tick(now);
         if (now >= nextRouterCheck) {
             nextRouterCheck = now + ROUTER_CHECK_MILLIS;
             routers.tick(now);
@@ -73,32 +79,42 @@ public final class FrameDispatcher {
         // A router's errors bear the addresses of whatever lies behind it.
         boolean relayed = frame.kind() == Kind.ICMP_ERROR
                 && context.policy().routerAt(station).isPresent();
-        boolean claimsAddress = !source.isZero() && !isLinkLocal(source) && !relayed;
+        boolean claimsAddress = source != null && !source.isZero() && !Frame.isLinkLocal(source) && !relayed;
         Optional<Binding> sender = sourceGuard.admit(station, claimsAddress ? source : null, now);
         if (sender.isEmpty()) {
+            sourceGuard.afterRoam(station, time -> onFrame(station.port, frame, time));
             return;
         }
-        if (frame.kind() == Kind.DATA && DhcpRelay.isDhcp(frame)) {
-            dhcp.onMessage(sender.get(), frame, now);
-        } else if (!control(sender.get(), frame, now) && claimsAddress && isUnicast(frame)) {
-            data(sender.get(), frame, now);
+        if (!control(sender.get(), frame, now)) {
+            if (claimsAddress && isUnicast(frame)) {
+                data(sender.get(), frame, now);
+            } else {
+                link.onFrame(sender.get(), frame, now);
+            }
         }
         if (claimsAddress) {
             locator.found(source, (port, waiting) -> onFrame(port, waiting, now));
         }
     }
 
-    /** Returns whether the frame is about the network itself. */
+    /** Returns whether the frame is about the network itself, or answers a multicast. */
     private boolean control(Binding sender, Frame frame, long now) {
         switch (frame.kind()) {
-            case NEIGHBOUR_REQUEST:
-                if (frame.source().isZero() && frame.source().isIp4()) {
-                    sourceGuard.noteAddressProbe(sender.station, now);
-                }
-                if (isLinkLocal(frame.destination())) {
-                    routers.onLinkLocalRequest(sender, frame);
+            case DATA:
+                if (DhcpRelay.isDhcp(frame)) {
+                    dhcp.onMessage(sender, frame, now);
+                } else if (Dhcp6Relay.isDhcp6(frame)) {
+                    dhcp6.onMessage(sender, frame, now);
                 } else {
-                    neighbours.onRequest(sender, frame, now);
+                    return replies.onDatagram(sender, frame, now);
+                }
+                return true;
+            case NEIGHBOUR_REQUEST:
+                onNeighbourRequest(sender, frame, now);
+                return true;
+            case NEIGHBOUR_REPLY:
+                if (!neighbours.onReply(sender, frame)) {
+                    link.onFrame(sender, frame, now);
                 }
                 return true;
             case ROUTER_SOLICITATION:
@@ -108,40 +124,81 @@ public final class FrameDispatcher {
                 routers.onAdvertisement(sender, frame);
                 return true;
             case ICMP_ERROR:
-                forwarder.onError(sender, frame, now);
+                if (Frame.isLinkLocal(frame.destination())) {
+                    return false;
+                }
+                if (!forwarder.onError(sender, frame, now)) {
+                    refuseUnlessAudited(sender, frame, "it is an ICMP error about no connection of its sender's", now);
+                }
                 return true;
             default:
-                return frame.kind() == Kind.NEIGHBOUR_REPLY;
+                return false;
+        }
+    }
+
+    private void onNeighbourRequest(Binding sender, Frame frame, long now) {
+        IpAddress target = frame.destination();
+        if (frame.source().isZero() && frame.source().isIp4()) {
+            sourceGuard.noteAddressProbe(sender.station, now);
+        }
+        if (replies.onNeighbourRequest(sender, frame, now)) {
+            return;
+        }
+        if (Frame.isLinkLocal(target)) {
+            routers.onLinkLocalRequest(sender, frame);
+        }
+        if (Frame.isLinkLocal(target)
+                || frame.source().isZero()
+                || frame.source().equals(target)) {
+            link.onFrame(sender, frame, now);
+        } else {
+            neighbours.onRequest(sender, frame, now);
         }
     }
 
     private void data(Binding sender, Frame frame, long now) {
         if (frame.kind() == Kind.LATER_FRAGMENT) {
             fragments.onLater(sender, frame, now);
-        } else if (frame.kind() == Kind.OTHER_IP) {
-            denials.denyOther(sender, frame, "only TCP, UDP and ping are carried");
-        } else {
+        } else if (frame.kind() != Kind.OTHER_IP) {
             forwarder.onPacket(sender, frame, now);
             if (frame.isFragment()) {
                 fragments.onFirst(sender, frame, now);
             }
+        } else {
+            refuseUnlessAudited(sender, frame, "of ICMP, only ping and errors are carried, and no routing header", now);
         }
     }
 
-    private static boolean hasSender(Frame frame) {
-        return frame.source() != null
-                && !frame.source().isMulticast()
-                && !frame.source().equals(BROADCAST);
+    private void refuseUnlessAudited(Binding sender, Frame frame, String reason, long now) {
+        if (context.policy().audit.covers(frame.source(), sender)) {
+            link.onFrame(sender, frame, now);
+        } else {
+            denials.denyOther(sender, frame, reason);
+        }
     }
 
-    /** Desktops send many broadcasts. That is dropped, but not worth an entry in the log. */
+    /** Whether a router has passed it on from one of the networks to another. */
+    private boolean isRouted(Station station, Frame frame) {
+        Policy policy = context.policy();
+        boolean isPacket =
+                frame.kind() == Kind.DATA || frame.kind() == Kind.ECHO_REPLY || frame.kind() == Kind.LATER_FRAGMENT;
+        return isPacket
+                && !policy.gatewaysBetween(frame.source(), frame.destination()).isEmpty()
+                && policy.routerAt(station).isPresent();
+    }
+
+    private boolean hasSender(Station station, Frame frame) {
+        if (frame.source() == null) {
+            return frame.kind() == Kind.OTHER && link.concerns(station, frame);
+        }
+        return !frame.source().isMulticast() && !frame.source().equals(BROADCAST);
+    }
+
     private static boolean isUnicast(Frame frame) {
         IpAddress to = frame.destination();
-        return !frame.destinationMac().isBroadcast() && !to.isMulticast() && !to.equals(BROADCAST) && !isLinkLocal(to);
-    }
-
-    /** Such addresses repeat from link to link, so they identify nobody. */
-    private static boolean isLinkLocal(IpAddress address) {
-        return (address.isIp4() ? LINK_LOCAL_4 : LINK_LOCAL_6).contains(address);
+        return !frame.destinationMac().isBroadcast()
+                && !to.isMulticast()
+                && !to.equals(BROADCAST)
+                && !Frame.isLinkLocal(to);
     }
 }

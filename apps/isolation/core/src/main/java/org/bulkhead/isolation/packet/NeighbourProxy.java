@@ -11,6 +11,8 @@ import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.api.policy.Router;
 import org.bulkhead.isolation.connection.ConnectionTable;
 import org.bulkhead.isolation.context.EngineContext;
+import org.bulkhead.isolation.flows.NeighbourPairs;
+import org.bulkhead.isolation.helper.ConnectionHelpers;
 import org.bulkhead.isolation.identity.BindingTable;
 import org.bulkhead.isolation.identity.HostLocator;
 import org.bulkhead.net.api.Frame;
@@ -18,7 +20,7 @@ import org.bulkhead.net.api.FrameBuilder;
 import org.onlab.packet.IpAddress;
 import org.onlab.packet.MacAddress;
 
-/** Answers ARP and neighbour discovery, and only for addresses that the sender may reach. No request is forwarded. */
+/** Answers ARP and neighbour discovery, and only for addresses that the sender may reach.  */
 @RequiredArgsConstructor
 public final class NeighbourProxy {
     /** How long a host waits after its last request before it fails all connections to that address. */
@@ -34,6 +36,8 @@ public final class NeighbourProxy {
     private final ConnectionTable table;
     private final HostLocator locator;
     private final DenialLog denials;
+    private final ConnectionHelpers helpers;
+    private final NeighbourPairs pairs;
 
     void onRequest(Binding requester, Frame request, long now) {
         Policy policy = context.policy();
@@ -54,6 +58,19 @@ public final class NeighbourProxy {
             denials.denyNeighbourRequest(requester, request, now);
             refused.add(new Refused(requester, request, now + REQUEST_LIFETIME_MILLIS));
         }
+    }
+
+    /**
+     * The switches may have carried the request and still send the reply here, as they do for a device that dosguard limits.
+     * Returns whether it was passed on.
+     */
+    boolean onReply(Binding sender, Frame reply) {
+        Optional<Binding> asker = bindings.holderOf(reply.destination())
+                .filter(peer -> peer.station.mac.equals(reply.destinationMac())
+                        && isOutOfQuarantine(sender, reply.destination())
+                        && pairs.joins(sender, reply.source(), peer, reply.destination()));
+        asker.ifPresent(peer -> context.deliver(reply, peer.station));
+        return asker.isPresent();
     }
 
     /** Answers what has been allowed since it was refused, or a connection made just after a grant would fail. */
@@ -86,7 +103,11 @@ public final class NeighbourProxy {
             return false;
         }
         if (policy.dhcpServers.contains(target)
-                || evaluator.isInAuditMode(policy, requester)
+                || policy.audit.covers(requester)
+                || helpers.expects(requester, target)
+                || policy.gatewayOf(target)
+                        .filter(requester.sources::containsKey)
+                        .isPresent()
                 || evaluator.mayReach(policy, requester, target, now)
                 || policy.routerWith(target)
                         .filter(router -> answersThrough(policy, router, requester))

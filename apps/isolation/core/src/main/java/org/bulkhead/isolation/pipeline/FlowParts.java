@@ -59,8 +59,8 @@ public final class FlowParts {
     }
 
     public static List<Criterion> protocol(Protocol protocol, boolean v4, boolean reply) {
-        if (protocol.hasPorts()) {
-            return List.of(Criteria.matchIPProtocol(protocol == Protocol.TCP ? IPv4.PROTOCOL_TCP : IPv4.PROTOCOL_UDP));
+        if (protocol != Protocol.ICMP) {
+            return List.of(Criteria.matchIPProtocol((short) protocol.number));
         }
         return v4
                 ? icmp(true, reply ? ICMP.TYPE_ECHO_REPLY : ICMP.TYPE_ECHO_REQUEST)

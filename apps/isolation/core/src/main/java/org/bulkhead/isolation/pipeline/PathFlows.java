@@ -3,6 +3,7 @@ package org.bulkhead.isolation.pipeline;
 import java.util.List;
 import java.util.Map;
 import lombok.RequiredArgsConstructor;
+import org.bulkhead.isolation.access.Permit;
 import org.bulkhead.isolation.api.Route;
 import org.bulkhead.isolation.routing.Detours;
 import org.onosproject.net.flow.FlowRule;
@@ -15,6 +16,7 @@ public abstract class PathFlows {
 
     public final Route route;
     public final QosMarking marking;
+    public final Permit.Tap tap;
     /** By the index of the flow that uses the detour's group. */
     public final Map<Integer, Detours.Detour> detours;
     /** The hard timeout that makes a switch end a permit by itself, whether or not it has a controller. */

@@ -5,6 +5,7 @@ import lombok.RequiredArgsConstructor;
 import lombok.With;
 import org.bulkhead.isolation.api.Decision;
 import org.bulkhead.southbound.api.FlowPriority;
+import org.bulkhead.southbound.api.FlowStats;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.flow.FlowRule;
@@ -43,12 +44,21 @@ public final class PlannedFlow {
     }
 
     public FlowRule toRule(ApplicationId app, long now) {
-        FlowRule.Builder rule = priority.newRule(device).withSelector(match).withTreatment(actions);
+        FlowRule.Builder rule = newRule();
         if (until != Decision.FOREVER) {
             rule.withHardTimeout(PathFlows.secondsUntil(until, now));
         }
-        return (priority == FlowPriority.NEW_CONNECTION_COPY ? rule.withCookie(copyCookie(app)) : rule.fromApp(app))
-                .makePermanent()
-                .build();
+        if (priority.isTap()) {
+            rule.withCookie(newRule().fromApp(app).makePermanent().build().id().value() | FlowStats.TAP);
+        } else if (priority == FlowPriority.NEW_CONNECTION_COPY) {
+            rule.withCookie(copyCookie(app));
+        } else {
+            rule.fromApp(app);
+        }
+        return rule.makePermanent().build();
+    }
+
+    private FlowRule.Builder newRule() {
+        return priority.newRule(device).withSelector(match).withTreatment(actions);
     }
 }

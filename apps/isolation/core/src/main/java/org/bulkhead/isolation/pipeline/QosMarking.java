@@ -31,6 +31,11 @@ public final class QosMarking {
         return dscp < 0 ? this : new QosMarking(0, 0, Set.of(), Map.of(), markers);
     }
 
+    /** For the way on from a router, since a packet must count against its limit only once. */
+    public QosMarking withoutMeters() {
+        return new QosMarking(dscp, queue, queueingByDscp, Map.of(), markers);
+    }
+
     /** For a packet that the controller relays. */
     public Frame mark(Frame frame) {
         return dscp < 0 ? frame : frame.withDscp(dscp);

@@ -74,7 +74,7 @@ public final class EssentialRules {
     }
 
     /** IPv6 addresses are numbered above all IPv4 addresses. */
-    private static Range<BigInteger> range(IpPrefix prefix) {
+    static Range<BigInteger> range(IpPrefix prefix) {
         byte[] octets = prefix.address().toOctets();
         int bits = octets.length * Byte.SIZE;
         BigInteger first = new BigInteger(1, octets).setBit(bits);

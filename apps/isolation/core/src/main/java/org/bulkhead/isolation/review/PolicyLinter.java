@@ -1,6 +1,5 @@
 package org.bulkhead.isolation.review;
 
-import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -18,6 +17,8 @@ public final class PolicyLinter {
     private static final int MAX_WARNINGS = 200;
     private static final int MAX_COMPARISONS = 5_000_000;
 
+    private static final int MULTICAST_BITS = 4;
+
     private final Policy policy;
     private final Set<String> warnings = new LinkedHashSet<>();
     private final Set<Set<NetworkService>> reported = new HashSet<>();
@@ -31,6 +32,9 @@ public final class PolicyLinter {
         PolicyLinter review = new PolicyLinter(policy);
         if (!policy.auditMode.isEmpty()) {
             review.warnings.add("auditMode: nothing is denied to the sources in it");
+        }
+        if (policy.auditMode.isEmpty() && policy.document.enforced != null) {
+            review.warnings.add("enforced: it has no effect while auditMode is empty");
         }
         policy.services.stream().takeWhile(any -> !review.isOverLimit()).forEach(review::check);
         policy.rules.stream().takeWhile(any -> !review.isOverLimit()).forEach(review::check);
@@ -48,6 +52,14 @@ public final class PolicyLinter {
     private void check(NetworkService service) {
         for (IpPrefix prefix : service.addresses) {
             AddressLocation location = policy.locationOf(prefix.address());
+            if (service.isStream()) {
+                return;
+            }
+            if (prefix.address().isMulticast() && prefix.prefixLength() >= MULTICAST_BITS) {
+                warnings.add("service " + service.name
+                        + " has a multicast address and no senders, so nothing is carried there");
+                return;
+            }
             if (service.attachment.isEmpty() && service.router.isEmpty() && location.attachment.isEmpty()) {
                 warnings.add("service " + service.name + " has no attachment, so any device that takes "
                         + Addresses.format(prefix) + " first becomes that service");
@@ -79,7 +91,7 @@ public final class PolicyLinter {
         for (IpPrefix source : rule.from) {
             for (StandingRule other : policy.rulesCovering(source)) {
                 comparisons++;
-                if (!isOverLimit() && other != rule && other.service.equals(rule.service)) {
+                if (!isOverLimit() && !other.name.equals(rule.name) && other.service.equals(rule.service)) {
                     warnings.add("rule " + rule.name + " is shadowed by rule " + other.name + " for "
                             + Addresses.format(source));
                 }
@@ -95,16 +107,17 @@ public final class PolicyLinter {
                 + " opens all of it";
     }
 
-    private static boolean shareTraffic(NetworkService one, NetworkService other) {
-        return !Sets.intersection(one.protocols, other.protocols).isEmpty()
-                && (one.ports.isEmpty()
-                        || one.ports.stream()
-                                .anyMatch(range -> other.ports.stream().anyMatch(range::overlaps)));
+    static boolean shareTraffic(NetworkService one, NetworkService other) {
+        return one.protocols.stream()
+                .anyMatch(protocol -> one.portsOf(protocol)
+                        .anyMatch(range -> other.portsOf(protocol).anyMatch(range::overlaps)));
     }
 
     private static boolean covers(NetworkService wide, NetworkService narrow) {
-        return wide.protocols.containsAll(narrow.protocols)
-                && narrow.ports.stream().allMatch(part -> wide.ports.stream().anyMatch(all -> all.contains(part)))
+        return narrow.protocols.stream()
+                        .allMatch(protocol -> narrow.portsOf(protocol)
+                                .allMatch(part -> wide.portsOf(protocol).anyMatch(all -> all.contains(part))))
+                && wide.hostnames.containsAll(narrow.hostnames)
                 && narrow.addresses.stream()
                         .allMatch(part -> wide.addresses.stream().anyMatch(all -> all.contains(part)));
     }

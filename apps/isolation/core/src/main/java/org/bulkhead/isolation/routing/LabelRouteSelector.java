@@ -2,6 +2,7 @@ package org.bulkhead.isolation.routing;
 
 import com.google.common.hash.Hashing;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.bulkhead.isolation.api.Route;
 import org.bulkhead.isolation.api.Station;
 
@@ -18,6 +19,9 @@ public final class LabelRouteSelector {
                         (in, hop) -> Hashing.murmur3_32(last)
                                 .hashUnencodedChars(in.toString())
                                 .asInt())
-                .or(() -> Optional.ofNullable(earlier).filter(route -> route.from.equals(from) && route.to.equals(to)));
+                .or(() -> Stream.ofNullable(earlier)
+                        .flatMap(route -> route.legs().stream())
+                        .filter(leg -> leg.from.equals(from) && leg.to.equals(to))
+                        .findAny());
     }
 }

@@ -142,6 +142,14 @@ public final class Topology {
                 .collect(Collectors.toList());
     }
 
+    /** The ports that are up, without any that is or may be a link to a switch. Their order is fixed. */
+    public List<ConnectPoint> floodPorts() {
+        return upSince.keySet().stream()
+                .filter(port -> isUp(port) && !isTrusted(port) && !discovery.receivesProbes(port, Long.MAX_VALUE))
+                .sorted(Comparator.comparingLong(port -> port.port().toLong()))
+                .collect(Collectors.toList());
+    }
+
     /** The port at the other end of a working trunk. */
     public ConnectPoint across(ConnectPoint trunk) {
         return discovery.peerOf(trunk).orElseThrow();
@@ -187,11 +195,20 @@ public final class Topology {
         return path;
     }
 
+    /** For each other switch that can be reached, the trunk that leads to it on a shortest path from this one. */
+    public Map<DeviceId, ConnectPoint> treeFrom(DeviceId origin) {
+        return tree(origin, null);
+    }
+
     public boolean areAllAcceptedTrunksWorking() {
         return accepted.keySet().stream().allMatch(this::works);
     }
 
     public boolean isIntact(Route route) {
+        return route.legs().stream().allMatch(this::isLegIntact);
+    }
+
+    private boolean isLegIntact(Route route) {
         List<Hop> path = route.hops;
         for (int i = 1; i < path.size(); i++) {
             ConnectPoint out = path.get(i - 1).out;

@@ -5,14 +5,20 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
+import org.bulkhead.isolation.access.DnsAnswer;
 import org.bulkhead.isolation.access.IdempotencyRecord;
+import org.bulkhead.isolation.access.RelatedConnection;
 import org.bulkhead.isolation.access.StandingRuleDevice;
 import org.bulkhead.isolation.api.Binding;
+import org.bulkhead.isolation.api.DeviceCandidate;
+import org.bulkhead.isolation.api.DeviceOwner;
+import org.bulkhead.isolation.api.FrameObservation;
 import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.api.Observation;
 import org.bulkhead.isolation.api.Quarantine;
@@ -20,7 +26,10 @@ import org.bulkhead.isolation.api.Station;
 import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.context.Repository;
 import org.bulkhead.isolation.engine.Repositories;
+import org.bulkhead.isolation.multicast.GroupMember;
+import org.bulkhead.isolation.pipeline.FrameClass;
 import org.bulkhead.isolation.routing.AcceptedTrunk;
+import org.bulkhead.net.api.DhcpFingerprint;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.net.api.Protocol;
 import org.bulkhead.runtime.api.ChunkedDocument;
@@ -39,6 +48,8 @@ public final class IsolationStore {
     static final int VERSION = 1;
 
     public final Repositories repositories;
+    public final RevisionStore revisions;
+    public final Repository<DeviceCandidate> importedDevices;
     private final Function<String, RecordStore> stores;
     private final List<RecordStore> opened = new ArrayList<>();
     private final ChunkedDocument policy;
@@ -46,13 +57,15 @@ public final class IsolationStore {
     public IsolationStore(Function<String, KeyValueStore> opener, ScheduledExecutorService writer) {
         stores = kind -> new RecordStore(opener.apply("bulkhead-isolation-" + kind), VERSION, writer);
         policy = new ChunkedDocument(stores.apply("policy"));
+        revisions = new RevisionStore(openStore("policy-revisions"));
+        importedDevices = open("imported-devices", each -> each.mac.toString(), DeviceCandidate.class);
         repositories = new Repositories(
                 open("bindings", each -> each.id, StoredBinding.class, StoredBinding::of, StoredBinding::restore),
                 open("grants", each -> each.id, Grant.class),
                 open("quarantines", each -> each.mac.toString(), Quarantine.class),
                 open(
                         "observations",
-                        each -> each.connection.toString(),
+                        each -> each.connection + (each.kind == Observation.Kind.CONNECTION ? "" : " " + each.kind),
                         StoredObservation.class,
                         StoredObservation::of,
                         StoredObservation::restore),
@@ -65,7 +78,12 @@ public final class IsolationStore {
                         StoredHolder::restore),
                 open("trunks", each -> each.one.toString(), AcceptedTrunk.class),
                 open("dhcp-servers", IpAddress::toString, StoredServer.class, StoredServer::new, each -> each.address),
-                open("migrations", name -> name, StoredMigration.class, StoredMigration::new, each -> each.name));
+                open("migrations", name -> name, StoredMigration.class, StoredMigration::new, each -> each.name),
+                open("frame-observations", FrameObservation::key, FrameObservation.class),
+                open("related-connections", each -> each.connection.toString(), RelatedConnection.class),
+                open("dns-answers", DnsAnswer::key, DnsAnswer.class),
+                open("group-members", GroupMember::key, GroupMember.class),
+                open("distributions", FrameClass::toString, FrameClass.class));
     }
 
     public Policy loadPolicy() {
@@ -87,14 +105,19 @@ public final class IsolationStore {
         return RecordStore.stored(opened);
     }
 
+    private RecordStore openStore(String kind) {
+        RecordStore store = stores.apply(kind);
+        opened.add(store);
+        return store;
+    }
+
     private <T> Repository<T> open(String kind, Function<T, String> key, Class<T> type) {
         return open(kind, key, type, each -> each, each -> each);
     }
 
     private <T, S> Repository<T> open(
             String kind, Function<T, String> key, Class<S> type, Function<T, S> toStored, Function<S, T> restore) {
-        RecordStore store = stores.apply(kind);
-        opened.add(store);
+        RecordStore store = openStore(kind);
         return new Repository<>() {
             @Override
             public Collection<T> load() {
@@ -122,13 +145,29 @@ public final class IsolationStore {
         final long since;
         final Map<IpAddress, Binding.Source> addresses;
 
+        @JsonInclude(JsonInclude.Include.NON_ABSENT)
+        final Optional<DeviceOwner> owner;
+
+        @JsonInclude(JsonInclude.Include.NON_ABSENT)
+        final Optional<DhcpFingerprint> fingerprint;
+
         static StoredBinding of(Binding binding) {
             Station at = binding.station;
-            return new StoredBinding(binding.id, at.port, at.vlan, at.mac, binding.since, binding.sources);
+            return new StoredBinding(
+                    binding.id,
+                    at.port,
+                    at.vlan,
+                    at.mac,
+                    binding.since,
+                    binding.sources,
+                    binding.owner,
+                    binding.fingerprint);
         }
 
         Binding restore() {
-            return new Binding(id, new Station(port, vlan, mac), addresses, since);
+            return new Binding(id, new Station(port, vlan, mac), addresses, since)
+                    .withOwner(owner)
+                    .withFingerprint(fingerprint);
         }
     }
 
@@ -163,6 +202,10 @@ public final class IsolationStore {
         @JsonInclude(JsonInclude.Include.NON_DEFAULT)
         final boolean answered;
 
+        /** Absent for a connection. */
+        @JsonInclude(JsonInclude.Include.NON_ABSENT)
+        final Optional<Observation.Kind> kind;
+
         static StoredObservation of(Observation seen) {
             FiveTuple key = seen.connection;
             return new StoredObservation(
@@ -173,11 +216,18 @@ public final class IsolationStore {
                     seen.count,
                     seen.first,
                     seen.last,
-                    seen.answered);
+                    seen.answered,
+                    Optional.of(seen.kind).filter(kind -> kind != Observation.Kind.CONNECTION));
         }
 
         Observation restore() {
-            return new Observation(new FiveTuple(protocol, source, 0, destination, port), count, first, last, answered);
+            return new Observation(
+                    kind.orElse(Observation.Kind.CONNECTION),
+                    new FiveTuple(protocol, source, 0, destination, port),
+                    count,
+                    first,
+                    last,
+                    answered);
         }
     }
 

@@ -5,12 +5,15 @@ import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.bulkhead.isolation.access.TargetRange;
 import org.bulkhead.isolation.access.TargetSplitter;
+import org.bulkhead.isolation.api.Station;
 import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.api.policy.PortRange;
+import org.bulkhead.isolation.pipeline.FrameClass;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.net.api.Protocol;
 import org.bulkhead.northbound.api.Addresses;
@@ -18,12 +21,11 @@ import org.bulkhead.southbound.api.HeaderField;
 import org.bulkhead.southbound.api.MaskedValue;
 import org.onlab.packet.IpAddress;
 import org.onlab.packet.IpPrefix;
+import org.onlab.packet.MacAddress;
+import org.onlab.packet.VlanId;
 
 /** Finds connections that stand for all those of a delivery, whose rules may match a prefix and a block of ports. */
 final class DeliveredConnections {
-    private static final Map<String, Protocol> PROTOCOLS =
-            Map.of("6", Protocol.TCP, "17", Protocol.UDP, "1", Protocol.ICMP, "58", Protocol.ICMP);
-
     private final Policy policy;
     private final TargetSplitter splitter;
 
@@ -37,7 +39,7 @@ final class DeliveredConnections {
      * and go to no port, address or protocol that no grant can cover.
      */
     List<FiveTuple> of(Delivery delivery, boolean reply) {
-        Protocol protocol = PROTOCOLS.get(delivery.arriving.getOrDefault(HeaderField.PROTOCOL, ""));
+        Protocol protocol = protocolOf(delivery).orElse(null);
         String client = delivery.arriving.get(reply ? HeaderField.DESTINATION : HeaderField.SOURCE);
         Optional<IpPrefix> servers = prefix(delivery, reply ? HeaderField.SOURCE : HeaderField.DESTINATION);
         if (protocol == null || client == null || servers.isEmpty()) {
@@ -65,8 +67,51 @@ final class DeliveredConnections {
                         part.firstPort));
     }
 
+    static Optional<Protocol> protocolOf(Delivery delivery) {
+        return Optional.ofNullable(delivery.arriving.get(HeaderField.PROTOCOL))
+                .map(Integer::valueOf)
+                .flatMap(Protocol::of);
+    }
+
+    /** The frames of a delivery that is limited to one sender and one class of frames that belong to no connection. */
+    static Optional<FrameClass> frameClassOf(Delivery delivery) {
+        Map<HeaderField, String> sent = delivery.packets;
+        Predicate<HeaderField> isExact =
+                field -> sent.containsKey(field) && !sent.get(field).contains("/");
+        if (!delivery.rewritten.isEmpty()
+                || !Stream.of(
+                                HeaderField.SOURCE_MAC,
+                                HeaderField.DESTINATION_MAC,
+                                HeaderField.VLAN,
+                                HeaderField.ETHER_TYPE)
+                        .allMatch(isExact)) {
+            return Optional.empty();
+        }
+        Optional<FiveTuple> packets = protocolOf(delivery)
+                .filter(protocol -> isExact.test(HeaderField.SOURCE)
+                        && isExact.test(HeaderField.DESTINATION)
+                        && (!protocol.hasPorts() || isExact.test(HeaderField.DESTINATION_PORT)))
+                .map(protocol -> new FiveTuple(
+                                protocol,
+                                IpAddress.valueOf(sent.get(HeaderField.SOURCE)),
+                                0,
+                                IpAddress.valueOf(sent.get(HeaderField.DESTINATION)),
+                                Integer.parseInt(sent.getOrDefault(HeaderField.DESTINATION_PORT, "0")))
+                        .fromAnyPort());
+        Station sender = new Station(
+                delivery.from,
+                VlanId.vlanId(sent.get(HeaderField.VLAN)),
+                MacAddress.valueOf(sent.get(HeaderField.SOURCE_MAC)));
+        return Optional.of(new FrameClass(
+                        sender,
+                        MacAddress.valueOf(sent.get(HeaderField.DESTINATION_MAC)),
+                        Integer.decode(sent.get(HeaderField.ETHER_TYPE)),
+                        packets))
+                .filter(FrameClass::canHaveFlows);
+    }
+
     static boolean isLimited(Delivery delivery) {
-        return PROTOCOLS.containsKey(delivery.arriving.getOrDefault(HeaderField.PROTOCOL, ""))
+        return protocolOf(delivery).isPresent()
                 && Stream.of(HeaderField.SOURCE, HeaderField.DESTINATION)
                         .allMatch(field -> prefix(delivery, field).isPresent())
                 && Stream.of(HeaderField.SOURCE, HeaderField.DESTINATION).anyMatch(delivery.arriving::containsKey);

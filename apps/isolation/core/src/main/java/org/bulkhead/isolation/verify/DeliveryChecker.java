@@ -22,10 +22,12 @@ import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.connection.ConnectionTable;
 import org.bulkhead.isolation.context.EngineContext;
 import org.bulkhead.isolation.identity.BindingTable;
+import org.bulkhead.isolation.multicast.DistributionPolicy;
 import org.bulkhead.isolation.packet.NeighbourProxy;
 import org.bulkhead.isolation.routing.FirewallTable;
 import org.bulkhead.isolation.routing.Topology;
 import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.net.api.Protocol;
 import org.bulkhead.southbound.api.HeaderField;
 import org.onlab.packet.IpAddress;
 import org.onosproject.net.ConnectPoint;
@@ -51,6 +53,7 @@ public final class DeliveryChecker {
     private final ConnectionTable table;
     private final PermitIssuer permits;
     private final NeighbourProxy neighbours;
+    private final DistributionPolicy distribution;
 
     public Set<DeviceId> switches() {
         return Set.copyOf(topology.switches());
@@ -90,6 +93,15 @@ public final class DeliveryChecker {
             }
             return Optional.of("a rule's " + delivery.opaque.get() + " cannot be followed");
         }
+        boolean distributed =
+                DeliveredConnections.frameClassOf(delivery)
+                        .flatMap(frames -> distribution.receiversOf(frames, now))
+                        .stream()
+                        .flatMap(List::stream)
+                        .anyMatch(receiver -> delivery.to.equals(Optional.of(receiver.station.port)));
+        if (distributed) {
+            return Optional.empty();
+        }
         Optional<List<IpAddress>> neighbourly = neighbourAddresses(delivery);
         if (neighbourly.isPresent()) {
             IpAddress sender = neighbourly.get().get(0);
@@ -102,14 +114,17 @@ public final class DeliveryChecker {
             return errorViolation(delivery, now);
         }
         if (!DeliveredConnections.isLimited(delivery)) {
-            return Optional.of("the rules are not limited to two addresses and to TCP, UDP or ping");
+            return Optional.of("the rules are not limited to two addresses and one protocol");
         }
         for (boolean reply : List.of(false, true)) {
             List<FiveTuple> all = connections.of(delivery, reply);
             if (!all.isEmpty() && all.stream().allMatch(each -> isAllowed(each, reply, delivery, now))) {
                 return all.stream()
-                        .map(each -> reply ? each.reverse() : each)
-                        .flatMap(packets -> misdelivery(delivery, packets.source, packets.destination).stream())
+                        .flatMap(each -> misdelivery(
+                                delivery,
+                                reply ? each.reverse() : each,
+                                evaluator.evaluate(context.policy(), each, now).inspection)
+                                .stream())
                         .findFirst();
             }
         }
@@ -125,9 +140,12 @@ public final class DeliveryChecker {
                 ? Stream.of(IpAddress.valueOf(delivery.arriving.get(HeaderField.SOURCE)))
                 : context.policy().routers.stream().flatMap(router -> router.addresses.stream());
         boolean allowed = receiver.isPresent()
-                && senders.anyMatch(sender ->
-                        misdelivery(delivery, sender, destination.get()).isEmpty()
-                                && evaluator.mayReach(context.policy(), receiver.get(), sender, now));
+                && senders.anyMatch(sender -> misdelivery(
+                                        delivery,
+                                        new FiveTuple(Protocol.ICMP, sender, 0, destination.get(), 0),
+                                        Inspection.NONE)
+                                .isEmpty()
+                        && evaluator.mayReach(context.policy(), receiver.get(), sender, now));
         return allowed ? Optional.empty() : Optional.of("the receiver of these ICMP errors may not use their sender");
     }
 
@@ -158,6 +176,17 @@ public final class DeliveryChecker {
                 .isPresent();
     }
 
+    /** Between two networks, a delivery is the way to the router or the way on from there. */
+    private Optional<String> misdelivery(Delivery delivery, FiveTuple packets, Inspection inspection) {
+        List<IpAddress> gateways = context.policy().gatewaysBetween(packets.source, packets.destination);
+        if (gateways.isEmpty() || inspection != Inspection.NONE) {
+            return misdelivery(delivery, packets.source, packets.destination);
+        }
+        return misdelivery(delivery, packets.source, gateways.get(0))
+                .flatMap(any -> misdelivery(delivery, gateways.get(1), packets.destination))
+                .map(any -> "it goes neither from its sender to the router nor from the router to its receiver");
+    }
+
     private Optional<String> misdelivery(Delivery delivery, IpAddress source, IpAddress destination) {
         boolean fromHolder = bindings.deviceFor(context.policy(), source)
                 .map(holder -> holder.station)
@@ -176,7 +205,8 @@ public final class DeliveryChecker {
     }
 
     private boolean isAllowed(FiveTuple connection, boolean reply, Delivery delivery, long now) {
-        if (!connection.protocol.hasPorts() && !(reply ? ECHO_REPLIES : ECHO_REQUESTS).contains(icmpType(delivery))) {
+        if (connection.protocol == Protocol.ICMP
+                && !(reply ? ECHO_REPLIES : ECHO_REQUESTS).contains(icmpType(delivery))) {
             return false;
         }
         Policy policy = context.policy();

@@ -1,18 +1,27 @@
 package org.bulkhead.isolation.web;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import java.io.InputStream;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.api.IsolationService;
+import org.bulkhead.isolation.api.PolicyHistory;
+import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.api.policy.PortRange;
+import org.bulkhead.isolation.review.DeviceCsv;
+import org.bulkhead.isolation.review.PolicyDiff;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.net.api.Protocol;
 import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.Addresses;
 import org.bulkhead.northbound.api.Bounds;
+import org.bulkhead.northbound.api.CsvTable;
+import org.bulkhead.northbound.api.SwitchNames;
 import org.bulkhead.northbound.api.UserInput;
 import org.bulkhead.runtime.api.ApiException;
+import org.bulkhead.runtime.api.Json;
 import org.onlab.packet.IpAddress;
 import org.onlab.packet.IpPrefix;
 import org.onlab.packet.MacAddress;
@@ -61,6 +70,25 @@ public final class IsolationRequests {
         public List<IpPrefix> auditMode = List.of();
     }
 
+    public static final class DeviceConfirmation {
+        @Bounds(min = 1, max = 100_000)
+        public List<MacAddress> macs;
+    }
+
+    public static final class DeviceImport {
+        public String charset = "UTF-8";
+
+        public DeviceImportView submit(IsolationService isolation, InputStream file, Actor actor) {
+            DeviceCsv csv = new DeviceCsv(
+                    Json.bytes(file, DeviceCsv.MAX_BYTES),
+                    CsvTable.charset(charset),
+                    isolation.policy(),
+                    SwitchNames.IN_ONOS);
+            isolation.inventory().add(csv.devices, actor);
+            return new DeviceImportView(csv.devices.size(), csv.ignoredColumns, PolicyChangeView.first(csv.devices));
+        }
+    }
+
     public static final class TraceQuery {
         /** The first of the ports that clients choose from. */
         private static final int SOME_SOURCE_PORT = 49_152;
@@ -87,13 +115,27 @@ public final class IsolationRequests {
                 throw ApiException.invalid("port", "required");
             }
             if (!protocol.hasPorts() && (port != null || sourcePort != null)) {
-                throw ApiException.invalid(port != null ? "port" : "sourcePort", "ICMP has no ports");
+                throw ApiException.invalid(
+                        port != null ? "port" : "sourcePort",
+                        protocol.toString().toUpperCase(Locale.ROOT) + " has no ports");
             }
             return protocol.hasPorts()
                     ? new FiveTuple(
                             protocol, source, sourcePort == null ? SOME_SOURCE_PORT : sourcePort, destination, port)
                     : new FiveTuple(protocol, source, 0, destination, 0);
         }
+    }
+
+    public static int revisionNumber(String field, String text) {
+        return UserInput.named(field, text).integer(0, Integer.MAX_VALUE);
+    }
+
+    /** What a revision changed, from another or, if that is null, from the one before it. */
+    public static List<PolicyDiff.Difference> differences(PolicyHistory history, String revision, String since) {
+        int number = revisionNumber("number", revision);
+        Policy after = history.policyAt(number);
+        return PolicyDiff.list(
+                history.policyAt(since == null ? Math.max(0, number - 1) : revisionNumber("since", since)), after);
     }
 
     /** Takes a MAC address, or the IP address under which a device was quarantined. */

@@ -20,6 +20,7 @@ import org.bulkhead.northbound.api.AuditLog;
 import org.bulkhead.northbound.api.AuditRecord;
 import org.bulkhead.northbound.api.AuditSearch;
 import org.bulkhead.northbound.api.Query;
+import org.bulkhead.northbound.api.SwitchNames;
 import org.bulkhead.northbound.api.UserInput;
 
 /** The devices and their traffic. */
@@ -109,14 +110,18 @@ public final class NetworkResource extends IsolationResource {
     @Path("trunks/{switch}/{port}")
     @ApiOperation("Stops using a link until it is accepted again")
     public void forgetTrunk(@PathParam("switch") String device, @PathParam("port") String port) {
-        isolation().forgetTrunk(Addresses.switchPort(UserInput.named("port", device + "/" + port)), actor());
+        isolation()
+                .forgetTrunk(
+                        Addresses.switchPort(
+                                UserInput.named("port", device + "/" + port).knowing(SwitchNames.IN_ONOS)),
+                        actor());
     }
 
     @GET
     @Path("observations")
     @ApiOperation("What only audit mode let through")
     public List<ObservationView> observations() {
-        return Lists.transform(isolation().observations(), ObservationView::of);
+        return ObservationView.all(isolation());
     }
 
     @DELETE

@@ -9,15 +9,21 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.api.IsolationService;
+import org.bulkhead.isolation.api.policy.Enforcement;
 import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.api.policy.PolicyDocument;
+import org.bulkhead.isolation.api.policy.PolicyFile;
+import org.bulkhead.isolation.api.policy.RuleDocument;
 import org.bulkhead.isolation.api.policy.ServiceDocument;
-import org.bulkhead.isolation.api.policy.StandingRule;
+import org.bulkhead.isolation.review.DeviceCandidates;
+import org.bulkhead.isolation.review.PolicyTestRunner;
 import org.bulkhead.northbound.api.Actor;
+import org.bulkhead.northbound.api.SwitchNames;
+import org.bulkhead.northbound.api.UserDocument;
 import org.bulkhead.runtime.api.ApiException;
-import org.bulkhead.runtime.api.Json;
 import org.bulkhead.runtime.api.SafeText;
 import org.onlab.packet.IpPrefix;
+import org.onlab.packet.MacAddress;
 
 /** Changes the policy, for REST and the shell alike. */
 @RequiredArgsConstructor
@@ -27,7 +33,7 @@ public final class PolicyEditor {
     public static final class Section<T extends PolicyDocument.Named> {
         public static final Section<ServiceDocument> SERVICES =
                 new Section<>("services", document -> document.services);
-        public static final Section<StandingRule> RULES = new Section<>("rules", document -> document.rules);
+        public static final Section<RuleDocument> RULES = new Section<>("rules", document -> document.rules);
 
         private final String field;
         private final Function<PolicyDocument, List<T>> entries;
@@ -51,9 +57,26 @@ public final class PolicyEditor {
     private final boolean dryRun;
     private final Actor actor;
 
-    public PolicyChangeView replace(InputStream document) {
-        Policy replacement = Policy.read(Json.read(document, Policy.MAX_BYTES));
+    public PolicyChangeView replace(InputStream document, UserDocument.Format format) {
+        PolicyFile file = new PolicyFile(UserDocument.read(document, format, Policy.MAX_BYTES));
+        Policy replacement = file.read(SwitchNames.IN_ONOS);
+        file.check(() -> PolicyTestRunner.run(replacement));
         return change(present -> replacement);
+    }
+
+    /** The result is a new revision. */
+    public PolicyChangeView rollBack(String revision) {
+        Policy earlier = isolation.history().policyAt(IsolationRequests.revisionNumber("number", revision));
+        return change(present -> earlier);
+    }
+
+    public PolicyChangeView confirmDevices(List<MacAddress> macs) {
+        return edit(
+                document -> DeviceCandidates.confirm(macs, isolation.inventory().candidates(), document));
+    }
+
+    public PolicyChangeView setEnforced(Enforcement enforced) {
+        return edit(document -> document.enforced = enforced);
     }
 
     /** Adds an entry that must be new. */
@@ -84,8 +107,8 @@ public final class PolicyEditor {
 
     public PolicyChangeView remove(Section<?> section, String name) {
         return edit(document -> {
-            for (StandingRule rule : document.rules) {
-                if (section == Section.SERVICES && rule.service.equals(name)) {
+            for (RuleDocument rule : document.rules) {
+                if (section == Section.SERVICES && rule.serviceNames().contains(name)) {
                     throw ApiException.conflict("name: the rule " + rule.name + " uses this service; remove it first");
                 }
             }

@@ -44,6 +44,18 @@ class NeighbourProxyTest extends CampusFixture {
         assertThat(heardAfter(50)).isEmpty();
     }
 
+    @Test
+    void aReplyThatComesToTheControllerPassesOnlyWhereFlowsWouldCarryIt() {
+        byte[] question = FrameBuilder.arpRequest(web.mac, web.ip, alice.ip, MacAddress.BROADCAST, VlanId.NONE);
+        byte[] reply = FrameBuilder.neighbourReply(Frame.parse(question), alice.mac, false);
+        assertThat(campus.exchange(alice, reply, web)).isEmpty();
+
+        campus.grant(alice, "web", 60);
+        assertThat(reaches(alice, 4000)).isTrue();
+
+        assertThat(campus.exchange(alice, reply, web)).extracting(Frame::source).containsExactly(alice.ip);
+    }
+
     private List<Frame> heardAfter(long millis) {
         campus.now += millis;
         campus.engine.tick(campus.now);

@@ -59,7 +59,7 @@ class ProactiveTest extends CampusFixture {
     void whatWouldTakeTooManyRulesIsRefused() {
         for (String service : List.of(WEB.replace("80", "'1-33'"), WEB.replace("1.10", "1.0/24"))) {
             assertThatThrownBy(() -> Campus.policy("{'services': " + service.replace("}", ", 'proactive': true}}")))
-                    .hasMessageContaining("services.proactive: each address");
+                    .hasMessageContaining("services[0].proactive: each address");
         }
     }
 }

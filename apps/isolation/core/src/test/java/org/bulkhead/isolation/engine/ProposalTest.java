@@ -85,7 +85,8 @@ class ProposalTest extends CampusFixture {
     }
 
     private List<String> proposed() {
-        return Json.tree(PolicyProposal.of(Campus.policy(POLICY), campus.engine.queries.observations(), List.of()))
+        return Json.tree(PolicyProposal.of(
+                        Campus.policy(POLICY), campus.engine.queries.observations(), List.of(), List.of()))
                 .get("services")
                 .findValuesAsText("name");
     }

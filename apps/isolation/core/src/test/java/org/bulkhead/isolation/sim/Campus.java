@@ -15,6 +15,7 @@ import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.api.IsolationSettings;
 import org.bulkhead.isolation.api.PolicyChangeResult;
 import org.bulkhead.isolation.api.PortalImpact;
+import org.bulkhead.isolation.api.policy.FrameType;
 import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.context.EngineContext;
 import org.bulkhead.isolation.context.EngineOutput;
@@ -204,13 +205,28 @@ public final class Campus extends SimulatedNetwork implements EngineOutput {
             if (!controllerUp) {
                 continue;
             }
-            if (polled && now % 5000 == 0) {
+            if (polled && now % 5000 < 1000) {
                 switches.forEach((device, table) -> engine.onReports(device, table.report(now), now));
             }
             engine.wantedGroups().forEach(this::addGroup);
             engine.tick(now);
             settle();
         }
+    }
+
+    /** Ticks as the controller does. */
+    public void advanceMillis(int millis) {
+        for (int passed = 0; passed < millis; passed += 50) {
+            now += 50;
+            engine.tick(now);
+            settle();
+        }
+    }
+
+    /** What the engine has stored of one kind. */
+    public int stored(String kind) {
+        storage.flush();
+        return stores.contents("bulkhead-isolation-" + kind).size();
     }
 
     public void settle() {
@@ -227,7 +243,7 @@ public final class Campus extends SimulatedNetwork implements EngineOutput {
         }
         hostAt(port).ifPresent(host -> {
             host.fromController.add(frame);
-            if (frame.connection() != null && frame.dhcp().isEmpty()) {
+            if (frame.connection() != null && frame.dhcp().isEmpty() && !FrameType.isGroup(frame.destinationMac())) {
                 receive(host, SimulatedPacket.of(frame));
             } else if (frame.kind() == Frame.Kind.NEIGHBOUR_REQUEST
                     && host.awake

@@ -93,7 +93,7 @@ public abstract class SimulatedNetwork {
                 switches.get(in.deviceId()).forward(in.port(), packet)) {
             if (!output.getKey().isLogical()) {
                 leave(new ConnectPoint(in.deviceId(), output.getKey()), output.getValue(), hops);
-            } else {
+            } else if (!output.getKey().equals(SimulatedSwitch.TAP)) {
                 toController(in, packet, !output.getKey().equals(SimulatedSwitch.MISS));
             }
         }

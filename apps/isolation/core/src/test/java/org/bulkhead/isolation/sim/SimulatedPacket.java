@@ -1,5 +1,6 @@
 package org.bulkhead.isolation.sim;
 
+import java.nio.charset.StandardCharsets;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.net.api.Frame;
 import org.bulkhead.net.api.Protocol;
@@ -41,6 +42,10 @@ public final class SimulatedPacket {
         return new SimulatedPacket(tuple, reply, sender.mac, MacAddress.valueOf(0x0200_dead_0000L), sender.vlan, 0);
     }
 
+    public SimulatedPacket toMac(MacAddress mac) {
+        return new SimulatedPacket(tuple, reply, from, mac, vlan, dscp);
+    }
+
     public SimulatedPacket fromMac(MacAddress mac) {
         return new SimulatedPacket(tuple, reply, mac, to, vlan, dscp);
     }
@@ -74,7 +79,7 @@ public final class SimulatedPacket {
         if (tuple.protocol == Protocol.ICMP) {
             return tuple.source.isIp4() ? IPv4.PROTOCOL_ICMP : IPv6.PROTOCOL_ICMP6;
         }
-        return tuple.protocol == Protocol.TCP ? IPv4.PROTOCOL_TCP : IPv4.PROTOCOL_UDP;
+        return tuple.protocol.number;
     }
 
     int icmpType() {
@@ -82,6 +87,14 @@ public final class SimulatedPacket {
     }
 
     byte[] bytes() {
+        return carrying(new byte[8]);
+    }
+
+    public byte[] carrying(String text) {
+        return carrying(text.getBytes(StandardCharsets.ISO_8859_1));
+    }
+
+    public byte[] carrying(byte[] payload) {
         boolean v4 = tuple.source.isIp4();
         IPacket ip = v4
                 ? new IPv4()
@@ -99,24 +112,28 @@ public final class SimulatedPacket {
                 .setDestinationMACAddress(to)
                 .setVlanID(vlan.toShort())
                 .setEtherType(v4 ? Ethernet.TYPE_IPV4 : Ethernet.TYPE_IPV6)
-                .setPayload(ip.setPayload(transport().setPayload(new Data(new byte[8]))))
+                .setPayload(ip.setPayload(
+                        tuple.protocol.index > Protocol.ICMP.index
+                                ? new Data(payload)
+                                : transport().setPayload(new Data(payload))))
                 .serialize();
     }
 
     private IPacket transport() {
-        switch (tuple.protocol) {
-            case TCP:
-                return new TCP()
-                        .setSourcePort(tuple.sourcePort)
-                        .setDestinationPort(tuple.destinationPort)
-                        .setFlags((short) (reply ? Frame.ACK : Frame.SYN));
-            case UDP:
-                return new UDP().setSourcePort(tuple.sourcePort).setDestinationPort(tuple.destinationPort);
-            default:
-                return tuple.source.isIp4()
-                        ? new ICMP().setIcmpType((byte) icmpType())
-                        : new ICMP6().setIcmpType((byte) icmpType());
+
+        if (tuple.protocol == Protocol.TCP) {
+            return new TCP()
+                    .setSourcePort(tuple.sourcePort)
+                    .setDestinationPort(tuple.destinationPort)
+                    .setFlags((short) (reply ? Frame.ACK : Frame.SYN));
         }
+        if (tuple.protocol == Protocol.UDP) {
+            return new UDP().setSourcePort(tuple.sourcePort).setDestinationPort(tuple.destinationPort);
+        }
+
+        return tuple.source.isIp4()
+                ? new ICMP().setIcmpType((byte) icmpType())
+                : new ICMP6().setIcmpType((byte) icmpType());
     }
 
     @Override

@@ -53,6 +53,8 @@ import org.onosproject.net.group.GroupBucket;
 @RequiredArgsConstructor(access = AccessLevel.PACKAGE)
 public final class SimulatedSwitch {
     static final PortNumber MISS = PortNumber.ANY;
+    /** These packets have no content, so there is nothing for a helper to read. */
+    static final PortNumber TAP = PortNumber.LOCAL;
 
     public int capacity = Integer.MAX_VALUE;
     /** It goes on forwarding, and gets no flow changes. */
@@ -156,7 +158,11 @@ public final class SimulatedSwitch {
             if (up && state != 0 && !treatment.allInstructions().contains(SimulatedConntrack.CLEAR)) {
                 throw new AssertionError("ONOS cannot parse a packet-in with the tracker's fields");
             }
-            outputs.add(Map.entry(up && id != FlowTable.COPY.id ? MISS : output(action.port(), in), changed));
+            PortNumber notCopied = (hit.get().rule.id().value() & FlowStats.TAP) != 0 ? TAP : MISS;
+            // Each output gets the frame as the actions before it have left it.
+            outputs.add(Map.entry(
+                    up && id != FlowTable.COPY.id ? notCopied : output(action.port(), in),
+                    rewrite(actions.subList(0, actions.indexOf(action)), packet)));
         });
         if (treatment.tableTransition() != null) {
             if (treatment.tableTransition().tableId() <= id) {

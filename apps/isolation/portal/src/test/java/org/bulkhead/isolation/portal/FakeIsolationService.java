@@ -11,6 +11,7 @@ import java.util.UUID;
 import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 import org.bulkhead.isolation.api.Binding;
+import org.bulkhead.isolation.api.DeviceOwner;
 import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.api.IsolationService;
 import org.bulkhead.isolation.api.Station;
@@ -25,6 +26,7 @@ import org.onosproject.net.ConnectPoint;
 public final class FakeIsolationService {
     final Map<IpAddress, String> holders = new HashMap<>();
     final Map<String, Grant> grants = new LinkedHashMap<>();
+    final Map<String, DeviceOwner> owners = new HashMap<>();
     Policy policy = Policy.EMPTY;
 
     private final LongSupplier clock;
@@ -81,6 +83,10 @@ public final class FakeIsolationService {
         return grants().stream().filter(grant -> grant.binding.equals(binding)).collect(Collectors.toList());
     }
 
+    public void setOwner(String binding, DeviceOwner owner) {
+        owners.put(binding, owner);
+    }
+
     public Optional<Binding> findBinding(String id) {
         return holders.keySet().stream()
                 .filter(address -> holders.get(address).equals(id))
@@ -92,6 +98,7 @@ public final class FakeIsolationService {
         Station station =
                 new Station(ConnectPoint.deviceConnectPoint("of:0000000000000001/1"), VlanId.NONE, MacAddress.ZERO);
         return Optional.ofNullable(holders.get(address))
-                .map(id -> new Binding(id, station, Map.of(address, Binding.Source.DHCP), 0));
+                .map(id -> new Binding(id, station, Map.of(address, Binding.Source.DHCP), 0)
+                        .withOwner(Optional.ofNullable(owners.get(id))));
     }
 }

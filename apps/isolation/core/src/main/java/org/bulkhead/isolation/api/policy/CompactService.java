@@ -31,10 +31,15 @@ public final class CompactService {
         service = whole.name.intern();
         serviceHash = service.hashCode();
         inspection = whole.inspection;
-        protocols = whole.protocols.stream().mapToInt(CompactService::bit).sum();
+        protocols = whole.protocols.stream().mapToInt(CompactService::bit).reduce(0, (some, more) -> some | more);
         lowestPort = whole.ports.stream().mapToInt(range -> range.first).min().orElse(Integer.MAX_VALUE);
         highestPort = whole.ports.stream().mapToInt(range -> range.last).max().orElse(0);
         hasGaps = whole.ports.size() > 1;
+    }
+
+    /** For a decision about a service that was not found by its address. */
+    public static CompactService of(NetworkService whole) {
+        return new CompactService(whole, -1, null);
     }
 
     /** A copy that has its hash while the rest is still coming from memory, so a grant is looked for meanwhile. */
@@ -65,13 +70,15 @@ public final class CompactService {
         Protocol protocol = connection.protocol;
         int port = connection.destinationPort;
         return (protocols & bit(protocol)) != 0
-                && (!protocol.hasPorts()
-                        || lowestPort <= port
+                && (protocol.hasPorts()
+                        ? lowestPort <= port
                                 && port <= highestPort
-                                && (!hasGaps || services.get(index).accepts(protocol, port)));
+                                && (!hasGaps || services.get(index).accepts(protocol, port))
+                        : services.get(index).accepts(protocol, port));
     }
 
+    /** The protocols without ports share one. */
     private static int bit(Protocol protocol) {
-        return 1 << protocol.ordinal();
+        return 1 << Math.min(protocol.index, Protocol.ICMP.index);
     }
 }

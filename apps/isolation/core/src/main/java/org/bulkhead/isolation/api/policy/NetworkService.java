@@ -1,15 +1,17 @@
 package org.bulkhead.isolation.api.policy;
 
-import com.google.common.collect.Sets;
+import com.google.common.collect.ImmutableSet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.bulkhead.isolation.api.Inspection;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.net.api.Protocol;
+import org.bulkhead.northbound.api.Addresses;
 import org.onlab.packet.IpAddress;
 import org.onlab.packet.IpPrefix;
 
@@ -18,9 +20,16 @@ public final class NetworkService {
     /** In {@link #groups}, stands for every user who can sign in. */
     public static final String EVERYONE = "*";
 
+    static final int FEW_TARGETS = 32;
+
     public final String name;
     public final String description;
     public final List<IpPrefix> addresses;
+    /** In lower case. One that begins with {@code *.} stands for all names below the rest. */
+    public final List<String> hostnames;
+    /** Of a stream, which goes from these to its addresses. A device that may use it receives it. */
+    public final List<IpPrefix> senders;
+
     public final Set<Protocol> protocols;
     public final List<PortRange> ports;
     public final Optional<Attachment> attachment;
@@ -39,11 +48,20 @@ public final class NetworkService {
     /** The name of its {@link QosClass}. */
     public final Optional<String> qosClass;
 
-    NetworkService(ServiceDocument document) {
+    public final Optional<ProtocolHelper> helper;
+
+    /** Also if its senders are a set that is empty. */
+    private final boolean isStream;
+
+    NetworkService(ServiceDocument document, List<IpPrefix> addresses, List<IpPrefix> senders) {
         name = document.name;
         description = document.description;
-        addresses = List.copyOf(document.addresses);
-        protocols = Sets.immutableEnumSet(document.protocols);
+        this.addresses = addresses;
+        this.senders = senders;
+        isStream = !document.senders.isEmpty();
+        hostnames = List.copyOf(document.hostnames);
+        helper = Optional.ofNullable(document.helper);
+        protocols = ImmutableSet.copyOf(document.protocols);
         ports = List.copyOf(document.ports);
         attachment =
                 Optional.ofNullable(document.attachment).map(port -> Attachment.of(port, document.vlan, document.mac));
@@ -61,7 +79,7 @@ public final class NetworkService {
             return false;
         }
         for (PortRange range : ports) {
-            if (range.contains(port)) {
+            if (range.contains(port) && range.isFor(protocol)) {
                 return true;
             }
         }
@@ -70,7 +88,30 @@ public final class NetworkService {
 
     /** Whether each of its addresses, protocols and ports can have flows of its own. */
     public boolean hasFewTargets() {
-        return ServiceDocument.hasFewTargets(addresses, protocols.size(), ports);
+        long perAddress = protocols.stream()
+                .flatMap(this::portsOf)
+                .mapToLong(range -> range.last - range.first + 1)
+                .sum();
+        return perAddress * addresses.size() <= FEW_TARGETS
+                && addresses.stream().allMatch(Addresses::isSingle);
+    }
+
+    /** A protocol without ports has the one port 0. */
+    public Stream<PortRange> portsOf(Protocol protocol) {
+        if (!protocols.contains(protocol)) {
+            return Stream.empty();
+        }
+        return protocol.hasPorts()
+                ? ports.stream().filter(range -> range.isFor(protocol))
+                : Stream.of(new PortRange(0, 0));
+    }
+
+    public boolean isSentBy(IpAddress source) {
+        return senders.stream().anyMatch(prefix -> prefix.contains(source));
+    }
+
+    public boolean isStream() {
+        return isStream;
     }
 
     /** For a service with few targets: each of them that the source can reach, from any client port. */
@@ -78,11 +119,10 @@ public final class NetworkService {
         List<FiveTuple> all = new ArrayList<>();
         for (IpPrefix prefix : addresses) {
             for (Protocol protocol : prefix.version() == source.version() ? protocols : Set.<Protocol>of()) {
-                IntStream numbers = protocol.hasPorts()
-                        ? ports.stream().flatMapToInt(range -> IntStream.rangeClosed(range.first, range.last))
-                        : IntStream.of(0);
-                numbers.forEach(
-                        port -> all.add(new FiveTuple(protocol, source, 0, prefix.address(), port).fromAnyPort()));
+                portsOf(protocol)
+                        .flatMapToInt(range -> IntStream.rangeClosed(range.first, range.last))
+                        .forEach(port ->
+                                all.add(new FiveTuple(protocol, source, 0, prefix.address(), port).fromAnyPort()));
             }
         }
         return all;
@@ -90,6 +130,9 @@ public final class NetworkService {
 
     /** Keeps a wide prefix, such as all of the Internet, from covering devices that are somewhere else. */
     public boolean isAt(AddressLocation location) {
+        if (isStream()) {
+            return false;
+        }
         if (router.isPresent()) {
             return router.equals(location.router.map(behind -> behind.name));
         }

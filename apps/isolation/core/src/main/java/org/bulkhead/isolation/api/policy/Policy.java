@@ -2,9 +2,15 @@ package org.bulkhead.isolation.api.policy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Collections2;
 import com.google.common.collect.HashMultimap;
+import com.google.common.collect.HashMultiset;
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Multiset;
 import com.google.common.collect.SetMultimap;
 import com.google.common.hash.Hashing;
 import java.net.URI;
@@ -13,21 +19,19 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.bulkhead.isolation.api.Station;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.net.api.PrefixTable;
 import org.bulkhead.northbound.api.Addresses;
+import org.bulkhead.northbound.api.InputErrors;
 import org.bulkhead.northbound.api.UserInput;
-import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
-import org.bulkhead.runtime.api.SafeText;
 import org.onlab.packet.IpAddress;
 import org.onlab.packet.IpPrefix;
 import org.onlab.packet.MacAddress;
@@ -47,6 +51,8 @@ public final class Policy {
     public final List<IpAddress> dhcpServers;
     /** Sources whose connections are let through and recorded instead of denied. */
     public final List<IpPrefix> auditMode;
+
+    public final AuditScope audit;
     /** Where a denied plain-HTTP request is sent. */
     public final Optional<URI> portal;
 
@@ -56,23 +62,34 @@ public final class Policy {
     /** Equal for policies that mean the same, however they were spelt. */
     public final String etag;
 
-    private final Map<String, NetworkService> servicesByName;
+    private final Map<String, NetworkService> servicesByName = new HashMap<>();
     private final PrefixTable<NetworkService> servicesByAddress = new PrefixTable<>();
     private final PrefixTable<StandingRule> rulesBySource = new PrefixTable<>();
-    private final PrefixTable<IpPrefix> audited = new PrefixTable<>();
+
     private final PrefixTable<IpPrefix> networksByAddress = new PrefixTable<>();
     private final Map<IpAddress, Router> routersByAddress = new HashMap<>();
-    private final SetMultimap<MacAddress, ConnectPoint> pinnedMacs = HashMultimap.create();
+    private final SetMultimap<MacAddress, ConnectPoint> pinnedMacs;
     private final SetMultimap<Router, StandingRule> rulesWithin = HashMultimap.create();
     private final PrefixTable<AddressLocation> locations;
     private final ServiceIndex serviceIndex;
     private final RuleSources ruleSources;
 
+    private final HostnameIndex hostnameIndex;
+    private final boolean hasHelpers;
+    private final AddressSets addressSets;
+    private final Map<TestDocument, List<IpPrefix>> testSources = new HashMap<>();
+    private final Map<MacAddress, DeviceDocument> devicesByMac = new HashMap<>();
+    private final ListMultimap<String, StandingRule> rulesByDeviceType = ArrayListMultimap.create();
+    private final SetMultimap<MacAddress, EthernetRule> ethernetRulesBySender = LinkedHashMultimap.create();
+    private final Map<IpPrefix, IpAddress> gateways = new HashMap<>();
+
     private Policy(PolicyDocument document) {
+        InputErrors errors = new InputErrors();
         this.document = document;
         networks = document.networks;
-        services = List.copyOf(Lists.transform(document.services, NetworkService::new));
-        rules = document.rules;
+        addressSets = new AddressSets(document, errors);
+        services = readServices();
+        rules = readRules();
         pins = document.pins;
         routers = List.copyOf(Lists.transform(
                 document.routers,
@@ -86,33 +103,50 @@ public final class Policy {
         portal = Optional.ofNullable(document.portal).map(URI::create);
         trunks = ImmutableSet.copyOf(document.trunks);
         qosClasses = document.qosClasses;
-        servicesByName = byName("services", services, service -> service.name);
+        services.forEach(service -> servicesByName.putIfAbsent(service.name, service));
         services.forEach(service -> service.addresses.forEach(prefix -> servicesByAddress.add(prefix, service)));
         rules.forEach(rule -> rule.from.forEach(prefix -> rulesBySource.add(prefix, rule)));
         routers.forEach(router -> router.addresses.forEach(address -> routersByAddress.put(address, router)));
-        auditMode.forEach(prefix -> audited.add(prefix, prefix));
+        audit = new AuditScope(this);
         networks.forEach(prefix -> networksByAddress.add(prefix, prefix));
-        locations = indexLocations();
+        document.devices.forEach(device -> devicesByMac.put(device.mac, device));
+        rules.forEach(rule -> rule.deviceTypes.forEach(type -> rulesByDeviceType.put(type, rule)));
+        document.ethernetRules.forEach(rule -> rule.from.forEach(mac -> ethernetRulesBySender.put(mac, rule)));
+        findGateways();
+        hostnameIndex = new HostnameIndex(services);
+        hasHelpers = services.stream().anyMatch(service -> service.helper.isPresent());
+        AddressLocations placed = new AddressLocations(this, errors);
+        locations = placed.toTable();
+        pinnedMacs = placed.pinnedMacs;
         ruleSources = new RuleSources(rules, networks);
         serviceIndex = new ServiceIndex(services, this::locationOf);
         for (StandingRule rule : rules) {
             rule.from.forEach(
                     source -> locationOf(source.address()).router.ifPresent(router -> rulesWithin.put(router, rule)));
         }
-        checkReferences();
+        PolicyChecker.forEach(
+                "tests",
+                document.tests,
+                (entry, test) -> testSources.put(test, addressSets.expand(entry + ".from", test.from)));
+        new PolicyChecker(this, errors).check();
+        errors.throwIfAny();
         etag = Hashing.sha256()
                 .hashString(toJson().toString(), StandardCharsets.UTF_8)
                 .toString()
                 .substring(0, 20);
     }
 
-    /** Throws an {@link ApiException} that names the first field in error. */
+    /** For what Bulkhead has written. {@link PolicyFile} reads a user's document, and finds all its errors. */
     public static Policy read(JsonNode document) {
-        UserInput version = UserInput.of(document).field("version");
+        return read(UserInput.of(document));
+    }
+
+    static Policy read(UserInput document) {
+        UserInput version = document.field("version");
         if (version.isPresent() && version.integer(1, Integer.MAX_VALUE) > PolicyDocument.VERSION) {
             throw version.invalid("this release reads policies up to version " + PolicyDocument.VERSION);
         }
-        return new Policy(UserInput.of(document).as(PolicyDocument.class));
+        return new Policy(document.as(PolicyDocument.class));
     }
 
     /** The canonical document, which the caller may edit and {@link #read} again. */
@@ -149,6 +183,69 @@ public final class Policy {
         return serviceIndex.to(connection);
     }
 
+    /** Takes a name in lower case, without a final dot. */
+    public List<NetworkService> servicesNamed(String hostname) {
+        return hostnameIndex.servicesNamed(hostname);
+    }
+
+    public boolean hasHostnames() {
+        return !hostnameIndex.isEmpty();
+    }
+
+    /** The services that are streams to this multicast or broadcast address. */
+    public List<NetworkService> streamsTo(IpAddress group) {
+        return servicesByAddress.covering(group).stream()
+                .filter(NetworkService::isStream)
+                .collect(Collectors.toList());
+    }
+
+    public List<IpPrefix> sourcesOf(TestDocument test) {
+        return testSources.get(test);
+    }
+
+    public Set<String> deviceTypesOf(TestDocument test) {
+        return addressSets.deviceTypesIn(test.from);
+    }
+
+    /** The rules that a confirmed device has by its type. */
+    public List<StandingRule> rulesOf(Station station) {
+        DeviceDocument device = devicesByMac.get(station.mac);
+        return device != null && device.location().admits(station) ? rulesByDeviceType.get(device.type) : List.of();
+    }
+
+    /** The router's address in this one's network, if traffic between networks goes through routers. */
+    public Optional<IpAddress> gatewayOf(IpAddress address) {
+        return networkOf(address).map(gateways::get);
+    }
+
+    public boolean hasHelpers() {
+        return hasHelpers;
+    }
+
+    public List<EthernetRule> ethernetRules(FrameType type, MacAddress sender) {
+        return ethernetRulesBySender.get(sender).stream()
+                .filter(rule -> rule.type.equals(type))
+                .collect(Collectors.toList());
+    }
+
+    public boolean hasDevices() {
+        return !devicesByMac.isEmpty();
+    }
+
+    /** The router's addresses by which a packet leaves the one's network and enters the other's. Empty if it goes directly. */
+    public List<IpAddress> gatewaysBetween(IpAddress source, IpAddress destination) {
+        if (gateways.isEmpty()) {
+            return List.of();
+        }
+        List<IpAddress> found = Stream.of(source, destination)
+                .filter(end ->
+                        locationOf(end).router.isEmpty() && routerWith(end).isEmpty())
+                .flatMap(end -> gatewayOf(end).stream())
+                .distinct()
+                .collect(Collectors.toList());
+        return found.size() == 2 ? found : List.of();
+    }
+
     public List<StandingRule> rulesFrom(IpAddress source) {
         return rulesBySource.covering(source);
     }
@@ -164,10 +261,6 @@ public final class Policy {
     /** The rules' sources that cover the address and less than a network. None if the policy places the address. */
     public Set<IpPrefix> partialSourcesOf(IpAddress address) {
         return locationOf(address).attachment.isPresent() ? Set.of() : ruleSources.partial(address);
-    }
-
-    public boolean isInAuditMode(IpAddress source) {
-        return audited.longestMatch(source).isPresent();
     }
 
     /** The longest prefix decides. A policy that lists no networks leaves all other addresses to first use. */
@@ -206,13 +299,6 @@ public final class Policy {
         return found;
     }
 
-    public boolean hasAuditModeBehind(Router router) {
-        return router.prefixes.stream()
-                        .anyMatch(prefix -> !audited.covering(prefix).isEmpty())
-                || auditMode.stream()
-                        .anyMatch(prefix -> locationOf(prefix.address()).router.equals(Optional.of(router)));
-    }
-
     /** False if the station's MAC address is pinned to other ports. */
     public boolean admitsMac(Station station) {
         return !pinnedMacs.containsKey(station.mac) || pinnedMacs.containsEntry(station.mac, station.port);
@@ -230,87 +316,36 @@ public final class Policy {
         return new ArrayList<>(Lists.transform(found, candidate -> services.get(candidate.index)));
     }
 
-    private PrefixTable<AddressLocation> indexLocations() {
-        AddressLocations all = new AddressLocations();
-        all.put("networks", networks, AddressLocation.ANYWHERE);
-        for (int i = 0; i < routers.size(); i++) {
-            Router router = routers.get(i);
-            all.put("routers[" + i + "].prefixes", router.prefixes, AddressLocation.behind(router));
-            pin(all, "routers[" + i + "]", Lists.transform(router.addresses, IpAddress::toIpPrefix), router.attachment);
-        }
-        for (int i = 0; i < pins.size(); i++) {
-            pin(all, "pins[" + i + "]", pins.get(i).addresses, pins.get(i).location());
-        }
-        for (int i = 0; i < services.size(); i++) {
-            NetworkService service = services.get(i);
-            if (service.attachment.isPresent()) {
-                pin(all, "services[" + i + "]", service.addresses, service.attachment.get());
-            }
-        }
-        return all.toTable();
+    private List<NetworkService> readServices() {
+        List<NetworkService> all = new ArrayList<>();
+        PolicyChecker.forEach("services", document.services, (entry, service) -> {
+            List<IpPrefix> senders = addressSets.expand(entry + ".senders", service.senders);
+            all.add(new NetworkService(service, addressSets.expand(entry + ".addresses", service.addresses), senders));
+        });
+        return List.copyOf(all);
     }
 
-    private void pin(AddressLocations all, String entry, List<IpPrefix> addresses, Attachment attachment) {
-        if (trunks.contains(attachment.port)) {
-            throw ApiException.invalid(entry + ".attachment", attachment.port + " is one of the trunks");
-        }
-        all.put(entry + ".addresses", addresses, AddressLocation.at(attachment));
-        attachment.mac.ifPresent(mac -> pinnedMacs.put(mac, attachment.port));
+    private List<StandingRule> readRules() {
+        List<StandingRule> all = new ArrayList<>();
+        PolicyChecker.forEach(
+                "rules",
+                document.rules,
+                (entry, rule) -> rule.serviceNames()
+                        .forEach(service -> all.add(new StandingRule(
+                                rule.name,
+                                addressSets.expand(entry + ".from", rule.from),
+                                addressSets.deviceTypesIn(rule.from),
+                                service))));
+        return List.copyOf(all);
     }
 
-    private void checkReferences() {
-        byName("rules", rules, rule -> rule.name);
-        for (int i = 0; i < rules.size(); i++) {
-            if (!servicesByName.containsKey(rules.get(i).service)) {
-                throw ApiException.invalid(
-                        "rules[" + i + "].service", "no service is named " + SafeText.quoted(rules.get(i).service));
-            }
+    private void findGateways() {
+        if (document.betweenNetworks != PolicyDocument.Crossing.DIRECT) {
+            routers.forEach(router -> router.addresses.forEach(
+                    own -> networkOf(own).ifPresent(network -> gateways.putIfAbsent(network, own))));
+            Multiset<IpAddress.Version> versions =
+                    HashMultiset.create(Collections2.transform(gateways.keySet(), IpPrefix::version));
+            gateways.keySet().removeIf(network -> versions.count(network.version()) == 1);
         }
-        Map<String, Router> routersByName = byName("routers", routers, router -> router.name);
-        Map<String, QosClass> classesByName = byName("qosClasses", qosClasses, qos -> qos.name);
-        for (int i = 0; i < services.size(); i++) {
-            Optional<String> unknown = services.get(i).qosClass.filter(name -> !classesByName.containsKey(name));
-            if (unknown.isPresent()) {
-                throw ApiException.invalid(
-                        "services[" + i + "].qosClass", "no class is named " + SafeText.quoted(unknown.get()));
-            }
-            if (services.get(i).router.isPresent()) {
-                checkBehind("services[" + i + "]", services.get(i), routersByName);
-            }
-        }
-        for (int i = 0; i < dhcpServers.size(); i++) {
-            AddressLocation location = locationOf(dhcpServers.get(i));
-            if (!dhcpServers.get(i).isIp4() || location.attachment.isEmpty() || location.router.isPresent()) {
-                throw ApiException.invalid(
-                        "dhcpServers[" + i + "]",
-                        dhcpServers.get(i) + " must be an IPv4 address to which a pin, a service or a router gives"
-                                + " an attachment; for a server behind a relay, name the relay");
-            }
-        }
-    }
-
-    private static void checkBehind(String entry, NetworkService service, Map<String, Router> routersByName) {
-        Router router = routersByName.get(service.router.orElseThrow());
-        if (router == null) {
-            throw ApiException.invalid(
-                    entry + ".router", "no router is named " + SafeText.quoted(service.router.get()));
-        }
-        for (IpPrefix prefix : service.addresses) {
-            if (router.prefixes.stream().noneMatch(routed -> routed.contains(prefix))) {
-                throw ApiException.invalid(
-                        entry + ".addresses", Addresses.format(prefix) + " is not in the prefixes of " + router.name);
-            }
-        }
-    }
-
-    private static <T> Map<String, T> byName(String list, List<T> entries, Function<T, String> name) {
-        Set<String> seen = new HashSet<>();
-        for (int i = 0; i < entries.size(); i++) {
-            if (!seen.add(name.apply(entries.get(i)).toLowerCase(Locale.ROOT))) {
-                throw ApiException.invalid(
-                        list + "[" + i + "].name", SafeText.quoted(name.apply(entries.get(i))) + " is used twice");
-            }
-        }
-        return entries.stream().collect(Collectors.toMap(name, entry -> entry));
     }
 }

@@ -4,12 +4,16 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import com.google.common.collect.ImmutableMap;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Pattern;
+import lombok.Getter;
 import org.bulkhead.northbound.api.Bounds;
 import org.bulkhead.northbound.api.UserInput;
 import org.bulkhead.northbound.api.Validated;
@@ -21,7 +25,7 @@ import org.onosproject.net.ConnectPoint;
 
 /**
  * The policy as operators write it and as it is stored, in its one canonical spelling. A new policy field goes here or into
- * an entry's class. The ETag is a hash of this JSON, so a new field must be left out of it while it is not in use. A new list of named entries also goes into {@code PolicyDiff}.
+ * an entry's class. The ETag is a hash of this JSON, so a new field must be left out of it while it is not in use. A new list of named entries also goes into {@link #namedLists}.
  */
 @JsonInclude(Include.NON_NULL)
 public final class PolicyDocument implements Validated {
@@ -39,7 +43,7 @@ public final class PolicyDocument implements Validated {
     public List<ServiceDocument> services = new ArrayList<>();
 
     @Bounds(max = MAX_ENTRIES)
-    public List<StandingRule> rules = new ArrayList<>();
+    public List<RuleDocument> rules = new ArrayList<>();
 
     @Bounds(max = MAX_ENTRIES)
     public List<Pin> pins = List.of();
@@ -65,7 +69,59 @@ public final class PolicyDocument implements Validated {
     @Bounds(max = 64)
     @JsonInclude(Include.NON_EMPTY)
     public List<QosClass> qosClasses = List.of();
-    /** What the entries of services and rules have in common. */
+
+    @Bounds(max = MAX_ENTRIES)
+    @JsonInclude(Include.NON_EMPTY)
+    public List<AddressSet> addressSets = List.of();
+
+    @Bounds(max = MAX_ENTRIES)
+    @JsonInclude(Include.NON_EMPTY)
+    public List<DeviceDocument> devices = new ArrayList<>();
+
+    @Bounds(max = MAX_ITEMS)
+    @JsonInclude(Include.NON_EMPTY)
+    public List<DeviceType> deviceTypes = List.of();
+
+    @Bounds(max = MAX_ITEMS)
+    @JsonInclude(Include.NON_EMPTY)
+    public List<EthernetRule> ethernetRules = new ArrayList<>();
+
+    public Enforcement enforced;
+
+    @JsonPropertyDescription("The way from one of the networks to another; router by default")
+    public Crossing betweenNetworks;
+
+    @Bounds(max = MAX_ITEMS)
+    @JsonInclude(Include.NON_EMPTY)
+    public List<TestDocument> tests = List.of();
+
+    /** How traffic gets from one of the networks to another. */
+    public enum Crossing {
+        /** Through the routers that have an address in the two, where there are such. */
+        ROUTER,
+        DIRECT;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** Addresses that other entries name as {@code $name}. */
+    public static final class AddressSet implements Validated, Named {
+        @Getter
+        @JsonProperty(required = true)
+        public String name;
+
+        @Bounds(max = MAX_ENTRIES)
+        public List<IpPrefix> addresses = List.of();
+
+        @Override
+        public void validate(UserInput sent) {
+            checkNames(sent, "name");
+        }
+    }
+    /** An entry whose name is unique in its list. */
     public interface Named {
         String name();
     }
@@ -89,7 +145,8 @@ public final class PolicyDocument implements Validated {
 
     /** A gateway on the campus, and the prefixes that lie behind it. */
     @JsonInclude(Include.NON_NULL)
-    public static final class RouterDocument implements Validated {
+    public static final class RouterDocument implements Validated, Named {
+        @Getter
         @JsonProperty(required = true)
         public String name;
 
@@ -114,16 +171,37 @@ public final class PolicyDocument implements Validated {
     @Override
     public void validate(UserInput sent) {
         trunks = List.copyOf(new LinkedHashSet<>(trunks));
+        enforced = enforced == null || enforced.isEmpty() ? null : enforced;
+        betweenNetworks = betweenNetworks == Crossing.ROUTER ? null : betweenNetworks;
         if (portal != null && !isPlainUrl(portal)) {
             throw sent.field("portal").isNot("an http or https URL without a query");
         }
     }
 
+    /** By their fields' names. */
+    public Map<String, List<? extends Named>> namedLists() {
+        return ImmutableMap.<String, List<? extends Named>>builder()
+                .put("services", services)
+                .put("rules", rules)
+                .put("routers", routers)
+                .put("qosClasses", qosClasses)
+                .put("addressSets", addressSets)
+                .put("devices", devices)
+                .put("deviceTypes", deviceTypes)
+                .put("ethernetRules", ethernetRules)
+                .put("tests", tests)
+                .build();
+    }
+
+    public static boolean isName(String text) {
+        return NAME.matcher(text).matches();
+    }
+
     /** Those of the fields that are there. */
-    static void checkNames(UserInput sent, String... fields) {
+    public static void checkNames(UserInput sent, String... fields) {
         for (String field : fields) {
             UserInput name = sent.field(field);
-            if (name.isPresent() && !NAME.matcher(name.text()).matches()) {
+            if (name.isPresent() && !isName(name.text())) {
                 throw name.isNot("a name: up to 64 letters, digits, dots, dashes and underscores");
             }
         }

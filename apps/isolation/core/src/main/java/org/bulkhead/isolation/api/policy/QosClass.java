@@ -4,12 +4,14 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import lombok.Getter;
 import org.bulkhead.northbound.api.Bounds;
 import org.bulkhead.northbound.api.UserInput;
 import org.bulkhead.northbound.api.Validated;
 
 /** How the switches are to treat the packets of some services. The queues themselves are set up on the switches. */
-public final class QosClass implements Validated {
+public final class QosClass implements Validated, PolicyDocument.Named {
+    @Getter
     @JsonProperty(required = true)
     public String name;
 

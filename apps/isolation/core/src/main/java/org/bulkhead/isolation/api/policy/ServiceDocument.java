@@ -3,17 +3,20 @@ package org.bulkhead.isolation.api.policy;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import com.fasterxml.jackson.annotation.JsonProperty;
-import java.util.EnumSet;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import lombok.Getter;
 import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.api.Inspection;
 import org.bulkhead.net.api.Protocol;
-import org.bulkhead.northbound.api.Addresses;
 import org.bulkhead.northbound.api.Bounds;
 import org.bulkhead.northbound.api.UserInput;
 import org.bulkhead.northbound.api.Validated;
-import org.onlab.packet.IpPrefix;
 import org.onlab.packet.MacAddress;
 import org.onlab.packet.VlanId;
 import org.onosproject.net.ConnectPoint;
@@ -22,7 +25,6 @@ import org.onosproject.net.ConnectPoint;
 @JsonInclude(Include.NON_NULL)
 public final class ServiceDocument implements Validated, PolicyDocument.Named {
     private static final int MAX_ITEMS = PolicyDocument.MAX_ITEMS;
-    private static final int MAX_PROACTIVE_TARGETS = 32;
 
     @Getter
     @JsonProperty(required = true)
@@ -31,11 +33,21 @@ public final class ServiceDocument implements Validated, PolicyDocument.Named {
     @JsonInclude(Include.NON_EMPTY)
     public String description = "";
 
-    @Bounds(min = 1, max = MAX_ITEMS)
-    public List<IpPrefix> addresses;
+    @Bounds(max = MAX_ITEMS)
+    public List<AddressEntry> addresses = List.of();
 
-    @Bounds(min = 1, max = MAX_ITEMS)
-    public List<Protocol> protocols;
+    @Bounds(max = MAX_ITEMS)
+    @JsonInclude(Include.NON_EMPTY)
+    @JsonPropertyDescription("DNS names behind its router, such as app.example.com or *.example.com")
+    public List<String> hostnames = List.of();
+
+    @Bounds(max = MAX_ITEMS)
+    @JsonInclude(Include.NON_EMPTY)
+    @JsonPropertyDescription("Makes it a stream that these send to its multicast or broadcast addresses")
+    public List<AddressEntry> senders = List.of();
+
+    @Bounds(max = MAX_ITEMS)
+    public List<Protocol> protocols = List.of();
 
     @Bounds(max = MAX_ITEMS)
     @JsonInclude(Include.NON_EMPTY)
@@ -57,6 +69,7 @@ public final class ServiceDocument implements Validated, PolicyDocument.Named {
     public boolean proactive;
 
     public String qosClass;
+    public ProtocolHelper helper;
 
     @Bounds(min = 1, max = Grant.MAX_SECONDS)
     public int maxSeconds = 8 * 3600;
@@ -64,14 +77,12 @@ public final class ServiceDocument implements Validated, PolicyDocument.Named {
     @Override
     public void validate(UserInput sent) {
         PolicyDocument.checkNames(sent, "name", "router", "qosClass");
-        protocols = List.copyOf(EnumSet.copyOf(protocols));
         inspection = inspection == Inspection.NONE ? null : inspection;
-        if (protocols.contains(Protocol.ICMP) && !ports.isEmpty()) {
-            throw sent.field("ports").invalid("ICMP has no ports; make it a service of its own");
+        hostnames = sent.field("hostnames").list(MAX_ITEMS, HostnameIndex::canonical);
+        if (addresses.isEmpty() && hostnames.isEmpty()) {
+            throw sent.field("addresses").invalid("at least one is required");
         }
-        if (protocols.stream().anyMatch(Protocol::hasPorts) && ports.isEmpty()) {
-            throw sent.field("ports").invalid("TCP and UDP need ports; write \"1-65535\" for all");
-        }
+        settlePorts(sent);
         if (attachment != null || vlan != null || mac != null) {
             if (router != null) {
                 throw sent.field("router").invalid("a service is either behind a router or attached, not both");
@@ -80,16 +91,56 @@ public final class ServiceDocument implements Validated, PolicyDocument.Named {
         }
         sent.field("groups").list(MAX_ITEMS, ServiceDocument::checkGroup);
         sent.field("approvers").optional(ServiceDocument::checkGroup);
-        if (proactive) {
-            checkProactive(sent.field("proactive"));
-        }
+        checkCombinations(sent);
     }
 
-    static boolean hasFewTargets(List<IpPrefix> addresses, int protocols, List<PortRange> ports) {
-        long portCount =
-                ports.stream().mapToLong(range -> range.last - range.first + 1).sum();
-        return Math.max(1, portCount) * protocols * addresses.size() <= MAX_PROACTIVE_TARGETS
-                && addresses.stream().allMatch(Addresses::isSingle);
+    /** Once one range names its protocol, all do, and {@code protocols} lists theirs too. */
+    private void settlePorts(UserInput sent) {
+        Set<Protocol> all = new TreeSet<>(protocols);
+        List<Protocol> withPorts = all.stream().filter(Protocol::hasPorts).collect(Collectors.toList());
+        if (withPorts.isEmpty() && ports.stream().anyMatch(range -> range.protocol == null)) {
+            throw all.isEmpty()
+                    ? sent.field("protocols").invalid("at least one is required, unless ports are written as tcp/443")
+                    : sent.field("ports")
+                            .invalid(
+                                    protocols.get(0).toString().toUpperCase(Locale.ROOT) + " has no ports in a policy");
+        }
+        if (ports.stream().anyMatch(range -> range.protocol != null)) {
+            ports = ports.stream()
+                    .flatMap(
+                            range -> range.protocol == null ? withPorts.stream().map(range::onlyFor) : Stream.of(range))
+                    .collect(Collectors.toList());
+            ports.forEach(range -> all.add(range.protocol));
+        }
+        if (all.isEmpty()) {
+            throw sent.field("protocols").invalid("at least one is required");
+        }
+        if (withPorts.stream().anyMatch(protocol -> ports.stream().noneMatch(range -> range.isFor(protocol)))) {
+            throw sent.field("ports").invalid("TCP and UDP need ports; write \"1-65535\" for all");
+        }
+        protocols = List.copyOf(all);
+    }
+
+    private void checkCombinations(UserInput sent) {
+        if (!hostnames.isEmpty() && router == null) {
+            throw sent.field("router").invalid("required, since host names open only what is behind a router");
+        }
+        boolean plain = hostnames.isEmpty() && senders.isEmpty() && helper == null;
+        if (proactive && (inspection != null || !plain)) {
+            throw sent.field("proactive")
+                    .invalid((plain ? "an inspected service" : "a service with hostnames, senders or a helper")
+                            + " cannot be proactive");
+        }
+        if (inspection != null && !plain) {
+            throw sent.field("inspection").invalid("a service with hostnames, senders or a helper cannot be inspected");
+        }
+        if (helper != null && !hostnames.isEmpty()) {
+            throw sent.field("helper").invalid("a helper needs addresses, not hostnames");
+        }
+        if (!senders.isEmpty()
+                && (attachment != null || router != null || helper != null || protocols.contains(Protocol.TCP))) {
+            throw sent.field("senders").invalid("a stream has no attachment, router or helper, and is not TCP");
+        }
     }
 
     private static UserInput checkGroup(UserInput group) {
@@ -97,15 +148,5 @@ public final class ServiceDocument implements Validated, PolicyDocument.Named {
             throw group.isNot("a group's name");
         }
         return group;
-    }
-
-    private void checkProactive(UserInput field) {
-        if (inspection != null) {
-            throw field.invalid("an inspected service cannot be proactive");
-        }
-        if (!hasFewTargets(addresses, protocols.size(), ports)) {
-            throw field.invalid("each address, protocol and port takes rules of its own, so there can be no prefix,"
-                    + " and at most " + MAX_PROACTIVE_TARGETS + " combinations");
-        }
     }
 }

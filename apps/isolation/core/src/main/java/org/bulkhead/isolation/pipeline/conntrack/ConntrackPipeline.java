@@ -1,5 +1,6 @@
 package org.bulkhead.isolation.pipeline.conntrack;
 
+import com.google.common.collect.Lists;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -25,6 +26,7 @@ import org.onosproject.net.flow.DefaultTrafficTreatment;
 import org.onosproject.net.flow.TrafficTreatment;
 import org.onosproject.net.flow.criteria.Criteria;
 import org.onosproject.net.flow.criteria.Criterion;
+import org.onosproject.net.flow.instructions.Instructions;
 import org.onosproject.net.meter.MeterId;
 
 /**
@@ -71,49 +73,12 @@ public final class ConntrackPipeline {
     }
 
     public FlowPlan flowsFor(Permit permit, TargetGroup group, Route there, Route back, QosMarking marking) {
-        Station server = there.to;
-        Conntrack atClient = trackers.apply(there.from.port.deviceId());
-        Conntrack atServer = trackers.apply(server.port.deviceId());
-        // One for each server, so that no ICMP error can be about a connection to another.
-        String zone = server.macText() + server.port;
-        IpPrefix client = permit.connection.source.toIpPrefix();
-        long until = permit.decision.until;
-
         FlowPlan plan = new FlowPlan();
-        for (Station end : List.of(there.from, server)) {
-            plan.shared.put(List.of(group, end.port.deviceId()), () -> GroupFlows.classify(end.port.deviceId(), group));
+        List<Route> legsBack = Lists.reverse(back.legs());
+        for (int i = 0; i < legsBack.size(); i++) {
+            new Leg(plan, permit, group, there.legs().get(i), legsBack.get(i)).add(marking);
         }
-        plan.shared.put(
-                List.of(group, server),
-                () -> GroupFlows.lookUp(server, group, atServer.lookUp(zone, FlowTable.SOURCE)));
-        plan.ingress.add(new LabelPath(detours, there, match(group.id, client, FlowParts::source), until)
-                .atFirstSwitch(atClient.commitAndLookUp(zone, FlowTable.COPY))
-                .marked(marking)
-                .endingIn(FlowTable.DESTINATION)
-                .atLastSwitch(atServer.commit(zone))
-                .addTo(plan, FlowPriority.TRACKED_REQUEST, FlowPriority.TRACKED_REQUEST));
-        addReply(
-                plan,
-                new LabelPath(detours, back, match(group.id, client, FlowParts::destination), until)
-                        .onlyIf(atServer.state(Conntrack.ESTABLISHED | Conntrack.REPLY))
-                        .marked(marking)
-                        .atLastSwitch(atClient.commit(zone)));
-
-        LabelPath errors = new LabelPath(detours, back, match(GroupFlows.ERRORS, client, FlowParts::destination), until)
-                .onlyIf(atServer.state(Conntrack.RELATED | Conntrack.REPLY))
-                .marked(marking.withoutClass())
-                .sharedBySenders();
-        // A router's errors bear the addresses of whatever lies behind it.
-        if (permit.server.sources.containsKey(permit.connection.destination)) {
-            errors.onlyIf(FlowParts.source(permit.connection.destination.toIpPrefix()));
-        }
-        addReply(plan, errors);
         return plan;
-    }
-
-    private static void addReply(FlowPlan plan, LabelPath path) {
-        plan.rest.add(
-                path.endingIn(FlowTable.SOURCE).addTo(plan, FlowPriority.TRACKED_REPLY, FlowPriority.TRACKED_REPLY));
     }
 
     private static List<Criterion> match(long group, IpPrefix client, Function<IpPrefix, Criterion> as) {
@@ -122,5 +87,98 @@ public final class ConntrackPipeline {
 
     private static TrafficTreatment.Builder toController(Conntrack tracker) {
         return DefaultTrafficTreatment.builder().add(tracker.clear()).setOutput(PortNumber.CONTROLLER);
+    }
+
+    /** The flows between two stations. Towards a router on the way, it stands in for the service, and from there on for the client. */
+    @RequiredArgsConstructor
+    private final class Leg {
+        private final FlowPlan plan;
+        private final Permit permit;
+        private final TargetGroup group;
+        private final Route there;
+        private final Route back;
+
+        void add(QosMarking marking) {
+            for (Station end : List.of(there.from, there.to)) {
+                plan.shared.put(
+                        List.of(group, end.port.deviceId()), () -> GroupFlows.classify(end.port.deviceId(), group));
+            }
+            plan.shared.put(
+                    List.of(group, there.to),
+                    () -> GroupFlows.lookUp(there.to, group, atServer().lookUp(zone(), FlowTable.SOURCE)));
+            addRequests(marking);
+            addReplies(marking);
+            addErrors(marking);
+        }
+
+        private void addRequests(QosMarking marking) {
+            boolean fromClient = there.from.equals(permit.client.station);
+            boolean tapped = fromClient && permit.tap == Permit.Tap.BOTH_WAYS;
+            LabelPath path = path(there, group.id, FlowParts::source);
+            if (tapped) {
+                path.atFirstSwitch(Instructions.createOutput(PortNumber.CONTROLLER));
+            }
+            plan.ingress.add(path.atFirstSwitch(
+                            fromClient
+                                    ? atClient().commitAndLookUp(zone(), FlowTable.COPY)
+                                    : atClient().commit(zone()))
+                    .marked(fromClient ? marking : marking.withoutMeters())
+                    .endingIn(FlowTable.DESTINATION)
+                    .atLastSwitch(atServer().commit(zone()))
+                    .addTo(
+                            plan,
+                            tapped ? FlowPriority.TRACKED_REQUEST_TAP : FlowPriority.TRACKED_REQUEST,
+                            FlowPriority.TRACKED_REQUEST));
+        }
+
+        private void addReplies(QosMarking marking) {
+            boolean fromServer = there.to.equals(permit.server.station);
+            boolean tapped = fromServer && permit.tap != Permit.Tap.NONE;
+            LabelPath path = path(back, group.id, FlowParts::destination)
+                    .onlyIf(atServer().state(Conntrack.ESTABLISHED | Conntrack.REPLY))
+                    .marked(fromServer ? marking : marking.withoutMeters())
+                    .atLastSwitch(atClient().commit(zone()));
+            if (tapped) {
+                path.atFirstSwitch(atServer().clear()).atFirstSwitch(Instructions.createOutput(PortNumber.CONTROLLER));
+            }
+            addBack(path, tapped ? FlowPriority.TRACKED_REPLY_TAP : FlowPriority.TRACKED_REPLY);
+        }
+
+        private void addErrors(QosMarking marking) {
+            LabelPath errors = path(back, GroupFlows.ERRORS, FlowParts::destination)
+                    .onlyIf(atServer().state(Conntrack.RELATED | Conntrack.REPLY))
+                    .marked(marking.withoutClass())
+                    .sharedBySenders();
+            // A router's errors bear the addresses of whatever lies behind it.
+            if (permit.server.sources.containsKey(permit.connection.destination)) {
+                errors.onlyIf(FlowParts.source(permit.connection.destination.toIpPrefix()));
+            }
+            addBack(errors, FlowPriority.TRACKED_REPLY);
+        }
+
+        private void addBack(LabelPath path, FlowPriority first) {
+            plan.rest.add(path.endingIn(FlowTable.SOURCE).addTo(plan, first, FlowPriority.TRACKED_REPLY));
+        }
+
+        private LabelPath path(Route route, long metadata, Function<IpPrefix, Criterion> client) {
+            return new LabelPath(
+                    detours,
+                    route,
+                    match(metadata, permit.connection.source.toIpPrefix(), client),
+                    permit.decision.until);
+        }
+
+        private Conntrack atClient() {
+            return trackers.apply(there.from.port.deviceId());
+        }
+
+        private Conntrack atServer() {
+            return trackers.apply(there.to.port.deviceId());
+        }
+
+        /** One for each server, so that no ICMP error can be about a connection to another. */
+        private String zone() {
+            return there.to.macText() + there.to.port;
+        }
     }
 }

@@ -15,6 +15,7 @@ import org.bulkhead.isolation.access.TargetSplitter;
 import org.bulkhead.isolation.api.policy.NetworkService;
 import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.net.api.Protocol;
 import org.bulkhead.northbound.api.Addresses;
 
 /** The target groups of one policy's services. What is in none of them is left to the exact pipeline. */
@@ -47,7 +48,7 @@ public final class TargetGroupIndex {
 
     private List<TargetGroup> group(NetworkService service) {
         SetMultimap<Long, TargetRange> blocks = LinkedHashMultimap.create();
-        ranges(service)
+        TargetRange.of(service)
                 .flatMap(this::byNextHop)
                 .filter(range -> isTrackable(range) && services(range).contains(service))
                 .forEach(range -> blocks.putAll(id(range), range.alignedBlocks()));
@@ -58,15 +59,6 @@ public final class TargetGroupIndex {
                 .filter(id -> blocks.get(id).size() <= MAX_BLOCKS_OF_A_GROUP)
                 .map(id -> byId.computeIfAbsent(id, any -> new TargetGroup(id, List.copyOf(blocks.get(id)))))
                 .collect(Collectors.toList());
-    }
-
-    private static Stream<TargetRange> ranges(NetworkService service) {
-        return service.addresses.stream()
-                .flatMap(prefix -> service.protocols.stream()
-                        .flatMap(protocol -> protocol.hasPorts()
-                                ? service.ports.stream()
-                                        .map(ports -> new TargetRange(prefix, protocol, ports.first, ports.last))
-                                : Stream.of(new TargetRange(prefix, protocol, 0, 0))));
     }
 
     private Stream<TargetRange> byNextHop(TargetRange range) {
@@ -85,10 +77,10 @@ public final class TargetGroupIndex {
                 : range.halves().flatMap(TargetGroupIndex::byAddress);
     }
 
-    /** A switch reads the type of a fragment of ICMP for IPv4 as that of an echo reply, and must track no fragment. */
+    /** A switch must track no fragment. It cannot tell those of other protocols, nor those of IPv4's ICMP from echo replies. */
     private boolean isTrackable(TargetRange range) {
         return TargetSplitter.isGrantable(range)
-                && (range.protocol.hasPorts() || range.addresses.isIp6())
+                && (range.protocol.hasPorts() || range.protocol == Protocol.ICMP && range.addresses.isIp6())
                 && !policy.locationOf(range.addresses.address()).isNowhere();
     }
 

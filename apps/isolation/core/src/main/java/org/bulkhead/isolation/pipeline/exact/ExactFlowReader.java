@@ -27,6 +27,11 @@ final class ExactFlowReader {
         if (number(match, HeaderField.ICMP_TYPE) == (source.isIp4() ? ECHO_REQUEST_4 : ECHO_REQUEST_6)) {
             return Optional.of(new FiveTuple(Protocol.ICMP, source, 0, destination, 0));
         }
+        Optional<Protocol> portless = Protocol.of(number(match, HeaderField.PROTOCOL))
+                .filter(protocol -> !protocol.hasPorts() && protocol != Protocol.ICMP);
+        if (portless.isPresent()) {
+            return Optional.of(new FiveTuple(portless.get(), source, 0, destination, 0));
+        }
         return FiveTuple.of(
                         number(match, HeaderField.PROTOCOL),
                         source,

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.bulkhead.isolation.access.Permit;
 import org.bulkhead.isolation.api.Hop;
 import org.bulkhead.isolation.api.Route;
 import org.bulkhead.isolation.api.Station;
@@ -19,7 +20,7 @@ import org.onosproject.net.flow.FlowRule;
 /** Two flows for each hop: those of the way there, from the first switch on, and then those of the way back. */
 final class ExactFlows extends PathFlows {
     final FiveTuple connection;
-    final FlowPriority priority;
+    private final FlowPriority priority;
     /** The rules' hard timeout. */
     final int seconds;
 
@@ -31,9 +32,10 @@ final class ExactFlows extends PathFlows {
             FlowPriority priority,
             Route route,
             QosMarking marking,
+            Permit.Tap tap,
             int seconds,
             Map<Integer, Detours.Detour> detours) {
-        super(route, marking, detours);
+        super(route, marking, tap, detours);
         this.pipeline = pipeline;
         this.connection = connection;
         this.priority = priority;
@@ -52,7 +54,7 @@ final class ExactFlows extends PathFlows {
                 .filter(rule -> !isLast(rule))
                 .forEach(rule ->
                         available.around(hop(rule), receiver(rule).port).ifPresent(detour -> found.put(rule, detour)));
-        return new ExactFlows(pipeline, connection, priority, route, marking, seconds, found);
+        return new ExactFlows(pipeline, connection, priority, route, marking, tap, seconds, found);
     }
 
     @Override
@@ -76,11 +78,11 @@ final class ExactFlows extends PathFlows {
     }
 
     Station sender(int rule) {
-        return isBack(rule) ? route.to : route.from;
+        return isBack(rule) ? leg(rule).to : leg(rule).from;
     }
 
     Station receiver(int rule) {
-        return isBack(rule) ? route.from : route.to;
+        return isBack(rule) ? leg(rule).from : leg(rule).to;
     }
 
     FiveTuple direction(int rule) {
@@ -92,11 +94,26 @@ final class ExactFlows extends PathFlows {
         return isFirst(rule) ? sender(rule).vlan : VlanId.NONE;
     }
 
-    boolean isFirst(int rule) {
+    /** Whether the packets come from the client or the service here. */
+    boolean isIngress(int rule) {
         return rule % firstReply() == 0;
+    }
+
+    /** Whether they come from a station, which may also be a router on the way. */
+    boolean isFirst(int rule) {
+        return isIngress(rule) || leg(rule) != leg(rule - 1);
+    }
+
+    FlowPriority priority(int rule) {
+        boolean read = tap == Permit.Tap.BOTH_WAYS || tap == Permit.Tap.REPLIES && isBack(rule);
+        return read && isIngress(rule) && priority == FlowPriority.CONNECTION ? FlowPriority.CONNECTION_TAP : priority;
     }
 
     boolean isLast(int rule) {
         return isFirst(rule + 1);
+    }
+
+    private Route leg(int rule) {
+        return route.legAt(isBack(rule) ? 2 * firstReply() - 1 - rule : rule);
     }
 }

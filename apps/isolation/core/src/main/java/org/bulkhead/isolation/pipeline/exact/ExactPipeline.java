@@ -18,18 +18,20 @@ import org.bulkhead.isolation.pipeline.PathFlows;
 import org.bulkhead.isolation.pipeline.Pipeline;
 import org.bulkhead.isolation.pipeline.QosMarking;
 import org.bulkhead.net.api.FiveTuple;
+import org.bulkhead.net.api.Protocol;
 import org.bulkhead.southbound.api.FlowPriority;
+import org.bulkhead.southbound.api.FlowStats;
 import org.bulkhead.southbound.api.InstalledFlow;
 import org.onlab.packet.VlanId;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.core.GroupId;
 import org.onosproject.net.ConnectPoint;
+import org.onosproject.net.PortNumber;
 import org.onosproject.net.flow.DefaultTrafficSelector;
 import org.onosproject.net.flow.DefaultTrafficTreatment;
 import org.onosproject.net.flow.FlowRule;
 import org.onosproject.net.flow.TrafficSelector;
 import org.onosproject.net.flow.TrafficTreatment;
-import org.onosproject.net.flow.criteria.Criteria;
 import org.onosproject.net.flow.criteria.Criterion;
 
 /** Gives each 5-tuple flows of its own, in table 0 alone, so it serves any OpenFlow 1.3 switch. Not thread-safe. */
@@ -81,21 +83,23 @@ public final class ExactPipeline implements Pipeline {
                 PRIORITIES.get(type),
                 route,
                 marking,
+                permit.tap,
                 PathFlows.secondsUntil(permit.decision.until, now),
                 Map.of());
     }
 
     @Override
     public Optional<FiveTuple> connectionOf(InstalledFlow flow) {
-        return PRIORITIES.values().stream().anyMatch(each -> each.priority == flow.priority)
+        return flow.priority == FlowPriority.CONNECTION_TAP.priority
+                        || PRIORITIES.values().stream().anyMatch(each -> each.priority == flow.priority)
                 ? ExactFlowReader.connectionOf(flow.match)
                 : Optional.empty();
     }
 
     List<FlowRule> build(ExactFlows path) {
         if (path != last) {
-            List<Criterion> there = matchDirection(path, 0);
-            List<Criterion> back = matchDirection(path, path.firstReply());
+            List<Criterion> there = FlowParts.match(path.connection, false);
+            List<Criterion> back = FlowParts.match(path.connection.reverse(), true);
             FlowRule[] rules = new FlowRule[2 * path.firstReply()];
             Arrays.setAll(rules, index -> build(path, index, path.isBack(index) ? back : there));
             last = path;
@@ -127,35 +131,33 @@ public final class ExactPipeline implements Pipeline {
                 .build();
     }
 
-    /** What all the rules in this one's direction match. */
-    private List<Criterion> matchDirection(ExactFlows path, int index) {
-        List<Criterion> required = FlowParts.match(path.direction(index), path.isBack(index));
-        required.add(Criteria.matchEthSrc(path.sender(index).mac));
-        return required;
-    }
-
     private FlowRule build(ExactFlows path, int index, List<Criterion> direction) {
         Hop hop = path.hop(index);
         Station receiver = path.receiver(index);
         VlanId vlan = path.vlan(index);
-        TrafficSelector.Builder match =
-                DefaultTrafficSelector.builder().matchInPort(hop.in.port()).matchVlanId(vlan);
+        TrafficSelector.Builder match = DefaultTrafficSelector.builder()
+                .matchInPort(hop.in.port())
+                .matchVlanId(vlan)
+                .matchEthSrc(path.sender(index).mac);
         direction.forEach(match::add);
         TrafficTreatment.Builder actions = DefaultTrafficTreatment.builder();
+        if (path.priority(index).isTap()) {
+            actions.setOutput(PortNumber.CONTROLLER);
+        }
         FlowParts.retag(actions, vlan, path.isLast(index) ? receiver.vlan : VlanId.NONE);
         if (path.isFirst(index) || path.isLast(index) || path.route.endsAtFirewall(hop)) {
             // Whatever MAC address the sender chose, the frame follows no label, and no other device gets it.
             actions.setEthDst(receiver.mac);
         }
-        path.marking.addTo(actions, hop.device(), path.isFirst(index));
+        path.marking.addTo(actions, hop.device(), path.isIngress(index));
         if (path.detours.containsKey(index)) {
             actions.group(new GroupId(path.detours.get(index).group.id));
         } else {
             actions.setOutput(FlowParts.output(hop));
         }
-        return path.priority
+        return path.priority(index)
                 .newRule(hop.device())
-                .withCookie(cookie(path, index))
+                .withCookie(cookie(path, index) | (path.priority(index).isTap() ? FlowStats.TAP : 0))
                 .withSelector(match.build())
                 .withTreatment(actions.build())
                 .withHardTimeout(path.seconds)
@@ -173,15 +175,15 @@ public final class ExactPipeline implements Pipeline {
                 .newHasher()
                 .putInt(in.deviceId().hashCode())
                 .putLong(in.port().toLong())
-                .putInt(path.priority.priority)
+                .putInt(path.priority(index).priority)
                 .putShort(path.vlan(index).toShort())
                 .putLong(path.sender(index).mac.toLong())
-                .putInt(direction.protocol.ordinal())
+                .putInt(direction.protocol.index)
                 .putBytes(direction.source.toOctets())
                 .putBytes(direction.destination.toOctets())
                 .putInt(direction.sourcePort)
                 .putInt(direction.destinationPort)
-                .putBoolean(!direction.protocol.hasPorts() && path.isBack(index))
+                .putBoolean(direction.protocol == Protocol.ICMP && path.isBack(index))
                 .hash()
                 .asLong();
         return (long) app.id() << HASH_BITS | hash >>> Long.SIZE - HASH_BITS;

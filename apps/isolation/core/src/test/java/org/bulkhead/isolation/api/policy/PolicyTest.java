@@ -59,7 +59,7 @@ class PolicyTest {
                 "[80]|['90-80']|services[0].ports[0]|rising",
                 "[80]|[]|services[0].ports|need ports",
                 "'tcp'|'icmp'|services[0].ports|ICMP has no ports",
-                "'tcp'|'sctp'|services[0].protocols[0]|[tcp, udp, icmp]",
+                "'tcp'|'http'|services[0].protocols[0]|[tcp, udp, icmp, ipip, gre, esp",
                 "'ports'|'port'|services[0].port|unknown field",
                 "10.0.1.10|10.0.1.10/24|services[0].addresses[0]|10.0.1.10 or 10.0.1.0/24",
                 "10.0.1.10|10.0.1.010|services[0].addresses[0]|octal",
@@ -107,7 +107,8 @@ class PolicyTest {
         assertThatThrownBy(() -> withService(WEB + "," + WEB.replace("web", "WEB")))
                 .hasMessage("services[1].name: \"WEB\" is used twice");
         assertThatThrownBy(() -> withService(WEB + "," + WEB.replace("web", "x").replace("/2", "/3")))
-                .hasMessage("services[1].addresses: 10.0.1.10 is put somewhere else by services[0].addresses");
+                .hasMessage("services[1].addresses: 10.0.1.10 is put somewhere else by services[0].addresses\n"
+                        + "services[1].addresses: fd00::a is put somewhere else by services[0].addresses");
         assertThatThrownBy(() -> policy("{'dhcpServers': '10.0.1.1'}")).hasMessageStartingWith("dhcpServers[0]");
     }
 
@@ -162,15 +163,16 @@ class PolicyTest {
     @Test
     void aProposalIsAValidPolicyThatAllowsWhatWasSeenAndThenAddsNothing() {
         FiveTuple ping = new FiveTuple(Protocol.ICMP, IpAddress.valueOf("fd00::1"), 0, IpAddress.valueOf("fd00::"), 0);
-        List<Observation> seen = List.of(new Observation(ping, 1, 0, 0, true));
+        List<Observation> seen = List.of(new Observation(Observation.Kind.CONNECTION, ping, 1, 0, 0, true));
 
-        Policy proposed = Policy.read(Json.tree(PolicyProposal.of(withService(WEB), seen, List.of())));
+        Policy proposed = Policy.read(Json.tree(PolicyProposal.of(withService(WEB), seen, List.of(), List.of())));
 
         assertThat(proposed.rulesFrom(ping.source))
                 .singleElement()
                 .extracting(rule -> rule.service)
                 .isEqualTo(proposed.servicesFor(ping).get(0).name);
-        assertThat(Json.tree(PolicyProposal.of(proposed, seen, List.of()))).isEqualTo(proposed.toJson());
+        assertThat(Json.tree(PolicyProposal.of(proposed, seen, List.of(), List.of())))
+                .isEqualTo(proposed.toJson());
     }
 
     @Test

@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.api.Binding;
+import org.bulkhead.isolation.api.DeviceOwner;
 import org.bulkhead.isolation.api.IsolationService;
 import org.bulkhead.isolation.portal.user.Passwords;
 import org.bulkhead.isolation.portal.user.PortalUser;
@@ -41,6 +42,7 @@ public final class Authenticator {
         PortalUser user = authenticate(device, peer, typedName, password, now)
                 .orElseThrow(() -> ApiException.unauthenticated("The user name or the password is wrong."));
         countChange(user, now);
+        isolation.setOwner(device.id, new DeviceOwner(user.name, user.groups));
         String cookie = sessions.open(user.name, device.id, browser, now);
         audit.record(AuditEvent.change("sign-in", new Actor(user.name, peer.toString()), user.name + " signed in")
                 .with("binding", device.id));

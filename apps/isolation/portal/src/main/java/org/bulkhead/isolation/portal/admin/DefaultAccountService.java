@@ -26,7 +26,7 @@ import org.bulkhead.isolation.portal.user.LocalDirectory;
 import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.AuditEvent;
 import org.bulkhead.northbound.api.AuditLog;
-import org.bulkhead.northbound.api.UserInput;
+import org.bulkhead.northbound.api.CsvTable;
 import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.SafeText;
 
@@ -92,7 +92,7 @@ public final class DefaultAccountService implements AccountService {
 
     @Override
     public AccountImport importCsv(InputStream file, AccountImport.Options options, Actor actor) {
-        Charset charset = charset(UserInput.named("charset", options.charset));
+        Charset charset = CsvTable.charset(options.charset);
         AccountCsv csv = AccountCsv.read(bytes(file), charset);
         // Outside the lock, so that an account can be disabled during a long import.
         Map<String, String> hashes = accounts.hash(csv.edits);
@@ -152,14 +152,6 @@ public final class DefaultAccountService implements AccountService {
             return bytes;
         } catch (IOException e) {
             throw ApiException.invalid("file", "cannot be read: " + e.getMessage());
-        }
-    }
-
-    private static Charset charset(UserInput input) {
-        try {
-            return Charset.forName(input.text());
-        } catch (IllegalArgumentException e) {
-            throw input.isNot("a charset such as windows-1251");
         }
     }
 }

@@ -4,13 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import org.bulkhead.isolation.portal.api.PortalService;
 import org.bulkhead.northbound.api.RestResource;
 import org.bulkhead.northbound.api.ShellCommand;
@@ -26,14 +24,6 @@ public abstract class PortalCommand extends ShellCommand {
     }
 
     /** Secrets come from files on the controller, since the shell keeps a history of its arguments. */
-    static <T> T read(String file, Function<InputStream, T> reader) {
-        try (InputStream stream = open(file)) {
-            return reader.apply(stream);
-        } catch (IOException | UncheckedIOException e) {
-            throw ApiException.invalid("file", SafeText.quoted(file) + " cannot be read: " + e.getMessage());
-        }
-    }
-
     static String text(String file) {
         return read(file, stream -> {
             try {

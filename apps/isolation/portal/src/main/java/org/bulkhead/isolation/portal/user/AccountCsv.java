@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.QuoteMode;
+import org.bulkhead.northbound.api.CsvTable;
 import org.bulkhead.northbound.api.UserInput;
 import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.SafeText;
@@ -99,13 +100,9 @@ public final class AccountCsv {
         return EXPORT.format(escaped) + EXPORT.getRecordSeparator();
     }
 
-    private static String key(String title) {
-        return title.toLowerCase(Locale.ROOT).replaceAll("[\\s\\h_:*#-]", "");
-    }
-
     private static boolean isHeader(List<String> cells) {
         List<String> known = cells.stream()
-                .map(AccountCsv::key)
+                .map(CsvTable::key)
                 .filter(key -> Arrays.stream(Column.values()).anyMatch(column -> column.titles.contains(key)))
                 .collect(Collectors.toList());
         return known.size() > 1 && known.stream().anyMatch(Column.NAME.titles::contains);
@@ -114,10 +111,10 @@ public final class AccountCsv {
     private void findColumns() {
         // Beside a column of logins, "name" is what the person is called.
         boolean hasLogins = header.stream()
-                .map(AccountCsv::key)
+                .map(CsvTable::key)
                 .anyMatch(key -> !key.equals("name") && Column.NAME.titles.contains(key));
         for (int i = 0; i < header.size(); i++) {
-            String key = key(header.get(i));
+            String key = CsvTable.key(header.get(i));
             Optional<Column> column = key.equals("name") && hasLogins
                     ? Optional.of(Column.DISPLAY_NAME)
                     : Arrays.stream(Column.values())

@@ -1,4 +1,4 @@
-package org.bulkhead.isolation.portal.user;
+package org.bulkhead.northbound.api;
 
 import com.google.common.base.CharMatcher;
 import java.io.IOException;
@@ -9,6 +9,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -23,16 +24,16 @@ import org.bulkhead.runtime.api.ApiException;
 
 /** The rows under a header in a CSV file, with whichever delimiter a spreadsheet saved it. */
 @RequiredArgsConstructor(access = AccessLevel.PRIVATE)
-final class CsvTable {
+public final class CsvTable {
     private static final String DELIMITERS = ",;\t|";
     private static final int MAX_ROWS_ABOVE_HEADER = 20;
     private static final Pattern EXCEL_HINT = Pattern.compile("^\"?sep=.\"?(?=\\R)");
     private static final CharMatcher PADDING = CharMatcher.whitespace().or(CharMatcher.anyOf("\ufeff\u200b\u001a\0"));
-    final List<String> header;
+    public final List<String> header;
     /** By their number in the spreadsheet, without the empty ones. */
-    final Map<Long, List<String>> rows = new LinkedHashMap<>();
+    public final Map<Long, List<String>> rows = new LinkedHashMap<>();
 
-    static Optional<CsvTable> read(byte[] bytes, Charset charset, Predicate<List<String>> isHeader) {
+    public static Optional<CsvTable> read(byte[] bytes, Charset charset, Predicate<List<String>> isHeader) {
         if (bytes.length > 3
                 && (bytes[0] == 'P' && bytes[1] == 'K' && bytes[2] == 3
                         || bytes[0] == (byte) 0xd0 && bytes[1] == (byte) 0xcf)) {
@@ -56,6 +57,20 @@ final class CsvTable {
             }
         }
         return Optional.empty();
+    }
+
+    /** A column's title without its case, spaces and punctuation. */
+    public static String key(String title) {
+        return title.toLowerCase(Locale.ROOT).replaceAll("[\\s\\h_:*#-]", "");
+    }
+
+    public static Charset charset(String name) {
+        UserInput input = UserInput.named("charset", name);
+        try {
+            return Charset.forName(input.text());
+        } catch (IllegalArgumentException e) {
+            throw input.isNot("a charset such as windows-1251");
+        }
     }
 
     private static Optional<CsvTable> parse(String text, char delimiter, Predicate<List<String>> isHeader) {

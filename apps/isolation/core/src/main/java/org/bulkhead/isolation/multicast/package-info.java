@@ -1,0 +1,5 @@
+/** Traffic that is no connection: multicast streams, broadcasts, discovery, link-local addresses and other EtherTypes. */
+@PlainJava
+package org.bulkhead.isolation.multicast;
+
+import org.bulkhead.runtime.api.PlainJava;
