@@ -2,6 +2,7 @@
 
 import socket
 import time
+from collections import Counter
 
 import pytest
 from scapy.layers.dhcp import BOOTP, DHCP
@@ -9,7 +10,6 @@ from scapy.layers.inet import IP, UDP
 from scapy.layers.l2 import Ether
 
 from bulkhead_lab.access_points import SWITCHES, port_of, roam, wifi
-from bulkhead_lab.waiting import comes_true
 from support import on_both_pipelines, wait_until
 from support.office import await_listener
 from support.packets import BROADCAST
@@ -137,7 +137,7 @@ def test_dhcpv6_leases_come_from_the_configured_server_alone(lab, isolation, tmp
 @pytest.mark.slow
 @pytest.mark.usefixtures("floods_allowed")
 @pytest.mark.usefixtures("_on_wifi")
-def test_no_table_grows_in_a_thousand_roams_and_lease_changes(lab, isolation):
+def test_no_table_grows_in_a_thousand_roams_and_lease_changes(lab, isolation, pipeline):
     macs = [f"02:00:00:00:77:{n:02x}" for n in range(50)]
     radios = {name: lab.s1.node.socket(socket.AF_PACKET, socket.SOCK_RAW) for name in SWITCHES}
     for name, radio in radios.items():
@@ -164,26 +164,32 @@ def test_no_table_grows_in_a_thousand_roams_and_lease_changes(lab, isolation):
 
         wait_until(lambda: bound() == wanted, f"turn {turn}")
 
-    def sizes():
-        status = isolation.get("status")
-        rules = {name: len(switch.flows()) for name, switch in lab.switches.items()}
-        return status["bindings"], status["grants"], rules
+    def sizes(turn):
+        """Taken when every device has the same rules, and none is for an earlier lease."""
+        current = [leased(n, turn) for n in range(len(macs))]
+
+        def settled():
+            flows = [flow for switch in lab.switches.values() for flow in switch.flows()]
+            values = (value for flow in flows for value in flow.match.values())
+            uses = Counter(value for value in values if value.startswith("10.0.8."))
+            each = {uses.pop(address, 0) for address in current}
+            complete = len(each) == 1 and (pipeline == "exact" or each != {0})
+            return complete and not uses and flows
+
+        flows, status = wait_until(settled, "the rules to settle"), isolation.get("status")
+        return status["bindings"], status["grants"], len(flows)
 
     for n, mac in enumerate(macs):
         lab.undo.callback(radios["ap3"].send, lease(mac, leased(n, 2), leased(n, 2))[0])
     take_turn(0)
     for n in range(len(macs)):
         isolation.grant(leased(n, 0), "web")
-    for turn in range(1, 3):
+    for turn in range(1, 6):
         take_turn(turn)
-    bindings, grants, rules = sizes()
+    bindings, grants, rules = sizes(5)
 
-    for turn in range(3, 24):
+    for turn in range(6, 27):
         take_turn(turn)
 
-    assert sizes()[:2] == (bindings, grants)
-
-    def grown():
-        return {name: n - rules[name] for name, n in sizes()[2].items() if n > rules[name]}
-
-    assert comes_true(lambda: not grown(), 20), grown()
+    assert sizes(26)[:2] == (bindings, grants)
+    wait_until(lambda: sizes(26)[2] <= rules, f"at most the earlier {rules} rules")

@@ -21,7 +21,7 @@ import { get, list, request } from "../lib/rest.js";
  * @typedef {{id: string, attachment: string, vlan: number | null, mac: string,
  *   addresses: string[], learntFrom: Record<string, string>, since: string,
  *   user: string | null}} Binding
- * @typedef {{mac: string, name: string, type: string, origin: string, addresses: string[],
+ * @typedef {{mac: string, name: string, description: string, type: string, origin: string, addresses: string[],
  *   attachment: string | null}} Candidate
  * @typedef {{number: number, time: string, author: string, from: string, etag: string,
  *   summary: string}} Revision

@@ -5,9 +5,11 @@ import java.util.Collections;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
+import org.bulkhead.isolation.access.DnsAnswerTable;
 import org.bulkhead.isolation.access.GrantTable;
 import org.bulkhead.isolation.access.PolicyEvaluator;
 import org.bulkhead.isolation.access.QuarantineTable;
+import org.bulkhead.isolation.access.RelatedConnectionTable;
 import org.bulkhead.isolation.access.StandingRuleDevices;
 import org.bulkhead.isolation.api.Decision;
 import org.bulkhead.isolation.api.policy.Policy;
@@ -62,7 +64,9 @@ public class DecisionBenchmark {
                 bindings,
                 new GrantTable(fixture.repositories.grants),
                 new QuarantineTable(fixture.repositories.quarantines),
-                new StandingRuleDevices(bindings, fixture.repositories.ruleHolders.load()));
+                new StandingRuleDevices(bindings, fixture.repositories.ruleHolders.load()),
+                new RelatedConnectionTable(fixture.repositories.relatedConnections, EngineFixture.NOW),
+                new DnsAnswerTable(fixture.repositories.dnsAnswers));
         questions = new long[grants + fixture.devices];
         for (int i = 0; i < questions.length; i++) {
             int device = i % fixture.devices;
