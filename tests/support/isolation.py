@@ -85,7 +85,8 @@ class Isolation:
 
     def events(self, kind, text=""):
         """The audit events since the test began."""
-        found = self.list("audit", type=kind, q=text, since=self._since)
+        phrase = " ".join(f'"{part}"' for part in text.split('"') if part)
+        found = self.list("audit", type=kind, q=phrase, since=self._since)
         return [event for event in found if event["time"] != self._since]
 
     def await_event(self, kind, text=""):
@@ -128,7 +129,7 @@ class Isolation:
         except TimeoutError:
             events, connections = self.list("audit", limit=8), self.list("connections")
             caches = [end.check("ip", "-4", "neighbour") for end in (host, self._lab.portal)]
-            raise AssertionError(f"no answer from DNS: {events}\n{connections}\n{caches}") from None
+            raise TimeoutError(f"no answer from DNS: {events}\n{connections}\n{caches}") from None
 
     def reset(self):
         for quarantine in self.list("quarantines"):
