@@ -187,5 +187,9 @@ def test_the_openapi_document_matches_the_answers(lab, isolation):
         route = f"/{TRACE}&port=80" if path == "/trace" else path
         schema = document["paths"][path]["get"]["responses"]["200"]["schema"]
         assert schema.get("type") != "array", f"{path} answers with a page"
-        check(lab.rest.get(API + route).expect(200).json, schema, path)
+        answer = lab.rest.get(API + route).expect(200)
+        if path.endswith(".csv"):
+            assert (schema["type"], answer.headers.get_content_type()) == ("string", "text/csv")
+        else:
+            check(answer.json, schema, path)
     assert {"/policy", "/services", "/grants", "/connections", "/trace"} <= set(readable)

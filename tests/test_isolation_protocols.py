@@ -73,6 +73,7 @@ def test_a_call_has_its_media_until_it_ends(lab, isolation):
     wait_until(lambda: not arrives(media.send, media, 0.3), "the media to be cut")
 
 
+@pytest.mark.slow
 @in_both_versions
 def test_a_host_name_opens_what_the_resolver_answered_for_its_lifetime(lab, isolation, ipv6):
     records = f"--host-record=edge.cdn.test,{','.join(lab.remote.addresses)},1"
@@ -123,6 +124,7 @@ def _two_networks(lab, isolation):
     isolation.grant_tracked(lab.alice, "print")
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("_two_networks")
 def test_the_routers_filter_applies_between_networks(lab, isolation, pipeline):
     wait_until(lambda: lab.alice.reaches(lab.printer), "the way through the router")

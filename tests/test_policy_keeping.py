@@ -106,6 +106,7 @@ def test_each_change_is_a_revision_that_can_be_rolled_back(lab, isolation):
     assert lab.bob.reaches(lab.web, timeout=5)
 
 
+@pytest.mark.slow
 def test_the_console_shows_a_revision_and_rolls_back(lab, isolation, console):
     before = isolation.get("policy")
     isolation.put_rule("bob-browses", lab.bob.ip, "web")
@@ -121,6 +122,7 @@ def test_the_console_shows_a_revision_and_rolls_back(lab, isolation, console):
     assert isolation.get("policy") == before
 
 
+@pytest.mark.slow
 def test_a_proposal_is_pruned_by_ticking_rows(lab, isolation, console):
     isolation.edit_policy(auditMode=ALL)
     assert lab.bob.reaches(lab.printer, timeout=5)
@@ -149,6 +151,7 @@ def test_one_port_switch_or_group_is_enforced_first(lab, isolation, portal, scop
     assert downloads[1].is_flowing()
 
 
+@pytest.mark.slow
 def test_an_imported_device_gets_its_types_rules_once_it_is_confirmed(lab, isolation, console):
     rule = {"name": "scan", "from": "$printers", "service": "web"}
     rules = [*isolation.get("policy")["rules"], rule]

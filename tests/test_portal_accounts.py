@@ -29,15 +29,22 @@ def test_an_account_is_added_changed_and_removed_from_the_shell(lab, portal):
         "password"
     ]
     visit = portal.visit(lab.bob, "temp", password)
+    visit.post("password", current=password, password="one of my own").expect(200)
     assert visit.state()["user"]["groups"] == ["staff", "guests"]
     assert [each["user"] for each in cli_json(lab, "isolation:sessions")["sessions"]] == ["temp"]
 
     cli_json(lab, "isolation:account-set", "--disable", "temp")
     visit.request("GET", "/api/state").expect(401)
-    visit.sign_in("temp", password).expect(401)
+    visit.sign_in("temp", "one of my own").expect(401)
     disabled = cli_json(lab, "isolation:accounts", "--where", "disabled=true")["accounts"]
     assert disabled == [
-        {"name": "temp", "displayName": "", "groups": ["staff", "guests"], "disabled": True}
+        {
+            "name": "temp",
+            "displayName": "",
+            "groups": ["staff", "guests"],
+            "disabled": True,
+            "mustChangePassword": False,
+        }
     ]
 
     cli_json(lab, "isolation:account-remove", "temp")

@@ -119,6 +119,24 @@ def test_a_dry_run_asks_the_directory_whether_a_group_has_members(lab, portal, s
     assert warnings == ['service web names the group "*lerks", which nobody is in']
 
 
+def test_a_groups_only_member_needs_an_operator_to_approve(lab, portal, slapd):
+    portal.put("directory", slapd.settings).expect(200)
+    slapd.modify(
+        f"dn: cn=Clerks,ou=groups,{BASE}\nchangetype: add\n"
+        f"objectClass: groupOfNames\nmember: {CLERK}\n"
+    )
+    portal.edit_service("web", approvers="clerks")
+    portal.edit_service("media", approvers=["clerks", "staff"])
+    lab.undo.callback(lab.rest.post, f"{ADMIN}/users/clerk/sign-out")
+    clerk = portal.visit(lab.alice, "clerk")
+
+    for service in ("web", "media"):
+        clerk.post("request", service=service, seconds=60, reason="Filing").expect(200)
+
+    assert clerk.service("web")["request"]["needsOperator"]
+    assert "needsOperator" not in clerk.service("media")["request"]
+
+
 def test_wrong_names_and_passwords_are_refused(lab, portal, slapd):
     portal.put("directory", slapd.settings).expect(200)
     visit = Visit(lab.mallory.node)

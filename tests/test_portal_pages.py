@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from bulkhead_lab.portal import PASSWORDS
+from bulkhead_lab.portal import ADMIN, PASSWORDS
 from support import comes_true, wait_until
 from support.portal import PASSWORD
 
@@ -179,6 +179,53 @@ def test_many_services_can_be_searched(portal, open_portal):
 
     page.get_by_label("Find a service").press_sequentially("LAB-70")
     expect(page.get_by_role("heading", level=2)).to_have_text(["lab-70"])
+
+
+@pytest.mark.slow
+def test_forty_services_fit_a_phone_with_bundles_and_favourites(lab, portal, open_portal):
+    portal.add_account("busy", "staff", "design")
+    more = [
+        {"name": f"tool-{n}", "addresses": f"10.0.9.{n}", "protocols": "icmp", "groups": "design"}
+        | {"description": "Drawings and their versions", "bundles": ["Design"] if n <= 2 else []}
+        for n in range(1, 37)
+    ]
+    portal.edit_policy(lambda policy: policy["services"].extend(more))
+    portal.edit_service("web", bundles="Design")
+    page = open_portal("alice", "busy", PASSWORD, viewport={"width": 375, "height": 667})
+    assert page.evaluate("() => document.documentElement.scrollHeight") < 4 * 667
+    title = page.get_by_role("banner").get_by_text("Network access")
+    assert title.evaluate("title => title.scrollWidth <= title.clientWidth")
+
+    press(page, "Favourite tool-30")
+    expect(page.get_by_role("heading", level=2)).to_have_text(["tool-30"])
+    press(page, "Switch on Design (3)")
+    press(page.get_by_role("dialog"), "Switch on")
+
+    cards = ["tool-30", "web", "tool-1", "tool-2"]
+    expect(page.get_by_role("heading", level=2)).to_have_text(cards)
+    assert lab.alice.reaches(lab.web, timeout=5)
+    assert portal.visit(lab.bob, "busy").service("tool-30")["favourite"]
+
+
+@pytest.mark.slow
+def test_a_one_time_password_is_replaced_before_anything_opens(lab, portal, open_portal):
+    lab.undo.callback(lab.rest.delete, f"{ADMIN}/accounts/starter")
+    account = {"name": "starter", "groups": "staff"}
+    issued = lab.rest.post(f"{ADMIN}/accounts", account).expect(201).json["password"]
+    portal.edit_service("web", standingGroups="staff")
+    page = open_portal("alice", sign_in=False, viewport={"width": 375, "height": 667})
+    page.get_by_label("User name").fill("starter")
+    page.get_by_label("Password").fill(issued)
+    press(page, "Sign in")
+
+    page.get_by_label("One-time password").fill(issued)
+    assert portal.grants("starter") == []
+    page.get_by_label("New password (").fill(PASSWORD)
+    page.get_by_label("New password again").fill(PASSWORD)
+    press(page, "Change password")
+
+    expect(item(page, "web").get_by_role("timer")).to_be_visible()
+    assert lab.alice.reaches(lab.web, timeout=5)
 
 
 @pytest.mark.slow

@@ -77,6 +77,7 @@ def lease(mac, old, new):
     return [bytes(headers / UDP(sport=68, dport=67) / message) for message in messages]
 
 
+@pytest.mark.slow
 def test_a_grant_and_its_user_follow_a_new_lease_and_leave_the_old_address(lab, isolation, portal):
     lab.undo.callback(isolation.forget_devices)
     old, new = lab.guest.dhcp()["address"], "10.0.8.199"

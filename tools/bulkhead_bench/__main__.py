@@ -24,6 +24,7 @@ from bulkhead_bench import (
     isolation_revoke,
     isolation_roam,
     operations,
+    portal_import,
     qosprobe,
     soak,
 )
@@ -60,6 +61,7 @@ BENCHMARKS: dict[str, Benchmark] = {
     "qosprobe.guarantee": qosprobe.guarantee,
     "cluster.failover": cluster_failover.failover,
     "operations": operations.costs,
+    "portal.import": portal_import.checking,
     "soak": soak.soak,
 }
 

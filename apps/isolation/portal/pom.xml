@@ -33,11 +33,6 @@
       <artifactId>unboundid-ldapsdk</artifactId>
       <version>7.0.3</version>
     </dependency>
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-csv</artifactId>
-      <version>1.10.0</version>
-    </dependency>
     <!-- The oldest versions that a supported ONOS exports. -->
     <dependency>
       <groupId>org.eclipse.jetty</groupId>
@@ -62,7 +57,7 @@
           <instructions>
             <Export-Package>org.bulkhead.isolation.portal.api</Export-Package>
             <Private-Package>org.bulkhead.isolation.portal.*</Private-Package>
-            <Embed-Dependency>unboundid-ldapsdk,commons-csv</Embed-Dependency>
+            <Embed-Dependency>unboundid-ldapsdk</Embed-Dependency>
             <!-- The exclusions are what the LDAP SDK looks for by reflection, for features that are not used. -->
             <Import-Package>
               !com.ibm.*, !com.sun.*, !sun.*, !com.unboundid.directory.*,

@@ -9,7 +9,7 @@ import { get, list, request } from "../lib/rest.js";
  * @typedef {Tuple & {sourcePort: number | null, service: string | null, basis: string,
  *   decidedBy: string | null, until: string | null, path: Hop[],
  *   firewall: string | null}} Decision
- * @typedef {Decision & {started: string, lastActive: string, packets: number}} Connection
+ * @typedef {Decision & {user: string | null, started: string, lastActive: string, packets: number}} Connection
  * @typedef {{switch: string, priority: number, hardTimeout: number, match: string[],
  *   actions: string[]}} FlowRule
  * @typedef {Decision & {verdict: string, reason: string, obstacle: string | null,
@@ -17,12 +17,13 @@ import { get, list, request } from "../lib/rest.js";
  * @typedef {Tuple & {kind: string, answered: boolean, count: number, first: string,
  *   last: string}} Observation
  * @typedef {{id: string, address: string, service: string, user: string | null,
+ *   grantedTo?: string, reason?: string, skipsApproval?: boolean,
  *   grantedBy: string, created: string, expires: string}} Grant
  * @typedef {{id: string, attachment: string, vlan: number | null, mac: string,
  *   addresses: string[], learntFrom: Record<string, string>, since: string,
- *   user: string | null}} Binding
- * @typedef {{mac: string, name: string, description: string, type: string, origin: string, addresses: string[],
- *   attachment: string | null}} Candidate
+ *   user: string | null, router: string | null, services: string[]}} Binding
+ * @typedef {{mac: string, name: string, description: string, type: string, origin: string,
+ *   addresses: string[], attachment: string | null}} Candidate
  * @typedef {{number: number, time: string, author: string, from: string, etag: string,
  *   summary: string}} Revision
  * @typedef {{mac: string, address: string, reason: string, by: string, since: string}} Quarantine
@@ -30,7 +31,8 @@ import { get, list, request } from "../lib/rest.js";
  *   message: string, count: number, details?: Record<string, string>}} AuditEvent
  * @typedef {{name: string, description?: string, addresses: string[], protocols: string[],
  *   ports?: (number | string)[], attachment?: string, router?: string, groups?: string[],
- *   approvers?: string, maxSeconds: number, hostnames?: string[], senders?: string[],
+ *   standingGroups?: string[], approvers?: string | string[],
+ *   maxSeconds: number, hostnames?: string[], senders?: string[],
  *   helper?: string}} Service
  * @typedef {{name: string, description?: string, from: string[], service?: string,
  *   services?: string[]}} Rule

@@ -9,11 +9,13 @@ import { events } from "./api.js";
 
 /** @type {Record<string, Tone>} */
 const TONES = { alerts: "bad", denials: "warn" };
+/** Alerts that say that a trouble is over. */
+const RECOVERIES = ["firewall-up"];
 
 /** @type {Column<AuditEvent>[]} */
 const COLUMNS = [
   { title: "Time", cell: (row) => absolute(row.time) },
-  { title: "Event", cell: (row) => badge(row.type, TONES[row.stream]) },
+  { title: "Event", cell: (row) => badge(row.type, toneOf(row)) },
   { title: "Who", cell: (row) => twoLines(row.actor, row.from) },
   {
     title: "Message",
@@ -26,7 +28,7 @@ const COLUMNS = [
 export const auditLogPage = {
   id: "audit-log",
   title: "Audit log",
-  summary: "Changes, alerts and denials, newest first.",
+  summary: "Changes, alerts, denials and the use of grants, newest first.",
   icon: "M5 3h14v18H5zM9 8h6M9 12h6M9 16h3",
   render: (context) => [
     listTable(context, {
@@ -41,6 +43,7 @@ export const auditLogPage = {
             ["changes", "Changes"],
             ["alerts", "Alerts"],
             ["denials", "Denials"],
+            ["usage", "Use of grants"],
           ],
         },
       ],
@@ -48,6 +51,11 @@ export const auditLogPage = {
     }),
   ],
 };
+
+/** @param {AuditEvent} event */
+function toneOf({ stream, type }) {
+  return RECOVERIES.includes(type) ? "good" : TONES[stream];
+}
 
 /** @param {AuditEvent} event */
 function eventDetails({ count, message, details = {} }) {

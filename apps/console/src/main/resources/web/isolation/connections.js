@@ -12,7 +12,7 @@ import { basisBadge, pathText, target } from "./cells.js";
 
 /** @type {Column<Connection>[]} */
 const COLUMNS = [
-  { title: "From", cell: (row) => code(endpoint(row.source, row.sourcePort)) },
+  { title: "From", cell: (row) => twoLines(code(endpoint(row.source, row.sourcePort)), row.user) },
   { title: "To", cell: (row) => twoLines(row.service ?? "no service", code(target(row))) },
   {
     title: "Allowed by",

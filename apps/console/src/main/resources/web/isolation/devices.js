@@ -4,7 +4,7 @@
 import { h } from "../lib/dom.js";
 import { ask, input } from "../lib/form.js";
 import { relative } from "../lib/format.js";
-import { badge, button, code, codeLines, twoLines } from "../lib/parts.js";
+import { badge, button, code, codeLines, notice, twoLines } from "../lib/parts.js";
 import { allRows, request } from "../lib/rest.js";
 import { actions, listTable } from "../lib/table.js";
 import { portName, withSwitchNames } from "../map/topology.js";
@@ -40,7 +40,11 @@ export const devicesPage = {
       columns: [
         {
           title: "Addresses",
-          cell: (row) => [codeLines(row.addresses), row.quarantined && badge("quarantined", "bad")],
+          cell: (row) => [
+            codeLines(row.addresses),
+            roleBadges(row),
+            row.quarantined && badge("quarantined", "bad"),
+          ],
         },
         { title: "MAC", cell: (row) => twoLines(code(row.mac), row.user) },
         {
@@ -78,10 +82,16 @@ function origins({ learntFrom }) {
 }
 
 /** @param {Device} device */
-function deviceButtons({ id, mac, addresses: [address], quarantined }) {
+function deviceButtons(device) {
+  const {
+    id,
+    mac,
+    addresses: [address],
+    quarantined,
+  } = device;
   const free = address && [
     button("Grant", () => grant(address)),
-    button("Quarantine", () => quarantine(address), "danger"),
+    button("Quarantine", () => quarantine(device, address), "danger"),
   ];
   return [
     quarantined ? button("Release", () => release(mac, address ?? mac)) : free,
@@ -89,11 +99,25 @@ function deviceButtons({ id, mac, addresses: [address], quarantined }) {
   ];
 }
 
-/** @param {string} address */
-function quarantine(address) {
+/** @param {Device} device */
+function roleBadges({ router, services }) {
+  return [
+    router && badge(`router ${router}`),
+    services.length > 0 && badge(`serves ${services.join(", ")}`),
+  ];
+}
+
+/**
+ * @param {Device} device
+ * @param {string} address
+ */
+function quarantine({ router, services }, address) {
+  const lost = [...services, ...(router ? [`all that lies behind the router ${router}`] : [])];
   return ask({
     title: `Quarantine ${address}?`,
     body: [
+      lost.length > 0 &&
+        notice("warn", "Others depend on it.", `Everybody loses ${lost.join(", ")}.`),
       h("p", {}, "Its connections are cut, and it reaches nothing but DHCP until it is released."),
       input("Reason", { name: "reason" }, "Goes into the audit log."),
     ],

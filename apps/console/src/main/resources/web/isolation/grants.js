@@ -1,10 +1,10 @@
 /** @import { Page } from "../lib/page.js" */
 /** @import { Grant } from "./api.js" */
-import { h } from "../lib/dom.js";
+import { h, patch } from "../lib/dom.js";
 import { ask, input, select } from "../lib/form.js";
 import { duration, relative } from "../lib/format.js";
 import { link } from "../lib/page.js";
-import { button, code } from "../lib/parts.js";
+import { badge, button, code, notice, twoLines } from "../lib/parts.js";
 import { allRows, request } from "../lib/rest.js";
 import { actions, listTable } from "../lib/table.js";
 import { BASE, grants, services } from "./api.js";
@@ -24,8 +24,14 @@ export const grantsPage = {
       columns: [
         { title: "Device", cell: (row) => code(row.address) },
         { title: "Service", cell: (row) => h("strong", {}, row.service) },
-        { title: "User", cell: (row) => row.user ?? "–" },
-        { title: "Granted by", cell: (row) => row.grantedBy },
+        { title: "User", cell: (row) => row.user ?? row.grantedTo ?? "–" },
+        {
+          title: "Granted by",
+          cell: (row) => [
+            twoLines(row.grantedBy, row.reason),
+            row.skipsApproval && badge("without approval", "warn"),
+          ],
+        },
         { title: "Ends", cell: (row) => relative(row.expires) },
         {
           title: "Traffic",
@@ -47,21 +53,36 @@ export const grantsPage = {
  * @param {string | null} [service]
  */
 export async function grant(address, service) {
-  const names = (await allRows(services)).map(({ name }) => name);
+  const all = await allRows(services);
+  const names = all.map(({ name }) => name);
   if (names.length === 0) {
     throw new Error("The policy has no service to grant. Add one on the Policy page.");
   }
+  const choice = select(
+    "Service",
+    "service",
+    names.map((name) => [name, name]),
+    service,
+  );
+  const warning = h("div", { role: "status" });
+  function warn() {
+    const approvers = all.find(
+      ({ name }) => name === choice.querySelector("select")?.value,
+    )?.approvers;
+    const text = `Users need it from ${[approvers].flat().join(" or ")}. The audit log will say so.`;
+    patch(warning, approvers && notice("warn", "This skips an approval.", text));
+  }
+  choice.onchange = warn;
+  warn();
   return ask({
     title: "New grant",
     body: [
       input("Device's address", { name: "address", value: address, required: true }),
-      select(
-        "Service",
-        "service",
-        names.map((name) => [name, name]),
-        service,
-      ),
+      choice,
+      warning,
       durationField("For"),
+      input("User", { name: "user" }, "If not the one who last signed in on the device"),
+      input("Reason", { name: "reason" }, "Goes into the audit log and the access report."),
     ],
     confirm: "Grant",
     async action(values) {

@@ -1,4 +1,5 @@
 /** @import { App } from "../lib/page.js" */
+import { accessReportPage } from "./access-report.js";
 import { loadStatus } from "./api.js";
 import { auditLogPage } from "./audit-log.js";
 import { auditModePage } from "./audit-mode.js";
@@ -6,6 +7,7 @@ import { connectionsPage } from "./connections.js";
 import { devicesPage } from "./devices.js";
 import { grantsPage } from "./grants.js";
 import { mapPage } from "./map.js";
+import { peoplePage, waitingForOperator } from "./people/index.js";
 import { policyPage } from "./policy.js";
 import { switchesPage } from "./switches.js";
 import { tracePage } from "./trace.js";
@@ -17,12 +19,14 @@ export default {
     mapPage,
     connectionsPage,
     grantsPage,
+    peoplePage,
     devicesPage,
     switchesPage,
     tracePage,
     policyPage,
     auditModePage,
     auditLogPage,
+    accessReportPage,
   ],
-  warnings: async () => (await loadStatus()).warnings,
+  warnings: async () => [...(await loadStatus()).warnings, ...(await waitingForOperator())],
 };

@@ -9,7 +9,7 @@ import { review } from "./review.js";
  * @typedef {object} Field
  * @property {string} name
  * @property {string} label
- * @property {"list" | "number"} [type]
+ * @property {"list" | "names" | "number"} [type]
  * @property {boolean} [required]
  * @property {string} [hint]
  */
@@ -38,8 +38,25 @@ const FORMS = {
       { name: "ports", label: "Ports", type: "list", hint: "As in 443, 8000-8010, udp/53" },
       { name: "attachment", label: "Switch and port", hint: "As in s4/2" },
       { name: "router", label: "Behind router", hint: "Instead of a switch and port" },
-      { name: "groups", label: "Groups", type: "list", hint: "Who may enable it; * for all" },
-      { name: "approvers", label: "Approving group", hint: "Empty if it needs no approval" },
+      { name: "groups", label: "Groups", type: "names", hint: "Who may enable it; * for all" },
+      {
+        name: "standingGroups",
+        label: "Standing for",
+        type: "names",
+        hint: "Groups that have it from sign-in",
+      },
+      {
+        name: "approvers",
+        label: "Approvers",
+        type: "names",
+        hint: "Groups; empty if it needs no approval",
+      },
+      {
+        name: "bundles",
+        label: "Bundles",
+        type: "names",
+        hint: "Users switch a bundle on at once",
+      },
       { name: "maxSeconds", label: "Longest grant", type: "number", hint: "In seconds" },
       { name: "inspection", label: "Inspection", hint: "none, stateful or application" },
       { name: "qosClass", label: "QoS class", hint: "One of the policy's qosClasses" },
@@ -126,11 +143,11 @@ async function locate(section, name) {
  * @param {Field} field
  * @param {string} text
  */
-function parse({ name, type }, text) {
+function parse({ type }, text) {
   if (text === "") {
     return undefined;
   }
-  if (name === "groups") {
+  if (type === "names") {
     return names(text); // a directory's groups have spaces in their names
   }
   if (type === "list") {

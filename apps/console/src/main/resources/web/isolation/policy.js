@@ -2,9 +2,9 @@
 /** @import { Rule, Service } from "./api.js" */
 import { h } from "../lib/dom.js";
 import { duration } from "../lib/format.js";
-import { link } from "../lib/page.js";
 import { button, code, codeLines, twoLines } from "../lib/parts.js";
 import { actions, listTable } from "../lib/table.js";
+import { tabbed } from "../lib/tabs.js";
 import { portName, withSwitchNames } from "../map/topology.js";
 import { rules, services } from "./api.js";
 import { documentView } from "./policy-document.js";
@@ -24,18 +24,7 @@ export const policyPage = {
   title: "Policy",
   summary: "What there is to reach, and who may. Every change is tried out before it is saved.",
   icon: "M12 3l8 3v6c0 5-4 8-8 9-4-1-8-4-8-9V6zM9 12l2 2 4-4",
-  render(context) {
-    const chosen = VIEWS.find(({ id }) => id === context.params.get("view")) ?? VIEWS[0];
-    const tabs = VIEWS.map(({ id, title }) =>
-      h(
-        "a",
-        { href: link("policy", { view: id }), "aria-current": id === chosen.id && "page" },
-        title,
-      ),
-    );
-    const menu = h("nav", { class: "tabs", "aria-label": "Parts of the policy" }, tabs);
-    return [menu, chosen.render(context)];
-  },
+  render: (context) => tabbed(context, "Parts of the policy", VIEWS),
 };
 
 /** @param {Context} context */
@@ -93,12 +82,13 @@ function place({ attachment, router, senders }) {
 }
 
 /** @param {Service} service */
-function portalTerms({ groups, approvers, maxSeconds }) {
-  if (!groups) {
-    return "–";
-  }
-  const approval = approvers ? `, approved by ${approvers}` : "";
-  return twoLines(groups.join(", "), `up to ${duration(maxSeconds)}${approval}`);
+function portalTerms({ groups, standingGroups, approvers, maxSeconds }) {
+  const approval = approvers ? `, approved by ${[approvers].flat().join(" or ")}` : "";
+  return [
+    groups && twoLines(groups.join(", "), `up to ${duration(maxSeconds)}${approval}`),
+    standingGroups && twoLines(standingGroups.join(", "), "from sign-in"),
+    !groups && !standingGroups && "–",
+  ];
 }
 
 /** @param {"services" | "rules"} section */

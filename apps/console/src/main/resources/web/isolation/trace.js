@@ -83,7 +83,7 @@ function traceForm(params) {
   const form = h(
     "form",
     { class: "inline" },
-    input("Source", { ...named("source"), required: true, placeholder: "IP address" }),
+    input("Source", { ...named("source"), required: true, placeholder: "IP address or user" }),
     input("Destination", { ...named("destination"), required: true, placeholder: "IP address" }),
     select(
       "Protocol",

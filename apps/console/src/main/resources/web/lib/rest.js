@@ -30,11 +30,15 @@ export class RestError extends Error {
 /**
  * @param {string} method
  * @param {string} path
- * @param {{query?: Query, body?: unknown, headers?: Record<string, string>}} options A body that
- *   is a string or a file is sent as it is.
+ * @param {{query?: Query, body?: unknown, headers?: Record<string, string>, timeoutMs?: number}} options
+ *   A body that is a string or a file is sent as it is.
  * @returns {Promise<{json: any, headers: Headers}>}
  */
-export async function request(method, path, { query = {}, body, headers = {} } = {}) {
+export async function request(
+  method,
+  path,
+  { query = {}, body, headers = {}, timeoutMs = TIMEOUT_MS } = {},
+) {
   const type = body === undefined ? undefined : { "Content-Type": "application/json" };
   let response;
   let text;
@@ -45,7 +49,7 @@ export async function request(method, path, { query = {}, body, headers = {} } =
       headers: { Accept: "application/json", ...type, ...headers },
       body: typeof body === "string" || body instanceof Blob ? body : JSON.stringify(body),
       cache: "no-store",
-      signal: AbortSignal.timeout(TIMEOUT_MS),
+      signal: AbortSignal.timeout(timeoutMs),
     });
     text = await response.text();
   } catch {

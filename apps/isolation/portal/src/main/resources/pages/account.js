@@ -27,6 +27,14 @@ export function signInPage() {
   ];
 }
 
+export function firstPasswordPage() {
+  return [
+    h("h1", {}, "Choose a password"),
+    h("p.muted", {}, "The one that you were given opens nothing until you replace it."),
+    passwordForm("form.card", null, "One-time password"),
+  ];
+}
+
 /** @param {State} state */
 export function accountPage({ user }) {
   return [
@@ -49,7 +57,16 @@ export function accountPage({ user }) {
       ),
     ),
     user.local
-      ? passwordForm()
+      ? passwordForm(
+          "form.card.narrow",
+          h(
+            "div",
+            {},
+            h("h2", {}, "Change password"),
+            h("p.muted.small", {}, "This signs your other devices out."),
+          ),
+          "Current password",
+        )
       : h(
           "p.muted",
           {},
@@ -58,20 +75,16 @@ export function accountPage({ user }) {
   ];
 }
 
-function passwordForm() {
+/** @param {string} selector @param {unknown} heading @param {string} current the old password's label */
+function passwordForm(selector, heading, current) {
   const fields = [
-    h(
-      "div",
-      {},
-      h("h2", {}, "Change password"),
-      h("p.muted.small", {}, "This signs your other devices out."),
-    ),
-    password("Current password", "current", "current-password"),
+    heading,
+    password(current, "current", "current-password"),
     password("New password (8 characters or more)", "password", "new-password", 8),
     password("New password again", "again", "new-password"),
   ];
   return form(
-    "form.card.narrow",
+    selector,
     fields,
     h("button.primary", { type: "submit" }, "Change password"),
     async ({ again, ...values }, element) => {

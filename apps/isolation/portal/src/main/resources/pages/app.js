@@ -1,10 +1,11 @@
 // The frame around the pages, and the loop that keeps them current.
-import { accountPage, signInPage } from "./account.js";
+import { accountPage, firstPasswordPage, signInPage } from "./account.js";
 import { approvalsPage, pending } from "./approvals.js";
 import { blockedPage, fixable } from "./blocked.js";
+import { servicesPage } from "./catalogue.js";
 import { devicesPage } from "./devices.js";
 import { find, h, patch } from "./dom.js";
-import { isOn, servicesPage } from "./services.js";
+import { isOn } from "./services.js";
 import { refresh, send, store } from "./store.js";
 import { ask, button, pill, toast } from "./widgets.js";
 
@@ -46,11 +47,18 @@ function render() {
   const { state, trouble } = store;
   if (state === undefined && !trouble) return;
   if (!state) document.querySelector("dialog")?.close();
-  patch(root, state ? frame(state) : [alone()]);
+  const ready = state && !state.user.mustChangePassword;
+  patch(root, ready ? frame(state) : [state ? newcomer() : alone()]);
   const key = find("main").dataset.key ?? "";
-  if (key !== shownKey) root.querySelector(state ? "h1" : "input")?.focus({ preventScroll: true });
+  if (key !== shownKey) root.querySelector(ready ? "h1" : "input")?.focus({ preventScroll: true });
   shownKey = key;
   if (state) announceAnswers(state);
+}
+
+function newcomer() {
+  document.title = "Choose a password · Network access";
+  const signOut = button("button.quiet", "Sign out", () => send("sign-out"));
+  return h("main.alone", { "data-key": "first-password" }, logo(44), firstPasswordPage(), signOut);
 }
 
 function alone() {

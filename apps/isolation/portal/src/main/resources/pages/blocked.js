@@ -64,6 +64,6 @@ function remedy(service, named) {
   const suffix = named ? ` ${service.name}` : "";
   if (isOpen(service)) return pill(`Now on${suffix && `:${suffix}`}`, "good");
   if (isWaiting(service)) return pill(`Waiting${suffix && `:${suffix}`}`, "wait");
-  const verb = service.approvers ? "Request" : "Switch on";
+  const verb = service.approvers.length > 0 ? "Request" : "Switch on";
   return button("button.primary", verb + suffix, () => askFor(service), `${verb} ${service.name}`);
 }

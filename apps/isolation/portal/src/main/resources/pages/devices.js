@@ -98,7 +98,7 @@ function grantRow(grant, connections) {
             "tbody",
             {},
             connections.map((each) =>
-              cells("td", [each.target, each.sourcePort || "–", ago(each.started)]),
+              cells("td", [each.target, each.sourcePort ?? "–", ago(each.started)]),
             ),
           ),
         ),

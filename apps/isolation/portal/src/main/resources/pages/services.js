@@ -1,56 +1,13 @@
-// The services that the user may switch on for this device.
+// One service: its state, its card, and what the user can do with it.
 import { find, h } from "./dom.js";
 import { send, store } from "./store.js";
 import { ago, choices, clock, countdown, duration, secondsLeft, secondsSince } from "./time.js";
-import { ask, button, empty, field, intro, pill } from "./widgets.js";
+import { ask, button, field, pill } from "./widgets.js";
 
-/** @import { Grant, Service, State } from "./types.js" */
+/** @import { Grant, Service } from "./types.js" */
 
-const SEARCH_FROM = 7;
-const MAX_SHOWN = 60;
 const USUAL_SECONDS = 3600;
 const SOON_SECONDS = 300;
-
-let search = "";
-
-/** @param {State} state */
-export function servicesPage({ services, devices }) {
-  const address = devices.find((device) => device.current)?.addresses[0];
-  const box =
-    services.length >= SEARCH_FROM &&
-    h("input", {
-      type: "search",
-      placeholder: "Find a service",
-      "aria-label": "Find a service",
-      value: search,
-      /** @param {{ target: HTMLInputElement }} event */
-      oninput({ target }) {
-        search = target.value;
-        store.onchange();
-      },
-    });
-  const query = box ? search.trim().toLowerCase() : "";
-  const found = services.filter(({ name, description }) =>
-    `${name} ${description}`.toLowerCase().includes(query),
-  );
-  const shown = found.filter((service, index) => index < MAX_SHOWN || service.grant);
-  return [
-    intro(
-      "Services",
-      `Switch on what you need. It opens for this device${address ? ` (${address})` : ""} only.`,
-      box,
-    ),
-    found.length > 0 && h("ul.grid", {}, shown.map(card)),
-    shown.length < found.length &&
-      h("p.muted", {}, `There are ${found.length - shown.length} more. Search to find them.`),
-    services.length === 0 &&
-      empty(
-        "No services for you yet",
-        "None is open to your groups. The network team can change that.",
-      ),
-    services.length > 0 && found.length === 0 && empty("Nothing matches", "Try another word."),
-  ];
-}
 
 /** @param {Grant | undefined} grant @returns {grant is Grant} */
 export function isOn(grant) {
@@ -89,7 +46,7 @@ export function askFor(service) {
   const more = isOn(service.grant);
   const limit = `The time left can be at most ${duration(service.maxSeconds)}.`;
   const fields = [field(more ? "Add" : "For", "select", { name: "seconds" }, options(service))];
-  if (!approvers) {
+  if (approvers.length === 0) {
     return ask({
       title: `${more ? "Extend" : "Switch on"} ${name}`,
       text: limit,
@@ -100,7 +57,7 @@ export function askFor(service) {
   }
   return ask({
     title: more ? `Request more time for ${name}` : `Request ${name}`,
-    text: `This needs approval from ${approvers}. ${more ? limit : "The time starts when it is given."}`,
+    text: `This needs approval from ${approvers.join(" or ")}. ${more ? limit : "The time starts when it is given."}`,
     fields: [
       fields,
       field("Reason", "textarea", {
@@ -126,16 +83,16 @@ async function enable(name, seconds) {
   return grant && `${name} is on until ${clock(grant.expires)}.`;
 }
 
-/** @param {Service} service */
-function options({ maxSeconds }) {
-  const usual = Math.min(USUAL_SECONDS, maxSeconds);
+/** @param {{ maxSeconds: number, standing?: boolean }} service */
+export function options({ maxSeconds, standing }) {
+  const usual = standing ? maxSeconds : Math.min(USUAL_SECONDS, maxSeconds);
   return choices(maxSeconds).map((value) =>
     h("option", { value, selected: value === usual }, duration(value)),
   );
 }
 
 /** @param {Service} service */
-function card(service) {
+export function card(service) {
   const { name, description, grant, otherGrant } = service;
   return h(
     isOn(grant) ? "li.card.on" : "li.card",
@@ -160,24 +117,64 @@ function card(service) {
         `Somebody else has opened it for this device until ${clock(otherGrant.expires)}.`,
       ),
     requestNote(service),
-    h("div.actions", { "data-key": "actions" }, actions(service)),
+    h("div.actions", { "data-key": "actions" }, actions(service), star(service)),
   );
+}
+
+/**
+ * One line, for a long list.
+ * @param {Service} service
+ */
+export function row(service) {
+  const { name, description, grant } = service;
+  const verb = service.approvers.length > 0 ? "Request" : "Switch on";
+  return h(
+    isOn(grant) ? "li.brief.on" : "li.brief",
+    { "data-key": name, "aria-label": name },
+    star(service),
+    h(
+      "p",
+      {},
+      h("strong", {}, name),
+      " ",
+      h(
+        "span.muted.small",
+        {},
+        isOn(grant) ? `On for ${duration(secondsLeft(grant.expires), 1)}` : description,
+      ),
+    ),
+    isOn(grant)
+      ? switchOff(grant, "button.quiet")
+      : button("button.quiet", verb, () => askFor(service), `${verb} ${name}`),
+  );
+}
+
+/** @param {Service} service */
+function star({ name, favourite }) {
+  const toggle = () => send("favourite", { service: name, favourite: !favourite });
+  const element = button("button.quiet.star", favourite ? "★" : "☆", toggle, `Favourite ${name}`);
+  element.dataset.key = "star";
+  element.setAttribute("aria-pressed", `${favourite}`);
+  return element;
 }
 
 /** @param {Service} service */
 function status(service) {
   if (isOpen(service)) return pill("On", "good");
   if (isWaiting(service)) return pill("Waiting", "wait");
-  return pill(service.approvers ? "Needs approval" : "Off");
+  return pill(service.approvers.length > 0 ? "Needs approval" : "Off");
 }
 
 /** @param {Service} service */
 function requestNote({ request, approvers, grant }) {
   if (request?.state === "pending") {
+    const to = request.needsOperator
+      ? `Nobody else is in ${approvers.join(" or ")}, so it was sent to the network team`
+      : `Sent to ${approvers.join(" or ")}`;
     return h(
       "p.note.wait",
       {},
-      `Sent to ${approvers} ${ago(request.created)}, for ${duration(request.seconds)}. The answer will appear here.`,
+      `${to} ${ago(request.created)}, for ${duration(request.seconds)}. The answer will appear here.`,
     );
   }
   if (!request || secondsSince(request.changed) > 86_400) return null;
@@ -194,7 +191,8 @@ function requestNote({ request, approvers, grant }) {
 
 /** @param {Service} service */
 function actions(service) {
-  const { name, grant, approvers, request } = service;
+  const { name, grant, request } = service;
+  const needsApproval = service.approvers.length > 0;
   const off = isOn(grant) && switchOff(grant);
   if (request?.state === "pending") {
     return [
@@ -208,18 +206,18 @@ function actions(service) {
     ];
   }
   if (off) {
-    const text = approvers ? "Request more time" : "Extend";
+    const text = needsApproval ? "Request more time" : "Extend";
     return [
       button(
         "button",
         text,
         () => askFor(service),
-        approvers ? `${text} for ${name}` : `${text} ${name}`,
+        needsApproval ? `${text} for ${name}` : `${text} ${name}`,
       ),
       off,
     ];
   }
-  if (approvers)
+  if (needsApproval)
     return button("button.primary", "Request", () => askFor(service), `Request ${name}`);
   const id = `seconds-${name}`;
   const chosen = () => /** @type {HTMLSelectElement} */ (find(`#${CSS.escape(id)}`)).value;

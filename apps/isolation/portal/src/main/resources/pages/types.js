@@ -14,6 +14,7 @@
  * @property {"pending" | "approved" | "declined" | "withdrawn" | "lapsed"} state
  * @property {string} created
  * @property {string} changed
+ * @property {boolean} [needsOperator]
  * @property {string} [closedBy]
  * @property {string} [comment]
  *
@@ -21,12 +22,15 @@
  * @property {string} name
  * @property {string} description
  * @property {number} maxSeconds
- * @property {string | null} approvers
+ * @property {string[]} approvers none if this user needs no approval
+ * @property {boolean} standing
+ * @property {string[]} bundles
+ * @property {boolean} favourite
  * @property {Grant} [grant] the user's own, on this device
  * @property {Grant} [otherGrant] an operator's or another user's
  * @property {AccessRequest} [request] the latest from this device
  *
- * @typedef {{ service: string, target: string, sourcePort: number, started: string }} Connection
+ * @typedef {{ service: string, target: string, sourcePort: number | null, started: string }} Connection
  *
  * @typedef {object} Device
  * @property {string} id
@@ -47,6 +51,7 @@
  * @property {string[]} groups
  * @property {boolean} local
  * @property {boolean} approver
+ * @property {boolean} mustChangePassword
  *
  * @typedef {object} State
  * @property {string} now

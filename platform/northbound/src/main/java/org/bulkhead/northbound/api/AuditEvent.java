@@ -3,6 +3,7 @@ package org.bulkhead.northbound.api;
 import com.google.common.collect.ImmutableMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.bulkhead.runtime.api.Json;
 
@@ -15,7 +16,9 @@ public final class AuditEvent {
         /** What devices did that an operator should look at. */
         ALERTS,
         /** Traffic that the policy does not allow. */
-        DENIALS;
+        DENIALS,
+        /** That a grant was used. Never coalesced. */
+        USAGE;
 
         @Override
         public String toString() {
@@ -74,6 +77,11 @@ public final class AuditEvent {
                 .put(name, value.toString())
                 .build();
         return new AuditEvent(this, message, more, stored, inForce);
+    }
+
+    /** The same, if there is a value. */
+    public AuditEvent withAny(String name, Optional<?> value) {
+        return value.map(present -> with(name, present)).orElse(this);
     }
 
     /** A change that has taken effect and is on its way to storage. The log calls it done only once it is there. */

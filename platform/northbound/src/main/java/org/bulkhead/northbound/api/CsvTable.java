@@ -15,11 +15,13 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import lombok.AccessLevel;
 import lombok.RequiredArgsConstructor;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
+import org.apache.commons.csv.QuoteMode;
 import org.bulkhead.runtime.api.ApiException;
 
 /** The rows under a header in a CSV file, with whichever delimiter a spreadsheet saved it. */
@@ -29,6 +31,14 @@ public final class CsvTable {
     private static final int MAX_ROWS_ABOVE_HEADER = 20;
     private static final Pattern EXCEL_HINT = Pattern.compile("^\"?sep=.\"?(?=\\R)");
     private static final CharMatcher PADDING = CharMatcher.whitespace().or(CharMatcher.anyOf("\ufeff\u200b\u001a\0"));
+    /** A spreadsheet runs such a cell as a formula unless an apostrophe comes first. */
+    private static final Pattern FORMULA = Pattern.compile("^(?='*[=+@\\t\\r-])");
+
+    private static final Pattern ESCAPED_FORMULA = Pattern.compile("^'(?='*[=+@\\t\\r-])");
+    /** Every cell is quoted, so that none is split where the list separator is a semicolon. */
+    private static final CSVFormat EXPORT =
+            CSVFormat.RFC4180.builder().setQuoteMode(QuoteMode.ALL).build();
+
     public final List<String> header;
     /** By their number in the spreadsheet, without the empty ones. */
     public final Map<Long, List<String>> rows = new LinkedHashMap<>();
@@ -57,6 +67,21 @@ public final class CsvTable {
             }
         }
         return Optional.empty();
+    }
+
+    /** For a spreadsheet: with no formula, and with a byte order mark, without which Excel misreads UTF-8. */
+    public static String write(List<String> header, Stream<List<String>> rows) {
+        return Stream.concat(Stream.of(header), rows)
+                .map(cells -> cells.stream()
+                        .map(cell -> FORMULA.matcher(cell).replaceFirst("'"))
+                        .toArray())
+                .map(cells -> EXPORT.format(cells) + EXPORT.getRecordSeparator())
+                .collect(Collectors.joining("", "\ufeff", ""));
+    }
+
+    /** A cell as it was before {@link #write}. */
+    public static String unescape(String cell) {
+        return ESCAPED_FORMULA.matcher(cell).replaceFirst("");
     }
 
     /** A column's title without its case, spaces and punctuation. */

@@ -7,7 +7,9 @@ import com.google.common.collect.Streams;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
@@ -18,12 +20,14 @@ public final class ListQuery {
     public static final int DEFAULT_LIMIT = 1_000;
     public static final int MAX_LIMIT = 10_000;
 
+    private static final Pattern TERM = Pattern.compile("\"([^\"]+)\"|\\S+");
+
     private int offset;
     private int limit = DEFAULT_LIMIT;
     private Predicate<JsonNode> filter = row -> true;
 
     /**
-     * Reads a query: {@code offset}, {@code limit}, {@code q} for text anywhere in a row, and any of {@code fields}
+     * Reads a query: {@code offset}, {@code limit}, {@code q} for words or "phrases" that must all be somewhere in a row, and any of {@code fields}
      * for a value that the field must have or contain. Case does not matter.
      */
     public ListQuery(Map<String, String> query, List<String> fields) {
@@ -34,9 +38,11 @@ public final class ListQuery {
             } else if (name.equals("limit")) {
                 limit = input.integer(1, MAX_LIMIT);
             } else if (name.equals("q")) {
-                String part = input.text().toLowerCase(Locale.ROOT);
-                filter = filter.and(
-                        row -> any(row, text -> text.toLowerCase(Locale.ROOT).contains(part)));
+                TERM.matcher(input.text().toLowerCase(Locale.ROOT))
+                        .results()
+                        .map(term -> Objects.requireNonNullElse(term.group(1), term.group()))
+                        .forEach(part -> filter = filter.and(row ->
+                                any(row, text -> text.toLowerCase(Locale.ROOT).contains(part))));
             } else if (fields.contains(name)) {
                 String expected = input.text();
                 filter = filter.and(row -> any(row.path(name), expected::equalsIgnoreCase));

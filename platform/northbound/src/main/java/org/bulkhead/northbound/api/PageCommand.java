@@ -10,7 +10,7 @@ import org.bulkhead.runtime.api.SafeText;
 
 /** A command that prints a page of a list, with the REST API's filters and paging. Most extend {@link ListCommand}. */
 public abstract class PageCommand extends ShellCommand {
-    @Option(name = "-q", aliases = "--search", description = "Only rows that contain this text")
+    @Option(name = "-q", aliases = "--search", description = "Only rows that contain all these words")
     private String search;
 
     @Option(name = "-w", aliases = "--where", multiValued = true, description = "Only rows with FIELD=VALUE")

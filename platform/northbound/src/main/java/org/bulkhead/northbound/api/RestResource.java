@@ -96,6 +96,14 @@ public abstract class RestResource {
         return json(200, body).build();
     }
 
+    protected static Response csvFile(String name, String text) {
+        return Response.ok(text, "text/csv; charset=utf-8")
+                .header("Content-Disposition", "attachment; filename=" + name)
+                .header("X-Content-Type-Options", "nosniff")
+                .header("Cache-Control", "no-store")
+                .build();
+    }
+
     protected static Response created(Object body) {
         return json(201, body).build();
     }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.collect.Streams;
+import java.time.LocalDate;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
@@ -175,6 +176,15 @@ public final class UserInput {
             return OffsetDateTime.parse(text()).toInstant().toEpochMilli();
         } catch (DateTimeParseException | ArithmeticException e) {
             throw isNot("a time such as 2030-01-31T08:00:00Z");
+        }
+    }
+
+    /** A day in ISO 8601. */
+    public LocalDate date() {
+        try {
+            return LocalDate.parse(text());
+        } catch (DateTimeParseException e) {
+            throw isNot("a date such as 2030-01-31");
         }
     }
 

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.api.Binding;
 import org.bulkhead.isolation.api.BlockedAttempt;
@@ -92,7 +93,16 @@ public final class DenialLog {
         Actor actor = new Actor(frame.source().toString(), sender.station.port.toString());
         context.audit(new AuditEvent(AuditEvent.Stream.DENIALS, type, actor, message)
                 .with("binding", sender.id)
-                .with("destination", frame.destination()));
+                .with("destination", frame.destination())
+                .withAny("user", sender.user())
+                .withAny("service", serviceOf(frame)));
+    }
+
+    private Optional<String> serviceOf(Frame frame) {
+        List<NetworkService> services = frame.kind() == Frame.Kind.DATA
+                ? context.policy().servicesFor(frame.connection())
+                : context.policy().servicesAt(frame.destination());
+        return services.stream().findFirst().map(service -> service.name);
     }
 
     private void remember(Binding device, String target, List<NetworkService> services, long now) {

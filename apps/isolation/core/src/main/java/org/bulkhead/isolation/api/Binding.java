@@ -52,6 +52,11 @@ public final class Binding {
         return sources.keySet();
     }
 
+    /** Who last signed in on it. */
+    public Optional<String> user() {
+        return owner.map(each -> each.user);
+    }
+
     public Binding with(IpAddress address, Source source) {
         Map<IpAddress, Source> more = new LinkedHashMap<>(sources);
         more.put(address, source);

@@ -1,11 +1,14 @@
 package org.bulkhead.isolation.api;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.Optional;
+import lombok.Builder;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.runtime.api.Timestamp;
 import org.onlab.packet.IpAddress;
 
 /** Lets one device use one service until it expires. */
+@Builder(toBuilder = true)
 @RequiredArgsConstructor
 public final class Grant {
     /** The longest that one can last: a year and a day. */
@@ -29,7 +32,29 @@ public final class Grant {
     @Timestamp
     public final long expires;
 
+    /** Whom an operator made it for. It does not depend on that user's rights. */
+    @JsonInclude(JsonInclude.Include.NON_ABSENT)
+    public final Optional<String> grantedTo;
+
+    @JsonInclude(JsonInclude.Include.NON_ABSENT)
+    public final Optional<String> reason;
+    /** Whether an operator gave a service for which users need approval. */
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+    public final boolean skipsApproval;
+
     public Grant until(long newExpiry) {
-        return new Grant(id, binding, address, service, user, grantedBy, created, newExpiry);
+        return toBuilder().expires(newExpiry).build();
+    }
+
+    /** Whom the audit log names. */
+    public Optional<String> holder() {
+        return user.or(() -> grantedTo);
+    }
+
+    /** Lombok adds the rest. */
+    public static final class GrantBuilder {
+        private Optional<String> user = Optional.empty();
+        private Optional<String> grantedTo = Optional.empty();
+        private Optional<String> reason = Optional.empty();
     }
 }

@@ -38,11 +38,8 @@ public interface IsolationService extends ListenerService<IsolationEvent, Isolat
     /** Grants a service to the device that holds the address now. It is up to the caller to check a user's rights. */
     Grant grant(IpAddress address, String service, int seconds, Optional<String> user, Actor actor);
 
-    /**
-     * An operator's grant that is safe to ask for again: a repeat by the same actor with the same key returns the
-     * grant of the first call. If storage does not confirm it, it stays, so that the repeat can settle the matter.
-     */
-    Grant grantOnce(String key, IpAddress address, String service, int seconds, Actor actor);
+    /** If storage does not confirm a grant that has a key, it stays, so that the repeat can settle the matter. */
+    Grant grant(OperatorGrant request, Actor actor);
 
     /** Makes a grant end that many seconds from now. */
     Grant extend(String id, int seconds, Actor actor);

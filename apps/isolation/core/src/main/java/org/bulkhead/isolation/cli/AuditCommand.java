@@ -10,6 +10,7 @@ import org.bulkhead.northbound.api.AuditRecord;
 import org.bulkhead.northbound.api.AuditSearch;
 import org.bulkhead.northbound.api.ListQuery;
 import org.bulkhead.northbound.api.PageCommand;
+import org.bulkhead.northbound.api.UserInput;
 import org.bulkhead.runtime.api.Json;
 
 @Service
@@ -21,8 +22,8 @@ public final class AuditCommand extends PageCommand {
 
     @Override
     protected JsonNode page(Map<String, String> query) {
-        Stream<AuditRecord> events = AuditSearch.find(
-                service(AuditLog.class), query.remove("stream"), query.remove("since"), query.remove("until"));
+        Stream<AuditRecord> events = AuditSearch.find(service(AuditLog.class), UserInput.of(query));
+        query.keySet().removeAll(AuditSearch.CONDITIONS);
         return new ListQuery(query, Json.fieldsOf(AuditRecord.class)).page("events", events);
     }
 }

@@ -1,6 +1,5 @@
 package org.bulkhead.isolation.cli;
 
-import com.google.common.collect.Lists;
 import java.util.List;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
@@ -17,6 +16,6 @@ public final class BindingsCommand extends ListCommand<BindingView> {
 
     @Override
     protected List<BindingView> rows() {
-        return Lists.transform(service(IsolationService.class).bindings(), BindingView::of);
+        return BindingView.all(service(IsolationService.class));
     }
 }

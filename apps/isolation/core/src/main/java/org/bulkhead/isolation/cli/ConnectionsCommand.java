@@ -1,6 +1,5 @@
 package org.bulkhead.isolation.cli;
 
-import com.google.common.collect.Lists;
 import java.util.List;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
@@ -28,6 +27,6 @@ public final class ConnectionsCommand extends ListCommand<ConnectionView> {
 
     @Override
     protected List<ConnectionView> rows() {
-        return Lists.transform(service(IsolationService.class).connections(), ConnectionView::of);
+        return ConnectionView.all(service(IsolationService.class));
     }
 }

@@ -28,10 +28,19 @@ public final class GrantCommand extends ShellCommand {
     @Option(name = "--idempotency-key", description = "A repeat with the same key makes no second grant")
     private String idempotencyKey;
 
+    @Option(name = "--user", description = "Whom it is for, if not the user who last signed in on the device")
+    private String user;
+
+    @Option(name = "--reason", description = "Why, for the audit log")
+    private String reason;
+
     @Override
     protected void run() {
         Grant grant = arguments(IsolationRequests.NewGrant.class)
                 .submit(service(IsolationService.class), idempotencyKey, admin());
-        print(grant, "Grant " + grant.id + " lasts until " + Json.time(grant.expires));
+        print(
+                grant,
+                "Grant " + grant.id + " lasts until " + Json.time(grant.expires)
+                        + (grant.skipsApproval ? ". It skips the approval that " + grant.service + " asks for." : ""));
     }
 }

@@ -11,7 +11,7 @@ import org.bulkhead.northbound.api.ListCommand;
 @Command(scope = "isolation", name = "grants", description = "Lists the grants in force")
 public final class GrantsCommand extends ListCommand<Grant> {
     public GrantsCommand() {
-        super("grants", "id", "address", "service", "user", "grantedBy", "expires");
+        super("grants", "id", "address", "service", "user", "grantedTo", "grantedBy", "expires");
     }
 
     @Override

@@ -10,6 +10,7 @@ public final class IsolationCommandSet implements CommandSet {
     @Override
     public List<Class<?>> types() {
         return List.of(
+                AccessReportCommand.class,
                 AuditCommand.class,
                 AuditModeCommand.class,
                 BindingsCommand.class,

@@ -57,8 +57,17 @@ public final class ServiceSetCommand extends PolicyChangeCommand {
     @Option(name = "--group", description = "Whose members may enable it; repeatable", multiValued = true)
     private List<String> groups;
 
-    @Option(name = "--approvers", description = "The group that must approve that")
-    private String approvers;
+    @Option(name = "--approvers", description = "A group that may approve that; repeatable", multiValued = true)
+    private List<String> approvers;
+
+    @Option(
+            name = "--standing-group",
+            description = "Whose members have it from sign-in; repeatable",
+            multiValued = true)
+    private List<String> standingGroups;
+
+    @Option(name = "--bundle", description = "A bundle that it is in; repeatable", multiValued = true)
+    private List<String> bundles;
 
     @Option(name = "--max-seconds", description = "The longest that a user may enable it for")
     private String maxSeconds;

@@ -26,7 +26,7 @@ public final class TraceCommand extends ShellCommand {
     @Option(name = "--source-port", description = "The client's port, which decides among equal paths")
     private String sourcePort;
 
-    @Argument(index = 0, name = "source", description = "The client's address", required = true)
+    @Argument(index = 0, name = "source", description = "The client's address, or its user", required = true)
     @Completion(IsolationCompleters.AddressCompleter.class)
     private String source;
 
@@ -39,8 +39,9 @@ public final class TraceCommand extends ShellCommand {
 
     @Override
     protected void run() {
-        TraceView trace = TraceView.of(service(IsolationService.class)
-                .trace(arguments(IsolationRequests.TraceQuery.class).toTuple()));
+        IsolationService isolation = service(IsolationService.class);
+        TraceView trace = TraceView.of(
+                isolation.trace(arguments(IsolationRequests.TraceQuery.class).toTuple(isolation)));
         List<String> lines = new ArrayList<>();
         lines.add(trace.outcome + ": " + trace.reason);
         trace.obstacle.ifPresent(obstacle -> lines.add("but it would not get through: " + obstacle));

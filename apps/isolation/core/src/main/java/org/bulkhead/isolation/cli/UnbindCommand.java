@@ -20,6 +20,7 @@ public final class UnbindCommand extends ShellCommand {
 
     @Override
     protected void run() {
-        print(BindingView.of(service(IsolationService.class).unbind(id, admin())), "Unbound " + id);
+        IsolationService isolation = service(IsolationService.class);
+        print(BindingView.of(isolation.unbind(id, admin()), isolation.policy()), "Unbound " + id);
     }
 }

@@ -3,6 +3,7 @@ package org.bulkhead.isolation.connection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import lombok.Getter;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.access.ObservationTable;
 import org.bulkhead.isolation.access.Permit;
@@ -36,7 +37,11 @@ public final class ConnectionManager {
 
     private final HeldPackets held = new HeldPackets();
     private final List<ConnectionEntry> unconfirmed = new ArrayList<>();
+
+    @Getter
     private long refusals;
+
+    @Getter
     private long shed;
 
     private final EngineContext context;
@@ -52,14 +57,6 @@ public final class ConnectionManager {
     private final NeighbourPairs neighbours;
     private final ConnectionDetours detours;
 
-    public long refusals() {
-        return refusals;
-    }
-
-    public long shed() {
-        return shed;
-    }
-
     /** Forwards a packet of the connection, and installs flows for the next ones. */
     public void forward(ConnectionEntry entry, Frame frame, long now) {
         forward(entry, frame, 0, now);
@@ -72,7 +69,9 @@ public final class ConnectionManager {
             return;
         }
         table.markActive(entry, now);
-        entry.lastSent = entry.isFromClient(frame) ? now : entry.lastSent;
+        if (entry.isFromClient(frame)) {
+            table.markSent(entry, permit.get().decision, now);
+        }
         if (entry.isDormant() && frame.hasTcpFlag(Frame.RST) && planner.isDirect(entry)) {
             // Nothing follows a reset, so it needs no rules.
             context.deliver(frame, station(entry.isFromClient(frame) ? entry.server : entry.client));

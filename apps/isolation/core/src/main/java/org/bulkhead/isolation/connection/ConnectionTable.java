@@ -10,13 +10,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.ObjLongConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import lombok.RequiredArgsConstructor;
+import org.bulkhead.isolation.api.Decision;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.net.api.Frame;
 import org.bulkhead.net.api.Protocol;
 
 /** The connections that isolation knows, by 5-tuple and by device. */
+@RequiredArgsConstructor
 public final class ConnectionTable {
     /** Enough to fill every switch's batches. More would only wait longer. */
     public static final int MAX_INSTALLING = 512;
@@ -29,6 +33,9 @@ public final class ConnectionTable {
     private final Multiset<Object> activeByAccount = HashMultiset.create();
     private final Multiset<Object> installingByAccount = HashMultiset.create();
     private final DormantConnections dormant = new DormantConnections();
+
+    /** Is told what allowed a client's packets, and when. */
+    private final ObjLongConsumer<Decision> onUse;
 
     public Optional<ConnectionEntry> find(FiveTuple connection) {
         return Optional.ofNullable(byConnection.get(connection));
@@ -67,6 +74,15 @@ public final class ConnectionTable {
 
     public int activeCount(Object account) {
         return activeByAccount.count(account);
+    }
+
+    void markSent(ConnectionEntry entry, Decision decision, long now) {
+        entry.lastSent = now;
+        noteUse(decision, now);
+    }
+
+    void noteUse(Decision decision, long now) {
+        onUse.accept(decision, now);
     }
 
     /** While too many connections wait for their rules, a device gets an equal share of the places, and at least one. */

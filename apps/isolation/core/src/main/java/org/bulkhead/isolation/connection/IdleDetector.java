@@ -65,7 +65,9 @@ public final class IdleDetector {
         boolean there = report.cookie == entry.forwardCookie;
         if (report.packets != (there ? entry.forwardPackets : entry.reversePackets)) {
             entry.lastActive = now;
-            entry.lastSent = there ? now : entry.lastSent;
+            if (there && report.packets > 0) {
+                table.markSent(entry, entry.decision, now);
+            }
             entry.longLived |= (there ? entry.forwardPackets : entry.reversePackets) > 0;
             if (entry.pathType == PathType.BYPASS) { // Its way back to the firewall must stay open.
                 table.find(entry.connection.fromAnyPort()).ifPresent(steered -> table.markActive(steered, now));

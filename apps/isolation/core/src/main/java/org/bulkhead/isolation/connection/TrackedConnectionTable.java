@@ -162,7 +162,7 @@ public final class TrackedConnectionTable {
         table.find(own.connection).ifPresent(connectionManager::end);
         Tracked tracked = new Tracked(planner.draft(own, now), permit);
         tracked.entry.trackedSince = now;
-        tracked.entry.lastSent = now;
+        table.markSent(tracked.entry, own.decision, now);
         connectionManager.remember(tracked.entry, own);
         ofClient.put(own.connection, tracked);
         context.publish(IsolationEvent.Type.CONNECTION_ADDED, tracked::snapshot);
@@ -199,6 +199,7 @@ public final class TrackedConnectionTable {
         long lastActive = permits.lastActive(tracked.permit);
         if (lastActive > tracked.entry.lastActive) {
             table.markActive(tracked.entry, lastActive);
+            table.noteUse(tracked.permit.permit.decision, now);
         }
         return now - tracked.entry.lastActive > idleMillis();
     }

@@ -2,9 +2,11 @@ package org.bulkhead.isolation.engine;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.access.GrantTable;
+import org.bulkhead.isolation.access.GrantUsage;
 import org.bulkhead.isolation.access.IdempotencyKeys;
 import org.bulkhead.isolation.access.ObservationTable;
 import org.bulkhead.isolation.access.QuarantineTable;
@@ -12,6 +14,7 @@ import org.bulkhead.isolation.api.Binding;
 import org.bulkhead.isolation.api.DeviceOwner;
 import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.api.IsolationEvent;
+import org.bulkhead.isolation.api.OperatorGrant;
 import org.bulkhead.isolation.api.Quarantine;
 import org.bulkhead.isolation.api.TrunkState;
 import org.bulkhead.isolation.api.policy.NetworkService;
@@ -48,34 +51,47 @@ public final class EngineCommands {
     private final ConnectionManager connectionManager;
     private final ProactiveInstaller proactive;
     private final PreinstalledFlows preinstalled;
+    private final GrantUsage usage;
     private final Supplier<String> ids;
 
     public Grant grant(IpAddress address, String service, int seconds, Optional<String> user, Actor actor, long now) {
-        return grant(ids.get(), address, service, seconds, user, actor, now);
+        OperatorGrant request =
+                new OperatorGrant(address, service, seconds, Optional.empty(), Optional.empty(), Optional.empty());
+        return grant(ids.get(), request, user, actor, now);
     }
 
-    public Grant grantOnce(String key, IpAddress address, String service, int seconds, Actor actor, long now) {
-        return keys.once(
-                actor.name,
-                key,
-                address,
-                service,
-                seconds,
-                id -> grant(id, address, service, seconds, Optional.empty(), actor, now));
+    public Grant grant(OperatorGrant request, Actor actor, long now) {
+        Function<String, Grant> make = id -> grant(id, request, Optional.empty(), actor, now);
+        return request.key
+                .map(key -> keys.once(actor.name, key, request.address, request.service, request.seconds, make))
+                .orElseGet(() -> make.apply(ids.get()));
     }
 
-    private Grant grant(
-            String id, IpAddress address, String service, int seconds, Optional<String> user, Actor actor, long now) {
-        long expires = expiry(seconds, now);
+    private Grant grant(String id, OperatorGrant request, Optional<String> user, Actor actor, long now) {
+        long expires = expiry(request.seconds, now);
         NetworkService known = context.policy()
-                .service(service)
-                .orElseThrow(() -> ApiException.invalid("service", "no service is named " + SafeText.quoted(service)));
-        Binding device = holderOf(address);
+                .service(request.service)
+                .orElseThrow(() ->
+                        ApiException.invalid("service", "no service is named " + SafeText.quoted(request.service)));
+        Binding device = holderOf(request.address);
         if (grants.size() >= MAX_GRANTS) {
             throw ApiException.conflict("grants: the limit of " + MAX_GRANTS + " is reached");
         }
-        Grant grant = new Grant(id, device.id, address, known.name, user, actor.name, now, expires);
-        return put(grant, "grant", actor, "was made", now);
+        Grant.GrantBuilder grant = Grant.builder()
+                .id(id)
+                .binding(device.id)
+                .address(request.address)
+                .service(known.name)
+                .user(user)
+                .grantedBy(actor.name)
+                .created(now)
+                .expires(expires);
+        if (user.isEmpty()) {
+            grant.grantedTo(request.user.or(device::user))
+                    .reason(request.reason)
+                    .skipsApproval(!known.approvers.isEmpty());
+        }
+        return put(grant.build(), "grant", actor, "was made", now);
     }
 
     public Grant extend(String id, int seconds, Actor actor, long now) {
@@ -108,7 +124,8 @@ public final class EngineCommands {
         quarantines.put(quarantine);
         context.audit(AuditEvent.change("quarantine", actor, "quarantined " + address + ", " + device.station)
                 .with("binding", device.id)
-                .with("reason", reason));
+                .with("reason", reason)
+                .withAny("user", device.user()));
         onQuarantineChanged(quarantine.mac, now);
         return quarantine;
     }
@@ -154,6 +171,7 @@ public final class EngineCommands {
     Grant put(Grant grant, String type, Actor actor, String outcome, long now) {
         boolean known = grants.find(grant.id).isPresent();
         grants.put(grant);
+        usage.restart(grant);
         context.publish(known ? IsolationEvent.Type.GRANT_UPDATED : IsolationEvent.Type.GRANT_ADDED, () -> grant);
         record(grant, type, actor, outcome);
         reconsider(grant, now);
@@ -170,14 +188,18 @@ public final class EngineCommands {
     }
 
     private void record(Grant grant, String type, Actor actor, String outcome) {
-        AuditEvent event = AuditEvent.change(
-                        type, actor, "a grant of " + grant.service + " to " + grant.address + " " + outcome)
+        boolean skips = grant.skipsApproval && type.equals("grant");
+        String message = "a grant of " + grant.service + " to " + grant.address + " " + outcome
+                + (skips ? ", without approval" : "");
+        context.audit(AuditEvent.change(type, actor, message)
                 .with("grant", grant.id)
                 .with("binding", grant.binding)
                 .with("address", grant.address)
                 .with("service", grant.service)
-                .with("expires", Json.time(grant.expires));
-        context.audit(grant.user.map(user -> event.with("user", user)).orElse(event));
+                .with("expires", Json.time(grant.expires))
+                .withAny("user", grant.holder())
+                .withAny("reason", grant.reason)
+                .withAny("approval", Optional.of("skipped").filter(any -> grant.skipsApproval)));
     }
 
     private void reconsider(Grant changed, long now) {

@@ -5,6 +5,7 @@ import org.bulkhead.isolation.access.DenialLog;
 import org.bulkhead.isolation.access.DnsAnswerTable;
 import org.bulkhead.isolation.access.FrameObservationTable;
 import org.bulkhead.isolation.access.GrantTable;
+import org.bulkhead.isolation.access.GrantUsage;
 import org.bulkhead.isolation.access.IdempotencyKeys;
 import org.bulkhead.isolation.access.ObservationTable;
 import org.bulkhead.isolation.access.PermitIssuer;
@@ -62,7 +63,8 @@ final class EngineParts {
     final DeliveryChecker deliveries;
 
     final Topology topology = new Topology();
-    final ConnectionTable table = new ConnectionTable();
+    final ConnectionTable table;
+    private final GrantUsage usage;
     final QosPlanner qos = new QosPlanner(topology);
     final EngineContext context;
     final FlowReconciler reconciler;
@@ -105,6 +107,8 @@ final class EngineParts {
         locator = new HostLocator(context, topology, bindings);
 
         grants = new GrantTable(stored.grants);
+        usage = new GrantUsage(context, grants);
+        table = new ConnectionTable(usage::note);
         quarantines = new QuarantineTable(stored.quarantines);
         holders = new StandingRuleDevices(bindings, stored.ruleHolders.load());
         RelatedConnectionTable related = new RelatedConnectionTable(stored.relatedConnections, now);
@@ -204,6 +208,7 @@ final class EngineParts {
                 connectionManager,
                 proactive,
                 preinstalled,
+                usage,
                 ids);
     }
 

@@ -21,6 +21,7 @@ import org.bulkhead.isolation.api.IsolationService;
 import org.bulkhead.isolation.api.IsolationStatus;
 import org.bulkhead.isolation.api.LiveConnection;
 import org.bulkhead.isolation.api.Observation;
+import org.bulkhead.isolation.api.OperatorGrant;
 import org.bulkhead.isolation.api.PolicyChangeResult;
 import org.bulkhead.isolation.api.PolicyHistory;
 import org.bulkhead.isolation.api.PolicyParticipant;
@@ -125,22 +126,13 @@ final class DefaultIsolationService implements IsolationService {
 
     @Override
     public Grant grant(IpAddress address, String service, int seconds, Optional<String> user, Actor actor) {
-        Grant grant = loop.call((engine, now) -> engine.commands.grant(address, service, seconds, user, actor, now));
-        try {
-            settle();
-            return awaitFlows(grant);
-        } catch (ApiException e) {
-            // The caller is told that it failed, so it must not stay in force.
-            loop.call((engine, now) ->
-                    engine.queries.findGrant(grant.id).map(made -> engine.commands.revoke(made.id, Actor.SYSTEM, now)));
-            throw e;
-        }
+        return grantOrUndo((engine, now) -> engine.commands.grant(address, service, seconds, user, actor, now));
     }
 
     @Override
-    public Grant grantOnce(String key, IpAddress address, String service, int seconds, Actor actor) {
-        return awaitFlows(
-                change((engine, now) -> engine.commands.grantOnce(key, address, service, seconds, actor, now)));
+    public Grant grant(OperatorGrant request, Actor actor) {
+        EngineLoop.Call<Grant> command = (engine, now) -> engine.commands.grant(request, actor, now);
+        return request.key.isPresent() ? awaitFlows(change(command)) : grantOrUndo(command);
     }
 
     @Override
@@ -291,6 +283,19 @@ final class DefaultIsolationService implements IsolationService {
             warnings.add("the portal is not running, so the users' grants that it will end are not listed");
         }
         return warnings;
+    }
+
+    private Grant grantOrUndo(EngineLoop.Call<Grant> command) {
+        Grant grant = loop.call(command);
+        try {
+            settle();
+            return awaitFlows(grant);
+        } catch (ApiException e) {
+            // The caller is told that it failed, so it must not stay in force.
+            loop.call((engine, now) ->
+                    engine.queries.findGrant(grant.id).map(made -> engine.commands.revoke(made.id, Actor.SYSTEM, now)));
+            throw e;
+        }
     }
 
     /** A connection that outran its grant's flows would get exact ones, and so depend on the controller. */

@@ -97,7 +97,7 @@ public final class PolicyLinter {
                 }
             }
         }
-        if (policy.service(rule.service).orElseThrow().approvers.isPresent()) {
+        if (!policy.service(rule.service).orElseThrow().approvers.isEmpty()) {
             warnings.add("rule " + rule.name + " opens " + rule.service + " without the approval that it asks for");
         }
     }

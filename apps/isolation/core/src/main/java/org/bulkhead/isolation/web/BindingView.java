@@ -1,11 +1,17 @@
 package org.bulkhead.isolation.web;
 
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import com.google.common.collect.Lists;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.api.Binding;
+import org.bulkhead.isolation.api.IsolationService;
 import org.bulkhead.isolation.api.Station;
+import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.net.api.DhcpFingerprint;
 import org.bulkhead.runtime.api.Timestamp;
 import org.onlab.packet.IpAddress;
@@ -29,7 +35,18 @@ public final class BindingView {
     public final Optional<String> user;
     public final Optional<DhcpFingerprint> fingerprint;
 
-    public static BindingView of(Binding binding) {
+    @JsonPropertyDescription("Its name in the policy, if it is a router")
+    public final Optional<String> router;
+
+    @JsonPropertyDescription("Those that it serves")
+    public final List<String> services;
+
+    public static List<BindingView> all(IsolationService isolation) {
+        Policy policy = isolation.policy();
+        return Lists.transform(isolation.bindings(), binding -> of(binding, policy));
+    }
+
+    public static BindingView of(Binding binding, Policy policy) {
         Station at = binding.station;
         return new BindingView(
                 binding.id,
@@ -39,7 +56,13 @@ public final class BindingView {
                 binding.addresses(),
                 binding.sources,
                 binding.since,
-                binding.owner.map(owner -> owner.user),
-                binding.fingerprint);
+                binding.user(),
+                binding.fingerprint,
+                policy.routerAt(at).map(router -> router.name),
+                binding.addresses().stream()
+                        .flatMap(address -> policy.servicesAt(address).stream())
+                        .map(service -> service.name)
+                        .distinct()
+                        .collect(Collectors.toList()));
     }
 }

@@ -1,12 +1,15 @@
 package org.bulkhead.isolation.web;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.api.IsolationService;
+import org.bulkhead.isolation.api.OperatorGrant;
 import org.bulkhead.isolation.api.PolicyHistory;
 import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.api.policy.PortRange;
@@ -22,6 +25,7 @@ import org.bulkhead.northbound.api.SwitchNames;
 import org.bulkhead.northbound.api.UserInput;
 import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.SafeText;
 import org.onlab.packet.IpAddress;
 import org.onlab.packet.IpPrefix;
 import org.onlab.packet.MacAddress;
@@ -40,11 +44,21 @@ public final class IsolationRequests {
 
         @Bounds(min = 1, max = Grant.MAX_SECONDS)
         public int seconds = 3_600;
+
+        @JsonPropertyDescription("Whom it is for; by default the user who last signed in on the device")
+        public String user = "";
+
+        public String reason = "";
+
         /** The key is null if the caller sent none. */
         public Grant submit(IsolationService isolation, String key, Actor actor) {
-            return key == null
-                    ? isolation.grant(address, service, seconds, Optional.empty(), actor)
-                    : isolation.grantOnce(key, address, service, seconds, actor);
+            return isolation.grant(
+                    new OperatorGrant(address, service, seconds, note(user), note(reason), Optional.ofNullable(key)),
+                    actor);
+        }
+
+        private static Optional<String> note(String text) {
+            return Optional.of(SafeText.printable(text)).filter(any -> !text.isEmpty());
         }
     }
 
@@ -94,7 +108,8 @@ public final class IsolationRequests {
         private static final int SOME_SOURCE_PORT = 49_152;
 
         @JsonProperty(required = true)
-        public IpAddress source;
+        @JsonPropertyDescription("An address, or a user who has signed in on one device")
+        public String source;
 
         @JsonProperty(required = true)
         public IpAddress destination;
@@ -107,8 +122,9 @@ public final class IsolationRequests {
         @Bounds(min = 1, max = PortRange.MAX_PORT)
         public Integer sourcePort;
 
-        public FiveTuple toTuple() {
-            if (source.version() != destination.version()) {
+        public FiveTuple toTuple(IsolationService isolation) {
+            IpAddress from = sourceAddress(isolation);
+            if (from.version() != destination.version()) {
                 throw ApiException.invalid("destination", "must be of the same IP version as the source");
             }
             if (protocol.hasPorts() && port == null) {
@@ -121,8 +137,29 @@ public final class IsolationRequests {
             }
             return protocol.hasPorts()
                     ? new FiveTuple(
-                            protocol, source, sourcePort == null ? SOME_SOURCE_PORT : sourcePort, destination, port)
-                    : new FiveTuple(protocol, source, 0, destination, 0);
+                            protocol, from, sourcePort == null ? SOME_SOURCE_PORT : sourcePort, destination, port)
+                    : new FiveTuple(protocol, from, 0, destination, 0);
+        }
+
+        private IpAddress sourceAddress(IsolationService isolation) {
+            UserInput named = UserInput.named("source", source);
+            if (source.contains(":") || source.matches("[0-9./]*")) {
+                return Addresses.address(named);
+            }
+            List<IpAddress> found = isolation.bindings().stream()
+                    .filter(device ->
+                            device.user().filter(source::equalsIgnoreCase).isPresent())
+                    .flatMap(device -> device.addresses().stream()
+                            .filter(own -> own.version() == destination.version())
+                            .limit(1))
+                    .collect(Collectors.toList());
+            if (found.size() > 1) {
+                throw named.invalid(SafeText.quoted(source) + " has several devices; choose one of " + found);
+            }
+            return found.stream()
+                    .findAny()
+                    .orElseThrow(
+                            () -> named.isNot("an address, or the user of a device with one like the destination's"));
         }
     }
 

@@ -1,6 +1,5 @@
 package org.bulkhead.isolation.web;
 
-import com.google.common.collect.Lists;
 import io.swagger.annotations.Api;
 import io.swagger.annotations.ApiOperation;
 import java.util.List;
@@ -38,7 +37,7 @@ public final class NetworkResource extends IsolationResource {
     @Path("connections")
     @ApiOperation("The live connections")
     public List<ConnectionView> connections() {
-        return Lists.transform(isolation().connections(), ConnectionView::of);
+        return ConnectionView.all(isolation());
     }
 
     @GET
@@ -47,7 +46,7 @@ public final class NetworkResource extends IsolationResource {
     @ApiOperation("Explains what would become of a connection, and sends nothing")
     public TraceView trace() {
         return TraceView.of(isolation()
-                .trace(queryFields().as(IsolationRequests.TraceQuery.class).toTuple()));
+                .trace(queryFields().as(IsolationRequests.TraceQuery.class).toTuple(isolation())));
     }
 
     @GET
@@ -61,7 +60,7 @@ public final class NetworkResource extends IsolationResource {
     @Path("bindings")
     @ApiOperation("The devices and their addresses")
     public List<BindingView> bindings() {
-        return Lists.transform(isolation().bindings(), BindingView::of);
+        return BindingView.all(isolation());
     }
 
     @DELETE
@@ -131,11 +130,16 @@ public final class NetworkResource extends IsolationResource {
         isolation().clearObservations(actor());
     }
 
+    /** The parameters are declared so that they are not taken for fields of the rows. */
     @GET
     @Path("audit")
     @ApiOperation("The audit log of all apps, newest first")
     public Stream<AuditRecord> events(
-            @QueryParam("stream") String stream, @QueryParam("since") String since, @QueryParam("until") String until) {
-        return AuditSearch.find(service(AuditLog.class), stream, since, until);
+            @QueryParam("stream") String stream,
+            @QueryParam("since") String since,
+            @QueryParam("until") String until,
+            @QueryParam("service") String service,
+            @QueryParam("user") String user) {
+        return AuditSearch.find(service(AuditLog.class), queryFields());
     }
 }

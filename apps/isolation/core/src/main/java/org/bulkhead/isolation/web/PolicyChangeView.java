@@ -2,6 +2,7 @@ package org.bulkhead.isolation.web;
 
 import com.google.common.collect.Lists;
 import java.util.List;
+import java.util.Optional;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.api.PolicyChangeResult;
@@ -32,7 +33,7 @@ public final class PolicyChangeView {
                 change.endedGrants.size(),
                 change.shortenedGrants.size(),
                 change.lapsedRequests.size(),
-                Lists.transform(first(change.cut), ConnectionView::of),
+                Lists.transform(first(change.cut), live -> ConnectionView.of(live, Optional.empty())),
                 first(change.endedGrants),
                 first(change.shortenedGrants),
                 first(change.lapsedRequests),

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Random;
 import org.bulkhead.isolation.api.Grant;
 import org.junit.jupiter.api.Test;
@@ -25,8 +24,12 @@ class GrantIndexTest {
             String binding = NAMES.get(random.nextInt(NAMES.size()));
             String service = NAMES.get(random.nextInt(NAMES.size()));
             if (random.nextBoolean()) {
-                Grant grant = new Grant(
-                        "g" + step, new String(binding), null, new String(service), Optional.empty(), "test", 0, step);
+                Grant grant = Grant.builder()
+                        .id("g" + step)
+                        .binding(new String(binding))
+                        .service(new String(service))
+                        .expires(step)
+                        .build();
                 table.put(grant);
                 plain.put(List.of(binding, service), grant);
             } else {

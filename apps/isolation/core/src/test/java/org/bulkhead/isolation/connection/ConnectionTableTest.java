@@ -12,7 +12,7 @@ class ConnectionTableTest {
     private static final long MINUTE = 60_000;
     private static final int PER_ACCOUNT = 2;
 
-    private final ConnectionTable table = new ConnectionTable();
+    private final ConnectionTable table = new ConnectionTable((decision, now) -> {});
     private int port;
 
     @Test

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
+import java.util.Optional;
 import org.bulkhead.isolation.api.Grant;
+import org.bulkhead.isolation.api.OperatorGrant;
 import org.bulkhead.isolation.sim.Campus;
 import org.bulkhead.northbound.api.Actor;
 import org.junit.jupiter.api.Test;
@@ -59,6 +61,9 @@ class IdempotencyTest extends CampusFixture {
     }
 
     private Grant grant(String key, int seconds, Actor actor) {
-        return campus.engine.commands.grantOnce(key, alice.ip, "web", seconds, actor, campus.now);
+        return campus.engine.commands.grant(
+                new OperatorGrant(alice.ip, "web", seconds, Optional.empty(), Optional.empty(), Optional.of(key)),
+                actor,
+                campus.now);
     }
 }

@@ -6,7 +6,9 @@ import java.util.function.LongSupplier;
 import org.bulkhead.isolation.api.IsolationService;
 import org.bulkhead.isolation.portal.access.AccessRequestService;
 import org.bulkhead.isolation.portal.access.AccessRequestStore;
+import org.bulkhead.isolation.portal.access.AccessReview;
 import org.bulkhead.isolation.portal.access.Authenticator;
+import org.bulkhead.isolation.portal.access.FavouriteStore;
 import org.bulkhead.isolation.portal.access.SessionStore;
 import org.bulkhead.isolation.portal.access.UserGrants;
 import org.bulkhead.isolation.portal.admin.DefaultAccountService;
@@ -28,6 +30,7 @@ final class PortalAssembly {
     final Authenticator authenticator;
     final AccessRequestService access;
     final DefaultAccountService accounts;
+    final FavouriteStore favourites;
     final UserApi userApi;
 
     PortalAssembly(
@@ -47,9 +50,11 @@ final class PortalAssembly {
         });
         UserGrants grants = new UserGrants(isolation);
         authenticator = new Authenticator(isolation, users, sessions, audit);
-        access = new AccessRequestService(isolation, users, sessions, requests, grants, audit);
-        accounts = new DefaultAccountService(local, access, audit, clock);
-        UserOverview overview = new UserOverview(isolation, users, sessions, requests, grants);
-        userApi = new UserApi(isolation, authenticator, access, accounts, overview, clock);
+        AccessReview review = new AccessReview(isolation, users, sessions, requests);
+        access = new AccessRequestService(isolation, users, sessions, requests, grants, review, audit);
+        favourites = new FavouriteStore(stores.apply("favourites"));
+        accounts = new DefaultAccountService(local, access, audit, favourites, clock);
+        UserOverview overview = new UserOverview(isolation, users, sessions, requests, grants, favourites);
+        userApi = new UserApi(isolation, authenticator, access, accounts, favourites, overview, clock);
     }
 }

@@ -53,15 +53,16 @@ public final class FakeIsolationService {
 
     public Grant grant(IpAddress address, String service, int seconds, Optional<String> user, Actor actor) {
         long now = clock.getAsLong();
-        Grant grant = new Grant(
-                UUID.randomUUID().toString(),
-                holders.get(address),
-                address,
-                service,
-                user,
-                actor.name,
-                now,
-                now + seconds * 1000L);
+        Grant grant = Grant.builder()
+                .id(UUID.randomUUID().toString())
+                .binding(holders.get(address))
+                .address(address)
+                .service(service)
+                .user(user)
+                .grantedBy(actor.name)
+                .created(now)
+                .expires(now + seconds * 1000L)
+                .build();
         grants.put(grant.id, grant);
         return grant;
     }

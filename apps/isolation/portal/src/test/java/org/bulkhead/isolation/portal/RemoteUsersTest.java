@@ -32,7 +32,7 @@ class RemoteUsersTest {
         }
 
         @Override
-        public boolean hasMembers(String group) {
+        public boolean hasMembers(String group, Optional<String> besides) {
             return group.equals("staff");
         }
 

@@ -1,6 +1,7 @@
 package org.bulkhead.isolation.api.policy;
 
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -35,10 +36,14 @@ public final class NetworkService {
     public final Optional<Attachment> attachment;
     /** The name of the router that it is behind. */
     public final Optional<String> router;
-    /** Whose members may enable it in the portal. */
+    /** Whose members may enable it in the portal. It includes the standing groups. */
     public final List<String> groups;
-    /** The group of which a member must approve that. */
-    public final Optional<String> approvers;
+    /** A member of one of these groups must approve that, unless there are none. */
+    public final List<String> approvers;
+    /** Whose members have it from sign-in, with no approval. */
+    public final List<String> standingGroups;
+
+    public final List<String> bundles;
     /** The longest that a user may enable it for. Operators are not bound by this. */
     public final int maxSeconds;
 
@@ -66,8 +71,11 @@ public final class NetworkService {
         attachment =
                 Optional.ofNullable(document.attachment).map(port -> Attachment.of(port, document.vlan, document.mac));
         router = Optional.ofNullable(document.router);
-        groups = List.copyOf(document.groups);
-        approvers = Optional.ofNullable(document.approvers);
+        groups = ImmutableSet.copyOf(Iterables.concat(document.groups, document.standingGroups))
+                .asList();
+        approvers = List.copyOf(document.approvers);
+        standingGroups = List.copyOf(document.standingGroups);
+        bundles = List.copyOf(document.bundles);
         maxSeconds = document.maxSeconds;
         inspection = Objects.requireNonNullElse(document.inspection, Inspection.NONE);
         proactive = document.proactive;

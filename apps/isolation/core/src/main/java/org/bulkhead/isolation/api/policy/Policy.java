@@ -25,6 +25,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import lombok.Getter;
 import org.bulkhead.isolation.api.Station;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.net.api.PrefixTable;
@@ -62,6 +63,9 @@ public final class Policy {
     /** Equal for policies that mean the same, however they were spelt. */
     public final String etag;
 
+    @Getter
+    private final boolean hasHelpers;
+
     private final Map<String, NetworkService> servicesByName = new HashMap<>();
     private final PrefixTable<NetworkService> servicesByAddress = new PrefixTable<>();
     private final PrefixTable<StandingRule> rulesBySource = new PrefixTable<>();
@@ -75,7 +79,7 @@ public final class Policy {
     private final RuleSources ruleSources;
 
     private final HostnameIndex hostnameIndex;
-    private final boolean hasHelpers;
+
     private final AddressSets addressSets;
     private final Map<TestDocument, List<IpPrefix>> testSources = new HashMap<>();
     private final Map<MacAddress, DeviceDocument> devicesByMac = new HashMap<>();
@@ -216,10 +220,6 @@ public final class Policy {
     /** The router's address in this one's network, if traffic between networks goes through routers. */
     public Optional<IpAddress> gatewayOf(IpAddress address) {
         return networkOf(address).map(gateways::get);
-    }
-
-    public boolean hasHelpers() {
-        return hasHelpers;
     }
 
     public List<EthernetRule> ethernetRules(FrameType type, MacAddress sender) {

@@ -1,5 +1,6 @@
 package org.bulkhead.isolation.api.policy;
 
+import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import com.fasterxml.jackson.annotation.JsonProperty;
@@ -62,7 +63,22 @@ public final class ServiceDocument implements Validated, PolicyDocument.Named {
     @JsonInclude(Include.NON_EMPTY)
     public List<String> groups = List.of();
 
-    public String approvers;
+    @Bounds(max = MAX_ITEMS)
+    @JsonInclude(Include.NON_EMPTY)
+    @JsonFormat(with = JsonFormat.Feature.WRITE_SINGLE_ELEM_ARRAYS_UNWRAPPED)
+    @JsonPropertyDescription("A member of any of these groups may approve. A reply gives a single one as a string.")
+    public List<String> approvers = List.of();
+
+    @Bounds(max = MAX_ITEMS)
+    @JsonInclude(Include.NON_EMPTY)
+    @JsonPropertyDescription("Whose members have it from sign-in, with no approval")
+    public List<String> standingGroups = List.of();
+
+    @Bounds(max = MAX_ITEMS)
+    @JsonInclude(Include.NON_EMPTY)
+    @JsonPropertyDescription("Labels, under which users switch several services on at once")
+    public List<String> bundles = List.of();
+
     public Inspection inspection;
 
     @JsonInclude(Include.NON_DEFAULT)
@@ -89,8 +105,12 @@ public final class ServiceDocument implements Validated, PolicyDocument.Named {
             }
             sent.field("attachment").required();
         }
-        sent.field("groups").list(MAX_ITEMS, ServiceDocument::checkGroup);
-        sent.field("approvers").optional(ServiceDocument::checkGroup);
+        for (String names : List.of("groups", "approvers", "standingGroups")) {
+            sent.field(names).list(MAX_ITEMS, ServiceDocument::checkGroup);
+        }
+        if (bundles.contains("")) {
+            throw sent.field("bundles").invalid("a bundle needs a name");
+        }
         checkCombinations(sent);
     }
 

@@ -1,11 +1,8 @@
 package org.bulkhead.isolation.portal.access;
 
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -45,25 +42,48 @@ public final class AccessRequestService {
     private final SessionStore sessions;
     private final AccessRequestStore requests;
     private final UserGrants grants;
+    private final AccessReview review;
     private final AuditLog audit;
 
     /** Switches a service on for the visitor's device or, if it is on, adds to its time. */
     public void enable(SignedInUser caller, String name, UserInput seconds, long now) {
         users.refresh(caller.user.name);
         synchronized (this) {
-            NetworkService service = UserPermissions.usable(current(caller), name, isolation.policy());
-            if (service.approvers.isPresent()) {
+            PortalUser user = current(caller);
+            NetworkService service = UserPermissions.usable(user, name, isolation.policy());
+            if (UserPermissions.needsApproval(user, service)) {
                 throw ApiException.forbidden(name + " needs approval, for more time too. Send a request.");
             }
-            grant(
-                    caller.user.name,
-                    caller.session.binding,
-                    caller.address,
-                    service,
-                    seconds.integer(1, service.maxSeconds),
-                    caller.actor(),
-                    now);
+            grant(caller, service, seconds.integer(1, review.limit(user.name, service)), now);
         }
+    }
+
+    /** Switches on those of a bundle's services that are off and need no approval, each within its own limit. */
+    public void enableBundle(SignedInUser caller, String bundle, UserInput seconds, long now) {
+        users.refresh(caller.user.name);
+        synchronized (this) {
+            PortalUser user = current(caller);
+            List<NetworkService> members = isolation.policy().services.stream()
+                    .filter(service -> service.bundles.contains(bundle) && UserPermissions.mayUse(user, service))
+                    .collect(Collectors.toList());
+            if (members.isEmpty()) {
+                throw ApiException.forbidden("There is no bundle " + SafeText.quoted(bundle) + " that you may use.");
+            }
+            int wanted = seconds.integer(1, Grant.MAX_SECONDS);
+            members.stream()
+                    .filter(service -> !UserPermissions.needsApproval(user, service)
+                            && grants.find(user.name, caller.session.binding, service.name)
+                                    .isEmpty())
+                    .forEach(service -> grant(caller, service, wanted, now));
+        }
+    }
+
+    /** Call when a user has signed in. */
+    public synchronized void enableStanding(SignedInUser caller, long now) {
+        PortalUser user = current(caller);
+        isolation.policy().services.stream()
+                .filter(service -> UserPermissions.isStanding(user, service))
+                .forEach(service -> grant(caller, service, review.limit(user.name, service), now));
     }
 
     /** Ends one of the visitor's grants, on any of their devices. */
@@ -75,9 +95,17 @@ public final class AccessRequestService {
         grants.end(grant, caller.actor());
     }
 
-    public synchronized void request(SignedInUser caller, String name, UserInput seconds, UserInput reason, long now) {
-        NetworkService service = UserPermissions.usable(current(caller), name, isolation.policy());
-        if (service.approvers.isEmpty()) {
+    public void request(SignedInUser caller, String name, UserInput seconds, UserInput reason, long now) {
+        boolean needsOperator =
+                review.lacksApprover(caller.user.name, UserPermissions.usable(caller.user, name, isolation.policy()));
+        open(caller, name, seconds, reason, needsOperator, now);
+    }
+
+    private synchronized void open(
+            SignedInUser caller, String name, UserInput seconds, UserInput reason, boolean needsOperator, long now) {
+        PortalUser user = current(caller);
+        NetworkService service = UserPermissions.usable(user, name, isolation.policy());
+        if (!UserPermissions.needsApproval(user, service)) {
             throw ApiException.conflict(name + " needs no approval. Switch it on.");
         }
         if (note(reason).isEmpty()) {
@@ -99,6 +127,7 @@ public final class AccessRequestService {
                 .service(name)
                 .seconds(seconds.integer(1, service.maxSeconds))
                 .reason(note(reason))
+                .needsOperator(needsOperator)
                 .state(State.PENDING)
                 .created(now)
                 .changed(now)
@@ -124,27 +153,23 @@ public final class AccessRequestService {
         users.refresh(requests.pending(id).user);
         synchronized (this) {
             AccessRequest request = requests.pending(id);
-            Policy policy = isolation.policy();
-            if (!UserPermissions.mayDecide(current(caller), request, policy)) {
+            if (!UserPermissions.mayDecide(current(caller), request, isolation.policy())) {
                 throw ApiException.forbidden(
-                        "Only a member of the approving group other than the requester can decide this.");
+                        "Only a member of an approving group other than the requester can decide this.");
             }
-            String note = note(comment);
-            Optional<String> lapseReason = lapseReason(request, policy, now);
-            if (lapseReason.isPresent()) {
-                close(request, State.LAPSED, Actor.SYSTEM, lapseReason.get(), now);
-                throw ApiException.conflict("This request has lapsed. " + lapseReason.get());
-            }
-            if (approve) {
-                IpAddress address = addressOf(request.binding)
-                        .orElseThrow(() -> ApiException.conflict("The device has no address just now."));
-                NetworkService service = policy.service(request.service).orElseThrow();
-                Grant grant =
-                        grant(request.user, request.binding, address, service, request.seconds, caller.actor(), now);
-                request = request.toBuilder().grant(Optional.of(grant.id)).build();
-            }
-            close(request, approve ? State.APPROVED : State.DECLINED, caller.actor(), note, now);
-            requests.flush();
+            conclude(request, approve, note(comment), caller.actor(), now);
+        }
+    }
+
+    /** An operator approves a request, unless it is their own. */
+    public AccessRequest approve(String id, UserInput comment, Actor actor, long now) {
+        String requester = requests.pending(id).user;
+        if (PortalUser.canonical(actor.name).equals(Optional.of(requester))) {
+            throw ApiException.forbidden("Nobody can approve their own request.");
+        }
+        users.refresh(requester);
+        synchronized (this) {
+            return conclude(requests.pending(id), true, note(comment), actor, now);
         }
     }
 
@@ -194,9 +219,9 @@ public final class AccessRequestService {
     /** Ends whatever the policy, the directory or the clock no longer supports. */
     public synchronized void review(long now) {
         Policy policy = isolation.policy();
-        sessions.close(session -> sessions.hasExpired(session, now) || !holds(session.user, user -> true));
+        sessions.close(session -> sessions.hasExpired(session, now) || !review.holds(session.user, user -> true));
         List<Grant> live = grants.reload();
-        PortalImpact impact = impactOf(policy, live, now);
+        PortalImpact impact = review.impactOf(policy, live, now);
         for (Grant grant : live) {
             if (impact.endedGrants.contains(grant.id)) {
                 grants.end(grant, Actor.SYSTEM);
@@ -210,7 +235,7 @@ public final class AccessRequestService {
 
     /** What {@link #review} would do under this policy. */
     synchronized PortalImpact impactOf(Policy policy, long now) {
-        return impactOf(policy, grants.reload(), now);
+        return review.impactOf(policy, grants.reload(), now);
     }
 
     synchronized PolicyChangeResult changePolicy(
@@ -222,65 +247,38 @@ public final class AccessRequestService {
         return change;
     }
 
-    private PortalImpact impactOf(Policy policy, List<Grant> live, long now) {
-        Set<String> approved = requests.matching(request -> request.grant.isPresent()).stream()
-                .map(request -> request.grant.get())
-                .collect(Collectors.toSet());
-        Set<String> ended = new HashSet<>();
-        Map<String, Integer> shortened = new HashMap<>();
-        for (Grant grant : live) {
-            Optional<NetworkService> service = policy.service(grant.service)
-                    .filter(each -> holds(grant.user.get(), user -> UserPermissions.mayUse(user, each)))
-                    .filter(each -> each.approvers.isEmpty() || approved.contains(grant.id));
-            if (service.isEmpty()) {
-                ended.add(grant.id);
-            } else if (grant.expires - Math.max(now, grant.created) > service.get().maxSeconds * 1000L + 5_000) {
-                // The slack is for the time that passed between reading the clock and an extension.
-                shortened.put(grant.id, service.get().maxSeconds);
-            }
-        }
-        List<PortalImpact.LapsedRequest> lapsed = new ArrayList<>();
-        for (AccessRequest request : requests.matching(AccessRequest::isPending)) {
-            lapseReason(request, policy, now)
-                    .ifPresent(why ->
-                            lapsed.add(new PortalImpact.LapsedRequest(request.id, request.user, request.service, why)));
-        }
-        return new PortalImpact(ended, shortened, lapsed);
-    }
-
     private void closeLapsed(PortalImpact impact, long now) {
         impact.lapsedRequests.forEach(
                 lapsed -> close(requests.pending(lapsed.id), State.LAPSED, Actor.SYSTEM, lapsed.reason, now));
-    }
-
-    private Optional<String> lapseReason(AccessRequest request, Policy policy, long now) {
-        Optional<NetworkService> service = policy.service(request.service)
-                .filter(each -> holds(request.user, user -> UserPermissions.mayUse(user, each)));
-        if (service.isEmpty()) {
-            return Optional.of("The requester may no longer use the service.");
-        }
-        if (service.get().approvers.isEmpty()) {
-            return Optional.of("The service no longer needs approval.");
-        }
-        if (isolation
-                .findBinding(request.binding)
-                .filter(device -> policy.admitsMac(device.station))
-                .isEmpty()) {
-            return Optional.of("The device has left the network.");
-        }
-        return Optional.of("Nobody answered within a day.")
-                .filter(any -> now - request.created >= AccessRequestStore.ANSWER_WITHIN_MILLIS);
-    }
-
-    /** A user about whom the directory has yet to answer keeps what they have. */
-    private boolean holds(String name, Predicate<PortalUser> right) {
-        return !users.isAnswered(name) || users.known(name).filter(right).isPresent();
     }
 
     private PortalUser current(SignedInUser caller) {
         return users.known(caller.user.name)
                 .filter(any -> sessions.isOpen(caller.session))
                 .orElseThrow(Authenticator::signedOut);
+    }
+
+    private AccessRequest conclude(AccessRequest request, boolean approve, String note, Actor actor, long now) {
+        Policy policy = isolation.policy();
+        Optional<String> lapseReason = review.lapseReason(request, policy, now);
+        if (lapseReason.isPresent()) {
+            close(request, State.LAPSED, Actor.SYSTEM, lapseReason.get(), now);
+            throw ApiException.conflict("This request has lapsed. " + lapseReason.get());
+        }
+        if (approve) {
+            IpAddress address = addressOf(request.binding)
+                    .orElseThrow(() -> ApiException.conflict("The device has no address just now."));
+            NetworkService service = policy.service(request.service).orElseThrow();
+            Grant grant = grant(request.user, request.binding, address, service, request.seconds, actor, now);
+            request = request.toBuilder().grant(Optional.of(grant.id)).build();
+        }
+        AccessRequest closed = close(request, approve ? State.APPROVED : State.DECLINED, actor, note, now);
+        requests.flush();
+        return closed;
+    }
+
+    private void grant(SignedInUser caller, NetworkService service, int seconds, long now) {
+        grant(caller.user.name, caller.session.binding, caller.address, service, seconds, caller.actor(), now);
     }
 
     private Grant grant(
@@ -291,10 +289,10 @@ public final class AccessRequestService {
             int seconds,
             Actor actor,
             long now) {
+        int limit = review.limit(user, service);
         return grants.find(user, binding, service.name)
-                .map(grant -> isolation.extend(grant.id, UserPermissions.extended(grant, seconds, service, now), actor))
-                .orElseGet(() -> grants.grant(
-                        user, binding, address, service.name, Math.min(seconds, service.maxSeconds), actor));
+                .map(grant -> isolation.extend(grant.id, UserPermissions.extended(grant, seconds, limit, now), actor))
+                .orElseGet(() -> grants.grant(user, binding, address, service.name, Math.min(seconds, limit), actor));
     }
 
     private Optional<IpAddress> addressOf(String binding) {

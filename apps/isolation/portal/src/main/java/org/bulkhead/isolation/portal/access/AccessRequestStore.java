@@ -54,12 +54,24 @@ public final class AccessRequestStore {
     void record(AccessRequest request, Actor actor) {
         records.put(request.id, request);
 
-        String note = request.isPending() ? "reason" : "comment";
         String message = request.user + "'s request for " + request.service + " is " + request.state;
         audit.record(AuditEvent.change(request.isPending() ? "request" : "request-" + request.state, actor, message)
                 .with("request", request.id)
                 .with("seconds", request.seconds)
-                .with(note, request.comment.orElse(request.reason)));
+                .with("user", request.user)
+                .with("service", request.service)
+                .with("reason", request.reason)
+                .withAny("comment", request.comment)
+                .withAny("grant", request.grant));
+        if (request.isPending() && request.needsOperator) {
+            audit.record(new AuditEvent(
+                            AuditEvent.Stream.ALERTS,
+                            "no-approver",
+                            actor,
+                            message + ", and only an operator can approve it")
+                    .with("request", request.id)
+                    .with("service", request.service));
+        }
         listener.accept(request);
     }
 

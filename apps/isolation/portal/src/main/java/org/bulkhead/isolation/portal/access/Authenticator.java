@@ -64,7 +64,8 @@ public final class Authenticator {
         Optional<PortalUser> user =
                 users.isAnswered(session.user) ? users.known(session.user) : users.refresh(session.user);
         sessions.touch(session, now);
-        return new SignedInUser(user.orElseThrow(Authenticator::signedOut), session, peer);
+        return new SignedInUser(
+                user.orElseThrow(Authenticator::signedOut), session, peer, users.mustChangePassword(session.user));
     }
 
     public void countChange(PortalUser user, long now) {

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
@@ -44,7 +45,7 @@ public final class PortalPolicyParticipant implements PolicyParticipant {
         List<String> warnings = new ArrayList<>();
         try {
             for (String group : Iterables.limit(serviceByGroup.keySet(), MAX_GROUPS)) {
-                if (!users.hasMembers(group)) {
+                if (!users.hasMembers(group, Optional.empty())) {
                     warnings.add("service " + serviceByGroup.get(group) + " names the group " + SafeText.quoted(group)
                             + ", which nobody is in");
                 }

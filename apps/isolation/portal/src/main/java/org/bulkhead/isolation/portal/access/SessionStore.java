@@ -36,6 +36,10 @@ public final class SessionStore {
         idleMillis = idleSeconds * 1000L;
     }
 
+    public int lifeSeconds() {
+        return (int) (lifeMillis / 1000);
+    }
+
     /** What a page must repeat with each change. Another site can make a browser send the cookie, but not this. */
     public static String csrfToken(String cookie) {
         return digest("csrf " + cookie);

@@ -14,6 +14,8 @@ public final class SignedInUser {
     /** The socket's peer, which isolation lets no other device use. */
     public final IpAddress address;
 
+    public final boolean mustChangePassword;
+
     public Actor actor() {
         return new Actor(user.name, address.toString());
     }

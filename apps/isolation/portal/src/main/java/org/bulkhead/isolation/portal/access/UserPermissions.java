@@ -1,5 +1,6 @@
 package org.bulkhead.isolation.portal.access;
 
+import java.util.List;
 import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.api.policy.NetworkService;
 import org.bulkhead.isolation.api.policy.Policy;
@@ -13,11 +14,24 @@ public final class UserPermissions {
     private UserPermissions() {}
 
     public static boolean mayUse(PortalUser user, NetworkService service) {
-        return service.groups.stream().anyMatch(group -> group.equals(NetworkService.EVERYONE) || user.isIn(group));
+        return isInAny(user, service.groups);
+    }
+
+    public static boolean isStanding(PortalUser user, NetworkService service) {
+        return isInAny(user, service.standingGroups);
+    }
+
+    public static boolean needsApproval(PortalUser user, NetworkService service) {
+        return !service.approvers.isEmpty() && !isStanding(user, service);
+    }
+
+    /** The most time that a grant may have left. A standing one covers a whole session. */
+    public static int limit(NetworkService service, boolean standing, int sessionSeconds) {
+        return standing ? Math.max(service.maxSeconds, sessionSeconds) : service.maxSeconds;
     }
 
     public static boolean approves(PortalUser user, NetworkService service) {
-        return service.approvers.filter(user::isIn).isPresent();
+        return service.approvers.stream().anyMatch(user::isIn);
     }
 
     public static boolean mayDecide(PortalUser user, AccessRequest request, Policy policy) {
@@ -35,8 +49,12 @@ public final class UserPermissions {
                         ApiException.forbidden("There is no service " + SafeText.quoted(name) + " that you may use."));
     }
 
-    /** The seconds that a grant has left once it is extended: never more than the service's limit. */
-    static int extended(Grant grant, int moreSeconds, NetworkService service, long now) {
-        return (int) Math.min(service.maxSeconds, Math.max(0, grant.expires - now) / 1000 + moreSeconds);
+    /** The seconds that a grant has left once it is extended: never more than the limit. */
+    static int extended(Grant grant, int moreSeconds, int limit, long now) {
+        return (int) Math.min(limit, Math.max(0, grant.expires - now) / 1000 + moreSeconds);
+    }
+
+    private static boolean isInAny(PortalUser user, List<String> groups) {
+        return groups.stream().anyMatch(group -> group.equals(NetworkService.EVERYONE) || user.isIn(group));
     }
 }

@@ -7,18 +7,22 @@ import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.portal.access.AccessRequestService;
+import org.bulkhead.isolation.portal.access.FavouriteStore;
 import org.bulkhead.isolation.portal.access.SignedInUser;
 import org.bulkhead.isolation.portal.api.AccountImport;
 import org.bulkhead.isolation.portal.api.AccountInfo;
 import org.bulkhead.isolation.portal.api.AccountRequest;
 import org.bulkhead.isolation.portal.api.AccountService;
+import org.bulkhead.isolation.portal.api.IssuedAccount;
 import org.bulkhead.isolation.portal.user.Account;
 import org.bulkhead.isolation.portal.user.AccountCsv;
 import org.bulkhead.isolation.portal.user.AccountEdit;
@@ -36,7 +40,9 @@ public final class DefaultAccountService implements AccountService {
     private final LocalDirectory accounts;
     private final AccessRequestService access;
     private final AuditLog audit;
+    private final FavouriteStore favourites;
     private final LongSupplier clock;
+    private volatile AccountImport.Progress importing;
 
     @Override
     public Stream<AccountInfo> list() {
@@ -49,24 +55,30 @@ public final class DefaultAccountService implements AccountService {
     }
 
     @Override
-    public synchronized AccountInfo create(AccountRequest request, Actor actor) {
+    public synchronized IssuedAccount create(AccountRequest request, Actor actor) {
         AccountEdit edit = AccountEdit.of(request.name, request);
         if (accounts.has(edit.name)) {
             throw ApiException.conflict("name: there is already an account " + SafeText.quoted(edit.name));
         }
-        apply(plan(edit), any -> true, actor);
-        return get(edit.name);
+        List<LocalDirectory.Change> changes = plan(edit);
+        apply(changes, any -> true, actor);
+        return issued(changes.get(0));
     }
 
     @Override
     public synchronized AccountInfo update(String name, AccountRequest request, Actor actor) {
-        String existing = accounts.get(name).name;
-        AccountEdit edit = AccountEdit.of(Objects.requireNonNullElse(request.name, existing), request);
-        if (!edit.name.equals(existing)) {
-            throw ApiException.invalid("name", "an account cannot be renamed");
+        apply(plan(editOf(name, request)), any -> true, actor);
+        return get(name);
+    }
+
+    @Override
+    public synchronized IssuedAccount resetPassword(String name, AccountRequest request, Actor actor) {
+        if (request.password != null) {
+            throw ApiException.invalid("password", "a reset makes its own");
         }
-        apply(plan(edit), any -> true, actor);
-        return get(existing);
+        LocalDirectory.Change change = accounts.withOneTimePassword(editOf(name, request));
+        apply(List.of(change), any -> true, actor);
+        return issued(change);
     }
 
     /** A user's own change, which leaves them signed in on the device that they made it from. */
@@ -84,6 +96,7 @@ public final class DefaultAccountService implements AccountService {
     public synchronized AccountInfo delete(String name, Actor actor) {
         Account account = accounts.get(name);
         accounts.remove(account.name);
+        favourites.forget(account.name);
         audit.record(AuditEvent.change("account-deleted", actor, "deleted the account " + account.name));
         access.signOut(account.name, any -> true, actor, clock.getAsLong());
         accounts.flush();
@@ -91,11 +104,12 @@ public final class DefaultAccountService implements AccountService {
     }
 
     @Override
-    public AccountImport importCsv(InputStream file, AccountImport.Options options, Actor actor) {
+    public AccountImport importCsv(
+            InputStream file, AccountImport.Options options, Consumer<AccountImport.Progress> listener, Actor actor) {
         Charset charset = CsvTable.charset(options.charset);
         AccountCsv csv = AccountCsv.read(bytes(file), charset);
         // Outside the lock, so that an account can be disabled during a long import.
-        Map<String, String> hashes = accounts.hash(csv.edits);
+        Map<String, String> hashes = options.dryRun ? accounts.placeholders(csv.edits) : hash(csv.edits, listener);
         synchronized (this) {
             List<LocalDirectory.Change> changes = accounts.plan(csv.edits, hashes);
             if (!options.dryRun) {
@@ -106,8 +120,18 @@ public final class DefaultAccountService implements AccountService {
                     charset.name(),
                     csv.ignoredColumns,
                     Lists.transform(
-                            changes, change -> new AccountImport.ImportedAccount(change.after.info(), kind(change))));
+                            changes,
+                            change -> new AccountImport.ImportedAccount(
+                                    options.dryRun
+                                            ? new IssuedAccount(change.after.info(), Optional.empty())
+                                            : issued(change),
+                                    kind(change))));
         }
+    }
+
+    @Override
+    public Optional<AccountImport.Progress> importProgress() {
+        return Optional.ofNullable(importing);
     }
 
     @Override
@@ -115,8 +139,29 @@ public final class DefaultAccountService implements AccountService {
         return AccountCsv.write(accounts.all());
     }
 
+    private Map<String, String> hash(List<AccountEdit> edits, Consumer<AccountImport.Progress> listener) {
+        try {
+            return accounts.hash(edits, listener.andThen(progress -> importing = progress));
+        } finally {
+            importing = null;
+        }
+    }
+
+    private AccountEdit editOf(String name, AccountRequest request) {
+        String existing = accounts.get(name).name;
+        AccountEdit edit = AccountEdit.of(Objects.requireNonNullElse(request.name, existing), request);
+        if (!edit.name.equals(existing)) {
+            throw ApiException.invalid("name", "an account cannot be renamed");
+        }
+        return edit;
+    }
+
     private List<LocalDirectory.Change> plan(AccountEdit edit) {
-        return accounts.plan(List.of(edit), accounts.hash(List.of(edit)));
+        return accounts.plan(List.of(edit), accounts.hash(List.of(edit), progress -> {}));
+    }
+
+    private static IssuedAccount issued(LocalDirectory.Change change) {
+        return new IssuedAccount(change.after.info(), change.oneTimePassword);
     }
 
     private void apply(List<LocalDirectory.Change> planned, Predicate<String> signsOut, Actor actor) {

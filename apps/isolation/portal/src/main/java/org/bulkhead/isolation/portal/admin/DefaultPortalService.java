@@ -67,14 +67,18 @@ public final class DefaultPortalService implements PortalService {
             warnings.add("nobody can sign in: add accounts or a directory");
         }
         warnings.addAll(settings.warnings(host(), clock.getAsLong()));
-        int pending = requests.matching(AccessRequest::isPending).size();
+        List<AccessRequest> pending = requests.matching(AccessRequest::isPending);
+        if (pending.stream().anyMatch(request -> request.needsOperator)) {
+            warnings.add("a request waits that only an operator can decide; isolation:requests lists it");
+        }
         return new PortalStatus(
                 url.map(URI::toString),
                 server.ports(),
                 properties.get(),
                 users.localCount(),
                 sessions.all().count(),
-                pending,
+                pending.size(),
+                accounts.importProgress(),
                 warnings);
     }
 
@@ -118,6 +122,11 @@ public final class DefaultPortalService implements PortalService {
     @Override
     public AccessRequest decline(String id, String comment, Actor actor) {
         return access.decline(id, UserInput.named("comment", comment), actor, clock.getAsLong());
+    }
+
+    @Override
+    public AccessRequest approve(String id, String comment, Actor actor) {
+        return access.approve(id, UserInput.named("comment", comment), actor, clock.getAsLong());
     }
 
     @Override

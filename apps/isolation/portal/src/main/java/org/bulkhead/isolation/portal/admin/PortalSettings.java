@@ -102,7 +102,10 @@ public final class PortalSettings implements AutoCloseable {
     public void announce(AccessRequest request) {
         // Chat services show "text" and read markup in it, so the user's own words stay out of it.
         String text = request.isPending()
-                ? request.user + " asks for " + request.service + ". Approve or decline it in the portal."
+                ? request.user + " asks for " + request.service
+                        + (request.needsOperator
+                                ? ". Only an operator can decide it, in the console."
+                                : ". Approve or decline it in the portal.")
                 : request.user + "'s request for " + request.service + " is " + request.state + ".";
         String event = request.isPending() ? "requested" : request.state.toString();
         webhook.ifPresent(hook -> hook.send(ImmutableMap.of("event", event, "text", text, "request", request)));

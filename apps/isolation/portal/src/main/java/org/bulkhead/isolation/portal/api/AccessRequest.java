@@ -55,6 +55,10 @@ public final class AccessRequest {
     public final Optional<String> closedBy;
     public final Optional<String> comment;
 
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+    @ApiModelProperty("Nobody but the requester was in an approving group")
+    public final boolean needsOperator;
+
     public boolean isPending() {
         return state == State.PENDING;
     }

@@ -21,9 +21,16 @@ public final class AccountImport {
     @RequiredArgsConstructor
     public static final class ImportedAccount {
         @JsonUnwrapped
-        public final AccountInfo account;
+        public final IssuedAccount account;
 
         @ApiModelProperty(allowableValues = "created,updated,unchanged")
         public final String change;
+    }
+
+    /** Through the passwords that a file gives, which are slow to hash. */
+    @RequiredArgsConstructor
+    public static final class Progress {
+        public final int done;
+        public final int total;
     }
 }

@@ -10,4 +10,5 @@ public final class AccountInfo {
     public final String displayName;
     public final List<String> groups;
     public final boolean disabled;
+    public final boolean mustChangePassword;
 }

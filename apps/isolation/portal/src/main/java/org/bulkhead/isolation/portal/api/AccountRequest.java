@@ -11,6 +11,6 @@ public final class AccountRequest {
     public Boolean disabled;
 
     @UntrimmedString
-    @ApiModelProperty("8 to 256 characters; never returned")
+    @ApiModelProperty("8 to 256 characters; never returned. A new account without one gets a one-time password.")
     public String password;
 }

@@ -1,6 +1,8 @@
 package org.bulkhead.isolation.portal.api;
 
 import java.io.InputStream;
+import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.bulkhead.northbound.api.Actor;
 
@@ -11,14 +13,21 @@ public interface AccountService {
 
     AccountInfo get(String name);
 
-    AccountInfo create(AccountRequest request, Actor actor);
+    IssuedAccount create(AccountRequest request, Actor actor);
 
     AccountInfo update(String name, AccountRequest request, Actor actor);
+
+    /** Makes the change, gives the account a one-time password, and signs its user out. */
+    IssuedAccount resetPassword(String name, AccountRequest change, Actor actor);
 
     AccountInfo delete(String name, Actor actor);
 
     /** Adds and updates accounts, all or none. */
-    AccountImport importCsv(InputStream file, AccountImport.Options options, Actor actor);
+    AccountImport importCsv(
+            InputStream file, AccountImport.Options options, Consumer<AccountImport.Progress> listener, Actor actor);
+
+    /** Of an import that is running. */
+    Optional<AccountImport.Progress> importProgress();
 
     /** Without passwords. */
     String exportCsv();

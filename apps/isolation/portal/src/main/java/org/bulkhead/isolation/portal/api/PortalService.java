@@ -32,6 +32,9 @@ public interface PortalService extends ListenerService<PortalEvent, PortalListen
     /** The comment, which may be null, is shown to the requester. */
     AccessRequest decline(String id, String comment, Actor actor);
 
+    /** For any pending request but the operator's own. */
+    AccessRequest approve(String id, String comment, Actor actor);
+
     DirectoryInfo directory();
 
     /** Refuses settings that do not work. Removing the directory ends its users' grants. */

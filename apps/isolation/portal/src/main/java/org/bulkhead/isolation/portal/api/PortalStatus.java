@@ -16,5 +16,6 @@ public final class PortalStatus {
     public final int accounts;
     public final long sessions;
     public final int pendingRequests;
+    public final Optional<AccountImport.Progress> importing;
     public final List<String> warnings;
 }

@@ -7,7 +7,10 @@ import org.bulkhead.isolation.portal.api.AccountRequest;
 import org.bulkhead.northbound.api.Actor;
 
 @Service
-@Command(scope = "isolation", name = "account-add", description = "Adds a local account, and prints its new password")
+@Command(
+        scope = "isolation",
+        name = "account-add",
+        description = "Adds a local account, and prints its one-time password")
 public final class AccountAddCommand extends AccountCommand {
     @Argument(name = "name", required = true, description = "The name to sign in with")
     private String name;
@@ -15,8 +18,8 @@ public final class AccountAddCommand extends AccountCommand {
     @Override
     protected void run() {
         Actor actor = admin();
-        AccountRequest request = new AccountRequest();
+        AccountRequest request = request();
         request.name = name;
-        save(request, true, edit -> portal().accounts().create(edit, actor));
+        printFields(portal().accounts().create(request, actor));
     }
 }

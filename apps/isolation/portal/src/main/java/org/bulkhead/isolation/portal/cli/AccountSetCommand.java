@@ -6,6 +6,7 @@ import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.Option;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.bulkhead.isolation.portal.api.AccountRequest;
+import org.bulkhead.isolation.portal.api.AccountService;
 import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.runtime.api.ApiException;
 
@@ -18,7 +19,7 @@ public final class AccountSetCommand extends AccountCommand {
     @Option(name = "--enable", description = "Let the user sign in again")
     private boolean enable;
 
-    @Option(name = "--reset-password", description = "Make a new password, and print it")
+    @Option(name = "--reset-password", description = "Make a one-time password, and print it")
     private boolean resetPassword;
 
     @Argument(name = "name", required = true, description = "The account")
@@ -31,8 +32,12 @@ public final class AccountSetCommand extends AccountCommand {
         if (disable && enable) {
             throw ApiException.invalid("--enable", "it contradicts --disable");
         }
-        AccountRequest request = new AccountRequest();
+        AccountRequest request = request();
         request.disabled = disable || enable ? disable : null;
-        save(request, resetPassword, edit -> portal().accounts().update(name, edit, actor));
+        AccountService accounts = portal().accounts();
+        printFields(
+                resetPassword && request.password == null
+                        ? accounts.resetPassword(name, request, actor)
+                        : accounts.update(name, request, actor));
     }
 }

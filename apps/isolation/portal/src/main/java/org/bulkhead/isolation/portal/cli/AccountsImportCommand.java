@@ -12,6 +12,8 @@ import org.bulkhead.runtime.api.SafeText;
 @Service
 @Command(scope = "isolation", name = "accounts-import", description = "Adds and updates local accounts from a CSV file")
 public final class AccountsImportCommand extends PortalCommand {
+    private static final int PROGRESS_STEP = 25;
+
     @Option(name = "-n", aliases = "--dry-run", description = "Only show what would change")
     private boolean dryRun;
 
@@ -24,11 +26,18 @@ public final class AccountsImportCommand extends PortalCommand {
     @Override
     protected void run() {
         AccountImport.Options options = arguments(AccountImport.Options.class);
-        AccountImport report = read(file, stream -> portal().accounts().importCsv(stream, options, admin()));
-        List<String> lines =
-                TextTable.of(report.accounts, List.of("change", "name", "displayName", "groups", "disabled"));
+        AccountImport report =
+                read(file, stream -> portal().accounts().importCsv(stream, options, this::show, admin()));
+        List<String> lines = TextTable.of(
+                report.accounts, List.of("change", "name", "displayName", "groups", "disabled", "password"));
         report.ignoredColumns.forEach(column -> lines.add("Ignored the column " + SafeText.quoted(column) + "."));
         lines.add("Read as " + report.charset + (dryRun ? ". A dry run: nothing has changed." : "."));
         print(report, lines);
+    }
+
+    private void show(AccountImport.Progress progress) {
+        if (progress.total > PROGRESS_STEP && progress.done % PROGRESS_STEP == 0) {
+            showProgress("Hashed " + progress.done + " of " + progress.total + " passwords");
+        }
     }
 }

@@ -22,6 +22,7 @@ public final class PortalCommandSet implements CommandSet {
                 PortalStatusCommand.class,
                 PortalUnlockCommand.class,
                 PortalWebhookCommand.class,
+                RequestApproveCommand.class,
                 RequestCompleter.class,
                 RequestDeclineCommand.class,
                 RequestsCommand.class,

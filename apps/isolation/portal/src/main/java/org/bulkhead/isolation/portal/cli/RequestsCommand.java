@@ -9,7 +9,7 @@ import org.bulkhead.northbound.api.ListCommand;
 @Command(scope = "isolation", name = "requests", description = "Lists users' requests for approval")
 public final class RequestsCommand extends ListCommand<AccessRequest> {
     public RequestsCommand() {
-        super("requests", "id", "user", "service", "seconds", "state", "closedBy", "reason");
+        super("requests", "id", "user", "service", "seconds", "state", "needsOperator", "closedBy", "reason");
     }
 
     @Override

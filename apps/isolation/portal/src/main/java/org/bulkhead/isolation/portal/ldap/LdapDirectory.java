@@ -104,9 +104,9 @@ public final class LdapDirectory implements UserDirectory, AutoCloseable {
     }
 
     @Override
-    public boolean hasMembers(String group) {
+    public boolean hasMembers(String group, Optional<String> besides) {
         try {
-            return groups.hasMembers(group);
+            return groups.hasMembers(group) && !(besides.isPresent() && groups.listsOnly(group, besides.get()));
         } catch (LDAPException e) {
             throw ApiException.unavailable("The user directory is not answering: " + describe(e));
         }

@@ -1,5 +1,7 @@
 package org.bulkhead.isolation.portal.ldap;
 
+import com.google.common.collect.Lists;
+import com.unboundid.ldap.sdk.DN;
 import com.unboundid.ldap.sdk.Entry;
 import com.unboundid.ldap.sdk.Filter;
 import com.unboundid.ldap.sdk.LDAPException;
@@ -14,15 +16,15 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 
 /** Asks a directory who is in which group. */
 @RequiredArgsConstructor
 final class LdapGroups {
-    private static final Filter LISTS_SOMEBODY = Filter.createORFilter(
-            Filter.createPresenceFilter("member"),
-            Filter.createPresenceFilter("uniqueMember"),
-            Filter.createPresenceFilter("memberUid"));
+    private static final List<String> MEMBERS = List.of("member", "uniqueMember", "memberUid");
+    private static final Filter LISTS_SOMEBODY =
+            Filter.createORFilter(Lists.transform(MEMBERS, Filter::createPresenceFilter));
 
     private final LDAPInterface directory;
     private final LdapSettings settings;
@@ -65,6 +67,31 @@ final class LdapGroups {
                 && primaryGroup(domainUser.get())
                         .filter(entry -> entry.hasAttributeValue("cn", group))
                         .isPresent();
+    }
+
+    /** Whether the group lists this user and nobody else. Those who have it as their primary group are not seen. */
+    boolean listsOnly(String group, String name) throws LDAPException {
+        Optional<SearchResultEntry> user = first(settings.userBase, settings.userNamed(name));
+        List<String> members = directory
+                .search(
+                        settings.groupBase,
+                        SearchScope.SUB,
+                        Filter.createEqualityFilter("cn", group),
+                        MEMBERS.toArray(String[]::new))
+                .getSearchEntries()
+                .stream()
+                .flatMap(entry -> entry.getAttributes().stream())
+                .flatMap(attribute -> Stream.of(attribute.getValues()))
+                .collect(Collectors.toList());
+        for (String member : members) {
+            if (!member.equalsIgnoreCase(name)
+                    && !(user.isPresent()
+                            && DN.isValidDN(member)
+                            && DN.equals(member, user.get().getDN()))) {
+                return false;
+            }
+        }
+        return !members.isEmpty();
     }
 
     private List<SearchResultEntry> listing(Entry member, String name) throws LDAPException {

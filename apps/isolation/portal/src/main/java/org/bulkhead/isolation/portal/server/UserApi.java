@@ -15,11 +15,13 @@ import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.api.IsolationService;
 import org.bulkhead.isolation.portal.access.AccessRequestService;
 import org.bulkhead.isolation.portal.access.Authenticator;
+import org.bulkhead.isolation.portal.access.FavouriteStore;
 import org.bulkhead.isolation.portal.access.SessionStore;
 import org.bulkhead.isolation.portal.access.SignedInUser;
 import org.bulkhead.isolation.portal.admin.DefaultAccountService;
 import org.bulkhead.isolation.portal.admin.PortalSettings;
 import org.bulkhead.isolation.portal.api.UntrimmedString;
+import org.bulkhead.isolation.portal.user.Passwords;
 import org.bulkhead.northbound.api.UserInput;
 import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
@@ -54,16 +56,28 @@ public final class UserApi implements PortalBackend {
     private final Authenticator authenticator;
     private final AccessRequestService access;
     private final DefaultAccountService accounts;
+    private final FavouriteStore favourites;
     private final UserOverview overview;
     private final LongSupplier clock;
     private final Map<String, Action> actions = Map.of(
-            "enable", this::enable,
-            "disable", this::disable,
-            "request", this::request,
-            "withdraw", this::withdraw,
-            "decide", this::decide,
-            "sign-out-device", this::signOutDevice,
-            "password", this::changePassword);
+            "enable",
+            this::enable,
+            "enable-bundle",
+            this::enableBundle,
+            "favourite",
+            this::favourite,
+            "disable",
+            this::disable,
+            "request",
+            this::request,
+            "withdraw",
+            this::withdraw,
+            "decide",
+            this::decide,
+            "sign-out-device",
+            this::signOutDevice,
+            "password",
+            this::changePassword);
 
     @Override
     public Optional<URI> url() {
@@ -104,6 +118,9 @@ public final class UserApi implements PortalBackend {
         } else if (actions.containsKey(route)) {
             call.withBody(body -> {
                 SignedInUser caller = verifiedCaller(call);
+                if (caller.mustChangePassword && !route.equals("password")) {
+                    throw ApiException.forbidden("Choose a password of your own first.");
+                }
                 authenticator.countChange(caller.user, clock.getAsLong());
                 actions.get(route).run(caller, body, clock.getAsLong());
                 state(call);
@@ -146,6 +163,10 @@ public final class UserApi implements PortalBackend {
         String browser = UserAgents.describe(call.header("User-Agent").orElse(""));
         String cookie = authenticator.signIn(call.peer(), typed.name, typed.password, browser, clock.getAsLong());
         call.setCookie(cookie);
+        SignedInUser caller = authenticator.admit(call.peer(), cookie, clock.getAsLong());
+        if (!caller.mustChangePassword) {
+            access.enableStanding(caller, clock.getAsLong());
+        }
         sendState(call, cookie);
     }
 
@@ -159,6 +180,20 @@ public final class UserApi implements PortalBackend {
     private void enable(SignedInUser caller, UserInput body, long now) {
         body.withFields("service", "seconds");
         access.enable(caller, body.field("service").text(), body.field("seconds"), now);
+    }
+
+    private void enableBundle(SignedInUser caller, UserInput body, long now) {
+        body.withFields("bundle", "seconds");
+        access.enableBundle(caller, body.field("bundle").text(), body.field("seconds"), now);
+    }
+
+    private void favourite(SignedInUser caller, UserInput body, long now) {
+        body.withFields("service", "favourite");
+        favourites.mark(
+                caller.user,
+                body.field("service").text(),
+                body.field("favourite").bool(),
+                isolation.policy());
     }
 
     private void disable(SignedInUser caller, UserInput body, long now) {
@@ -192,6 +227,12 @@ public final class UserApi implements PortalBackend {
         if (!authenticator.confirms(caller, change.current, now)) {
             throw ApiException.forbidden("The current password is wrong.");
         }
+        if (caller.mustChangePassword && Passwords.areSame(change.current, change.password)) {
+            throw ApiException.invalid("password", "it must differ from the one-time password");
+        }
         accounts.changePassword(caller, change.password);
+        if (caller.mustChangePassword) {
+            access.enableStanding(caller, now);
+        }
     }
 }

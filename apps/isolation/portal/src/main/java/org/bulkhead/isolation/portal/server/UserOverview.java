@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -22,6 +23,7 @@ import org.bulkhead.isolation.api.IsolationService;
 import org.bulkhead.isolation.api.policy.NetworkService;
 import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.portal.access.AccessRequestStore;
+import org.bulkhead.isolation.portal.access.FavouriteStore;
 import org.bulkhead.isolation.portal.access.PortalSession;
 import org.bulkhead.isolation.portal.access.SessionStore;
 import org.bulkhead.isolation.portal.access.SignedInUser;
@@ -43,42 +45,58 @@ public final class UserOverview {
     private final SessionStore sessions;
     private final AccessRequestStore requests;
     private final UserGrants grants;
+    private final FavouriteStore favourites;
 
     UserState of(SignedInUser caller, String csrf, long now) {
         Policy policy = isolation.policy();
         PortalUser user = caller.user;
         String here = caller.session.binding;
+        if (caller.mustChangePassword) {
+            UserState.User newcomer = new UserState.User(user.name, user.label(), List.of(), true, false, true);
+            return new UserState(now, newcomer, List.of(), List.of(), List.of(), List.of(), csrf);
+        }
         List<NetworkService> usable = policy.services.stream()
                 .filter(service -> UserPermissions.mayUse(user, service))
                 .collect(toList());
         boolean approver = policy.services.stream().anyMatch(service -> UserPermissions.approves(user, service));
         return new UserState(
                 now,
-                new UserState.User(user.name, user.label(), user.groups, users.isLocal(user.name), approver),
-                services(usable, user.name, here),
+                new UserState.User(user.name, user.label(), user.groups, users.isLocal(user.name), approver, false),
+                services(usable, user, here),
                 devices(user.name, here),
                 blocked(usable, here),
                 approvals(user, policy),
                 csrf);
     }
 
-    private List<UserState.ServiceRow> services(List<NetworkService> usable, String user, String here) {
+    private List<UserState.ServiceRow> services(List<NetworkService> usable, PortalUser user, String here) {
         Map<String, UserState.ServiceRow> rows = new LinkedHashMap<>();
-        usable.forEach(service -> rows.put(
-                service.name,
-                new UserState.ServiceRow(service.name, service.description, service.maxSeconds, service.approvers)));
+        Set<String> marked = Set.copyOf(favourites.of(user.name));
+        for (NetworkService service : usable) {
+            boolean standing = UserPermissions.isStanding(user, service);
+            rows.put(
+                    service.name,
+                    new UserState.ServiceRow(
+                            service.name,
+                            service.description,
+                            UserPermissions.limit(service, standing, sessions.lifeSeconds()),
+                            standing ? List.of() : service.approvers,
+                            standing,
+                            service.bundles,
+                            marked.contains(service.name)));
+        }
         // Both loops go from oldest to newest, so that the last one stays.
         for (Grant grant : Ordering.from(Comparator.comparingLong((Grant each) -> each.expires))
                 .sortedCopy(isolation.grantsOf(here))) {
             UserState.ServiceRow row = rows.get(grant.service);
-            if (row != null && grant.user.equals(Optional.of(user))) {
+            if (row != null && grant.user.equals(Optional.of(user.name))) {
                 row.grant = UserState.GrantRow.of(grant);
             } else if (row != null) {
                 row.otherGrant = UserState.GrantRow.of(grant);
             }
         }
         for (AccessRequest request :
-                Lists.reverse(requests.matching(each -> each.user.equals(user) && each.binding.equals(here)))) {
+                Lists.reverse(requests.matching(each -> each.user.equals(user.name) && each.binding.equals(here)))) {
             Optional.ofNullable(rows.get(request.service)).ifPresent(row -> row.request = request);
         }
         return List.copyOf(rows.values());
@@ -106,7 +124,9 @@ public final class UserOverview {
                 .map(live -> new UserState.ConnectionRow(
                         live.decision.service.orElseThrow(),
                         live.connection.target(),
-                        live.connection.sourcePort,
+                        live.connection.sourcePort > 0
+                                ? OptionalInt.of(live.connection.sourcePort)
+                                : OptionalInt.empty(),
                         live.started))
                 .collect(toList());
         return new UserState.Device(

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.portal.api.AccessRequest;
@@ -32,6 +33,7 @@ final class UserState {
         final List<String> groups;
         final boolean local;
         final boolean approver;
+        final boolean mustChangePassword;
     }
 
     @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -40,7 +42,12 @@ final class UserState {
         final String name;
         final String description;
         final int maxSeconds;
-        final Optional<String> approvers;
+        /** Empty if this user needs no approval. */
+        final List<String> approvers;
+
+        final boolean standing;
+        final List<String> bundles;
+        final boolean favourite;
         /** The user's own, on this device. */
         GrantRow grant;
         /** An operator's or another user's, which keeps the service open if the user switches theirs off. */
@@ -77,7 +84,7 @@ final class UserState {
     static final class ConnectionRow {
         final String service;
         final String target;
-        final int sourcePort;
+        final OptionalInt sourcePort;
 
         @Timestamp
         final long started;

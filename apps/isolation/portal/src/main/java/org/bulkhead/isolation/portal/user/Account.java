@@ -16,11 +16,14 @@ public final class Account {
     public final boolean disabled;
     final String hash;
 
+    /** Its password is one that the portal made, and opens nothing until the user has changed it. */
+    public final boolean oneTime;
+
     PortalUser user() {
         return new PortalUser(name, displayName, groups);
     }
 
     public AccountInfo info() {
-        return new AccountInfo(name, displayName, List.copyOf(groups), disabled);
+        return new AccountInfo(name, displayName, List.copyOf(groups), disabled, oneTime);
     }
 }

@@ -16,8 +16,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
-import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.QuoteMode;
 import org.bulkhead.northbound.api.CsvTable;
 import org.bulkhead.northbound.api.UserInput;
 import org.bulkhead.runtime.api.ApiException;
@@ -42,19 +40,11 @@ public final class AccountCsv {
         }
     }
 
-    /** A spreadsheet runs such a cell as a formula unless an apostrophe comes first. */
-    private static final Pattern FORMULA = Pattern.compile("^(?='*[=+@\\t\\r-])");
-
-    private static final Pattern ESCAPED_FORMULA = Pattern.compile("^'(?='*[=+@\\t\\r-])");
     private static final Pattern ROUNDED = Pattern.compile("\\d([.,]\\d+)?E\\+\\d+|#+|#(NAME\\?|VALUE!|DIV/0!)");
     private static final Splitter GROUPS =
             Splitter.on(CharMatcher.anyOf(",;|\r\n")).trimResults().omitEmptyStrings();
     private static final Set<String> YES = Set.of("true", "yes", "y", "1", "x", "wahr", "vrai", "verdadero");
     private static final Set<String> NO = Set.of("false", "no", "n", "0", "falsch", "faux", "falso");
-
-    /** Every cell is quoted, so that none is split where the list separator is a semicolon. */
-    private static final CSVFormat EXPORT =
-            CSVFormat.RFC4180.builder().setQuoteMode(QuoteMode.ALL).build();
 
     public final List<AccountEdit> edits = new ArrayList<>();
     public final List<String> ignoredColumns = new ArrayList<>();
@@ -85,19 +75,11 @@ public final class AccountCsv {
                                 + "password, display name, groups and disabled")));
     }
 
-    /** With a byte order mark, without which Excel misreads UTF-8. */
     public static String write(Stream<Account> accounts) {
-        StringBuilder text = new StringBuilder("\ufeff" + line("username", "display name", "groups", "disabled"));
-        accounts.forEach(account -> text.append(
-                line(account.name, account.displayName, String.join(";", account.groups), "" + account.disabled)));
-        return text.toString();
-    }
-
-    private static String line(String... cells) {
-        Object[] escaped = Arrays.stream(cells)
-                .map(cell -> FORMULA.matcher(cell).replaceFirst("'"))
-                .toArray();
-        return EXPORT.format(escaped) + EXPORT.getRecordSeparator();
+        return CsvTable.write(
+                List.of("username", "display name", "groups", "disabled"),
+                accounts.map(account -> List.of(
+                        account.name, account.displayName, String.join(";", account.groups), "" + account.disabled)));
     }
 
     private static boolean isHeader(List<String> cells) {
@@ -163,9 +145,7 @@ public final class AccountCsv {
         }
 
         private List<String> groups(String cell) {
-            return AccountEdit.groups(
-                    place(Column.GROUPS),
-                    GROUPS.splitToList(ESCAPED_FORMULA.matcher(cell).replaceFirst("")));
+            return AccountEdit.groups(place(Column.GROUPS), GROUPS.splitToList(CsvTable.unescape(cell)));
         }
 
         /** An empty cell changes nothing: it must not enable an account that somebody disabled. */
@@ -184,7 +164,7 @@ public final class AccountCsv {
         }
 
         private UserInput input(Column column, String text) {
-            return UserInput.named(place(column), ESCAPED_FORMULA.matcher(text).replaceFirst(""));
+            return UserInput.named(place(column), CsvTable.unescape(text));
         }
 
         private String place(Column column) {

@@ -19,8 +19,6 @@ public final class AccountEdit {
     final Optional<List<String>> groups;
     final Optional<Boolean> disabled;
     final Optional<String> password;
-    /** Where its password is or would be, for a refusal to name. */
-    final String passwordPlace;
 
     AccountEdit(
             String name,
@@ -34,7 +32,6 @@ public final class AccountEdit {
         this.groups = groups.map(all -> all.stream().distinct().collect(Collectors.toList()));
         this.disabled = disabled;
         this.password = password.map(text -> Passwords.checked(passwordPlace, text));
-        this.passwordPlace = passwordPlace;
     }
 
     public static AccountEdit of(String name, AccountRequest request) {
@@ -74,16 +71,14 @@ public final class AccountEdit {
         return groups;
     }
 
-    Account applyTo(Optional<Account> old, Optional<String> newHash) {
-        if (old.isEmpty() && newHash.isEmpty()) {
-            throw ApiException.invalid(passwordPlace, "required, as " + name + " is a new account");
-        }
-        Account base = old.orElse(new Account(name, "", List.of(), false, ""));
+    Account applyTo(Optional<Account> old, Optional<String> newHash, boolean oneTime) {
+        Account base = old.orElse(new Account(name, "", List.of(), false, "", false));
         return new Account(
                 name,
                 displayName.orElse(base.displayName),
                 groups.orElse(base.groups),
                 disabled.orElse(base.disabled),
-                newHash.orElse(base.hash));
+                newHash.orElse(base.hash),
+                newHash.isPresent() ? oneTime : base.oneTime);
     }
 }

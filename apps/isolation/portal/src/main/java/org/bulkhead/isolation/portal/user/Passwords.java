@@ -22,6 +22,7 @@ public final class Passwords {
 
     private static final int MEMORY_KIB = 19 * 1024;
     private static final int PASSES = 2;
+    private static final int LEAST_MEMORY_KIB = 8;
     private static final Pattern HASH =
             Pattern.compile("\\$argon2id\\$v=19\\$m=(\\d+),t=(\\d+),p=1\\$([^$]+)\\$([^$]+)");
     private static final String UNAMBIGUOUS = "abcdefghjkmnpqrstuvwxyz23456789";
@@ -38,7 +39,11 @@ public final class Passwords {
         return password;
     }
 
-    public static String generate() {
+    public static boolean areSame(String one, String other) {
+        return normalized(one).equals(normalized(other));
+    }
+
+    static String generate() {
         String letters = RANDOM.ints(16, 0, UNAMBIGUOUS.length())
                 .mapToObj(index -> UNAMBIGUOUS.substring(index, index + 1))
                 .collect(Collectors.joining());
@@ -46,11 +51,20 @@ public final class Passwords {
     }
 
     static String hash(String password) {
+        return hash(password, MEMORY_KIB, PASSES);
+    }
+
+    /** A generated password has 79 random bits, so it needs no slow hash. */
+    static String hashGenerated(String password) {
+        return hash(password, LEAST_MEMORY_KIB, 1);
+    }
+
+    private static String hash(String password, int memoryKib, int passes) {
         byte[] salt = new byte[16];
         RANDOM.nextBytes(salt);
         Base64.Encoder base64 = Base64.getEncoder().withoutPadding();
-        return "$argon2id$v=19$m=" + MEMORY_KIB + ",t=" + PASSES + ",p=1$" + base64.encodeToString(salt) + "$"
-                + base64.encodeToString(derive(password, salt, MEMORY_KIB, PASSES));
+        return "$argon2id$v=19$m=" + memoryKib + ",t=" + passes + ",p=1$" + base64.encodeToString(salt) + "$"
+                + base64.encodeToString(derive(password, salt, memoryKib, passes));
     }
 
     static boolean matches(String password, String hash) {
@@ -75,12 +89,15 @@ public final class Passwords {
                     .withSalt(salt)
                     .build());
             byte[] derived = new byte[32];
-            // Keyboards differ in how they compose an accented letter.
-            argon2.generateBytes(
-                    Normalizer.normalize(password, Normalizer.Form.NFKC).getBytes(UTF_8), derived);
+            argon2.generateBytes(normalized(password).getBytes(UTF_8), derived);
             return derived;
         } finally {
             AT_ONCE.release();
         }
+    }
+
+    /** Keyboards differ in how they compose an accented letter. */
+    private static String normalized(String password) {
+        return Normalizer.normalize(password, Normalizer.Form.NFKC);
     }
 }

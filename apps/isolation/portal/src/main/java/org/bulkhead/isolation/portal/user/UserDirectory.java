@@ -10,5 +10,6 @@ public interface UserDirectory {
     /** The user, if they exist and are not disabled. */
     Optional<PortalUser> find(String name);
 
-    boolean hasMembers(String group);
+    /** Whether anybody is in the group, other than this user. */
+    boolean hasMembers(String group, Optional<String> besides);
 }

@@ -38,6 +38,10 @@ public final class UserLookup {
         return accounts.has(name);
     }
 
+    public boolean mustChangePassword(String name) {
+        return accounts.hasOneTimePassword(name);
+    }
+
     public Optional<PortalUser> authenticate(String name, String password) {
         Optional<PortalUser> local = accounts.authenticate(name, password);
         if (isLocal(name)) {
@@ -70,9 +74,10 @@ public final class UserLookup {
     }
 
     /** May ask the directory. */
-    public boolean hasMembers(String group) {
-        return accounts.hasMembers(group)
-                || remote.filter(directory -> directory.hasMembers(group)).isPresent();
+    public boolean hasMembers(String group, Optional<String> besides) {
+        return accounts.hasMembers(group, besides)
+                || remote.filter(directory -> directory.hasMembers(group, besides.filter(name -> !isLocal(name))))
+                        .isPresent();
     }
 
     /** False only for a remote user about whom the directory has said nothing since the start. */

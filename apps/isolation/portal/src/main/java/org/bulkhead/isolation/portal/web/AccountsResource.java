@@ -13,6 +13,7 @@ import javax.ws.rs.core.Response;
 import org.bulkhead.isolation.portal.api.AccountInfo;
 import org.bulkhead.isolation.portal.api.AccountRequest;
 import org.bulkhead.isolation.portal.api.AccountService;
+import org.bulkhead.isolation.portal.api.IssuedAccount;
 import org.bulkhead.isolation.portal.api.PortalService;
 import org.bulkhead.northbound.api.RestResource;
 
@@ -27,7 +28,10 @@ public final class AccountsResource extends RestResource {
     }
 
     @POST
-    @ApiOperation(value = "Adds an account; name and password are required", code = 201, response = AccountInfo.class)
+    @ApiOperation(
+            value = "Adds an account; without a password it gets a one-time one",
+            code = 201,
+            response = IssuedAccount.class)
     public Response create(AccountRequest request) {
         return created(accountService().create(request, actor()));
     }
@@ -44,6 +48,13 @@ public final class AccountsResource extends RestResource {
     @ApiOperation("Changes the fields given, and ends the access that no longer follows")
     public AccountInfo update(@PathParam("name") String name, AccountRequest request) {
         return accountService().update(name, request, actor());
+    }
+
+    @POST
+    @Path("{name}/reset-password")
+    @ApiOperation("Gives an account a one-time password, and signs its user out")
+    public IssuedAccount resetPassword(@PathParam("name") String name) {
+        return accountService().resetPassword(name, new AccountRequest(), actor());
     }
 
     @DELETE

@@ -33,7 +33,7 @@ import org.bulkhead.northbound.api.RestResource;
 @Api("portal")
 @Path("")
 public final class PortalResource extends RestResource {
-    public static final class Refusal {
+    public static final class Answer {
         @ApiModelProperty("Shown to the requester")
         public String comment;
     }
@@ -49,10 +49,7 @@ public final class PortalResource extends RestResource {
     @Path("accounts.csv")
     @ApiOperation(value = "Exports the accounts, without passwords", produces = "text/csv")
     public Response exportAccounts() {
-        return Response.ok(portal().accounts().exportCsv(), "text/csv; charset=utf-8")
-                .header("Content-Disposition", "attachment; filename=accounts.csv")
-                .header("X-Content-Type-Options", "nosniff")
-                .build();
+        return csvFile("accounts.csv", portal().accounts().exportCsv());
     }
 
     @Query(AccountImport.Options.class)
@@ -63,7 +60,8 @@ public final class PortalResource extends RestResource {
             notes = "charset names the encoding if it is not UTF-8",
             consumes = "text/csv")
     public AccountImport importAccounts(InputStream file) {
-        return portal().accounts().importCsv(file, queryFields().as(AccountImport.Options.class), actor());
+        return portal().accounts()
+                .importCsv(file, queryFields().as(AccountImport.Options.class), progress -> {}, actor());
     }
 
     @GET
@@ -104,8 +102,15 @@ public final class PortalResource extends RestResource {
     @POST
     @Path("requests/{id}/decline")
     @ApiOperation("Declines a pending request")
-    public AccessRequest decline(@PathParam("id") String id, Refusal refusal) {
-        return portal().decline(id, refusal.comment, actor());
+    public AccessRequest decline(@PathParam("id") String id, Answer answer) {
+        return portal().decline(id, answer.comment, actor());
+    }
+
+    @POST
+    @Path("requests/{id}/approve")
+    @ApiOperation("Approves a pending request, in place of its approvers")
+    public AccessRequest approve(@PathParam("id") String id, Answer answer) {
+        return portal().approve(id, answer.comment, actor());
     }
 
     @GET

@@ -85,7 +85,7 @@ class AccountCsvTest {
     @ParameterizedTest
     @ValueSource(strings = {"=1+1", "+1", "-1", "@SUM(1)", "'=1", "\"=1\""})
     void anExportHoldsNoFormulaAndReadsBackTheSame(String text) {
-        String csv = AccountCsv.write(Stream.of(new Account("a", text, List.of(text), false, "hash")));
+        String csv = AccountCsv.write(Stream.of(new Account("a", text, List.of(text), false, "hash", false)));
 
         assertThat(csv).doesNotContainPattern(",\"?[=+@-]").doesNotContain("hash");
         assertThat(read(csv.getBytes(UTF_8), UTF_8)).containsExactly("a/" + text + "/[" + text + "]/");
