@@ -4,7 +4,7 @@
 
   <groupId>org.bulkhead</groupId>
   <artifactId>bulkhead</artifactId>
-  <version>0.2.0-SNAPSHOT</version>
+  <version>0.3.0-SNAPSHOT</version>
   <packaging>pom</packaging>
   <name>Bulkhead</name>
   <description>ONOS apps that secure an enterprise network from the inside</description>
@@ -22,12 +22,14 @@
     <module>platform/onoscompat</module>
     <module>platform/southbound</module>
     <module>platform/northbound</module>
+    <module>platform/oidc</module>
     <module>build/openapi</module>
     <module>build/app</module>
     <module>apps/ops</module>
     <module>apps/common</module>
     <module>apps/isolation/core</module>
     <module>apps/isolation/portal</module>
+    <module>apps/isolation/dot1x</module>
     <module>apps/isolation</module>
     <module>apps/console</module>
     <module>apps/dosguard</module>

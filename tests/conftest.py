@@ -10,11 +10,13 @@ from functools import partial
 import pytest
 from playwright.sync_api import Browser, expect, sync_playwright
 
-from bulkhead_lab import dosguard, fwoffload, pipelines
+from bulkhead_lab import dosguard, fwoffload, pipelines, radius
 from bulkhead_lab.launcher import launch
+from bulkhead_lab.portal import PASSWORDS
 from support import Testbed, logs
 from support.cluster import Cluster
 from support.console import Console
+from support.dot1x import Dot1x
 from support.isolation import Isolation
 from support.offload import STEADY, Offload
 from support.portal import Portal
@@ -153,3 +155,38 @@ def pytest_runtest_makereport(item: pytest.Item):
     if report.failed:
         report.sections.extend(logs.sections(item))
     return report
+
+
+@pytest.fixture
+def open_portal(lab, portal, browser):
+    """Opens the portal from a device. Afterwards, no page may have failed or gone elsewhere."""
+    faults = []
+
+    def open_from(device, name=None, password=None, *, sign_in=True, **options):
+        url = f"https://127.0.0.1:{lab.ports[device]}/"
+        context = browser.new_context(ignore_https_errors=True, **options)
+        lab.undo.callback(context.close)
+        page = context.new_page()
+        page.on("pageerror", faults.append)
+        page.on("request", lambda sent: sent.url.startswith(url) or faults.append(sent.url))
+        page.on("console", lambda said: "Content Security" in said.text and faults.append(said))
+        page.goto(url)
+        if sign_in:
+            page.get_by_label("User name").fill(name or device)
+            page.get_by_label("Password").fill(password or PASSWORDS[name or device])
+            page.get_by_role("button", name="Sign in", exact=True).click()
+            expect(page.get_by_role("heading", name="Services", exact=True)).to_be_visible()
+        return page
+
+    yield open_from
+    assert faults == []
+
+
+@pytest.fixture(scope="session")
+def _radius(lab):
+    radius.prepare(lab.running)
+
+
+@pytest.fixture
+def dot1x(lab, isolation, portal, _radius):
+    return Dot1x(lab, portal)

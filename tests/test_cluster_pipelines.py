@@ -6,10 +6,11 @@ import pytest
 from scapy.layers.inet import TCP
 
 from bulkhead_bench import streams
-from bulkhead_lab import campus, cluster, fwoffload, isolation, pipelines
+from bulkhead_lab import campus, cluster, fwoffload, isolation, pipelines, radius
 from support import wait_until
 from support.cluster import SETTLE_SECONDS
 from support.failover import await_protection, cut
+from support.isolation import API
 
 pytestmark = pytest.mark.slow
 
@@ -82,6 +83,32 @@ def await_rules(net, leader, port, inspection):
         query = f"connections?port={port}&passage=steered"
         wait_until(lambda: net.ask(leader, "GET", query).json["connections"], "the steering rules")
     net.s1.drop_cache()
+
+
+def test_802_1x_and_a_token_work_through_any_node(net):
+    leader, tokens = net.await_apps(), "/onos/bulkhead/api/tokens"
+    follower = net.followers()[0]
+    net.undo.callback(leader.rest.delete, f"{tokens}/cluster")
+    made = follower.rest.post(tokens, {"name": "cluster", "role": "admin"}).expect(201)
+    bearer = {"Authorization": f"Bearer {made.json['token']}"}
+    web = f"{API}/services/web"
+    service = leader.rest.get(web).json
+    net.undo.callback(leader.rest.put, web, service)
+    follower.rest.put(web, service | {"standingGroups": ["staff"]}, bearer).expect(200)
+    radius.prepare(net.running)
+    net.undo.callback(radius.server(net.running).stop)
+    radius.start(net.running, {"alice": ()})
+    settings = {"servers": [{"address": campus.cluster_address(1), "secret": radius.SECRET}]}
+    net.undo.callback(leader.rest.delete, f"{radius.API}/settings")
+    follower.rest.put(f"{radius.API}/settings", settings, bearer).expect(200)
+
+    net.alice.spawn(*radius.supplicant(radius.peap(net.running, "alice")))
+
+    net.await_reach(net.alice, net.web)
+    (event,) = follower.rest.get(f"{API}/audit?type=dot1x-settings").json["events"]
+    assert (event["actor"], event["from"]) == ("onos", "127.0.0.1 with the token cluster")
+    leader.rest.delete(f"{tokens}/cluster").expect(204)
+    follower.rest.get(web, bearer).expect(401)
 
 
 @pytest.mark.parametrize("failure", ["cut_off", "kill"])

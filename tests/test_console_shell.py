@@ -10,7 +10,7 @@ from bulkhead_lab import campus, readiness
 from bulkhead_lab.install import APPLICATIONS
 from support.console import Console
 
-STAYING = ("org.bulkhead.console", "org.bulkhead.lab")
+STAYING = ("org.bulkhead.common", "org.bulkhead.console", "org.bulkhead.lab")
 
 
 def test_every_page_loads_and_fits_a_phone(lab, isolation, browser):
@@ -32,13 +32,10 @@ def test_every_page_loads_and_fits_a_phone(lab, isolation, browser):
 def test_a_large_network_shows_counts_and_zooms(lab, isolation, console):
     """The lab's network, as if ONOS also knew forty more switches on s2."""
     more = [f"of:{number:016x}" for number in range(100, 140)]
-    devices = [{"id": switch, "available": True} for switch in more]
-    s2 = {"device": campus.device_id("s2")}
-    links = [{"src": s2, "dst": {"device": switch}, "state": "ACTIVE"} for switch in more]
-    devices += lab.rest.get("/onos/v1/devices").json["devices"]
-    links += lab.rest.get("/onos/v1/links").json["links"]
-    console.page.route("**/v1/devices", lambda route: route.fulfill(json={"devices": devices}))
-    console.page.route("**/v1/links", lambda route: route.fulfill(json={"links": links}))
+    view = lab.rest.get("/onos/bulkhead/api/controller").json
+    view["switches"] += [{"id": switch, "name": None, "available": True} for switch in more]
+    view["links"] += [{"from": campus.device_id("s2"), "to": to, "active": True} for to in more]
+    console.page.route("**/api/controller", lambda route: route.fulfill(json=view))
     isolation.grant(lab.alice, "web")
 
     console.open(f"trace?source={lab.alice.ip}&destination={lab.web.ip}&port=80")
@@ -143,7 +140,7 @@ def test_works_alone_and_shows_an_apps_pages_once_it_is_active(lab, console):
         lab.rest.delete(f"{APPLICATIONS}/{app}/active").expect(204)
 
     console.open("map")
-    expect(console.page.locator("#nav a")).to_have_text(["Map"])
+    expect(console.page.locator("#nav a")).to_have_text(["Map", "API tokens", "Doctor"])
     expect(console.page.locator(".switch text")).to_have_text(["s1", "s2", "s3", "s4"])
     expect(console.page.locator("#warnings")).to_be_empty()
 

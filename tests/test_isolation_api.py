@@ -95,10 +95,15 @@ def test_a_viewer_only_reads_and_a_stranger_not_even_that(lab, isolation):
 
 def test_a_viewer_at_the_shell_cannot_change_anything(lab, isolation, shell_viewer):
     assert "portal" in lab.cli("isolation:services", **shell_viewer).stdout
-    for command in ("grant 10.0.0.11 web", "audit-mode all", "quarantine 10.0.0.11"):
+    commands = {
+        "grant 10.0.0.11 web": "helpdesk",
+        "audit-mode all": "admin",
+        "quarantine 10.0.0.11": "helpdesk",
+    }
+    for command, role in commands.items():
         refused = lab.cli(f"isolation:{command}", **shell_viewer)
         assert refused.returncode != 0
-        assert "admin role" in refused.stdout + refused.stderr
+        assert f"{role} role" in refused.stdout + refused.stderr
 
 
 def test_a_grant_repeated_with_its_key_is_made_once(lab, isolation):

@@ -93,7 +93,8 @@ def test_neither_an_expired_nor_a_revoked_grant_comes_back(lab, crash):
 
 
 def test_the_audit_log_is_kept_and_blames_no_one_for_the_restart(lab, crash):
-    assert {"grant", "expiry"} == {e["type"] for e in crash.isolation.list("audit", q=crash.short)}
+    changes = crash.isolation.list("audit", q=crash.short, stream="changes")
+    assert {"grant", "expiry"} == {event["type"] for event in changes}
     assert crash.isolation.events("spoofing") == []
 
 

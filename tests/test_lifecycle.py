@@ -14,13 +14,14 @@ from collections import Counter
 import pytest
 
 from bulkhead_bench import jvm
-from bulkhead_lab import CHECKOUT, install, readiness, southbound, tls
+from bulkhead_lab import CHECKOUT, certificates, install, readiness, southbound, tls
 from bulkhead_lab.launcher import launch
 from support import Testbed, comes_true, wait_until
 from support.operations import API, backup, findings, metrics, pack, records, restore
 
 SOUTHBOUND = "org.example.southbound"
 COMMON, CONSOLE = "org.bulkhead.common", "org.bulkhead.console"
+WITH_ISOLATION = {"portal", "dot1x"}
 INTERCEPT_PRIORITY = 40000
 # What each of 20 rounds stops and starts: "bundles" or whole "apps". Either takes minutes.
 UNIT = os.environ.get("BULKHEAD_ROUNDS")
@@ -64,7 +65,7 @@ def run(folder, *command):
 
 
 def running_apps(lab):
-    """Those that have started, of which the portal is one."""
+    """Those that have started, among them the portal and 802.1X."""
     if lab.rest.get(f"{API}/metrics").status != 200:
         return set()
     return {name.split('"')[1] for name, up in metrics(lab).items() if "_app_up{" in name and up}
@@ -81,7 +82,7 @@ def stored(lab):
 def await_apps(lab, apps):
     wait_until(lambda: running_apps(lab) == apps, f"exactly {apps} to run", 120)
     # Karaf deploys an app's routes in the background, some time after the app has started.
-    routes = [f"/onos/{app.replace('portal', 'isolation/portal')}/status" for app in apps]
+    routes = [f"/onos/{'isolation/' * (app in WITH_ISOLATION)}{app}/status" for app in apps]
     wait_until(lambda: all(map(lab.rest.poll, routes)), "their routes", 120)
 
 
@@ -100,7 +101,7 @@ def test_traffic_flows_over_tls_and_the_other_southbound(lab, isolation):
 )
 def test_a_switch_without_a_valid_certificate_is_refused(lab, scheme, refusal):
     secure, logged = lab.s1.vsctl("get-controller", "s1").strip(), len(lab.log())
-    tls.issue(lab.s1.node, "stranger", by=None)
+    certificates.issue(lab.s1.node, "stranger", by=None)
     lab.undo.callback(tls.present, lab.s1.node, tls.SWITCHES)
     tls.present(lab.s1.node, "stranger")
     lab.undo.callback(lab.s1.vsctl, "del-br", "stranger")
@@ -245,4 +246,4 @@ def test_each_app_runs_with_its_prerequisites_alone(lab):
         else:
             parts = {each.rpartition(".")[2] for each in needs(name) - {COMMON}}
             wait_until(lambda: lab.rest.poll(f"{API}/doctor"), "the doctor", 60)
-            await_apps(lab, parts | ({"portal"} if "isolation" in parts else set()))
+            await_apps(lab, parts | (WITH_ISOLATION if "isolation" in parts else set()))

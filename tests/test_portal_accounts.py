@@ -98,6 +98,6 @@ def test_only_an_admin_changes_anything(lab):
 def test_every_documented_list_and_setting_answers(lab):
     document = lab.rest.get(f"/onos/v1/docs/apis{ADMIN}/swagger.json").expect(200).json
     readable = [path for path, verbs in document["paths"].items() if "get" in verbs]
-    assert len(readable) == 10
+    assert len(readable) == 12
     for path in readable:
         lab.rest.get(document["basePath"] + path.format(name="alice")).expect(200)

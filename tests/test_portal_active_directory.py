@@ -1,76 +1,37 @@
 """Signing in through Samba's Active Directory domain controller, with the default filters."""
 
 import time
+from contextlib import closing
 
 import pytest
 
+from bulkhead_lab.directory import BASE, PASSWORD, Domain
 from bulkhead_lab.portal import ADMIN, Visit
 from support import wait_until
-from support.portal import make_certificate
 
 pytestmark = pytest.mark.slow
 
-BASE = "DC=example,DC=org"
-PASSWORD = "A password for 1 test"
 NAMES = ["Mary Ann", "r&d", "svc$", "_admin", "a(b)#c"]
 SECONDS_FROM_1601_TO_1970 = 11_644_473_600
 
 
-class Domain:
-    def __init__(self, host, directory):
-        self._host = host
-        self._configuration = str(directory / "etc/smb.conf")
-        self._database = str(directory / "private/sam.ldb")
-        certificate, key = make_certificate(host, directory, "samba", host.ip)
-        key.chmod(0o600)
-        options = {
-            "server services": "ldap",
-            "tls certfile": certificate,
-            "tls keyfile": key,
-            "tls cafile": certificate,
-            "log file": directory / "log",
-            "pid directory": directory,
-            "ncalrpc dir": directory / "rpc",
-            "vfs objects": "acl_xattr xattr_tdb",
-        }
-        host.check(
-            *("samba-tool", "domain", "provision", f"--targetdir={directory}", "-s/dev/null"),
-            *("--realm=EXAMPLE.ORG", "--domain=EXAMPLE", "--host-name=dc", "--dns-backend=NONE"),
-            f"--adminpass={PASSWORD}",
-            *(f"--option={name}={value}" for name, value in options.items()),
-            timeout=120,
-        )
-        host.spawn("samba", "-i", "-M", "single", "-s", self._configuration, timeout=300)
-        wait_until(lambda: host.check("ss", "-Hltn", "sport = 636"), "Samba to listen", 60)
-        self.settings = {
-            "kind": "active-directory",
-            "urls": [f"ldaps://{host.ip}"],
-            "caCertificate": certificate.read_text(),
-            "bindDn": "Administrator@example.org",
-            "bindPassword": PASSWORD,
-            "userBase": f"CN=Users,{BASE}",
-            "groupBase": f"OU=Groups,{BASE}",
-        }
-
-    def tool(self, *arguments):
-        self._host.check("samba-tool", *arguments, "-s", self._configuration)
-
-    def expire(self, name, seconds):
-        ticks = round((seconds + SECONDS_FROM_1601_TO_1970) * 10_000_000)
-        change = f"dn: CN={name},CN=Users,{BASE}\nchangetype: modify\nreplace: accountExpires\n"
-        self._host.check(
-            "ldbmodify", "-H", self._database, stdin=f"{change}accountExpires: {ticks}\n"
-        )
+@pytest.fixture(scope="module")
+def domain(lab):
+    with closing(Domain(lab.running)) as started:
+        yield started
 
 
-def test_names_groups_and_expiry(lab, portal, tmp_path, subtests):
-    domain = Domain(lab.portal, tmp_path)
-    domain.tool("ou", "add", "OU=Groups")
+def expire(domain, name, seconds):
+    ticks = round((seconds + SECONDS_FROM_1601_TO_1970) * 10_000_000)
+    change = f"dn: CN={name},CN=Users,{BASE}\nchangetype: modify\nreplace: accountExpires\n"
+    domain.modify(f"{change}accountExpires: {ticks}\n")
+
+
+def test_names_groups_and_expiry(lab, portal, domain, subtests):
     for name in ("clerk", "temp", *NAMES):
         domain.tool("user", "add", name, PASSWORD)
     for group, member in (("Staff", "Domain Users"), ("Temps", "temp"), ("Finance", "Temps")):
-        domain.tool("group", "add", group, "--groupou=OU=Groups")
-        domain.tool("group", "addmembers", group, member)
+        domain.add_group(group, member)
     domain.tool("user", "setprimarygroup", "temp", "Temps")
     portal.tune(directoryCheckSeconds=1)
     portal.put("directory", domain.settings).expect(200)
@@ -90,13 +51,46 @@ def test_names_groups_and_expiry(lab, portal, tmp_path, subtests):
             visit.post("enable", service="web", seconds=60).expect(200)
 
     with subtests.test("an account that expires loses its session and its grants"):
-        domain.expire("temp", time.time() + 3600)
+        expire(domain, "temp", time.time() + 3600)
         visit = portal.visit(lab.alice, "temp", PASSWORD)
         visit.post("enable", service="web", seconds=600).expect(200)
         assert portal.grants("temp")
 
-        domain.expire("temp", time.time() + 1)
+        expire(domain, "temp", time.time() + 1)
 
         wait_until(lambda: visit.request("GET", "/api/state").status == 401, "the session to end")
         wait_until(lambda: not portal.grants("temp"), "the grant to end")
         Visit(lab.alice.node).sign_in("temp", PASSWORD).expect(401)
+
+
+@pytest.mark.parametrize("change", ["leaves", "disabled"])
+def test_a_change_in_the_directory_cuts_live_connections(lab, portal, domain, change):
+    domain.tool("user", "add", change, PASSWORD)
+    domain.add_group(f"inner-{change}", change)
+    domain.add_group(f"outer-{change}", f"inner-{change}")
+    portal.edit_service("web", groups=[], standingGroups=[f"outer-{change}"])
+    portal.tune(directoryCheckSeconds=1)
+    portal.put("directory", domain.settings).expect(200)
+    portal.visit(lab.alice, change, PASSWORD)
+    download = lab.alice.download(lab.web)
+    assert download.is_flowing()
+
+    if change == "leaves":
+        domain.tool("group", "removemembers", f"inner-{change}", change)
+    else:
+        domain.tool("user", "disable", change)
+
+    wait_until(lambda: not portal.grants(change), "the grant to end")
+    wait_until(lambda: not download.is_flowing(), "the download to stop")
+
+
+def test_more_groups_than_one_reply_holds(lab, portal, domain):
+    domain.tool("user", "add", "joiner", PASSWORD)
+    names = [f"team{n:04}" for n in range(1_050)]
+    entry = f"changetype: add\nobjectClass: group\nmember: CN=joiner,CN=Users,{BASE}\n"
+    domain.modify("\n".join(f"dn: CN={name},OU=Groups,{BASE}\n{entry}" for name in names))
+    portal.put("directory", domain.settings).expect(200)
+
+    groups = lab.rest.get(f"{ADMIN}/users/joiner").expect(200).json["groups"]
+
+    assert [group for group in groups if group.startswith("team")] == names

@@ -7,42 +7,10 @@ from playwright.sync_api import expect
 
 from bulkhead_lab.portal import ADMIN, PASSWORDS
 from support import comes_true, wait_until
+from support.pages import item, press
 from support.portal import PASSWORD
 
 MARKUP = '<img src=x onerror="document.title=1"> & <b>bold</b>'
-
-
-@pytest.fixture
-def open_portal(lab, portal, browser):
-    """Opens the portal from a device. Afterwards, no page may have failed or gone elsewhere."""
-    faults = []
-
-    def open_from(device, name=None, password=None, *, sign_in=True, **options):
-        url = f"https://127.0.0.1:{lab.ports[device]}/"
-        context = browser.new_context(ignore_https_errors=True, **options)
-        lab.undo.callback(context.close)
-        page = context.new_page()
-        page.on("pageerror", faults.append)
-        page.on("request", lambda sent: sent.url.startswith(url) or faults.append(sent.url))
-        page.on("console", lambda said: "Content Security" in said.text and faults.append(said))
-        page.goto(url)
-        if sign_in:
-            page.get_by_label("User name").fill(name or device)
-            page.get_by_label("Password").fill(password or PASSWORDS[name or device])
-            page.get_by_role("button", name="Sign in").click()
-            expect(page.get_by_role("heading", name="Services", exact=True)).to_be_visible()
-        return page
-
-    yield open_from
-    assert faults == []
-
-
-def item(page, name):
-    return page.get_by_role("listitem", name=name, exact=True)
-
-
-def press(scope, name):
-    scope.get_by_role("button", name=name, exact=True).click()
 
 
 def test_alice_switches_web_on_extends_it_and_switches_it_off(lab, open_portal):

@@ -5,7 +5,7 @@
   <parent>
     <groupId>org.bulkhead</groupId>
     <artifactId>bulkhead</artifactId>
-    <version>0.2.0-SNAPSHOT</version>
+    <version>0.3.0-SNAPSHOT</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
@@ -37,6 +37,11 @@
     <dependency>
       <groupId>org.bulkhead</groupId>
       <artifactId>bulkhead-northbound</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.bulkhead</groupId>
+      <artifactId>bulkhead-oidc</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

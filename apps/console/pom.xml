@@ -4,9 +4,9 @@
 
   <parent>
     <groupId>org.bulkhead</groupId>
-    <artifactId>bulkhead</artifactId>
-    <version>0.2.0-SNAPSHOT</version>
-    <relativePath>../../pom.xml</relativePath>
+    <artifactId>bulkhead-bundle-parent</artifactId>
+    <version>0.3.0-SNAPSHOT</version>
+    <relativePath>../../build/bundle/pom.xml</relativePath>
   </parent>
 
   <artifactId>bulkhead-console</artifactId>
@@ -19,12 +19,16 @@
       <artifactId>javax.servlet-api</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.google.guava</groupId>
-      <artifactId>guava</artifactId>
+      <groupId>org.bulkhead</groupId>
+      <artifactId>bulkhead-runtime</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
+      <groupId>org.bulkhead</groupId>
+      <artifactId>bulkhead-northbound</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 
@@ -48,6 +52,7 @@
           <instructions>
             <Export-Package>!*</Export-Package>
             <Private-Package>org.bulkhead.console</Private-Package>
+            <Import-Package>${onos.imports},*</Import-Package>
             <Web-ContextPath>/onos/bulkhead</Web-ContextPath>
           </instructions>
         </configuration>

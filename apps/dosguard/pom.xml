@@ -5,7 +5,7 @@
   <parent>
     <groupId>org.bulkhead</groupId>
     <artifactId>bulkhead-app-parent</artifactId>
-    <version>0.2.0-SNAPSHOT</version>
+    <version>0.3.0-SNAPSHOT</version>
     <relativePath>../../build/app/pom.xml</relativePath>
   </parent>
 

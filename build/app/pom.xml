@@ -5,7 +5,7 @@
   <parent>
     <groupId>org.bulkhead</groupId>
     <artifactId>bulkhead-bundle-parent</artifactId>
-    <version>0.2.0-SNAPSHOT</version>
+    <version>0.3.0-SNAPSHOT</version>
     <relativePath>../bundle/pom.xml</relativePath>
   </parent>
 
@@ -41,6 +41,12 @@
     <dependency>
       <groupId>org.bulkhead</groupId>
       <artifactId>bulkhead-northbound</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bulkhead</groupId>
+      <artifactId>bulkhead-oidc</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>
     </dependency>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>org.bulkhead</groupId>
     <artifactId>bulkhead-app-parent</artifactId>
-    <version>0.2.0-SNAPSHOT</version>
+    <version>0.3.0-SNAPSHOT</version>
     <relativePath>../../build/app/pom.xml</relativePath>
   </parent>
 
@@ -34,6 +34,12 @@
     <dependency>
       <groupId>org.bulkhead</groupId>
       <artifactId>bulkhead-isolation-portal</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bulkhead</groupId>
+      <artifactId>bulkhead-isolation-dot1x</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>

@@ -11,7 +11,7 @@ from scapy.layers.inet import TCP
 from bulkhead_lab import cluster
 from bulkhead_lab.lab import Lab
 from bulkhead_lab.rest import UnreachableError
-from bulkhead_lab.waiting import wait_until
+from bulkhead_lab.waiting import comes_true, wait_until
 from support import stream
 from support.isolation import API, DNS_QUERY
 from support.packets import ip
@@ -89,7 +89,12 @@ class Cluster(Testbed):
         return {grant["id"] for grant in listed}
 
     def await_reach(self, client, server):
-        wait_until(lambda: client.reaches(server), f"{client} to reach {server}", SETTLE_SECONDS)
+        if not comes_true(lambda: client.reaches(server), SETTLE_SECONDS):
+            trace = f"{API}/trace?source={client.ip}&destination={server.ip}&port=80"
+            routes = (trace, f"{API}/status", f"{API}/trunks", "/onos/v1/devices")
+            seen = [(n.focus, n.rest.get(route).text) for n in self.nodes for route in routes]
+            flows = {name: switch.flows() for name, switch in self.switches.items()}
+            raise AssertionError(f"{client} does not reach {server}: {seen}\n{flows}")
 
     def lets_through(self, client, server, control=None):
         """Whether a SYN arrives before traffic that was sent after it, since ports keep order.

@@ -12,11 +12,14 @@ from bulkhead_lab import (
     LabError,
     cluster,
     demo,
+    directory,
     install,
     machine,
     operations,
     pipelines,
     qosprobe,
+    radius,
+    sso,
     status,
 )
 from bulkhead_lab.lab import Lab, NotRunningError, default_name, find
@@ -31,6 +34,7 @@ environment:
   JAVA_OPTS       more options for the controller's JVM
 """
 STORAGE_ACTIONS = {"kill": cluster.kill_storage, "start": cluster.start_storage}
+SERVERS = {"directory": directory.enable, "radius": radius.enable, "sso": sso.enable}
 NODE_ACTIONS: dict[str, Callable[[Lab], None]] = {
     "kill": lambda member: member.controller.stop(kill=True),
     "cut-off": cluster.cut_off,
@@ -65,6 +69,9 @@ def up(arguments: Namespace) -> int:
         secure=arguments.tls,
         providers=arguments.southbound,
     ) as lab:
+        for name, enable in SERVERS.items():
+            if getattr(arguments, name):
+                enable(lab)
         _print_status(lab, arguments)
         lab.keep()
     return 0
@@ -223,6 +230,9 @@ def _parser() -> ArgumentParser:
         help="of isolation; in a mixed network s2 and s3 cannot track",
     )
     up_parser.add_argument("--tls", action="store_true", help="run OpenFlow over mutual TLS")
+    up_parser.add_argument("--radius", action="store_true", help="add FreeRADIUS, for 802.1X")
+    up_parser.add_argument("--sso", action="store_true", help="add an OpenID provider")
+    up_parser.add_argument("--directory", action="store_true", help="add Samba's Active Directory")
     up_parser.add_argument(
         "--southbound",
         metavar="FILE.oar",

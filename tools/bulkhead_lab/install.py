@@ -30,7 +30,7 @@ ROUTES = {
     "org.bulkhead.console": ("bulkhead/session",),
     "org.bulkhead.dosguard": ("dosguard/status",),
     "org.bulkhead.fwoffload": ("fwoffload/status",),
-    ISOLATION: ("isolation/status", "isolation/portal/status"),
+    ISOLATION: ("isolation/status", "isolation/portal/status", "isolation/dot1x/status"),
     "org.bulkhead.qosprobe": ("qosprobe/status",),
 }
 

@@ -4,11 +4,11 @@ import json
 from http import HTTPStatus
 
 from bulkhead_lab import campus, machine, readiness
+from bulkhead_lab.certificates import FOLDER, certificate, issue, key
 from bulkhead_lab.lab import Lab
-from bulkhead_lab.node import RUN, Node
+from bulkhead_lab.node import Node
 from bulkhead_lab.waiting import progress, wait_until
 
-FOLDER = RUN / "tls"
 COMPONENT = "/onos/v1/configuration/org.onosproject.openflow.controller.impl.OpenFlowControllerImpl"
 PASSWORD = "in-the-lab"
 AUTHORITY, CONTROLLER, SWITCHES = "authority", "onos", "switches"
@@ -21,7 +21,6 @@ def enable(lab: Lab) -> None:
     with progress("Moving OpenFlow to TLS"):
         readiness.await_topology(lab)
         plaintext = _channels(lab)
-        node.path(FOLDER).mkdir(mode=0o700)
         issue(node, AUTHORITY, by=None)
         issue(node, CONTROLLER, by=AUTHORITY)
         issue(node, SWITCHES, by=AUTHORITY)  # they are one process, which has one identity
@@ -38,20 +37,9 @@ def enable(lab: Lab) -> None:
         readiness.await_topology(lab)
 
 
-def issue(node: Node, name: str, by: str | None) -> None:
-    """Makes a key and a certificate, which without an issuer is an authority's."""
-    signer = ["-CA", _certificate(by), "-CAkey", _key(by)] if by else []
-    node.check(
-        *("openssl", "req", "-x509", "-days", "365", "-subj", f"/CN={name}", "-noenc"),
-        *("-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256"),
-        *("-addext", f"basicConstraints=critical,CA:{'FALSE' if by else 'TRUE'}"),
-        *("-keyout", _key(name), "-out", _certificate(name), *signer),
-    )
-
-
 def present(node: Node, name: str) -> None:
     """Has the switches show this certificate whenever they next connect."""
-    node.check("ovs-vsctl", "set-ssl", _key(name), _certificate(name), _certificate(AUTHORITY))
+    node.check("ovs-vsctl", "set-ssl", key(name), certificate(name), certificate(AUTHORITY))
 
 
 def _channels(lab: Lab) -> set[str]:
@@ -64,11 +52,11 @@ def _make_stores(node: Node) -> dict[str, str]:
     keys, trusted = str(FOLDER / "keys.p12"), str(FOLDER / "trusted.p12")
     node.check(
         *("openssl", "pkcs12", "-export", "-out", keys, "-passout", f"pass:{PASSWORD}"),
-        *("-inkey", _key(CONTROLLER), "-in", _certificate(CONTROLLER)),
+        *("-inkey", key(CONTROLLER), "-in", certificate(CONTROLLER)),
     )
     node.check(
         *("keytool", "-J-XX:-UsePerfData", "-importcert", "-noprompt"),
-        *("-file", _certificate(AUTHORITY), "-keystore", trusted, "-storepass", PASSWORD),
+        *("-file", certificate(AUTHORITY), "-keystore", trusted, "-storepass", PASSWORD),
     )
     return {
         "keyStore": keys,
@@ -77,11 +65,3 @@ def _make_stores(node: Node) -> dict[str, str]:
         "trustStorePassword": PASSWORD,
         "tlsMode": "enabled",
     }
-
-
-def _key(name: str) -> str:
-    return str(FOLDER / f"{name}.key")
-
-
-def _certificate(name: str) -> str:
-    return str(FOLDER / f"{name}.crt")

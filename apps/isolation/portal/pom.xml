@@ -5,7 +5,7 @@
   <parent>
     <groupId>org.bulkhead</groupId>
     <artifactId>bulkhead-app-parent</artifactId>
-    <version>0.2.0-SNAPSHOT</version>
+    <version>0.3.0-SNAPSHOT</version>
     <relativePath>../../../build/app/pom.xml</relativePath>
   </parent>
 
@@ -33,6 +33,16 @@
       <artifactId>unboundid-ldapsdk</artifactId>
       <version>7.0.3</version>
     </dependency>
+    <dependency>
+      <groupId>com.eatthepath</groupId>
+      <artifactId>java-otp</artifactId>
+      <version>0.4.0</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.zxing</groupId>
+      <artifactId>core</artifactId>
+      <version>3.5.4</version>
+    </dependency>
     <!-- The oldest versions that a supported ONOS exports. -->
     <dependency>
       <groupId>org.eclipse.jetty</groupId>
@@ -57,7 +67,7 @@
           <instructions>
             <Export-Package>org.bulkhead.isolation.portal.api</Export-Package>
             <Private-Package>org.bulkhead.isolation.portal.*</Private-Package>
-            <Embed-Dependency>unboundid-ldapsdk</Embed-Dependency>
+            <Embed-Dependency>unboundid-ldapsdk,java-otp,core</Embed-Dependency>
             <!-- The exclusions are what the LDAP SDK looks for by reflection, for features that are not used. -->
             <Import-Package>
               !com.ibm.*, !com.sun.*, !sun.*, !com.unboundid.directory.*,

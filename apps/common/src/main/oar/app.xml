@@ -9,5 +9,6 @@
   <artifact>mvn:org.bulkhead/bulkhead-onoscompat/${project.version}</artifact>
   <artifact>mvn:org.bulkhead/bulkhead-southbound/${project.version}</artifact>
   <artifact>mvn:org.bulkhead/bulkhead-northbound/${project.version}</artifact>
+  <artifact>mvn:org.bulkhead/bulkhead-oidc/${project.version}</artifact>
   <artifact>mvn:org.bulkhead/bulkhead-ops/${project.version}</artifact>
 </app>

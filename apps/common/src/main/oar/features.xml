@@ -7,6 +7,7 @@
     <bundle>mvn:org.bulkhead/bulkhead-onoscompat/${project.version}</bundle>
     <bundle>mvn:org.bulkhead/bulkhead-southbound/${project.version}</bundle>
     <bundle>mvn:org.bulkhead/bulkhead-northbound/${project.version}</bundle>
+    <bundle>mvn:org.bulkhead/bulkhead-oidc/${project.version}</bundle>
     <bundle>mvn:org.bulkhead/bulkhead-ops/${project.version}</bundle>
   </feature>
 </features>

@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <app name="org.bulkhead.console" origin="Bulkhead" version="${project.version}"
-     title="Bulkhead console" category="GUI"
+     title="Bulkhead console" category="GUI" apps="org.bulkhead.common"
      featuresRepo="mvn:org.bulkhead/${project.artifactId}/${project.version}/xml/features"
      features="${project.artifactId}">
   <description>${project.description}</description>

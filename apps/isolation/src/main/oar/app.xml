@@ -6,4 +6,5 @@
   <description>${project.description}</description>
   <artifact>mvn:org.bulkhead/${project.artifactId}-core/${project.version}</artifact>
   <artifact>mvn:org.bulkhead/${project.artifactId}-portal/${project.version}</artifact>
+  <artifact>mvn:org.bulkhead/${project.artifactId}-dot1x/${project.version}</artifact>
 </app>

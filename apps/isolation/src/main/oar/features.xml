@@ -4,5 +4,6 @@
     <feature>onos-api</feature>
     <bundle>mvn:org.bulkhead/${project.artifactId}-core/${project.version}</bundle>
     <bundle>mvn:org.bulkhead/${project.artifactId}-portal/${project.version}</bundle>
+    <bundle>mvn:org.bulkhead/${project.artifactId}-dot1x/${project.version}</bundle>
   </feature>
 </features>

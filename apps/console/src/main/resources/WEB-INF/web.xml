@@ -12,18 +12,9 @@
     <url-pattern>/*</url-pattern>
   </servlet-mapping>
 
-  <!-- The realm of the REST APIs, so that the browser asks once and repeats the login for them. -->
+  <!-- The container checks the password of an ONOS account. Bulkhead decides who gets in. -->
   <login-config>
     <auth-method>BASIC</auth-method>
     <realm-name>karaf</realm-name>
   </login-config>
-  <security-role><role-name>admin</role-name></security-role>
-  <security-role><role-name>viewer</role-name></security-role>
-  <security-constraint>
-    <web-resource-collection>
-      <web-resource-name>pages</web-resource-name>
-      <url-pattern>/*</url-pattern>
-    </web-resource-collection>
-    <auth-constraint><role-name>viewer</role-name></auth-constraint>
-  </security-constraint>
 </web-app>

@@ -5,13 +5,14 @@ import { APPS } from "./apps.js";
 import { byId, h, patch, svg } from "./lib/dom.js";
 import { repeat } from "./lib/live.js";
 import { currentRoute, link } from "./lib/page.js";
-import { empty, messageOf, notice } from "./lib/parts.js";
-import { get } from "./lib/rest.js";
+import { button, empty, messageOf, notice } from "./lib/parts.js";
+import { get, request } from "./lib/rest.js";
 import { topologyPage } from "./map/page.js";
+import { loadController } from "./map/topology.js";
 
 const REFRESH_MS = 5000;
 
-/** @type {{user: string, admin: boolean} | undefined} */
+/** @type {{user: string, admin: boolean, helpdesk: boolean, approver: boolean, sso: boolean} | undefined} */
 let session;
 /** @type {App[]} */
 let apps = [];
@@ -34,9 +35,7 @@ async function loadApp(name) {
 }
 
 async function activeApps() {
-  /** @type {{applications: {name: string, state: string}[]}} */
-  const { applications } = await get("/onos/v1/applications");
-  const active = new Set(applications.filter((a) => a.state === "ACTIVE").map((a) => a.name));
+  const active = new Set((await loadController()).apps);
   const installed = Object.entries(APPS).filter(([name]) => active.has(name));
   const loaded = await Promise.all(installed.map(([name]) => loadApp(name)));
   const hasMap = loaded.some((app) => app.pages.some((page) => page.id === topologyPage.id));
@@ -72,6 +71,8 @@ function showPage() {
   const title = shown?.title ?? "No such page";
   const context = {
     admin: session?.admin ?? false,
+    helpdesk: session?.helpdesk ?? false,
+    approver: session?.approver ?? false,
     params: currentRoute().params,
     signal: visit.signal,
   };
@@ -95,10 +96,19 @@ async function warningsOf(app) {
   }
 }
 
+function roleName() {
+  const limited = [session?.helpdesk && "help desk", session?.approver && "approver"];
+  return session?.admin ? "operator" : limited.filter(Boolean).join(", ") || "read only";
+}
+
+async function signOut() {
+  location.assign((await request("POST", "/onos/bulkhead/sign-out", { body: {} })).json.next);
+}
+
 async function refresh() {
   const first = apps.length === 0;
   try {
-    session ??= await get("/onos/bulkhead/session");
+    session = await get("/onos/bulkhead/session");
     apps = await activeApps();
   } catch (error) {
     patch(byId("warnings"), notice("bad", "Out of touch with ONOS", messageOf(error)));
@@ -107,8 +117,11 @@ async function refresh() {
     }
     return;
   }
-  const role = session?.admin ? "operator" : "read only";
-  patch(byId("session"), [h("strong", {}, session?.user), h("span", {}, role)]);
+  patch(byId("session"), [
+    h("strong", {}, session?.user),
+    h("span", {}, roleName()),
+    session?.sso && button("Sign out", signOut),
+  ]);
   if (first || requestedPage() !== shown) {
     showPage();
   }

@@ -30,28 +30,9 @@
     <url-pattern>/agent/*</url-pattern>
   </servlet-mapping>
 
-  <!-- ONOS's own accounts. Which role may use which method is checked in RestApplication. -->
+  <!-- The container checks the password of an ONOS account. Bulkhead decides who gets in. -->
   <login-config>
     <auth-method>BASIC</auth-method>
     <realm-name>karaf</realm-name>
   </login-config>
-  <security-role><role-name>admin</role-name></security-role>
-  <security-role><role-name>viewer</role-name></security-role>
-  <security-constraint>
-    <web-resource-collection>
-      <web-resource-name>everything</web-resource-name>
-      <url-pattern>/*</url-pattern>
-    </web-resource-collection>
-    <auth-constraint>
-      <role-name>admin</role-name>
-      <role-name>viewer</role-name>
-    </auth-constraint>
-  </security-constraint>
-  <!-- Agents show a token instead, which AgentResource checks. -->
-  <security-constraint>
-    <web-resource-collection>
-      <web-resource-name>agents</web-resource-name>
-      <url-pattern>/agent/*</url-pattern>
-    </web-resource-collection>
-  </security-constraint>
 </web-app>

@@ -26,7 +26,8 @@ import { get, list, request } from "../lib/rest.js";
  *   addresses: string[], attachment: string | null}} Candidate
  * @typedef {{number: number, time: string, author: string, from: string, etag: string,
  *   summary: string}} Revision
- * @typedef {{mac: string, address: string, reason: string, by: string, since: string}} Quarantine
+ * @typedef {{mac: string, address: string, user?: string, reason: string, by: string,
+ *   since: string}} Quarantine
  * @typedef {{time: string, stream: string, type: string, actor: string, from: string,
  *   message: string, count: number, details?: Record<string, string>}} AuditEvent
  * @typedef {{name: string, description?: string, addresses: string[], protocols: string[],

@@ -52,7 +52,7 @@ export const devicesPage = {
           cell: (row) => twoLines(portName(row.attachment), row.vlan && `VLAN ${row.vlan}`),
         },
         { title: "Bound", cell: (row) => twoLines(relative(row.since), origins(row)) },
-        ...actions(context.admin, deviceButtons),
+        ...actions(context.helpdesk, deviceButtons),
       ],
       whenEmpty: "No device has sent anything yet.",
     }),
@@ -63,10 +63,11 @@ export const devicesPage = {
       source: quarantines,
       columns: [
         { title: "Device", cell: (row) => twoLines(code(row.address), code(row.mac)) },
+        { title: "User", cell: (row) => row.user ?? "–" },
         { title: "Reason", kind: "wide", cell: (row) => row.reason || "–" },
         { title: "By", cell: (row) => row.by },
         { title: "Since", cell: (row) => relative(row.since) },
-        ...actions(context.admin, (/** @type {Quarantine} */ row) =>
+        ...actions(context.helpdesk, (/** @type {Quarantine} */ row) =>
           button("Release", () => release(row.mac, row.address)),
         ),
       ],
@@ -118,7 +119,11 @@ function quarantine({ router, services }, address) {
     body: [
       lost.length > 0 &&
         notice("warn", "Others depend on it.", `Everybody loses ${lost.join(", ")}.`),
-      h("p", {}, "Its connections are cut, and it reaches nothing but DHCP until it is released."),
+      h(
+        "p",
+        {},
+        "Its connections are cut, and it reaches nothing but DHCP and a notice in the portal until it is released.",
+      ),
       input("Reason", { name: "reason" }, "Goes into the audit log."),
     ],
     confirm: "Quarantine",

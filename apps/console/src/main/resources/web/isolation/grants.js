@@ -37,13 +37,13 @@ export const grantsPage = {
           title: "Traffic",
           cell: (row) => h("a", { href: link("connections", { q: row.id }) }, "Connections"),
         },
-        ...actions(context.admin, (/** @type {Grant} */ row) => [
+        ...actions(context.helpdesk, (/** @type {Grant} */ row) => [
           button("Extend", () => extend(row)),
           button("Revoke", () => revoke(row), "danger"),
         ]),
       ],
       whenEmpty: "No grant is in force. Devices reach only what standing rules allow.",
-      tools: context.admin && button("New grant", () => grant(), "primary"),
+      tools: context.helpdesk && button("New grant", () => grant(), "primary"),
     }),
   ],
 };

@@ -7,6 +7,7 @@ import { connectionsPage } from "./connections.js";
 import { devicesPage } from "./devices.js";
 import { grantsPage } from "./grants.js";
 import { mapPage } from "./map.js";
+import { dot1xWarnings } from "./people/dot1x.js";
 import { peoplePage, waitingForOperator } from "./people/index.js";
 import { policyPage } from "./policy.js";
 import { switchesPage } from "./switches.js";
@@ -28,5 +29,9 @@ export default {
     auditLogPage,
     accessReportPage,
   ],
-  warnings: async () => [...(await loadStatus()).warnings, ...(await waitingForOperator())],
+  warnings: async () => [
+    ...(await loadStatus()).warnings,
+    ...(await dot1xWarnings()),
+    ...(await waitingForOperator()),
+  ],
 };

@@ -58,6 +58,13 @@ const FORMS = {
         hint: "Users switch a bundle on at once",
       },
       { name: "maxSeconds", label: "Longest grant", type: "number", hint: "In seconds" },
+      { name: "secondFactor", label: "Second factor", hint: "true if users must show one" },
+      {
+        name: "recentSignInSeconds",
+        label: "Recent sign-in",
+        type: "number",
+        hint: "Within this many seconds",
+      },
       { name: "inspection", label: "Inspection", hint: "none, stateful or application" },
       { name: "qosClass", label: "QoS class", hint: "One of the policy's qosClasses" },
       { name: "helper", label: "Helper", hint: "ftp, tftp, sip, or dns for a trusted resolver" },

@@ -31,7 +31,7 @@ export const tracePage = {
   title: "Trace",
   summary: "What would become of a connection, and why. Nothing is sent.",
   icon: "M4 10a6 6 0 1 0 12 0 6 6 0 1 0-12 0M15 15l6 6",
-  render({ admin, params, signal }) {
+  render({ helpdesk, params, signal }) {
     const form = traceForm(params);
     /** @type {Query} */
     let asked = params.has("source") ? valuesOf(form) : {};
@@ -57,7 +57,7 @@ export const tracePage = {
       }
       const map = trace.path.length > 0 && show(await loadScene(trace));
       return [
-        verdict(trace, admin),
+        verdict(trace, helpdesk),
         trace.warnings.map((warning) => notice("warn", "QoS may not hold", warning)),
         map && card(`Path: ${pathText(trace)}`, map),
         trace.rules.length > 0 && card("Rules it would get", table(RULE_COLUMNS, trace.rules)),
@@ -107,11 +107,11 @@ function traceForm(params) {
 
 /**
  * @param {Trace} trace
- * @param {boolean} admin
+ * @param {boolean} helpdesk
  */
-function verdict({ verdict, reason, obstacle, until, basis, source, service }, admin) {
+function verdict({ verdict, reason, obstacle, until, basis, source, service }, helpdesk) {
   if (verdict === "deny") {
-    const grantable = admin && service && basis === "default-deny";
+    const grantable = helpdesk && service && basis === "default-deny";
     const offer = grantable && button(`Grant ${service}`, () => grant(source, service));
     return notice("bad", "Denied", reason, offer);
   }

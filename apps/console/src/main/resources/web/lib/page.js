@@ -18,7 +18,9 @@
 
 /**
  * @typedef {object} Context
- * @property {boolean} admin Whether the user may change things.
+ * @property {boolean} admin Whether the user may change anything.
+ * @property {boolean} helpdesk Whether they may change what one device or one person has.
+ * @property {boolean} approver Whether they may decide requests.
  * @property {URLSearchParams} params
  * @property {AbortSignal} signal Fires when the user leaves the page.
  */

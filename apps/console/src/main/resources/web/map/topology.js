@@ -6,8 +6,12 @@ import { get } from "../lib/rest.js";
 /** @typedef {{id: string, name: string, available: boolean}} Switch */
 /** @typedef {{a: string, b: string, up: boolean}} Link `a` sorts before `b`. */
 /** @typedef {{switches: Switch[], links: Link[]}} Topology */
-/** @typedef {{id: string, available: boolean, annotations?: Record<string, string>}} OnosDevice */
-/** @typedef {{src: {device: string}, dst: {device: string}, state: string}} OnosLink */
+/**
+ * @typedef {object} Controller
+ * @property {string[]} apps
+ * @property {{id: string, name: string | null, available: boolean}[]} switches
+ * @property {{from: string, to: string, active: boolean}[]} links
+ */
 
 /** @type {Map<string, string>} */
 const names = new Map();
@@ -17,15 +21,24 @@ const names = new Map();
  */
 const seenLinks = new Map();
 
-/** @returns {Promise<Switch[]>} */
+/** @returns {Promise<Controller>} */
+export function loadController() {
+  return get("/onos/bulkhead/api/controller");
+}
+
 export async function loadSwitches() {
-  /** @type {{devices: OnosDevice[]}} */
-  const { devices } = await get("/onos/v1/devices");
-  for (const { id, annotations = {} } of devices) {
-    const given = [annotations.name, annotations.datapathDescription];
-    names.set(id, given.find((name) => name && name !== id && name !== "None") ?? shortId(id));
+  return named((await loadController()).switches);
+}
+
+/**
+ * @param {Controller["switches"]} switches
+ * @returns {Switch[]}
+ */
+function named(switches) {
+  for (const { id, name } of switches) {
+    names.set(id, name ?? shortId(id));
   }
-  return devices
+  return switches
     .map(({ id, available }) => ({ id, available, name: switchName(id) }))
     .sort((a, b) => (a.id < b.id ? -1 : 1));
 }
@@ -45,14 +58,14 @@ export function withSwitchNames(source) {
 
 /** @returns {Promise<Topology>} */
 export async function loadTopology() {
-  /** @type {[Switch[], {links: OnosLink[]}]} */
-  const [switches, { links }] = await Promise.all([loadSwitches(), get("/onos/v1/links")]);
+  const controller = await loadController();
+  const switches = named(controller.switches);
   for (const link of seenLinks.values()) {
     link.up = false;
   }
-  for (const { src, dst, state } of links) {
-    const [a = "", b = ""] = [src.device, dst.device].sort();
-    const up = state === "ACTIVE" || Boolean(seenLinks.get(`${a} ${b}`)?.up);
+  for (const { from, to, active } of controller.links) {
+    const [a = "", b = ""] = [from, to].sort();
+    const up = active || Boolean(seenLinks.get(`${a} ${b}`)?.up);
     seenLinks.set(`${a} ${b}`, { a, b, up });
   }
   const ids = new Set(switches.map(({ id }) => id));

@@ -5,6 +5,7 @@ import { live } from "../lib/live.js";
 import { badge, card, code, tiles } from "../lib/parts.js";
 import { get } from "../lib/rest.js";
 import { loadSwitches, switchName } from "../map/topology.js";
+import { tokensPage } from "./tokens.js";
 
 /**
  * @typedef {"ok" | "warning" | "problem"} Result
@@ -20,6 +21,7 @@ const TONES = { ok: "good", warning: "warn", problem: "bad" };
 export default {
   title: "Operations",
   pages: [
+    tokensPage,
     {
       id: "doctor",
       title: "Doctor",

@@ -3,23 +3,6 @@
 <web-app xmlns="http://java.sun.com/xml/ns/javaee" version="2.5">
   <display-name>Bulkhead portal administration</display-name>
 
-  <security-constraint>
-    <web-resource-collection>
-      <web-resource-name>Everything</web-resource-name>
-      <url-pattern>/*</url-pattern>
-    </web-resource-collection>
-    <auth-constraint>
-      <role-name>admin</role-name>
-      <role-name>viewer</role-name>
-    </auth-constraint>
-  </security-constraint>
-  <security-role><role-name>admin</role-name></security-role>
-  <security-role><role-name>viewer</role-name></security-role>
-  <login-config>
-    <auth-method>BASIC</auth-method>
-    <realm-name>karaf</realm-name>
-  </login-config>
-
   <servlet>
     <servlet-name>portal</servlet-name>
     <servlet-class>org.glassfish.jersey.servlet.ServletContainer</servlet-class>
@@ -33,4 +16,10 @@
     <servlet-name>portal</servlet-name>
     <url-pattern>/*</url-pattern>
   </servlet-mapping>
+
+  <!-- The container checks the password of an ONOS account. Bulkhead decides who gets in. -->
+  <login-config>
+    <auth-method>BASIC</auth-method>
+    <realm-name>karaf</realm-name>
+  </login-config>
 </web-app>

@@ -1,31 +1,10 @@
-// Signing in, and the user's own account.
+// The user's own account.
 import { h } from "./dom.js";
-import { send, store } from "./store.js";
-import { field, form, intro, pill } from "./widgets.js";
+import { setUpAuthenticator } from "./proof.js";
+import { send } from "./store.js";
+import { button, form, intro, password, pill } from "./widgets.js";
 
-/** @import { State } from "./types.js" */
-
-export function signInPage() {
-  const fields = [
-    store.wasSignedOut &&
-      h("p.note", { "data-key": "ended" }, "Your session has ended. Sign in again."),
-    field("User name", "input", {
-      name: "name",
-      autocomplete: "username",
-      autocapitalize: "none",
-      spellcheck: "false",
-      required: true,
-    }),
-    password("Password", "password", "current-password"),
-  ];
-  return [
-    h("h1", {}, "Network access"),
-    h("p.muted", {}, "Sign in to open the services that you need on this device."),
-    form("form.card", fields, h("button.primary", { type: "submit" }, "Sign in"), (values) =>
-      send("sign-in", values),
-    ),
-  ];
-}
+/** @import { State, User } from "./types.js" */
 
 export function firstPasswordPage() {
   return [
@@ -67,12 +46,31 @@ export function accountPage({ user }) {
           ),
           "Current password",
         )
-      : h(
+      : !user.pass &&
+        h(
           "p.muted",
           {},
           "Your password is kept by your organisation's directory. Change it there.",
         ),
+    user.hasPassword && !user.logins.includes("sso") && secondFactor(user),
   ];
+}
+
+/** @param {User} user */
+function secondFactor({ hasSecondFactor }) {
+  return h(
+    "section.card.narrow",
+    {},
+    h("div.row", {}, h("h2", {}, "Second factor"), hasSecondFactor && pill("Set up", "good")),
+    h(
+      "p.muted.small",
+      {},
+      hasSecondFactor
+        ? "If you lose your authenticator app, the help desk can remove it."
+        : "Some services ask for a code from an authenticator app on your phone.",
+    ),
+    !hasSecondFactor && button("button", "Set up an authenticator", () => setUpAuthenticator()),
+  );
 }
 
 /** @param {string} selector @param {unknown} heading @param {string} current the old password's label */
@@ -94,21 +92,4 @@ function passwordForm(selector, heading, current) {
       return "Your password has been changed.";
     },
   );
-}
-
-/**
- * @param {string} label
- * @param {string} name
- * @param {string} autocomplete
- * @param {number} [minlength]
- */
-function password(label, name, autocomplete, minlength) {
-  return field(label, "input", {
-    type: "password",
-    name,
-    autocomplete,
-    minlength,
-    maxlength: 256,
-    required: true,
-  });
 }

@@ -1,12 +1,13 @@
 // The frame around the pages, and the loop that keeps them current.
-import { accountPage, firstPasswordPage, signInPage } from "./account.js";
+import { accountPage, firstPasswordPage } from "./account.js";
 import { approvalsPage, pending } from "./approvals.js";
 import { blockedPage, fixable } from "./blocked.js";
 import { servicesPage } from "./catalogue.js";
 import { devicesPage } from "./devices.js";
 import { find, h, patch } from "./dom.js";
 import { isOn } from "./services.js";
-import { refresh, send, store } from "./store.js";
+import { signInPage } from "./sign-in.js";
+import { finishSso, refresh, send, store } from "./store.js";
 import { ask, button, pill, toast } from "./widgets.js";
 
 /** @import { State } from "./types.js" */
@@ -32,7 +33,7 @@ const PAGES = [
     id: "approvals",
     title: "Approvals",
     view: approvalsPage,
-    count: (state) => pending(state).length,
+    count: (state) => pending(state).length + state.guests.length,
     shown: ({ user }) => user.approver,
   },
   { id: "account", title: "Account", view: accountPage },
@@ -53,6 +54,10 @@ function render() {
   if (key !== shownKey) root.querySelector(ready ? "h1" : "input")?.focus({ preventScroll: true });
   shownKey = key;
   if (state) announceAnswers(state);
+  if (state && store.refusal) {
+    toast(store.refusal, true);
+    store.refusal = "";
+  }
 }
 
 function newcomer() {
@@ -66,12 +71,12 @@ function alone() {
   document.title = signedOut ? "Sign in · Network access" : "Network access";
   return h(
     "main.alone",
-    { "data-key": signedOut ? "sign-in" : "trouble" },
+    { "data-key": signedOut ? `sign-in${location.hash}` : "trouble" },
     logo(44),
     signedOut
       ? signInPage()
       : [
-          h("h1", {}, "Portal unavailable"),
+          h("h1", {}, store.quarantined ? "This device is in quarantine" : "Portal unavailable"),
           h("p.muted", { role: "alert" }, store.trouble),
           button("button.primary", "Try again", refresh),
         ],
@@ -82,7 +87,7 @@ function alone() {
 function frame(state) {
   const pages = PAGES.filter((page) => page.shown?.(state) ?? true);
   const current = pages.find((page) => location.hash === `#${page.id}`) ?? pages[0];
-  const requests = pending(state).length;
+  const requests = pending(state).length + state.guests.length;
   document.title = `${requests ? `(${requests}) ` : ""}${current.title} · Network access`;
   /** @param {Page} page */
   const link = ({ id, title, count = () => 0 }) =>
@@ -107,7 +112,9 @@ function frame(state) {
           h("span.muted", {}, h("bdi", {}, state.user.displayName), " · "),
           "Account",
         ),
-        button("button.quiet", "Sign out", () => signOut(state)),
+        // 802.1X would sign the device in again by itself.
+        !state.user.logins.some((method) => ["eap", "accounting"].includes(method)) &&
+          button("button.quiet", "Sign out", () => signOut(state)),
       ),
       h("nav", {}, pages.filter(({ id }) => id !== "account").map(link)),
     ),
@@ -169,4 +176,4 @@ async function poll() {
 store.onchange = render;
 addEventListener("hashchange", render);
 setInterval(() => document.hidden || render(), 1000);
-poll();
+finishSso().then(poll);

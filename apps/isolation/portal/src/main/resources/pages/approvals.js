@@ -1,10 +1,11 @@
 // Other users' requests that this user may decide.
 import { h } from "./dom.js";
+import { options } from "./services.js";
 import { send } from "./store.js";
 import { ago, duration } from "./time.js";
 import { ask, button, empty, field, intro, pill } from "./widgets.js";
 
-/** @import { AccessRequest, State } from "./types.js" */
+/** @import { AccessRequest, Guest, State } from "./types.js" */
 
 /** @type {Record<string, [text: string, tone?: string]>} */
 const OUTCOMES = {
@@ -25,10 +26,18 @@ export function approvalsPage(state) {
   const open = pending(state);
   const closed = state.approvals.filter((request) => !open.includes(request));
   return [
-    intro("Approvals", "Requests from other people for the services that your groups look after."),
-    open.length === 0
+    intro(
+      "Approvals",
+      "Requests from other people for the services that your groups look after, and from your guests.",
+    ),
+    open.length + state.guests.length === 0
       ? empty("Nothing is waiting for you", "New requests appear here by themselves.")
-      : h("ul.stack", { "data-key": "open" }, open.map(card)),
+      : h(
+          "ul.stack",
+          { "data-key": "open" },
+          open.map(card),
+          state.guests.map((guest) => guestCard(guest, state.guestSeconds)),
+        ),
     closed.length > 0 && [h("h2", {}, "Earlier"), h("ul.card.rows", {}, closed.map(row))],
   ];
 }
@@ -101,5 +110,29 @@ function row(request) {
       h("p.muted.small", {}, `${by}${ago(request.changed)} · “`, h("bdi", {}, request.reason), "”"),
     ),
     pill(...OUTCOMES[request.state]),
+  );
+}
+
+/** @param {Guest} guest @param {number} maxSeconds */
+function guestCard({ id, name, note }, maxSeconds) {
+  const letIn = () =>
+    ask({
+      title: "Let this guest in?",
+      text: "Anybody can type a name, so make sure that it is your visitor who asks.",
+      fields: field("For", "select", { name: "seconds" }, options({ maxSeconds })),
+      confirm: "Let in",
+      action: ({ seconds }) => send("decide-guest", { guest: id, approve: true, seconds }),
+    });
+  return h(
+    "li.card",
+    { "data-key": id, "aria-label": `${name} asks to be your guest` },
+    h("h2", {}, h("bdi", {}, name), " asks to be your guest"),
+    note && h("blockquote", { dir: "auto" }, note),
+    h(
+      "div.actions",
+      {},
+      button("button.primary", "Approve", letIn),
+      button("button", "Decline", () => send("decide-guest", { guest: id, approve: false })),
+    ),
   );
 }

@@ -1,8 +1,9 @@
 // The page of the services that the user may switch on for this device.
 import { h } from "./dom.js";
+import { needsProof } from "./proof.js";
 import { card, isOpen, isWaiting, options, row } from "./services.js";
 import { send, store } from "./store.js";
-import { secondsSince } from "./time.js";
+import { clock, secondsSince } from "./time.js";
 import { ask, button, empty, field, intro } from "./widgets.js";
 
 /** @import { Service, State } from "./types.js" */
@@ -15,7 +16,16 @@ const MAX_SHOWN = 60;
 let search = "";
 
 /** @param {State} state */
-export function servicesPage({ services, devices }) {
+export function servicesPage({ services, devices, user: { pass } }) {
+  if (pass?.state === "waiting")
+    return [
+      intro(
+        "Waiting for your sponsor",
+        `${pass.sponsor} can let you in under Approvals, in this portal. The answer will appear here.`,
+      ),
+    ];
+  if (pass?.state === "declined")
+    return [intro("Request declined", `${pass.sponsor} has declined it. Sign out to ask again.`)];
   const address = devices.find((device) => device.current)?.addresses[0];
   const box = services.length >= SEARCH_FROM && searchBox();
   const words = box ? search.toLowerCase().split(/\s+/).filter(Boolean) : [];
@@ -33,6 +43,7 @@ export function servicesPage({ services, devices }) {
       `Switch on what you need. It opens for this device${address ? ` (${address})` : ""} only.`,
       box,
     ),
+    pass && h("p.note", { "data-key": "pass" }, `You are a guest here until ${clock(pass.until)}.`),
     words.length === 0 && bundleButtons(services),
     cards.length > 0 && h("ul.grid", { "data-key": "cards" }, cards.map(card)),
     rows.length > 0 && h("ul.card.rows", { "data-key": "rows" }, rows.map(row)),
@@ -70,7 +81,9 @@ function isProminent(service) {
 
 /** @param {Service[]} services */
 function bundleButtons(services) {
-  const off = services.filter((service) => !service.grant && service.approvers.length === 0);
+  const off = services.filter(
+    (service) => !service.grant && service.approvers.length === 0 && !needsProof(service),
+  );
   const names = [...new Set(off.flatMap(({ bundles }) => bundles))].sort();
   const buttons = names.map((name) => {
     const members = off.filter(({ bundles }) => bundles.includes(name));

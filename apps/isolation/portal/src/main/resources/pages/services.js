@@ -1,5 +1,6 @@
 // One service: its state, its card, and what the user can do with it.
 import { find, h } from "./dom.js";
+import { needsProof, prove } from "./proof.js";
 import { send, store } from "./store.js";
 import { ago, choices, clock, countdown, duration, secondsLeft, secondsSince } from "./time.js";
 import { ask, button, field, pill } from "./widgets.js";
@@ -42,6 +43,16 @@ export function switchOff(grant, selector = "button") {
  * @param {Service} service
  */
 export function askFor(service) {
+  return needsProof(service) ? prove(service, () => askAfterProof(service)) : askHowLong(service);
+}
+
+/** A standing service has come on by itself. @param {Service} before */
+function askAfterProof(before) {
+  if (!before.standing) askHowLong(before);
+}
+
+/** @param {Service} service */
+function askHowLong(service) {
   const { name, approvers } = service;
   const more = isOn(service.grant);
   const limit = `The time left can be at most ${duration(service.maxSeconds)}.`;
@@ -162,7 +173,8 @@ function star({ name, favourite }) {
 function status(service) {
   if (isOpen(service)) return pill("On", "good");
   if (isWaiting(service)) return pill("Waiting", "wait");
-  return pill(service.approvers.length > 0 ? "Needs approval" : "Off");
+  if (service.approvers.length > 0) return pill("Needs approval");
+  return pill(service.demand === "SECOND_FACTOR" ? "Needs a second factor" : "Off");
 }
 
 /** @param {Service} service */
@@ -219,6 +231,8 @@ function actions(service) {
   }
   if (needsApproval)
     return button("button.primary", "Request", () => askFor(service), `Request ${name}`);
+  if (needsProof(service))
+    return button("button.primary", "Switch on", () => askFor(service), `Switch on ${name}`);
   const id = `seconds-${name}`;
   const chosen = () => /** @type {HTMLSelectElement} */ (find(`#${CSS.escape(id)}`)).value;
   return [

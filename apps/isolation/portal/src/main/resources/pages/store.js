@@ -1,13 +1,19 @@
 // Calls the portal's API, and holds its latest state.
 
-/** @import { State } from "./types.js" */
+/** @import { Options, State } from "./types.js" */
 
 const TIMEOUT_MS = 20_000;
+const QUARANTINED = 423;
 
 export const store = {
   /** @type {State | null | undefined} undefined until the first answer, null when signed out */
   state: undefined,
   trouble: "",
+  quarantined: false,
+  /** @type {Options | undefined} the ways in which this device can sign in */
+  options: undefined,
+  /** Why a sign-in at the provider failed. */
+  refusal: "",
   wasSignedOut: false,
   onchange() {},
 };
@@ -26,8 +32,29 @@ export async function refresh() {
   // An answer to a request from before the latest change is out of date.
   if (changes !== before) return;
   if (status === 200) accept(body);
-  else if (status === 401) signedOut(Boolean(store.state));
-  else Object.assign(store, { trouble: body.message }).onchange();
+  else if (status === 401) await offerSignIn();
+  else if (status === QUARANTINED) quarantined(body.message);
+  else Object.assign(store, { trouble: body.message, quarantined: false }).onchange();
+}
+
+/** If the browser has just come back from the provider, hands its answer to the portal. */
+export async function finishSso() {
+  const query = location.search.slice(1);
+  if (!new URLSearchParams(query).has("state")) return;
+  history.replaceState(null, "", "/");
+  await send("sign-in-sso", { query }).catch((error) => {
+    store.refusal = error.message;
+  });
+}
+
+/** A device that 802.1X or a guest's pass has signed in needs no form. */
+async function offerSignIn() {
+  const wasSignedIn = Boolean(store.state);
+  const { status, body } = await call("options");
+  store.options = status === 200 ? body : undefined;
+  const reply = store.options?.deviceUser ? await post("sign-in-device", {}) : undefined;
+  if (reply?.status === 200) accept(reply.body);
+  else signedOut(wasSignedIn);
 }
 
 /**
@@ -35,18 +62,28 @@ export async function refresh() {
  * @param {string} route
  */
 export async function send(route, fields = {}) {
-  const { status, body } = await call(route, {
-    method: "POST",
-    headers: { "Content-Type": "application/json", "X-CSRF-Token": store.state?.csrf ?? "" },
-    body: JSON.stringify(fields),
-  });
+  const { status, body } = await post(route, fields);
   if (status !== 200) {
     if (store.state && status) await refresh();
     throw new Error(body.message);
   }
   changes++;
   if (body.user) accept(body);
-  else signedOut(false);
+  else if (body.next) location.assign(body.next);
+  else if (route === "sign-out") {
+    store.state = null;
+    await offerSignIn();
+  }
+  return body;
+}
+
+/** @param {string} route @param {object} fields */
+function post(route, fields) {
+  return call(route, {
+    method: "POST",
+    headers: { "Content-Type": "application/json", "X-CSRF-Token": store.state?.csrf ?? "" },
+    body: JSON.stringify(fields),
+  });
 }
 
 /**
@@ -71,10 +108,15 @@ function accept(state) {
   const offset = Date.parse(state.now) - Date.now();
   // Small differences are the network's delay, and would make countdowns jump.
   if (!store.state || Math.abs(offset - clockOffset) > 1000) clockOffset = offset;
-  Object.assign(store, { state, trouble: "" }).onchange();
+  Object.assign(store, { state, trouble: "", quarantined: false }).onchange();
 }
 
 /** @param {boolean} wasSignedOut by somebody else, or by the clock */
 function signedOut(wasSignedOut) {
-  Object.assign(store, { state: null, trouble: "", wasSignedOut }).onchange();
+  Object.assign(store, { state: null, trouble: "", quarantined: false, wasSignedOut }).onchange();
+}
+
+/** @param {string} trouble */
+function quarantined(trouble) {
+  Object.assign(store, { state: undefined, trouble, quarantined: true }).onchange();
 }

@@ -18,6 +18,18 @@
  * @property {string} [closedBy]
  * @property {string} [comment]
  *
+ * @typedef {"ANY_SESSION" | "CREDENTIALS" | "SECOND_FACTOR"} Demand
+ *
+ * @typedef {object} Guest
+ * @property {string} id
+ * @property {string} name
+ * @property {string} note
+ * @property {"unused" | "waiting" | "declined" | "active"} state
+ * @property {string} [sponsor]
+ * @property {string} until
+ *
+ * @typedef {{ deviceUser: boolean, sso: string | null, vouchers: boolean, sponsors: boolean }} Options
+ *
  * @typedef {object} Service
  * @property {string} name
  * @property {string} description
@@ -26,6 +38,7 @@
  * @property {boolean} standing
  * @property {string[]} bundles
  * @property {boolean} favourite
+ * @property {Demand} demand what the user must show before switching it on
  * @property {Grant} [grant] the user's own, on this device
  * @property {Grant} [otherGrant] an operator's or another user's
  * @property {AccessRequest} [request] the latest from this device
@@ -52,6 +65,10 @@
  * @property {boolean} local
  * @property {boolean} approver
  * @property {boolean} mustChangePassword
+ * @property {("eap" | "mac" | "accounting" | "sso" | "guest")[]} logins who vouches for them here
+ * @property {boolean} hasPassword
+ * @property {boolean} hasSecondFactor
+ * @property {Guest | null} pass
  *
  * @typedef {object} State
  * @property {string} now
@@ -61,6 +78,8 @@
  * @property {Device[]} devices
  * @property {Attempt[]} blocked
  * @property {AccessRequest[]} approvals
+ * @property {Guest[]} guests who wait for this user as their sponsor
+ * @property {number} guestSeconds
  */
 
 export {};

@@ -134,3 +134,20 @@ async function busy(control, action, refuse) {
     control.removeAttribute("aria-busy");
   }
 }
+
+/**
+ * @param {string} label
+ * @param {string} name
+ * @param {string} autocomplete
+ * @param {number} [minlength]
+ */
+export function password(label, name, autocomplete, minlength) {
+  return field(label, "input", {
+    type: "password",
+    name,
+    autocomplete,
+    minlength,
+    maxlength: 256,
+    required: true,
+  });
+}

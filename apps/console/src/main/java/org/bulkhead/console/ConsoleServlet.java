@@ -2,18 +2,26 @@ package org.bulkhead.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.google.common.escape.Escaper;
 import com.google.common.hash.Hashing;
+import com.google.common.html.HtmlEscapers;
+import com.google.common.io.Resources;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.servlet.http.HttpServlet;
 import javax.servlet.http.HttpServletRequest;
 import javax.servlet.http.HttpServletResponse;
+import org.bulkhead.northbound.api.Operator;
+import org.bulkhead.northbound.api.Role;
+import org.bulkhead.runtime.api.ApiException;
+import org.bulkhead.runtime.api.Json;
 
-/** Serves the console's files, and tells them who is signed in. It has no route that changes anything. */
+/** Serves the console's files, and tells them who is signed in. It changes nothing but its own sessions. */
 public final class ConsoleServlet extends HttpServlet {
     private static final long serialVersionUID = 1;
 
@@ -22,6 +30,9 @@ public final class ConsoleServlet extends HttpServlet {
 
     private static final Map<String, String> TYPES =
             Map.of("html", "text/html", "css", "text/css", "js", "text/javascript", "svg", "image/svg+xml");
+
+    /** What the sign-in page is made of. */
+    private static final Set<String> PUBLIC = Set.of("/logo.svg", "/style/base.css", "/style/sign-in.css");
 
     private static final Map<String, String> HEADERS = Map.of(
             // Trusted Types make the browser refuse to parse any string as markup.
@@ -47,19 +58,69 @@ public final class ConsoleServlet extends HttpServlet {
         String path = request.getPathInfo();
         if (path == null) {
             response.sendRedirect(request.getContextPath() + "/");
+            return;
+        }
+        ConsoleLogin login = new ConsoleLogin(request, response);
+        try {
+            if (PUBLIC.contains(path)) {
+                sendFile(path, request, response);
+            } else if (!login.follow(path)) {
+                answer(path, login, request, response);
+            }
+        } catch (ApiException refusal) {
+            sendSignInPage(refusal.code(), refusal.getMessage(), login, response);
+        }
+    }
+
+    @Override
+    protected void doPost(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        HEADERS.forEach(response::setHeader);
+        // A form of another site cannot post JSON.
+        if ("/sign-out".equals(request.getPathInfo()) && "application/json".equals(request.getContentType())) {
+            sendJson(response, Map.of("next", new ConsoleLogin(request, response).signOut()));
+        } else {
+            response.setStatus(HttpServletResponse.SC_METHOD_NOT_ALLOWED);
+        }
+    }
+
+    private static void answer(
+            String path, ConsoleLogin login, HttpServletRequest request, HttpServletResponse response)
+            throws IOException {
+        Optional<Operator> operator = Operator.of(request);
+        operator.ifPresent(known -> known.actingAs(Role.VIEWER));
+        if (operator.isEmpty() && login.provider().isEmpty()) {
+            login.askForPassword();
+        } else if (operator.isEmpty()) {
+            sendSignInPage(HttpServletResponse.SC_UNAUTHORIZED, "", login, response);
         } else if (path.equals("/session")) {
-            send(response, "application/json", session(request).getBytes(UTF_8));
+            Set<Role> roles = operator.get().roles;
+            sendJson(
+                    response,
+                    Map.of(
+                            "user", operator.get().name,
+                            "admin", Role.ADMIN.isCoveredBy(roles),
+                            "helpdesk", Role.HELPDESK.isCoveredBy(roles),
+                            "approver", Role.APPROVER.isCoveredBy(roles),
+                            "sso", Operator.cookie(request, Operator.COOKIE).isPresent()));
         } else {
             sendFile(path.equals("/") ? "/index.html" : path, request, response);
         }
     }
 
-    private static String session(HttpServletRequest request) {
-        return JsonNodeFactory.instance
-                .objectNode()
-                .put("user", request.getUserPrincipal().getName())
-                .put("admin", request.isUserInRole("admin"))
-                .toString();
+    private static void sendSignInPage(int status, String problem, ConsoleLogin login, HttpServletResponse response)
+            throws IOException {
+        Escaper text = HtmlEscapers.htmlEscaper();
+        String page = String.format(
+                Resources.toString(Resources.getResource(ConsoleServlet.class, "/sign-in.html"), UTF_8),
+                text.escape(problem),
+                text.escape(
+                        login.provider().map(label -> "Sign in with " + label).orElse("")));
+        response.setStatus(status);
+        send(response, "text/html", page.getBytes(UTF_8));
+    }
+
+    private static void sendJson(HttpServletResponse response, Object value) throws IOException {
+        send(response, "application/json", Json.tree(value).toString().getBytes(UTF_8));
     }
 
     private static void sendFile(String path, HttpServletRequest request, HttpServletResponse response)

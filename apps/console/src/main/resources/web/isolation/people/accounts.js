@@ -23,17 +23,22 @@ export function accountsView(context) {
         title: "Access",
         cell: (row) => h("a", { href: link("grants", { q: row.name }) }, "Grants"),
       },
-      ...actions(context.admin, (/** @type {Account} */ row) => [
-        button("Edit", () => edit(row)),
+      ...actions(context.helpdesk, (/** @type {Account} */ row) => [
+        context.admin && button("Edit", () => edit(row)),
         button("Reset password", () => resetPassword(row)),
-        button(row.disabled ? "Enable" : "Disable", () => toggle(row)),
-        button("Delete", () => remove(row), "danger"),
+        context.admin && [
+          button(row.disabled ? "Enable" : "Disable", () => toggle(row)),
+          button("Delete", () => remove(row), "danger"),
+        ],
       ]),
     ],
     whenEmpty: "There is no local account. A directory's users are not listed here.",
-    tools: context.admin && [
-      button("Import CSV", importAccounts),
-      button("New account", add, "primary"),
+    tools: [
+      context.helpdesk && button("Remove an authenticator", removeAuthenticator),
+      context.admin && [
+        button("Import CSV", importAccounts),
+        button("New account", add, "primary"),
+      ],
     ],
   });
 }
@@ -125,6 +130,23 @@ function remove(account) {
     async action() {
       await request("DELETE", pathOf(account));
       return `Deleted ${account.name}.`;
+    },
+  });
+}
+
+/** By name, since a directory's users have authenticators too. */
+function removeAuthenticator() {
+  return ask({
+    title: "Remove an authenticator",
+    body: [
+      h("p", {}, "The user is signed out everywhere, and can then set up a new one."),
+      input("User name", { name: "name", required: true }),
+    ],
+    confirm: "Remove",
+    danger: true,
+    async action({ name }) {
+      await request("DELETE", `${PORTAL}/users/${encodeURIComponent(name)}/second-factor`);
+      return `${name} can set up a new authenticator.`;
     },
   });
 }

@@ -11,6 +11,8 @@ import { actions, listTable } from "../../lib/table.js";
 import { tabbed } from "../../lib/tabs.js";
 import { accountsView } from "./accounts.js";
 import { PORTAL, requests, sessions } from "./api.js";
+import { dot1xView } from "./dot1x.js";
+import { guestsView } from "./guests.js";
 
 /** @type {Record<string, Tone>} */
 const TONES = { pending: "warn", approved: "good", declined: "bad" };
@@ -20,14 +22,16 @@ const MAX_WARNINGS = 3;
 const VIEWS = [
   { id: "accounts", title: "Accounts", render: accountsView },
   { id: "sessions", title: "Sessions", render: sessionsView },
+  { id: "dot1x", title: "802.1X", render: dot1xView },
   { id: "requests", title: "Requests", render: requestsView },
+  { id: "guests", title: "Guests", render: guestsView },
 ];
 
 /** @type {Page} */
 export const peoplePage = {
   id: "people",
   title: "People",
-  summary: "The portal's local accounts, who is signed in, and who waits for approval.",
+  summary: "The portal's local accounts, who is signed in, who waits for approval, and guests.",
   icon: "M8 8a4 4 0 1 0 8 0 4 4 0 1 0-8 0M4 21c0-4 4-6 8-6s8 2 8 6",
   render: (context) => tabbed(context, "Parts of People", VIEWS),
 };
@@ -54,7 +58,7 @@ function sessionsView(context) {
       },
       { title: "Signed in", cell: (row) => relative(row.created) },
       { title: "Last seen", cell: (row) => relative(row.lastSeen) },
-      ...actions(context.admin, (/** @type {Session} */ row) =>
+      ...actions(context.helpdesk, (/** @type {Session} */ row) =>
         button("Sign out", () => signOut(row.user), "danger"),
       ),
     ],
@@ -73,7 +77,7 @@ function requestsView(context) {
       { title: "State", cell: stateCell },
       { title: "Since", cell: (row) => relative(row.changed) },
       ...actions(
-        context.admin,
+        context.approver,
         (/** @type {AccessRequest} */ row) =>
           row.state === "pending" && [
             button("Approve", () => decide(row, "Approve")),

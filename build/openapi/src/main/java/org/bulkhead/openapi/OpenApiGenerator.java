@@ -49,6 +49,7 @@ import java.util.stream.Stream;
 import javax.ws.rs.core.Application;
 import org.bulkhead.northbound.api.ErrorReply;
 import org.bulkhead.northbound.api.Query;
+import org.bulkhead.northbound.api.RequiresRole;
 import org.bulkhead.northbound.api.UserInput;
 import org.bulkhead.runtime.api.Json;
 import org.bulkhead.runtime.api.Timestamp;
@@ -71,7 +72,7 @@ public final class OpenApiGenerator extends AbstractSwaggerExtension {
             resources.addAll(((Application) Class.forName(name).getConstructor().newInstance()).getClasses());
         }
         String about =
-                "Reading needs the viewer role, and changing the admin role. A list's other parameters keep the rows whose field has that value.";
+                "Reading needs the viewer role, and changing the admin role unless a route names another. A list's other parameters keep the rows whose field has that value.";
         Swagger swagger = new Reader(generator.swagger)
                 .read(resources)
                 .basePath(arguments[1])
@@ -103,6 +104,8 @@ public final class OpenApiGenerator extends AbstractSwaggerExtension {
                     Map.of("200", new Response().description("One page").responseSchema(page)));
             addQuery(operation, Iterables.concat(List.of("q", "offset", "limit"), Json.fieldsOf(row)));
         }
+        Optional.ofNullable(method.getAnnotation(RequiresRole.class))
+                .ifPresent(role -> operation.description("Needs the " + role.value() + " role."));
         Optional.ofNullable(method.getAnnotation(Query.class))
                 .ifPresent(query -> addQuery(operation, Json.fieldsOf(query.value())));
     }

@@ -93,9 +93,9 @@ final class ArchitectureRules {
                 .anyMatch(target -> !moduleOf(target).equals(moduleOf(type.getPackageName())));
     }
 
-    /** The portal is a module of its own, within isolation's packages. */
+    /** The portal and 802.1X are modules of their own, within isolation's packages. */
     private static String moduleOf(String packageName) {
-        return packageName.replaceFirst("org\\.bulkhead\\.(isolation\\.portal|\\w+).*", "$1");
+        return packageName.replaceFirst("org\\.bulkhead\\.(isolation\\.portal|isolation\\.dot1x|\\w+).*", "$1");
     }
 
     private static DescribedPredicate<JavaAccess<?>> target(String pattern) {

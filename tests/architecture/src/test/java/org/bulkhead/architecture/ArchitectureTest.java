@@ -57,7 +57,8 @@ class ArchitectureTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"isolation", "isolation.portal", "dosguard", "fwoffload", "qosprobe", "ops"})
+    @ValueSource(
+            strings = {"isolation", "isolation.portal", "isolation.dot1x", "dosguard", "fwoffload", "qosprobe", "ops"})
     void anAppsPackagesFormNoCycle(String app) {
         ArchitectureRules.packagesFormNoCycle(app).check(CLASSES);
     }

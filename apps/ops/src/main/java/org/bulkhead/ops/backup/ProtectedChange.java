@@ -89,6 +89,12 @@ public enum ProtectedChange {
             return "the agent " + key + (now.isMissingNode() ? " was removed" : " got a new token");
         }
     },
+    TOKENS("bulkhead-common-tokens") {
+        @Override
+        String of(String key, JsonNode then, JsonNode now, long time) {
+            return then.isMissingNode() ? null : "the API token " + key + " was revoked";
+        }
+    },
     VETOES("bulkhead-fwoffload-vetoes") {
         @Override
         String of(String key, JsonNode then, JsonNode now, long time) {

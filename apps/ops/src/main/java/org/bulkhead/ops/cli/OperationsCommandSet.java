@@ -9,6 +9,14 @@ import org.osgi.service.component.annotations.Component;
 public final class OperationsCommandSet implements CommandSet {
     @Override
     public List<Class<?>> types() {
-        return List.of(BackupCommand.class, DoctorCommand.class, MetricsCommand.class, RestoreCommand.class);
+        return List.of(
+                BackupCommand.class,
+                DoctorCommand.class,
+                MetricsCommand.class,
+                RestoreCommand.class,
+                ConsoleSsoCommand.class,
+                TokenAddCommand.class,
+                TokenRevokeCommand.class,
+                TokensCommand.class);
     }
 }

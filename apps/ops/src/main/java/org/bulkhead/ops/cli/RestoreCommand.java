@@ -30,7 +30,7 @@ public final class RestoreCommand extends ShellCommand {
     @Option(
             name = "--bring-back",
             description = "Also undo later changes: all, or some of grants,bindings,quarantines,accounts,sessions,"
-                    + "requests,agents,vetoes")
+                    + "requests,agents,tokens,vetoes")
     private String bringBack;
 
     @Option(name = "--without-secrets", description = "Leave out the secrets whose key this controller lacks")

@@ -12,16 +12,15 @@ import java.time.ZoneOffset;
 import javax.ws.rs.GET;
 import javax.ws.rs.POST;
 import javax.ws.rs.Path;
-import javax.ws.rs.core.Context;
 import javax.ws.rs.core.Response;
-import javax.ws.rs.core.SecurityContext;
+import org.bulkhead.northbound.api.RequiresRole;
 import org.bulkhead.northbound.api.RestResource;
+import org.bulkhead.northbound.api.Role;
 import org.bulkhead.ops.backup.BackupManager;
 import org.bulkhead.ops.backup.RestoreOptions;
 import org.bulkhead.ops.backup.RestoreResult;
 import org.bulkhead.ops.doctor.Diagnosis;
 import org.bulkhead.ops.health.HealthManager;
-import org.bulkhead.runtime.api.ApiException;
 
 /** The doctor, the metrics and backups. */
 @Api("operations")
@@ -46,11 +45,9 @@ public final class OperationsResource extends RestResource {
     /** Made in full before the answer begins, so that a failure has a status. */
     @GET
     @Path("backup")
-    @ApiOperation(value = "All stored state as one file; needs the admin role", produces = "application/gzip")
-    public Response backup(@Context SecurityContext security) throws IOException {
-        if (!security.isUserInRole("admin")) {
-            throw ApiException.forbidden("a backup holds password hashes, and needs the admin role");
-        }
+    @RequiresRole(Role.ADMIN)
+    @ApiOperation(value = "All stored state as one file", produces = "application/gzip")
+    public Response backup() throws IOException {
         BackupManager backups = service(BackupManager.class);
         java.nio.file.Path file = backups.temporaryFile();
         try {

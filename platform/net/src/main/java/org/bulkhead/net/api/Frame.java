@@ -1,6 +1,7 @@
 package org.bulkhead.net.api;
 
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import lombok.Getter;
@@ -107,6 +108,10 @@ public final class Frame {
     /** The two bytes after the addresses and the first tag. */
     public int etherType() {
         return new ByteSlice(bytes).u16(headerLength() - 2);
+    }
+
+    public byte[] afterEtherType() {
+        return Arrays.copyOfRange(bytes, headerLength(), bytes.length);
     }
 
     public boolean isFragment() {

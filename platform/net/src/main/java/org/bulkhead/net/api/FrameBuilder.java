@@ -75,6 +75,11 @@ public final class FrameBuilder {
                 arp(HeaderConstants.ARP_REQUEST, fromMac, from, MacAddress.ZERO, target));
     }
 
+    /** To one device, since a port may have several. */
+    public static byte[] eapol(MacAddress to, VlanId vlan, byte[] packet) {
+        return frame(CONTROLLER_MAC, to, vlan, HeaderConstants.EAPOL, packet);
+    }
+
     /** Asks the routers on a link to advertise themselves. */
     public static byte[] routerSolicitation(VlanId vlan) {
         ByteBuffer icmp = ByteBuffer.allocate(16)

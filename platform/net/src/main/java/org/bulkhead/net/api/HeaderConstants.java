@@ -17,6 +17,7 @@ public final class HeaderConstants {
     public static final int ARP = 0x0806;
     public static final int VLAN = 0x8100;
     public static final int IPV6 = 0x86dd;
+    public static final int EAPOL = 0x888e;
     public static final int LLDP = 0x88cc;
     public static final int BDDP = 0x8942;
 

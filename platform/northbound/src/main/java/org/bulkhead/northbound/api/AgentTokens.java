@@ -1,10 +1,5 @@
 package org.bulkhead.northbound.api;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.hash.Hashing;
-import java.security.SecureRandom;
-import java.util.Base64;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Set;
@@ -15,6 +10,7 @@ import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.RandomSecret;
 import org.bulkhead.runtime.api.RecordStore;
 import org.bulkhead.runtime.api.SafeText;
 
@@ -27,13 +23,12 @@ public final class AgentTokens {
     public static final int MAX_AGENTS = 1_000;
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,63}");
     private static final String SCHEME = "Bearer ";
-    private static final int SECRET_BYTES = 32;
 
     private final String app;
     private final RecordStore store;
     private final AuditLog audit;
     private final LongSupplier clock;
-    private final SecureRandom random = new SecureRandom();
+
     private final NavigableMap<String, Agent> agents = new ConcurrentSkipListMap<>();
 
     /** Loads the app's agents from a store that holds nothing else. */
@@ -62,10 +57,9 @@ public final class AgentTokens {
         if (agents.size() >= MAX_AGENTS) {
             throw ApiException.conflict("name: there are " + MAX_AGENTS + " agents already, which is the limit");
         }
-        byte[] secret = new byte[SECRET_BYTES];
-        random.nextBytes(secret);
-        String token = name + "." + Base64.getUrlEncoder().withoutPadding().encodeToString(secret);
-        Agent agent = new Agent(name, new StoredToken(hash(token), Json.time(clock.getAsLong()), actor.name));
+        String token = name + "." + RandomSecret.token();
+        Agent agent =
+                new Agent(name, new StoredToken(RandomSecret.hash(token), Json.time(clock.getAsLong()), actor.name));
         agents.put(name, agent);
         store.put(name, agent.stored);
         record("agent-added", actor, "added", name);
@@ -98,7 +92,7 @@ public final class AgentTokens {
         String token = authorization.substring(SCHEME.length()).strip();
         Agent agent = agents.get(token.substring(0, Math.max(0, token.lastIndexOf('.'))));
         // The time that comparing hashes takes tells nothing of the token.
-        if (agent == null || !agent.stored.sha256.equals(hash(token))) {
+        if (agent == null || !agent.stored.sha256.equals(RandomSecret.hash(token))) {
             throw ApiException.unauthenticated("Authorization: this is not the token of an agent of " + app);
         }
         agent.from = from;
@@ -112,10 +106,6 @@ public final class AgentTokens {
                 .with("agent", name)
                 .whenStored(store.stored()));
         store.flush();
-    }
-
-    private static String hash(String token) {
-        return Hashing.sha256().hashString(token, UTF_8).toString();
     }
 
     @RequiredArgsConstructor

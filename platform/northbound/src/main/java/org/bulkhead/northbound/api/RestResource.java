@@ -44,7 +44,11 @@ public abstract class RestResource {
     }
 
     protected Actor actor() {
-        return new Actor(request.getSecurityContext().getUserPrincipal().getName(), address());
+        return operator().actor();
+    }
+
+    protected final Operator operator() {
+        return (Operator) request.getSecurityContext().getUserPrincipal();
     }
 
     /** The client's, also if it asked another node of the cluster. */

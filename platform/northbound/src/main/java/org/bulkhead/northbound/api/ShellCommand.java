@@ -1,10 +1,12 @@
 package org.bulkhead.northbound.api;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
@@ -70,11 +72,17 @@ public abstract class ShellCommand implements Action {
                 .knowing(SwitchNames.IN_ONOS);
     }
 
-    /** The user at the shell, who must have the admin role. A command gets no actor any other way. */
+    /** The user at the shell, who must have the role.  */
+    protected static Actor actingAs(Role role) {
+        return operator().actingAs(role);
+    }
+
+    protected static Operator operator() {
+        return ShellUser.current().operator();
+    }
+
     protected static Actor admin() {
-        return ShellUser.current()
-                .admin()
-                .orElseThrow(() -> ApiException.forbidden("this command needs the admin role"));
+        return actingAs(Role.ADMIN);
     }
 
     /** Reads a file on the controller, which only an admin may do. */
@@ -129,5 +137,20 @@ public abstract class ShellCommand implements Action {
     /** Prints a document that is JSON either way. */
     protected void print(Object document) {
         out().println(Json.tree(document).toPrettyString());
+    }
+
+    /** Prints an object with one field on a line. */
+    protected void printFields(Object object) {
+        List<String> lines = new ArrayList<>();
+        Json.tree(object).fields().forEachRemaining(field -> {
+            JsonNode value = field.getValue();
+            if (field.getKey().equals("warnings")) {
+                value.forEach(warning -> lines.add("WARNING: " + warning.asText()));
+            } else if (!value.asText().startsWith("-----BEGIN")) {
+                lines.add(field.getKey() + ": "
+                        + (value.isObject() || value.path(0).isObject() ? value.toString() : TextTable.cell(value)));
+            }
+        });
+        print(object, lines);
     }
 }

@@ -12,9 +12,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import lombok.RequiredArgsConstructor;
-import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.ChoicesCompleter;
 import org.bulkhead.northbound.api.CommandSet;
+import org.bulkhead.northbound.api.Operator;
 import org.bulkhead.northbound.api.ShellCommand;
 import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.ClusterMessage;
@@ -125,8 +125,8 @@ public final class CommandRelay {
         Optional<String> missingFile = Optional.empty();
 
         @Override
-        public Optional<Actor> admin() {
-            return request.admin;
+        public Operator operator() {
+            return request.operator;
         }
 
         @Override

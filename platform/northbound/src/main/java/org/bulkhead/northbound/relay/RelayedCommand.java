@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import lombok.RequiredArgsConstructor;
-import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.CommandSet;
+import org.bulkhead.northbound.api.Operator;
 import org.bulkhead.runtime.api.ApiException;
 
 /** A command or a completer on its way to the leader. */
@@ -27,7 +27,7 @@ final class RelayedCommand {
     /** For a completer, the words before the cursor. */
     final List<String> words;
 
-    final Optional<Actor> admin;
+    final Operator operator;
     final Map<String, byte[]> files;
 
     static RelayedCommand of(Object action, List<String> words) {
@@ -35,7 +35,7 @@ final class RelayedCommand {
                 action.getClass().getName(),
                 CommandOptions.MAPPER.valueToTree(action),
                 words,
-                ShellUser.current().admin(),
+                ShellUser.current().operator(),
                 new HashMap<>());
     }
 

@@ -1,16 +1,16 @@
 package org.bulkhead.northbound.relay;
 
 import java.net.URI;
-import java.security.Principal;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import javax.ws.rs.core.SecurityContext;
 import lombok.RequiredArgsConstructor;
+import org.bulkhead.northbound.api.Operator;
 
-/** A request on its way to the leader, with what ONOS's login established on the node that took it. */
+/** A request on its way to the leader, with the login that was established on the node that took it. */
 @RequiredArgsConstructor
-final class RelayedRequest implements SecurityContext {
+final class RelayedRequest {
     @RequiredArgsConstructor
     static final class Reply {
         final int status;
@@ -21,28 +21,11 @@ final class RelayedRequest implements SecurityContext {
     final String method;
     final URI base;
     final URI uri;
-    final Optional<String> user;
-    final List<String> roles;
+    final Optional<Operator> operator;
     final String from;
     final Map<String, List<String>> headers;
 
-    @Override
-    public Principal getUserPrincipal() {
-        return user.<Principal>map(name -> () -> name).orElse(null);
-    }
-
-    @Override
-    public boolean isUserInRole(String role) {
-        return roles.contains(role);
-    }
-
-    @Override
-    public boolean isSecure() {
-        return base.getScheme().equals("https");
-    }
-
-    @Override
-    public String getAuthenticationScheme() {
-        return user.isPresent() ? BASIC_AUTH : null;
+    SecurityContext login() {
+        return new OperatorContext(operator, base.getScheme().equals("https"));
     }
 }

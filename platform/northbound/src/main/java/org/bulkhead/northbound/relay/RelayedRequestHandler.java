@@ -61,8 +61,8 @@ public final class RelayedRequestHandler {
 
     private ClusterMessage handle(ClusterMessage message) {
         RelayedRequest relayed = message.head(RelayedRequest.class);
-        ContainerRequest request =
-                new ContainerRequest(relayed.base, relayed.uri, relayed.method, relayed, new MapPropertiesDelegate());
+        ContainerRequest request = new ContainerRequest(
+                relayed.base, relayed.uri, relayed.method, relayed.login(), new MapPropertiesDelegate());
         request.setProperty(FROM, relayed.from);
         request.headers(relayed.headers);
         request.setEntityStream(new ByteArrayInputStream(message.body));

@@ -2,11 +2,8 @@ package org.bulkhead.northbound.relay;
 
 import com.google.common.collect.Maps;
 import java.io.IOException;
-import java.security.Principal;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import javax.servlet.http.HttpServletRequest;
 import javax.ws.rs.Priorities;
 import javax.ws.rs.container.ContainerRequestContext;
@@ -16,9 +13,9 @@ import javax.ws.rs.container.ResourceInfo;
 import javax.ws.rs.core.Context;
 import javax.ws.rs.core.FeatureContext;
 import javax.ws.rs.core.Response;
-import javax.ws.rs.core.SecurityContext;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.northbound.api.NodeLocal;
+import org.bulkhead.northbound.api.Operator;
 import org.bulkhead.northbound.api.RestResource;
 import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.ClusterMessage;
@@ -65,23 +62,27 @@ public final class RestRelay implements DynamicFeature, ContainerLifecycleListen
     }
 
     private RelayedRequest describe(ContainerRequestContext request, Class<?> resource) {
-        SecurityContext login = request.getSecurityContext();
-        Optional<String> user = Optional.ofNullable(login.getUserPrincipal()).map(Principal::getName);
+        Optional<Operator> user = operatorOf(request);
         return new RelayedRequest(
                 resource.getName(),
                 request.getMethod(),
                 request.getUriInfo().getBaseUri(),
                 request.getUriInfo().getRequestUri(),
                 user,
-                Stream.of("admin", "viewer").filter(login::isUserInRole).collect(Collectors.toList()),
                 servlet.getRemoteAddr(),
                 // An operator's password has done its work, and need not cross the cluster's network.
                 Maps.filterKeys(
                         request.getHeaders(), name -> user.isEmpty() || !name.equalsIgnoreCase("Authorization")));
     }
 
+    private static Optional<Operator> operatorOf(ContainerRequestContext request) {
+        return Optional.ofNullable(request.getSecurityContext().getUserPrincipal())
+                .filter(Operator.class::isInstance)
+                .map(Operator.class::cast);
+    }
+
     private static byte[] body(ContainerRequestContext request) throws IOException {
-        int limit = request.getSecurityContext().getUserPrincipal() == null ? MAX_ANONYMOUS_BYTES : MAX_BODY_BYTES;
+        int limit = operatorOf(request).isEmpty() ? MAX_ANONYMOUS_BYTES : MAX_BODY_BYTES;
         byte[] body = request.getEntityStream().readNBytes(limit + 1);
         if (body.length > limit) {
             throw ApiException.tooLarge("body: larger than the limit of " + limit + " bytes");

@@ -12,7 +12,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import javax.security.auth.Subject;
-import org.bulkhead.northbound.api.Actor;
+import org.bulkhead.northbound.api.Operator;
+import org.bulkhead.northbound.api.Role;
 import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.SafeText;
 
@@ -25,14 +26,12 @@ public class ShellUser {
         return Objects.requireNonNullElseGet(RELAYED.get(), ShellUser::new);
     }
 
-    /** Empty for a user without the admin role. */
-    public Optional<Actor> admin() {
-        if (!principals("RolePrincipal").contains("admin")) {
-            return Optional.empty();
-        }
-        String client = principals("ClientPrincipal").stream().findFirst().orElse("console");
-        return Optional.of(
-                new Actor(principals("UserPrincipal").stream().findFirst().orElse("unknown"), client));
+    public Operator operator() {
+        return new Operator(
+                principals("UserPrincipal").stream().findFirst().orElse("unknown"),
+                Role.matching(principals("RolePrincipal")::contains),
+                principals("ClientPrincipal").stream().findFirst().orElse("console"),
+                Optional.empty());
     }
 
     public InputStream open(String file) throws IOException {

@@ -12,6 +12,9 @@ public interface StateService {
     /** A store for an app that runs on every node. A secret whose key is missing is left out of a reading, with a warning. */
     KeyValueStore shared(String name);
 
+    /** The same for a user that reads it anew each time, and so need not be stopped for a restore. */
+    KeyValueStore uncached(String name);
+
     /** What puts stored state at risk or out of reach, by its subject. */
     Map<String, String> warnings();
 }

@@ -4,19 +4,30 @@ import java.util.Set;
 
 /** What is special about some stores. It is not left to their apps, since a backup also covers inactive ones. */
 public final class StoreCatalog {
-    private static final String PORTAL_SETTINGS = "bulkhead-portal-settings";
+    private static final Set<String> ALL_SECRET = Set.of(
+            "bulkhead-common-settings",
+            "bulkhead-dot1x-settings",
+            "bulkhead-portal-logins",
+            "bulkhead-portal-second-factors",
+            "bulkhead-portal-settings");
+    private static final Set<String> NEVER_ROLLED_BACK = Set.of(
+            "bulkhead-dot1x-sessions",
+            "bulkhead-isolation-idempotency-keys",
+            "bulkhead-portal-guests",
+            "bulkhead-portal-logins",
+            "bulkhead-portal-second-factors");
     private static final String DOSGUARD_SETTINGS = "bulkhead-dosguard-settings";
     private static final String ISOLATION_MIGRATIONS = "bulkhead-isolation-migrations";
 
     private StoreCatalog() {}
 
     public static boolean hasSecrets(String store) {
-        return store.equals(PORTAL_SETTINGS) || store.equals(DOSGUARD_SETTINGS);
+        return ALL_SECRET.contains(store) || store.equals(DOSGUARD_SETTINGS);
     }
 
     /** Whether the entry can hold a password, a token or a private key. */
     public static boolean isSecret(String store, String key) {
-        return store.equals(PORTAL_SETTINGS) || store.equals(DOSGUARD_SETTINGS) && key.equals("webhook");
+        return ALL_SECRET.contains(store) || store.equals(DOSGUARD_SETTINGS) && key.equals("webhook");
     }
 
     /** Whether each node of a cluster writes what it sees there, so that no leader knows the whole. */
@@ -31,8 +42,8 @@ public final class StoreCatalog {
                 : Set.of();
     }
 
-    /** With older idempotency keys, a late repeat of its request would make a revoked grant again. */
+    /** Older entries would let something that is spent be used again: a request, a voucher, a code or a sign-in. */
     public static boolean isNeverRolledBack(String store) {
-        return store.equals("bulkhead-isolation-idempotency-keys");
+        return NEVER_ROLLED_BACK.contains(store);
     }
 }

@@ -104,6 +104,26 @@ public final class StateManager implements StateService {
     }
 
     @Override
+    public KeyValueStore uncached(String name) {
+        if (rpc != null) {
+            return shared(name);
+        }
+        KeyValueStore registered = new KeyValueStore() {
+            @Override
+            public Map<String, String> readAll() {
+                return stores().read(name);
+            }
+
+            @Override
+            public CompletableFuture<?> write(String key, String value) {
+                stores().write(name, key, value);
+                return CompletableFuture.completedFuture(null);
+            }
+        };
+        return new EncryptedStore(name, registered, secrets, problems -> report(name, problems));
+    }
+
+    @Override
     public Map<String, String> warnings() {
         return Map.copyOf(warnings);
     }

@@ -102,7 +102,6 @@ public final class PermitIssuer {
         AddressLocation location = policy.locationOf(address);
         return bindings.find(id)
                 .filter(binding -> location.admits(binding.station) && policy.admitsMac(binding.station))
-                .filter(binding -> !evaluator.isInQuarantine(binding))
                 .filter(binding -> location.router.isPresent() || binding.sources.containsKey(address));
     }
 }

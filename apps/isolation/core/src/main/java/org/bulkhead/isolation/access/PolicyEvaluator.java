@@ -15,6 +15,7 @@ import org.bulkhead.isolation.api.policy.CompactService;
 import org.bulkhead.isolation.api.policy.NetworkService;
 import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.api.policy.ProtocolHelper;
+import org.bulkhead.isolation.api.policy.QuarantineTerms;
 import org.bulkhead.isolation.api.policy.Router;
 import org.bulkhead.isolation.api.policy.StandingRule;
 import org.bulkhead.isolation.identity.BindingTable;
@@ -47,7 +48,7 @@ public final class PolicyEvaluator {
     }
 
     public Decision evaluate(Policy policy, FiveTuple connection, long now) {
-        if (isInQuarantine(policy, connection.source) || isInQuarantine(policy, connection.destination)) {
+        if (isInQuarantine(policy, connection.destination)) {
             return Decision.byQuarantine();
         }
         // Next to each other, so that the two look-ups wait for memory together.
@@ -56,6 +57,9 @@ public final class PolicyEvaluator {
         Inspection inspection = Inspection.NONE;
         for (CompactService candidate : candidates) {
             inspection = candidate.inspection.compareTo(inspection) > 0 ? candidate.inspection : inspection;
+        }
+        if (isInQuarantine(policy, connection.source)) {
+            return fromQuarantine(policy, connection, candidates, now).under(inspection);
         }
         Decision decision = decide(policy, connection.source, client, candidates, now);
         // What a firewall must see is opened only by its own service.
@@ -141,6 +145,18 @@ public final class PolicyEvaluator {
                 && bindings.holderOf(policy.nextHop(address))
                         .filter(this::isInQuarantine)
                         .isPresent();
+    }
+
+    /** No grant counts, nor audit mode, nor anything for the hosts behind a router in quarantine. */
+    private Decision fromQuarantine(Policy policy, FiveTuple connection, List<CompactService> candidates, long now) {
+        List<CompactService> spared = candidates.stream()
+                .filter(candidate -> QuarantineTerms.spare(policy, connection, candidate.service))
+                .collect(Collectors.toList());
+        Decision decision = decide(policy, connection.source, Optional.empty(), spared, now);
+        return decision.basis == Decision.Basis.RULE
+                        && bindings.holderOf(connection.source).isPresent()
+                ? decision
+                : Decision.byQuarantine();
     }
 
     private Optional<Decision> byRelation(Policy policy, FiveTuple connection, long now) {

@@ -2,6 +2,7 @@ package org.bulkhead.isolation.api;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -50,6 +51,11 @@ public final class Binding {
 
     public Set<IpAddress> addresses() {
         return sources.keySet();
+    }
+
+    /** The address by which people know it: its oldest, and of IPv4 if it has one. */
+    public Optional<IpAddress> mainAddress() {
+        return addresses().stream().min(Comparator.comparing(IpAddress::isIp6));
     }
 
     /** Who last signed in on it. */

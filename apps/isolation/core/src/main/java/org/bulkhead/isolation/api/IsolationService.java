@@ -41,6 +41,11 @@ public interface IsolationService extends ListenerService<IsolationEvent, Isolat
     /** If storage does not confirm a grant that has a key, it stays, so that the repeat can settle the matter. */
     Grant grant(OperatorGrant request, Actor actor);
 
+    /**
+     * Makes each grant, or gives the user's present one the new end, and waits for storage only once. Leaves out those whose service is gone, or whose device has no address.
+     */
+    List<Grant> grantAll(List<UserGrant> wanted);
+
     /** Makes a grant end that many seconds from now. */
     Grant extend(String id, int seconds, Actor actor);
 
@@ -61,6 +66,9 @@ public interface IsolationService extends ListenerService<IsolationEvent, Isolat
 
     /** A user has signed in on the device. */
     void setOwner(String binding, DeviceOwner owner);
+
+    /** Until the result is closed, the listener gets the edge ports' EAPOL frames and hears of their devices. */
+    PortAccess attach(PortAccessListener listener);
 
     /** Forgets a device, which ends its grants and frees its addresses. */
     Binding unbind(String id, Actor actor);

@@ -1,11 +1,13 @@
 package org.bulkhead.isolation.api;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.Optional;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.runtime.api.Timestamp;
 import org.onlab.packet.IpAddress;
 import org.onlab.packet.MacAddress;
 
-/** Cuts a device off from everything but DHCP. It follows the MAC address from port to port. */
+/** Cuts a device off from everything but DHCP and the portal's notice. It follows the MAC address from port to port. */
 @RequiredArgsConstructor
 public final class Quarantine {
     public final MacAddress mac;
@@ -17,4 +19,8 @@ public final class Quarantine {
 
     @Timestamp
     public final long since;
+
+    /** Who had last signed in on the device. */
+    @JsonInclude(JsonInclude.Include.NON_ABSENT)
+    public final Optional<String> user;
 }

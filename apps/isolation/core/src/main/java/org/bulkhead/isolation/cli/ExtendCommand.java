@@ -7,6 +7,7 @@ import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.api.IsolationService;
 import org.bulkhead.isolation.web.IsolationRequests;
+import org.bulkhead.northbound.api.Role;
 import org.bulkhead.northbound.api.ShellCommand;
 import org.bulkhead.runtime.api.Json;
 
@@ -23,7 +24,7 @@ public final class ExtendCommand extends ShellCommand {
     @Override
     protected void run() {
         Grant grant = service(IsolationService.class)
-                .extend(id, arguments(IsolationRequests.Extension.class).seconds, admin());
+                .extend(id, arguments(IsolationRequests.Extension.class).seconds, actingAs(Role.HELPDESK));
         print(grant, "Grant " + id + " lasts until " + Json.time(grant.expires));
     }
 }

@@ -8,6 +8,7 @@ import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.api.IsolationService;
 import org.bulkhead.isolation.web.IsolationRequests;
+import org.bulkhead.northbound.api.Role;
 import org.bulkhead.northbound.api.ShellCommand;
 import org.bulkhead.runtime.api.Json;
 
@@ -37,7 +38,7 @@ public final class GrantCommand extends ShellCommand {
     @Override
     protected void run() {
         Grant grant = arguments(IsolationRequests.NewGrant.class)
-                .submit(service(IsolationService.class), idempotencyKey, admin());
+                .submit(service(IsolationService.class), idempotencyKey, actingAs(Role.HELPDESK));
         print(
                 grant,
                 "Grant " + grant.id + " lasts until " + Json.time(grant.expires)

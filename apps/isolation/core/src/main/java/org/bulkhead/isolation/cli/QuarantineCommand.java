@@ -8,6 +8,7 @@ import org.bulkhead.isolation.api.IsolationService;
 import org.bulkhead.isolation.api.Quarantine;
 import org.bulkhead.isolation.web.IsolationRequests;
 import org.bulkhead.northbound.api.Addresses;
+import org.bulkhead.northbound.api.Role;
 import org.bulkhead.northbound.api.ShellCommand;
 
 @Service
@@ -23,7 +24,8 @@ public final class QuarantineCommand extends ShellCommand {
     @Override
     protected void run() {
         IsolationRequests.NewQuarantine request = arguments(IsolationRequests.NewQuarantine.class);
-        Quarantine quarantine = service(IsolationService.class).quarantine(request.address, request.reason, admin());
+        Quarantine quarantine =
+                service(IsolationService.class).quarantine(request.address, request.reason, actingAs(Role.HELPDESK));
         print(quarantine, "Quarantined " + Addresses.format(quarantine.mac));
     }
 }

@@ -11,7 +11,7 @@ import org.bulkhead.northbound.api.ListCommand;
 @Command(scope = "isolation", name = "quarantines", description = "Lists the devices in quarantine")
 public final class QuarantinesCommand extends ListCommand<Quarantine> {
     public QuarantinesCommand() {
-        super("quarantines", "mac", "address", "by", "since", "reason");
+        super("quarantines", "mac", "address", "user", "by", "since", "reason");
     }
 
     @Override

@@ -9,6 +9,7 @@ import org.bulkhead.isolation.api.Quarantine;
 import org.bulkhead.isolation.web.IsolationRequests;
 import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.Addresses;
+import org.bulkhead.northbound.api.Role;
 import org.bulkhead.northbound.api.ShellCommand;
 
 @Service
@@ -25,7 +26,7 @@ public final class ReleaseCommand extends ShellCommand {
     @Override
     protected void run() {
         IsolationService isolation = service(IsolationService.class);
-        Actor actor = admin();
+        Actor actor = actingAs(Role.HELPDESK);
         Quarantine ended = isolation.release(IsolationRequests.quarantinedDevice(isolation, device), actor);
         print(ended, "Released " + Addresses.format(ended.mac));
     }

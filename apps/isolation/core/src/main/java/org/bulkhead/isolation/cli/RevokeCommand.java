@@ -5,6 +5,7 @@ import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.bulkhead.isolation.api.IsolationService;
+import org.bulkhead.northbound.api.Role;
 import org.bulkhead.northbound.api.ShellCommand;
 
 @Service
@@ -16,6 +17,6 @@ public final class RevokeCommand extends ShellCommand {
 
     @Override
     protected void run() {
-        print(service(IsolationService.class).revoke(id, admin()), "Revoked " + id);
+        print(service(IsolationService.class).revoke(id, actingAs(Role.HELPDESK)), "Revoked " + id);
     }
 }

@@ -72,6 +72,12 @@ public final class ServiceSetCommand extends PolicyChangeCommand {
     @Option(name = "--max-seconds", description = "The longest that a user may enable it for")
     private String maxSeconds;
 
+    @Option(name = "--second-factor", description = "A user must have shown a second factor to enable it")
+    private boolean secondFactor;
+
+    @Option(name = "--recent-sign-in-seconds", description = "A user must have signed in within this time to enable it")
+    private String recentSignInSeconds;
+
     @Option(name = "--inspection", description = "none, stateful or application")
     @Completion(IsolationCompleters.InspectionCompleter.class)
     private String inspection;

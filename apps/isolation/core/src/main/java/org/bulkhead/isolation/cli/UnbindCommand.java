@@ -6,6 +6,7 @@ import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.bulkhead.isolation.api.IsolationService;
 import org.bulkhead.isolation.web.BindingView;
+import org.bulkhead.northbound.api.Role;
 import org.bulkhead.northbound.api.ShellCommand;
 
 @Service
@@ -21,6 +22,6 @@ public final class UnbindCommand extends ShellCommand {
     @Override
     protected void run() {
         IsolationService isolation = service(IsolationService.class);
-        print(BindingView.of(isolation.unbind(id, admin()), isolation.policy()), "Unbound " + id);
+        print(BindingView.of(isolation.unbind(id, actingAs(Role.HELPDESK)), isolation.policy()), "Unbound " + id);
     }
 }

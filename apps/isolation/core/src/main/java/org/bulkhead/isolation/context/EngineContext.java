@@ -1,9 +1,12 @@
 package org.bulkhead.isolation.context;
 
+import java.util.Optional;
 import java.util.function.Supplier;
 import lombok.Getter;
+import lombok.Setter;
 import org.bulkhead.isolation.api.IsolationEvent;
 import org.bulkhead.isolation.api.IsolationSettings;
+import org.bulkhead.isolation.api.PortAccessListener;
 import org.bulkhead.isolation.api.Station;
 import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.net.api.Frame;
@@ -20,6 +23,10 @@ public final class EngineContext {
 
     @Getter
     private IsolationSettings settings = IsolationSettings.DEFAULTS;
+
+    @Getter
+    @Setter
+    private Optional<PortAccessListener> authenticator = Optional.empty();
 
     public EngineContext(Policy policy, EngineOutput output) {
         this.policy = policy;

@@ -17,6 +17,7 @@ import org.bulkhead.isolation.api.IsolationEvent;
 import org.bulkhead.isolation.api.OperatorGrant;
 import org.bulkhead.isolation.api.Quarantine;
 import org.bulkhead.isolation.api.TrunkState;
+import org.bulkhead.isolation.api.UserGrant;
 import org.bulkhead.isolation.api.policy.NetworkService;
 import org.bulkhead.isolation.connection.ConnectionManager;
 import org.bulkhead.isolation.connection.ConnectionTable;
@@ -94,6 +95,18 @@ public final class EngineCommands {
         return put(grant.build(), "grant", actor, "was made", now);
     }
 
+    public Optional<Grant> grantOrExtend(UserGrant wanted, long now) {
+        Optional<String> user = Optional.of(wanted.user);
+        return grants.of(wanted.binding).stream()
+                .filter(grant -> grant.user.equals(user) && grant.service.equals(wanted.service))
+                .findAny()
+                .map(grant -> extend(grant.id, wanted.seconds, wanted.actor, now))
+                .or(() -> bindings.find(wanted.binding)
+                        .flatMap(Binding::mainAddress)
+                        .filter(any -> context.policy().service(wanted.service).isPresent())
+                        .map(address -> grant(address, wanted.service, wanted.seconds, user, wanted.actor, now)));
+    }
+
     public Grant extend(String id, int seconds, Actor actor, long now) {
         return put(find(id).until(expiry(seconds, now)), "extension", actor, "was given a new end", now);
     }
@@ -120,7 +133,7 @@ public final class EngineCommands {
 
     public Quarantine quarantine(IpAddress address, String reason, Actor actor, long now) {
         Binding device = holderOf(address);
-        Quarantine quarantine = new Quarantine(device.station.mac, address, reason, actor.name, now);
+        Quarantine quarantine = new Quarantine(device.station.mac, address, reason, actor.name, now, device.user());
         quarantines.put(quarantine);
         context.audit(AuditEvent.change("quarantine", actor, "quarantined " + address + ", " + device.station)
                 .with("binding", device.id)

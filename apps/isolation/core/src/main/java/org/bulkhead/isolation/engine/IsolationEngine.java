@@ -4,9 +4,12 @@ import com.google.common.collect.Sets;
 import com.google.common.collect.Table;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.bulkhead.isolation.api.IsolationSettings;
+import org.bulkhead.isolation.api.PortAccessListener;
+import org.bulkhead.isolation.api.Station;
 import org.bulkhead.isolation.connection.BypassManager;
 import org.bulkhead.isolation.connection.ConnectionRecovery;
 import org.bulkhead.isolation.context.EngineContext;
@@ -15,6 +18,7 @@ import org.bulkhead.isolation.routing.FailoverGroup;
 import org.bulkhead.isolation.routing.RouteSelector;
 import org.bulkhead.isolation.verify.DeliveryChecker;
 import org.bulkhead.net.api.Frame;
+import org.bulkhead.net.api.FrameBuilder;
 import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.AuditEvent;
 import org.bulkhead.southbound.api.FlowAction;
@@ -99,6 +103,21 @@ public final class IsolationEngine {
         onFrame(port, frame, now);
     }
 
+    public void attach(PortAccessListener authenticator) {
+        parts.context.authenticator(Optional.of(authenticator));
+        authenticator.onAttached(
+                parts.bindings.attached(),
+                Set.copyOf(Sets.filter(parts.topology.switches(), parts.topology::isConnected)));
+    }
+
+    public void detach(PortAccessListener authenticator) {
+        parts.context.authenticator(parts.context.authenticator().filter(present -> present != authenticator));
+    }
+
+    public void sendEapol(Station to, byte[] eapol) {
+        parts.context.emit(to.port, FrameBuilder.eapol(to.mac, to.vlan, eapol));
+    }
+
     /** The switches whose extensions are to be used, if they prove to have them. */
     public void onExtensions(Map<DeviceId, SwitchExtensions> offered) {
         parts.preinstalled.setTrackers(offered);
@@ -135,6 +154,7 @@ public final class IsolationEngine {
     public void onSwitch(DeviceId device, boolean connected, long now) {
         if (parts.topology.setSwitch(device, connected, now)) {
             parts.reconciler.setConnected(device, connected);
+            parts.context.authenticator().ifPresent(authenticator -> authenticator.onSwitch(device, connected));
             reroute(now);
         }
     }

@@ -179,6 +179,8 @@ public final class TrackedPermits {
         outdated.forEach(each -> byServer.put(each.route.to, each));
         bindings.find(id)
                 .filter(client -> canTrack(client) && !suspendedUntil.containsKey(id))
+                // What it keeps in quarantine may be one port of a group of targets.
+                .filter(client -> !evaluator.isInQuarantine(client))
                 .ifPresent(client -> {
                     for (TargetGroup group : due.apply(client)) {
                         client.addresses().stream()

@@ -117,6 +117,14 @@ public final class BindingTable {
         return !byId.get(binding.id).isDisplaced();
     }
 
+    /** Those that are plugged in, and hold their MAC address. */
+    public List<Binding> attached() {
+        return byId.values().stream()
+                .filter(this::isAttached)
+                .map(device -> device.binding)
+                .collect(Collectors.toList());
+    }
+
     public void remove(String id, long now) {
         remove(byId.get(id), now);
     }
@@ -136,7 +144,7 @@ public final class BindingTable {
         for (HostState device : onPort(port)) {
             if (!device.isUnplugged()) {
                 device.unpluggedAt = now;
-                listener.changed(device.binding.id, now);
+                changed(device, now);
             }
         }
     }
@@ -145,7 +153,7 @@ public final class BindingTable {
         device.lastSeen = now;
         if (device.isUnplugged()) {
             device.unpluggedAt = HostState.NEVER;
-            listener.changed(device.binding.id, now);
+            changed(device, now);
         }
     }
 
@@ -177,6 +185,7 @@ public final class BindingTable {
         index(device);
         records.save(binding);
         context.publish(IsolationEvent.Type.BINDING_ADDED, () -> binding);
+        tellAuthenticator(device);
         return device;
     }
 
@@ -186,7 +195,7 @@ public final class BindingTable {
         index(device);
         records.save(binding);
         context.publish(IsolationEvent.Type.BINDING_UPDATED, () -> binding);
-        listener.changed(binding.id, now);
+        changed(device, now);
     }
 
     void remove(HostState device, long now) {
@@ -194,7 +203,7 @@ public final class BindingTable {
         byId.remove(device.binding.id);
         records.delete(device.binding);
         context.publish(IsolationEvent.Type.BINDING_REMOVED, () -> device.binding);
-        listener.changed(device.binding.id, now);
+        changed(device, now);
     }
 
     /** A crash can fall between the two writes of a takeover. Bindings come newest first, and the newer one wins. */
@@ -212,6 +221,25 @@ public final class BindingTable {
             device.displacedAt = now;
         }
         index(device);
+    }
+
+    private void changed(HostState device, long now) {
+        listener.changed(device.binding.id, now);
+        tellAuthenticator(device);
+    }
+
+    private void tellAuthenticator(HostState device) {
+        context.authenticator().ifPresent(authenticator -> {
+            if (isAttached(device)) {
+                authenticator.onDevice(device.binding);
+            } else {
+                authenticator.onDeviceGone(device.binding.id);
+            }
+        });
+    }
+
+    private boolean isAttached(HostState device) {
+        return byId.get(device.binding.id) == device && !device.isUnplugged() && !device.isDisplaced();
     }
 
     private void index(HostState device) {

@@ -1,5 +1,7 @@
 package org.bulkhead.isolation.onos;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -7,6 +9,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import lombok.AllArgsConstructor;
 import lombok.Getter;
 import org.bulkhead.isolation.api.Binding;
@@ -25,16 +28,18 @@ import org.bulkhead.isolation.api.OperatorGrant;
 import org.bulkhead.isolation.api.PolicyChangeResult;
 import org.bulkhead.isolation.api.PolicyHistory;
 import org.bulkhead.isolation.api.PolicyParticipant;
+import org.bulkhead.isolation.api.PortAccess;
+import org.bulkhead.isolation.api.PortAccessListener;
 import org.bulkhead.isolation.api.PortalImpact;
 import org.bulkhead.isolation.api.Quarantine;
 import org.bulkhead.isolation.api.TrunkState;
+import org.bulkhead.isolation.api.UserGrant;
 import org.bulkhead.isolation.api.Verification;
 import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.engine.EngineQueries;
-import org.bulkhead.isolation.review.EssentialRules;
 import org.bulkhead.isolation.review.PolicyDiff;
-import org.bulkhead.isolation.review.PolicyLinter;
 import org.bulkhead.isolation.review.PolicyTestRunner;
+import org.bulkhead.isolation.review.PolicyWarnings;
 import org.bulkhead.isolation.storage.IsolationStore;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.northbound.api.Actor;
@@ -50,6 +55,9 @@ import org.onosproject.net.ConnectPoint;
 @AllArgsConstructor
 final class DefaultIsolationService implements IsolationService {
     private static final long FLOWS_WAIT_MILLIS = 500;
+
+    /** Packets wait while the engine makes these. */
+    private static final int GRANTS_AT_ONCE = 20;
 
     private final EngineLoop loop;
     private final IsolationStore storage;
@@ -136,6 +144,21 @@ final class DefaultIsolationService implements IsolationService {
     }
 
     @Override
+    public List<Grant> grantAll(List<UserGrant> wanted) {
+        List<Grant> made = new ArrayList<>();
+        for (List<UserGrant> some : Lists.partition(wanted, GRANTS_AT_ONCE)) {
+            made.addAll(loop.call((engine, now) -> some.stream()
+                    .flatMap(each -> engine.commands.grantOrExtend(each, now).stream())
+                    .collect(Collectors.toList())));
+        }
+        if (!made.isEmpty()) {
+            settle();
+            awaitFlows(Iterables.getLast(made));
+        }
+        return made;
+    }
+
+    @Override
     public Grant extend(String id, int seconds, Actor actor) {
         return change((engine, now) -> engine.commands.extend(id, seconds, actor, now));
     }
@@ -178,6 +201,11 @@ final class DefaultIsolationService implements IsolationService {
     @Override
     public void setOwner(String binding, DeviceOwner owner) {
         loop.post((engine, now) -> engine.commands.setOwner(binding, owner, now));
+    }
+
+    @Override
+    public PortAccess attach(PortAccessListener listener) {
+        return new EnginePortAccess(loop, listener);
     }
 
     @Override
@@ -275,14 +303,7 @@ final class DefaultIsolationService implements IsolationService {
     }
 
     private List<String> review(Policy candidate, PolicyParticipant participant) {
-        List<String> warnings = new ArrayList<>(EssentialRules.warnings(policy, candidate));
-        warnings.addAll(PolicyLinter.warnings(candidate));
-        if (participant != null) {
-            warnings.addAll(participant.warnings(policy, candidate));
-        } else if (grants().stream().anyMatch(grant -> grant.user.isPresent())) {
-            warnings.add("the portal is not running, so the users' grants that it will end are not listed");
-        }
-        return warnings;
+        return PolicyWarnings.of(policy, candidate, Optional.ofNullable(participant), this::grants);
     }
 
     private Grant grantOrUndo(EngineLoop.Call<Grant> command) {

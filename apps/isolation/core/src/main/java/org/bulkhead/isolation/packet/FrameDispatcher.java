@@ -16,7 +16,10 @@ import org.bulkhead.isolation.routing.FirewallTable;
 import org.bulkhead.isolation.routing.Topology;
 import org.bulkhead.net.api.Frame;
 import org.bulkhead.net.api.Frame.Kind;
+import org.bulkhead.net.api.FrameBuilder;
+import org.bulkhead.net.api.HeaderConstants;
 import org.onlab.packet.IpAddress;
+import org.onlab.packet.MacAddress;
 import org.onosproject.net.ConnectPoint;
 
 /** Establishes who sent a frame, and hands it to the class for its kind. */
@@ -24,6 +27,7 @@ import org.onosproject.net.ConnectPoint;
 public final class FrameDispatcher {
     private static final long ROUTER_CHECK_MILLIS = 500;
     private static final IpAddress BROADCAST = IpAddress.valueOf("255.255.255.255");
+    private static final MacAddress PORT_ACCESS_GROUP = MacAddress.valueOf("01:80:c2:00:00:03");
 
     @Getter
     private long malformed;
@@ -85,7 +89,9 @@ public final class FrameDispatcher {
             sourceGuard.afterRoam(station, time -> onFrame(station.port, frame, time));
             return;
         }
-        if (!control(sender.get(), frame, now)) {
+        if (isEapol(frame)) {
+            context.authenticator().orElseThrow().onEapol(sender.get(), frame.afterEtherType());
+        } else if (!control(sender.get(), frame, now)) {
             if (claimsAddress && isUnicast(frame)) {
                 data(sender.get(), frame, now);
             } else {
@@ -187,9 +193,17 @@ public final class FrameDispatcher {
                 && policy.routerAt(station).isPresent();
     }
 
+    /** For the authenticator, if there is one. */
+    private boolean isEapol(Frame frame) {
+        return frame.etherType() == HeaderConstants.EAPOL
+                && context.authenticator().isPresent()
+                && (frame.destinationMac().equals(PORT_ACCESS_GROUP)
+                        || frame.destinationMac().equals(FrameBuilder.CONTROLLER_MAC));
+    }
+
     private boolean hasSender(Station station, Frame frame) {
         if (frame.source() == null) {
-            return frame.kind() == Kind.OTHER && link.concerns(station, frame);
+            return frame.kind() == Kind.OTHER && (isEapol(frame) || link.concerns(station, frame));
         }
         return !frame.source().isMulticast() && !frame.source().equals(BROADCAST);
     }

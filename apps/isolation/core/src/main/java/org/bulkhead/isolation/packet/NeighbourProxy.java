@@ -8,6 +8,7 @@ import org.bulkhead.isolation.access.DenialLog;
 import org.bulkhead.isolation.access.PolicyEvaluator;
 import org.bulkhead.isolation.api.Binding;
 import org.bulkhead.isolation.api.policy.Policy;
+import org.bulkhead.isolation.api.policy.QuarantineTerms;
 import org.bulkhead.isolation.api.policy.Router;
 import org.bulkhead.isolation.connection.ConnectionTable;
 import org.bulkhead.isolation.context.EngineContext;
@@ -100,7 +101,14 @@ public final class NeighbourProxy {
     public boolean mayResolve(Binding requester, IpAddress target, long now) {
         Policy policy = context.policy();
         if (!isOutOfQuarantine(requester, target)) {
-            return false;
+            return evaluator.isInQuarantine(requester)
+                    ? QuarantineTerms.spare(policy, target)
+                            && !evaluator.isInQuarantine(policy, target)
+                            && evaluator.mayReach(policy, requester, target, now)
+                    : bindings.holderOf(target).stream()
+                            .flatMap(held -> table.between(requester.id, held.id))
+                            .findAny()
+                            .isPresent();
         }
         if (policy.dhcpServers.contains(target)
                 || policy.audit.covers(requester)

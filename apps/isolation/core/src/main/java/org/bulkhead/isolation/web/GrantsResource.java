@@ -13,6 +13,8 @@ import javax.ws.rs.Path;
 import javax.ws.rs.PathParam;
 import javax.ws.rs.core.Response;
 import org.bulkhead.isolation.api.Grant;
+import org.bulkhead.northbound.api.RequiresRole;
+import org.bulkhead.northbound.api.Role;
 import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.SafeText;
 
@@ -28,6 +30,7 @@ public final class GrantsResource extends IsolationResource {
 
     @POST
     @ApiOperation(value = "Lets a device use a service", code = 201, response = Grant.class)
+    @RequiresRole(Role.HELPDESK)
     public Response grant(@HeaderParam("Idempotency-Key") String key, IsolationRequests.NewGrant request) {
         Grant grant = request.submit(isolation(), key, actor());
         return json(201, grant).location(URI.create("grants/" + grant.id)).build();
@@ -45,6 +48,7 @@ public final class GrantsResource extends IsolationResource {
     @PATCH
     @Path("{id}")
     @ApiOperation("Makes a grant end that many seconds from now")
+    @RequiresRole(Role.HELPDESK)
     public Grant extend(@PathParam("id") String id, IsolationRequests.Extension request) {
         return isolation().extend(id, request.seconds, actor());
     }
@@ -52,6 +56,7 @@ public final class GrantsResource extends IsolationResource {
     @DELETE
     @Path("{id}")
     @ApiOperation("Ends a grant, and cuts the connections that depend on it")
+    @RequiresRole(Role.HELPDESK)
     public void revoke(@PathParam("id") String id) {
         isolation().revoke(id, actor());
     }

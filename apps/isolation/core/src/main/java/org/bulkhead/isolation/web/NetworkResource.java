@@ -19,6 +19,8 @@ import org.bulkhead.northbound.api.AuditLog;
 import org.bulkhead.northbound.api.AuditRecord;
 import org.bulkhead.northbound.api.AuditSearch;
 import org.bulkhead.northbound.api.Query;
+import org.bulkhead.northbound.api.RequiresRole;
+import org.bulkhead.northbound.api.Role;
 import org.bulkhead.northbound.api.SwitchNames;
 import org.bulkhead.northbound.api.UserInput;
 
@@ -66,6 +68,7 @@ public final class NetworkResource extends IsolationResource {
     @DELETE
     @Path("bindings/{id}")
     @ApiOperation("Forgets a device, which ends its grants and frees its addresses")
+    @RequiresRole(Role.HELPDESK)
     public void unbind(@PathParam("id") String id) {
         isolation().unbind(id, actor());
     }
@@ -79,7 +82,11 @@ public final class NetworkResource extends IsolationResource {
 
     @POST
     @Path("quarantines")
-    @ApiOperation(value = "Cuts a device off from everything but DHCP", code = 201, response = Quarantine.class)
+    @ApiOperation(
+            value = "Cuts a device off from everything but DHCP and the portal's notice",
+            code = 201,
+            response = Quarantine.class)
+    @RequiresRole(Role.HELPDESK)
     public Response quarantine(IsolationRequests.NewQuarantine request) {
         return created(isolation().quarantine(request.address, request.reason, actor()));
     }
@@ -87,6 +94,7 @@ public final class NetworkResource extends IsolationResource {
     @DELETE
     @Path("quarantines/{device}")
     @ApiOperation("Ends a quarantine, by MAC address or by the address that it was made under")
+    @RequiresRole(Role.HELPDESK)
     public void release(@PathParam("device") String device) {
         isolation().release(IsolationRequests.quarantinedDevice(isolation(), device), actor());
     }

@@ -1,10 +1,14 @@
 package org.bulkhead.isolation.web;
 
 import io.swagger.annotations.ApiModelProperty;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
+import org.bulkhead.isolation.api.Binding;
 import org.bulkhead.isolation.api.FrameObservation;
 import org.bulkhead.isolation.api.IsolationService;
 import org.bulkhead.isolation.api.Observation;
@@ -30,14 +34,24 @@ public final class ObservationView {
     @Timestamp
     public final long last;
 
+    @ApiModelProperty("Who last signed in on the device that is the source now")
+    public final Optional<String> user;
+
     public static List<ObservationView> all(IsolationService isolation) {
+        Map<Object, String> users = new HashMap<>();
+        for (Binding device : isolation.bindings()) {
+            device.user().ifPresent(user -> {
+                users.put(device.station.mac, user);
+                device.addresses().forEach(address -> users.put(address, user));
+            });
+        }
         return Stream.concat(
-                        isolation.observations().stream().map(ObservationView::of),
-                        isolation.frameObservations().stream().map(ObservationView::of))
+                        isolation.observations().stream().map(seen -> of(seen, users)),
+                        isolation.frameObservations().stream().map(seen -> of(seen, users)))
                 .collect(Collectors.toList());
     }
 
-    private static ObservationView of(Observation seen) {
+    private static ObservationView of(Observation seen, Map<Object, String> users) {
         TupleView key = TupleView.of(seen.connection);
         boolean join = seen.kind == Observation.Kind.JOIN;
         String protocol = !join ? key.protocol.toString() : key.destination.isIp4() ? "igmp" : "mld";
@@ -50,10 +64,11 @@ public final class ObservationView {
                 seen.answered,
                 seen.count,
                 seen.first,
-                seen.last);
+                seen.last,
+                Optional.ofNullable(users.get(key.source)));
     }
 
-    private static ObservationView of(FrameObservation seen) {
+    private static ObservationView of(FrameObservation seen, Map<Object, String> users) {
         return new ObservationView(
                 "frames",
                 seen.type.toString(),
@@ -63,6 +78,7 @@ public final class ObservationView {
                 true,
                 seen.count,
                 seen.first,
-                seen.last);
+                seen.last,
+                Optional.ofNullable(users.get(seen.source)));
     }
 }

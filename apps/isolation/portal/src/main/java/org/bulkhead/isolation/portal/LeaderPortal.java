@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.api.IsolationService;
@@ -49,7 +50,6 @@ final class LeaderPortal {
     private DefaultPortalService service;
     private String reviewedPolicy = "";
     private long reviewed;
-    private long directoryChecked;
 
     void start(BundleContext bundle, AuditLog log, EventDeliveryService dispatcher) {
         writer = running.thread("bulkhead-portal-store");
@@ -73,12 +73,19 @@ final class LeaderPortal {
                 portal.requests,
                 portal.authenticator,
                 portal.access,
+                portal.secondFactors,
+                portal.sso,
+                portal.networkLogins,
+                portal.guests,
                 portal.settings,
                 server,
                 properties::get,
                 events,
                 CLOCK);
-        running.own(properties.follow(next -> portal.sessions.limit(next.sessionSeconds, next.idleSeconds)));
+        running.own(properties.follow(next -> {
+            portal.sessions.limit(next.sessionSeconds, next.idleSeconds);
+            portal.guests.configure(next.guestGroup, next.sponsorGroup, next.guestSeconds);
+        }));
         if (cluster.isSingle()) {
             repeat("server", TASK_LIMIT, this::serve);
         } else {
@@ -87,7 +94,8 @@ final class LeaderPortal {
         }
         running.own(isolation.participate(new PortalPolicyParticipant(portal.access, portal.users, CLOCK)));
         repeat("review", TASK_LIMIT, this::review);
-        repeat("directory", DIRECTORY_LIMIT, this::checkDirectory);
+        repeatCheck("directory", service::recheckUsers);
+        repeatCheck("provider", () -> portal.sso.recheck(CLOCK.getAsLong()));
         running.own(bundle.registerService(PortalService.class, service, null)::unregister);
     }
 
@@ -109,16 +117,20 @@ final class LeaderPortal {
         long now = CLOCK.getAsLong();
         if (!policy.equals(reviewedPolicy) || now - reviewed >= REVIEW_MILLIS) {
             portal.access.review(now);
+            portal.guests.prune(now);
             reviewedPolicy = policy;
             reviewed = now;
         }
     }
 
-    private void checkDirectory() {
-        if (CLOCK.getAsLong() - directoryChecked >= properties.get().directoryCheckSeconds * 1000L) {
-            directoryChecked = CLOCK.getAsLong();
-            service.recheckUsers();
-        }
+    private void repeatCheck(String job, Runnable check) {
+        AtomicLong last = new AtomicLong();
+        repeat(job, DIRECTORY_LIMIT, () -> {
+            if (CLOCK.getAsLong() - last.get() >= properties.get().directoryCheckSeconds * 1000L) {
+                last.set(CLOCK.getAsLong());
+                check.run();
+            }
+        });
     }
 
     /** A thread each, so that a directory that hangs delays nothing else. */

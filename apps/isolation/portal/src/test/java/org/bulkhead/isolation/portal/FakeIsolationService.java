@@ -14,7 +14,9 @@ import org.bulkhead.isolation.api.Binding;
 import org.bulkhead.isolation.api.DeviceOwner;
 import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.api.IsolationService;
+import org.bulkhead.isolation.api.Quarantine;
 import org.bulkhead.isolation.api.Station;
+import org.bulkhead.isolation.api.UserGrant;
 import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.northbound.api.Actor;
 import org.onlab.packet.IpAddress;
@@ -65,6 +67,25 @@ public final class FakeIsolationService {
                 .build();
         grants.put(grant.id, grant);
         return grant;
+    }
+
+    public List<Grant> grantAll(List<UserGrant> wanted) {
+        return wanted.stream()
+                .flatMap(each -> grantsOf(each.binding).stream()
+                        .filter(grant ->
+                                grant.service.equals(each.service) && grant.user.equals(Optional.of(each.user)))
+                        .findAny()
+                        .map(grant -> extend(grant.id, each.seconds, each.actor))
+                        .or(() -> findBinding(each.binding)
+                                .flatMap(Binding::mainAddress)
+                                .map(address ->
+                                        grant(address, each.service, each.seconds, Optional.of(each.user), each.actor)))
+                        .stream())
+                .collect(Collectors.toList());
+    }
+
+    public List<Quarantine> quarantines() {
+        return List.of();
     }
 
     public Grant extend(String id, int seconds, Actor actor) {

@@ -12,8 +12,8 @@ import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 import org.bulkhead.isolation.portal.server.PortalServer;
-import org.bulkhead.isolation.portal.tls.Pem;
 import org.bulkhead.isolation.portal.tls.ServerCertificate;
+import org.bulkhead.northbound.api.Certificates;
 import org.bulkhead.runtime.api.Json;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -51,7 +51,7 @@ class PortalServerTest {
         KeyStore store = KeyStore.getInstance("PKCS12");
         store.load(null, null);
         store.setCertificateEntry(
-                "portal", Pem.certificates("", trusted.toPem().certificate).get(0));
+                "portal", Certificates.read("", trusted.toPem().certificate).get(0));
         TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
         trust.init(store);
         SSLContext tls = SSLContext.getInstance("TLS");

@@ -47,6 +47,11 @@ public final class NetworkService {
     /** The longest that a user may enable it for. Operators are not bound by this. */
     public final int maxSeconds;
 
+    /** Whether a user must have shown a second factor to enable it. */
+    public final boolean secondFactor;
+    /** A user must have signed in within this time to enable it. */
+    public final Optional<Integer> recentSignInSeconds;
+
     public final Inspection inspection;
     /** Whether its rules are placed with the grant, for any client port. */
     public final boolean proactive;
@@ -77,6 +82,8 @@ public final class NetworkService {
         standingGroups = List.copyOf(document.standingGroups);
         bundles = List.copyOf(document.bundles);
         maxSeconds = document.maxSeconds;
+        secondFactor = document.secondFactor;
+        recentSignInSeconds = Optional.ofNullable(document.recentSignInSeconds);
         inspection = Objects.requireNonNullElse(document.inspection, Inspection.NONE);
         proactive = document.proactive;
         qosClass = Optional.ofNullable(document.qosClass);

@@ -32,6 +32,7 @@ final class PolicyChecker {
             checkServices(entry + ".reach", test.reach);
             checkServices(entry + ".neverReach", test.neverReach);
         });
+        checkServices("quarantine.services", QuarantineTerms.of(policy).services);
         boolean hasResolver =
                 policy.services.stream().anyMatch(service -> service.helper.equals(Optional.of(ProtocolHelper.DNS)));
         forEach("services", policy.services, (entry, service) -> checkService(entry, service, hasResolver));

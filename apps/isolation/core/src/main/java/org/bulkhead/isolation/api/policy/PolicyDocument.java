@@ -88,6 +88,8 @@ public final class PolicyDocument implements Validated {
 
     public Enforcement enforced;
 
+    public QuarantineTerms quarantine;
+
     @JsonPropertyDescription("The way from one of the networks to another; router by default")
     public Crossing betweenNetworks;
 
@@ -172,6 +174,7 @@ public final class PolicyDocument implements Validated {
     public void validate(UserInput sent) {
         trunks = List.copyOf(new LinkedHashSet<>(trunks));
         enforced = enforced == null || enforced.isEmpty() ? null : enforced;
+        quarantine = quarantine == null || quarantine.isEmpty() ? null : quarantine;
         betweenNetworks = betweenNetworks == Crossing.ROUTER ? null : betweenNetworks;
         if (portal != null && !isPlainUrl(portal)) {
             throw sent.field("portal").isNot("an http or https URL without a query");

@@ -79,6 +79,14 @@ public final class ServiceDocument implements Validated, PolicyDocument.Named {
     @JsonPropertyDescription("Labels, under which users switch several services on at once")
     public List<String> bundles = List.of();
 
+    @JsonInclude(Include.NON_DEFAULT)
+    @JsonPropertyDescription("A user must have shown a second factor to switch it on")
+    public boolean secondFactor;
+
+    @Bounds(min = 1, max = Grant.MAX_SECONDS)
+    @JsonPropertyDescription("A user must have signed in within this time to switch it on")
+    public Integer recentSignInSeconds;
+
     public Inspection inspection;
 
     @JsonInclude(Include.NON_DEFAULT)

@@ -1,6 +1,5 @@
 package org.bulkhead.isolation.portal.access;
 
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -11,16 +10,20 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
+import org.bulkhead.isolation.api.Binding;
 import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.api.IsolationService;
 import org.bulkhead.isolation.api.PolicyChangeResult;
 import org.bulkhead.isolation.api.PortalImpact;
+import org.bulkhead.isolation.api.UserGrant;
 import org.bulkhead.isolation.api.policy.NetworkService;
 import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.portal.api.AccessRequest;
 import org.bulkhead.isolation.portal.api.AccessRequest.State;
+import org.bulkhead.isolation.portal.user.DeviceUsers;
+import org.bulkhead.isolation.portal.user.Login;
+import org.bulkhead.isolation.portal.user.LoginStore;
 import org.bulkhead.isolation.portal.user.PortalUser;
-import org.bulkhead.isolation.portal.user.UserLookup;
 import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.AuditEvent;
 import org.bulkhead.northbound.api.AuditLog;
@@ -35,10 +38,10 @@ import org.onlab.packet.IpAddress;
  */
 @RequiredArgsConstructor
 public final class AccessRequestService {
-    public static final int MAX_NOTE = 500;
 
     private final IsolationService isolation;
-    private final UserLookup users;
+    private final DeviceUsers users;
+    private final LoginStore logins;
     private final SessionStore sessions;
     private final AccessRequestStore requests;
     private final UserGrants grants;
@@ -47,22 +50,27 @@ public final class AccessRequestService {
 
     /** Switches a service on for the visitor's device or, if it is on, adds to its time. */
     public void enable(SignedInUser caller, String name, UserInput seconds, long now) {
-        users.refresh(caller.user.name);
+        users.refresh(caller.user.name, caller.session.binding);
         synchronized (this) {
-            PortalUser user = current(caller);
+            PortalUser user = current(caller, now);
             NetworkService service = UserPermissions.usable(user, name, isolation.policy());
             if (UserPermissions.needsApproval(user, service)) {
                 throw ApiException.forbidden(name + " needs approval, for more time too. Send a request.");
             }
-            grant(caller, service, seconds.integer(1, review.limit(user.name, service)), now);
+            UserPermissions.requireProof(caller.session, service, now);
+            // A guest's page offers the time that was left when it was drawn.
+            int most = user.until == Long.MAX_VALUE
+                    ? review.limit(user.name, caller.session.binding, service, now)
+                    : Grant.MAX_SECONDS;
+            grant(caller, service, seconds.integer(1, most), now);
         }
     }
 
-    /** Switches on those of a bundle's services that are off and need no approval, each within its own limit. */
+    /** Switches on those of a bundle's services that are off and need neither approval nor more proof, each within its own limit. */
     public void enableBundle(SignedInUser caller, String bundle, UserInput seconds, long now) {
-        users.refresh(caller.user.name);
+        users.refresh(caller.user.name, caller.session.binding);
         synchronized (this) {
-            PortalUser user = current(caller);
+            PortalUser user = current(caller, now);
             List<NetworkService> members = isolation.policy().services.stream()
                     .filter(service -> service.bundles.contains(bundle) && UserPermissions.mayUse(user, service))
                     .collect(Collectors.toList());
@@ -71,19 +79,27 @@ public final class AccessRequestService {
             }
             int wanted = seconds.integer(1, Grant.MAX_SECONDS);
             members.stream()
-                    .filter(service -> !UserPermissions.needsApproval(user, service)
+                    .filter(service -> UserPermissions.isProven(caller.session, service, now)
+                            && !UserPermissions.needsApproval(user, service)
                             && grants.find(user.name, caller.session.binding, service.name)
                                     .isEmpty())
                     .forEach(service -> grant(caller, service, wanted, now));
         }
     }
 
-    /** Call when a user has signed in. */
+    /** Call when a user has signed in, or has shown more of themselves. */
     public synchronized void enableStanding(SignedInUser caller, long now) {
-        PortalUser user = current(caller);
-        isolation.policy().services.stream()
-                .filter(service -> UserPermissions.isStanding(user, service))
-                .forEach(service -> grant(caller, service, review.limit(user.name, service), now));
+        PortalUser user = current(caller, now);
+        grants.grantAll(isolation.policy().services.stream()
+                .filter(service -> UserPermissions.isStanding(user, service)
+                        && UserPermissions.isProven(caller.session, service, now))
+                .map(service -> new UserGrant(
+                        user.name,
+                        caller.session.binding,
+                        service.name,
+                        review.limit(user.name, caller.session.binding, service, now),
+                        caller.actor()))
+                .collect(Collectors.toList()));
     }
 
     /** Ends one of the visitor's grants, on any of their devices. */
@@ -103,12 +119,13 @@ public final class AccessRequestService {
 
     private synchronized void open(
             SignedInUser caller, String name, UserInput seconds, UserInput reason, boolean needsOperator, long now) {
-        PortalUser user = current(caller);
+        PortalUser user = current(caller, now);
         NetworkService service = UserPermissions.usable(user, name, isolation.policy());
         if (!UserPermissions.needsApproval(user, service)) {
             throw ApiException.conflict(name + " needs no approval. Switch it on.");
         }
-        if (note(reason).isEmpty()) {
+        UserPermissions.requireProof(caller.session, service, now);
+        if (Notes.read(reason).isEmpty()) {
             throw reason.invalid("required");
         }
         List<AccessRequest> open = requests.matching(each -> each.isPending() && each.user.equals(caller.user.name));
@@ -126,7 +143,7 @@ public final class AccessRequestService {
                 .address(caller.address)
                 .service(name)
                 .seconds(seconds.integer(1, service.maxSeconds))
-                .reason(note(reason))
+                .reason(Notes.read(reason))
                 .needsOperator(needsOperator)
                 .state(State.PENDING)
                 .created(now)
@@ -149,15 +166,15 @@ public final class AccessRequestService {
     }
 
     public void decide(SignedInUser caller, String id, boolean approve, UserInput comment, long now) {
-        users.refresh(caller.user.name);
-        users.refresh(requests.pending(id).user);
+        users.refresh(caller.user.name, caller.session.binding);
+        refreshRequester(id);
         synchronized (this) {
             AccessRequest request = requests.pending(id);
-            if (!UserPermissions.mayDecide(current(caller), request, isolation.policy())) {
+            if (!UserPermissions.mayDecide(current(caller, now), request, isolation.policy())) {
                 throw ApiException.forbidden(
                         "Only a member of an approving group other than the requester can decide this.");
             }
-            conclude(request, approve, note(comment), caller.actor(), now);
+            conclude(request, approve, Notes.read(comment), caller.actor(), now);
         }
     }
 
@@ -167,20 +184,20 @@ public final class AccessRequestService {
         if (PortalUser.canonical(actor.name).equals(Optional.of(requester))) {
             throw ApiException.forbidden("Nobody can approve their own request.");
         }
-        users.refresh(requester);
+        refreshRequester(id);
         synchronized (this) {
-            return conclude(requests.pending(id), true, note(comment), actor, now);
+            return conclude(requests.pending(id), true, Notes.read(comment), actor, now);
         }
     }
 
     /** An operator declines a request. */
     public synchronized AccessRequest decline(String id, UserInput comment, Actor actor, long now) {
-        AccessRequest declined = close(requests.pending(id), State.DECLINED, actor, note(comment), now);
+        AccessRequest declined = close(requests.pending(id), State.DECLINED, actor, Notes.read(comment), now);
         requests.flush();
         return declined;
     }
 
-    /** Ends a user's sessions, grants and open requests on some of their devices. Returns whether there were any. */
+    /** Ends a user's sessions, logins, grants and open requests on some of their devices. Returns whether there were any. */
     public synchronized boolean signOut(String user, Predicate<String> onBinding, Actor actor, long now) {
         Set<String> devices = new TreeSet<>();
         sessions.of(user).stream()
@@ -188,6 +205,10 @@ public final class AccessRequestService {
                 .filter(onBinding)
                 .forEach(devices::add);
         sessions.close(session -> session.user.equals(user) && onBinding.test(session.binding));
+        for (Login login : logins.matching(each -> each.user.equals(user) && onBinding.test(each.binding))) {
+            devices.add(login.binding);
+            logins.remove(login);
+        }
         for (AccessRequest request :
                 requests.matching(each -> each.isPending() && each.user.equals(user) && onBinding.test(each.binding))) {
             devices.add(request.binding);
@@ -204,14 +225,16 @@ public final class AccessRequestService {
                     .with("bindings", String.join(",", devices)));
             sessions.flush();
             requests.flush();
+            logins.flush();
         }
         return !devices.isEmpty();
     }
 
-    /** The users who have a session, a grant or an open request. */
+    /** The users who have a session, a login, a grant or an open request. */
     public Set<String> activeUsers() {
         Set<String> names = new HashSet<>(grants.users());
         sessions.all().forEach(session -> names.add(session.user));
+        logins.matching(any -> true).forEach(login -> names.add(login.user));
         requests.matching(AccessRequest::isPending).forEach(request -> names.add(request.user));
         return names;
     }
@@ -219,7 +242,11 @@ public final class AccessRequestService {
     /** Ends whatever the policy, the directory or the clock no longer supports. */
     public synchronized void review(long now) {
         Policy policy = isolation.policy();
-        sessions.close(session -> sessions.hasExpired(session, now) || !review.holds(session.user, user -> true));
+        for (Login login : logins.matching(each -> !review.holds(each.user, each.binding, now, user -> true))) {
+            signOut(login.user, login.binding::equals, Actor.SYSTEM, now);
+        }
+        sessions.close(session ->
+                sessions.hasExpired(session, now) || !review.holds(session.user, session.binding, now, user -> true));
         List<Grant> live = grants.reload();
         PortalImpact impact = review.impactOf(policy, live, now);
         for (Grant grant : live) {
@@ -252,9 +279,14 @@ public final class AccessRequestService {
                 lapsed -> close(requests.pending(lapsed.id), State.LAPSED, Actor.SYSTEM, lapsed.reason, now));
     }
 
-    private PortalUser current(SignedInUser caller) {
-        return users.known(caller.user.name)
-                .filter(any -> sessions.isOpen(caller.session))
+    private void refreshRequester(String id) {
+        AccessRequest request = requests.pending(id);
+        users.refresh(request.user, request.binding);
+    }
+
+    private PortalUser current(SignedInUser caller, long now) {
+        return users.on(caller.user.name, caller.session.binding, now)
+                .filter(any -> sessions.current(caller.session).isPresent())
                 .orElseThrow(Authenticator::signedOut);
     }
 
@@ -266,7 +298,9 @@ public final class AccessRequestService {
             throw ApiException.conflict("This request has lapsed. " + lapseReason.get());
         }
         if (approve) {
-            IpAddress address = addressOf(request.binding)
+            IpAddress address = isolation
+                    .findBinding(request.binding)
+                    .flatMap(Binding::mainAddress)
                     .orElseThrow(() -> ApiException.conflict("The device has no address just now."));
             NetworkService service = policy.service(request.service).orElseThrow();
             Grant grant = grant(request.user, request.binding, address, service, request.seconds, actor, now);
@@ -289,16 +323,10 @@ public final class AccessRequestService {
             int seconds,
             Actor actor,
             long now) {
-        int limit = review.limit(user, service);
+        int limit = review.limit(user, binding, service, now);
         return grants.find(user, binding, service.name)
                 .map(grant -> isolation.extend(grant.id, UserPermissions.extended(grant, seconds, limit, now), actor))
                 .orElseGet(() -> grants.grant(user, binding, address, service.name, Math.min(seconds, limit), actor));
-    }
-
-    private Optional<IpAddress> addressOf(String binding) {
-        return isolation
-                .findBinding(binding)
-                .flatMap(device -> device.addresses().stream().min(Comparator.comparing(IpAddress::isIp6)));
     }
 
     private AccessRequest close(AccessRequest request, State outcome, Actor actor, String comment, long now) {
@@ -310,13 +338,5 @@ public final class AccessRequestService {
                 .build();
         requests.record(closed, actor);
         return closed;
-    }
-
-    private static String note(UserInput input) {
-        String text = input.optional(UserInput::text).orElse("");
-        if (text.length() > MAX_NOTE) {
-            throw input.invalid("longer than the limit of " + MAX_NOTE + " characters");
-        }
-        return SafeText.printable(text.replaceAll("\\s+", " "));
     }
 }

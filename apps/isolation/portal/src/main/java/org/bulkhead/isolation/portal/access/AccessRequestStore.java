@@ -10,11 +10,11 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.bulkhead.isolation.portal.api.AccessRequest;
-import org.bulkhead.isolation.portal.store.CachedRecords;
 import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.AuditEvent;
 import org.bulkhead.northbound.api.AuditLog;
 import org.bulkhead.runtime.api.ApiException;
+import org.bulkhead.runtime.api.CachedRecords;
 import org.bulkhead.runtime.api.RecordStore;
 
 /** The requests for approval, open and recent. Each change is an audit event. */

@@ -16,6 +16,7 @@ import org.bulkhead.isolation.api.PortalImpact;
 import org.bulkhead.isolation.api.policy.NetworkService;
 import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.portal.api.AccessRequest;
+import org.bulkhead.isolation.portal.user.DeviceUsers;
 import org.bulkhead.isolation.portal.user.PortalUser;
 import org.bulkhead.isolation.portal.user.UserLookup;
 import org.bulkhead.runtime.api.ApiException;
@@ -28,6 +29,7 @@ public final class AccessReview {
 
     private final IsolationService isolation;
     private final UserLookup users;
+    private final DeviceUsers deviceUsers;
     private final SessionStore sessions;
     private final AccessRequestStore requests;
 
@@ -40,16 +42,22 @@ public final class AccessReview {
         for (Grant grant : live) {
             String name = grant.user.orElseThrow();
             Optional<NetworkService> service = policy.service(grant.service)
-                    .filter(each -> holds(name, user -> UserPermissions.mayUse(user, each)))
-                    .filter(each -> each.approvers.isEmpty()
-                            || approved.contains(grant.id)
-                            || !each.standingGroups.isEmpty()
-                                    && holds(name, user -> UserPermissions.isStanding(user, each)));
+                    .filter(each -> !newlyNeedsSecondFactor(each))
+                    .filter(each -> holds(
+                            name,
+                            grant.binding,
+                            now,
+                            user -> UserPermissions.mayUse(user, each)
+                                    && (approved.contains(grant.id) || !UserPermissions.needsApproval(user, each))))
+                    .filter(each ->
+                            each.approvers.isEmpty() || approved.contains(grant.id) || !each.standingGroups.isEmpty());
             if (service.isEmpty()) {
                 ended.add(grant.id);
-            } else if (grant.expires - Math.max(now, grant.created)
-                    > limit(name, service.get()) * 1000L + SLACK_MILLIS) {
-                shortened.put(grant.id, limit(name, service.get()));
+                continue;
+            }
+            int limit = limit(name, grant.binding, service.get(), now);
+            if (grant.expires - Math.max(now, grant.created) > limit * 1000L + SLACK_MILLIS) {
+                shortened.put(grant.id, limit);
             }
         }
         List<PortalImpact.LapsedRequest> lapsed = new ArrayList<>();
@@ -63,13 +71,20 @@ public final class AccessReview {
 
     Optional<String> lapseReason(AccessRequest request, Policy policy, long now) {
         Optional<NetworkService> service = policy.service(request.service)
-                .filter(each -> holds(request.user, user -> UserPermissions.mayUse(user, each)));
+                .filter(each -> holds(request.user, request.binding, now, user -> UserPermissions.mayUse(user, each)));
         if (service.isEmpty()) {
             return Optional.of("The requester may no longer use the service.");
         }
         if (service.get().approvers.isEmpty()
-                || !holds(request.user, user -> UserPermissions.needsApproval(user, service.get()))) {
+                || !holds(
+                        request.user,
+                        request.binding,
+                        now,
+                        user -> UserPermissions.needsApproval(user, service.get()))) {
             return Optional.of("The service no longer needs approval.");
+        }
+        if (newlyNeedsSecondFactor(service.get())) {
+            return Optional.of("The service now needs a second factor.");
         }
         if (isolation
                 .findBinding(request.binding)
@@ -81,23 +96,40 @@ public final class AccessReview {
                 .filter(any -> now - request.created >= AccessRequestStore.ANSWER_WITHIN_MILLIS);
     }
 
-    int limit(String name, NetworkService service) {
-        boolean standing =
-                !service.standingGroups.isEmpty() && holds(name, user -> UserPermissions.isStanding(user, service));
-        return UserPermissions.limit(service, standing, sessions.lifeSeconds());
+    int limit(String name, String binding, NetworkService service, long now) {
+        return deviceUsers
+                .on(name, binding, now)
+                .map(user -> UserPermissions.limit(user, service, sessions.lifeSeconds(), now))
+                .orElse(
+                        service.standingGroups.isEmpty()
+                                ? service.maxSeconds
+                                : Math.max(service.maxSeconds, sessions.lifeSeconds()));
     }
 
     /** A user about whom the directory has yet to answer keeps what they have. */
-    boolean holds(String name, Predicate<PortalUser> right) {
-        return !users.isAnswered(name) || users.known(name).filter(right).isPresent();
+    boolean holds(String name, String binding, long now, Predicate<PortalUser> right) {
+        return !deviceUsers.isAnswered(name, binding)
+                || deviceUsers.on(name, binding, now).filter(right).isPresent();
     }
 
     /** Whether nobody else is in an approving group. It may ask the directory, and assumes that one which is down has somebody. */
     boolean lacksApprover(String requester, NetworkService service) {
         try {
-            return service.approvers.stream().noneMatch(group -> users.hasMembers(group, Optional.of(requester)));
+            return service.approvers.stream()
+                    .noneMatch(group -> users.hasMembers(group, Optional.of(requester))
+                            || deviceUsers.hasMembers(group, requester));
         } catch (ApiException unavailable) {
             return false;
         }
+    }
+
+    /** For a service of a policy that is about to come into force. What was switched on before may have had no second factor. */
+    private boolean newlyNeedsSecondFactor(NetworkService service) {
+        return service.secondFactor
+                && isolation
+                        .policy()
+                        .service(service.name)
+                        .filter(present -> !present.secondFactor)
+                        .isPresent();
     }
 }

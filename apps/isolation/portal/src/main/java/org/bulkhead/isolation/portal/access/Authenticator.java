@@ -2,13 +2,19 @@ package org.bulkhead.isolation.portal.access;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.api.Binding;
 import org.bulkhead.isolation.api.DeviceOwner;
 import org.bulkhead.isolation.api.IsolationService;
+import org.bulkhead.isolation.portal.api.LoginMethod;
+import org.bulkhead.isolation.portal.user.DeviceUsers;
+import org.bulkhead.isolation.portal.user.Login;
+import org.bulkhead.isolation.portal.user.LoginStore;
 import org.bulkhead.isolation.portal.user.Passwords;
 import org.bulkhead.isolation.portal.user.PortalUser;
 import org.bulkhead.isolation.portal.user.UserLookup;
@@ -26,6 +32,9 @@ public final class Authenticator {
 
     private final IsolationService isolation;
     private final UserLookup users;
+    private final DeviceUsers deviceUsers;
+    private final LoginStore logins;
+    private final SecondFactors secondFactors;
     private final SessionStore sessions;
     private final AuditLog audit;
     private final KeyedRateLimiter devices = new KeyedRateLimiter(FAILURES_PER_DEVICE, 30_000);
@@ -41,12 +50,35 @@ public final class Authenticator {
         Binding device = deviceAt(peer);
         PortalUser user = authenticate(device, peer, typedName, password, now)
                 .orElseThrow(() -> ApiException.unauthenticated("The user name or the password is wrong."));
-        countChange(user, now);
-        isolation.setOwner(device.id, new DeviceOwner(user.name, user.groups));
-        String cookie = sessions.open(user.name, device.id, browser, now);
-        audit.record(AuditEvent.change("sign-in", new Actor(user.name, peer.toString()), user.name + " signed in")
-                .with("binding", device.id));
-        return cookie;
+        return open(user, device, peer, browser, "password", new Proof(now, false), now);
+    }
+
+    /** For the user whom 802.1X or a guest's pass has put on the device. Returns the new session's cookie. */
+    public String signInAsDeviceUser(IpAddress peer, String browser, long now) {
+        Binding device = deviceAt(peer);
+        Login login = deviceLogin(device).orElseThrow(Authenticator::signedOut);
+        PortalUser user = deviceUsers.on(login.user, device.id, now).orElseThrow(Authenticator::signedOut);
+        return open(user, device, peer, browser, login.method.toString(), Proof.NONE, now);
+    }
+
+    public Optional<Login> deviceLogin(Binding device) {
+        return logins.on(device.id).stream()
+                .filter(login -> login.method != LoginMethod.SSO && !login.user.startsWith(PortalUser.DEVICE))
+                .max(Comparator.comparingLong(login -> login.since));
+    }
+
+    /** A signed-in user shows their password again and, if there is a code, their second factor. */
+    public void confirm(SignedInUser caller, String password, Optional<String> code, long now) {
+        if (!confirms(caller, password, now)) {
+            throw ApiException.forbidden("The password is wrong.");
+        }
+        if (code.isPresent() && !secondFactors.accepts(caller, code.get(), now)) {
+            alert("sign-in-failed", caller.user.name, caller.address, "wrong or used code of a second factor");
+            throw ApiException.forbidden("The code is wrong, or has been used. Wait for the next one.");
+        }
+        sessions.confirm(caller.session, new Proof(now, code.isPresent()));
+        audit.record(AuditEvent.change("confirmation", caller.actor(), caller.user.name + " confirmed who they are")
+                .with("secondFactor", code.isPresent()));
     }
 
     /** Whether a signed-in user knows their password. Guesses count as they do at sign-in. */
@@ -61,11 +93,27 @@ public final class Authenticator {
             alert("session-misuse", session.user, peer, "a session's cookie came from another device than its own");
             throw signedOut();
         }
-        Optional<PortalUser> user =
-                users.isAnswered(session.user) ? users.known(session.user) : users.refresh(session.user);
+        if (!deviceUsers.isAnswered(session.user, session.binding)) {
+            users.refresh(session.user);
+        }
+        Optional<PortalUser> user = deviceUsers.on(session.user, session.binding, now);
         sessions.touch(session, now);
         return new SignedInUser(
-                user.orElseThrow(Authenticator::signedOut), session, peer, users.mustChangePassword(session.user));
+                user.orElseThrow(Authenticator::signedOut),
+                session,
+                peer,
+                users.mustChangePassword(session.user)
+                        && (session.authenticated > 0
+                                || logins.of(session.user, session.binding).isEmpty()));
+    }
+
+    /** The same caller, who has just shown their password. */
+    public SignedInUser again(SignedInUser caller) {
+        return new SignedInUser(
+                caller.user,
+                sessions.current(caller.session).orElseThrow(Authenticator::signedOut),
+                caller.address,
+                users.mustChangePassword(caller.user.name));
     }
 
     public void countChange(PortalUser user, long now) {
@@ -74,7 +122,7 @@ public final class Authenticator {
 
     /** Lets everybody try again at once. */
     public void unlock(Actor actor) {
-        Stream.of(devices, names, changes).forEach(KeyedRateLimiter::clear);
+        Stream.of(devices, names, changes, secondFactors.attempts).forEach(KeyedRateLimiter::clear);
         audit.record(AuditEvent.change("portal-unlock", actor, "cleared the portal's throttles"));
     }
 
@@ -82,7 +130,39 @@ public final class Authenticator {
         return ApiException.unauthenticated("You are not signed in.");
     }
 
-    private Binding deviceAt(IpAddress peer) {
+    /** Returns the new session's cookie. */
+    String open(PortalUser user, Binding device, IpAddress peer, String browser, String method, Proof proof, long now) {
+        countChange(user, now);
+        isolation.setOwner(
+                device.id,
+                new DeviceOwner(
+                        user.name, deviceUsers.on(user.name, device.id, now).orElse(user).groups));
+        String cookie = sessions.open(user.name, device.id, browser, proof, now);
+        audit.record(AuditEvent.change("sign-in", new Actor(user.name, peer.toString()), user.name + " signed in")
+                .with("binding", device.id)
+                .with("method", method));
+        return cookie;
+    }
+
+    /** Counts as a failed sign-in from the device unless it returns. */
+    <T> T attempt(Binding device, IpAddress peer, long now, Supplier<T> signIn) {
+        devices.take(device.id, now, "Too many failed sign-ins from this device.");
+        try {
+            T result = signIn.get();
+            devices.refund(device.id);
+            return result;
+        } catch (ApiException refusal) {
+            alert("sign-in-failed", "unknown", peer, refusal.getMessage());
+            throw refusal;
+        }
+    }
+
+    /** For what a device can ask for before anybody has signed in. */
+    void countChange(Binding device, long now) {
+        changes.take(PortalUser.DEVICE + device.id, now, "That is too many attempts in a short time.");
+    }
+
+    public Binding deviceAt(IpAddress peer) {
         return isolation
                 .holderOf(peer)
                 .orElseThrow(() -> ApiException.forbidden("The network does not know the device at " + peer

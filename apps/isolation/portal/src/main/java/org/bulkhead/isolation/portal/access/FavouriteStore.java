@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.api.policy.Policy;
-import org.bulkhead.isolation.portal.store.CachedRecords;
 import org.bulkhead.isolation.portal.user.PortalUser;
+import org.bulkhead.runtime.api.CachedRecords;
 import org.bulkhead.runtime.api.RecordStore;
 
 /** The services that each user wants at the top of the page. */

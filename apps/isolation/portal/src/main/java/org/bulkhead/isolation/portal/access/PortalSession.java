@@ -2,6 +2,7 @@ package org.bulkhead.isolation.portal.access;
 
 import lombok.AccessLevel;
 import lombok.RequiredArgsConstructor;
+import lombok.With;
 import org.bulkhead.isolation.portal.api.IsoTime;
 import org.bulkhead.isolation.portal.api.SessionInfo;
 
@@ -17,12 +18,17 @@ public final class PortalSession {
     @IsoTime
     public final long created;
 
+    @With(AccessLevel.PACKAGE)
     @IsoTime
     public final long lastSeen;
 
-    PortalSession seenAt(long now) {
-        return new PortalSession(id, user, binding, browser, created, now);
-    }
+    /** When the user last showed their credentials in this browser, or 0. */
+    @With(AccessLevel.PACKAGE)
+    final long authenticated;
+
+    /** When they last showed a second factor, or 0. */
+    @With(AccessLevel.PACKAGE)
+    final long secondFactor;
 
     public SessionInfo info() {
         return new SessionInfo(user, binding, browser, created, lastSeen);

@@ -1,25 +1,21 @@
 package org.bulkhead.isolation.portal.access;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.hash.Hashing;
-import java.security.SecureRandom;
-import java.util.Base64;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.bulkhead.isolation.portal.api.PortalEvent;
-import org.bulkhead.isolation.portal.store.CachedRecords;
+import org.bulkhead.runtime.api.CachedRecords;
+import org.bulkhead.runtime.api.RandomSecret;
 import org.bulkhead.runtime.api.RecordStore;
 
 /** Who is signed in where. */
 public final class SessionStore {
     static final int MAX_PER_USER = 20;
-    private static final SecureRandom RANDOM = new SecureRandom();
 
     private final CachedRecords<PortalSession> records;
     private final BiConsumer<PortalEvent.Type, Object> events;
@@ -42,34 +38,48 @@ public final class SessionStore {
 
     /** What a page must repeat with each change. Another site can make a browser send the cookie, but not this. */
     public static String csrfToken(String cookie) {
-        return digest("csrf " + cookie);
+        return RandomSecret.hash("csrf " + cookie);
     }
 
     /** Returns the cookie. */
-    synchronized String open(String user, String binding, String browser, long now) {
+    synchronized String open(String user, String binding, String browser, Proof proof, long now) {
         of(user).stream().skip(MAX_PER_USER - 1).forEach(this::remove);
-        byte[] secret = new byte[32];
-        RANDOM.nextBytes(secret);
-        String cookie = Base64.getUrlEncoder().withoutPadding().encodeToString(secret);
-        PortalSession session = new PortalSession(digest(cookie), user, binding, browser, now, now);
+        String cookie = RandomSecret.token();
+        PortalSession session = new PortalSession(
+                RandomSecret.hash(cookie),
+                user,
+                binding,
+                browser,
+                now,
+                now,
+                proof.time,
+                proof.secondFactor ? proof.time : 0);
         records.put(session.id, session);
         events.accept(PortalEvent.Type.SESSION_OPENED, session.info());
         return cookie;
     }
 
     Optional<PortalSession> find(String cookie, long now) {
-        return records.find(digest(cookie)).filter(session -> !hasExpired(session, now));
+        return records.find(RandomSecret.hash(cookie)).filter(session -> !hasExpired(session, now));
     }
 
-    boolean isOpen(PortalSession session) {
-        return records.find(session.id).isPresent();
+    Optional<PortalSession> current(PortalSession session) {
+        return records.find(session.id);
     }
 
     /** Coarsely, since an open page asks every few seconds and each update is a write to storage. */
     synchronized void touch(PortalSession session, long now) {
-        if (now - session.lastSeen > idleMillis / 10 && isOpen(session)) {
-            records.put(session.id, session.seenAt(now));
+        if (now - session.lastSeen > idleMillis / 10) {
+            update(session, stored -> stored.withLastSeen(now));
         }
+    }
+
+    /** The user has shown their credentials again. */
+    synchronized void confirm(PortalSession session, Proof proof) {
+        update(
+                session,
+                stored -> stored.withAuthenticated(proof.time)
+                        .withSecondFactor(proof.secondFactor ? proof.time : stored.secondFactor));
     }
 
     /** Most recently seen first. */
@@ -101,7 +111,7 @@ public final class SessionStore {
         events.accept(PortalEvent.Type.SESSION_CLOSED, session.info());
     }
 
-    private static String digest(String text) {
-        return Hashing.sha256().hashString(text, UTF_8).toString();
+    private void update(PortalSession session, UnaryOperator<PortalSession> change) {
+        records.find(session.id).ifPresent(stored -> records.put(stored.id, change.apply(stored)));
     }
 }

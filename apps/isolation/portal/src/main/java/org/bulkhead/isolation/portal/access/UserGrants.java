@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.api.IsolationService;
+import org.bulkhead.isolation.api.UserGrant;
 import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.runtime.api.ApiException;
 import org.onlab.packet.IpAddress;
@@ -61,6 +62,11 @@ public final class UserGrants {
             throw ApiException.conflict("The device has left the network.");
         }
         return grant;
+    }
+
+    List<Grant> grantAll(List<UserGrant> wanted) {
+        wanted.forEach(each -> devices.put(each.user, each.binding));
+        return wanted.isEmpty() ? List.of() : isolation.grantAll(wanted);
     }
 
     void end(Grant grant, Actor actor) {

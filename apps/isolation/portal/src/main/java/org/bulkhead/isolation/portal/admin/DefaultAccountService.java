@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.portal.access.AccessRequestService;
 import org.bulkhead.isolation.portal.access.FavouriteStore;
+import org.bulkhead.isolation.portal.access.SecondFactors;
 import org.bulkhead.isolation.portal.access.SignedInUser;
 import org.bulkhead.isolation.portal.api.AccountImport;
 import org.bulkhead.isolation.portal.api.AccountInfo;
@@ -41,6 +42,7 @@ public final class DefaultAccountService implements AccountService {
     private final AccessRequestService access;
     private final AuditLog audit;
     private final FavouriteStore favourites;
+    private final SecondFactors secondFactors;
     private final LongSupplier clock;
     private volatile AccountImport.Progress importing;
 
@@ -97,6 +99,7 @@ public final class DefaultAccountService implements AccountService {
         Account account = accounts.get(name);
         accounts.remove(account.name);
         favourites.forget(account.name);
+        secondFactors.remove(account.name, actor);
         audit.record(AuditEvent.change("account-deleted", actor, "deleted the account " + account.name));
         access.signOut(account.name, any -> true, actor, clock.getAsLong());
         accounts.flush();
@@ -175,6 +178,9 @@ public final class DefaultAccountService implements AccountService {
                         .with("newPassword", change.setsPassword())));
         Set<String> active = access.activeUsers();
         for (LocalDirectory.Change change : changes) {
+            if (change.before.isEmpty()) {
+                secondFactors.remove(change.after.name, actor);
+            }
             // A new account counts too: it takes its name over from a user of the directory.
             if ((change.setsPassword() || change.after.disabled) && active.contains(change.after.name)) {
                 access.signOut(change.after.name, signsOut, actor, clock.getAsLong());

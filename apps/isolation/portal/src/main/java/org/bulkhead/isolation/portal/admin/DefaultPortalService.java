@@ -5,6 +5,7 @@ import java.net.URI;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
@@ -14,14 +15,20 @@ import org.bulkhead.isolation.api.IsolationService;
 import org.bulkhead.isolation.portal.access.AccessRequestService;
 import org.bulkhead.isolation.portal.access.AccessRequestStore;
 import org.bulkhead.isolation.portal.access.Authenticator;
+import org.bulkhead.isolation.portal.access.Guests;
+import org.bulkhead.isolation.portal.access.NetworkLogins;
 import org.bulkhead.isolation.portal.access.PortalSession;
+import org.bulkhead.isolation.portal.access.SecondFactors;
 import org.bulkhead.isolation.portal.access.SessionStore;
+import org.bulkhead.isolation.portal.access.SingleSignOn;
 import org.bulkhead.isolation.portal.api.AccessRequest;
 import org.bulkhead.isolation.portal.api.AccountService;
 import org.bulkhead.isolation.portal.api.CertificateSettings;
 import org.bulkhead.isolation.portal.api.CertificateSettings.CertificateInfo;
 import org.bulkhead.isolation.portal.api.DirectorySettings;
 import org.bulkhead.isolation.portal.api.DirectorySettings.DirectoryInfo;
+import org.bulkhead.isolation.portal.api.GuestInfo;
+import org.bulkhead.isolation.portal.api.NetworkLogin;
 import org.bulkhead.isolation.portal.api.PortalEvent;
 import org.bulkhead.isolation.portal.api.PortalListener;
 import org.bulkhead.isolation.portal.api.PortalProperties;
@@ -29,13 +36,16 @@ import org.bulkhead.isolation.portal.api.PortalService;
 import org.bulkhead.isolation.portal.api.PortalStatus;
 import org.bulkhead.isolation.portal.api.SessionInfo;
 import org.bulkhead.isolation.portal.api.SignOutResult;
+import org.bulkhead.isolation.portal.api.SsoInfo;
 import org.bulkhead.isolation.portal.api.UserInfo;
+import org.bulkhead.isolation.portal.api.VoucherRequest;
 import org.bulkhead.isolation.portal.api.WebhookSettings;
 import org.bulkhead.isolation.portal.api.WebhookSettings.WebhookInfo;
 import org.bulkhead.isolation.portal.user.PortalUser;
 import org.bulkhead.isolation.portal.user.UserLookup;
 import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.UserInput;
+import org.bulkhead.oidc.api.OidcSettings;
 import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.EventPublisher;
 import org.bulkhead.runtime.api.SafeText;
@@ -50,6 +60,10 @@ public final class DefaultPortalService implements PortalService {
     private final AccessRequestStore requests;
     private final Authenticator authenticator;
     private final AccessRequestService access;
+    private final SecondFactors secondFactors;
+    private final SingleSignOn sso;
+    private final NetworkLogins networkLogins;
+    private final Guests guests;
     private final PortalSettings settings;
     private final PortalServerControl server;
     private final Supplier<PortalProperties> properties;
@@ -63,9 +77,12 @@ public final class DefaultPortalService implements PortalService {
         if (url.isEmpty()) {
             warnings.add("the policy has no https URL in its field portal, so new devices are not sent here");
         }
-        if (users.localCount() == 0 && !settings.directory().configured) {
+        if (users.localCount() == 0
+                && !settings.directory().configured
+                && settings.provider().isEmpty()) {
             warnings.add("nobody can sign in: add accounts or a directory");
         }
+        sso.failure().ifPresent(warnings::add);
         warnings.addAll(settings.warnings(host(), clock.getAsLong()));
         List<AccessRequest> pending = requests.matching(AccessRequest::isPending);
         if (pending.stream().anyMatch(request -> request.needsOperator)) {
@@ -88,6 +105,21 @@ public final class DefaultPortalService implements PortalService {
     }
 
     @Override
+    public List<GuestInfo> guests() {
+        return guests.list();
+    }
+
+    @Override
+    public GuestInfo.Vouchers issueVouchers(VoucherRequest request, Actor actor) {
+        return guests.issue(request, actor);
+    }
+
+    @Override
+    public GuestInfo endGuest(String id, Actor actor) {
+        return guests.end(id, actor);
+    }
+
+    @Override
     public UserInfo user(String name) {
         PortalUser user = PortalUser.canonical(name)
                 .flatMap(users::lookUp)
@@ -107,6 +139,20 @@ public final class DefaultPortalService implements PortalService {
     public SignOutResult signOut(String name, Actor actor) {
         String user = PortalUser.name(UserInput.named("name", name));
         return new SignOutResult(user, access.signOut(user, any -> true, actor, clock.getAsLong()));
+    }
+
+    @Override
+    public void resetSecondFactor(String name, Actor actor) {
+        String user = PortalUser.name(UserInput.named("name", name));
+        if (!secondFactors.remove(user, actor)) {
+            throw ApiException.notFound("name: " + SafeText.quoted(user) + " has no authenticator");
+        }
+        signOut(user, actor);
+    }
+
+    @Override
+    public Map<String, String> setNetworkLogins(List<NetworkLogin> logins) {
+        return networkLogins.set(logins, clock.getAsLong());
     }
 
     @Override
@@ -139,6 +185,18 @@ public final class DefaultPortalService implements PortalService {
         settings.setDirectory(next, actor);
         recheckUsers();
         return directory();
+    }
+
+    @Override
+    public SsoInfo sso() {
+        return settings.sso();
+    }
+
+    @Override
+    public SsoInfo setSso(Optional<OidcSettings> next, Actor actor) {
+        settings.setSso(next, actor);
+        sso.recheck(clock.getAsLong());
+        return sso();
     }
 
     @Override

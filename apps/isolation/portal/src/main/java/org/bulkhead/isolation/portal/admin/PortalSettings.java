@@ -8,12 +8,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import lombok.Getter;
 import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.portal.api.AccessRequest;
 import org.bulkhead.isolation.portal.api.CertificateSettings;
 import org.bulkhead.isolation.portal.api.CertificateSettings.CertificateInfo;
 import org.bulkhead.isolation.portal.api.DirectorySettings;
 import org.bulkhead.isolation.portal.api.DirectorySettings.DirectoryInfo;
+import org.bulkhead.isolation.portal.api.SsoInfo;
 import org.bulkhead.isolation.portal.api.WebhookSettings;
 import org.bulkhead.isolation.portal.api.WebhookSettings.WebhookInfo;
 import org.bulkhead.isolation.portal.ldap.LdapDirectory;
@@ -26,12 +28,14 @@ import org.bulkhead.northbound.api.AuditEvent;
 import org.bulkhead.northbound.api.AuditLog;
 import org.bulkhead.northbound.api.UserInput;
 import org.bulkhead.northbound.api.WebhookSender;
+import org.bulkhead.oidc.api.OidcClient;
+import org.bulkhead.oidc.api.OidcSettings;
 import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
 import org.bulkhead.runtime.api.RecordStore;
 
 /**
- * The directory, the certificate and the webhook. Each has a secret, so they are kept in storage and not in ONOS's
+ * The directory, the OpenID provider, the certificate and the webhook. Each has a secret, so they are kept in storage and not in ONOS's
  * configuration, which any viewer can read.
  */
 public final class PortalSettings implements AutoCloseable {
@@ -39,12 +43,17 @@ public final class PortalSettings implements AutoCloseable {
     private static final String CERTIFICATE = "certificate";
     private static final String GENERATED = "generated-certificate";
     private static final String WEBHOOK = "webhook";
+    private static final String SSO = "sso";
 
     private final RecordStore records;
     private final UserLookup users;
     private final AuditLog audit;
     private volatile Optional<LdapDirectory> directory = Optional.empty();
     private volatile Optional<WebhookSender> webhook;
+
+    @Getter
+    private volatile Optional<OidcClient> provider;
+
     private volatile Optional<ServerCertificate> supplied;
     private volatile Optional<ServerCertificate> generated;
 
@@ -58,6 +67,7 @@ public final class PortalSettings implements AutoCloseable {
                 .map(LdapSettings::new)
                 .map(LdapDirectory::new));
         webhook = read(stored.get(WEBHOOK), WebhookSettings.class).map(PortalSettings::sender);
+        provider = read(stored.get(SSO), OidcSettings.class).map(OidcClient::new);
         supplied = read(stored.get(CERTIFICATE), CertificateSettings.class).map(ServerCertificate::read);
         generated = read(stored.get(GENERATED), CertificateSettings.class).map(ServerCertificate::read);
     }
@@ -84,6 +94,21 @@ public final class PortalSettings implements AutoCloseable {
         synchronized (this) {
             use(next);
             save(DIRECTORY, setting, actor);
+        }
+    }
+
+    SsoInfo sso() {
+        Optional<OidcSettings> shown = provider.map(client -> client.settings.withoutSecret());
+        return new SsoInfo(shown.isPresent(), shown.orElse(null));
+    }
+
+    /** Takes settings only once they have been seen to work. */
+    void setSso(Optional<OidcSettings> setting, Actor actor) {
+        Optional<OidcClient> next = setting.map(OidcClient::new);
+        next.ifPresent(OidcClient::verify);
+        synchronized (this) {
+            provider = next;
+            save(SSO, setting, actor);
         }
     }
 

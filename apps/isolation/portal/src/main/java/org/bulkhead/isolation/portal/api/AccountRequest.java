@@ -2,6 +2,7 @@ package org.bulkhead.isolation.portal.api;
 
 import io.swagger.annotations.ApiModelProperty;
 import java.util.List;
+import org.bulkhead.northbound.api.UntrimmedString;
 
 /** Adds or changes an account. A field that is left null stays as it is. */
 public final class AccountRequest {

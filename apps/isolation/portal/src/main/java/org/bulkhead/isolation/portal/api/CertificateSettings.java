@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import io.swagger.annotations.ApiModelProperty;
 import java.util.List;
 import lombok.RequiredArgsConstructor;
+import org.bulkhead.northbound.api.UntrimmedString;
 
 /** A certificate chain and its key, as PEM text. */
 public final class CertificateSettings {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.northbound.api.Bounds;
+import org.bulkhead.northbound.api.UntrimmedString;
 
 /** Where an LDAP server or Active Directory is, and how its users and groups are found. */
 @JsonInclude(JsonInclude.Include.NON_NULL)

@@ -1,9 +1,11 @@
 package org.bulkhead.isolation.portal.api;
 
+import com.google.common.base.Strings;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import lombok.extern.slf4j.Slf4j;
+import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.northbound.api.UserInput;
 import org.bulkhead.runtime.api.ApiException;
 import org.onosproject.cfg.ConfigProperty;
@@ -20,6 +22,9 @@ public final class PortalProperties {
     public final int idleSeconds;
     public final int requestSeconds;
     public final int directoryCheckSeconds;
+    public final String guestGroup;
+    public final String sponsorGroup;
+    public final int guestSeconds;
 
     public PortalProperties(Set<ConfigProperty> properties) {
         Map<String, ConfigProperty> named =
@@ -31,6 +36,9 @@ public final class PortalProperties {
         idleSeconds = number(named.get("idleSeconds"), 1, MONTH_SECONDS);
         requestSeconds = number(named.get("requestSeconds"), 1, 300);
         directoryCheckSeconds = number(named.get("directoryCheckSeconds"), 1, 3_600);
+        guestGroup = named.get("guestGroup").value().strip();
+        sponsorGroup = Strings.nullToEmpty(named.get("sponsorGroup").value()).strip();
+        guestSeconds = number(named.get("guestSeconds"), 1, Grant.MAX_SECONDS);
     }
 
     /** ONOS has stored the value by now, so a bad one cannot be refused. */

@@ -1,5 +1,7 @@
 package org.bulkhead.isolation.portal.cli;
 
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
@@ -8,6 +10,7 @@ import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.bulkhead.isolation.portal.api.AccountRequest;
 import org.bulkhead.isolation.portal.api.AccountService;
 import org.bulkhead.northbound.api.Actor;
+import org.bulkhead.northbound.api.Role;
 import org.bulkhead.runtime.api.ApiException;
 
 @Service
@@ -28,12 +31,16 @@ public final class AccountSetCommand extends AccountCommand {
 
     @Override
     protected void run() {
-        Actor actor = admin();
+
         if (disable && enable) {
             throw ApiException.invalid("--enable", "it contradicts --disable");
         }
         AccountRequest request = request();
         request.disabled = disable || enable ? disable : null;
+        boolean resetsOnly = resetPassword
+                && Stream.of(request.displayName, request.groups, request.disabled, request.password)
+                        .allMatch(Objects::isNull);
+        Actor actor = actingAs(resetsOnly ? Role.HELPDESK : Role.ADMIN);
         AccountService accounts = portal().accounts();
         printFields(
                 resetPassword && request.password == null

@@ -2,19 +2,14 @@ package org.bulkhead.isolation.portal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
-import java.util.ArrayList;
-import java.util.List;
 import org.bulkhead.isolation.portal.api.PortalService;
 import org.bulkhead.northbound.api.RestResource;
 import org.bulkhead.northbound.api.ShellCommand;
-import org.bulkhead.northbound.api.TextTable;
 import org.bulkhead.runtime.api.ApiException;
-import org.bulkhead.runtime.api.Json;
 import org.bulkhead.runtime.api.SafeText;
 
 /** What the portal's commands share. */
@@ -35,18 +30,5 @@ public abstract class PortalCommand extends ShellCommand {
                 throw new UncheckedIOException(e);
             }
         });
-    }
-
-    void printFields(Object object) {
-        List<String> lines = new ArrayList<>();
-        Json.tree(object).fields().forEachRemaining(field -> {
-            JsonNode value = field.getValue();
-            if (field.getKey().equals("warnings")) {
-                value.forEach(warning -> lines.add("WARNING: " + warning.asText()));
-            } else if (!value.asText().startsWith("-----BEGIN")) {
-                lines.add(field.getKey() + ": " + (value.isObject() ? value.toString() : TextTable.cell(value)));
-            }
-        });
-        print(object, lines);
     }
 }

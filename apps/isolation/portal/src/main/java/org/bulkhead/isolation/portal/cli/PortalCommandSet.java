@@ -17,8 +17,11 @@ public final class PortalCommandSet implements CommandSet {
                 AccountsCommand.class,
                 AccountsExportCommand.class,
                 AccountsImportCommand.class,
+                GuestEndCommand.class,
+                GuestsCommand.class,
                 PortalCertificateCommand.class,
                 PortalDirectoryCommand.class,
+                PortalSsoCommand.class,
                 PortalStatusCommand.class,
                 PortalUnlockCommand.class,
                 PortalWebhookCommand.class,
@@ -26,8 +29,10 @@ public final class PortalCommandSet implements CommandSet {
                 RequestCompleter.class,
                 RequestDeclineCommand.class,
                 RequestsCommand.class,
+                SecondFactorResetCommand.class,
                 SessionsCommand.class,
                 SignOutCommand.class,
-                UserCommand.class);
+                UserCommand.class,
+                VoucherAddCommand.class);
     }
 }

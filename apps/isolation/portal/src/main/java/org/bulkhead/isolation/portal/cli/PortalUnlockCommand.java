@@ -3,6 +3,7 @@ package org.bulkhead.isolation.portal.cli;
 import java.util.Map;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.bulkhead.northbound.api.Role;
 
 @Service
 @Command(
@@ -12,7 +13,7 @@ import org.apache.karaf.shell.api.action.lifecycle.Service;
 public final class PortalUnlockCommand extends PortalCommand {
     @Override
     protected void run() {
-        portal().unlock(admin());
+        portal().unlock(actingAs(Role.HELPDESK));
         print(Map.of(), "Nobody is throttled");
     }
 }

@@ -1,22 +1,15 @@
 package org.bulkhead.isolation.portal.cli;
 
-import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
-import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.bulkhead.isolation.portal.api.AccessRequest;
+import org.bulkhead.northbound.api.Actor;
 
 @Service
 @Command(scope = "isolation", name = "request-decline", description = "Declines a user's request for approval")
-public final class RequestDeclineCommand extends PortalCommand {
-    @Argument(name = "id", required = true, description = "The request")
-    @Completion(RequestCompleter.class)
-    private String id;
-
-    @Argument(index = 1, name = "comment", description = "Shown to the requester")
-    private String comment;
-
+public final class RequestDeclineCommand extends RequestCommand {
     @Override
-    protected void run() {
-        printFields(portal().decline(id, comment, admin()));
+    AccessRequest decide(String request, String note, Actor actor) {
+        return portal().decline(request, note, actor);
     }
 }

@@ -5,6 +5,7 @@ import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.bulkhead.isolation.portal.api.SignOutResult;
+import org.bulkhead.northbound.api.Role;
 
 @Service
 @Command(scope = "isolation", name = "sign-out", description = "Ends a user's sessions and grants on all their devices")
@@ -15,7 +16,7 @@ public final class SignOutCommand extends PortalCommand {
 
     @Override
     protected void run() {
-        SignOutResult result = portal().signOut(name, admin());
+        SignOutResult result = portal().signOut(name, actingAs(Role.HELPDESK));
         print(result, name + (result.wasSignedIn ? " is signed out" : " was not signed in"));
     }
 }

@@ -19,10 +19,6 @@ import com.unboundid.ldap.sdk.SimpleBindRequest;
 import com.unboundid.ldap.sdk.SingleServerSet;
 import com.unboundid.ldap.sdk.StartTLSPostConnectProcessor;
 import com.unboundid.util.ssl.HostNameSSLSocketVerifier;
-import java.io.IOException;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
@@ -31,12 +27,11 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.net.SocketFactory;
-import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
-import javax.net.ssl.TrustManagerFactory;
 import lombok.extern.slf4j.Slf4j;
 import org.bulkhead.isolation.portal.user.PortalUser;
 import org.bulkhead.isolation.portal.user.UserDirectory;
+import org.bulkhead.northbound.api.Certificates;
 import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.SafeText;
 
@@ -57,14 +52,14 @@ public final class LdapDirectory implements UserDirectory, AutoCloseable {
     public LdapDirectory(LdapSettings settings) {
         this.settings = settings;
         try {
-            SSLSocketFactory tls = trusting(settings.authorities);
+            SSLSocketFactory tls = Certificates.trusting(settings.authorities);
             servers = new FailoverServerSet(
                     settings.urls.stream().map(url -> server(url, tls)).collect(Collectors.toList()));
             searches = new LDAPConnectionPool(
                     servers, new SimpleBindRequest(settings.bindDn, settings.bindPassword), 0, CONNECTIONS);
             searches.setRetryFailedOperationsDueToInvalidConnections(true);
             groups = new LdapGroups(searches, settings);
-        } catch (GeneralSecurityException | IOException | LDAPException e) {
+        } catch (LDAPException e) {
             throw new IllegalStateException("cannot set up LDAP over TLS", e);
         }
     }
@@ -179,20 +174,6 @@ public final class LdapDirectory implements UserDirectory, AutoCloseable {
                         options,
                         null,
                         new StartTLSPostConnectProcessor(tls));
-    }
-
-    private static SSLSocketFactory trusting(List<X509Certificate> authorities)
-            throws GeneralSecurityException, IOException {
-        KeyStore store = KeyStore.getInstance("PKCS12");
-        store.load(null, null);
-        for (X509Certificate authority : authorities) {
-            store.setCertificateEntry("authority" + store.size(), authority);
-        }
-        TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
-        trust.init(authorities.isEmpty() ? null : store);
-        SSLContext context = SSLContext.getInstance("TLS");
-        context.init(null, trust.getTrustManagers(), null);
-        return context.getSocketFactory();
     }
 
     private static String describe(LDAPException e) {

@@ -1,16 +1,20 @@
 package org.bulkhead.isolation.portal.ldap;
 
 import com.google.common.collect.Lists;
+import com.unboundid.asn1.ASN1OctetString;
 import com.unboundid.ldap.sdk.DN;
 import com.unboundid.ldap.sdk.Entry;
 import com.unboundid.ldap.sdk.Filter;
+import com.unboundid.ldap.sdk.LDAPConnection;
+import com.unboundid.ldap.sdk.LDAPConnectionPool;
 import com.unboundid.ldap.sdk.LDAPException;
-import com.unboundid.ldap.sdk.LDAPInterface;
 import com.unboundid.ldap.sdk.LDAPSearchException;
 import com.unboundid.ldap.sdk.ResultCode;
 import com.unboundid.ldap.sdk.SearchRequest;
+import com.unboundid.ldap.sdk.SearchResult;
 import com.unboundid.ldap.sdk.SearchResultEntry;
 import com.unboundid.ldap.sdk.SearchScope;
+import com.unboundid.ldap.sdk.controls.SimplePagedResultsControl;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -26,7 +30,10 @@ final class LdapGroups {
     private static final Filter LISTS_SOMEBODY =
             Filter.createORFilter(Lists.transform(MEMBERS, Filter::createPresenceFilter));
 
-    private final LDAPInterface directory;
+    /** Active Directory gives at most 1,000 entries in one reply, and OpenLDAP 500. */
+    private static final int PAGE = 400;
+
+    private final LDAPConnectionPool directory;
     private final LdapSettings settings;
 
     /** The names of a user's groups, sorted. */
@@ -95,9 +102,26 @@ final class LdapGroups {
     }
 
     private List<SearchResultEntry> listing(Entry member, String name) throws LDAPException {
-        return directory
-                .search(settings.groupBase, SearchScope.SUB, settings.groupsOf(member.getDN(), name), "cn")
-                .getSearchEntries();
+        SearchRequest request =
+                new SearchRequest(settings.groupBase, SearchScope.SUB, settings.groupsOf(member.getDN(), name), "cn");
+        List<SearchResultEntry> entries = new ArrayList<>();
+        // A server knows a page's cookie only on the connection that it gave it on.
+        LDAPConnection connection = directory.getConnection();
+        try {
+            ASN1OctetString cookie = null;
+            do {
+                request.setControls(new SimplePagedResultsControl(PAGE, cookie));
+                SearchResult page = connection.search(request);
+                entries.addAll(page.getSearchEntries());
+                SimplePagedResultsControl more = SimplePagedResultsControl.get(page);
+                cookie = more != null && more.moreResultsToReturn() ? more.getCookie() : null;
+            } while (cookie != null);
+        } catch (LDAPException e) {
+            directory.releaseConnectionAfterException(connection, e);
+            throw e;
+        }
+        directory.releaseConnection(connection);
+        return entries;
     }
 
     private Optional<Entry> primaryGroup(DomainAccount account) throws LDAPException {

@@ -15,6 +15,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.bulkhead.isolation.portal.api.DirectorySettings;
 import org.bulkhead.isolation.portal.tls.Pem;
+import org.bulkhead.northbound.api.Certificates;
 import org.bulkhead.northbound.api.UserInput;
 import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.SafeText;
@@ -44,7 +45,7 @@ public final class LdapSettings {
         if (urls.stream().map(LDAPURL::getScheme).distinct().count() > 1) {
             throw ApiException.invalid("urls", "use either ldaps:// or ldap:// for all of them");
         }
-        authorities = given.caCertificate == null ? List.of() : Pem.certificates("caCertificate", given.caCertificate);
+        authorities = given.caCertificate == null ? List.of() : Certificates.read("caCertificate", given.caCertificate);
         bindDn = UserInput.named("bindDn", given.bindDn).text();
         bindPassword = given.bindPassword;
         if (Strings.isNullOrEmpty(bindPassword)) {

@@ -54,7 +54,7 @@ final class PortalRouter extends AbstractHandler {
         } else if (!request.getMethod().matches("GET|HEAD")) {
             exchange.response.setHeader("Allow", "GET, HEAD");
             exchange.refuse(405, "That method is not allowed here.");
-        } else if (path.equals("/api/state") || path.equals("/api/captive")) {
+        } else if (path.matches("/api/(state|options|captive)")) {
             backend.answer(exchange, false, path.substring("/api/".length()), url(request));
         } else {
             page(exchange, path.equals("/") ? "/index.html" : path);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ImmutableMap;
 import java.net.URI;
 import java.security.MessageDigest;
 import java.util.Comparator;
@@ -11,17 +12,20 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 import lombok.RequiredArgsConstructor;
+import org.bulkhead.isolation.api.Binding;
 import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.api.IsolationService;
+import org.bulkhead.isolation.api.policy.QuarantineTerms;
 import org.bulkhead.isolation.portal.access.AccessRequestService;
 import org.bulkhead.isolation.portal.access.Authenticator;
 import org.bulkhead.isolation.portal.access.FavouriteStore;
+import org.bulkhead.isolation.portal.access.Guests;
 import org.bulkhead.isolation.portal.access.SessionStore;
 import org.bulkhead.isolation.portal.access.SignedInUser;
 import org.bulkhead.isolation.portal.admin.DefaultAccountService;
 import org.bulkhead.isolation.portal.admin.PortalSettings;
-import org.bulkhead.isolation.portal.api.UntrimmedString;
 import org.bulkhead.isolation.portal.user.Passwords;
+import org.bulkhead.northbound.api.UntrimmedString;
 import org.bulkhead.northbound.api.UserInput;
 import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
@@ -29,14 +33,8 @@ import org.bulkhead.runtime.api.Json;
 /** The routes under /api/, which the pages call. Each change answers with the new overview. */
 @RequiredArgsConstructor
 public final class UserApi implements PortalBackend {
-    static final class Credentials {
-        @JsonProperty(required = true)
-        String name;
-
-        @UntrimmedString
-        @JsonProperty(required = true)
-        String password;
-    }
+    /** The status by which the pages know that the device is in quarantine. */
+    private static final int LOCKED = 423;
 
     static final class PasswordChange {
         @UntrimmedString
@@ -54,30 +52,26 @@ public final class UserApi implements PortalBackend {
 
     private final IsolationService isolation;
     private final Authenticator authenticator;
+    private final SignInRoutes signIns;
     private final AccessRequestService access;
     private final DefaultAccountService accounts;
     private final FavouriteStore favourites;
+    private final Guests guests;
     private final UserOverview overview;
     private final LongSupplier clock;
-    private final Map<String, Action> actions = Map.of(
-            "enable",
-            this::enable,
-            "enable-bundle",
-            this::enableBundle,
-            "favourite",
-            this::favourite,
-            "disable",
-            this::disable,
-            "request",
-            this::request,
-            "withdraw",
-            this::withdraw,
-            "decide",
-            this::decide,
-            "sign-out-device",
-            this::signOutDevice,
-            "password",
-            this::changePassword);
+    private final Map<String, Action> actions = ImmutableMap.<String, Action>builder()
+            .put("enable", this::enable)
+            .put("enable-bundle", this::enableBundle)
+            .put("favourite", this::favourite)
+            .put("disable", this::disable)
+            .put("request", this::request)
+            .put("withdraw", this::withdraw)
+            .put("decide", this::decide)
+            .put("decide-guest", this::decideGuest)
+            .put("confirm", this::confirm)
+            .put("sign-out-device", this::signOutDevice)
+            .put("password", this::changePassword)
+            .build();
 
     @Override
     public Optional<URI> url() {
@@ -86,10 +80,23 @@ public final class UserApi implements PortalBackend {
 
     @Override
     public void answer(ApiCall call, boolean post, String route, String portalUrl) {
-        if (post) {
-            post(call, route);
-        } else if (route.equals("captive")) {
-            captive(call, portalUrl);
+        Optional<Binding> device = isolation.holderOf(call.peer());
+        boolean quarantined = device.filter(
+                        own -> isolation.quarantines().stream().anyMatch(held -> held.mac.equals(own.station.mac)))
+                .isPresent();
+        if (!post && route.equals("captive")) {
+            captive(call, device.filter(any -> !quarantined), portalUrl);
+        } else if (quarantined) {
+            String contact = QuarantineTerms.of(isolation.policy()).contact;
+            throw ApiException.of(
+                    LOCKED,
+                    "The network team has cut this device off from the network. Ask "
+                            + (contact.isEmpty() ? "them" : contact) + " what to do, and name the device as "
+                            + device.get().station.macText() + ".");
+        } else if (post) {
+            post(call, route, portalUrl);
+        } else if (route.equals("options")) {
+            call.send(signIns.options(call.peer()));
         } else {
             state(call);
         }
@@ -99,7 +106,7 @@ public final class UserApi implements PortalBackend {
         sendState(call, call.cookie());
     }
 
-    private void post(ApiCall call, String route) {
+    private void post(ApiCall call, String route, String portalUrl) {
         // A form of another site can post, but not as JSON, and a browser says where a post comes from.
         boolean foreign = call.header("Origin")
                 .filter(origin -> !origin.equalsIgnoreCase(
@@ -111,18 +118,21 @@ public final class UserApi implements PortalBackend {
                         .isEmpty()) {
             throw ApiException.forbidden("Only the portal's own pages may send this, as application/json.");
         }
-        if (route.equals("sign-in")) {
-            call.withBody(body -> signIn(call, body));
+        if (SignInRoutes.WAYS.contains(route)) {
+            call.withBody(body -> onSignedIn(call, signIns.signIn(route, call, body)));
+        } else if (route.equals("begin-sso")) {
+            call.withBody(body -> call.send(signIns.beginSso(call.peer(), body, portalUrl)));
         } else if (route.equals("sign-out")) {
-            call.withBody(body -> signOut(call));
+            call.withBody(body -> {
+                Object reply = signIns.signOut(verifiedCaller(call), portalUrl);
+                call.setCookie("");
+                call.send(reply);
+            });
+        } else if (route.equals("second-factor")) {
+            call.withBody(body -> call.send(signIns.offerSecondFactor(actingCaller(call, route))));
         } else if (actions.containsKey(route)) {
             call.withBody(body -> {
-                SignedInUser caller = verifiedCaller(call);
-                if (caller.mustChangePassword && !route.equals("password")) {
-                    throw ApiException.forbidden("Choose a password of your own first.");
-                }
-                authenticator.countChange(caller.user, clock.getAsLong());
-                actions.get(route).run(caller, body, clock.getAsLong());
+                actions.get(route).run(actingCaller(call, route), body, clock.getAsLong());
                 state(call);
             });
         } else {
@@ -130,10 +140,19 @@ public final class UserApi implements PortalBackend {
         }
     }
 
+    private SignedInUser actingCaller(ApiCall call, String route) {
+        SignedInUser caller = verifiedCaller(call);
+        if (caller.mustChangePassword && !route.equals("password")) {
+            throw ApiException.forbidden("Choose a password of your own first.");
+        }
+        authenticator.countChange(caller.user, clock.getAsLong());
+        return caller;
+    }
+
     /** RFC 8908. A device is captive for as long as it has no grant. */
-    private void captive(ApiCall call, String portalUrl) {
+    private void captive(ApiCall call, Optional<Binding> own, String portalUrl) {
         long now = clock.getAsLong();
-        Optional<Grant> last = isolation.holderOf(call.peer()).stream()
+        Optional<Grant> last = own.stream()
                 .flatMap(device -> isolation.grantsOf(device.id).stream())
                 .filter(grant -> grant.expires > now)
                 .max(Comparator.comparingLong(grant -> grant.expires));
@@ -158,10 +177,7 @@ public final class UserApi implements PortalBackend {
         call.send(overview.of(caller, SessionStore.csrfToken(cookie), now));
     }
 
-    private void signIn(ApiCall call, UserInput body) {
-        Credentials typed = body.as(Credentials.class);
-        String browser = UserAgents.describe(call.header("User-Agent").orElse(""));
-        String cookie = authenticator.signIn(call.peer(), typed.name, typed.password, browser, clock.getAsLong());
+    private void onSignedIn(ApiCall call, String cookie) {
         call.setCookie(cookie);
         SignedInUser caller = authenticator.admit(call.peer(), cookie, clock.getAsLong());
         if (!caller.mustChangePassword) {
@@ -170,11 +186,17 @@ public final class UserApi implements PortalBackend {
         sendState(call, cookie);
     }
 
-    private void signOut(ApiCall call) {
-        SignedInUser caller = verifiedCaller(call);
-        access.signOut(caller.user.name, caller.session.binding::equals, caller.actor(), clock.getAsLong());
-        call.setCookie("");
-        call.send(Map.of());
+    private void confirm(SignedInUser caller, UserInput body, long now) {
+        signIns.confirm(caller, body, now);
+        SignedInUser confirmed = authenticator.again(caller);
+        if (!confirmed.mustChangePassword) {
+            access.enableStanding(confirmed, now);
+        }
+    }
+
+    private void decideGuest(SignedInUser caller, UserInput body, long now) {
+        body.withFields("guest", "approve", "seconds");
+        guests.decide(caller, body.field("guest").text(), body.field("approve").bool(), body.field("seconds"), now);
     }
 
     private void enable(SignedInUser caller, UserInput body, long now) {

@@ -24,12 +24,15 @@ import org.bulkhead.isolation.api.policy.NetworkService;
 import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.portal.access.AccessRequestStore;
 import org.bulkhead.isolation.portal.access.FavouriteStore;
+import org.bulkhead.isolation.portal.access.Guests;
 import org.bulkhead.isolation.portal.access.PortalSession;
+import org.bulkhead.isolation.portal.access.SecondFactors;
 import org.bulkhead.isolation.portal.access.SessionStore;
 import org.bulkhead.isolation.portal.access.SignedInUser;
 import org.bulkhead.isolation.portal.access.UserGrants;
 import org.bulkhead.isolation.portal.access.UserPermissions;
 import org.bulkhead.isolation.portal.api.AccessRequest;
+import org.bulkhead.isolation.portal.user.LoginStore;
 import org.bulkhead.isolation.portal.user.PortalUser;
 import org.bulkhead.isolation.portal.user.UserLookup;
 import org.bulkhead.runtime.api.Json;
@@ -42,34 +45,65 @@ public final class UserOverview {
 
     private final IsolationService isolation;
     private final UserLookup users;
+    private final LoginStore logins;
     private final SessionStore sessions;
     private final AccessRequestStore requests;
     private final UserGrants grants;
     private final FavouriteStore favourites;
+    private final SecondFactors secondFactors;
+    private final Guests guests;
 
     UserState of(SignedInUser caller, String csrf, long now) {
         Policy policy = isolation.policy();
         PortalUser user = caller.user;
         String here = caller.session.binding;
         if (caller.mustChangePassword) {
-            UserState.User newcomer = new UserState.User(user.name, user.label(), List.of(), true, false, true);
-            return new UserState(now, newcomer, List.of(), List.of(), List.of(), List.of(), csrf);
+            return new UserState(
+                    now,
+                    describe(caller, List.of(), false),
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    0,
+                    csrf);
         }
         List<NetworkService> usable = policy.services.stream()
                 .filter(service -> UserPermissions.mayUse(user, service))
                 .collect(toList());
-        boolean approver = policy.services.stream().anyMatch(service -> UserPermissions.approves(user, service));
+        boolean approver = guests.isSponsor(user)
+                || policy.services.stream().anyMatch(service -> UserPermissions.approves(user, service));
         return new UserState(
                 now,
-                new UserState.User(user.name, user.label(), user.groups, users.isLocal(user.name), approver, false),
-                services(usable, user, here),
+                describe(caller, user.groups, approver),
+                services(usable, caller, now),
                 devices(user.name, here),
                 blocked(usable, here),
                 approvals(user, policy),
+                guests.waitingFor(user),
+                guests.maxSeconds(),
                 csrf);
     }
 
-    private List<UserState.ServiceRow> services(List<NetworkService> usable, PortalUser user, String here) {
+    private UserState.User describe(SignedInUser caller, List<String> groups, boolean approver) {
+        PortalUser user = caller.user;
+        return new UserState.User(
+                user.name,
+                user.label(),
+                groups,
+                users.isLocal(user.name),
+                approver,
+                caller.mustChangePassword,
+                Lists.transform(logins.of(user.name, caller.session.binding), login -> login.method),
+                users.known(user.name).isPresent(),
+                secondFactors.has(user.name),
+                guests.passOf(user));
+    }
+
+    private List<UserState.ServiceRow> services(List<NetworkService> usable, SignedInUser caller, long now) {
+        PortalUser user = caller.user;
+        String here = caller.session.binding;
         Map<String, UserState.ServiceRow> rows = new LinkedHashMap<>();
         Set<String> marked = Set.copyOf(favourites.of(user.name));
         for (NetworkService service : usable) {
@@ -79,11 +113,12 @@ public final class UserOverview {
                     new UserState.ServiceRow(
                             service.name,
                             service.description,
-                            UserPermissions.limit(service, standing, sessions.lifeSeconds()),
+                            UserPermissions.limit(user, service, sessions.lifeSeconds(), now),
                             standing ? List.of() : service.approvers,
                             standing,
                             service.bundles,
-                            marked.contains(service.name)));
+                            marked.contains(service.name),
+                            UserPermissions.demand(caller.session, service, now)));
         }
         // Both loops go from oldest to newest, so that the last one stays.
         for (Grant grant : Ordering.from(Comparator.comparingLong((Grant each) -> each.expires))

@@ -8,6 +8,9 @@ import java.util.OptionalInt;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.portal.api.AccessRequest;
+import org.bulkhead.isolation.portal.api.GuestInfo;
+import org.bulkhead.isolation.portal.api.LoginMethod;
+import org.bulkhead.oidc.api.OidcClient;
 import org.bulkhead.runtime.api.Json;
 import org.bulkhead.runtime.api.Timestamp;
 import org.onlab.packet.IpAddress;
@@ -24,6 +27,10 @@ final class UserState {
     final List<Device> devices;
     final List<Attempt> blocked;
     final List<AccessRequest> approvals;
+    /** Those who wait for this user as their sponsor. */
+    final List<GuestInfo> guests;
+
+    final int guestSeconds;
     final String csrf;
 
     @RequiredArgsConstructor
@@ -34,6 +41,12 @@ final class UserState {
         final boolean local;
         final boolean approver;
         final boolean mustChangePassword;
+        /** Who vouches for them on this device, unless a password does. */
+        final List<LoginMethod> logins;
+
+        final boolean hasPassword;
+        final boolean hasSecondFactor;
+        final Optional<GuestInfo> pass;
     }
 
     @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -48,6 +61,7 @@ final class UserState {
         final boolean standing;
         final List<String> bundles;
         final boolean favourite;
+        final OidcClient.Demand demand;
         /** The user's own, on this device. */
         GrantRow grant;
         /** An operator's or another user's, which keeps the service open if the user switches theirs off. */

@@ -1,19 +1,13 @@
 package org.bulkhead.isolation.portal.tls;
 
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.StringReader;
 import java.security.PrivateKey;
 import java.security.cert.CertificateException;
-import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.security.spec.PKCS8EncodedKeySpec;
-import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
 import org.bouncycastle.openssl.PEMEncryptedKeyPair;
 import org.bouncycastle.openssl.PEMKeyPair;
@@ -23,29 +17,7 @@ import org.bulkhead.runtime.api.ApiException;
 
 /** Certificates and keys as PEM text. */
 public final class Pem {
-    private static final Pattern CERTIFICATE =
-            Pattern.compile("-----BEGIN CERTIFICATE-----([^-]*)-----END CERTIFICATE-----");
-
     private Pem() {}
-
-    /** Skips whatever else is in the text, such as a key or the comments that OpenSSL writes. */
-    public static List<X509Certificate> certificates(String field, String text) {
-        List<X509Certificate> certificates = new ArrayList<>();
-        try {
-            for (Matcher block = CERTIFICATE.matcher(text); block.find(); ) {
-                InputStream der =
-                        new ByteArrayInputStream(Base64.getMimeDecoder().decode(block.group(1)));
-                certificates.add((X509Certificate)
-                        CertificateFactory.getInstance("X.509").generateCertificate(der));
-            }
-        } catch (CertificateException | IllegalArgumentException e) {
-            throw ApiException.invalid(field, "certificate " + (certificates.size() + 1) + " is damaged");
-        }
-        if (certificates.isEmpty()) {
-            throw ApiException.invalid(field, "no PEM certificate; one starts with -----BEGIN CERTIFICATE-----");
-        }
-        return certificates;
-    }
 
     public static String write(List<X509Certificate> certificates) {
         StringBuilder text = new StringBuilder();

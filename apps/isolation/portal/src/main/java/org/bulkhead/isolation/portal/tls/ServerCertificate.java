@@ -37,6 +37,7 @@ import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 import org.bulkhead.isolation.portal.api.CertificateSettings;
 import org.bulkhead.isolation.portal.api.CertificateSettings.CertificateInfo;
+import org.bulkhead.northbound.api.Certificates;
 import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
 
@@ -51,7 +52,7 @@ public final class ServerCertificate {
     private final PrivateKey key;
 
     public static ServerCertificate read(CertificateSettings pem) {
-        List<X509Certificate> chain = Pem.certificates("certificate", pem.certificate);
+        List<X509Certificate> chain = Certificates.read("certificate", pem.certificate);
         String algorithm = chain.get(0).getPublicKey().getAlgorithm();
         if (!SIGNATURES.containsKey(algorithm)) {
             throw ApiException.invalid("certificate", "its key is " + algorithm + ", where browsers need RSA or EC");

@@ -12,8 +12,8 @@ import java.util.stream.Stream;
 import lombok.AccessLevel;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.portal.api.AccountImport;
-import org.bulkhead.isolation.portal.store.CachedRecords;
 import org.bulkhead.runtime.api.ApiException;
+import org.bulkhead.runtime.api.CachedRecords;
 import org.bulkhead.runtime.api.RecordStore;
 import org.bulkhead.runtime.api.SafeText;
 

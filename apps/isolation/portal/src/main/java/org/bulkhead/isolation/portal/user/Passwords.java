@@ -2,18 +2,16 @@ package org.bulkhead.isolation.portal.user;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.Splitter;
 import java.security.MessageDigest;
-import java.security.SecureRandom;
 import java.text.Normalizer;
 import java.util.Base64;
 import java.util.concurrent.Semaphore;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.bouncycastle.crypto.generators.Argon2BytesGenerator;
 import org.bouncycastle.crypto.params.Argon2Parameters;
 import org.bulkhead.runtime.api.ApiException;
+import org.bulkhead.runtime.api.RandomSecret;
 
 /** Argon2id hashes in the PHC string format, which carries the costs so that they can rise later. */
 public final class Passwords {
@@ -25,8 +23,6 @@ public final class Passwords {
     private static final int LEAST_MEMORY_KIB = 8;
     private static final Pattern HASH =
             Pattern.compile("\\$argon2id\\$v=19\\$m=(\\d+),t=(\\d+),p=1\\$([^$]+)\\$([^$]+)");
-    private static final String UNAMBIGUOUS = "abcdefghjkmnpqrstuvwxyz23456789";
-    private static final SecureRandom RANDOM = new SecureRandom();
     /** The processors and the heap are also the controller's, and a rush of sign-ins must not take them. */
     private static final Semaphore AT_ONCE = new Semaphore(2, true);
 
@@ -44,10 +40,7 @@ public final class Passwords {
     }
 
     static String generate() {
-        String letters = RANDOM.ints(16, 0, UNAMBIGUOUS.length())
-                .mapToObj(index -> UNAMBIGUOUS.substring(index, index + 1))
-                .collect(Collectors.joining());
-        return String.join("-", Splitter.fixedLength(4).split(letters));
+        return RandomSecret.readable(4);
     }
 
     static String hash(String password) {
@@ -60,8 +53,7 @@ public final class Passwords {
     }
 
     private static String hash(String password, int memoryKib, int passes) {
-        byte[] salt = new byte[16];
-        RANDOM.nextBytes(salt);
+        byte[] salt = RandomSecret.bytes(16);
         Base64.Encoder base64 = Base64.getEncoder().withoutPadding();
         return "$argon2id$v=19$m=" + memoryKib + ",t=" + passes + ",p=1$" + base64.encodeToString(salt) + "$"
                 + base64.encodeToString(derive(password, salt, memoryKib, passes));

@@ -10,6 +10,11 @@ import org.bulkhead.northbound.api.UserInput;
 
 /** Somebody who may sign in, as a directory describes them. */
 public final class PortalUser {
+    /** Begin the names of guests and of devices without a user. No person's name has a colon. */
+    public static final String GUEST = "guest:";
+
+    public static final String DEVICE = "device:";
+
     /** What Active Directory allows in a logon name, and the + of mail addresses. Nothing in it is invisible. */
     private static final Pattern NAME =
             Pattern.compile("(?![. ]+$)[\\p{L}\\p{M}\\p{N}\\p{P}\\p{S} &&[^\"/\\\\\\[\\]:;|=,*?<>]]{1,128}");
@@ -22,10 +27,23 @@ public final class PortalUser {
     public final String displayName;
     public final List<String> groups;
 
+    /** When a guest's visit ends. */
+    public final long until;
+
     public PortalUser(String name, String displayName, List<String> groups) {
+        this(name, displayName, groups, Long.MAX_VALUE);
+    }
+
+    PortalUser(String name, String displayName, List<String> groups, long until) {
         this.name = name;
         this.displayName = displayName;
         this.groups = List.copyOf(groups);
+        this.until = until;
+    }
+
+    /** Whether the name is of a person who belongs here. Only they count as everyone. */
+    public static boolean isMember(String name) {
+        return !name.startsWith(GUEST) && !name.startsWith(DEVICE);
     }
 
     /** The one spelling of what somebody typed, if it can be a name at all. */
@@ -35,7 +53,9 @@ public final class PortalUser {
     }
 
     public static String name(UserInput input) {
-        return canonical(input.text()).orElseThrow(() -> input.isNot("a user name"));
+        return isMember(input.text())
+                ? canonical(input.text()).orElseThrow(() -> input.isNot("a user name"))
+                : input.text();
     }
 
     static String localName(UserInput input) {

@@ -2,7 +2,7 @@ package org.bulkhead.isolation.portal.user;
 
 import java.util.Optional;
 
-/** A source of users. Names are canonical. One that cannot answer throws {@code Problem.unavailable}. */
+/** A source of users. Names are canonical. One that cannot answer throws {@code ApiException.unavailable}. */
 public interface UserDirectory {
     /** The user, if they exist, are not disabled and have this password. */
     Optional<PortalUser> authenticate(String name, String password);

@@ -73,6 +73,17 @@ public final class UserLookup {
         return user;
     }
 
+    /** The user of an account or of the directory who has this name, also as an alias. It asks the directory. */
+    public Optional<PortalUser> resolve(String name) {
+        if (isLocal(name)) {
+            return accounts.find(name);
+        }
+        Optional<PortalUser> user =
+                remote.flatMap(directory -> directory.find(name)).filter(found -> !isLocal(found.name));
+        user.ifPresent(found -> answers.put(found.name, user));
+        return user;
+    }
+
     /** May ask the directory. */
     public boolean hasMembers(String group, Optional<String> besides) {
         return accounts.hasMembers(group, besides)
@@ -95,7 +106,7 @@ public final class UserLookup {
         unansweredSince.keySet().retainAll(names);
         int failuresInARow = 0;
         for (String name : names) {
-            if (isLocal(name)) {
+            if (isLocal(name) || !PortalUser.isMember(name)) {
                 continue;
             }
             if (failuresInARow < DOWN_AFTER_FAILURES && tryRefresh(name)) {

@@ -15,7 +15,9 @@ import org.bulkhead.isolation.portal.api.AccountRequest;
 import org.bulkhead.isolation.portal.api.AccountService;
 import org.bulkhead.isolation.portal.api.IssuedAccount;
 import org.bulkhead.isolation.portal.api.PortalService;
+import org.bulkhead.northbound.api.RequiresRole;
 import org.bulkhead.northbound.api.RestResource;
+import org.bulkhead.northbound.api.Role;
 
 /** Local accounts. */
 @Api("accounts")
@@ -53,6 +55,7 @@ public final class AccountsResource extends RestResource {
     @POST
     @Path("{name}/reset-password")
     @ApiOperation("Gives an account a one-time password, and signs its user out")
+    @RequiresRole(Role.HELPDESK)
     public IssuedAccount resetPassword(@PathParam("name") String name) {
         return accountService().resetPassword(name, new AccountRequest(), actor());
     }

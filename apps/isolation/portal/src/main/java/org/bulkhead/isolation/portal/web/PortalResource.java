@@ -23,11 +23,15 @@ import org.bulkhead.isolation.portal.api.PortalService;
 import org.bulkhead.isolation.portal.api.PortalStatus;
 import org.bulkhead.isolation.portal.api.SessionInfo;
 import org.bulkhead.isolation.portal.api.SignOutResult;
+import org.bulkhead.isolation.portal.api.SsoInfo;
 import org.bulkhead.isolation.portal.api.UserInfo;
 import org.bulkhead.isolation.portal.api.WebhookSettings;
 import org.bulkhead.isolation.portal.api.WebhookSettings.WebhookInfo;
 import org.bulkhead.northbound.api.Query;
+import org.bulkhead.northbound.api.RequiresRole;
 import org.bulkhead.northbound.api.RestResource;
+import org.bulkhead.northbound.api.Role;
+import org.bulkhead.oidc.api.OidcSettings;
 
 /** The portal's state and settings, and its accounts as a file. */
 @Api("portal")
@@ -74,8 +78,17 @@ public final class PortalResource extends RestResource {
     @POST
     @Path("users/{name}/sign-out")
     @ApiOperation("Ends a user's sessions, grants and requests on all devices")
+    @RequiresRole(Role.HELPDESK)
     public SignOutResult signOut(@PathParam("name") String name) {
         return portal().signOut(name, actor());
+    }
+
+    @DELETE
+    @Path("users/{name}/second-factor")
+    @ApiOperation("Removes a user's authenticator, and signs them out")
+    @RequiresRole(Role.HELPDESK)
+    public void resetSecondFactor(@PathParam("name") String name) {
+        portal().resetSecondFactor(name, actor());
     }
 
     @GET
@@ -88,6 +101,7 @@ public final class PortalResource extends RestResource {
     @DELETE
     @Path("throttles")
     @ApiOperation("Lets throttled users and devices try again at once")
+    @RequiresRole(Role.HELPDESK)
     public void unlock() {
         portal().unlock(actor());
     }
@@ -102,6 +116,7 @@ public final class PortalResource extends RestResource {
     @POST
     @Path("requests/{id}/decline")
     @ApiOperation("Declines a pending request")
+    @RequiresRole(Role.APPROVER)
     public AccessRequest decline(@PathParam("id") String id, Answer answer) {
         return portal().decline(id, answer.comment, actor());
     }
@@ -109,6 +124,7 @@ public final class PortalResource extends RestResource {
     @POST
     @Path("requests/{id}/approve")
     @ApiOperation("Approves a pending request, in place of its approvers")
+    @RequiresRole(Role.APPROVER)
     public AccessRequest approve(@PathParam("id") String id, Answer answer) {
         return portal().approve(id, answer.comment, actor());
     }
@@ -132,6 +148,27 @@ public final class PortalResource extends RestResource {
     @ApiOperation("Stops using the directory, which ends its users' grants")
     public DirectoryInfo removeDirectory() {
         return portal().setDirectory(Optional.empty(), actor());
+    }
+
+    @GET
+    @Path("sso")
+    @ApiOperation("The OpenID provider")
+    public SsoInfo sso() {
+        return portal().sso();
+    }
+
+    @PUT
+    @Path("sso")
+    @ApiOperation("Tries the settings and, if they work, uses them")
+    public SsoInfo setSso(OidcSettings settings) {
+        return portal().setSso(Optional.of(settings), actor());
+    }
+
+    @DELETE
+    @Path("sso")
+    @ApiOperation("Stops using the provider, which signs its users out")
+    public SsoInfo removeSso() {
+        return portal().setSso(Optional.empty(), actor());
     }
 
     @GET

@@ -1,10 +1,9 @@
-package org.bulkhead.isolation.portal.store;
+package org.bulkhead.runtime.api;
 
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
-import org.bulkhead.runtime.api.RecordStore;
 
 /** Values of one kind by key: read from memory, and written through to storage. */
 public final class CachedRecords<T> {

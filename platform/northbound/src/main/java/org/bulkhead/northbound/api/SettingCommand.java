@@ -1,4 +1,4 @@
-package org.bulkhead.isolation.portal.cli;
+package org.bulkhead.northbound.api;
 
 import java.util.Optional;
 import java.util.function.Function;
@@ -6,34 +6,32 @@ import lombok.AccessLevel;
 import lombok.RequiredArgsConstructor;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Option;
-import org.bulkhead.isolation.portal.api.PortalService;
-import org.bulkhead.northbound.api.Actor;
-import org.bulkhead.northbound.api.RestResource;
-import org.bulkhead.northbound.api.UserInput;
 import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
 
-/** Shows one of the portal's settings, or replaces it from a file, or removes it. */
-@RequiredArgsConstructor(access = AccessLevel.PACKAGE)
-public abstract class PortalSettingCommand<T> extends PortalCommand {
+/** Shows a setting, or replaces it from a file, or removes it. A file, since the shell keeps a history of its arguments. */
+@RequiredArgsConstructor(access = AccessLevel.PROTECTED)
+public abstract class SettingCommand<S, T> extends ShellCommand {
     @Option(name = "--remove", description = "Remove the setting")
     private boolean remove;
 
     @Argument(name = "file", description = "A file on the controller with the new setting")
     private String file;
 
+    private final Class<S> service;
     private final Class<T> type;
-    private final Function<PortalService, Object> getter;
-    private final Replacer<T> setter;
+    private final Function<S, Object> getter;
+    private final Replacer<S, T> setter;
 
-    interface Replacer<T> {
-        Object set(PortalService portal, Optional<T> setting, Actor actor);
+    public interface Replacer<S, T> {
+        Object set(S service, Optional<T> setting, Actor actor);
     }
 
-    T load(String path) {
+    protected T load(String path) {
         return read(
                 path,
                 stream -> UserInput.of(Json.read(stream, RestResource.MAX_BODY_BYTES))
+                        .knowing(SwitchNames.IN_ONOS)
                         .as(type));
     }
 
@@ -44,7 +42,7 @@ public abstract class PortalSettingCommand<T> extends PortalCommand {
         }
         printFields(
                 remove || file != null
-                        ? setter.set(portal(), Optional.ofNullable(file).map(this::load), admin())
-                        : getter.apply(portal()));
+                        ? setter.set(service(service), Optional.ofNullable(file).map(this::load), admin())
+                        : getter.apply(service(service)));
     }
 }

@@ -1,4 +1,4 @@
-package org.bulkhead.isolation.portal.api;
+package org.bulkhead.northbound.api;
 
 import com.fasterxml.jackson.annotation.JacksonAnnotationsInside;
 import com.fasterxml.jackson.core.JsonParser;

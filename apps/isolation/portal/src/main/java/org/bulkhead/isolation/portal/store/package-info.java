@@ -1,2 +1,0 @@
-/** Stored records with a copy in memory. */
-package org.bulkhead.isolation.portal.store;
