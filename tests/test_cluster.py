@@ -285,11 +285,10 @@ def test_killing_the_leader_cuts_no_connection_and_loses_no_change(net):
     assert net.read(lambda: visit.request("GET", "/api/state")).status == 200
 
     # The successor knows the connections, although neither end of the second stream asks anew.
-    # It takes them over when the firewalls have reported.
+    # It takes them over when the firewalls have reported, and lists each once it is confirmed.
     fwoffload.await_firewalls(survivor)
     query = "connections?protocol=udp&q=5201"
-    connections = wait_until(lambda: net.ask(survivor, "GET", query).json["connections"], "them")
-    assert len(connections) == 2
+    wait_until(lambda: len(net.ask(survivor, "GET", query).json["connections"]) == 2, "both")
     assert download.is_flowing(within=10)
     assert all(each.is_flowing(within=10) for each in streams)
 
