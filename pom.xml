@@ -35,6 +35,8 @@
     <module>apps/dosguard</module>
     <module>apps/qosprobe</module>
     <module>apps/fwoffload</module>
+    <module>apps/telemetry</module>
+    <module>apps/botdetect</module>
     <module>tools/analyser</module>
     <module>tests/architecture</module>
   </modules>

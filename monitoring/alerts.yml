@@ -85,3 +85,8 @@ groups:
         labels: {severity: info}
         annotations:
           summary: "A switch does not keep what its queues promise. See qosprobe:profiles."
+      - alert: BulkheadBot
+        expr: bulkhead_botdetect_hosts{verdict="bot"} > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "A host behaves like a bot. botdetect:hosts names it."

@@ -1,12 +1,13 @@
 """Flows with a driver's extensions, on three controllers. The last test leaves one dead."""
 
 import time
+from functools import partial
 
 import pytest
 from scapy.layers.inet import TCP
 
 from bulkhead_bench import streams
-from bulkhead_lab import campus, cluster, fwoffload, isolation, pipelines, radius
+from bulkhead_lab import campus, cluster, fwoffload, isolation, pipelines, radius, telemetry
 from support import wait_until
 from support.cluster import SETTLE_SECONDS
 from support.failover import await_protection, cut
@@ -111,6 +112,18 @@ def test_802_1x_and_a_token_work_through_any_node(net):
     follower.rest.get(web, bearer).expect(401)
 
 
+def test_any_node_takes_a_sensors_reports_and_answers_from_the_history(net):
+    net.undo.callback(telemetry.sensor(net.running).stop)
+    telemetry.start_sensor(net.followers()[0])
+    net.grant(net.leader(), net.alice, "web")
+
+    net.await_reach(net.alice, net.web)
+
+    for node in net.nodes:
+        flows = wait_until(partial(telemetry.rows, node, "flows", service="web"), "the flow")
+        assert flows[0]["sourceCheck"] == "verified"
+
+
 @pytest.mark.parametrize("failure", ["cut_off", "kill"])
 def test_streams_outlast_the_leader_and_its_successor_can_revoke(net, failure):
     cluster.spread_mastership(net.running)
@@ -131,6 +144,7 @@ def test_streams_outlast_the_leader_and_its_successor_can_revoke(net, failure):
     await_protection(net)
 
     cluster.front(survivor)
+    failed = time.time()
     getattr(net, failure)(leader)
 
     wait_until(lambda: cluster.leader(survivor) not in (None, leader.focus), "a successor", 60)
@@ -143,6 +157,7 @@ def test_streams_outlast_the_leader_and_its_successor_can_revoke(net, failure):
     lately = time.time()
     wait_until(lambda: all(each.all_arrive_after(lately) for each in started), "the streams")
     losses = [stream.stop_and_count_losses() for stream in started]
-    print(f"lost {losses}")
+    gaps = [each.longest_gaps(failed) for each in started]
+    print(f"lost {losses}, {gaps}")
     # In a partition ONOS reports links as lost, and a reroute can cost packets.
-    assert losses == [0, 0] or failure == "cut_off"
+    assert losses == [0, 0] or failure == "cut_off", (gaps, net.s1.node.check("ss", "-0aem"))

@@ -51,7 +51,7 @@ def by_id(rows):
 
 def lost(lab):
     for app in install.built_apps():
-        install.await_routes(lab.rest, app)
+        install.await_routes(lab.rest, app.name)
     return [
         difference
         for route, then in REPLIES.items()

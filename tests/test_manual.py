@@ -11,7 +11,8 @@ import pytest
 from bulkhead_lab import CHECKOUT
 
 PAGES = [*CHECKOUT.glob("*.md"), *CHECKOUT.glob("docs/**/*.md")]
-COMMAND = r"(?<![\w./-])((?:isolation|dosguard|fwoffload|qosprobe|bulkhead):[a-z][a-z0-9-]*)"
+SCOPES = "isolation|dosguard|fwoffload|qosprobe|telemetry|botdetect|bulkhead"
+COMMAND = rf"(?<![\w./-])((?:{SCOPES}):[a-z][a-z0-9-]*)"
 
 each_page = pytest.mark.parametrize("page", sorted(PAGES), ids=lambda page: page.name)
 

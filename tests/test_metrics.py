@@ -11,7 +11,18 @@ from support import wait_until
 from support.operations import API, metrics
 
 MONITORING = CHECKOUT / "monitoring"
-LABELS = {"agent", "app", "check", "firewall", "fitness", "path", "switch"}
+LABELS = {
+    "agent",
+    "app",
+    "check",
+    "firewall",
+    "fitness",
+    "path",
+    "switch",
+    "cause",
+    "sensor",
+    "verdict",
+}
 
 
 def promtool(*arguments, stdin=""):

@@ -20,6 +20,8 @@ APIS = [
     "dosguard",
     "fwoffload",
     "qosprobe",
+    "telemetry",
+    "botdetect",
     "bulkhead/api",
 ]
 HELP_DESK = {

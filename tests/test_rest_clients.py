@@ -5,7 +5,15 @@ import pytest
 from support.isolation import API
 
 TYPES = ["application/json", "application/json; charset=utf-8", "text/plain"]
-STATUS = ["isolation", "isolation/portal", "dosguard", "fwoffload", "qosprobe"]
+STATUS = [
+    "isolation",
+    "isolation/portal",
+    "dosguard",
+    "fwoffload",
+    "qosprobe",
+    "telemetry",
+    "botdetect",
+]
 
 
 @pytest.mark.parametrize("route", [*(f"{app}/status" for app in STATUS), "bulkhead/api/metrics"])

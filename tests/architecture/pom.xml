@@ -63,6 +63,18 @@
     </dependency>
     <dependency>
       <groupId>org.bulkhead</groupId>
+      <artifactId>bulkhead-telemetry</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bulkhead</groupId>
+      <artifactId>bulkhead-botdetect</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bulkhead</groupId>
       <artifactId>bulkhead-qosprobe</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

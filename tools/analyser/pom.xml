@@ -55,6 +55,11 @@
     </dependency>
     <dependency>
       <groupId>org.bulkhead</groupId>
+      <artifactId>bulkhead-botdetect</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.bulkhead</groupId>
       <artifactId>bulkhead-isolation-core</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -62,6 +67,22 @@
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-csv</artifactId>
       <version>1.10.0</version>
+    </dependency>
+    <!-- dnsjava logs through it. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <scope>compile</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>1.7.25</version>
+    </dependency>
+    <dependency>
+      <groupId>org.ojalgo</groupId>
+      <artifactId>ojalgo</artifactId>
+      <version>55.2.0</version>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

@@ -9,6 +9,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from bulkhead_bench import (
+    botdetect,
     cluster_failover,
     dosguard_live,
     dosguard_offline,
@@ -28,6 +29,8 @@ from bulkhead_bench import (
     portal_import,
     qosprobe,
     soak,
+    telemetry_history,
+    telemetry_sensor,
 )
 from bulkhead_bench.jvm import FULL_JIT
 from bulkhead_bench.results import Benchmark, Result, Setting, table
@@ -61,6 +64,11 @@ BENCHMARKS: dict[str, Benchmark] = {
     "isolation.load": isolation_load.load,
     "qosprobe.switches": qosprobe.switches,
     "qosprobe.guarantee": qosprobe.guarantee,
+    "telemetry.accuracy": telemetry_sensor.accuracy,
+    "telemetry.overhead": telemetry_sensor.overhead,
+    "telemetry.history": telemetry_history.history,
+    "botdetect.traces": botdetect.traces,
+    "botdetect.imitations": botdetect.imitations,
     "cluster.failover": cluster_failover.failover,
     "operations": operations.costs,
     "portal.import": portal_import.checking,

@@ -37,6 +37,11 @@ class Streams:
     def all_arrive_after(self, moment: float) -> bool:
         return all(times and times[-1] > moment for times in self.arrivals().values())
 
+    def longest_gaps(self, origin: float) -> list[tuple[float, float]]:
+        """How long the three longest pauses were, and when they began, in seconds from `origin`."""
+        pairs = (pair for times in self.arrivals().values() for pair in itertools.pairwise(times))
+        return heapq.nlargest(3, ((round(b - a, 3), round(a - origin, 3)) for a, b in pairs))
+
     def stop_and_count_losses(self) -> int:
         def missing() -> int:
             return self.sent - sum(map(len, self.arrivals().values()))

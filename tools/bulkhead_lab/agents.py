@@ -15,12 +15,13 @@ READY_SECONDS = 90
 
 @dataclass(frozen=True)
 class Agent:
-    """The agent of `app` on one of `campus.AGENT_HOSTS`. It is registered under the host's name."""
+    """The agent of `app` on a host that reaches `url`. It is registered under the host's name."""
 
     lab: Lab
     host: str
     app: str
     subcommand: str
+    url: str = CONTROLLER_URL
 
     def register(self) -> None:
         """Gives it a new token, in place of any that it had."""
@@ -37,7 +38,7 @@ class Agent:
         node.daemon(
             *("sh", "-c", f'echo $$ >{pid} && exec "$@"', "sh"),
             *("/usr/bin/python3", "-m", "bulkhead_agent", self.subcommand),
-            *("--controller", CONTROLLER_URL, "--token-file", str(self._file("token")), *options),
+            *("--controller", self.url, "--token-file", str(self._file("token")), *options),
             log=self._file("log"),
             env={"PYTHONPATH": str(CHECKOUT / "tools/agent")},
         )

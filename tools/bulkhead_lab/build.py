@@ -1,4 +1,4 @@
-"""Runs Maven when, and only when, its outputs are older than their sources."""
+"""Runs Maven and make when, and only when, their outputs are older than their sources."""
 
 import fcntl
 import os
@@ -14,6 +14,7 @@ PLATFORM = CHECKOUT / "platform"
 CONTROLLER = CHECKOUT / "tools/controller"
 CONTROLLER_ARCHIVE = CONTROLLER / "distribution/target/bulkhead-controller.tar.gz"
 STORAGE_FIX = CHECKOUT / "tools/storage-fix/target/bulkhead-storage-fix-all.jar"
+SENSOR = CHECKOUT / "tools/sensor/target/bulkhead-sensor"
 POM = CHECKOUT / "pom.xml"
 
 
@@ -50,6 +51,14 @@ def tool(output: Path) -> Path:
     return output
 
 
+def sensor() -> Path:
+    folder = SENSOR.parents[1]
+    with (folder / "Makefile").open() as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        _run("make", "--silent", "-C", str(folder))
+    return SENSOR
+
+
 def is_stale(outputs: Sequence[Path], sources: Sequence[Path]) -> bool:
     if not all(output.exists() for output in outputs):
         return True
@@ -78,14 +87,18 @@ def _walk(path: Path) -> Iterator[Path]:
 
 def _maven(what: str, *options: str) -> None:
     with progress(f"Building {what}"):
-        result = subprocess.run(
-            ["mvn", "--batch-mode", "--quiet", "-Dmaven.test.skip", *options, "package"],
-            cwd=CHECKOUT,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-            check=False,
-        )
+        _run("mvn", "--batch-mode", "--quiet", "-Dmaven.test.skip", *options, "package")
+
+
+def _run(*command: str) -> None:
+    result = subprocess.run(
+        command,
+        cwd=CHECKOUT,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        check=False,
+    )
     if result.returncode != 0:
         raise LabError(f"the build failed:\n{result.stdout.strip()}")

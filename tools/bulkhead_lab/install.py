@@ -26,12 +26,14 @@ CHANGE_SECONDS = 60
 START_SECONDS = 120
 # One cheap route of each web bundle.
 ROUTES = {
+    "org.bulkhead.botdetect": ("botdetect/status",),
     "org.bulkhead.common": ("bulkhead/api/metrics",),
     "org.bulkhead.console": ("bulkhead/session",),
     "org.bulkhead.dosguard": ("dosguard/status",),
     "org.bulkhead.fwoffload": ("fwoffload/status",),
     ISOLATION: ("isolation/status", "isolation/portal/status", "isolation/dot1x/status"),
     "org.bulkhead.qosprobe": ("qosprobe/status",),
+    "org.bulkhead.telemetry": ("telemetry/status",),
 }
 
 
@@ -90,7 +92,7 @@ def install(rest: Rest, apps: Sequence[App]) -> list[dict[str, str]]:
         with progress(f"Installing {app.name} {app.version}"):
             _add(rest, app)
     for app in apps:
-        await_routes(rest, app)
+        await_routes(rest, app.name)
         if app.name == ISOLATION and _isolation_keeps_flows(rest):
             rest.request("DELETE", ISOLATION_SETTINGS, {KEEP_FLOWS: True})
             wait_until(lambda: _isolation_keeps_flows(rest) is False, f"{KEEP_FLOWS} to be unset")
@@ -162,17 +164,17 @@ def _add(rest: Rest, app: App) -> None:
     wait_until(active, f"{app.name} to become active", CHANGE_SECONDS)
 
 
-def await_routes(rest: Rest, app: App) -> None:
+def await_routes(rest: Rest, app: str) -> None:
     """ONOS calls an app active before its components have started and its routes are deployed."""
 
     def answers(route: str) -> bool:
         status = rest.get(f"/onos/{route}").status
         return status not in (HTTPStatus.NOT_FOUND, HTTPStatus.SERVICE_UNAVAILABLE)
 
-    for route in ROUTES.get(app.name, ()):
+    for route in ROUTES.get(app, ()):
         if not comes_true(partial(answers, route), START_SECONDS):
             raise LabError(
-                f"{app.name} is installed, but /onos/{route} has not answered "
+                f"{app} is installed, but /onos/{route} has not answered "
                 f"in {START_SECONDS} s: ONOS's log says why"
             )
 

@@ -13,6 +13,7 @@ from bulkhead_lab.waiting import progress
 
 PACKAGES = (
     "busybox",
+    "clang",
     "conntrack",
     "curl",
     "dnsmasq-base",
@@ -22,6 +23,9 @@ PACKAGES = (
     "iproute2",
     "iptables",
     "iputils-ping",
+    "libbpf-dev",
+    "libpcap0.8-dev",
+    "make",
     "mininet",
     "nftables",
     "openssh-client",

@@ -29,6 +29,8 @@ def stopped(lab: Lab, *, kill: bool = False) -> Iterator[None]:
                 readiness.await_topology(lab)
                 if had_isolation or install.ISOLATION in readiness.active_apps(lab):
                     readiness.await_isolation(lab)
+                for app in readiness.active_apps(lab):
+                    install.await_routes(lab.rest, app)
 
 
 def reinstall(lab: Lab) -> list[dict[str, str]]:

@@ -6,7 +6,7 @@ from http import HTTPStatus
 from ipaddress import ip_address
 from pathlib import Path
 
-from bulkhead_lab import LabError, campus, fwoffload, portal
+from bulkhead_lab import LabError, campus, fwoffload, portal, telemetry
 from bulkhead_lab.install import APPLICATIONS, ISOLATION
 from bulkhead_lab.lab import Lab
 from bulkhead_lab.waiting import WaitTimeoutError, progress, wait_until
@@ -114,6 +114,10 @@ def prepare_isolation(lab: Lab) -> None:
     if fwoffload.APP in active_apps(lab):
         with progress("Starting the firewalls' agents"):
             fwoffload.start_agents(lab)
+    # The switches' link leads to the first node alone, which a cluster may lose.
+    if telemetry.APP in active_apps(lab) and lab.size == 1:
+        with progress("Starting the sensor"):
+            telemetry.start_sensor(lab)
 
 
 def introduce_hosts(lab: Lab) -> None:

@@ -52,6 +52,9 @@ def make(folder: Path) -> Path:
         _build_wheel(scratch / "agent", root / "agent")
         for document in ("README.md", "CHANGELOG.md", "LICENSE"):
             shutil.copy(CHECKOUT / document, root)
+        shutil.copytree(
+            build.SENSOR.parents[1], root / "sensor", ignore=shutil.ignore_patterns("target")
+        )
         for part in ("docs", "monitoring"):
             shutil.copytree(CHECKOUT / part, root / part)
         files = sorted(path for path in root.rglob("*") if path.is_file())

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Protocol
 
-from bulkhead_agent import AgentError, firewall, probe
+from bulkhead_agent import AgentError, firewall, probe, sensor
 from bulkhead_agent.controller import Controller
 
 USAGE_ERROR = 2
@@ -26,7 +26,7 @@ class Subcommand(Protocol):
         """Works until SIGTERM or SIGINT raises SystemExit in it."""
 
 
-SUBCOMMANDS: Mapping[str, Subcommand] = {"firewall": firewall, "probe": probe}
+SUBCOMMANDS: Mapping[str, Subcommand] = {"firewall": firewall, "probe": probe, "sensor": sensor}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

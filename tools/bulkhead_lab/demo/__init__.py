@@ -3,11 +3,20 @@
 from typing import TextIO
 
 from bulkhead_lab import LabError
-from bulkhead_lab.demo import doctor, dosguard, fwoffload, isolation, outage, portal, qosprobe
+from bulkhead_lab.demo import (
+    botdetect,
+    doctor,
+    dosguard,
+    fwoffload,
+    isolation,
+    outage,
+    portal,
+    qosprobe,
+)
 from bulkhead_lab.demo.narrator import Check, CheckFailedError, Narrator
 from bulkhead_lab.lab import Lab
 
-STEPS = (isolation, portal, dosguard, fwoffload, qosprobe, doctor, outage)
+STEPS = (isolation, portal, dosguard, fwoffload, qosprobe, botdetect, doctor, outage)
 
 
 def run(lab: Lab, output: TextIO) -> list[Check]:

@@ -9,6 +9,7 @@ import org.bulkhead.fwoffload.api.OffloadEvent;
 import org.bulkhead.fwoffload.api.OffloadListener;
 import org.bulkhead.fwoffload.api.OffloadService;
 import org.bulkhead.fwoffload.onos.DefaultOffloadService;
+import org.bulkhead.fwoffload.onos.EndedConnections;
 import org.bulkhead.fwoffload.onos.OffloadRuntime;
 import org.bulkhead.fwoffload.onos.OffloadStore;
 import org.bulkhead.fwoffload.onos.SwitchInventory;
@@ -17,6 +18,7 @@ import org.bulkhead.fwoffload.onos.WiringConfig;
 import org.bulkhead.fwoffload.pool.FirewallWiring;
 import org.bulkhead.isolation.api.IsolationService;
 import org.bulkhead.isolation.api.SteeringService;
+import org.bulkhead.net.api.FlowArchive;
 import org.bulkhead.northbound.api.AgentTokens;
 import org.bulkhead.northbound.api.AuditLog;
 import org.bulkhead.runtime.api.BulkheadApp;
@@ -90,6 +92,9 @@ public final class OffloadManager {
     @Reference(cardinality = ReferenceCardinality.OPTIONAL)
     volatile SwitchProfileService profiles;
 
+    @Reference(cardinality = ReferenceCardinality.OPTIONAL)
+    volatile FlowArchive archive;
+
     private final Lifecycle running = new Lifecycle();
 
     private final LatestValue<Map<String, String>> settings = new LatestValue<>(Map.of());
@@ -140,10 +145,13 @@ public final class OffloadManager {
         leading.own(followWiring(app, runtime, timer));
         timer.scheduleWithFixedDelay(runtime::tick, 0, OffloadRuntime.TICK_MILLIS, TimeUnit.MILLISECONDS);
 
+        EndedConnections ended = new EndedConnections(loop, () -> archive);
+        ended.start(leading);
         AgentTokens agents = new AgentTokens("fwoffload", storage.agents, audit, loop::now);
         OffloadService service = new DefaultOffloadService(
                 runtime,
                 loop,
+                ended,
                 storage,
                 listeners,
                 audit,

@@ -58,7 +58,17 @@ class ArchitectureTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"isolation", "isolation.portal", "isolation.dot1x", "dosguard", "fwoffload", "qosprobe", "ops"})
+            strings = {
+                "isolation",
+                "isolation.portal",
+                "isolation.dot1x",
+                "dosguard",
+                "fwoffload",
+                "qosprobe",
+                "telemetry",
+                "botdetect",
+                "ops"
+            })
     void anAppsPackagesFormNoCycle(String app) {
         ArchitectureRules.packagesFormNoCycle(app).check(CLASSES);
     }

@@ -1,5 +1,6 @@
 package org.bulkhead.analyser;
 
+import org.bulkhead.analyser.botdetect.BotdetectCommand;
 import org.bulkhead.analyser.dosguard.DosguardCommand;
 import org.bulkhead.analyser.fwoffload.FwoffloadCommand;
 import org.bulkhead.analyser.isolation.IsolationCommand;
@@ -11,7 +12,7 @@ import picocli.CommandLine;
 @CommandLine.Command(
         name = "bulkhead",
         description = "Runs the apps' decisions on recorded traffic or on a model, with no controller.",
-        subcommands = {DosguardCommand.class, FwoffloadCommand.class, IsolationCommand.class})
+        subcommands = {BotdetectCommand.class, DosguardCommand.class, FwoffloadCommand.class, IsolationCommand.class})
 public final class AnalyserMain {
     private static final int FAILED = 1;
 

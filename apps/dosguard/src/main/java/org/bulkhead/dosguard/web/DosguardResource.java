@@ -117,10 +117,7 @@ public final class DosguardResource extends RestResource {
     public Response loadChart() {
         int minutes = queryFields().withFields("utcOffset").integerOr("utcOffset", 0, -1_080, 1_080);
         SvgChart chart = LoadChart.of(dosguard().status().windows, ZoneOffset.ofTotalSeconds(60 * minutes));
-        return Response.ok(chart.inline().toString(), "image/svg+xml; charset=utf-8")
-                .header("X-Content-Type-Options", "nosniff")
-                .header("Cache-Control", "no-store")
-                .build();
+        return svg(chart.inline().toString());
     }
 
     private static DosguardService dosguard() {

@@ -1,15 +1,22 @@
 package org.bulkhead.fwoffload.api;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import lombok.AccessLevel;
+import lombok.AllArgsConstructor;
 import lombok.Builder;
+import lombok.NoArgsConstructor;
 import org.bulkhead.runtime.api.Timestamp;
 
 /** A connection that a firewall has accepted, as it was when asked for. */
 @Builder
+// Jackson cannot pass an unwrapped field to a constructor.
+@AllArgsConstructor(access = AccessLevel.PRIVATE, onConstructor_ = @JsonCreator(mode = JsonCreator.Mode.DISABLED))
+@NoArgsConstructor(access = AccessLevel.PRIVATE, force = true)
 public final class InspectedConnection {
     public enum State {
         INSPECTED,

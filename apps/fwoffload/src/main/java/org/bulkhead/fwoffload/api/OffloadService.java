@@ -1,6 +1,7 @@
 package org.bulkhead.fwoffload.api;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.AgentTokens;
@@ -31,7 +32,7 @@ public interface OffloadService extends ListenerService<OffloadEvent, OffloadLis
     List<InspectedConnection> connections();
 
     /** The connections that ended, newest first. */
-    List<InspectedConnection> records();
+    Stream<InspectedConnection> records();
 
     List<BypassTableUse> tables();
 

@@ -1,6 +1,5 @@
 package org.bulkhead.fwoffload.cli;
 
-import java.util.List;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.bulkhead.fwoffload.api.InspectedConnection;
@@ -25,7 +24,7 @@ public final class RecordsCommand extends ListCommand<InspectedConnection> {
     }
 
     @Override
-    protected List<InspectedConnection> rows() {
-        return service(OffloadService.class).records();
+    protected Iterable<InspectedConnection> rows() {
+        return service(OffloadService.class).records()::iterator;
     }
 }

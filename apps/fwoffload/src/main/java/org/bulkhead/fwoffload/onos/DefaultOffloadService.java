@@ -2,6 +2,7 @@ package org.bulkhead.fwoffload.onos;
 
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import lombok.Getter;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.fwoffload.api.BypassTableUse;
@@ -32,6 +33,7 @@ import org.onosproject.store.service.StorageException;
 public final class DefaultOffloadService implements OffloadService {
     private final OffloadRuntime runtime;
     private final TrackerLoop loop;
+    private final EndedConnections ended;
     private final OffloadStore storage;
     private final EventPublisher<OffloadEvent, OffloadListener> listeners;
     private final AuditLog audit;
@@ -89,8 +91,8 @@ public final class DefaultOffloadService implements OffloadService {
     }
 
     @Override
-    public List<InspectedConnection> records() {
-        return loop.query(TrackerQueries::records);
+    public Stream<InspectedConnection> records() {
+        return ended.list();
     }
 
     @Override

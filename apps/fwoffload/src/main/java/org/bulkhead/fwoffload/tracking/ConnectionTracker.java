@@ -159,6 +159,11 @@ public final class ConnectionTracker {
         bypasses.counters.review();
     }
 
+    /** Those that ended by this time are in the flow history now. */
+    public void markArchived(long endedBy) {
+        records.ended().forEach(tracked -> tracked.archived |= tracked.record.ended() <= endedBy);
+    }
+
     private void take(String firewall, FirewallReport.Item item, long now) {
         TrackedConnection tracked = records.find(firewall, item.id).orElse(null);
         if (tracked != null && item.connection() != null && !item.connection().equals(tracked.record.connection)) {

@@ -25,6 +25,9 @@ final class TrackedConnection {
     /** The firewall's count once the packets that were under way at a revocation had passed. */
     long settledBytes;
 
+    /** The flow history has its record, as of its latest end. */
+    boolean archived;
+
     List<String> route = List.of();
     Long setupMillis;
     /** Isolation's reason, if it refused the latest bypass. */

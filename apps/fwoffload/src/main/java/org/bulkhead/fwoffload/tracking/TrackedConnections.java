@@ -13,7 +13,7 @@ import java.util.Optional;
 import org.bulkhead.net.api.FiveTuple;
 import org.onlab.packet.IpAddress;
 
-/** The open connections and the latest that ended, each within a bound. */
+/** The open connections, and the latest that ended, which a firewall may still report. Each is within a bound. */
 final class TrackedConnections {
     static final int MAX_OPEN = 200_000;
     static final int MAX_ENDED = 10_000;
@@ -68,6 +68,7 @@ final class TrackedConnections {
         open.remove(key);
         byConnection.remove(tracked.record.connection);
         byDevice.remove(tracked.record.connection.source, tracked);
+        tracked.archived = false;
         ended.put(key, tracked);
         if (ended.size() > MAX_ENDED) {
             ended.remove(ended.keySet().iterator().next());

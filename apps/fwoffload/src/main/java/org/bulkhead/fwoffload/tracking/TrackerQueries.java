@@ -60,8 +60,9 @@ public final class TrackerQueries {
                 .sorted(Comparator.comparingLong(TrackedConnection::bytes).reversed()));
     }
 
+    /** The ended connections that the flow history does not have, newest first. */
     public List<InspectedConnection> records() {
-        return snapshots(tracker.records.ended().stream());
+        return snapshots(tracker.records.ended().stream().filter(tracked -> !tracked.archived));
     }
 
     public List<BypassTableUse> tables(Collection<String> switches) {

@@ -6,6 +6,7 @@ import io.swagger.annotations.ApiImplicitParams;
 import io.swagger.annotations.ApiOperation;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.stream.Stream;
 import javax.ws.rs.DELETE;
 import javax.ws.rs.GET;
 import javax.ws.rs.POST;
@@ -110,7 +111,7 @@ public final class OffloadResource extends RestResource {
     @GET
     @Path("records")
     @ApiOperation("The latest 10,000 connections that ended, newest first")
-    public List<InspectedConnection> records() {
+    public Stream<InspectedConnection> records() {
         return offload().records();
     }
 
@@ -142,10 +143,7 @@ public final class OffloadResource extends RestResource {
     public Response trafficChart() {
         int minutes = queryFields().withFields("utcOffset").integerOr("utcOffset", 0, -1_080, 1_080);
         SvgChart chart = TrafficChart.of(offload().status().traffic, ZoneOffset.ofTotalSeconds(60 * minutes));
-        return Response.ok(chart.inline().toString(), "image/svg+xml; charset=utf-8")
-                .header("X-Content-Type-Options", "nosniff")
-                .header("Cache-Control", "no-store")
-                .build();
+        return svg(chart.inline().toString());
     }
 
     private static OffloadService offload() {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Lists;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -16,6 +17,7 @@ import java.util.Queue;
 import java.util.Set;
 import org.bulkhead.fwoffload.api.ConnectionFields;
 import org.bulkhead.fwoffload.api.FirewallReport;
+import org.bulkhead.fwoffload.api.InspectedConnection;
 import org.bulkhead.fwoffload.api.OffloadProperties;
 import org.bulkhead.fwoffload.api.OffloadSettings;
 import org.bulkhead.fwoffload.learn.ElephantLearner;
@@ -288,7 +290,10 @@ class ConnectionTrackerTest implements BypassPaths {
     }
 
     private JsonNode ended() {
-        return Json.tree(new TrackerQueries(tracker, now).records());
+        // As they come back from the flow history.
+        return Json.tree(Lists.transform(
+                new TrackerQueries(tracker, now).records(),
+                record -> Json.decode(Json.encode(record), InspectedConnection.class)));
     }
 
     private static FlowRule rule(long cookie) {

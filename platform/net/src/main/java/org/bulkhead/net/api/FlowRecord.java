@@ -1,5 +1,6 @@
 package org.bulkhead.net.api;
 
+import java.util.Locale;
 import java.util.Optional;
 import lombok.Builder;
 import org.onlab.packet.IpAddress;
@@ -10,6 +11,21 @@ import org.onlab.packet.IpAddress;
  */
 @Builder(toBuilder = true)
 public final class FlowRecord {
+    /** What came of a flow's opening. */
+    public enum Outcome {
+        /** The observer does not say. */
+        UNKNOWN,
+        /** Nothing came back, or only a refusal. */
+        FAILED,
+        /** The other side answered or, for TCP, accepted. */
+        ANSWERED;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
     /** Microseconds since the epoch. */
     public final long start;
 
@@ -29,6 +45,10 @@ public final class FlowRecord {
     public final long bytes;
     /** Those that any of its packets had, as in {@link Frame#SYN}. */
     public final int tcpFlags;
+
+    @Builder.Default
+    public final Outcome outcome = Outcome.UNKNOWN;
+
     /** The observer saw one packet in so many. */
     @Builder.Default
     public final int samplingRate = 1;

@@ -108,6 +108,13 @@ public abstract class RestResource {
                 .build();
     }
 
+    protected static Response svg(String chart) {
+        return Response.ok(chart, "image/svg+xml; charset=utf-8")
+                .header("X-Content-Type-Options", "nosniff")
+                .header("Cache-Control", "no-store")
+                .build();
+    }
+
     protected static Response created(Object body) {
         return json(201, body).build();
     }

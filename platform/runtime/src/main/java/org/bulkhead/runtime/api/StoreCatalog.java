@@ -9,7 +9,8 @@ public final class StoreCatalog {
             "bulkhead-dot1x-settings",
             "bulkhead-portal-logins",
             "bulkhead-portal-second-factors",
-            "bulkhead-portal-settings");
+            "bulkhead-portal-settings",
+            "bulkhead-telemetry-settings");
     private static final Set<String> NEVER_ROLLED_BACK = Set.of(
             "bulkhead-dot1x-sessions",
             "bulkhead-isolation-idempotency-keys",

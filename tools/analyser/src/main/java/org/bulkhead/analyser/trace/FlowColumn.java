@@ -24,6 +24,8 @@ enum FlowColumn {
     MICROSECONDS("flowduration"),
     END("te endtime ltime lasttime end lastseen datelastseen dateflowend flowend last tlast"),
     FLAGS("flg tcpflags flags state"),
+    /** Zeek's and Argus's. */
+    STATE("connstate state"),
     PACKETS("totpkts totalpackets packets pkts"),
     PACKETS_FORWARD("origpkts ipkt inpkts inpkt inpackets srcpkts spkts totfwdpkts totalfwdpackets totalfwdpacket"),
     PACKETS_BACK(

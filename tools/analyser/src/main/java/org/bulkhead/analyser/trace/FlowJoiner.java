@@ -1,5 +1,6 @@
 package org.bulkhead.analyser.trace;
 
+import com.google.common.collect.Ordering;
 import com.google.common.math.LongMath;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -64,6 +65,7 @@ final class FlowJoiner {
                 .packets(LongMath.saturatedAdd(first.packets, more.packets))
                 .bytes(LongMath.saturatedAdd(first.bytes, more.bytes))
                 .tcpFlags(first.tcpFlags | more.tcpFlags)
+                .outcome(Ordering.natural().max(first.outcome, more.outcome))
                 .build();
     }
 

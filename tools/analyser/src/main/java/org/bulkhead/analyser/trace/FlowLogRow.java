@@ -60,6 +60,7 @@ final class FlowLogRow {
                 .packets(count(FlowColumn.PACKETS) + count(FlowColumn.PACKETS_FORWARD) + count(FlowColumn.PACKETS_BACK))
                 .bytes(count(FlowColumn.BYTES) + count(FlowColumn.BYTES_FORWARD) + count(FlowColumn.BYTES_BACK))
                 .tcpFlags(protocol == HeaderConstants.TCP ? TcpFlags.parse(text(FlowColumn.FLAGS)) : 0)
+                .outcome(ConnectionStates.outcome(text(FlowColumn.STATE)))
                 .build();
     }
 

@@ -110,7 +110,7 @@ public final class FlowSorter implements AutoCloseable {
                 .put((byte) flow.tcpFlags)
                 .putChar((char) flow.sourcePort)
                 .putChar((char) flow.destinationPort);
-        to.put((byte) flow.source.version().ordinal())
+        to.put((byte) (flow.outcome.ordinal() << 1 | flow.source.version().ordinal()))
                 .put(flow.source.toOctets())
                 .put(flow.destination.toOctets());
     }
@@ -125,8 +125,10 @@ public final class FlowSorter implements AutoCloseable {
                 .tcpFlags(from.get() & 0xff)
                 .sourcePort(from.getChar())
                 .destinationPort(from.getChar());
-        IpAddress.Version version = IpAddress.Version.values()[from.get()];
-        return flow.source(address(version, from))
+        int both = from.get();
+        IpAddress.Version version = IpAddress.Version.values()[both & 1];
+        return flow.outcome(FlowRecord.Outcome.values()[both >> 1])
+                .source(address(version, from))
                 .destination(address(version, from))
                 .build();
     }

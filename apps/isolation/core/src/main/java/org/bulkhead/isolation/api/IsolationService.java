@@ -87,7 +87,7 @@ public interface IsolationService extends ListenerService<IsolationEvent, Isolat
     /** Reads the switches' tables, and finds what they deliver that the policy does not allow. */
     Verification verify();
 
-    Quarantine quarantine(IpAddress address, String reason, Actor actor);
+    Quarantine quarantine(IpAddress address, String reason, boolean reasonShown, Actor actor);
 
     Quarantine release(MacAddress mac, Actor actor);
 

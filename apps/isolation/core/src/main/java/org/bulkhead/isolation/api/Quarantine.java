@@ -23,4 +23,7 @@ public final class Quarantine {
     /** Who had last signed in on the device. */
     @JsonInclude(JsonInclude.Include.NON_ABSENT)
     public final Optional<String> user;
+
+    /** Whether the portal shows the reason to the device's user. An operator's is for the audit log alone. */
+    public final boolean reasonShown;
 }

@@ -24,8 +24,8 @@ public final class QuarantineCommand extends ShellCommand {
     @Override
     protected void run() {
         IsolationRequests.NewQuarantine request = arguments(IsolationRequests.NewQuarantine.class);
-        Quarantine quarantine =
-                service(IsolationService.class).quarantine(request.address, request.reason, actingAs(Role.HELPDESK));
+        Quarantine quarantine = service(IsolationService.class)
+                .quarantine(request.address, request.reason, false, actingAs(Role.HELPDESK));
         print(quarantine, "Quarantined " + Addresses.format(quarantine.mac));
     }
 }

@@ -131,9 +131,10 @@ public final class EngineCommands {
         bindings.annotate(binding, device -> device.withOwner(Optional.of(owner)), now);
     }
 
-    public Quarantine quarantine(IpAddress address, String reason, Actor actor, long now) {
+    public Quarantine quarantine(IpAddress address, String reason, boolean reasonShown, Actor actor, long now) {
         Binding device = holderOf(address);
-        Quarantine quarantine = new Quarantine(device.station.mac, address, reason, actor.name, now, device.user());
+        Quarantine quarantine =
+                new Quarantine(device.station.mac, address, reason, actor.name, now, device.user(), reasonShown);
         quarantines.put(quarantine);
         context.audit(AuditEvent.change("quarantine", actor, "quarantined " + address + ", " + device.station)
                 .with("binding", device.id)

@@ -239,8 +239,8 @@ final class DefaultIsolationService implements IsolationService {
     }
 
     @Override
-    public Quarantine quarantine(IpAddress address, String reason, Actor actor) {
-        return change((engine, now) -> engine.commands.quarantine(address, reason, actor, now));
+    public Quarantine quarantine(IpAddress address, String reason, boolean reasonShown, Actor actor) {
+        return change((engine, now) -> engine.commands.quarantine(address, reason, reasonShown, actor, now));
     }
 
     @Override

@@ -88,7 +88,7 @@ public final class NetworkResource extends IsolationResource {
             response = Quarantine.class)
     @RequiresRole(Role.HELPDESK)
     public Response quarantine(IsolationRequests.NewQuarantine request) {
-        return created(isolation().quarantine(request.address, request.reason, actor()));
+        return created(isolation().quarantine(request.address, request.reason, false, actor()));
     }
 
     @DELETE

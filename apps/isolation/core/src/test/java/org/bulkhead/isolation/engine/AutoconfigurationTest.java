@@ -76,7 +76,7 @@ class AutoconfigurationTest extends CampusFixture {
         campus.advance(1);
         assertThat(campus.allRules()).isGreaterThan(before);
 
-        campus.engine.commands.quarantine(alice.ip, "", Campus.OPERATOR, campus.now);
+        campus.engine.commands.quarantine(alice.ip, "", false, Campus.OPERATOR, campus.now);
         campus.advance(11);
 
         assertThat(campus.allRules()).isEqualTo(before);

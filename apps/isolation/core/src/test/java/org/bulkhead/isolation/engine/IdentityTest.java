@@ -115,7 +115,7 @@ class IdentityTest extends CampusFixture {
     @Test
     void aNewMacDoesNotEndAQuarantine() {
         campus.setPolicy("{'services': " + WEB + ", 'rules': {'name': 'r', 'from': '10.0.0.66', 'service': 'web'}}");
-        campus.engine.commands.quarantine(mallory.ip, "", Campus.OPERATOR, campus.now);
+        campus.engine.commands.quarantine(mallory.ip, "", false, Campus.OPERATOR, campus.now);
         mallory.awake = false;
         SimulatedPacket disguised =
                 SimulatedPacket.of(mallory, toWeb(mallory, 4000), false).fromMac(MacAddress.valueOf(0x0200_0000_9999L));

@@ -209,7 +209,7 @@ class ModelTest {
     private void toggleQuarantine() {
         if (model.quarantined.isEmpty()) {
             SimulatedHost host = pick(campus.hosts);
-            campus.engine.commands.quarantine(host.ip, "", Campus.OPERATOR, campus.now);
+            campus.engine.commands.quarantine(host.ip, "", false, Campus.OPERATOR, campus.now);
             model.quarantined.add(host);
         } else {
             model.quarantined.forEach(host -> campus.engine.commands.release(host.mac, Campus.OPERATOR, campus.now));

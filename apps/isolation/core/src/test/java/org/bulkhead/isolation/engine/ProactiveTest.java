@@ -46,7 +46,7 @@ class ProactiveTest extends CampusFixture {
         campus.advance(2);
         assertThat(reaches(alice, 4000)).isTrue();
 
-        campus.engine.commands.quarantine(alice.ip, "", Campus.OPERATOR, campus.now);
+        campus.engine.commands.quarantine(alice.ip, "", false, Campus.OPERATOR, campus.now);
         campus.advance(2);
         assertThat(campus.rules()).isZero();
         campus.engine.commands.release(alice.mac, Campus.OPERATOR, campus.now);

@@ -15,6 +15,7 @@ import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.api.Binding;
 import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.api.IsolationService;
+import org.bulkhead.isolation.api.Quarantine;
 import org.bulkhead.isolation.api.policy.QuarantineTerms;
 import org.bulkhead.isolation.portal.access.AccessRequestService;
 import org.bulkhead.isolation.portal.access.Authenticator;
@@ -81,16 +82,20 @@ public final class UserApi implements PortalBackend {
     @Override
     public void answer(ApiCall call, boolean post, String route, String portalUrl) {
         Optional<Binding> device = isolation.holderOf(call.peer());
-        boolean quarantined = device.filter(
-                        own -> isolation.quarantines().stream().anyMatch(held -> held.mac.equals(own.station.mac)))
-                .isPresent();
+        Optional<Quarantine> quarantine = device.flatMap(own -> isolation.quarantines().stream()
+                .filter(held -> held.mac.equals(own.station.mac))
+                .findAny());
         if (!post && route.equals("captive")) {
-            captive(call, device.filter(any -> !quarantined), portalUrl);
-        } else if (quarantined) {
+            captive(call, device.filter(any -> quarantine.isEmpty()), portalUrl);
+        } else if (quarantine.isPresent()) {
             String contact = QuarantineTerms.of(isolation.policy()).contact;
             throw ApiException.of(
                     LOCKED,
-                    "The network team has cut this device off from the network. Ask "
+                    "The network team has cut this device off from the network. "
+                            + quarantine
+                                    .filter(held -> held.reasonShown)
+                                    .map(held -> held.reason + " ")
+                                    .orElse("") + "Ask "
                             + (contact.isEmpty() ? "them" : contact) + " what to do, and name the device as "
                             + device.get().station.macText() + ".");
         } else if (post) {

@@ -1,0 +1,2 @@
+/** botdetect's service, and the types that it takes and gives. */
+package org.bulkhead.botdetect.api;

@@ -1,0 +1,2 @@
+/** botdetect's shell commands. */
+package org.bulkhead.botdetect.cli;

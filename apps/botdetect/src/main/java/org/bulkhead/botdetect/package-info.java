@@ -1,0 +1,2 @@
+/** Connects botdetect to ONOS, to telemetry and to isolation. */
+package org.bulkhead.botdetect;

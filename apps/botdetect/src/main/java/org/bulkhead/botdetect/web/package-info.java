@@ -1,0 +1,2 @@
+/** botdetect's REST API. */
+package org.bulkhead.botdetect.web;

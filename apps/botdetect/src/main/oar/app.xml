@@ -1,0 +1,8 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<app name="org.bulkhead.botdetect" origin="Bulkhead" version="${project.version}"
+     title="Bulkhead botdetect" category="Security" apps="org.bulkhead.common,org.bulkhead.isolation,org.bulkhead.telemetry"
+     featuresRepo="mvn:org.bulkhead/${project.artifactId}/${project.version}/xml/features"
+     features="${project.artifactId}">
+  <description>${project.description}</description>
+  <artifact>mvn:org.bulkhead/${project.artifactId}/${project.version}</artifact>
+</app>

@@ -1,0 +1,2 @@
+/** Telemetry's service, and the types that it takes and gives. */
+package org.bulkhead.telemetry.api;

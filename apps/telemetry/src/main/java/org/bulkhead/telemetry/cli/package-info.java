@@ -1,0 +1,2 @@
+/** Telemetry's shell commands. */
+package org.bulkhead.telemetry.cli;

@@ -1,0 +1,2 @@
+/** Sends flows on, as IPFIX and to Kafka. */
+package org.bulkhead.telemetry.export;

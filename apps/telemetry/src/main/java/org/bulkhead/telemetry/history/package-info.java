@@ -1,0 +1,2 @@
+/** The flow history, in SQLite files. */
+package org.bulkhead.telemetry.history;

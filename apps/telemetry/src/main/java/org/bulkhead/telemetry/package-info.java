@@ -1,0 +1,2 @@
+/** Connects telemetry to ONOS and to isolation. */
+package org.bulkhead.telemetry;

@@ -1,0 +1,2 @@
+/** Telemetry's REST API. */
+package org.bulkhead.telemetry.web;

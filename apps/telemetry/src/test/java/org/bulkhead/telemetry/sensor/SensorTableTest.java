@@ -1,0 +1,64 @@
+package org.bulkhead.telemetry.sensor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.bulkhead.net.api.FlowRecord;
+import org.bulkhead.telemetry.api.DeliveredPayload;
+import org.bulkhead.telemetry.api.MonitoringTask;
+import org.bulkhead.telemetry.api.SensorReport;
+import org.junit.jupiter.api.Test;
+import org.onosproject.net.ConnectPoint;
+
+class SensorTableTest {
+    private static final String KEY = " 17 10.0.0.1 53 10.0.0.2 5000 020000000001 1000 ";
+
+    private final List<FlowRecord> flows = new ArrayList<>();
+    private final List<DeliveredPayload> payloads = new ArrayList<>();
+    private final SensorTable table =
+            new SensorTable(any -> ConnectPoint.deviceConnectPoint("of:1/1"), flows::addAll, payloads::addAll);
+
+    private void report(String session, int sequence, String lines) {
+        SensorReport report = new SensorReport();
+        report.session = session;
+        report.sequence = sequence;
+        report.lines = lines;
+        report.interfaces = List.of(new SensorReport.SensorInterface());
+        table.take("s", report, Optional.of(new MonitoringTask()), 1);
+    }
+
+    @Test
+    void aRepeatedReportCountsOnce() {
+        for (String session : List.of("a", "a", "b")) {
+            report(session, 1, "flow 0 0" + KEY + "2000 3 300 0\n");
+        }
+
+        assertThat(flows).hasSize(2).allMatch(flow -> flow.bytes == 300 && flow.durationMicros == 1_000);
+    }
+
+    @Test
+    void onlyPayloadsThatLeaveASwitchArePassedOn() {
+        report("a", 1, "payload 0 0" + KEY + "01\npayload 0 1" + KEY + "02\n");
+
+        assertThat(payloads).singleElement().matches(payload -> payload.bytes[0] == 2);
+    }
+
+    @Test
+    void oneWrongLineRefusesTheReport() {
+        assertThatThrownBy(() -> report("a", 1, "flow 0 0" + KEY + "2000 3 300 0\nflow 0 0" + KEY + "2000 -3 300 0\n"))
+                .hasMessageContaining("line 2");
+        assertThat(flows).isEmpty();
+    }
+
+    @Test
+    void aSensorThatFallsSilentIsAWarning() {
+        report("a", 1, "");
+
+        assertThat(table.list(Set.of("s", "new"), 20_000).stream().flatMap(SensorTable::warnings))
+                .containsExactly("the sensor s has stopped reporting");
+    }
+}

@@ -1,0 +1,2 @@
+/** Runs the bot detectors over recorded traffic. */
+package org.bulkhead.analyser.botdetect;
