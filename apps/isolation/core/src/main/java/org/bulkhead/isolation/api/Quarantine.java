@@ -25,5 +25,6 @@ public final class Quarantine {
     public final Optional<String> user;
 
     /** Whether the portal shows the reason to the device's user. An operator's is for the audit log alone. */
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT)
     public final boolean reasonShown;
 }
