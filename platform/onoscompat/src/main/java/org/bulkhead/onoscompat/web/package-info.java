@@ -1,0 +1,2 @@
+/** Workarounds for ONOS's web server. */
+package org.bulkhead.onoscompat.web;
