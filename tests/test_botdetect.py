@@ -78,11 +78,16 @@ def test_two_signals_quarantine_until_an_operator_says_otherwise(
     bots.await_quiet(lab.running)
     assert bots.listed(lab.running) == {}
 
+    lab.rest.delete(f"{API}/dismissals/{lab.bob.mac}").expect(204)
+    imitations.scan("bob", range(3000, 3030))
+    assert detectors(await_listed(lab, lab.bob)) == {"scan"}
+
 
 def test_a_released_bot_starts_afresh(lab, isolation, imitations):
     imitations.irc("bob", ORDER)
     imitations.scan("bob")
     await_listed(lab, lab.bob, quarantined=True)
+    bots.await_quiet(lab.running)
 
     lab.rest.delete(f"/onos/isolation/quarantines/{lab.bob.mac}").expect(204)
 

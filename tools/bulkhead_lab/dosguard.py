@@ -51,6 +51,8 @@ def without(lab: Lab, *apps: str) -> Iterator[None]:
         for app in sorted(set(before) - set(readiness.active_apps(lab))):
             lab.rest.post(f"{install.APPLICATIONS}/{app}/active").expect(HTTPStatus.OK)
         wait_until(lambda: all(_answers(lab, app) for app in apps), "the apps to start", 90)
+        for app in before:
+            install.await_routes(lab.rest, app)
 
 
 @contextmanager

@@ -126,7 +126,9 @@ final class LeaderBotdetect implements BotdetectService, FlowListener {
         Dismissal dismissal = dismissals
                 .find(id.toLowerCase(Locale.ROOT))
                 .orElseThrow(() -> ApiException.notFound("id: no dismissal is " + SafeText.quoted(id)));
-        dismissals.remove(dismissal.id);
+        synchronized (responder) {
+            responder.removeDismissal(dismissal);
+        }
         confirm(
                 dismissalStore,
                 AuditEvent.change("bot-dismissal", actor, "took back that " + dismissal.address + " is not a bot")

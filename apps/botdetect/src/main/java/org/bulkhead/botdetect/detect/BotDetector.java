@@ -119,6 +119,11 @@ public final class BotDetector {
         evidence.values().removeIf(Map::isEmpty);
     }
 
+    /** A scan is reported once an hour. After this, one whose evidence was discarded is reported anew. */
+    public void forgetScans(IpAddress host) {
+        scans.forget(host);
+    }
+
     /** The host starts afresh. */
     public void forget(IpAddress host) {
         evidence.remove(host);

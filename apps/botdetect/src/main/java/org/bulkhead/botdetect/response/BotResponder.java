@@ -143,6 +143,16 @@ public final class BotResponder {
         return dismissal;
     }
 
+    public void removeDismissal(Dismissal dismissal) {
+        dismissals.remove(dismissal.id);
+        Stream.concat(
+                        Stream.of(dismissal.address),
+                        devices.keySet().stream()
+                                .filter(address -> idOf(address).equals(dismissal.id)))
+                .collect(Collectors.toSet())
+                .forEach(detector::forgetScans);
+    }
+
     /** An address that has gone to another device must not bring its past along. */
     private void noteDevice(IpAddress address, MacAddress device) {
         MacAddress before = device == null ? null : devices.put(address, device);
