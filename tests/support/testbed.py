@@ -3,7 +3,7 @@
 import subprocess
 from contextlib import ExitStack
 
-from bulkhead_lab import campus, operations, pipelines, readiness
+from bulkhead_lab import campus, operations, pipelines, readiness, routing
 from bulkhead_lab.controller import PASSWORD, USER
 from bulkhead_lab.lab import Lab
 from support.host import Host
@@ -71,3 +71,4 @@ class Testbed:
         if self.running.controller.is_running():
             self.await_topology()
             readiness.await_firewalls(self.running)
+            routing.forget_splits(self.running)

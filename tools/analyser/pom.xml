@@ -80,9 +80,37 @@
       <version>1.7.25</version>
     </dependency>
     <dependency>
-      <groupId>org.ojalgo</groupId>
-      <artifactId>ojalgo</artifactId>
-      <version>55.2.0</version>
+      <groupId>org.tribuo</groupId>
+      <artifactId>tribuo-regression-slm</artifactId>
+      <version>4.3.1</version>
+      <!-- fwoffload brings the rest of Tribuo. -->
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.oracle.labs.olcut</groupId>
+      <artifactId>olcut-config-protobuf</artifactId>
+      <version>5.2.1</version>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.tribuo</groupId>
+      <artifactId>tribuo-util-onnx</artifactId>
+      <version>4.3.1</version>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.tribuo</groupId>
+      <artifactId>tribuo-regression-core</artifactId>
+      <version>4.3.1</version>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

@@ -21,6 +21,10 @@
   </properties>
 
   <dependencies>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-math3</artifactId>
+    </dependency>
     <!-- Embedded in the bundle. -->
     <dependency>
       <groupId>dnsjava</groupId>
@@ -29,6 +33,11 @@
       <exclusions>
         <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.ojalgo</groupId>
+      <artifactId>ojalgo</artifactId>
+      <version>55.2.0</version>
     </dependency>
   </dependencies>
 
@@ -41,7 +50,7 @@
           <instructions>
             <Export-Package>org.bulkhead.isolation.api.*</Export-Package>
             <!-- Not as a jar: Pax Web scans those, and fails on its classes for Java 18. -->
-            <Embed-Dependency>dnsjava;inline=org/xbill/**|messages.properties|META-INF/LICENSE</Embed-Dependency>
+            <Embed-Dependency>dnsjava;inline=org/xbill/**|messages.properties|META-INF/LICENSE,ojalgo;inline=org/ojalgo/**</Embed-Dependency>
             <!-- The exclusions are for dnsjava's resolvers, which are not used. -->
             <Import-Package>
               !android.*, !com.sun.*, !sun.*, !javax.crypto.*, !javax.naming.*, !javax.net.*, !lombok.*,

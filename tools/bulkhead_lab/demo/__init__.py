@@ -12,11 +12,12 @@ from bulkhead_lab.demo import (
     outage,
     portal,
     qosprobe,
+    routing,
 )
 from bulkhead_lab.demo.narrator import Check, CheckFailedError, Narrator
 from bulkhead_lab.lab import Lab
 
-STEPS = (isolation, portal, dosguard, fwoffload, qosprobe, botdetect, doctor, outage)
+STEPS = (isolation, portal, dosguard, fwoffload, qosprobe, botdetect, routing, doctor, outage)
 
 
 def run(lab: Lab, output: TextIO) -> list[Check]:

@@ -8,7 +8,9 @@ import { get, list, request } from "../lib/rest.js";
  * @typedef {{switch: string, in: number, out: number}} Hop
  * @typedef {Tuple & {sourcePort: number | null, service: string | null, basis: string,
  *   decidedBy: string | null, until: string | null, path: Hop[],
- *   firewall: string | null}} Decision
+ *   otherPaths: Hop[][], pathReason: string | null, firewall: string | null}} Decision
+ * @typedef {{port: string, peer: string, state: string, speedKbps: number, speedSet: boolean,
+ *   kbps: number | null, forecastKbps: number | null, model: string | null}} Link
  * @typedef {Decision & {user: string | null, started: string, lastActive: string, packets: number}} Connection
  * @typedef {{switch: string, priority: number, hardTimeout: number, match: string[],
  *   actions: string[]}} FlowRule
@@ -63,6 +65,8 @@ export function tupleOf({ protocol, source, sourcePort, destination, port }) {
 export const connections = list(`${BASE}/connections`, "connections", (connection) =>
   JSON.stringify(tupleOf(connection)),
 );
+/** @type {List<Link>} */
+export const links = list(`${BASE}/routing/links`, "links", ({ port }) => port);
 /** @type {List<Grant>} */
 export const grants = list(`${BASE}/grants`, "grants", (grant) => grant.id);
 /** @type {List<Binding>} */

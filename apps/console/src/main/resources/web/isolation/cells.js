@@ -14,11 +14,14 @@ export function target({ protocol, destination, port }) {
  * A firewall lies between two hops of one switch.
  * @param {Decision} decision
  */
-export function pathText({ path, firewall }) {
-  return path
-    .flatMap((hop, i) => [hop.switch === path[i - 1]?.switch && firewall, switchName(hop.switch)])
-    .filter(Boolean)
-    .join(" → ");
+export function pathText({ path, otherPaths, firewall }) {
+  const texts = [path, ...otherPaths].map((hops) =>
+    hops
+      .flatMap((hop, i) => [hop.switch === hops[i - 1]?.switch && firewall, switchName(hop.switch)])
+      .filter(Boolean)
+      .join(" → "),
+  );
+  return [...new Set(texts)].join(" or ");
 }
 
 /** @param {Decision} decision */

@@ -10,6 +10,7 @@ import { mapPage } from "./map.js";
 import { dot1xWarnings } from "./people/dot1x.js";
 import { peoplePage, waitingForOperator } from "./people/index.js";
 import { policyPage } from "./policy.js";
+import { routingPage } from "./routing.js";
 import { switchesPage } from "./switches.js";
 import { tracePage } from "./trace.js";
 
@@ -23,6 +24,7 @@ export default {
     peoplePage,
     devicesPage,
     switchesPage,
+    routingPage,
     tracePage,
     policyPage,
     auditModePage,

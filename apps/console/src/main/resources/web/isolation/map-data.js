@@ -1,11 +1,12 @@
 // Isolation's devices and paths, in the map's terms.
 
-/** @import { Device, Scene } from "../map/drawing.js" */
-/** @import { Binding, Decision, Policy } from "./api.js" */
+/** @import { Device, Load, Scene } from "../map/drawing.js" */
+/** @import { Binding, Decision, Link, Policy } from "./api.js" */
+import { bitRate } from "../lib/format.js";
 import { link } from "../lib/page.js";
 import { allRows } from "../lib/rest.js";
 import { loadTopology, portName, splitAttachment } from "../map/topology.js";
-import { bindings, loadPolicy, quarantines } from "./api.js";
+import { bindings, links, loadPolicy, quarantines } from "./api.js";
 
 const BY_PORT = new Intl.Collator("en", { numeric: true });
 
@@ -21,10 +22,11 @@ export function sceneLoader() {
   return async (chosen) => {
     names ??= namesOfAddresses((await loadPolicy()).policy);
     const known = names;
-    const [topology, bound, held] = await Promise.all([
+    const [topology, bound, held, measured] = await Promise.all([
       loadTopology(),
       allRows(bindings),
       allRows(quarantines),
+      allRows(links),
     ]);
     bound.sort((a, b) => BY_PORT.compare(`${a.attachment} ${a.mac}`, `${b.attachment} ${b.mac}`));
     const heldMacs = new Set(held.map(({ mac }) => mac));
@@ -68,8 +70,41 @@ export function sceneLoader() {
         ...stops(chosen),
         end(last.switch, last.out, chosen.destination),
       ];
-    return { topology, devices, path, devicesLink: (id) => link("devices", { q: `${id}/` }) };
+    return {
+      topology,
+      devices,
+      path,
+      loads: loadsOf(measured),
+      devicesLink: (id) => link("devices", { q: `${id}/` }),
+    };
   };
+}
+
+/**
+ * The map has one line between two switches. It shows their busiest direction, or that a link is drained.
+ * @param {Link[]} measured
+ * @returns {Load[]}
+ */
+function loadsOf(measured) {
+  /** @param {Link} one */
+  const rank = ({ state, kbps, speedKbps }) =>
+    state.startsWith("drain") ? Infinity : (kbps ?? 0) / speedKbps;
+  return measured
+    .filter(({ state, kbps }) => kbps !== null || state.startsWith("drain"))
+    .sort((a, b) => rank(b) - rank(a))
+    .map((one) => {
+      const [load, forecast] = [one.kbps, one.forecastKbps].map((kbps) =>
+        Math.round((100 * (kbps ?? 0)) / one.speedKbps),
+      );
+      return {
+        ends: [one.port, one.peer].map((port) => splitAttachment(port).id),
+        share: load / 100,
+        label: one.state === "up" ? `${load}%` : one.state,
+        detail: one.state === "up" ? `next ${forecast}%` : `${load}%`,
+        tooltip: `${portName(one.port)} sends ${bitRate(one.kbps ?? 0)} of ${bitRate(one.speedKbps)}`,
+        href: link("routing", { port: one.port }),
+      };
+    });
 }
 
 /** @param {Policy} policy */

@@ -109,6 +109,8 @@ function describe(connection) {
     code(endpoint(connection.destination, connection.port)),
     " ",
     basisBadge(connection),
+    h("br"),
+    h("small", {}, `Why this path: ${connection.pathReason}.`),
   ];
 }
 

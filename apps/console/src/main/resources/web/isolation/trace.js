@@ -59,7 +59,7 @@ export const tracePage = {
       return [
         verdict(trace, helpdesk),
         trace.warnings.map((warning) => notice("warn", "QoS may not hold", warning)),
-        map && card(`Path: ${pathText(trace)}`, map),
+        map && card(`Path: ${pathText(trace)}`, h("small", {}, `Why: ${trace.pathReason}.`), map),
         trace.rules.length > 0 && card("Rules it would get", table(RULE_COLUMNS, trace.rules)),
       ];
     });

@@ -72,3 +72,13 @@ export function byteSize(bytes) {
   const power = Math.min(Math.floor(Math.log10(Math.max(bytes, 1)) / 3), units.length - 1);
   return `${Number((bytes / 1000 ** power).toPrecision(3))} ${units[power]}`;
 }
+
+/**
+ * As in "9.57 Mbit/s".
+ * @param {number} kbps
+ */
+export function bitRate(kbps) {
+  return byteSize(1000 * kbps)
+    .replace("B", "bit/s")
+    .replace(" ", "\u00a0");
+}

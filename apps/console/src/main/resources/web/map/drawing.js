@@ -18,9 +18,19 @@ import { freeArc, placeSwitches } from "./layout.js";
  */
 
 /**
+ * @typedef {object} Load
+ * @property {string[]} ends The ids of the link's two switches.
+ * @property {number} share
+ * @property {string} label
+ * @property {string} detail
+ * @property {string} tooltip
+ * @property {string} href
+ */
+/**
  * @typedef {object} Scene
  * @property {Topology} topology
  * @property {Device[]} [devices]
+ * @property {Load[]} [loads] The first for each link is shown.
  * @property {string[]} [path] The devices' keys and the switches' ids that it passes, in order.
  * @property {(id: string) => string} [devicesLink] Where a switch's devices are listed.
  */
@@ -38,7 +48,7 @@ let cached = { shape: "", places: /** @type {Map<string, Point>} */ (new Map()) 
  * @param {Scene} scene
  * @param {boolean} upright Whether to turn the map for a narrow screen.
  */
-export function draw({ topology, devices = [], path, devicesLink }, upright) {
+export function draw({ topology, devices = [], loads = [], path, devicesLink }, upright) {
   const detailed = topology.switches.length <= MAX_DETAILED_SWITCHES;
   const style = detailed ? DETAILED : COMPACT;
   const places = placesOf(topology, style);
@@ -77,14 +87,17 @@ export function draw({ topology, devices = [], path, devicesLink }, upright) {
     .flatMap((stop) => spots.get(stop) ?? (places.has(stop) ? at(stop) : []))
     .map(({ x, y }) => `${x},${y}`)
     .join(" ");
+  /** @param {Link} link */
+  const loadOf = ({ a, b }) => loads.find(({ ends }) => ends.includes(a) && ends.includes(b));
   const layers = [
-    topology.links.map((link) => linkShape(link, at(link.a), at(link.b))),
+    topology.links.map((link) => linkShape(link, at(link.a), at(link.b), loadOf(link))),
     groups.map(({ cables }) => cables),
     // The path passes over a switch that it does not visit, and under those that it does.
     groups.map(({ box, onPath }) => !onPath && box),
     path && ["route", "flow"].map((name) => svg("polyline", { class: name, points })),
     groups.map(({ box, onPath }) => onPath && box),
     groups.map(({ shapes }) => shapes),
+    topology.links.map((link) => loadShape(loadOf(link), at(link.a), at(link.b), detailed)),
   ];
   const centres = topology.switches.map(({ id }) => at(id));
   const margin = upright && detailed ? { x: 150, y: 135 } : style.margin;
@@ -192,11 +205,39 @@ function labelPlace({ x, y }, angle, upright) {
  * @param {Link} link
  * @param {Point} from
  * @param {Point} to
+ * @param {Load | undefined} load
  */
-function linkShape({ up }, from, to) {
-  const shape = line(from, to, classes("link", !up && "down"));
-  shape.append(svg("title", {}, up ? "Link" : "Link down"));
+function linkShape({ up }, from, to, load) {
+  const share = load?.share ?? 0;
+  const shape = line(
+    from,
+    to,
+    classes("link", !up && "down", share >= 0.3 && "busy", share >= 0.8 && "full"),
+  );
+  shape.append(svg("title", {}, load?.tooltip ?? (up ? "Link" : "Link down")));
   return shape;
+}
+
+/**
+ * @param {Load | undefined} load
+ * @param {Point} from
+ * @param {Point} to
+ * @param {boolean} always A large map has room only for the loads that matter.
+ */
+function loadShape(load, from, to, always) {
+  const [x, y] = [(from.x + to.x) / 2, (from.y + to.y) / 2];
+  return (
+    load &&
+    (always || load.label !== "0%") &&
+    svg(
+      "a",
+      { key: load.ends.toSorted().join(), href: load.href, class: "load" },
+      svg("title", {}, load.tooltip),
+      svg("rect", { x: x - 34, y: y - 16, width: 68, height: 32, rx: 8 }),
+      svg("text", { x, y: y - 6 }, load.label),
+      svg("text", { x, y: y + 8, class: "detail" }, load.detail),
+    )
+  );
 }
 
 /**

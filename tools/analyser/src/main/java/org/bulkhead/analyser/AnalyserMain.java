@@ -4,6 +4,8 @@ import org.bulkhead.analyser.botdetect.BotdetectCommand;
 import org.bulkhead.analyser.dosguard.DosguardCommand;
 import org.bulkhead.analyser.fwoffload.FwoffloadCommand;
 import org.bulkhead.analyser.isolation.IsolationCommand;
+import org.bulkhead.analyser.routing.RoutingCommand;
+import org.bulkhead.analyser.sizing.SizingCommand;
 import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.SafeText;
 import picocli.CommandLine;
@@ -12,7 +14,14 @@ import picocli.CommandLine;
 @CommandLine.Command(
         name = "bulkhead",
         description = "Runs the apps' decisions on recorded traffic or on a model, with no controller.",
-        subcommands = {BotdetectCommand.class, DosguardCommand.class, FwoffloadCommand.class, IsolationCommand.class})
+        subcommands = {
+            BotdetectCommand.class,
+            DosguardCommand.class,
+            FwoffloadCommand.class,
+            IsolationCommand.class,
+            RoutingCommand.class,
+            SizingCommand.class
+        })
 public final class AnalyserMain {
     private static final int FAILED = 1;
 
@@ -22,6 +31,11 @@ public final class AnalyserMain {
             scope = CommandLine.ScopeType.INHERIT,
             description = "Show this help.")
     private boolean help;
+
+    static {
+        // ojAlgo would print a notice about the hardware, into the JSON.
+        System.setProperty("shut.up.ojAlgo", "true");
+    }
 
     private AnalyserMain() {}
 

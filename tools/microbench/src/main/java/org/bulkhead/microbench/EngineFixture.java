@@ -117,7 +117,7 @@ final class EngineFixture implements EngineOutput {
         engine.onExtensions(IntStream.rangeClosed(0, SPINE)
                 .mapToObj(device -> port(device, 0).deviceId())
                 .collect(Collectors.toMap(device -> device, any -> new PlainExtensions())));
-        engine.recovery.recover(List.of(), NOW);
+        engine.recover(List.of(), NOW);
         settle();
         tick();
         reconcile();

@@ -27,7 +27,9 @@ final class InMemoryRepositories {
                 by(each -> each.connection),
                 by(each -> each.key()),
                 by(each -> each.key()),
-                by(each -> each));
+                by(each -> each),
+                by(each -> each.port),
+                by(each -> each.demand));
     }
 
     private static <T> Repository<T> by(Function<T, Object> key) {

@@ -1,12 +1,16 @@
 package org.bulkhead.southbound.api;
 
+import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import lombok.EqualsAndHashCode;
 import org.onosproject.net.PortNumber;
 
 /** An OpenFlow action that can change where a packet goes. */
+@EqualsAndHashCode
 public final class FlowAction {
     /** In the order in which an action set is executed. */
     public enum Type {
@@ -94,5 +98,13 @@ public final class FlowAction {
         }
         set.sort(Comparator.comparing(action -> action.type));
         return set;
+    }
+
+    /** The ids of the groups that these actions use. */
+    public static List<Integer> groupsIn(Iterable<FlowAction> actions) {
+        return Streams.stream(actions)
+                .filter(action -> action.type == Type.GROUP)
+                .map(action -> action.group)
+                .collect(Collectors.toList());
     }
 }

@@ -16,7 +16,7 @@ interface OpenFlowChannels {
     /** Sends nothing to a switch that is away. */
     void send(Dpid dpid, Function<OFFactory, OFMessage> message);
 
-    /** Tells at least of errors, flow statistics, groups and removed rules, until the result is closed. */
+    /** Tells at least of errors, statistics, groups and removed rules, until the result is closed. */
     AutoCloseable listen(OpenFlowEventListener listener);
 
     /** To the switches that this node is the master of. */

@@ -1,5 +1,6 @@
 package org.bulkhead.southbound.openflow;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -20,16 +21,20 @@ import org.bulkhead.southbound.api.FlowStats;
 import org.bulkhead.southbound.api.SwitchListener;
 import org.bulkhead.southbound.api.SwitchTables;
 import org.onosproject.net.DeviceId;
+import org.onosproject.net.PortNumber;
 import org.onosproject.openflow.controller.Dpid;
 import org.projectfloodlight.openflow.protocol.OFFactory;
 import org.projectfloodlight.openflow.protocol.OFFlowModFailedCode;
 import org.projectfloodlight.openflow.protocol.OFFlowRemoved;
 import org.projectfloodlight.openflow.protocol.OFFlowStatsReply;
 import org.projectfloodlight.openflow.protocol.OFGroupDescStatsReply;
+import org.projectfloodlight.openflow.protocol.OFGroupStatsReply;
 import org.projectfloodlight.openflow.protocol.OFMessage;
+import org.projectfloodlight.openflow.protocol.OFPortStatsReply;
 import org.projectfloodlight.openflow.protocol.OFType;
 import org.projectfloodlight.openflow.protocol.OFVersion;
 import org.projectfloodlight.openflow.protocol.errormsg.OFFlowModFailedErrorMsg;
+import org.projectfloodlight.openflow.types.OFGroup;
 import org.projectfloodlight.openflow.types.OFPort;
 import org.projectfloodlight.openflow.types.TableId;
 
@@ -70,6 +75,37 @@ final class OpenFlowTables implements SwitchTables {
         return read(device, OpenFlowTables::groupRequest, OFGroupDescStatsReply.class)
                 .thenApply(reply -> reply.getEntries().stream()
                         .collect(Collectors.toMap(group -> group.getGroup().getGroupNumber(), FlowDecoder::read)));
+    }
+
+    @Override
+    public CompletableFuture<Map<Integer, List<Long>>> readBucketBytes(DeviceId device) {
+        return read(
+                        device,
+                        factory -> factory.buildGroupStatsRequest()
+                                .setXid(GroupRequestIds.next())
+                                .setGroup(OFGroup.ALL)
+                                .build(),
+                        OFGroupStatsReply.class)
+                .thenApply(reply -> reply.getEntries().stream()
+                        .collect(Collectors.toMap(
+                                group -> group.getGroup().getGroupNumber(),
+                                group -> Lists.transform(
+                                        group.getBucketStats(),
+                                        bucket -> bucket.getByteCount().getValue()))));
+    }
+
+    @Override
+    public CompletableFuture<Map<PortNumber, Long>> readSentBytes(DeviceId device) {
+        return read(
+                        device,
+                        factory -> factory.buildPortStatsRequest()
+                                .setPortNo(OFPort.ANY)
+                                .build(),
+                        OFPortStatsReply.class)
+                .thenApply(reply -> reply.getEntries().stream()
+                        .collect(Collectors.toMap(
+                                port -> PortNumber.portNumber(port.getPortNo().getPortNumber()),
+                                port -> port.getTxBytes().getValue())));
     }
 
     @Override

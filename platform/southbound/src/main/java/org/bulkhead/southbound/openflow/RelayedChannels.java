@@ -25,7 +25,9 @@ import org.projectfloodlight.openflow.protocol.OFFactory;
 import org.projectfloodlight.openflow.protocol.OFFlowRemoved;
 import org.projectfloodlight.openflow.protocol.OFFlowStatsReply;
 import org.projectfloodlight.openflow.protocol.OFGroupDescStatsReply;
+import org.projectfloodlight.openflow.protocol.OFGroupStatsReply;
 import org.projectfloodlight.openflow.protocol.OFMessage;
+import org.projectfloodlight.openflow.protocol.OFPortStatsReply;
 
 /** The leader's channels. ONOS lets only a switch's master speak to it, so the masters pass messages on both ways. */
 final class RelayedChannels implements OpenFlowChannels, ThreadOwner {
@@ -97,6 +99,8 @@ final class RelayedChannels implements OpenFlowChannels, ThreadOwner {
             dispatch(dpid, message);
         } else if (message instanceof OFFlowStatsReply
                 || message instanceof OFGroupDescStatsReply
+                || message instanceof OFGroupStatsReply
+                || message instanceof OFPortStatsReply
                 || message instanceof OFFlowRemoved
                 || message instanceof OFErrorMsg) {
             uplink.offer(List.of(dpid, message.getType()), MessageCodec.write(dpid, message));

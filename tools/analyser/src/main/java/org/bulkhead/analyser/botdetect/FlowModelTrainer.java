@@ -6,6 +6,7 @@ import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.bulkhead.botdetect.api.FlowModel;
+import org.bulkhead.isolation.forecast.DenseNetworks;
 import org.bulkhead.net.api.FlowRecord;
 import org.ojalgo.ann.ArtificialNeuralNetwork;
 import org.ojalgo.ann.ArtificialNeuralNetwork.Activator;
@@ -40,15 +41,11 @@ final class FlowModelTrainer {
     }
 
     FlowModel train() {
-        // ojAlgo would print a notice about the hardware, into the JSON.
-        System.setProperty("shut.up.ojAlgo", "true");
         ArtificialNeuralNetwork network = ArtificialNeuralNetwork.builder(FlowModel.FEATURES)
                 .layer(UNITS, Activator.RELU)
                 .layer(1, Activator.SIGMOID)
                 .get();
-        NetworkTrainer trainer = network.newTrainer().rate(RATE);
-        seed(trainer, 0, FlowModel.FEATURES, UNITS);
-        seed(trainer, 1, UNITS, 1);
+        NetworkTrainer trainer = DenseNetworks.seededTrainer(network, random).rate(RATE);
         // The classes take turns, so that the larger does not drown the other.
         for (int step = 0; step < STEPS; step++) {
             List<double[]> examples = (step % 2 == 0 ? benign : bots).kept;
@@ -63,15 +60,6 @@ final class FlowModelTrainer {
                 .collect(Collectors.toList());
         model.output = weights(network, 1, UNITS, 0);
         return model;
-    }
-
-    private void seed(NetworkTrainer trainer, int layer, int inputs, int outputs) {
-        for (int output = 0; output < outputs; output++) {
-            trainer.bias(layer, output, 0);
-            for (int input = 0; input < inputs; input++) {
-                trainer.weight(layer, input, output, random.nextGaussian() * Math.sqrt(2.0 / inputs));
-            }
-        }
     }
 
     private static double[] weights(ArtificialNeuralNetwork network, int layer, int inputs, int output) {

@@ -20,6 +20,20 @@ public final class IsolationSettings {
         }
     }
 
+    public enum RoutingMode {
+        /** By the model that has lately been the best for each link. */
+        FORECAST,
+        /** By a plain moving average. */
+        EWMA,
+        /** Shortest paths, whatever their load. */
+        STATIC;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
     public final int idleSeconds;
     public final int connectionQuota;
     /** 0 when unknown. */
@@ -34,6 +48,11 @@ public final class IsolationSettings {
     public final PipelineType pipeline;
     /** For each switch. */
     public final int copiesPerSecond;
+
+    public final RoutingMode routing;
+    public final int snapshotSeconds;
+    /** The load from which a link counts as busy. */
+    public final int balanceFromKbps;
 
     public final boolean keepFlowsWhenStopped;
     public final boolean tuneOnos;
@@ -52,6 +71,11 @@ public final class IsolationSettings {
                 .optional(name -> name.oneOf(PipelineType.class))
                 .orElse(PipelineType.CONNTRACK);
         copiesPerSecond = input.integerOr("copiesPerSecond", 5_000, 1, 1_000_000);
+        routing = input.field("routing")
+                .optional(name -> name.oneOf(RoutingMode.class))
+                .orElse(RoutingMode.FORECAST);
+        snapshotSeconds = input.integerOr("snapshotSeconds", 5, 2, 60);
+        balanceFromKbps = input.integerOr("balanceFromKbps", 5_000, 1, Integer.MAX_VALUE);
         keepFlowsWhenStopped =
                 input.field("keepFlowsWhenStopped").optional(UserInput::bool).orElse(false);
         tuneOnos = input.field("tuneOnos").optional(UserInput::bool).orElse(true);

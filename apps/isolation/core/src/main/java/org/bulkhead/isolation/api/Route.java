@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.onlab.packet.VlanId;
+import org.onosproject.net.ConnectPoint;
 
 /** The two ends of a connection and the path between them. */
 public final class Route {
@@ -18,13 +19,30 @@ public final class Route {
 
     /** The parts before and after a router. Empty without one. */
     private final List<Route> legs;
+    /** Why it was chosen. */
+    public final String reason;
+    /** The other routes that the first switch's hash can pick for a tracked connection. */
+    public final List<Route> others;
 
     public Route(Station from, Station to, List<Hop> hops) {
         this(from, to, hops, Optional.empty(), List.of());
     }
 
     private Route(Station from, Station to, List<Hop> hops, Optional<Firewall> firewall, List<Route> legs) {
+        this(from, to, hops, firewall, legs, "a shortest path", List.of());
+    }
+
+    private Route(
+            Station from,
+            Station to,
+            List<Hop> hops,
+            Optional<Firewall> firewall,
+            List<Route> legs,
+            String reason,
+            List<Route> others) {
         this.legs = legs;
+        this.reason = reason;
+        this.others = List.copyOf(others);
         this.from = from;
         this.to = to;
         this.hops = List.copyOf(hops);
@@ -50,6 +68,15 @@ public final class Route {
     /** The parts between which there is a router, or else this route alone. */
     public List<Route> legs() {
         return legs.isEmpty() ? List.of(this) : legs;
+    }
+
+    public Route explained(String why, List<Route> alternatives) {
+        return new Route(from, to, hops, firewall, legs, why, alternatives);
+    }
+
+    /** The ports by which it leaves all its switches but the last. */
+    public List<ConnectPoint> trunks() {
+        return List.copyOf(Lists.transform(hops.subList(0, hops.size() - 1), hop -> hop.out));
     }
 
     public Route legAt(int hop) {

@@ -9,6 +9,7 @@ import org.apache.karaf.shell.api.action.Option;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.bulkhead.isolation.api.IsolationService;
 import org.bulkhead.isolation.web.IsolationRequests;
+import org.bulkhead.isolation.web.RouteView;
 import org.bulkhead.isolation.web.TraceView;
 import org.bulkhead.northbound.api.ShellCommand;
 import org.bulkhead.northbound.api.TextTable;
@@ -49,7 +50,12 @@ public final class TraceCommand extends ShellCommand {
         trace.warnings.forEach(warning -> lines.add("warning: " + warning));
         if (!trace.route.path.isEmpty()) {
             lines.add("");
+            trace.route.pathReason.ifPresent(reason -> lines.add("path: " + reason));
             lines.addAll(TextTable.of(trace.route.path, List.of("switch", "in", "out")));
+            for (List<RouteView.HopView> other : trace.route.otherPaths) {
+                lines.addAll(List.of("", "or, by the first switch's hash:"));
+                lines.addAll(TextTable.of(other, List.of("switch", "in", "out")));
+            }
             lines.add("");
             lines.addAll(TextTable.of(trace.rules, List.of("switch", "table", "priority", "match", "actions")));
         }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.bulkhead.isolation.api.Bypass;
 import org.bulkhead.isolation.api.Decision;
@@ -16,6 +17,7 @@ import org.bulkhead.isolation.pipeline.PathFlows;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.net.api.Frame;
 import org.bulkhead.southbound.api.DesiredFlows;
+import org.bulkhead.southbound.api.FlowReconciler;
 import org.onosproject.net.ConnectPoint;
 
 /** A connection that isolation has let begin, or all those that share rules for any client port. */
@@ -73,6 +75,10 @@ public final class ConnectionEntry {
     DesiredFlows desired;
     /** Null unless it has detours. */
     DesiredFlows detourFlows;
+    /** While it changes routes: the flows that only its next one has, and then those that only its last one had. */
+    DesiredFlows movingFlows;
+    /** While it is recovered: the ports by which an earlier run's flows took its client's packets. */
+    Set<ConnectPoint> earlierInputs;
     /** Of the rules that the client's packets and the service's meet first. */
     long forwardCookie;
 
@@ -140,5 +146,12 @@ public final class ConnectionEntry {
                 started,
                 lastActive,
                 forwardPackets + reversePackets);
+    }
+
+    void stopMoving(FlowReconciler reconciler) {
+        if (movingFlows != null) {
+            reconciler.withdraw(movingFlows);
+            movingFlows = null;
+        }
     }
 }

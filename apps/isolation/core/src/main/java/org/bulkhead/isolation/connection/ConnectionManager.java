@@ -188,6 +188,7 @@ public final class ConnectionManager {
             entry.trackedSince = 0; // The tracker misses its packets from now on.
             table.activate(entry);
         }
+        entry.stopMoving(reconciler);
         PathFlows flows = detours.install(entry, plan.flows, now);
         if (flows.route.firewall.isPresent()) {
             entry.firewall = flows.route.firewall;
@@ -302,6 +303,7 @@ public final class ConnectionManager {
             idleDetector.unwatch(entry);
             reconciler.withdraw(entry.desired);
             detours.withdraw(entry);
+            entry.stopMoving(reconciler);
             neighbours.release(entry.neighbours);
             entry.neighbours = List.of();
             entry.flows = null;

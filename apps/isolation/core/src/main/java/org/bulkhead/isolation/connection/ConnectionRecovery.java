@@ -3,6 +3,7 @@ package org.bulkhead.isolation.connection;
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.SetMultimap;
 import java.util.Collection;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
@@ -15,9 +16,12 @@ import org.bulkhead.isolation.routing.Topology;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.net.api.Protocol;
 import org.bulkhead.southbound.api.FlowPriority;
+import org.bulkhead.southbound.api.HeaderField;
 import org.bulkhead.southbound.api.InstalledFlow;
 import org.onlab.packet.IpAddress;
+import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.DeviceId;
+import org.onosproject.net.PortNumber;
 
 /** Takes over the flows that an earlier run or leader left in the switches, and its connections with them. Each is evaluated as if it were new. */
 @RequiredArgsConstructor
@@ -64,15 +68,25 @@ public final class ConnectionRecovery {
     /** Takes the app's flows on all switches. Whatever is not desired afterwards may be removed. */
     public void recover(Collection<InstalledFlow> flows, long now) {
         // Most connections come in both directions. One that a grant or rule allows goes before one of audit mode.
-        Set<FiveTuple> directions = flows.stream()
-                .flatMap(flow -> pipeline.connectionOf(flow).stream())
-                .collect(Collectors.toSet());
+        SetMultimap<FiveTuple, ConnectPoint> inputs = HashMultimap.create();
+        flows.forEach(flow -> pipeline.connectionOf(flow)
+                .ifPresent(direction -> inputs.put(
+                        direction,
+                        new ConnectPoint(
+                                flow.device,
+                                PortNumber.portNumber(flow.match
+                                        .get(HeaderField.IN_PORT)
+                                        .value
+                                        .longValue())))));
         Set<FiveTuple> withDetours = flows.stream()
                 .filter(InstalledFlow::usesGroups)
                 .flatMap(flow -> pipeline.connectionOf(flow).stream())
                 .collect(Collectors.toSet());
-        directions.forEach(direction -> take(direction, true, withDetours.contains(direction), now));
-        directions.forEach(direction -> take(direction, false, withDetours.contains(direction), now));
+        for (boolean onlyIfDecided : List.of(true, false)) {
+            inputs.keySet()
+                    .forEach(direction -> take(
+                            direction, inputs.get(direction), onlyIfDecided, withDetours.contains(direction), now));
+        }
         SetMultimap<DeviceId, Long> cookies = HashMultimap.create();
         flows.forEach(flow -> cookies.put(flow.device, flow.cookie));
         preinstalled.adopt(cookies, now);
@@ -80,7 +94,8 @@ public final class ConnectionRecovery {
         connectionManager.reconsider(table.active(), now);
     }
 
-    private void take(FiveTuple connection, boolean onlyIfDecided, boolean longLived, long now) {
+    private void take(
+            FiveTuple connection, Set<ConnectPoint> inputs, boolean onlyIfDecided, boolean longLived, long now) {
         if (table.covering(connection).isPresent()
                 || connection.protocol != Protocol.ICMP
                         && table.covering(connection.reverse()).isPresent()) {
@@ -94,7 +109,9 @@ public final class ConnectionRecovery {
                     // Rules for any client port say nothing of the ports in use, if the service no longer has such
                     // rules.
                     if (connection.sourcePort != FiveTuple.ANY_PORT || entry.pathType.coversAnyPort()) {
+                        entry.earlierInputs = inputs;
                         connectionManager.resume(entry, permit, now);
+                        entry.earlierInputs = null;
                     }
                 });
     }

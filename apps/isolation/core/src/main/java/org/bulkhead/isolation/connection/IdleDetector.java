@@ -56,6 +56,10 @@ public final class IdleDetector {
         byIngressCookie.remove(entry.reverseCookie, entry);
     }
 
+    Optional<ConnectionEntry> enteringBy(long cookie) {
+        return Optional.ofNullable(byIngressCookie.get(cookie));
+    }
+
     /** Takes a rule's counter, and gives the connection whose packets meet that rule first. */
     Optional<ConnectionEntry> read(FlowStats report, long now) {
         ConnectionEntry entry = byIngressCookie.get(report.cookie);

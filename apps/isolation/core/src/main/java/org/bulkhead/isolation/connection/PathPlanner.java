@@ -14,10 +14,12 @@ import org.bulkhead.isolation.context.EngineContext;
 import org.bulkhead.isolation.identity.BindingTable;
 import org.bulkhead.isolation.pipeline.PathFlows;
 import org.bulkhead.isolation.pipeline.Pipeline;
+import org.bulkhead.isolation.pipeline.QosMarking;
 import org.bulkhead.isolation.pipeline.QosPlanner;
 import org.bulkhead.isolation.routing.FirewallTable;
 import org.bulkhead.isolation.routing.Legs;
 import org.bulkhead.isolation.routing.RouteSelector;
+import org.bulkhead.isolation.routing.SplitTable;
 import org.bulkhead.isolation.routing.Topology;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.southbound.api.FlowReconciler;
@@ -36,6 +38,7 @@ public final class PathPlanner {
     private final ConnectionTable table;
     private final FlowReconciler reconciler;
     private final RouteSelector selector;
+    private final SplitTable splits;
     private final QosPlanner qos;
     private final Pipeline pipeline;
 
@@ -85,6 +88,17 @@ public final class PathPlanner {
     }
 
     public PathPlan plan(ConnectionEntry entry, Permit permit, long now) {
+        boolean stays =
+                !entry.isDormant() && isRouteIntact(entry) && permit.gateways.equals(entry.flows.route.gateways());
+        return plan(entry, permit, stays, now);
+    }
+
+    /** Whether its route may follow the load. A firewall's traffic and a QoS class keep to their shortest paths. */
+    static boolean mayBeSpread(ConnectionEntry entry, QosMarking marking) {
+        return entry.pathType == PathType.EXACT && !marking.hasClass();
+    }
+
+    PathPlan plan(ConnectionEntry entry, Permit permit, boolean keepsRoute, long now) {
         Station from = permit.client.station;
         Station to = permit.server.station;
         Optional<Route> route;
@@ -92,7 +106,7 @@ public final class PathPlanner {
             return PathPlan.obstructed(
                     permit, "the router between the two networks has not been heard, or is in quarantine");
         }
-        if (!entry.isDormant() && isRouteIntact(entry) && permit.gateways.equals(entry.flows.route.gateways())) {
+        if (keepsRoute) {
             route = Optional.of(entry.flows.route);
         } else if (entry.pathType == PathType.STEERED) {
             Optional<Firewall> firewall = firewalls.of(entry.connection.source);
@@ -103,7 +117,15 @@ public final class PathPlanner {
         } else {
             // Where it can, a bypass shares the links of the steered path, so that no packet is caught in between.
             FiveTuple key = entry.pathType == PathType.BYPASS ? entry.connection.fromAnyPort() : entry.connection;
-            route = Legs.join(from, permit.gateways, to, (one, other) -> selector.choose(topology, one, other, key));
+            boolean spread = mayBeSpread(entry, qos.markingFor(context.policy(), permit));
+            route = Legs.join(
+                    from,
+                    permit.gateways,
+                    to,
+                    (one, other) -> Optional.ofNullable(entry.earlierInputs)
+                            .flatMap(inputs -> topology.enteringBy(one, other, inputs))
+                            .or(() -> spread ? splits.choose(one, other, key) : Optional.empty())
+                            .or(() -> selector.choose(topology, one, other, key)));
         }
         return route.map(found -> along(found, entry, permit, now))
                 .orElseGet(() -> PathPlan.obstructed(permit, "no path leads from " + from.port + " to " + to.port));
@@ -116,7 +138,7 @@ public final class PathPlanner {
                         .map(after -> Route.through(before, firewall, after)));
     }
 
-    private PathPlan along(Route route, ConnectionEntry entry, Permit permit, long now) {
+    PathPlan along(Route route, ConnectionEntry entry, Permit permit, long now) {
         PathFlows flows =
                 pipeline.flowsFor(permit, entry.pathType, route, qos.markingFor(context.policy(), permit), now);
         List<FlowRule> rules = flows.rules();

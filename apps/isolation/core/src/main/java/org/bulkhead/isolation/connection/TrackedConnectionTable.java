@@ -17,7 +17,7 @@ import org.bulkhead.isolation.api.Station;
 import org.bulkhead.isolation.context.EngineContext;
 import org.bulkhead.isolation.flows.TrackedPermit;
 import org.bulkhead.isolation.flows.TrackedPermits;
-import org.bulkhead.isolation.pipeline.LabelPath;
+import org.bulkhead.isolation.routing.Labels;
 import org.bulkhead.isolation.routing.Topology;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.net.api.Frame;
@@ -73,7 +73,7 @@ public final class TrackedConnectionTable {
 
     /** Delivers a packet that its first switch has passed under a permit, and that missed a flow later, as in a reroute. */
     public boolean relay(ConnectPoint port, Frame frame) {
-        if (!LabelPath.isLabel(frame.destinationMac()) || !topology.isTrusted(port)) {
+        if (!Labels.isLabel(frame.destinationMac()) || !topology.isTrusted(port)) {
             return false;
         }
         FiveTuple packet = frame.connection();
@@ -216,7 +216,7 @@ public final class TrackedConnectionTable {
         return context.settings().idleSeconds * 1000L;
     }
 
-    private static final class Tracked {
+    private final class Tracked {
         final ConnectionEntry entry;
         TrackedPermit permit;
         int copies;
@@ -232,7 +232,7 @@ public final class TrackedConnectionTable {
                     PathType.TRACKED,
                     entry.client,
                     permit.permit.decision,
-                    permit.route,
+                    permits.routeInUse(permit),
                     entry.started,
                     entry.lastActive,
                     0);

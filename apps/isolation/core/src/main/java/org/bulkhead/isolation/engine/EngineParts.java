@@ -16,6 +16,8 @@ import org.bulkhead.isolation.access.StandingRuleDevices;
 import org.bulkhead.isolation.connection.BypassManager;
 import org.bulkhead.isolation.connection.ConnectionDetours;
 import org.bulkhead.isolation.connection.ConnectionManager;
+import org.bulkhead.isolation.connection.ConnectionMover;
+import org.bulkhead.isolation.connection.ConnectionRates;
 import org.bulkhead.isolation.connection.ConnectionRecovery;
 import org.bulkhead.isolation.connection.ConnectionTable;
 import org.bulkhead.isolation.connection.IdleDetector;
@@ -47,7 +49,9 @@ import org.bulkhead.isolation.packet.RouterDiscoveryRelay;
 import org.bulkhead.isolation.pipeline.Pipeline;
 import org.bulkhead.isolation.pipeline.QosPlanner;
 import org.bulkhead.isolation.routing.FirewallTable;
+import org.bulkhead.isolation.routing.LinkSettings;
 import org.bulkhead.isolation.routing.RouteSelector;
+import org.bulkhead.isolation.routing.SplitTable;
 import org.bulkhead.isolation.routing.Topology;
 import org.bulkhead.isolation.routing.TrunkAdmission;
 import org.bulkhead.isolation.verify.DeliveryChecker;
@@ -90,6 +94,10 @@ final class EngineParts {
     final TrackedConnectionTable tracked;
     final ConnectionHelpers helpers;
     final FrameRelay relay;
+    final LinkSettings linkSettings;
+    final ConnectionRates rates;
+    final ConnectionMover mover;
+    final EngineRouting routing;
 
     EngineParts(
             EngineContext context,
@@ -103,6 +111,8 @@ final class EngineParts {
         this.reconciler = reconciler;
         bindings = new BindingTable(context, stored.bindings, this::bindingChanged, now);
         links = new TrunkAdmission(context, topology, bindings::hasAddressesOn, stored.trunks);
+        linkSettings = new LinkSettings(context, topology, stored.linkSettings);
+        SplitTable splits = new SplitTable(topology, stored.splits);
         firewalls = new FirewallTable();
         locator = new HostLocator(context, topology, bindings);
 
@@ -137,14 +147,19 @@ final class EngineParts {
                 reconciler,
                 pipeline.app(),
                 distribution,
-                stored.distributions);
-        planner = new PathPlanner(context, topology, bindings, firewalls, table, reconciler, selector, qos, pipeline);
+                stored.distributions,
+                splits);
+        planner = new PathPlanner(
+                context, topology, bindings, firewalls, table, reconciler, selector, splits, qos, pipeline);
         idleDetector = new IdleDetector(context, table);
         connectionManager = newConnectionManager(pipeline);
         tracked =
                 new TrackedConnectionTable(context, topology, preinstalled.permits, table, planner, connectionManager);
         proactive =
                 new ProactiveInstaller(context, bindings, grants, permits, table, planner, connectionManager, locator);
+        rates = new ConnectionRates(idleDetector);
+        mover = new ConnectionMover(topology, table, planner, connectionManager, reconciler);
+        routing = new EngineRouting(context, topology, linkSettings, splits, preinstalled, rates, mover);
         bypasses = new BypassManager(firewalls, table, planner, connectionManager);
         recovery = new ConnectionRecovery(
                 context, topology, bindings, preinstalled, permits, pipeline, table, planner, connectionManager, now);

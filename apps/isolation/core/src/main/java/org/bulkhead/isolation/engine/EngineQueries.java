@@ -157,7 +157,7 @@ public final class EngineQueries {
                     connection,
                     decision,
                     Optional.empty(),
-                    Optional.of(inPlace.get().route),
+                    Optional.of(trackedPermits.routeInUse(inPlace.get())),
                     trackedPermits.rulesOf(inPlace.get(), now),
                     qos.warnings(policy, inPlace.get().permit, inPlace.get().route));
         }

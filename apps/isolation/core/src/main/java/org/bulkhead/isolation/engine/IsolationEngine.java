@@ -1,5 +1,8 @@
 package org.bulkhead.isolation.engine;
 
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
 import com.google.common.collect.Table;
 import java.util.List;
@@ -16,6 +19,7 @@ import org.bulkhead.isolation.context.EngineContext;
 import org.bulkhead.isolation.pipeline.Pipeline;
 import org.bulkhead.isolation.routing.FailoverGroup;
 import org.bulkhead.isolation.routing.RouteSelector;
+import org.bulkhead.isolation.routing.SelectGroup;
 import org.bulkhead.isolation.verify.DeliveryChecker;
 import org.bulkhead.net.api.Frame;
 import org.bulkhead.net.api.FrameBuilder;
@@ -45,6 +49,7 @@ public final class IsolationEngine {
     public final BypassManager bypasses;
     public final ConnectionRecovery recovery;
     public final DeliveryChecker deliveries;
+    public final EngineRouting routing;
 
     private final EngineParts parts;
     private long nextSweep;
@@ -65,6 +70,7 @@ public final class IsolationEngine {
         bypasses = parts.bypasses;
         recovery = parts.recovery;
         deliveries = parts.deliveries;
+        routing = parts.routing;
         policyApplier.recover(now);
     }
 
@@ -133,11 +139,26 @@ public final class IsolationEngine {
         return parts.preinstalled.detours.wanted();
     }
 
-    /** Takes the flows of an earlier run, before they are recovered. A switch has every group that its flows name. */
-    public void adoptGroups(List<InstalledFlow> flows) {
-        flows.forEach(flow -> flow.applied.stream()
-                .filter(action -> action.type == FlowAction.Type.GROUP)
-                .forEach(action -> onGroup(new FailoverGroup(flow.device, action.group), true)));
+    /** Takes the flows of an earlier run before they are recovered, and the switches' groups. A switch has every group that those name. */
+    public void adoptGroups(List<InstalledFlow> flows, Map<DeviceId, Map<Integer, List<List<FlowAction>>>> groups) {
+        SetMultimap<DeviceId, Integer> named = HashMultimap.create();
+        flows.forEach(flow -> named.putAll(flow.device, FlowAction.groupsIn(flow.applied)));
+        for (Map.Entry<DeviceId, Integer> used : named.entries()) {
+            DeviceId device = used.getKey();
+            List<Integer> failovers = List.of(used.getValue());
+            if (SelectGroup.isOne(used.getValue())) {
+                routing.adopt(device, used.getValue());
+                failovers = FlowAction.groupsIn(Iterables.concat(
+                        groups.getOrDefault(device, Map.of()).getOrDefault(used.getValue(), List.of())));
+            }
+            failovers.forEach(id -> onGroup(new FailoverGroup(device, id), true));
+        }
+    }
+
+    /** Takes over the app's flows on all switches. Whatever is not desired afterwards may be removed. */
+    public void recover(List<InstalledFlow> flows, long now) {
+        recovery.recover(flows, now);
+        parts.dispatcher.onRecovered(now);
     }
 
     public void onGroup(FailoverGroup group, boolean present) {
@@ -175,6 +196,7 @@ public final class IsolationEngine {
 
     public void onPortSpeed(ConnectPoint port, long kbps) {
         parts.qos.setSpeed(port, kbps);
+        parts.linkSettings.setPortSpeed(port, kbps);
     }
 
     /** What has been measured of the switches, and the meter that each has for a class. */
@@ -186,7 +208,7 @@ public final class IsolationEngine {
         }
         parts.qos.setSwitches(profiles, meters);
         parts.connectionManager.reconsider(parts.table.active(), now);
-        parts.preinstalled.onMarkingsChanged();
+        parts.preinstalled.replanPermits();
     }
 
     public void onLink(ConnectPoint from, ConnectPoint to, boolean present, long now) {
@@ -203,6 +225,7 @@ public final class IsolationEngine {
 
     public void onReports(DeviceId device, List<FlowStats> reports, long now) {
         parts.connectionManager.onReports(reports, now);
+        parts.rates.onReports(reports, now);
         parts.preinstalled.onReports(device, reports, now);
     }
 
@@ -213,6 +236,7 @@ public final class IsolationEngine {
         parts.dispatcher.tick(now);
         parts.helpers.tick(now);
         parts.connectionManager.tick(now);
+        parts.mover.tick(now);
         parts.table.expireDormant(now);
         if (parts.preinstalled.tick(now)) {
             parts.connectionManager.reconsider(parts.table.active(), now);

@@ -14,6 +14,8 @@ import org.bulkhead.isolation.context.Repository;
 import org.bulkhead.isolation.multicast.GroupMember;
 import org.bulkhead.isolation.pipeline.FrameClass;
 import org.bulkhead.isolation.routing.AcceptedTrunk;
+import org.bulkhead.isolation.routing.LinkSetting;
+import org.bulkhead.isolation.routing.Split;
 import org.onlab.packet.IpAddress;
 
 /** Everything but the policy that isolation keeps across a restart. */
@@ -37,4 +39,8 @@ public final class Repositories {
     public final Repository<GroupMember> groupMembers;
     /** The streams and floods that have flows. */
     public final Repository<FrameClass> distributions;
+
+    public final Repository<LinkSetting> linkSettings;
+    /** Only their paths. The switches have the buckets. */
+    public final Repository<Split> splits;
 }

@@ -4,6 +4,7 @@ import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.bulkhead.isolation.access.PermitIssuer;
 import org.bulkhead.isolation.access.PolicyEvaluator;
 import org.bulkhead.isolation.api.Grant;
@@ -17,11 +18,13 @@ import org.bulkhead.isolation.pipeline.FrameClass;
 import org.bulkhead.isolation.pipeline.PlannedFlow;
 import org.bulkhead.isolation.pipeline.QosPlanner;
 import org.bulkhead.isolation.routing.Detours;
+import org.bulkhead.isolation.routing.SplitTable;
 import org.bulkhead.isolation.routing.Topology;
 import org.bulkhead.southbound.api.FlowReconciler;
 import org.bulkhead.southbound.api.FlowStats;
 import org.bulkhead.southbound.api.SwitchExtensions;
 import org.onosproject.core.ApplicationId;
+import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.meter.MeterId;
 
@@ -41,7 +44,7 @@ public final class PreinstalledFlows {
     public final Detours detours;
     public final DistributionFlows distributions;
 
-    private final SharedFlowTable flows;
+    private final MakeBeforeBreakTable flows;
     private final TrackingSwitches switches;
     private final LeaseRenewals leases;
     private final QosPlanner qos;
@@ -62,14 +65,26 @@ public final class PreinstalledFlows {
             FlowReconciler reconciler,
             ApplicationId app,
             DistributionFlows.ReceiverFinder receivers,
-            Repository<FrameClass> distributed) {
+            Repository<FrameClass> distributed,
+            SplitTable splits) {
         this.context = context;
-        flows = new SharedFlowTable(app, reconciler, topology);
+        flows = new MakeBeforeBreakTable(app, reconciler, topology);
         switches = new TrackingSwitches(flows);
         detours = new Detours(topology);
         neighbours = new NeighbourPairs(context, topology, detours, bindings, evaluator, flows);
         permits = new TrackedPermits(
-                context, topology, detours, bindings, evaluator, issuer, locator, qos, flows, switches, neighbours);
+                context,
+                topology,
+                detours,
+                splits,
+                bindings,
+                evaluator,
+                issuer,
+                locator,
+                qos,
+                flows,
+                switches,
+                neighbours);
         leases = new LeaseRenewals(context, topology, detours, bindings, evaluator, dhcpServers, flows, neighbours);
         copies = new CopyCounter(PlannedFlow.copyCookie(app));
         distributions = new DistributionFlows(context, topology, flows, receivers, distributed);
@@ -133,7 +148,8 @@ public final class PreinstalledFlows {
         distributions.invalidateAll();
     }
 
-    public void onMarkingsChanged() {
+    /** For a change of the QoS markings, or of the splits. */
+    public void replanPermits() {
         permits.invalidateAll();
     }
 
@@ -145,12 +161,18 @@ public final class PreinstalledFlows {
     /** Returns whether the switches that have their extensions have changed, and markings with them. */
     public boolean tick(long now) {
         flows.retry(now);
+        flows.advance(now);
         boolean changed = adopted && updateSwitches(now);
         update(UPDATES_PER_TICK, now);
         if (adopted) {
             distributions.update(TREES_PER_TICK, now);
         }
         return changed;
+    }
+
+    public boolean takesFramesFrom(ConnectPoint trunk) {
+        return flows.flowsOn(trunk.deviceId()).keySet().stream()
+                .anyMatch(flow -> flow.input().equals(Optional.of(trunk)));
     }
 
     /** Call about once a second. */

@@ -2,8 +2,10 @@ package org.bulkhead.isolation.flows;
 
 import com.google.common.collect.ImmutableSetMultimap;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
+import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -34,7 +36,7 @@ import org.onosproject.net.flow.FlowRule;
  * refuses or loses is sent again. Meanwhile its owners have no ingress flows, so their packets go to the controller.
  */
 @RequiredArgsConstructor
-final class SharedFlowTable {
+class SharedFlowTable {
     private static final long FIRST_RETRY_MILLIS = 1_000;
     private static final long LAST_RETRY_MILLIS = 64_000;
     /** How old a report may be, and how far a timeout may be off. */
@@ -124,6 +126,17 @@ final class SharedFlowTable {
         return Stream.concat(owner.ingress.stream(), owner.rest.stream())
                 .map(entry -> entry.flow.toRule(app, time))
                 .collect(Collectors.toList());
+    }
+
+    /** The flows that an owner has now, without the lists that it shares. */
+    Stream<PlannedFlow> flowsOf(Object key) {
+        return Stream.ofNullable(owners.get(key))
+                .flatMap(owner ->
+                        Streams.stream(owner.entries()).map(entry -> entry.flow.withUntil(entry.owners.get(owner))));
+    }
+
+    Map<PlannedFlow, PlannedFlow> flowsOn(DeviceId device) {
+        return Maps.transformValues(on(device), entry -> entry.flow);
     }
 
     /** Takes all of the app's flows that a switch reports. */

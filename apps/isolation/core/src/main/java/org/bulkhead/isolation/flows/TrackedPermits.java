@@ -38,9 +38,11 @@ import org.bulkhead.isolation.pipeline.QosPlanner;
 import org.bulkhead.isolation.pipeline.conntrack.ConntrackPipeline;
 import org.bulkhead.isolation.pipeline.conntrack.TargetGroup;
 import org.bulkhead.isolation.pipeline.conntrack.TargetGroupIndex;
+import org.bulkhead.isolation.routing.Demand;
 import org.bulkhead.isolation.routing.Detours;
 import org.bulkhead.isolation.routing.LabelRouteSelector;
 import org.bulkhead.isolation.routing.Legs;
+import org.bulkhead.isolation.routing.SplitTable;
 import org.bulkhead.isolation.routing.Topology;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.southbound.api.SwitchExtensions;
@@ -57,6 +59,7 @@ public final class TrackedPermits {
     private final EngineContext context;
     private final Topology topology;
     private final Detours detours;
+    private final SplitTable splits;
     private final BindingTable bindings;
     private final PolicyEvaluator evaluator;
     private final PermitIssuer issuer;
@@ -111,6 +114,17 @@ public final class TrackedPermits {
 
     public List<FlowRule> rulesOf(TrackedPermit tracked, long now) {
         return flows.rules(tracked.key, now);
+    }
+
+    public Route routeInUse(TrackedPermit tracked) {
+        return tracked.mayBeSpread ? splits.inUse(tracked.route) : tracked.route;
+    }
+
+    /** Of the permits whose counters have moved since then. */
+    public Stream<Demand> demandsSince(long time) {
+        return permits.values().stream()
+                .filter(tracked -> tracked.mayBeSpread && lastActive(tracked) >= time)
+                .flatMap(TrackedPermit::demands);
     }
 
     /** When its counter was last seen to move. */
@@ -260,7 +274,7 @@ public final class TrackedPermits {
         QosMarking marking = qos.markingFor(context.policy(), permit);
         flows.set(
                 key,
-                new ConntrackPipeline(trackers()::get, detours)
+                new ConntrackPipeline(trackers()::get, detours, splits)
                         .flowsFor(permit, group, there.get(), back.get(), marking),
                 now);
         // It may be that of another device, from which this one has taken the address over.
@@ -268,7 +282,8 @@ public final class TrackedPermits {
         replaced.ifPresent(old -> byClient.remove(old.permit.client.id, old));
         List<NeighbourPairs.Pair> pairs =
                 neighbours.acquire(permit, replaced.map(old -> old.neighbours).orElse(List.of()));
-        TrackedPermit tracked = new TrackedPermit(key, group, permit, there.get(), back.get(), pairs, now);
+        TrackedPermit tracked =
+                new TrackedPermit(key, group, permit, there.get(), back.get(), !marking.hasClass(), pairs, now);
         permits.put(key, tracked);
         byClient.put(permit.client.id, tracked);
     }

@@ -1,13 +1,11 @@
 package org.bulkhead.isolation.onos;
 
-import com.google.common.collect.Maps;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
+import org.bulkhead.isolation.routing.SelectGroup;
+import org.bulkhead.southbound.api.FlowAction;
 import org.bulkhead.southbound.api.FlowDump;
 import org.bulkhead.southbound.api.FlowStats;
 import org.bulkhead.southbound.api.FlowTableMonitor;
@@ -31,6 +29,10 @@ final class FlowAdoption {
 
     private volatile boolean done;
 
+    boolean isDone() {
+        return done;
+    }
+
     /** Call it several times a second. */
     void finishIfDue() {
         if (!done && loop.call((engine, now) -> engine.recovery.isDue(now))) {
@@ -48,11 +50,7 @@ final class FlowAdoption {
             return;
         }
         reportTrackers.run();
-        Map<DeviceId, CompletableFuture<FlowDump>> replies = Maps.toMap(
-                tables.switches(),
-                device -> tables.readFlows(device).completeOnTimeout(null, READ_SECONDS, TimeUnit.SECONDS));
-        Map<DeviceId, FlowDump> dumps =
-                Maps.filterValues(Maps.transformValues(replies, CompletableFuture::join), Objects::nonNull);
+        Map<DeviceId, FlowDump> dumps = SwitchReplies.collect(tables.switches(), tables::readFlows, READ_SECONDS);
         List<InstalledFlow> own = dumps.values().stream()
                 .flatMap(dump -> dump.flows().stream())
                 .filter(flow -> FlowStats.appOf(flow.cookie) == app.id())
@@ -60,9 +58,17 @@ final class FlowAdoption {
         if (!atOnce && !loop.call((engine, now) -> engine.recovery.isDue(own, now))) {
             return;
         }
+        Map<DeviceId, Map<Integer, List<List<FlowAction>>>> groups = SwitchReplies.collect(
+                own.stream()
+                        .filter(flow ->
+                                FlowAction.groupsIn(flow.applied).stream().anyMatch(SelectGroup::isOne))
+                        .map(flow -> flow.device)
+                        .collect(Collectors.toSet()),
+                tables::readGroups,
+                READ_SECONDS);
         loop.call((engine, now) -> {
-            engine.adoptGroups(own);
-            engine.recovery.recover(own, now);
+            engine.adoptGroups(own, groups);
+            engine.recover(own, now);
             monitor.setAdopting(false);
             return null;
         });

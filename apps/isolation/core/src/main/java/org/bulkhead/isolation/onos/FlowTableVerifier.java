@@ -7,10 +7,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.api.Verification;
@@ -29,6 +27,8 @@ import org.onosproject.net.DeviceId;
 final class FlowTableVerifier {
     /** Long enough for a removal that was under way to have arrived. */
     private static final long SECOND_LOOK_MILLIS = 1_000;
+
+    private static final int READ_SECONDS = 20;
 
     private final SwitchTables reader;
     private final EngineLoop loop;
@@ -62,21 +62,11 @@ final class FlowTableVerifier {
     private Map<DeviceId, SwitchSnapshot> withGroups(Map<DeviceId, List<InstalledFlow>> tables) {
         Set<DeviceId> users = Maps.filterValues(tables, flows -> flows.stream().anyMatch(InstalledFlow::usesGroups))
                 .keySet();
-        Map<DeviceId, Map<Integer, List<List<FlowAction>>>> groups = collect(users, reader::readGroups);
+        Map<DeviceId, Map<Integer, List<List<FlowAction>>>> groups =
+                SwitchReplies.collect(users, reader::readGroups, READ_SECONDS);
         return Maps.toMap(
                 tables.keySet(),
                 device -> new SwitchSnapshot(tables.get(device), groups.getOrDefault(device, Map.of())));
-    }
-
-    /** The replies that come in time. */
-    private static <T> Map<DeviceId, T> collect(
-            Iterable<DeviceId> devices, Function<DeviceId, CompletableFuture<T>> request) {
-        Map<DeviceId, T> replies = new HashMap<>();
-        Maps.toMap(devices, request::apply)
-                .forEach((device, reply) -> replies.compute(
-                        device,
-                        (same, none) -> reply.exceptionally(timeout -> null).join()));
-        return replies;
     }
 
     private final class Reading {
@@ -87,7 +77,8 @@ final class FlowTableVerifier {
 
         Reading() {
             Map<DeviceId, List<InstalledFlow>> tables = new HashMap<>(Maps.transformValues(
-                    collect(reader.switches(), reader::readFlows), dump -> List.copyOf(dump.flows())));
+                    SwitchReplies.collect(reader.switches(), reader::readFlows, READ_SECONDS),
+                    dump -> List.copyOf(dump.flows())));
             List<Delivery> found = ReachabilityAnalysis.through(
                     withGroups(tables), loop.call((engine, now) -> engine.deliveries.wiring(now)));
             Set<DeviceId> switches = loop.call((engine, now) -> engine.deliveries.switches());

@@ -9,6 +9,7 @@ import org.bulkhead.isolation.api.IsolationEvent;
 import org.bulkhead.isolation.api.IsolationListener;
 import org.bulkhead.isolation.api.IsolationService;
 import org.bulkhead.isolation.api.IsolationSettings;
+import org.bulkhead.isolation.api.RoutingService;
 import org.bulkhead.isolation.api.SteeringService;
 import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.context.EngineContext;
@@ -120,7 +121,9 @@ public final class IsolationLeader {
                 policy);
         watchProfiles(service, loop, running);
         keepGroups(loop, running);
+        RoutingService routing = startRouting(loop, adoption, storage, running);
         // Last, because a step that failed after this would take a working service away from its users.
+        running.own(bundle.registerService(RoutingService.class, routing, null)::unregister);
         running.own(bundle.registerService(IsolationService.class, service, null)::unregister);
         SteeringService steering =
                 selector -> new SteeringSession(loop, selector, () -> settings.get().keepFlowsWhenStopped);
@@ -138,6 +141,23 @@ public final class IsolationLeader {
                 running.thread("bulkhead-isolation-equipment"),
                 () -> watcher.check(service.policy(), settings.get()),
                 WATCH_MILLIS);
+    }
+
+    private RoutingService startRouting(
+            EngineLoop loop, FlowAdoption adoption, IsolationStore storage, Lifecycle running) {
+        Runnable settle = () -> {
+            storage.flush();
+            audit.flush();
+        };
+        DefaultRoutingService routing = new DefaultRoutingService(
+                loop,
+                switches.allTables(),
+                adoption,
+                new SelectGroupKeeper(groups, app),
+                settle,
+                () -> settings.get().snapshotSeconds);
+        Lifecycle.repeat(running.thread("bulkhead-isolation-routing"), routing::snapshotIfDue, ADOPT_MILLIS);
+        return routing;
     }
 
     private void keepGroups(EngineLoop loop, Lifecycle running) {

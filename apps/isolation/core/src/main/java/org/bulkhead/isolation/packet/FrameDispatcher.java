@@ -1,6 +1,9 @@
 package org.bulkhead.isolation.packet;
 
+import com.google.common.collect.EvictingQueue;
 import java.util.Optional;
+import java.util.Queue;
+import java.util.function.LongConsumer;
 import lombok.Getter;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.access.DenialLog;
@@ -26,6 +29,8 @@ import org.onosproject.net.ConnectPoint;
 @RequiredArgsConstructor
 public final class FrameDispatcher {
     private static final long ROUTER_CHECK_MILLIS = 500;
+    private static final long HOLD_MILLIS = 5_000;
+    private static final int MAX_HELD = 256;
     private static final IpAddress BROADCAST = IpAddress.valueOf("255.255.255.255");
     private static final MacAddress PORT_ACCESS_GROUP = MacAddress.valueOf("01:80:c2:00:00:03");
 
@@ -33,6 +38,8 @@ public final class FrameDispatcher {
     private long malformed;
 
     private long nextRouterCheck;
+    /** The latest that have missed a flow on their way before their connections were recovered. Null afterwards. */
+    private Queue<LongConsumer> beforeRecovery = EvictingQueue.create(MAX_HELD);
 
     private final EngineContext context;
     private final Topology topology;
@@ -57,7 +64,7 @@ public final class FrameDispatcher {
         Station station = new Station(port, frame.vlan(), frame.sourceMac());
         if (topology.isTrunk(port, now) || firewalls.isPort(port, now) || isRouted(station, frame)) {
             if (frame.kind() == Kind.DATA || frame.kind() == Kind.ECHO_REPLY) {
-                forwarder.onTransitPacket(port, frame, now);
+                onTransitPacket(port, frame, now);
             } else if (frame.kind() == Kind.LATER_FRAGMENT) {
                 fragments.onInspected(port, frame, now);
             }
@@ -75,6 +82,27 @@ public final class FrameDispatcher {
         if (now >= nextRouterCheck) {
             nextRouterCheck = now + ROUTER_CHECK_MILLIS;
             routers.tick(now);
+        }
+    }
+
+    public void onRecovered(long now) {
+        Queue<LongConsumer> held = beforeRecovery;
+        beforeRecovery = null;
+        if (held != null) {
+            held.forEach(packet -> packet.accept(now));
+        }
+    }
+
+    /** ONOS deletes and adds a flow whose actions it has stored otherwise, and a new leader's first read of the tables prompts that. */
+    private void onTransitPacket(ConnectPoint port, Frame frame, long now) {
+        if (beforeRecovery == null) {
+            forwarder.onTransitPacket(port, frame, now);
+        } else {
+            beforeRecovery.add(later -> {
+                if (later - now < HOLD_MILLIS) {
+                    forwarder.onTransitPacket(port, frame, later);
+                }
+            });
         }
     }
 

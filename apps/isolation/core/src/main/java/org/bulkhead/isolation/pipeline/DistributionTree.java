@@ -36,6 +36,7 @@ public final class DistributionTree {
             }
         }
         FlowPlan plan = new FlowPlan();
+        receivers.forEach(receiver -> plan.receivers.add(receiver.station));
         plan.ingress.add(flow(frames, frames.sender, branches.get(root), local.get(root)));
         for (ConnectPoint trunk : branches.values()) {
             ConnectPoint in = topology.across(trunk);

@@ -2,9 +2,12 @@ package org.bulkhead.isolation.pipeline;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
+import org.bulkhead.isolation.api.Station;
 
 /** Flows that are useful only together. */
 public final class FlowPlan {
@@ -16,4 +19,10 @@ public final class FlowPlan {
     public final List<PlannedFlow> backup = new ArrayList<>();
     /** Long lists that many plans need. Each is made once for its key, and kept while some plan has that key. */
     public final Map<Object, Supplier<List<PlannedFlow>>> shared = new HashMap<>();
+
+    /** The ids of those that its flows use. */
+    public final Set<Integer> selectGroups = new HashSet<>();
+
+    /** Of a stream or a flood. Other plans have one, whose own flows show where it is. */
+    public final Set<Station> receivers = new HashSet<>();
 }

@@ -7,6 +7,7 @@ import java.util.Set;
 import lombok.EqualsAndHashCode;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.api.Station;
+import org.bulkhead.isolation.routing.Labels;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.net.api.Frame;
 import org.bulkhead.net.api.HeaderConstants;
@@ -43,7 +44,7 @@ public final class FrameClass {
     public boolean canHaveFlows() {
         boolean isIp = Set.of(HeaderConstants.IPV4, HeaderConstants.IPV6, HeaderConstants.ARP)
                 .contains(etherType);
-        return !LabelPath.isLabel(destination)
+        return !Labels.isLabel(destination)
                 && (isIp
                         ? packets.filter(each -> each.protocol != Protocol.ICMP).isPresent()
                         : !UNMATCHABLE.contains(etherType));

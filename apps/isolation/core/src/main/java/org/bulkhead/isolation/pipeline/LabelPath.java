@@ -1,18 +1,25 @@
 package org.bulkhead.isolation.pipeline;
 
 import com.google.common.collect.Iterables;
-import com.google.common.hash.Hashing;
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.SetMultimap;
+import com.google.common.collect.Sets;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.api.Decision;
 import org.bulkhead.isolation.api.Hop;
 import org.bulkhead.isolation.api.Route;
+import org.bulkhead.isolation.routing.Demand;
 import org.bulkhead.isolation.routing.Detours;
 import org.bulkhead.isolation.routing.FailoverGroup;
 import org.bulkhead.isolation.routing.LabelRouteSelector;
+import org.bulkhead.isolation.routing.Labels;
+import org.bulkhead.isolation.routing.SelectGroup;
+import org.bulkhead.isolation.routing.Split;
+import org.bulkhead.isolation.routing.SplitTable;
 import org.bulkhead.southbound.api.FlowPriority;
 import org.bulkhead.southbound.api.FlowTable;
 import org.onlab.packet.MacAddress;
@@ -33,9 +40,6 @@ import org.onosproject.net.flow.instructions.Instruction;
  */
 @RequiredArgsConstructor
 public final class LabelPath {
-    /** A locally administered prefix, followed by a hash. */
-    private static final long LABEL_PREFIX = 0x0a48L << Integer.SIZE;
-
     private final Detours detours;
     /** From a {@link LabelRouteSelector}, so that all paths agree on each switch's next hop. */
     private final Route route;
@@ -45,16 +49,16 @@ public final class LabelPath {
     private final List<Criterion> ingressMatch = new ArrayList<>();
     private final TrafficTreatment.Builder ingressActions = DefaultTrafficTreatment.builder();
     private final List<Instruction> egressActions = new ArrayList<>();
-    /** The ports by which detours reach the last switch. */
-    private final Set<ConnectPoint> detourEnds = new LinkedHashSet<>();
+    /** The ports by which each label reaches the last switch, on its path and on detours. */
+    private final SetMultimap<ConnectPoint, MacAddress> ends = LinkedHashMultimap.create();
+
+    private final SetMultimap<ConnectPoint, MacAddress> detourEnds = LinkedHashMultimap.create();
+    private Optional<Split> split = Optional.empty();
+    private List<Route> branches;
 
     private boolean restoresSender = true;
     private FlowTable egressTable = FlowTable.INGRESS;
     private QosMarking marking = QosMarking.NONE;
-
-    public static boolean isLabel(MacAddress destination) {
-        return destination.toLong() >>> Integer.SIZE == LABEL_PREFIX >>> Integer.SIZE;
-    }
 
     public LabelPath onlyIf(Criterion atFirstSwitch) {
         ingressMatch.add(atFirstSwitch);
@@ -90,31 +94,49 @@ public final class LabelPath {
         return this;
     }
 
+    /** Has the first switch spread the connections over the paths of a split, if there is one. It needs {@link #endingIn}. */
+    public LabelPath spread(SplitTable splits, Demand.Kind kind) {
+        split = marking.hasClass() ? Optional.empty() : splits.find(kind, route);
+        split.ifPresent(found -> branches = splits.routesOf(found, route));
+        return this;
+    }
+
     /** Adds the flows after the first switch's to the plan, and returns the first switch's. */
     public PlannedFlow addTo(FlowPlan plan, FlowPriority first, FlowPriority last) {
-        List<Hop> hops = route.hops;
-        Hop start = hops.get(0);
-        Hop end = Iterables.getLast(hops);
-        MacAddress label = label();
-
+        Hop start = route.hops.get(0);
         marking.addTo(ingressActions, start.device(), true);
-        if (start == end) {
-            deliver(end, route.from.vlan, ingressActions);
+        if (route.hops.size() == 1) {
+            deliver(start, route.from.vlan, ingressActions);
         } else {
             FlowParts.retag(ingressActions, route.from.vlan, VlanId.NONE);
-            forward(start, label, ingressActions.setEthDst(label), plan);
-            for (Hop hop : hops.subList(1, hops.size() - 1)) {
-                TrafficTreatment.Builder actions = forward(hop, label, inTransit(hop), plan);
-                plan.rest.add(shared(hop, FlowPriority.LABEL, match(hop, label), actions));
-            }
-            addLastFlows(end, label, last, plan.rest);
-            detourEnds.stream()
-                    .filter(in -> !in.equals(end.in))
-                    .forEach(in -> addLastFlows(new Hop(in, end.out), label, last, plan.backup));
+            MacAddress label = label(detours.topology.drained());
+            split.ifPresentOrElse(
+                    found -> addBranches(found, plan),
+                    () -> addTransit(route, label, ingressActions.setEthDst(label), plan));
+            // A later table knows one label alone, so a permit's flows there do not multiply with its paths.
+            addLastFlows(egressTable == FlowTable.INGRESS ? label : label(List.of()), last, plan);
         }
         TrafficSelector.Builder match = FlowParts.sentBy(route.from, packets);
         ingressMatch.forEach(match::add);
         return new PlannedFlow(start.device(), first, match.build(), ingressActions.build(), until);
+    }
+
+    private void addBranches(Split found, FlowPlan plan) {
+        for (int path = 0; path < branches.size(); path++) {
+            // The group's buckets hold the first switch's actions.
+            addTransit(branches.get(path), Labels.along(found, path), DefaultTrafficTreatment.builder(), plan);
+        }
+        ingressActions.group(new GroupId(SelectGroup.idOf(found)));
+        plan.selectGroups.add(SelectGroup.idOf(found));
+    }
+
+    private void addTransit(Route path, MacAddress label, TrafficTreatment.Builder atStart, FlowPlan plan) {
+        forward(path.hops.get(0), label, atStart, plan);
+        for (Hop hop : path.hops.subList(1, path.hops.size() - 1)) {
+            plan.rest.add(
+                    shared(hop, FlowPriority.LABEL, match(hop, label), forward(hop, label, inTransit(hop), plan)));
+        }
+        ends.put(Iterables.getLast(path.hops).in, label);
     }
 
     /** A marked frame meets no group again, so at a second failed link it is dropped and cannot loop. */
@@ -129,30 +151,44 @@ public final class LabelPath {
             plan.backup.add(
                     shared(next, FlowPriority.DETOUR, marked, inTransit(next).setOutput(next.out.port())));
         }
-        if (hop != route.hops.get(0)) {
+        if (!hop.in.equals(route.from.port)) {
             TrafficSelector.Builder marked = match(hop, label).add(FailoverGroup.ANY_MARK);
             plan.rest.add(
                     shared(hop, FlowPriority.DETOUR_MISS, marked, inTransit(hop).setOutput(hop.out.port())));
         }
-        detourEnds.add(Iterables.getLast(detour.hops).in);
+        detourEnds.put(Iterables.getLast(detour.hops).in, label);
         return actions.group(new GroupId(detour.group.id));
     }
 
-    private void addLastFlows(Hop hop, MacAddress label, FlowPriority priority, List<PlannedFlow> flows) {
-        if (egressTable != FlowTable.INGRESS) {
-            TrafficTreatment.Builder onwards = DefaultTrafficTreatment.builder().transition(egressTable.id);
-            flows.add(shared(hop, FlowPriority.LABEL, match(hop, label), onwards));
+    private void addLastFlows(MacAddress label, FlowPriority priority, FlowPlan plan) {
+        for (ConnectPoint in : Sets.union(ends.keySet(), detourEnds.keySet())) {
+            Hop hop = new Hop(in, route.to.port);
+            for (MacAddress arriving : egressTable == FlowTable.INGRESS
+                    ? Set.<MacAddress>of()
+                    : Sets.union(ends.get(in), detourEnds.get(in))) {
+                TrafficTreatment.Builder onwards =
+                        DefaultTrafficTreatment.builder().transition(egressTable.id);
+                if (!arriving.equals(label)) {
+                    onwards.setEthDst(label);
+                }
+                (ends.containsEntry(in, arriving) ? plan.rest : plan.backup)
+                        .add(shared(hop, FlowPriority.LABEL, match(hop, arriving), onwards));
+            }
+            (ends.containsKey(in) ? plan.rest : plan.backup).add(lastFlow(hop, label, priority));
         }
+    }
+
+    private PlannedFlow lastFlow(Hop hop, MacAddress label, FlowPriority priority) {
         // Only this path's packets, so that a revocation holds even if the first switch is out of reach.
         TrafficSelector.Builder match = match(hop, label).matchVlanId(VlanId.NONE);
         packets.forEach(match::add);
         TrafficTreatment.Builder actions = inTransit(hop);
         egressActions.forEach(actions::add);
-        if (restoresSender && detourEnds.contains(hop.in)) {
+        if (restoresSender && detourEnds.containsKey(hop.in)) {
             actions.setEthSrc(route.from.mac);
         }
         deliver(hop, VlanId.NONE, actions);
-        flows.add(new PlannedFlow(hop.device(), priority, match.build(), actions.build(), until));
+        return new PlannedFlow(hop.device(), priority, match.build(), actions.build(), until);
     }
 
     private void deliver(Hop hop, VlanId vlan, TrafficTreatment.Builder actions) {
@@ -175,11 +211,7 @@ public final class LabelPath {
         return new PlannedFlow(hop.device(), priority, match.build(), actions.build(), Decision.FOREVER);
     }
 
-    /** It stands for all that the switches must know without reading the packet. */
-    private MacAddress label() {
-        return MacAddress.valueOf(LABEL_PREFIX
-                | Hashing.murmur3_32(marking.queue << Byte.SIZE | egressTable.id)
-                        .hashUnencodedChars(route.to.port.deviceId().toString())
-                        .padToLong());
+    private MacAddress label(List<ConnectPoint> drained) {
+        return Labels.towards(route.to.port.deviceId(), egressTable, marking.queue, drained);
     }
 }

@@ -1,5 +1,6 @@
 package org.bulkhead.isolation.pipeline;
 
+import java.util.Optional;
 import lombok.EqualsAndHashCode;
 import lombok.RequiredArgsConstructor;
 import lombok.With;
@@ -7,10 +8,13 @@ import org.bulkhead.isolation.api.Decision;
 import org.bulkhead.southbound.api.FlowPriority;
 import org.bulkhead.southbound.api.FlowStats;
 import org.onosproject.core.ApplicationId;
+import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.flow.FlowRule;
 import org.onosproject.net.flow.TrafficSelector;
 import org.onosproject.net.flow.TrafficTreatment;
+import org.onosproject.net.flow.criteria.Criterion;
+import org.onosproject.net.flow.criteria.PortCriterion;
 
 /** A flow and the time at which it ends. Two are equal if one would overwrite the other on their switch. */
 @RequiredArgsConstructor
@@ -35,6 +39,16 @@ public final class PlannedFlow {
     /** The cookie of the flow that copies packets to the controller. It is the same on every switch. */
     public static long copyCookie(ApplicationId app) {
         return (long) app.id() << APP_SHIFT | 1;
+    }
+
+    /** The port that it takes frames from, if it names one. */
+    public Optional<ConnectPoint> input() {
+        return Optional.ofNullable((PortCriterion) match.getCriterion(Criterion.Type.IN_PORT))
+                .map(in -> new ConnectPoint(device, in.port()));
+    }
+
+    public boolean doesAllOf(PlannedFlow other) {
+        return actions.allInstructions().containsAll(other.actions.allInstructions());
     }
 
     public boolean hasSameEffect(PlannedFlow other) {

@@ -31,6 +31,10 @@ public final class QosMarking {
         return dscp < 0 ? this : new QosMarking(0, 0, Set.of(), Map.of(), markers);
     }
 
+    public boolean hasClass() {
+        return !equals(withoutClass());
+    }
+
     /** For the way on from a router, since a packet must count against its limit only once. */
     public QosMarking withoutMeters() {
         return new QosMarking(dscp, queue, queueingByDscp, Map.of(), markers);

@@ -5,10 +5,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import lombok.EqualsAndHashCode;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.api.Hop;
 import org.onosproject.net.ConnectPoint;
+import org.onosproject.net.PortNumber;
 
 /** Finds the way around each link of a path, and knows which switches have the groups to take it. */
 @RequiredArgsConstructor
@@ -21,7 +23,7 @@ public final class Detours {
         public final List<Hop> hops;
     }
 
-    private final Topology topology;
+    public final Topology topology;
     private final Set<FailoverGroup> wanted = new HashSet<>();
     private final Set<FailoverGroup> confirmed = new HashSet<>();
 
@@ -38,6 +40,18 @@ public final class Detours {
             }
             return new Detour(found, hops);
         });
+    }
+
+    /** With the confirmed groups that guard the first link of each path. */
+    public SelectGroup groupOf(Split split) {
+        return new SelectGroup(
+                split,
+                split.paths.stream()
+                        .map(path -> around(
+                                        new Hop(new ConnectPoint(split.demand.from, PortNumber.LOCAL), path.get(0)),
+                                        new ConnectPoint(split.demand.to, PortNumber.LOCAL))
+                                .map(detour -> detour.group))
+                        .collect(Collectors.toList()));
     }
 
     /** All that a path has ever needed. None is given up, since a switch deletes the flows of a group that goes. */

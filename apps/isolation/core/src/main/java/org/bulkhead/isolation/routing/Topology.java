@@ -1,6 +1,7 @@
 package org.bulkhead.isolation.routing;
 
 import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
 import java.util.ArrayDeque;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.ToIntBiFunction;
 import java.util.stream.Collectors;
 import org.bulkhead.isolation.api.Hop;
@@ -47,6 +49,7 @@ public final class Topology {
     private final Map<ConnectPoint, Map<DeviceId, ConnectPoint>> treesAvoiding = new HashMap<>();
 
     private Set<ConnectPoint> onlyTrunks = Set.of();
+    private List<ConnectPoint> drained = List.of();
     private ListMultimap<DeviceId, ConnectPoint> workingTrunks;
 
     /** Returns whether anything changed, as do the other setters. */
@@ -91,6 +94,25 @@ public final class Topology {
     public void limitTrunksTo(Set<ConnectPoint> ports) {
         noteChange(!ports.equals(onlyTrunks));
         onlyTrunks = ports;
+    }
+
+    /** Takes one end of each link that new routes are to avoid, while they can. */
+    void setDrained(Set<ConnectPoint> ports) {
+        drained = ImmutableList.sortedCopyOf(Comparator.comparing(ConnectPoint::toString), ports);
+        noteChange(true);
+    }
+
+    public List<ConnectPoint> drained() {
+        return drained;
+    }
+
+    /** Whether new routes may take it. */
+    public boolean isUsable(ConnectPoint trunk) {
+        return trunks(trunk.deviceId()).contains(trunk);
+    }
+
+    boolean isOnlyWay(ConnectPoint trunk) {
+        return isUsable(trunk) && pathAvoiding(trunk, across(trunk).deviceId()).isEmpty();
     }
 
     public boolean mayBeTrunk(ConnectPoint port) {
@@ -184,20 +206,43 @@ public final class Topology {
         return Optional.of(new Route(from, to, hops));
     }
 
+    /** The route that leaves by these trunks in turn, if they are usable and join the two stations. */
+    public Optional<Route> follow(Station from, Station to, List<ConnectPoint> trunks) {
+        List<Hop> hops = new ArrayList<>();
+        ConnectPoint in = from.port;
+        for (ConnectPoint out : trunks) {
+            if (!out.deviceId().equals(in.deviceId()) || !isUsable(out)) {
+                return Optional.empty();
+            }
+            hops.add(new Hop(in, out));
+            in = across(out);
+        }
+        hops.add(new Hop(in, to.port));
+        return in.deviceId().equals(to.port.deviceId()) && isUp(from.port) && isUp(to.port)
+                ? Optional.of(new Route(from, to, hops))
+                : Optional.empty();
+    }
+
+    /** A route that comes into each switch after the first by one of these ports. */
+    public Optional<Route> enteringBy(Station from, Station to, Set<ConnectPoint> inputs) {
+        return follow(
+                from,
+                to,
+                pathIn(tree(from.port.deviceId(), trunk -> inputs.contains(across(trunk))), to.port.deviceId()));
+    }
+
     /** The trunks by which a shortest path leaves each switch, from a working trunk's switch without that trunk. */
     List<ConnectPoint> pathAvoiding(ConnectPoint avoided, DeviceId to) {
-        Map<DeviceId, ConnectPoint> tree = treesAvoiding.computeIfAbsent(
-                avoided, any -> works(avoided) ? tree(avoided.deviceId(), avoided) : Map.of());
-        List<ConnectPoint> path = new ArrayList<>();
-        for (ConnectPoint trunk = tree.get(to); trunk != null; trunk = tree.get(trunk.deviceId())) {
-            path.add(0, trunk);
-        }
-        return path;
+        return pathIn(
+                treesAvoiding.computeIfAbsent(
+                        avoided,
+                        any -> works(avoided) ? tree(avoided.deviceId(), trunk -> !trunk.equals(avoided)) : Map.of()),
+                to);
     }
 
     /** For each other switch that can be reached, the trunk that leads to it on a shortest path from this one. */
     public Map<DeviceId, ConnectPoint> treeFrom(DeviceId origin) {
-        return tree(origin, null);
+        return tree(origin, any -> true);
     }
 
     public boolean areAllAcceptedTrunksWorking() {
@@ -238,24 +283,41 @@ public final class Topology {
                     .filter(this::works)
                     .sorted(Comparator.comparingLong(trunk -> trunk.port().toLong()))
                     .forEach(trunk -> workingTrunks.put(trunk.deviceId(), trunk));
+            drained.stream().filter(this::works).forEach(this::avoidUnlessOnlyWay);
         }
         return workingTrunks.get(device);
     }
 
+    private void avoidUnlessOnlyWay(ConnectPoint trunk) {
+        if (tree(trunk.deviceId(), other -> !other.equals(trunk))
+                .containsKey(across(trunk).deviceId())) {
+            List.of(trunk, across(trunk)).forEach(end -> workingTrunks.remove(end.deviceId(), end));
+        }
+    }
+
+    private static List<ConnectPoint> pathIn(Map<DeviceId, ConnectPoint> tree, DeviceId to) {
+        List<ConnectPoint> path = new ArrayList<>();
+        for (ConnectPoint trunk = tree.get(to); trunk != null; trunk = tree.get(trunk.deviceId())) {
+            path.add(0, trunk);
+        }
+        return path;
+    }
+
     private Map<DeviceId, Integer> distances(DeviceId origin) {
         Map<DeviceId, Integer> distances = new HashMap<>(Map.of(origin, 0));
-        tree(origin, null).forEach((device, trunk) -> distances.put(device, distances.get(trunk.deviceId()) + 1));
+        tree(origin, any -> true)
+                .forEach((device, trunk) -> distances.put(device, distances.get(trunk.deviceId()) + 1));
         return distances;
     }
 
     /** The other switches, nearest first, each with the trunk that leads to it from the switch before. */
-    private Map<DeviceId, ConnectPoint> tree(DeviceId origin, ConnectPoint avoided) {
+    private Map<DeviceId, ConnectPoint> tree(DeviceId origin, Predicate<ConnectPoint> allowed) {
         Map<DeviceId, ConnectPoint> tree = new LinkedHashMap<>();
         Queue<DeviceId> frontier = new ArrayDeque<>(List.of(origin));
         for (DeviceId device = frontier.poll(); device != null; device = frontier.poll()) {
             for (ConnectPoint trunk : trunks(device)) {
                 DeviceId neighbour = across(trunk).deviceId();
-                if (!trunk.equals(avoided) && !neighbour.equals(origin) && tree.putIfAbsent(neighbour, trunk) == null) {
+                if (allowed.test(trunk) && !neighbour.equals(origin) && tree.putIfAbsent(neighbour, trunk) == null) {
                     frontier.add(neighbour);
                 }
             }

@@ -29,6 +29,9 @@ import org.bulkhead.isolation.engine.Repositories;
 import org.bulkhead.isolation.multicast.GroupMember;
 import org.bulkhead.isolation.pipeline.FrameClass;
 import org.bulkhead.isolation.routing.AcceptedTrunk;
+import org.bulkhead.isolation.routing.Demand;
+import org.bulkhead.isolation.routing.LinkSetting;
+import org.bulkhead.isolation.routing.Split;
 import org.bulkhead.net.api.DhcpFingerprint;
 import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.net.api.Protocol;
@@ -83,7 +86,14 @@ public final class IsolationStore {
                 open("related-connections", each -> each.connection.toString(), RelatedConnection.class),
                 open("dns-answers", DnsAnswer::key, DnsAnswer.class),
                 open("group-members", GroupMember::key, GroupMember.class),
-                open("distributions", FrameClass::toString, FrameClass.class));
+                open("distributions", FrameClass::toString, FrameClass.class),
+                open("link-settings", each -> each.port.toString(), LinkSetting.class),
+                open(
+                        "splits",
+                        each -> each.demand.toString(),
+                        StoredSplit.class,
+                        each -> new StoredSplit(each.demand, each.paths),
+                        each -> Split.onFirstPath(each.demand, each.paths)));
     }
 
     public Policy loadPolicy() {
@@ -239,5 +249,11 @@ public final class IsolationStore {
     @RequiredArgsConstructor
     static final class StoredMigration {
         final String name;
+    }
+
+    @RequiredArgsConstructor
+    static final class StoredSplit {
+        final Demand demand;
+        final List<List<ConnectPoint>> paths;
     }
 }

@@ -182,7 +182,7 @@ public final class ReachabilityAnalysis {
                 unverified(packets, "chain of more than " + MAX_GROUP_DEPTH + " groups");
             } else {
                 groupDepth++;
-                buckets.forEach(bucket -> executeSet(bucket, packets));
+                buckets.stream().distinct().forEach(bucket -> executeSet(bucket, packets));
                 groupDepth--;
             }
         }

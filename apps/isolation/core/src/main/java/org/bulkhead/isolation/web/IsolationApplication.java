@@ -10,6 +10,7 @@ public final class IsolationApplication extends RestApplication {
                 GrantsResource.class,
                 DevicesResource.class,
                 NetworkResource.class,
-                ReportResource.class);
+                ReportResource.class,
+                RoutingResource.class);
     }
 }

@@ -2,7 +2,11 @@ package org.bulkhead.isolation.web;
 
 import javax.ws.rs.core.Response;
 import org.bulkhead.isolation.api.IsolationService;
+import org.bulkhead.northbound.api.Addresses;
 import org.bulkhead.northbound.api.RestResource;
+import org.bulkhead.northbound.api.SwitchNames;
+import org.bulkhead.northbound.api.UserInput;
+import org.onosproject.net.ConnectPoint;
 
 /** The base of isolation's routes. */
 abstract class IsolationResource extends RestResource {
@@ -12,6 +16,10 @@ abstract class IsolationResource extends RestResource {
 
     static IsolationService isolation() {
         return service(IsolationService.class);
+    }
+
+    static ConnectPoint portAt(String device, String port) {
+        return Addresses.switchPort(UserInput.named("port", device + "/" + port).knowing(SwitchNames.IN_ONOS));
     }
 
     final PolicyEditor editor() {

@@ -14,15 +14,12 @@ import javax.ws.rs.core.Response;
 import org.bulkhead.isolation.api.IsolationStatus;
 import org.bulkhead.isolation.api.Quarantine;
 import org.bulkhead.isolation.api.TrunkState;
-import org.bulkhead.northbound.api.Addresses;
 import org.bulkhead.northbound.api.AuditLog;
 import org.bulkhead.northbound.api.AuditRecord;
 import org.bulkhead.northbound.api.AuditSearch;
 import org.bulkhead.northbound.api.Query;
 import org.bulkhead.northbound.api.RequiresRole;
 import org.bulkhead.northbound.api.Role;
-import org.bulkhead.northbound.api.SwitchNames;
-import org.bulkhead.northbound.api.UserInput;
 
 /** The devices and their traffic. */
 @Api("network")
@@ -117,11 +114,7 @@ public final class NetworkResource extends IsolationResource {
     @Path("trunks/{switch}/{port}")
     @ApiOperation("Stops using a link until it is accepted again")
     public void forgetTrunk(@PathParam("switch") String device, @PathParam("port") String port) {
-        isolation()
-                .forgetTrunk(
-                        Addresses.switchPort(
-                                UserInput.named("port", device + "/" + port).knowing(SwitchNames.IN_ONOS)),
-                        actor());
+        isolation().forgetTrunk(portAt(device, port), actor());
     }
 
     @GET

@@ -1,6 +1,7 @@
 package org.bulkhead.isolation.web;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.google.common.collect.Lists;
 import java.util.List;
 import java.util.Optional;
@@ -11,7 +12,7 @@ import org.onosproject.net.DeviceId;
 /** A route in a reply. */
 @RequiredArgsConstructor
 public final class RouteView {
-    static final RouteView NONE = new RouteView(Optional.empty(), List.of());
+    static final RouteView NONE = new RouteView(Optional.empty(), List.of(), List.of(), Optional.empty());
 
     @RequiredArgsConstructor
     public static final class HopView {
@@ -25,14 +26,23 @@ public final class RouteView {
     public final Optional<String> firewall;
     public final List<HopView> path;
 
+    @JsonPropertyDescription("The others that a tracked connection may be on, since its first switch chooses by a hash")
+    public final List<List<HopView>> otherPaths;
+
+    public final Optional<String> pathReason;
+
     static RouteView of(Route route) {
         return new RouteView(
                 route.firewall.map(firewall -> firewall.name),
-                Lists.transform(
-                        route.hops,
-                        hop -> new HopView(
-                                hop.device(),
-                                hop.in.port().toLong(),
-                                hop.out.port().toLong())));
+                hopsOf(route),
+                Lists.transform(route.others, RouteView::hopsOf),
+                Optional.of(route.reason));
+    }
+
+    private static List<HopView> hopsOf(Route route) {
+        return Lists.transform(
+                route.hops,
+                hop -> new HopView(
+                        hop.device(), hop.in.port().toLong(), hop.out.port().toLong()));
     }
 }

@@ -3,8 +3,6 @@ package org.bulkhead.isolation.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
@@ -35,7 +33,7 @@ class LinkFailoverTest {
         Random dice = new Random(seed);
         List<Integer> switches =
                 IntStream.rangeClosed(1, 4 + dice.nextInt(4)).boxed().collect(Collectors.toList());
-        List<int[]> trunks = randomTrunks(switches, dice);
+        List<int[]> trunks = Campus.randomTrunks(switches, dice);
         start(trunks.toArray(int[][]::new), tracked ? switches : List.of(), switches);
         List<SimulatedHost> clients = List.of(campus.alice, campus.bob, campus.phone);
         clients.forEach(client -> campus.grant(client, "web", 3600));
@@ -116,6 +114,20 @@ class LinkFailoverTest {
         assertThat(detourFlows()).isPositive();
         assertThat(Lists.transform(campus.dump(), flow -> flow + " " + flow.usesGroups()))
                 .containsExactlyInAnyOrderElementsOf(before);
+    }
+
+    @Property
+    void aPacketThatMissesATransitFlowJustBeforeARecoveryArrives(@ForAll boolean tracked) {
+        start(Campus.TRUNKS, tracked ? DIAMOND : List.of(), DIAMOND);
+        connect(campus.alice);
+        List.of(2, 3).forEach(number -> campus.table(number).wipe());
+        campus.received = null;
+
+        campus.takeOver(() -> campus.inject(
+                campus.web,
+                SimulatedPacket.of(campus.web, toWeb(campus.alice, 4000).reverse(), true)));
+
+        assertThat(campus.received.from).isEqualTo(campus.web.mac);
     }
 
     @Property
@@ -203,22 +215,6 @@ class LinkFailoverTest {
             assertThat(campus.received.from).isEqualTo(sender.mac);
         }
         return !receivers.isEmpty();
-    }
-
-    /** A tree, and some more links. */
-    private static List<int[]> randomTrunks(List<Integer> switches, Random dice) {
-        List<Integer> order = new ArrayList<>(switches);
-        Collections.shuffle(order, dice);
-        List<int[]> trunks = new ArrayList<>();
-        for (int i = 1; i < order.size(); i++) {
-            int parent = dice.nextInt(i);
-            for (int j = 0; j < i; j++) {
-                if (j == parent || dice.nextInt(4) == 0) {
-                    trunks.add(new int[] {order.get(i), order.get(j)});
-                }
-            }
-        }
-        return trunks;
     }
 
     private static Set<Integer> reachedFromWeb(List<int[]> trunks, int[] failed) {

@@ -12,6 +12,8 @@ import java.util.Map;
 import java.util.Random;
 import org.bulkhead.isolation.api.DeviceOwner;
 import org.bulkhead.isolation.api.Grant;
+import org.bulkhead.isolation.api.LinkChange;
+import org.bulkhead.isolation.api.LinkStatus;
 import org.bulkhead.isolation.api.policy.Policy;
 import org.bulkhead.isolation.api.policy.PolicyDocument;
 import org.bulkhead.isolation.review.PolicyProposal;
@@ -76,6 +78,30 @@ class MulticastTest extends CampusFixture {
         assertThat(stream(media)).containsExactly(phone);
         report(phone, 0x17);
         assertThat(stream(media)).isEmpty();
+    }
+
+    @Test
+    void noStepOfADrainCostsAReceiverAFrame() {
+        for (SimulatedHost host : List.of(alice, campus.bob)) {
+            campus.grant(host, "tv", 600);
+            report(host, 0x16);
+        }
+        stream(media);
+        SimulatedPacket frame =
+                SimulatedPacket.of(media, udp(media.ip, GROUP, 5004), false).toMac(GROUP_MAC);
+        campus.afterEachChange =
+                () -> assertThat(campus.switchedTo(media, frame)).contains(alice, campus.bob);
+
+        for (int[] trunk : Campus.TRUNKS) {
+            for (boolean drained : List.of(true, false)) {
+                campus.engine.routing.changeLink(
+                        Campus.trunk(trunk[0], trunk[1]), new LinkChange(drained, null), Campus.OPERATOR);
+                campus.advanceMillis(1_500);
+                assertThat(campus.engine.routing.linkAt(Campus.trunk(trunk[0], trunk[1])).state)
+                        .isEqualTo(drained ? LinkStatus.State.DRAINED : LinkStatus.State.UP);
+                assertThat(stream(media)).containsExactlyInAnyOrder(alice, campus.bob);
+            }
+        }
     }
 
     @Test

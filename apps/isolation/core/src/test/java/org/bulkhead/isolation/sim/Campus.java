@@ -1,5 +1,8 @@
 package org.bulkhead.isolation.sim;
 
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import java.io.ByteArrayInputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -17,12 +20,15 @@ import org.bulkhead.isolation.api.PolicyChangeResult;
 import org.bulkhead.isolation.api.PortalImpact;
 import org.bulkhead.isolation.api.policy.FrameType;
 import org.bulkhead.isolation.api.policy.Policy;
+import org.bulkhead.isolation.balance.RouteBalancer;
+import org.bulkhead.isolation.balance.SwitchReading;
 import org.bulkhead.isolation.context.EngineContext;
 import org.bulkhead.isolation.context.EngineOutput;
 import org.bulkhead.isolation.engine.IsolationEngine;
 import org.bulkhead.isolation.pipeline.exact.ExactPipeline;
 import org.bulkhead.isolation.routing.EcmpRouteSelector;
 import org.bulkhead.isolation.routing.FailoverGroup;
+import org.bulkhead.isolation.routing.SelectGroup;
 import org.bulkhead.isolation.storage.IsolationStore;
 import org.bulkhead.net.api.Frame;
 import org.bulkhead.net.api.FrameBuilder;
@@ -34,6 +40,7 @@ import org.onlab.packet.IpAddress;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.core.DefaultApplicationId;
 import org.onosproject.net.ConnectPoint;
+import org.onosproject.net.DeviceId;
 import org.onosproject.net.flow.FlowRule;
 
 /** The real engine on a simulated network. Switches answer in a random, seeded order. */
@@ -43,6 +50,10 @@ public final class Campus extends SimulatedNetwork implements EngineOutput {
     public final List<AuditEvent> audit = new ArrayList<>();
     public IsolationEngine engine;
     public long now = 1_000_000_000_000L;
+    public RouteBalancer balancer;
+    /** Runs after each change that a switch makes to its tables. */
+    public Runnable afterEachChange = () -> {};
+
     public int packetIns;
     public boolean polled = true;
     /** While false, the engine sees neither packets nor time. */
@@ -97,6 +108,10 @@ public final class Campus extends SimulatedNetwork implements EngineOutput {
 
     /** A new engine on the stored state, and on the flows that the switches have. */
     public void takeOver() {
+        takeOver(() -> {});
+    }
+
+    public void takeOver(Runnable beforeRecovery) {
         storage.flush();
         storage = stores.open();
         reconciler = new FlowReconciler((rules, add, done) -> underWay.add(() -> execute(rules, add, done)));
@@ -113,8 +128,10 @@ public final class Campus extends SimulatedNetwork implements EngineOutput {
             engine.onLink(from, to, true, now);
         });
         offerTrackers();
-        engine.adoptGroups(dump());
-        engine.recovery.recover(dump(), now);
+        balancer = new RouteBalancer();
+        beforeRecovery.run();
+        engine.adoptGroups(dump(), Maps.transformValues(switches, table -> table.groups.report()));
+        engine.recover(dump(), now);
         switches.forEach((device, table) -> table.rules().stream()
                 .filter(rule -> !reconciler.isDesired(device, rule.id().value()))
                 .forEach(table::remove));
@@ -160,6 +177,16 @@ public final class Campus extends SimulatedNetwork implements EngineOutput {
     public void inject(SimulatedHost sender, SimulatedPacket packet) {
         enter(sender.port, packet, 0);
         reconciler.flush(now);
+    }
+
+    /** Where the switches alone take a packet, as their tables are at this moment. */
+    public List<SimulatedHost> switchedTo(SimulatedHost sender, SimulatedPacket packet) {
+        boolean wasUp = controllerUp;
+        controllerUp = false;
+        receivers.clear();
+        enter(sender.port, packet, 0);
+        controllerUp = wasUp;
+        return List.copyOf(receivers);
     }
 
     /** Gives the controller a frame from a host's port, and returns the frames that it sends to another for it. */
@@ -223,6 +250,28 @@ public final class Campus extends SimulatedNetwork implements EngineOutput {
         }
     }
 
+    /** One round of balancing, as the routing thread makes it. */
+    public void snapshot() {
+        Map<DeviceId, SwitchReading> readings = ImmutableMap.copyOf(Maps.transformValues(
+                switches,
+                table -> new SwitchReading(
+                        now,
+                        Maps.toMap(
+                                Iterables.transform(cables.keySet(), ConnectPoint::port),
+                                port -> table.sentPackets.count(port) * SimulatedGroups.PACKET_BYTES),
+                        table.groups.report(),
+                        table.groups.counters())));
+        for (SelectGroup group : engine.routing.apply(balancer.round(engine.routing.state(now), readings, now), now)) {
+            DeviceId device = group.split.demand.from;
+            if (!group.expected().equals(readings.get(device).groups.get(SelectGroup.idOf(group.split)))) {
+                switches.get(device).groups.put(group.describe(APP));
+                balancer.onWritten(group.split);
+                afterEachChange.run();
+            }
+        }
+        settle();
+    }
+
     /** What the engine has stored of one kind. */
     public int stored(String kind) {
         storage.flush();
@@ -275,10 +324,7 @@ public final class Campus extends SimulatedNetwork implements EngineOutput {
 
     private void addGroup(FailoverGroup group) {
         if (withGroups.stream().anyMatch(number -> table(number) == switches.get(group.device))) {
-            switches.get(group.device)
-                    .groups
-                    .computeIfAbsent(
-                            group.id, any -> group.describe(APP).buckets().buckets());
+            switches.get(group.device).groups.put(group.describe(APP));
             engine.onGroup(group, true);
         }
     }
@@ -302,6 +348,7 @@ public final class Campus extends SimulatedNetwork implements EngineOutput {
                 underWay.add(
                         () -> reconciler.rejected(rule.deviceId(), rule.id().value(), true, now));
             }
+            afterEachChange.run();
         }
         underWay.add(() -> done.accept(failed));
     }

@@ -1,10 +1,12 @@
 package org.bulkhead.isolation.sim;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
 import java.util.stream.Collectors;
 import org.bulkhead.isolation.api.Firewall;
 import org.bulkhead.southbound.api.InstalledFlow;
@@ -74,6 +76,34 @@ public abstract class SimulatedNetwork {
                 .collect(Collectors.toList());
     }
 
+    /** What the task sends moves no counter. */
+    public void uncounted(Runnable task) {
+        switches.values().forEach(table -> table.weight = 0);
+        task.run();
+        switches.values().forEach(table -> table.weight = 1);
+    }
+
+    /** The packets that one switch has sent to another. */
+    public int sent(int from, int to) {
+        return table(from).sentPackets.count(trunk(from, to).port());
+    }
+
+    /** A tree, and some more links. */
+    public static List<int[]> randomTrunks(List<Integer> switches, Random dice) {
+        List<Integer> order = new ArrayList<>(switches);
+        Collections.shuffle(order, dice);
+        List<int[]> trunks = new ArrayList<>();
+        for (int i = 1; i < order.size(); i++) {
+            int parent = dice.nextInt(i);
+            for (int j = 0; j < i; j++) {
+                if (j == parent || dice.nextInt(4) == 0) {
+                    trunks.add(new int[] {order.get(i), order.get(j)});
+                }
+            }
+        }
+        return trunks;
+    }
+
     /** Pulls a cable without telling the engine. */
     public void cut(int a, int b) {
         cables.keySet().removeAll(List.of(trunk(a, b), trunk(b, a)));
@@ -133,7 +163,7 @@ public abstract class SimulatedNetwork {
                 .findFirst();
     }
 
-    static ConnectPoint trunk(int from, int to) {
+    public static ConnectPoint trunk(int from, int to) {
         return port(from, 20 + to);
     }
 

@@ -1,13 +1,14 @@
 package org.bulkhead.isolation.sim;
 
+import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Multiset;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -47,7 +48,6 @@ import org.onosproject.net.flow.instructions.L2ModificationInstruction;
 import org.onosproject.net.flow.instructions.L2ModificationInstruction.ModEtherInstruction;
 import org.onosproject.net.flow.instructions.L2ModificationInstruction.ModVlanIdInstruction;
 import org.onosproject.net.flow.instructions.L3ModificationInstruction;
-import org.onosproject.net.group.GroupBucket;
 
 /** Flow tables that can be asked where a packet goes. They have goto, metadata, conntrack, groups, hard timeouts, counters and a size. */
 @RequiredArgsConstructor(access = AccessLevel.PACKAGE)
@@ -62,8 +62,10 @@ public final class SimulatedSwitch {
 
     final SimulatedConntrack conntrack = new SimulatedConntrack();
 
-    /** The buckets of each fast-failover group, by its id. */
-    final Map<Integer, List<GroupBucket>> groups = new HashMap<>();
+    final SimulatedGroups groups = new SimulatedGroups();
+    final Multiset<PortNumber> sentPackets = HashMultiset.create();
+    /** What a packet adds to its counters. */
+    int weight = 1;
 
     private final Predicate<PortNumber> isLive;
     private final Map<FlowRule, Entry> table = new HashMap<>();
@@ -108,7 +110,11 @@ public final class SimulatedSwitch {
     List<FlowStats> report(long now) {
         return table.values().stream()
                 .map(entry -> new FlowStats(
-                        entry.rule.id().value(), tableOf(entry.rule), entry.packets, 0, (entry.ends - now) / 1000))
+                        entry.rule.id().value(),
+                        tableOf(entry.rule),
+                        entry.packets,
+                        entry.packets * SimulatedGroups.PACKET_BYTES,
+                        (entry.ends - now) / 1000))
                 .collect(Collectors.toList());
     }
 
@@ -121,6 +127,7 @@ public final class SimulatedSwitch {
     List<Map.Entry<PortNumber, SimulatedPacket>> forward(PortNumber in, SimulatedPacket packet) {
         List<Map.Entry<PortNumber, SimulatedPacket>> outputs = new ArrayList<>();
         lookUp(FlowTable.INGRESS.id, in, 0, 0, packet, outputs);
+        outputs.forEach(output -> sentPackets.add(output.getKey(), weight));
         return outputs;
     }
 
@@ -142,7 +149,7 @@ public final class SimulatedSwitch {
             }
             return;
         }
-        hit.get().packets++;
+        hit.get().packets += weight;
         TrafficTreatment treatment = hit.get().rule.treatment();
         for (SimulatedConntrack.Action action :
                 Iterables.filter(treatment.allInstructions(), SimulatedConntrack.Action.class)) {
@@ -151,7 +158,7 @@ public final class SimulatedSwitch {
                 lookUp(action.next.id, in, metadata, found, packet, outputs);
             }
         }
-        List<Instruction> actions = withLiveBucket(treatment.allInstructions());
+        List<Instruction> actions = groups.expand(treatment.allInstructions(), packet, isLive, weight);
         SimulatedPacket changed = rewrite(actions, packet);
         Iterables.filter(actions, OutputInstruction.class).forEach(action -> {
             boolean up = action.port().equals(PortNumber.CONTROLLER);
@@ -176,18 +183,6 @@ public final class SimulatedSwitch {
         }
     }
 
-    private List<Instruction> withLiveBucket(List<Instruction> actions) {
-        List<Instruction> all = new ArrayList<>(actions);
-        for (Instructions.GroupInstruction group : Iterables.filter(actions, Instructions.GroupInstruction.class)) {
-            Objects.requireNonNull(groups.get(group.groupId().id()), "a flow uses a group that its switch lacks")
-                    .stream()
-                    .filter(bucket -> isLive.test(bucket.watchPort()))
-                    .findFirst()
-                    .ifPresent(bucket -> all.addAll(bucket.treatment().allInstructions()));
-        }
-        return all;
-    }
-
     private static InstalledFlow asInstalled(FlowRule rule) {
         InstalledFlow flow =
                 new InstalledFlow(rule.deviceId(), tableOf(rule), rule.id().value(), rule.priority());
@@ -206,6 +201,11 @@ public final class SimulatedSwitch {
             } else if (each instanceof UdpPortCriterion) {
                 flow.matching(
                         port, port.exactly(((UdpPortCriterion) each).udpPort().toInt()));
+            } else if (each instanceof PortCriterion) {
+                flow.matching(
+                        HeaderField.IN_PORT,
+                        HeaderField.IN_PORT.exactly(
+                                ((PortCriterion) each).port().toLong()));
             } else if (each instanceof IPProtocolCriterion) {
                 flow.matching(
                         HeaderField.PROTOCOL, HeaderField.PROTOCOL.exactly(((IPProtocolCriterion) each).protocol()));

@@ -14,7 +14,9 @@ import org.bulkhead.isolation.pipeline.FlowPlan;
 import org.bulkhead.isolation.pipeline.LabelPath;
 import org.bulkhead.isolation.pipeline.PlannedFlow;
 import org.bulkhead.isolation.pipeline.QosMarking;
+import org.bulkhead.isolation.routing.Demand;
 import org.bulkhead.isolation.routing.Detours;
+import org.bulkhead.isolation.routing.SplitTable;
 import org.bulkhead.southbound.api.Conntrack;
 import org.bulkhead.southbound.api.FlowPriority;
 import org.bulkhead.southbound.api.FlowTable;
@@ -45,6 +47,7 @@ public final class ConntrackPipeline {
 
     private final Function<DeviceId, ? extends Conntrack> trackers;
     private final Detours detours;
+    private final SplitTable splits;
 
     /** Leaves to the controller what no permit covers. A switch that refuses these flows cannot track. */
     public static FlowPlan misses(DeviceId device, Conntrack tracker) {
@@ -124,6 +127,7 @@ public final class ConntrackPipeline {
                                     : atClient().commit(zone()))
                     .marked(fromClient ? marking : marking.withoutMeters())
                     .endingIn(FlowTable.DESTINATION)
+                    .spread(splits, Demand.Kind.REQUESTS)
                     .atLastSwitch(atServer().commit(zone()))
                     .addTo(
                             plan,
@@ -137,6 +141,7 @@ public final class ConntrackPipeline {
             LabelPath path = path(back, group.id, FlowParts::destination)
                     .onlyIf(atServer().state(Conntrack.ESTABLISHED | Conntrack.REPLY))
                     .marked(fromServer ? marking : marking.withoutMeters())
+                    .spread(splits, Demand.Kind.REPLIES)
                     .atLastSwitch(atClient().commit(zone()));
             if (tapped) {
                 path.atFirstSwitch(atServer().clear()).atFirstSwitch(Instructions.createOutput(PortNumber.CONTROLLER));

@@ -18,7 +18,7 @@ final class ExactFlowReader {
 
     /** The packets that a flow carries, unless it shows that they come from the service. Most flows do not show. */
     static Optional<FiveTuple> connectionOf(Map<HeaderField, MaskedValue> match) {
-        if (!Stream.of(HeaderField.SOURCE, HeaderField.DESTINATION, HeaderField.PROTOCOL)
+        if (!Stream.of(HeaderField.IN_PORT, HeaderField.SOURCE, HeaderField.DESTINATION, HeaderField.PROTOCOL)
                 .allMatch(field -> match.containsKey(field) && match.get(field).isExact())) {
             return Optional.empty();
         }

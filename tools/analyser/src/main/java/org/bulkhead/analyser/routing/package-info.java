@@ -1,0 +1,2 @@
+/** Routing by forecast, on recorded traffic matrices. */
+package org.bulkhead.analyser.routing;

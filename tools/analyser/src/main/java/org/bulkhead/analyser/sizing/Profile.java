@@ -1,0 +1,135 @@
+package org.bulkhead.analyser.sizing;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Ordering;
+import com.google.common.collect.Sets;
+import com.google.common.primitives.Doubles;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.math3.stat.StatUtils;
+import org.bulkhead.northbound.api.CsvTable;
+import org.bulkhead.runtime.api.ApiException;
+import org.bulkhead.runtime.api.Json;
+import org.bulkhead.runtime.api.SafeText;
+
+/** A function's measurements, from a CSV file. */
+final class Profile {
+    static final int LEAST_CONFIGURATIONS = 10;
+    private static final int MAX_CONFIGURATIONS = 20_000;
+    private static final int MAX_BYTES = 64 << 20;
+    private static final Pattern MISSING = Pattern.compile("(?i)|nan|na|n/a|null");
+
+    final List<Measurement> measurements = new ArrayList<>();
+    final List<String> warnings = new ArrayList<>();
+    final double[] lowest;
+    final double[] highest;
+
+    /** The last name is the output's. */
+    private Profile(CsvTable table, List<String> names) {
+        List<Integer> columns =
+                names.stream().map(name -> columnOf(table.header, name)).collect(Collectors.toList());
+        table.rows.forEach((number, row) -> {
+            if (row.stream().skip(table.header.size()).anyMatch(cell -> !cell.isEmpty())) {
+                throw ApiException.invalid(
+                        "row " + number, "more cells than the header has; quote numbers that have a comma");
+            }
+        });
+        Map<Long, List<String>> whole = new LinkedHashMap<>(Maps.filterValues(
+                table.rows,
+                row -> columns.stream()
+                        .allMatch(column -> column < row.size()
+                                && !MISSING.matcher(row.get(column)).matches())));
+        Set<Long> lacking = Sets.difference(table.rows.keySet(), whole.keySet());
+        if (!lacking.isEmpty()) {
+            warnings.add(lacking.size() + " rows lack a value and are left out; the first is row "
+                    + lacking.iterator().next());
+        }
+        double[][] values = IntStream.range(0, names.size())
+                .mapToObj(i ->
+                        NumberColumn.read(names.get(i), Maps.transformValues(whole, row -> row.get(columns.get(i)))))
+                .toArray(double[][]::new);
+        lowest = Stream.of(values).mapToDouble(StatUtils::min).toArray();
+        highest = Stream.of(values).mapToDouble(StatUtils::max).toArray();
+        int inputs = names.size() - 1;
+        // In an order of their own, so that the rows' makes no difference.
+        Map<double[], List<Double>> runs = new TreeMap<>(Arrays::compare);
+        IntStream.range(0, whole.size())
+                .forEach(row -> runs.computeIfAbsent(
+                                Stream.of(values)
+                                        .limit(inputs)
+                                        .mapToDouble(column -> column[row])
+                                        .toArray(),
+                                any -> new ArrayList<>())
+                        .add(values[inputs][row]));
+        for (int i = 0; i < names.size() && whole.size() >= LEAST_CONFIGURATIONS; i++) {
+            if (lowest[i] == highest[i]) {
+                throw ApiException.invalid(
+                        SafeText.printable(names.get(i)),
+                        "it is constant, " + lowest[i] + " in every row, so nothing can be learnt "
+                                + (i < inputs ? "from it; leave it out" : "of it"));
+            }
+        }
+        if (runs.size() < LEAST_CONFIGURATIONS || runs.size() > MAX_CONFIGURATIONS) {
+            throw ApiException.invalid(
+                    "rows",
+                    "too " + (runs.size() < LEAST_CONFIGURATIONS ? "few" : "many") + ": they have " + runs.size()
+                            + " different sets of inputs, and a fit takes " + LEAST_CONFIGURATIONS + " to "
+                            + MAX_CONFIGURATIONS);
+        }
+        runs.forEach((point, outputs) -> measurements.add(
+                new Measurement(scale(point), Doubles.toArray(Ordering.natural().sortedCopy(outputs)))));
+    }
+
+    static Profile read(Path file, Charset charset, List<String> names) {
+        try (InputStream in = Files.newInputStream(file)) {
+            byte[] bytes = Json.bytes(in, MAX_BYTES);
+            List<String> keys = Lists.transform(names, CsvTable::key);
+            // The second finds the header whose columns a message can then list.
+            CsvTable table = CsvTable.read(
+                            bytes,
+                            charset,
+                            cells -> Lists.transform(cells, CsvTable::key).containsAll(keys))
+                    .or(() -> CsvTable.read(bytes, charset, cells -> cells.size() > 1))
+                    .orElseThrow(() -> ApiException.invalid("file", "it has no header with the columns' names"));
+            return new Profile(table, names);
+        } catch (IOException e) {
+            throw ApiException.invalid(
+                    file.toString(), e instanceof NoSuchFileException ? "no such file" : "cannot be read: " + e);
+        }
+    }
+
+    double[] scale(double[] inputs) {
+        return IntStream.range(0, inputs.length)
+                .mapToDouble(i -> (inputs[i] - lowest[i]) / (highest[i] - lowest[i]))
+                .toArray();
+    }
+
+    private static int columnOf(List<String> header, String name) {
+        List<String> keys = header.contains(name) ? header : Lists.transform(header, CsvTable::key);
+        String key = header.contains(name) ? name : CsvTable.key(name);
+        if (Collections.frequency(keys, key) != 1) {
+            throw ApiException.invalid(
+                    SafeText.printable(name),
+                    (keys.contains(key) ? "several columns have this name" : "no column has this name")
+                            + "; the header is " + SafeText.printable(String.join(", ", header)));
+        }
+        return keys.indexOf(key);
+    }
+}
