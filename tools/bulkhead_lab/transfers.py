@@ -5,7 +5,7 @@ import struct
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from http import HTTPStatus
 
 from bulkhead_lab import campus, isolation
@@ -40,7 +40,7 @@ class Transfer:
         for end in self._ends:
             # A reset leaves nothing to be sent afterwards, and frees the port.
             end.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
-            if not self.broken:
+            with suppress(OSError):  # the first end's reset may have reached the second
                 end.shutdown(socket.SHUT_RDWR)
         for thread in self._threads:
             thread.join()
@@ -53,11 +53,9 @@ class Transfer:
         return count
 
     def _repeat(self, step: Callable[[], int]) -> None:
-        try:
+        with suppress(OSError):
             while not self._stopped and time.monotonic() < self._deadline and step():
                 pass
-        except OSError:
-            pass
         self.broken |= not self._stopped
 
 
