@@ -12,7 +12,7 @@ from bulkhead_lab.flood import Flood
 from bulkhead_lab.node import RUN
 from bulkhead_lab.portal import Visit
 from bulkhead_lab.rest import UnreachableError
-from support import threads, wait_until
+from support import comes_true, threads, wait_until
 from support.cluster import SETTLE_SECONDS
 from support.isolation import API, COMPONENT
 
@@ -288,7 +288,8 @@ def test_killing_the_leader_cuts_no_connection_and_loses_no_change(net):
     # It takes them over when the firewalls have reported, and lists each once it is confirmed.
     fwoffload.await_firewalls(survivor)
     query = "connections?protocol=udp&q=5201"
-    wait_until(lambda: len(net.ask(survivor, "GET", query).json["connections"]) == 2, "both")
+    both = comes_true(lambda: len(net.ask(survivor, "GET", query).json["connections"]) == 2, 20)
+    assert both, (net.ask(survivor, "GET", query).json, cluster.masters(survivor))
     assert download.is_flowing(within=10)
     assert all(each.is_flowing(within=10) for each in streams)
 

@@ -46,15 +46,17 @@ public final class ConnectionRecovery {
 
     /** On a part of the topology, routes would differ from those in the switches, and packets would be lost. */
     public boolean isDue(long now) {
-        return now - started > TOPOLOGY_WAIT_MILLIS
+        return isOverdue(now)
                 || topology.areAllAcceptedTrunksWorking()
                         && steered.stream().allMatch(planner::hasFirewall)
                         && bindings.all().stream()
                                 .allMatch(device -> topology.isConnected(device.station.port.deviceId()));
     }
 
-    /** The same, now that the flows are known. Those through a firewall wait until it has reported. */
-    public boolean isDue(Collection<InstalledFlow> flows, long now) {
+    /**
+     * The same, now that the switches have been asked for their flows. Those through a firewall wait until it has reported. Without one switch's answer, a connection could be forgotten, or a permit would seem to lack flows.
+     */
+    public boolean isDue(Collection<InstalledFlow> flows, Set<DeviceId> unread, long now) {
         steered = flows.stream()
                 .filter(flow -> flow.priority == FlowPriority.STEERING.priority)
                 .flatMap(flow -> pipeline.connectionOf(flow).stream())
@@ -62,7 +64,7 @@ public final class ConnectionRecovery {
                         permits.find(context.policy(), connection, now).isPresent())
                 .map(connection -> connection.source)
                 .collect(Collectors.toSet());
-        return isDue(now);
+        return isDue(now) && (unread.isEmpty() || isOverdue(now));
     }
 
     /** Takes the app's flows on all switches. Whatever is not desired afterwards may be removed. */
@@ -92,6 +94,10 @@ public final class ConnectionRecovery {
         preinstalled.adopt(cookies, now);
         // On a cluster, only now is it known which switches can mark.
         connectionManager.reconsider(table.active(), now);
+    }
+
+    private boolean isOverdue(long now) {
+        return now - started > TOPOLOGY_WAIT_MILLIS;
     }
 
     private void take(

@@ -1,9 +1,12 @@
 package org.bulkhead.isolation.onos;
 
+import com.google.common.collect.Sets;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
+import lombok.extern.slf4j.Slf4j;
 import org.bulkhead.isolation.routing.SelectGroup;
 import org.bulkhead.southbound.api.FlowAction;
 import org.bulkhead.southbound.api.FlowDump;
@@ -16,8 +19,9 @@ import org.onosproject.net.DeviceId;
 
 /** Reads the flows that an earlier run or leader left in the switches, and hands them to the engine, once. */
 @RequiredArgsConstructor
+@Slf4j
 final class FlowAdoption {
-    /** A switch whose master has just died does not answer. Its neighbours have the same connections. */
+    /** A switch whose master has just died does not answer, and is asked again. */
     private static final int READ_SECONDS = 3;
 
     private final ApplicationId app;
@@ -50,13 +54,18 @@ final class FlowAdoption {
             return;
         }
         reportTrackers.run();
-        Map<DeviceId, FlowDump> dumps = SwitchReplies.collect(tables.switches(), tables::readFlows, READ_SECONDS);
+        Set<DeviceId> switches = tables.switches();
+        Map<DeviceId, FlowDump> dumps = SwitchReplies.collect(switches, tables::readFlows, READ_SECONDS);
         List<InstalledFlow> own = dumps.values().stream()
                 .flatMap(dump -> dump.flows().stream())
                 .filter(flow -> FlowStats.appOf(flow.cookie) == app.id())
                 .collect(Collectors.toList());
-        if (!atOnce && !loop.call((engine, now) -> engine.recovery.isDue(own, now))) {
+        Set<DeviceId> unread = Sets.difference(switches, dumps.keySet());
+        if (!atOnce && !loop.call((engine, now) -> engine.recovery.isDue(own, unread, now))) {
             return;
+        }
+        if (!unread.isEmpty()) {
+            log.warn("Taking the flows over without those of {}, which did not answer", unread);
         }
         Map<DeviceId, Map<Integer, List<List<FlowAction>>>> groups = SwitchReplies.collect(
                 own.stream()

@@ -3,6 +3,7 @@ package org.bulkhead.isolation.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.Set;
 import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.isolation.pipeline.Pipeline;
 import org.bulkhead.isolation.pipeline.exact.ExactPipeline;
@@ -12,8 +13,22 @@ import org.bulkhead.net.api.FiveTuple;
 import org.bulkhead.net.api.Protocol;
 import org.junit.jupiter.api.Test;
 import org.onosproject.core.DefaultApplicationId;
+import org.onosproject.net.DeviceId;
 
 class ConnectionRecoveryTest extends CampusFixture {
+    @Test
+    void aSwitchThatHasNotAnsweredIsWaitedForAsLongAsOneThatIsAway() {
+        campus.takeOver();
+        Set<DeviceId> unread = Set.of(web.port.deviceId());
+
+        assertThat(campus.engine.recovery.isDue(List.of(), Set.of(), campus.now))
+                .isTrue();
+        assertThat(campus.engine.recovery.isDue(List.of(), unread, campus.now + 20_000))
+                .isFalse();
+        assertThat(campus.engine.recovery.isDue(List.of(), unread, campus.now + 20_001))
+                .isTrue();
+    }
+
     @Test
     void anInheritedConnectionNeedsNoControllerAndCanBeRevoked() {
         Grant grant = campus.grant(alice, "web", 3600);
