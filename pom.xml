@@ -37,6 +37,7 @@
     <module>apps/fwoffload</module>
     <module>apps/telemetry</module>
     <module>apps/botdetect</module>
+    <module>apps/sizing</module>
     <module>tools/analyser</module>
     <module>tests/architecture</module>
   </modules>

@@ -11,7 +11,7 @@ import pytest
 from bulkhead_lab import CHECKOUT
 
 PAGES = [*CHECKOUT.glob("*.md"), *CHECKOUT.glob("docs/**/*.md")]
-SCOPES = "isolation|dosguard|fwoffload|qosprobe|telemetry|botdetect|bulkhead"
+SCOPES = "isolation|dosguard|fwoffload|qosprobe|telemetry|botdetect|sizing|bulkhead"
 COMMAND = rf"(?<![\w./-])((?:{SCOPES}):[a-z][a-z0-9-]*)"
 
 each_page = pytest.mark.parametrize("page", sorted(PAGES), ids=lambda page: page.name)

@@ -22,6 +22,7 @@ APIS = [
     "qosprobe",
     "telemetry",
     "botdetect",
+    "sizing",
     "bulkhead/api",
 ]
 HELP_DESK = {

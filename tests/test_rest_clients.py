@@ -13,6 +13,7 @@ STATUS = [
     "qosprobe",
     "telemetry",
     "botdetect",
+    "sizing",
 ]
 
 

@@ -57,6 +57,12 @@
     </dependency>
     <dependency>
       <groupId>org.bulkhead</groupId>
+      <artifactId>bulkhead-sizing</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bulkhead</groupId>
       <artifactId>bulkhead-fwoffload</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -48,6 +48,12 @@
       <artifactId>bulkhead-dosguard</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- Before fwoffload, which leaves out parts of Tribuo that sizing needs. -->
+    <dependency>
+      <groupId>org.bulkhead</groupId>
+      <artifactId>bulkhead-sizing</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <dependency>
       <groupId>org.bulkhead</groupId>
       <artifactId>bulkhead-fwoffload</artifactId>
@@ -78,39 +84,6 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <version>1.7.25</version>
-    </dependency>
-    <dependency>
-      <groupId>org.tribuo</groupId>
-      <artifactId>tribuo-regression-slm</artifactId>
-      <version>4.3.1</version>
-      <!-- fwoffload brings the rest of Tribuo. -->
-      <exclusions>
-        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>com.oracle.labs.olcut</groupId>
-      <artifactId>olcut-config-protobuf</artifactId>
-      <version>5.2.1</version>
-      <exclusions>
-        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.tribuo</groupId>
-      <artifactId>tribuo-util-onnx</artifactId>
-      <version>4.3.1</version>
-      <exclusions>
-        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.tribuo</groupId>
-      <artifactId>tribuo-regression-core</artifactId>
-      <version>4.3.1</version>
-      <exclusions>
-        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
-      </exclusions>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

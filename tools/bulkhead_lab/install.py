@@ -33,6 +33,7 @@ ROUTES = {
     "org.bulkhead.fwoffload": ("fwoffload/status",),
     ISOLATION: ("isolation/status", "isolation/portal/status", "isolation/dot1x/status"),
     "org.bulkhead.qosprobe": ("qosprobe/status",),
+    "org.bulkhead.sizing": ("sizing/status",),
     "org.bulkhead.telemetry": ("telemetry/status",),
 }
 

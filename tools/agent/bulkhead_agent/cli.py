@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Protocol
 
-from bulkhead_agent import AgentError, firewall, probe, sensor
+from bulkhead_agent import AgentError, firewall, probe, sensor, sizing
 from bulkhead_agent.controller import Controller
 
 USAGE_ERROR = 2
@@ -26,7 +26,12 @@ class Subcommand(Protocol):
         """Works until SIGTERM or SIGINT raises SystemExit in it."""
 
 
-SUBCOMMANDS: Mapping[str, Subcommand] = {"firewall": firewall, "probe": probe, "sensor": sensor}
+SUBCOMMANDS: Mapping[str, Subcommand] = {
+    "firewall": firewall,
+    "probe": probe,
+    "sensor": sensor,
+    "sizing": sizing,
+}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

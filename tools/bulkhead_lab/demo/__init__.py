@@ -13,11 +13,23 @@ from bulkhead_lab.demo import (
     portal,
     qosprobe,
     routing,
+    sizing,
 )
 from bulkhead_lab.demo.narrator import Check, CheckFailedError, Narrator
 from bulkhead_lab.lab import Lab
 
-STEPS = (isolation, portal, dosguard, fwoffload, qosprobe, botdetect, routing, doctor, outage)
+STEPS = (
+    isolation,
+    portal,
+    dosguard,
+    fwoffload,
+    qosprobe,
+    botdetect,
+    routing,
+    sizing,
+    doctor,
+    outage,
+)
 
 
 def run(lab: Lab, output: TextIO) -> list[Check]:

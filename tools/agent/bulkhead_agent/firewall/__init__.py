@@ -12,6 +12,7 @@ from bulkhead_agent.firewall.netlink import Conntrack
 from bulkhead_agent.firewall.reporter import Reporter
 from bulkhead_agent.firewall.tracker import ConnectionTracker
 from bulkhead_agent.firewall.watcher import ConntrackWatcher
+from bulkhead_agent.polling import PollingMeter
 
 APP = "fwoffload"
 
@@ -33,6 +34,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=100_000,
         help="follow at most so many; the rest stay on the firewall (default: %(default)s)",
     )
+    parser.add_argument(
+        "--poll-counters", metavar="FILE", type=Path, help="of a firewall that polls, for its util+"
+    )
 
 
 def run(controller: Controller, options: argparse.Namespace) -> None:
@@ -44,7 +48,8 @@ def run(controller: Controller, options: argparse.Namespace) -> None:
         for protocol, name in TIMEOUTS.items()
     }
     tracker = ConnectionTracker(options.max_connections)
-    reporter = Reporter(controller, ConntrackWatcher(table, tracker, timeouts), tracker)
+    meter = PollingMeter(options.poll_counters) if options.poll_counters else None
+    reporter = Reporter(controller, ConntrackWatcher(table, tracker, timeouts), tracker, meter)
     keep_calling(reporter.step, LONGEST_PAUSE_SECONDS, reporter.wait)
 
 

@@ -6,6 +6,7 @@ from http import HTTPStatus
 from bulkhead_agent.controller import Controller, ControllerError
 from bulkhead_agent.firewall.tracker import ConnectionTracker
 from bulkhead_agent.firewall.watcher import ConntrackWatcher
+from bulkhead_agent.polling import PollingMeter
 
 BATCH = 1_000
 HEARTBEAT_SECONDS = 0.25
@@ -18,8 +19,13 @@ ANSWER_SECONDS = 5
 
 class Reporter:
     def __init__(
-        self, controller: Controller, watcher: ConntrackWatcher, tracker: ConnectionTracker
+        self,
+        controller: Controller,
+        watcher: ConntrackWatcher,
+        tracker: ConnectionTracker,
+        meter: PollingMeter | None = None,
     ) -> None:
+        self._meter = meter
         self._controller, self._watcher, self._tracker = controller, watcher, tracker
         self._session: object = None
         self._gone: list[object] = []
@@ -49,6 +55,8 @@ class Reporter:
             "more": self._tracker.backlog > len(batch) or not self._watcher.has_swept,
             "lost": self._tracker.lost,
         }
+        if self._meter and (percent := self._meter.percent(time.monotonic())) is not None:
+            report["utilisationPercent"] = percent
         try:
             answer = self._controller.post("report", report, ANSWER_SECONDS)
         except ControllerError as error:

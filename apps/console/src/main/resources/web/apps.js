@@ -9,6 +9,7 @@ export const APPS = {
   "org.bulkhead.isolation": () => import("./isolation/index.js"),
   "org.bulkhead.telemetry": () => import("./telemetry/index.js"),
   "org.bulkhead.botdetect": () => import("./botdetect/index.js"),
+  "org.bulkhead.sizing": () => import("./sizing/index.js"),
   "org.bulkhead.dosguard": () => import("./dosguard/index.js"),
   "org.bulkhead.fwoffload": () => import("./fwoffload/index.js"),
   "org.bulkhead.qosprobe": () => import("./qosprobe/index.js"),

@@ -12,6 +12,7 @@ import org.bulkhead.fwoffload.onos.DefaultOffloadService;
 import org.bulkhead.fwoffload.onos.EndedConnections;
 import org.bulkhead.fwoffload.onos.OffloadRuntime;
 import org.bulkhead.fwoffload.onos.OffloadStore;
+import org.bulkhead.fwoffload.onos.SizedPool;
 import org.bulkhead.fwoffload.onos.SwitchInventory;
 import org.bulkhead.fwoffload.onos.TrackerLoop;
 import org.bulkhead.fwoffload.onos.WiringConfig;
@@ -27,6 +28,7 @@ import org.bulkhead.runtime.api.EventPublisher;
 import org.bulkhead.runtime.api.LatestValue;
 import org.bulkhead.runtime.api.LeaderTerm;
 import org.bulkhead.runtime.api.Lifecycle;
+import org.bulkhead.southbound.api.FunctionPool;
 import org.bulkhead.southbound.api.SwitchProfileService;
 import org.bulkhead.southbound.api.SwitchService;
 import org.onosproject.cfg.ComponentConfigService;
@@ -157,6 +159,7 @@ public final class OffloadManager {
                 audit,
                 agents,
                 policy -> config.setProperty(getClass().getName(), "policy", policy.toString()));
+        leading.own(bundle.registerService(FunctionPool.class, new SizedPool(service), null)::unregister);
         leading.own(bundle.registerService(OffloadService.class, service, null)::unregister);
     }
 

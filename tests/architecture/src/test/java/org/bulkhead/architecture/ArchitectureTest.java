@@ -66,7 +66,7 @@ class ArchitectureTest {
                 "fwoffload",
                 "qosprobe",
                 "telemetry",
-                "botdetect",
+                "botdetect", "sizing",
                 "ops"
             })
     void anAppsPackagesFormNoCycle(String app) {

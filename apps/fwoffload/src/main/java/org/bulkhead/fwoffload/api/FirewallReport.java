@@ -80,4 +80,8 @@ public final class FirewallReport {
     @Bounds(max = MAX_COUNT)
     @JsonPropertyDescription("Connections for which the agent had no room")
     public long lost;
+
+    @Bounds(max = 100)
+    @JsonPropertyDescription("util+ of a firewall that polls")
+    public Integer utilisationPercent;
 }

@@ -2,6 +2,7 @@ package org.bulkhead.fwoffload.api;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import java.util.Locale;
+import java.util.Optional;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.runtime.api.Timestamp;
 import org.onosproject.net.ConnectPoint;
@@ -9,6 +10,8 @@ import org.onosproject.net.ConnectPoint;
 /** One firewall of the pool. */
 @RequiredArgsConstructor
 public final class FirewallStatus {
+    private static final int OVERLOADED_PERCENT = 85;
+
     public enum State {
         ALIVE,
         SILENT,
@@ -38,4 +41,11 @@ public final class FirewallStatus {
 
     @JsonPropertyDescription("Connections for which its agent had no room")
     public final long lost;
+
+    @JsonPropertyDescription("util+, if its agent reads the counters of a polling loop")
+    public final Optional<Integer> utilisationPercent;
+
+    public static boolean isOverloaded(Optional<Integer> utilisationPercent) {
+        return utilisationPercent.orElse(0) >= OVERLOADED_PERCENT;
+    }
 }

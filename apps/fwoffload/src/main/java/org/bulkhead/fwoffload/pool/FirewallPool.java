@@ -87,7 +87,8 @@ public final class FirewallPool {
         }
         // By IP version. A grant brings a device's two addresses together, and all IPv4 would go to one firewall.
         return available()
-                .min(Comparator.comparingInt(member -> member.load.count(address.version())))
+                .min(Comparator.comparing((PoolMember member) -> FirewallStatus.isOverloaded(member.utilisationPercent))
+                        .thenComparingInt(member -> member.load.count(address.version())))
                 .map(member -> member.firewall);
     }
 
@@ -140,6 +141,11 @@ public final class FirewallPool {
             listener.changed();
         }
         return member.session;
+    }
+
+    /** An overloaded firewall gets new devices only if all are. */
+    public synchronized void setUtilisation(String firewall, Optional<Integer> percent) {
+        Optional.ofNullable(members.get(firewall)).ifPresent(member -> member.utilisationPercent = percent);
     }
 
     /** Sets the firewalls whose two ports are up. */
@@ -230,7 +236,8 @@ public final class FirewallPool {
                 assigned.getOrDefault(name, 0L),
                 member.load.size(),
                 connections.getOrDefault(name, 0L),
-                lost.getOrDefault(name, 0L))));
+                lost.getOrDefault(name, 0L),
+                member.utilisationPercent)));
         return all;
     }
 

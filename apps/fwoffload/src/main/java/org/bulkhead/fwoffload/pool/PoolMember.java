@@ -2,6 +2,7 @@ package org.bulkhead.fwoffload.pool;
 
 import com.google.common.collect.EnumMultiset;
 import com.google.common.collect.Multiset;
+import java.util.Optional;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.fwoffload.api.FirewallStatus;
 import org.bulkhead.isolation.api.Firewall;
@@ -17,6 +18,7 @@ final class PoolMember {
     long session;
 
     long lastReport;
+    Optional<Integer> utilisationPercent = Optional.empty();
     /** Until then it may have connections that have not been reported. */
     long uncertainUntil;
     /** The IP versions of its devices that were active lately. */

@@ -84,6 +84,7 @@ public final class ConnectionTracker {
     /** Takes a firewall's report, and gives the answer to it. */
     public FirewallReport.Reply report(String firewall, FirewallReport report, long now) {
         long session = pool.recordReport(firewall, report.more, now);
+        pool.setUtilisation(firewall, Optional.ofNullable(report.utilisationPercent));
         lost.put(firewall, report.lost);
         report.connections.forEach(item -> take(firewall, item, now));
         return new FirewallReport.Reply(Long.toString(session), bypasses.holds.due(firewall, now));

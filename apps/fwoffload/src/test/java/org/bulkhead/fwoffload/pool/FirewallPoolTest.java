@@ -43,6 +43,17 @@ class FirewallPoolTest {
     }
 
     @Test
+    void anOverloadedFirewallKeepsItsDevicesAndGetsNewOnesOnlyIfAllAre() {
+        pass(100, "a", "b");
+        steer(1);
+        pool.setUtilisation("a", Optional.of(85));
+        assertThat(List.of(steer(1), steer(2), steer(3))).containsExactly("a", "b", "b");
+
+        pool.setUtilisation("b", Optional.of(99));
+        assertThat(steer(4)).isEqualTo("a");
+    }
+
+    @Test
     void devicesThatHaveLongBeenIdleAreNoLoadButKeepTheirFirewall() {
         pass(100, "a", "b");
         assertThat(List.of(steer(1), steer(2), steer(3))).containsExactly("a", "b", "a");

@@ -7,7 +7,6 @@ import lombok.RequiredArgsConstructor;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Option;
 import org.bulkhead.runtime.api.ApiException;
-import org.bulkhead.runtime.api.Json;
 
 /** Shows a setting, or replaces it from a file, or removes it. A file, since the shell keeps a history of its arguments. */
 @RequiredArgsConstructor(access = AccessLevel.PROTECTED)
@@ -28,11 +27,7 @@ public abstract class SettingCommand<S, T> extends ShellCommand {
     }
 
     protected T load(String path) {
-        return read(
-                path,
-                stream -> UserInput.of(Json.read(stream, RestResource.MAX_BODY_BYTES))
-                        .knowing(SwitchNames.IN_ONOS)
-                        .as(type));
+        return readJson(path, type);
     }
 
     @Override

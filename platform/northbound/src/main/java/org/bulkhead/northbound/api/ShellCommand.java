@@ -94,6 +94,14 @@ public abstract class ShellCommand implements Action {
         }
     }
 
+    protected static <T> T readJson(String file, Class<T> type) {
+        return read(
+                file,
+                stream -> UserInput.of(Json.read(stream, RestResource.MAX_BODY_BYTES))
+                        .knowing(SwitchNames.IN_ONOS)
+                        .as(type));
+    }
+
     /** Opens such a file. */
     protected static InputStream open(String file) throws IOException {
         admin();

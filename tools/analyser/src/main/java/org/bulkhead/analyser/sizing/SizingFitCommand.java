@@ -15,6 +15,9 @@ import org.bulkhead.northbound.api.ChartAxis;
 import org.bulkhead.northbound.api.CsvTable;
 import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
+import org.bulkhead.sizing.api.Estimate;
+import org.bulkhead.sizing.api.ModelScore;
+import org.bulkhead.sizing.model.ModelSelection;
 import picocli.CommandLine;
 
 @CommandLine.Command(
@@ -56,19 +59,12 @@ final class SizingFitCommand implements Runnable {
 
     @RequiredArgsConstructor
     static final class FitReport {
-        final List<ModelSelection.ModelScore> models;
+        final List<ModelScore> models;
         final String chosen;
         final double meanRmse;
         final int configurations;
         final Optional<Estimate> prediction;
         final List<String> warnings;
-    }
-
-    @RequiredArgsConstructor
-    static final class Estimate {
-        final double value;
-        final double low;
-        final double high;
     }
 
     @Override
@@ -80,24 +76,21 @@ final class SizingFitCommand implements Runnable {
             throw ApiException.invalid(
                     "--inputs", "it takes up to " + MAX_INPUTS + " columns, each once, and not the output");
         }
-        Profile profile = Profile.read(file, CsvTable.charset(charset), names);
-        ModelSelection selection = new ModelSelection(profile.measurements);
-        ModelSelection.ModelScore best = selection.models.get(0);
+        ProfileCsv profile = ProfileCsv.read(file, CsvTable.charset(charset), names);
+        ModelSelection selection = ModelSelection.byDifference(profile.measurements);
+        ModelScore best = selection.models.get(0);
         if (best.rmse >= selection.meanRmse) {
             profile.warnings.add(
                     "no model does better than guessing the mean, so these inputs do not explain " + predicted);
         }
         profile.warnings.forEach(warning -> output.note("warning: " + warning));
-        Optional<Estimate> estimate = at.isEmpty()
-                ? Optional.empty()
-                : Optional.of(predict(profile, selection))
-                        .map(value -> new Estimate(value, value - best.margin, value + best.margin));
+        Optional<Estimate> estimate = at.isEmpty() ? Optional.empty() : Optional.of(predict(profile, selection));
         List<String> lines =
                 new ArrayList<>(List.of(profile.measurements.size() + " configurations; RMSE on those left out:"));
         selection.models.forEach(
-                model -> lines.add(String.format("  %-18s%s", model.name, ChartAxis.number(model.rmse))));
+                model -> lines.add(String.format("  %-22s%s", model.name, ChartAxis.number(model.rmse))));
         lines.addAll(List.of(
-                String.format("  %-18s%s", "the mean", ChartAxis.number(selection.meanRmse)), "chosen: " + best.name));
+                String.format("  %-22s%s", "the mean", ChartAxis.number(selection.meanRmse)), "chosen: " + best.name));
         estimate.ifPresent(each -> lines.add(predicted + ": " + ChartAxis.number(each.value) + ", from "
                 + ChartAxis.number(each.low) + " to " + ChartAxis.number(each.high)));
         output.print(
@@ -111,7 +104,7 @@ final class SizingFitCommand implements Runnable {
                 lines);
     }
 
-    private double predict(Profile profile, ModelSelection selection) {
+    private Estimate predict(ProfileCsv profile, ModelSelection selection) {
         double[] values = at.stream()
                 .map(value -> Doubles.tryParse(value.strip()))
                 .mapToDouble(value -> value == null ? Double.NaN : value)
@@ -121,7 +114,7 @@ final class SizingFitCommand implements Runnable {
             throw ApiException.invalid("--at", "it takes one number for each of " + String.join(", ", inputs));
         }
         return selection
-                .predict(profile.scale(values))
+                .predict(values)
                 .orElseThrow(() -> ApiException.invalid(
                         "--at",
                         "this is outside what was measured, which lies within "

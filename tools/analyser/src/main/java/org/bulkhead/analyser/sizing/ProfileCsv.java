@@ -2,9 +2,7 @@ package org.bulkhead.analyser.sizing;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
-import com.google.common.collect.Ordering;
 import com.google.common.collect.Sets;
-import com.google.common.primitives.Doubles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
@@ -12,13 +10,11 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -28,21 +24,22 @@ import org.bulkhead.northbound.api.CsvTable;
 import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.Json;
 import org.bulkhead.runtime.api.SafeText;
+import org.bulkhead.sizing.model.Measurement;
+import org.bulkhead.sizing.model.ModelSelection;
 
 /** A function's measurements, from a CSV file. */
-final class Profile {
-    static final int LEAST_CONFIGURATIONS = 10;
+final class ProfileCsv {
     private static final int MAX_CONFIGURATIONS = 20_000;
     private static final int MAX_BYTES = 64 << 20;
     private static final Pattern MISSING = Pattern.compile("(?i)|nan|na|n/a|null");
 
-    final List<Measurement> measurements = new ArrayList<>();
+    final List<Measurement> measurements;
     final List<String> warnings = new ArrayList<>();
     final double[] lowest;
     final double[] highest;
 
     /** The last name is the output's. */
-    private Profile(CsvTable table, List<String> names) {
+    private ProfileCsv(CsvTable table, List<String> names) {
         List<Integer> columns =
                 names.stream().map(name -> columnOf(table.header, name)).collect(Collectors.toList());
         table.rows.forEach((number, row) -> {
@@ -68,17 +65,14 @@ final class Profile {
         lowest = Stream.of(values).mapToDouble(StatUtils::min).toArray();
         highest = Stream.of(values).mapToDouble(StatUtils::max).toArray();
         int inputs = names.size() - 1;
-        // In an order of their own, so that the rows' makes no difference.
-        Map<double[], List<Double>> runs = new TreeMap<>(Arrays::compare);
-        IntStream.range(0, whole.size())
-                .forEach(row -> runs.computeIfAbsent(
-                                Stream.of(values)
-                                        .limit(inputs)
-                                        .mapToDouble(column -> column[row])
-                                        .toArray(),
-                                any -> new ArrayList<>())
-                        .add(values[inputs][row]));
-        for (int i = 0; i < names.size() && whole.size() >= LEAST_CONFIGURATIONS; i++) {
+        measurements = Measurement.group(
+                IntStream.range(0, whole.size()).boxed().collect(Collectors.toList()),
+                row -> Stream.of(values)
+                        .limit(inputs)
+                        .mapToDouble(column -> column[row])
+                        .toArray(),
+                row -> values[inputs][row]);
+        for (int i = 0; i < names.size() && whole.size() >= ModelSelection.LEAST_CONFIGURATIONS; i++) {
             if (lowest[i] == highest[i]) {
                 throw ApiException.invalid(
                         SafeText.printable(names.get(i)),
@@ -86,18 +80,18 @@ final class Profile {
                                 + (i < inputs ? "from it; leave it out" : "of it"));
             }
         }
-        if (runs.size() < LEAST_CONFIGURATIONS || runs.size() > MAX_CONFIGURATIONS) {
+        if (measurements.size() < ModelSelection.LEAST_CONFIGURATIONS || measurements.size() > MAX_CONFIGURATIONS) {
             throw ApiException.invalid(
                     "rows",
-                    "too " + (runs.size() < LEAST_CONFIGURATIONS ? "few" : "many") + ": they have " + runs.size()
-                            + " different sets of inputs, and a fit takes " + LEAST_CONFIGURATIONS + " to "
+                    "too " + (measurements.size() < ModelSelection.LEAST_CONFIGURATIONS ? "few" : "many")
+                            + ": they have " + measurements.size()
+                            + " different sets of inputs, and a fit takes " + ModelSelection.LEAST_CONFIGURATIONS
+                            + " to "
                             + MAX_CONFIGURATIONS);
         }
-        runs.forEach((point, outputs) -> measurements.add(
-                new Measurement(scale(point), Doubles.toArray(Ordering.natural().sortedCopy(outputs)))));
     }
 
-    static Profile read(Path file, Charset charset, List<String> names) {
+    static ProfileCsv read(Path file, Charset charset, List<String> names) {
         try (InputStream in = Files.newInputStream(file)) {
             byte[] bytes = Json.bytes(in, MAX_BYTES);
             List<String> keys = Lists.transform(names, CsvTable::key);
@@ -108,17 +102,11 @@ final class Profile {
                             cells -> Lists.transform(cells, CsvTable::key).containsAll(keys))
                     .or(() -> CsvTable.read(bytes, charset, cells -> cells.size() > 1))
                     .orElseThrow(() -> ApiException.invalid("file", "it has no header with the columns' names"));
-            return new Profile(table, names);
+            return new ProfileCsv(table, names);
         } catch (IOException e) {
             throw ApiException.invalid(
                     file.toString(), e instanceof NoSuchFileException ? "no such file" : "cannot be read: " + e);
         }
-    }
-
-    double[] scale(double[] inputs) {
-        return IntStream.range(0, inputs.length)
-                .mapToDouble(i -> (inputs[i] - lowest[i]) / (highest[i] - lowest[i]))
-                .toArray();
     }
 
     private static int columnOf(List<String> header, String name) {

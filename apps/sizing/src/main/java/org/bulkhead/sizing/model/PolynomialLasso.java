@@ -1,5 +1,7 @@
-package org.bulkhead.analyser.sizing;
+package org.bulkhead.sizing.model;
 
+import com.google.common.collect.Lists;
+import com.google.common.collect.Range;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -8,9 +10,9 @@ import java.util.TreeMap;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.commons.math3.stat.descriptive.SummaryStatistics;
 import org.tribuo.Example;
-import org.tribuo.Feature;
 import org.tribuo.Model;
 import org.tribuo.MutableDataset;
 import org.tribuo.impl.ArrayExample;
@@ -39,23 +41,23 @@ final class PolynomialLasso {
         SummaryStatistics outputs = new SummaryStatistics();
         known.forEach(each -> outputs.addValue(each.mean()));
         double spread = outputs.getStandardDeviation();
-        if (spread == 0) {
+        List<List<Integer>> terms = termsFor(known, degree);
+        if (spread == 0 || terms.isEmpty()) {
             return any -> outputs.getMean();
         }
         MutableDataset<Regressor> examples =
                 new MutableDataset<>(new SimpleDataSourceProvenance("profile", OUTPUTS), OUTPUTS);
-        known.forEach(each -> examples.add(example(each.inputs, degree, (each.mean() - outputs.getMean()) / spread)));
+        known.forEach(each -> examples.add(example(each.inputs, terms, (each.mean() - outputs.getMean()) / spread)));
         Model<Regressor> model = new ElasticNetCDTrainer(PENALTY, l1Share, 1e-4, 500, false, 1).train(examples);
         return inputs -> outputs.getMean()
-                + spread * model.predict(example(inputs, degree, 0)).getOutput().getValues()[0];
+                + spread * model.predict(example(inputs, terms, 0)).getOutput().getValues()[0];
     }
 
     /** One curve over the first input for each configuration of the others, and interpolation between the curves. */
     static PerformanceModel fitEachConfiguration(List<Measurement> known, int degree) {
         Map<double[], List<Measurement>> curves = byOtherInputs(known);
-        List<PerformanceModel> fitted = curves.values().stream()
-                .map(curve -> fit(curve, Math.max(1, Math.min(degree, curve.size() - 1)), 1))
-                .collect(Collectors.toList());
+        List<PerformanceModel> fitted =
+                curves.values().stream().map(curve -> fit(curve, degree, 1)).collect(Collectors.toList());
         Interpolation between = new Interpolation(List.copyOf(curves.keySet()));
         return inputs -> between.at(
                 Arrays.copyOfRange(inputs, 1, inputs.length),
@@ -70,19 +72,32 @@ final class PolynomialLasso {
         return curves;
     }
 
-    private static Example<Regressor> example(double[] inputs, int degree, double output) {
-        Example<Regressor> example = new ArrayExample<>(new Regressor("output", output));
-        addProducts(example, inputs, degree, 0, "x", 1);
-        return example;
+    /** Each term is the power of each input. Two values of an input cannot show a square, and the fit would be free to bend between them. */
+    private static List<List<Integer>> termsFor(List<Measurement> known, int degree) {
+        List<List<Integer>> powers = IntStream.range(0, known.get(0).inputs.length)
+                .mapToObj(axis -> known.stream()
+                        .mapToDouble(each -> each.inputs[axis])
+                        .distinct()
+                        .limit(degree + 1L)
+                        .count())
+                .map(values -> IntStream.range(0, values.intValue()).boxed().collect(Collectors.toList()))
+                .collect(Collectors.toList());
+        return Lists.cartesianProduct(powers).stream()
+                .filter(term -> Range.closed(1, degree)
+                        .contains(term.stream().mapToInt(power -> power).sum()))
+                .collect(Collectors.toList());
     }
 
-    private static void addProducts(
-            Example<Regressor> example, double[] inputs, int degree, int first, String name, double product) {
-        for (int i = first; i < inputs.length && degree > 0; i++) {
-            // Around 0 the powers are least alike, so the fit converges soonest.
-            double next = product * (2 * inputs[i] - 1);
-            example.add(new Feature(name + i, next));
-            addProducts(example, inputs, degree - 1, i, name + i, next);
-        }
+    private static Example<Regressor> example(double[] inputs, List<List<Integer>> terms, double output) {
+        // Around 0 the powers are least alike, so the fit converges soonest.
+        double[] products = terms.stream()
+                .mapToDouble(term -> IntStream.range(0, inputs.length)
+                        .mapToDouble(axis -> Math.pow(2 * inputs[axis] - 1, term.get(axis)))
+                        .reduce(1, (a, b) -> a * b))
+                .toArray();
+        return new ArrayExample<>(
+                new Regressor("output", output),
+                IntStream.range(0, products.length).mapToObj(Integer::toString).toArray(String[]::new),
+                products);
     }
 }

@@ -1,4 +1,4 @@
-package org.bulkhead.analyser.sizing;
+package org.bulkhead.sizing.model;
 
 import com.google.common.collect.Ordering;
 import java.util.ArrayList;

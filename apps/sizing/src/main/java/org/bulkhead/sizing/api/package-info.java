@@ -1,0 +1,2 @@
+/** sizing's service, and the values that it takes and gives. */
+package org.bulkhead.sizing.api;

@@ -1,0 +1,2 @@
+/** The Karaf commands. */
+package org.bulkhead.sizing.cli;

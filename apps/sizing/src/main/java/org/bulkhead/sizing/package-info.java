@@ -1,0 +1,2 @@
+/** Runs sizing inside ONOS. */
+package org.bulkhead.sizing;
