@@ -120,6 +120,16 @@ class PlanningCommandsTest {
     }
 
     @Test
+    void groupedThousandsAndARowOfTotalsChangeNothing() throws IOException {
+        JsonNode clean = fit(profile(row -> row.replaceFirst("0,", "0000,"))).get("models");
+
+        String saved = profile(row -> row.replace(',', ';').replace('.', ',').replaceFirst("0;", "0.000;") + ";x")
+                + "2.200.000;100;4000,5;Total";
+
+        assertThat(fit(saved).get("models")).isEqualTo(clean).isNotEmpty();
+    }
+
+    @Test
     void eachMistakeIsNamed() throws IOException {
         String good = profile(row -> row);
         fit(good.replace("cpu", "cores"));

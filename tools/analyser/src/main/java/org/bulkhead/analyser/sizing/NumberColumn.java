@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.runtime.api.SafeText;
 
-/** Reads a column's numbers, with whichever decimal mark the column as a whole shows. */
+/** Reads a column's numbers, with whichever decimal mark the file's numbers as a whole show. */
 final class NumberColumn {
     private static final Pattern GROUPED_BY_COMMAS = Pattern.compile("[+-]?[1-9][0-9]{0,2}(,[0-9]{3})+(\\.[0-9]*)?");
     private static final Pattern GROUPED_BY_POINTS = Pattern.compile("[+-]?[1-9][0-9]{0,2}(\\.[0-9]{3})+(,[0-9]*)?");
@@ -16,13 +16,14 @@ final class NumberColumn {
 
     private NumberColumn() {}
 
+    static boolean hasDecimalComma(String cell) {
+        return plain(cell).contains(",")
+                && !GROUPED_BY_COMMAS.matcher(plain(cell)).matches();
+    }
+
     /** The cells are by row number, and none is empty. */
-    static double[] read(String name, Map<Long, String> cells) {
-        Map<Long, String> plain = Maps.transformValues(
-                cells, cell -> GROUP_SPACE.matcher(cell).replaceAll("").replace('\u2212', '-'));
-        boolean decimalComma = plain.values().stream()
-                .anyMatch(cell ->
-                        cell.contains(",") && !GROUPED_BY_COMMAS.matcher(cell).matches());
+    static double[] read(String name, Map<Long, String> cells, boolean decimalComma) {
+        Map<Long, String> plain = Maps.transformValues(cells, NumberColumn::plain);
         boolean settled = decimalComma
                 || plain.values().stream()
                         .anyMatch(cell -> cell.contains(".") || cell.indexOf(',') != cell.lastIndexOf(','));
@@ -44,10 +45,14 @@ final class NumberColumn {
                         throw ApiException.invalid(
                                 place,
                                 SafeText.quoted(cells.get(cell.getKey())) + " is not a number"
-                                        + (decimalComma ? " with a decimal comma, as others in its column have" : ""));
+                                        + (decimalComma ? " with a decimal comma, as others in the file have" : ""));
                     }
                     return Double.parseDouble(number);
                 })
                 .toArray();
+    }
+
+    private static String plain(String cell) {
+        return GROUP_SPACE.matcher(cell).replaceAll("").replace('\u2212', '-');
     }
 }

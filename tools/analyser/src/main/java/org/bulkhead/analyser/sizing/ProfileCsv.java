@@ -1,5 +1,6 @@
 package org.bulkhead.analyser.sizing;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
@@ -31,6 +32,7 @@ import org.bulkhead.sizing.model.ModelSelection;
 final class ProfileCsv {
     private static final int MAX_CONFIGURATIONS = 20_000;
     private static final int MAX_BYTES = 64 << 20;
+    private static final Pattern SUMMARY = Pattern.compile("(?i)(grand )?(totals?|sum|average|mean):?");
     private static final Pattern MISSING = Pattern.compile("(?i)|nan|na|n/a|null");
 
     final List<Measurement> measurements;
@@ -58,9 +60,19 @@ final class ProfileCsv {
             warnings.add(lacking.size() + " rows lack a value and are left out; the first is row "
                     + lacking.iterator().next());
         }
+        Map.Entry<Long, List<String>> last = Iterables.getLast(whole.entrySet(), null);
+        if (last != null
+                && whole.values().stream().filter(ProfileCsv::isSummary).count() == 1
+                && isSummary(last.getValue())) {
+            warnings.add("row " + last.getKey() + " is left out, since it sums up the others");
+            whole.remove(last.getKey());
+        }
+        boolean decimalComma = whole.values().stream()
+                .flatMap(row -> columns.stream().map(row::get))
+                .anyMatch(NumberColumn::hasDecimalComma);
         double[][] values = IntStream.range(0, names.size())
-                .mapToObj(i ->
-                        NumberColumn.read(names.get(i), Maps.transformValues(whole, row -> row.get(columns.get(i)))))
+                .mapToObj(i -> NumberColumn.read(
+                        names.get(i), Maps.transformValues(whole, row -> row.get(columns.get(i))), decimalComma))
                 .toArray(double[][]::new);
         lowest = Stream.of(values).mapToDouble(StatUtils::min).toArray();
         highest = Stream.of(values).mapToDouble(StatUtils::max).toArray();
@@ -107,6 +119,10 @@ final class ProfileCsv {
             throw ApiException.invalid(
                     file.toString(), e instanceof NoSuchFileException ? "no such file" : "cannot be read: " + e);
         }
+    }
+
+    private static boolean isSummary(List<String> row) {
+        return row.stream().anyMatch(SUMMARY.asMatchPredicate());
     }
 
     private static int columnOf(List<String> header, String name) {
