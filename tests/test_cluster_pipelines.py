@@ -7,7 +7,17 @@ import pytest
 from scapy.layers.inet import TCP
 
 from bulkhead_bench import streams
-from bulkhead_lab import campus, cluster, fwoffload, isolation, pipelines, radius, telemetry
+from bulkhead_lab import (
+    campus,
+    cluster,
+    fwoffload,
+    isolation,
+    pipelines,
+    radius,
+    routing,
+    telemetry,
+    transfers,
+)
 from support import wait_until
 from support.cluster import SETTLE_SECONDS
 from support.failover import await_protection, cut
@@ -122,6 +132,23 @@ def test_any_node_takes_a_sensors_reports_and_answers_from_the_history(net):
     for node in net.nodes:
         flows = wait_until(partial(telemetry.rows, node, "flows", service="web"), "the flow")
         assert flows[0]["sourceCheck"] == "verified"
+
+
+def test_transfers_are_spread_by_the_counters_of_other_masters(net):
+    leader = net.await_apps()
+    cluster.spread_mastership(net.running, first=leader.focus % 3 + 1)
+    assert cluster.masters(leader)["s4"] != leader.focus
+    isolation.await_tracking(leader)
+    net.undo.enter_context(routing.slowed(leader))
+    running = net.undo.enter_context(transfers.offered(leader, "alice"))
+    isolation.await_tracking(leader, "alice", "media", transfers.PORT)
+    for port in (41_000, 41_001):
+        running.start("alice", port)
+
+    wait_until(lambda: min(routing.server_loads(leader)) > routing.KBPS / 2, "both paths", 60)
+
+    assert "type=select" in net.s4.ofctl("dump-groups")
+    assert running.broken() == 0
 
 
 @pytest.mark.parametrize("failure", ["cut_off", "kill"])

@@ -53,9 +53,8 @@ class SizedChain:
         command = ["/usr/bin/python3", "-m", "bulkhead_agent", "sizing", f"--token-file={token}"]
         command += [f"--controller={self._lab.rest.url}", *options]
         self.programs.spawn(command, PYTHONPATH=str(CHECKOUT / "tools/agent"))
-        agents = f"{API}/agents?name={name}"
-        wait_until(lambda: self._lab.rest.get(agents).json["agents"][0]["lastSeen"], "the agent")
-        wait_until(lambda: rows(self._lab, "instances", q=f"{name}/"), "the agent's instances")
+        count = sum(option.startswith("--instance") for option in options)
+        wait_until(lambda: len(rows(self._lab, "instances", q=f"{name}/")) == count, "the agent")
 
     def start_run(self, kind: str, name: str, grid: Mapping[str, object]) -> None:
         request = {"profile": name, "instance": f"{AGENT}/spare-{kind}", "seconds": 1, "repeats": 1}

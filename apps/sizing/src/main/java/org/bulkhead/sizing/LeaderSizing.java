@@ -68,7 +68,7 @@ final class LeaderSizing implements SizingService {
 
     @Override
     public List<ProfileSummary> profiles() {
-        return ask(() -> planner.profiles.summaries());
+        return ask(() -> planner.summaries());
     }
 
     @Override

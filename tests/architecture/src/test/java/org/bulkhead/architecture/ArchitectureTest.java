@@ -66,7 +66,8 @@ class ArchitectureTest {
                 "fwoffload",
                 "qosprobe",
                 "telemetry",
-                "botdetect", "sizing",
+                "botdetect",
+                "sizing",
                 "ops"
             })
     void anAppsPackagesFormNoCycle(String app) {

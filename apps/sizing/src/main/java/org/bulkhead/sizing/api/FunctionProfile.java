@@ -13,7 +13,7 @@ import org.bulkhead.northbound.api.Validated;
 @NoArgsConstructor
 @AllArgsConstructor
 public final class FunctionProfile implements Validated {
-    public static final int MAX_CONFIGURATIONS = 500;
+    public static final int MAX_CONFIGURATIONS = 300;
     public static final int MAX_SAMPLES = 5 * MAX_CONFIGURATIONS;
 
     @JsonProperty(required = true)

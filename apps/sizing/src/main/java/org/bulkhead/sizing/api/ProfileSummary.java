@@ -13,7 +13,7 @@ public final class ProfileSummary {
     public final int configurations;
 
     @JsonPropertyDescription(
-            "Best first; none with too few configurations. Errors are natural logarithms of ratios, so 0.1 is about 10%.")
+            "Best first; none during its run, or with too few configurations. Errors are natural logarithms of ratios, so 0.1 is about 10%.")
     public final List<ModelScore> models;
 
     public final Optional<String> chosen;

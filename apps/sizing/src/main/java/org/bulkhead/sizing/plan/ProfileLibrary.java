@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.runtime.api.ApiException;
@@ -35,11 +36,12 @@ public final class ProfileLibrary {
         records = new CachedRecords<>(store, StoredProfile.class);
     }
 
-    public List<ProfileSummary> summaries() {
+    /** One that is still growing gets no model, since that would be fitted anew after each sample. */
+    List<ProfileSummary> summaries(Predicate<String> isGrowing) {
         return records.all()
                 .map(each -> each.name)
                 .sorted()
-                .map(this::summaryOf)
+                .map(name -> summaryOf(name, !isGrowing.test(name)))
                 .collect(Collectors.toList());
     }
 
@@ -100,9 +102,9 @@ public final class ProfileLibrary {
         return models.computeIfAbsent(name, any -> new ProfileModel(get(name)));
     }
 
-    ProfileSummary summaryOf(String name) {
+    ProfileSummary summaryOf(String name, boolean modelled) {
         FunctionProfile profile = get(name);
-        List<ModelScore> scores = profile.configurations() < ModelSelection.LEAST_CONFIGURATIONS
+        List<ModelScore> scores = !modelled || profile.configurations() < ModelSelection.LEAST_CONFIGURATIONS
                 ? List.of()
                 : modelOf(name).latency.models;
         return new ProfileSummary(

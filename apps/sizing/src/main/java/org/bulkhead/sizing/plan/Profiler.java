@@ -52,6 +52,12 @@ public final class Profiler {
         return save(run.withState(ProfilingRun.State.RUNNING).withError(""));
     }
 
+    boolean isRunning(String profile) {
+        return runs.find(profile)
+                .filter(run -> run.state == ProfilingRun.State.RUNNING)
+                .isPresent();
+    }
+
     void remove(String profile) {
         runs.remove(profile);
         tasks.remove(profile);

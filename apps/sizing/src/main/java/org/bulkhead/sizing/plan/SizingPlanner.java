@@ -67,13 +67,17 @@ public final class SizingPlanner {
                 profiles.size(), chains.size(), instances.all(now).size(), warnings);
     }
 
+    public List<ProfileSummary> summaries() {
+        return profiles.summaries(profiler::isRunning);
+    }
+
     public ProfileSummary importProfile(String name, FunctionProfile profile) {
         profiles.create(AgentTokens.name(UserInput.named("name", name)), profile.samples);
-        return profiles.summaryOf(name);
+        return profiles.summaryOf(name, true);
     }
 
     public ProfileSummary removeProfile(String name) {
-        ProfileSummary removed = profiles.summaryOf(name);
+        ProfileSummary removed = profiles.summaryOf(name, false);
         chainWhere(chain -> chain.functions.stream().anyMatch(function -> function.profile.equals(name)))
                 .ifPresent(user -> {
                     throw ApiException.conflict("profile: the chain " + user + " uses it");

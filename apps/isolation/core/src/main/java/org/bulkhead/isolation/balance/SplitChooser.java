@@ -1,6 +1,8 @@
 package org.bulkhead.isolation.balance;
 
+import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Multiset;
 import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -11,11 +13,12 @@ import java.util.stream.IntStream;
 import org.bulkhead.isolation.routing.Demand;
 import org.bulkhead.isolation.routing.Split;
 import org.onosproject.net.ConnectPoint;
+import org.onosproject.net.DeviceId;
 
 /** Decides which demands are spread, and over which paths. */
 final class SplitChooser {
-    /** Each costs a group, and its counters at every snapshot. */
-    private static final int MAX_SPLITS = 2_000;
+    /** For one first switch. Each costs it a group, and its counters at every snapshot. */
+    private static final int MAX_SPLITS = 128;
 
     private static final long QUIET_MILLIS = 600_000;
 
@@ -34,9 +37,10 @@ final class SplitChooser {
         lastNeeded.keySet().retainAll(present.keySet());
         boolean anyBusy = IntStream.range(0, graph.links.size()).anyMatch(loads::isBusy);
         List<Split> chosen = new ArrayList<>();
+        Multiset<DeviceId> counts = HashMultiset.create();
         for (Demand demand : demands) {
             Split old = present.get(demand);
-            if (old == null && (!anyBusy || chosen.size() >= MAX_SPLITS)
+            if (old == null && (!anyBusy || counts.count(demand.from) >= MAX_SPLITS)
                     || pathsOf(demand).size() < 2) {
                 continue;
             }
@@ -51,6 +55,7 @@ final class SplitChooser {
             }
             if (old == null ? busy : now - lastNeeded.computeIfAbsent(demand, any -> now) < QUIET_MILLIS) {
                 chosen.add(next.hasPathsOf(old) ? old : next);
+                counts.add(demand.from);
             }
         }
         return chosen;
