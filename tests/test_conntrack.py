@@ -269,9 +269,11 @@ def test_in_a_mixed_network_only_the_ends_of_a_path_need_to_track(lab, isolation
         isolation.grant_tracked(host, "web")
         ports[host.name] = host.download(lab.web).client_port
 
-    wait_until(lambda: len(isolation.list("connections", service="web")) == 2, "both")
-    listed = {each["sourcePort"]: each for each in isolation.list("connections", service="web")}
-    assert [listed[port]["passage"] for port in ports.values()] == ["tracked", "exact"]
+    def passages(port):
+        return [each["passage"] for each in isolation.list("connections", sourcePort=port)]
+
+    wait_until(lambda: all(map(passages, ports.values())), "both")
+    assert [passages(port) for port in ports.values()] == [["tracked"], ["exact"]]
     tables = isolation.get("status")["tables"]
     assert [(each["pipeline"], each["capacity"]) for each in tables] == [
         (name, None) for name in ("conntrack", "exact", "exact", "conntrack")

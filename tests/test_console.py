@@ -45,7 +45,9 @@ def test_grants_extends_and_revokes(lab, isolation, console):
 def test_the_map_draws_a_path_and_follows_it_round_a_failed_link(lab, isolation, console):
     isolation.grant(lab.alice, "web")
     download = lab.alice.download(lab.web)
-    (listed,) = wait_until(lambda: isolation.list("connections", port=80), "the connection")
+    (listed,) = wait_until(
+        lambda: isolation.list("connections", sourcePort=download.client_port), "the connection"
+    )
     used = "s2" if listed["path"][1]["switch"] == lab.s2.id else "s3"
     spare = "s3" if used == "s2" else "s2"
     page = console.page

@@ -30,8 +30,9 @@ def test_a_rising_load_breaks_the_limit_and_sizing_restores_it(lab, isolation, c
     for kind in chain.spares:
         chain.start_run(kind, kind, sizing.SMALL_GRID)
         assert len(chain.await_run(kind)) == 10
+    limit = chain.limit_for(100, 28)
     chain.allot(3 * [sizing.LEAST_CPU])
-    chain.define(chain.limit_for(100, 28), automatic=True)
+    chain.define(limit, automatic=True)
     with chain.loaded(100, SIZE, 4):
         before = chain.await_state("within", 4)["allocation"]
 
@@ -76,11 +77,11 @@ def test_a_run_is_cancelled_and_resumed_and_loads_nothing_that_serves(lab):
 
 
 def test_the_pool_is_drained_and_grown_with_no_connection_lost(lab, offload):
+    lab.undo.callback(lab.rest.delete, f"{API}/profiles/plain")
     chain = lab.undo.enter_context(sizing.chain(lab.running, []))
     for name in campus.FIREWALLS:
         function = chain.programs.start("firewall", chain.programs.origin)
         chain.start_agent(name, [f"--instance=filter={function.cgroup}"])
-    lab.undo.callback(lab.rest.delete, f"{API}/profiles/plain")
     lab.rest.put(f"{API}/profiles/plain", plain_profile()).expect(200)
     pipe = offload.pipe()
     used = offload.firewall_of(pipe)

@@ -1,19 +1,15 @@
 """How well a profile predicts, and how soon and how cheaply a chain gets within its limit."""
 
 import bisect
-import csv
 import itertools
 import math
 import statistics
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache
 from http import HTTPStatus
 
-from bulkhead_agent.sizing.access_log import p95
 from bulkhead_agent.sizing.cgroup import Cgroup, UsageMeter
-from bulkhead_agent.sizing.sample import load_command
-from bulkhead_bench.microbench import output
 from bulkhead_bench.results import Result, Setting
 from bulkhead_lab import functions, sizing
 from bulkhead_lab.functions import KINDS
@@ -28,7 +24,7 @@ GRID = {
 }
 HELD_OUT = {"rate": [120, 170], "size": [SIZE], "flows": [12, 24], "cpuPercent": [20, 33, 50]}
 RATE, FLOWS = 100, 24
-TRIAL_SECONDS, GREEDY_STEP, SEARCH_STEP = 2, 5, 2
+GREEDY_STEP, SEARCH_STEP = 5, 2
 
 
 def accuracy(setting: Setting) -> Iterator[Result]:
@@ -99,17 +95,11 @@ def allocation(setting: Setting) -> Iterator[Result]:
     yield Result("that over the full search's", "ratio", cpu / least, at_most=1.2)
 
 
-def _latency(chain: sizing.SizedChain, percents: Sequence[int]) -> float:
-    chain.allot(percents)
-    report = output(*load_command(chain.ingress.url, RATE, SIZE, FLOWS, TRIAL_SECONDS))
-    return 1000 * p95([float(row["response-time"]) for row in csv.DictReader(report.splitlines())])
-
-
 def _greedy(chain: sizing.SizedChain, limit: int) -> tuple[int, int]:
     """The paper's algorithm 1. Under bursts no function averages 90%, so then the busiest grows."""
     percents, steps = len(KINDS) * [LEAST_CPU], 0
     meters = [UsageMeter(Cgroup(functions.CGROUPS, chain.serving[kind].cgroup)) for kind in KINDS]
-    while _latency(chain, percents) > limit and max(percents) < MOST_CPU:
+    while chain.latency(percents, RATE, FLOWS) > limit and max(percents) < MOST_CPU:
         busy = [
             100 * meter.cores() / percent for meter, percent in zip(meters, percents, strict=True)
         ]
@@ -127,7 +117,7 @@ def _least(chain: sizing.SizedChain, limit: int) -> int:
 
     @cache
     def keeps(*percents: int) -> bool:
-        return _latency(chain, percents) <= limit
+        return chain.latency(percents, RATE, FLOWS) <= limit
 
     def enough_for(index: int) -> range:
         def alone(share: int) -> bool:

@@ -3,6 +3,7 @@
 import os
 import socket
 import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -75,6 +76,8 @@ class Functions:
     def __init__(self, undo: ExitStack) -> None:
         self._undo = undo
         self.folder = Path(undo.enter_context(tempfile.TemporaryDirectory(prefix="bulkhead-")))
+        self._log = undo.enter_context((self.folder / "errors.log").open("w"))
+        undo.push(self._show_log)
         for size in SIZES:
             (self.folder / str(size)).write_bytes(bytes(size))
         self.origin = self.start("origin", Function(0, ""))
@@ -99,10 +102,15 @@ class Functions:
             ["setpriv", "--pdeathsig", "KILL", *command],
             env={"PATH": SYSTEM_PATH} | environment,
             stdout=subprocess.DEVNULL,
+            stderr=self._log,
         )
         self._undo.callback(process.wait)
         self._undo.callback(process.kill)
         return process
+
+    def _show_log(self, failure: object, *_: object) -> None:
+        if failure:
+            sys.stderr.write(Path(self._log.name).read_text())
 
     def _make_cgroup(self, name: str) -> list[Path]:
         unified = (CGROUPS / "cgroup.controllers").exists()

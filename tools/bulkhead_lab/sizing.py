@@ -1,11 +1,15 @@
 """A chain of a firewall, a proxy and a balancer under sizing, with a spare copy of each."""
 
+import csv
+import statistics
+import subprocess
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from http import HTTPStatus
 from typing import Any
 from urllib.parse import urlencode
 
+from bulkhead_agent.sizing.access_log import p95
 from bulkhead_agent.sizing.cgroup import Cgroup
 from bulkhead_agent.sizing.sample import load_command
 from bulkhead_lab import CHECKOUT, LabError, functions
@@ -16,7 +20,7 @@ from bulkhead_lab.waiting import wait_until
 API = "/onos/sizing"
 AGENT, CHAIN = "host", "web"
 LEAST_CPU, MOST_CPU = 10, 60
-MAX_SECONDS = 600
+MAX_SECONDS, TRIAL_SECONDS = 600, 2
 SIZE = 131_072
 SMALL_GRID = {"rate": [100, 200], "size": [SIZE], "flows": [4, 32], "cpuPercent": [10, 18, 33, 60]}
 
@@ -83,16 +87,18 @@ class SizedChain:
         self._lab.rest.put(f"{API}/chains/{CHAIN}", chain | fields).expect(HTTPStatus.OK)
         self._undo.callback(self._lab.rest.delete, f"{API}/chains/{CHAIN}")
 
+    def latency(self, percents: Sequence[int], rate: int, flows: int) -> float:
+        """The chain's p95 in milliseconds under those quotas, as its clients see it."""
+        self.allot(percents)
+        command = load_command(self.ingress.url, rate, SIZE, flows, TRIAL_SECONDS)
+        report = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+        times = [float(row["response-time"]) for row in csv.DictReader(report.splitlines())]
+        return 1000 * p95(times)
+
     def limit_for(self, rate: int, flows: int) -> int:
-        """What the slowest function takes with a share halfway up, so any machine can keep it."""
-        query = urlencode({"rate": rate, "size": SIZE, "flows": flows, "cpuPercent": 30})
-        routes = (f"{API}/profiles/{kind}/prediction?{query}" for kind in self.spares)
-        return round(
-            max(
-                float(self._lab.rest.get(route).expect(HTTPStatus.OK).json["value"])
-                for route in routes
-            )
-        )
+        """A limit that suits this machine: between the p95 with the least CPU and with the most."""
+        ends = (len(self.spares) * [percent] for percent in (MOST_CPU, LEAST_CPU))
+        return round(statistics.geometric_mean(self.latency(each, rate, flows) for each in ends))
 
     def status(self) -> Any:
         return rows(self._lab, "chains", name=CHAIN)[0]
