@@ -176,7 +176,13 @@ def test_quarantine_cuts_a_device_off_until_it_is_released(lab, isolation):
 
     assert lab.cli("isolation:quarantine", lab.alice.ip, "a worm").returncode == 0
 
-    wait_until(lambda: not isolation.rules(dl_src=lab.alice.mac), "her rules to go")
+    def only_to_the_portal():
+        hers = itertools.chain.from_iterable(isolation.rules(dl_src=lab.alice.mac).values())
+        return {(flow.match.get("nw_dst"), flow.match.get("tp_dst")) for flow in hers} <= {
+            (lab.portal.ip, "443")
+        }
+
+    wait_until(only_to_the_portal, "her other rules to go")
     wait_until(lambda: not download.is_flowing(), "the download to stop")
     assert not lab.alice.reaches(lab.web, ipv6=True, timeout=1)
     assert lab.alice.run("timeout", "1", "getent", "hosts", "web").returncode != 0

@@ -62,7 +62,8 @@ def test_a_voucher_from_the_console_lets_a_guest_in(lab, portal, guests, console
     Visit(lab.mallory.node).post("sign-in-voucher", code=code, name="again").expect(401)
 
 
-def test_a_voucher_keeps_to_its_devices_and_its_time(lab, guests):
+def test_a_voucher_keeps_to_its_devices_and_its_time(lab, portal, guests):
+    portal.tune(sponsorGroup="staff")
     code = lab.cli("isolation:voucher-add", "--seconds", "6", "--devices", "1").stdout.strip()
     Visit(lab.mallory.node).post("sign-in-voucher", code=code, name="one").expect(200)
     download = lab.mallory.download(lab.web)
@@ -72,6 +73,7 @@ def test_a_voucher_keeps_to_its_devices_and_its_time(lab, guests):
     wait_until(lambda: not download.is_flowing(), "the visit to end")
     wait_until(lambda: not guests(), "the voucher to lapse")
     Visit(lab.mallory.node).post("sign-in-device").expect(401)
+    Visit(lab.mallory.node).post("sign-in-guest", name="one", sponsor="alice").expect(200)
 
 
 def test_a_sponsor_lets_a_guest_in(lab, portal, guests, open_portal):

@@ -56,13 +56,13 @@ public final class Authenticator {
     /** For the user whom 802.1X or a guest's pass has put on the device. Returns the new session's cookie. */
     public String signInAsDeviceUser(IpAddress peer, String browser, long now) {
         Binding device = deviceAt(peer);
-        Login login = deviceLogin(device).orElseThrow(Authenticator::signedOut);
+        Login login = deviceLogin(device, now).orElseThrow(Authenticator::signedOut);
         PortalUser user = deviceUsers.on(login.user, device.id, now).orElseThrow(Authenticator::signedOut);
         return open(user, device, peer, browser, login.method.toString(), Proof.NONE, now);
     }
 
-    public Optional<Login> deviceLogin(Binding device) {
-        return logins.on(device.id).stream()
+    public Optional<Login> deviceLogin(Binding device, long now) {
+        return logins.on(device.id, now)
                 .filter(login -> login.method != LoginMethod.SSO && !login.user.startsWith(PortalUser.DEVICE))
                 .max(Comparator.comparingLong(login -> login.since));
     }

@@ -177,7 +177,7 @@ public final class Guests {
                 .until(now + ANSWER_WITHIN_MILLIS)
                 .build();
         authenticator.countChange(device, now);
-        if (logins.on(device.id).stream().anyMatch(login -> login.method == LoginMethod.GUEST)) {
+        if (logins.on(device.id, now).anyMatch(login -> login.method == LoginMethod.GUEST)) {
             throw ApiException.conflict("This device has a guest's pass already. Reload the page.");
         }
         if (waiting(sponsor).count() >= MAX_WAITING_FOR_ONE

@@ -73,7 +73,9 @@ public final class SignInRoutes {
 
     Options options(IpAddress peer) {
         return new Options(
-                authenticator.deviceLogin(authenticator.deviceAt(peer)).isPresent(),
+                authenticator
+                        .deviceLogin(authenticator.deviceAt(peer), clock.getAsLong())
+                        .isPresent(),
                 sso.label(),
                 guests.hasVouchers(),
                 guests.hasSponsors());

@@ -28,8 +28,9 @@ public final class LoginStore {
         return records.all().filter(which).collect(Collectors.toList());
     }
 
-    public List<Login> on(String binding) {
-        return byBinding.getOrDefault(binding, List.of());
+    /** Without those that have run out and are yet to be removed. */
+    public Stream<Login> on(String binding, long now) {
+        return on(binding).stream().filter(login -> now < login.until);
     }
 
     public List<Login> of(String user, String binding) {
@@ -57,6 +58,10 @@ public final class LoginStore {
 
     public void flush() {
         records.flush();
+    }
+
+    private List<Login> on(String binding) {
+        return byBinding.getOrDefault(binding, List.of());
     }
 
     private Stream<Login> besides(Login login) {
