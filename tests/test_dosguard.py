@@ -102,6 +102,7 @@ def test_a_flood_is_dropped_narrowly_and_recorded(lab, isolation, guard):
 
 
 @on_both_pipelines
+@pytest.mark.slow
 def test_three_attackers_and_the_known_device_on_a_shut_port(lab, isolation, guard):
     lab.undo.callback(isolation.forget_devices)
     isolation.grant(lab.mallory, "web")

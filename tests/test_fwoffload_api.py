@@ -52,6 +52,7 @@ def test_a_token_opens_the_agents_routes_and_nothing_else(lab, offload):
     nobody.post(f"{API}/agent/offloads", TUPLE, token).expect(401)
 
 
+@pytest.mark.slow
 def test_an_agent_takes_up_a_new_token_by_itself(lab, offload):
     offload.configure(silenceMillis=60_000)
     agent = offload.agent("fw1")

@@ -88,6 +88,7 @@ def test_a_dead_firewalls_devices_move(lab, isolation, offload, failure):
     isolation.await_event("firewall-down", dead)
 
 
+@pytest.mark.slow
 def test_with_no_firewall_alive_inspected_services_are_closed(lab, isolation, offload):
     isolation.grant(lab.alice, "web")
     pipe = offload.pipe()

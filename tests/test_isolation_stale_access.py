@@ -144,6 +144,7 @@ def test_a_revocation_reaches_a_switch_that_was_away(lab, isolation):
 
 
 @pytest.mark.parametrize("where", ["on-the-switch", "through-onos"])
+@pytest.mark.slow
 def test_rules_that_something_else_deleted_come_back(lab, isolation, where):
     isolation.grant(lab.alice, "web")
     download = lab.alice.download(lab.web)

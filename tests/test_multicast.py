@@ -47,6 +47,7 @@ def test_a_stream_reaches_only_the_receivers_that_joined_and_may(lab, isolation,
     assert [capture.frames() for capture in strays] == [[], []]
 
 
+@pytest.mark.slow
 def test_audit_mode_carries_and_records_everything_and_its_proposal_keeps_it(lab, isolation):
     lab.undo.callback(isolation.forget_devices)
     broadcast, radio = Channel(lab.alice, "10.0.255.255", 9137), Channel(lab.bob, "239.2.2.2", 5006)

@@ -64,6 +64,7 @@ def test_bob_declines_and_then_approves_a_request_for_erp(lab, open_portal):
     assert not lab.bob.reaches(lab.erp)
 
 
+@pytest.mark.slow
 def test_a_lost_device_is_seen_with_its_connections_and_signed_out(lab, portal, open_portal):
     lost = open_portal("mallory", "alice")
     press(lost, "Switch on web")

@@ -65,6 +65,7 @@ def start_metering(lab, switch):
     return run
 
 
+@pytest.mark.slow
 def test_three_switches_are_told_apart(lab, probed):
     s1, s2, s3, _ = probed.values()
 
