@@ -203,7 +203,7 @@ def test_the_audit_log_says_who_and_folds_a_flood(lab, isolation):
     denials = isolation.events("denial", f"udp 10.0.1.11:{port}")
     assert sum(event["count"] for event in denials) == len(flood)
     assert len(denials) <= 4  # the first and the rest, in at most two windows
-    (made,) = isolation.list("audit", details=grant)
-    assert (made["type"], made["actor"], made["from"]) == ("grant", "onos", "127.0.0.1")
+    (made,) = isolation.list("audit", details=grant, type="grant")  # it may have a use too
+    assert (made["actor"], made["from"]) == ("onos", "127.0.0.1")
     files = "/run/lab/*/apache-karaf-*/data/log/bulkhead-audit/changes-*.jsonl"
     assert made in map(json.loads, lab.portal.check("sh", "-c", f"cat {files}").splitlines())
