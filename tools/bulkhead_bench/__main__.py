@@ -9,6 +9,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from bulkhead_bench import (
+    balancer,
     botdetect,
     cluster_failover,
     dosguard_live,
@@ -26,6 +27,7 @@ from bulkhead_bench import (
     isolation_revoke,
     isolation_roam,
     operations,
+    overlay,
     portal_import,
     qosprobe,
     routing,
@@ -68,6 +70,9 @@ BENCHMARKS: dict[str, Benchmark] = {
     "routing.abilene": routing.abilene,
     "routing.diamond": routing.diamond,
     "routing.ring": routing.in_ring,
+    "fwoffload.overlay": overlay.throughput,
+    "fwoffload.skew": balancer.skew,
+    "fwoffload.changes": balancer.changes,
     "sizing.accuracy": sizing.accuracy,
     "sizing.allocation": sizing.allocation,
     "sizing.polling": sizing_placement.polling,

@@ -22,14 +22,16 @@ class Agent:
     app: str
     subcommand: str
     url: str = CONTROLLER_URL
+    tokens: str = "agents"
 
-    def register(self) -> None:
-        """Gives it a new token, in place of any that it had."""
-        agents = f"/onos/{self.app}/agents"
+    def register(self) -> str:
+        """Gives it a new token and returns that, in place of any that it had."""
+        agents = f"/onos/{self.app}/{self.tokens}"
         wait_until(lambda: self.lab.rest.poll(agents), f"{agents} to answer", READY_SECONDS)
         self.lab.rest.delete(f"{agents}/{self.host}")
         added = self.lab.rest.post(agents, {"name": self.host}).expect(HTTPStatus.CREATED)
         self.lab.node(self.host).path(self._file("token")).write_text(added.json["token"])
+        return str(added.json["token"])
 
     def start(self, *options: str) -> None:
         """Starts it, after stopping the one that may be running."""

@@ -12,6 +12,7 @@ DHCP_POOL = ("10.0.8.10", "10.0.8.200")
 CONTROLLER_ADDRESS, SWITCHES_ADDRESS = "172.31.0.1", "172.31.0.2"
 OPENFLOW_PORT = 6653
 STORAGE = "storage"
+HYPERVISORS = "172.31.1.200/30"  # on the agents' network
 
 # A firewall has no address on the campus, and a port of the switch for each of its sides.
 FIREWALL_SWITCH = "s4"

@@ -10,12 +10,14 @@ from pathlib import Path
 
 from bulkhead_lab import (
     LabError,
+    balancer,
     cluster,
     demo,
     directory,
     install,
     machine,
     operations,
+    overlay,
     pipelines,
     qosprobe,
     radius,
@@ -34,7 +36,13 @@ environment:
   JAVA_OPTS       more options for the controller's JVM
 """
 STORAGE_ACTIONS = {"kill": cluster.kill_storage, "start": cluster.start_storage}
-SERVERS = {"directory": directory.enable, "radius": radius.enable, "sso": sso.enable}
+SERVERS = {
+    "balancer": balancer.enable,
+    "overlay": overlay.enable,
+    "directory": directory.enable,
+    "radius": radius.enable,
+    "sso": sso.enable,
+}
 NODE_ACTIONS: dict[str, Callable[[Lab], None]] = {
     "kill": lambda member: member.controller.stop(kill=True),
     "cut-off": cluster.cut_off,
@@ -231,6 +239,8 @@ def _parser() -> ArgumentParser:
     )
     up_parser.add_argument("--tls", action="store_true", help="run OpenFlow over mutual TLS")
     up_parser.add_argument("--radius", action="store_true", help="add FreeRADIUS, for 802.1X")
+    up_parser.add_argument("--balancer", action="store_true", help="add a pool of three backends")
+    up_parser.add_argument("--overlay", action="store_true", help="add two racks with VXLAN")
     up_parser.add_argument("--sso", action="store_true", help="add an OpenID provider")
     up_parser.add_argument("--directory", action="store_true", help="add Samba's Active Directory")
     up_parser.add_argument(

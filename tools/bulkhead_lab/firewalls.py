@@ -64,6 +64,6 @@ def network_configuration() -> dict[str, Any]:
             {"name": name, "inside": f"{switch}/{inside}", "outside": f"{switch}/{outside}"}
             for name, (inside, outside) in campus.FIREWALLS.items()
         ],
-        "sflow": {"port": SFLOW_PORT, "from": [campus.SWITCHES_ADDRESS]},
+        "sflow": {"port": SFLOW_PORT, "from": [campus.SWITCHES_ADDRESS, campus.HYPERVISORS]},
     }
     return {"apps": {"org.bulkhead.fwoffload": {"wiring": wiring}}}

@@ -17,7 +17,7 @@ from dataclasses import dataclass, field
 
 from bulkhead_lab import CHECKOUT, LabError, campus
 from bulkhead_lab.controller import PASSWORD, USER, Controller
-from bulkhead_lab.node import Node
+from bulkhead_lab.node import HOLDERS, Node
 from bulkhead_lab.rest import Rest
 
 NAME_VARIABLE = "BULKHEAD_LAB"
@@ -46,9 +46,13 @@ class Lab:
         )
 
     def node(self, name: str) -> Node:
-        if name not in self.holders:
-            raise LabError(f"no node is called {name!r}; there are {', '.join(self.holders)}")
-        return Node(name, self.supervisor, self.holders[name])
+        if name in self.holders:
+            return Node(name, self.supervisor, self.holders[name])
+        added = {file.name: file for file in self.node(campus.SWITCHES[0]).path(HOLDERS).glob("*")}
+        if name not in added:
+            names = ", ".join([*self.holders, *added])
+            raise LabError(f"no node is called {name!r}; there are {names}")
+        return Node(name, self.supervisor, int(added[name].read_text()))
 
     @property
     def controller(self) -> Controller:

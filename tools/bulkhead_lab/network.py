@@ -6,7 +6,7 @@ from pathlib import Path
 from mininet.net import Mininet
 from mininet.node import OVSSwitch, RemoteController
 
-from bulkhead_lab import addressing, campus, firewalls
+from bulkhead_lab import addressing, campus, firewalls, namespaces
 from bulkhead_lab.node import OVS_DIR, RUN, Node
 
 SUPERVISOR = 1
@@ -58,21 +58,8 @@ def build(size: int) -> dict[str, Node]:
 
 
 def _start_ovs(ovs_node: Node) -> None:
-    # The kernel also sees what arrives on the switches' ports. It must neither answer nor speak.
-    ovs_node.check(
-        "sysctl",
-        "net.ipv6.conf.default.disable_ipv6=1",
-        "net.ipv4.conf.default.arp_ignore=8",
-        "net.ipv4.conf.default.rp_filter=1",
-        "net.ipv4.ip_forward=0",
-    )
-    ovs_node.ip("link set lo up")
     OVS_DIR.mkdir()
-    database, detached = str(OVS_DIR / "conf.db"), ("--detach", "--pidfile", "--log-file")
-    ovs_node.check("ovsdb-tool", "create", database)
-    ovs_node.check("ovsdb-server", database, f"--remote=punix:{OVS_DIR}/db.sock", *detached)
-    ovs_node.check("ovs-vsctl", "--no-wait", "init")
-    ovs_node.check("ovs-vswitchd", "--disable-system", *detached)
+    namespaces.start_ovs(ovs_node)
 
     # Java wants the machine's name to resolve. Either file may be a link into the emptied /run.
     _overlay(ovs_node, "hosts", f"127.0.0.1 localhost {socket.gethostname()}\n::1 localhost\n")

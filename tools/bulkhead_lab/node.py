@@ -16,6 +16,7 @@ from bulkhead_lab import LabError
 # Inside the lab /run is a private tmpfs, so these files vanish with the lab's last process.
 RUN = Path("/run/lab")
 OVS_DIR = RUN / "ovs"
+HOLDERS = RUN / "holders"  # of the namespaces that were added to a running lab
 SYSTEM_PATH = "/usr/sbin:/usr/bin:/sbin:/bin"
 
 _libc = ctypes.CDLL(None, use_errno=True)

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Protocol
 
-from bulkhead_agent import AgentError, firewall, probe, sensor, sizing
+from bulkhead_agent import AgentError, backend, firewall, probe, sensor, sizing
 from bulkhead_agent.controller import Controller
 
 USAGE_ERROR = 2
@@ -27,6 +27,7 @@ class Subcommand(Protocol):
 
 
 SUBCOMMANDS: Mapping[str, Subcommand] = {
+    "backend": backend,
     "firewall": firewall,
     "probe": probe,
     "sensor": sensor,

@@ -35,10 +35,10 @@ def read_counters(path: Path) -> LoopCounters | None:
 
 
 class PollingMeter:
-    """Gives the utilisation over about the last second."""
+    """Gives the utilisation over about the last period."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, seconds: float = 1) -> None:
+        self._path, self._seconds = path, seconds
         self._last: LoopCounters | None = None
         self._due = 0.0
         self._percent: int | None = None
@@ -48,5 +48,5 @@ class PollingMeter:
             latest = read_counters(self._path)
             share = latest.utilisation_since(self._last) if latest and self._last else None
             self._percent = None if share is None else round(100 * share)
-            self._last, self._due = latest, now + 1
+            self._last, self._due = latest, now + self._seconds
         return self._percent

@@ -18,6 +18,8 @@ import {
   records,
   tables,
 } from "./api.js";
+import { balancerPage } from "./balancer.js";
+import { overlayPage } from "./overlay.js";
 
 const PREFIXES = ["", "k", "M", "G", "T", "P"];
 
@@ -61,6 +63,8 @@ export default {
       icon: "M3 5h18v14H3zM3 12h18M12 5v7M8 12v7M16 12v7",
       render,
     },
+    balancerPage,
+    overlayPage,
   ],
   warnings: async () => (await loadStatus()).warnings,
 };

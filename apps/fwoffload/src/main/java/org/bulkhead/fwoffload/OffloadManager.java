@@ -5,10 +5,16 @@ import java.util.Map;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import lombok.extern.slf4j.Slf4j;
+import org.bulkhead.fwoffload.api.BalancerService;
 import org.bulkhead.fwoffload.api.OffloadEvent;
 import org.bulkhead.fwoffload.api.OffloadListener;
 import org.bulkhead.fwoffload.api.OffloadService;
+import org.bulkhead.fwoffload.api.OverlayService;
+import org.bulkhead.fwoffload.onos.DedicatedRuntime;
+import org.bulkhead.fwoffload.onos.DedicatedStore;
+import org.bulkhead.fwoffload.onos.DefaultBalancerService;
 import org.bulkhead.fwoffload.onos.DefaultOffloadService;
+import org.bulkhead.fwoffload.onos.DefaultOverlayService;
 import org.bulkhead.fwoffload.onos.EndedConnections;
 import org.bulkhead.fwoffload.onos.OffloadRuntime;
 import org.bulkhead.fwoffload.onos.OffloadStore;
@@ -159,8 +165,23 @@ public final class OffloadManager {
                 audit,
                 agents,
                 policy -> config.setProperty(getClass().getName(), "policy", policy.toString()));
+        startDedicated(bundle, app, runtime, term, leading);
         leading.own(bundle.registerService(FunctionPool.class, new SizedPool(service), null)::unregister);
         leading.own(bundle.registerService(OffloadService.class, service, null)::unregister);
+    }
+
+    private void startDedicated(
+            BundleContext bundle, ApplicationId app, OffloadRuntime shared, LeaderTerm term, Lifecycle leading) {
+        DedicatedStore storage = new DedicatedStore(
+                name -> term.store("bulkhead-fwoffload-" + name),
+                leading.thread("bulkhead-fwoffload-dedicated-storage"));
+        DedicatedRuntime runtime = leading.own(new DedicatedRuntime(switches, app, storage, audit, shared::budgetOf));
+        runtime.start(leading);
+        shared.attach(runtime);
+        leading.own(bundle.registerService(
+                OverlayService.class, new DefaultOverlayService(runtime, storage, audit), null)::unregister);
+        leading.own(bundle.registerService(
+                BalancerService.class, new DefaultBalancerService(runtime, storage, audit), null)::unregister);
     }
 
     private AutoCloseable followWiring(ApplicationId app, OffloadRuntime runtime, ScheduledExecutorService timer) {

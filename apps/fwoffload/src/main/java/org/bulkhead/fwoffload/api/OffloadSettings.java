@@ -25,6 +25,7 @@ public final class OffloadSettings {
         BASELINE,
         SAMPLE_PLUS,
         FIRST_PACKET,
+        COUPON,
         ADAPTIVE;
 
         @Override

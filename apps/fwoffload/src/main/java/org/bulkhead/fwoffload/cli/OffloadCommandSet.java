@@ -10,10 +10,16 @@ public final class OffloadCommandSet implements CommandSet {
     @Override
     public List<Class<?>> types() {
         return List.of(
+                ApplicationAddCommand.class,
+                ApplicationRemoveCommand.class,
+                ApplicationsCommand.class,
+                BackendDrainCommand.class,
+                BackendsCommand.class,
                 ConnectionCompleter.class,
                 DevicesCommand.class,
                 DrainCommand.class,
                 FirewallsCommand.class,
+                HintsCommand.class,
                 ModelCommand.class,
                 OffloadAgentAddCommand.class,
                 OffloadAgentRemoveCommand.class,
@@ -26,10 +32,18 @@ public final class OffloadCommandSet implements CommandSet {
                 OffloadPolicyCommand.class,
                 OffloadStatusCommand.class,
                 OffloadsCommand.class,
+                OverlayCommand.class,
+                OverlayFlowsCommand.class,
+                OverlaySetCommand.class,
+                PoolCommand.class,
+                PoolRemoveCommand.class,
+                PoolSetCommand.class,
+                PoolsCommand.class,
                 RecordsCommand.class,
                 TablesCommand.class,
                 UndrainCommand.class,
                 VetoCommand.class,
-                VetoesCommand.class);
+                VetoesCommand.class,
+                WorkloadMoveCommand.class);
     }
 }

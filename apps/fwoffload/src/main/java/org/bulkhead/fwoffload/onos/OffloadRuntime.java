@@ -8,6 +8,7 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import lombok.extern.slf4j.Slf4j;
 import org.bulkhead.fwoffload.api.BypassTableUse;
 import org.bulkhead.fwoffload.api.OffloadEvent;
@@ -28,6 +29,7 @@ import org.bulkhead.runtime.api.EventPublisher;
 import org.bulkhead.runtime.api.Lifecycle;
 import org.bulkhead.runtime.api.ThreadOwner;
 import org.bulkhead.southbound.api.SwitchTables;
+import org.onosproject.net.DeviceId;
 
 /** Runs the pool and the tracker, and feeds them the time, the settings and the wiring. */
 @Slf4j
@@ -35,7 +37,7 @@ public final class OffloadRuntime implements ThreadOwner {
     public static final long TICK_MILLIS = 100;
     private static final int TICKS_A_REVIEW = 10;
     private static final Set<OffloadSettings.Policy> NEED_SFLOW =
-            Set.of(OffloadSettings.Policy.BASELINE, OffloadSettings.Policy.SAMPLE_PLUS);
+            Set.of(OffloadSettings.Policy.BASELINE, OffloadSettings.Policy.SAMPLE_PLUS, OffloadSettings.Policy.COUPON);
 
     private final TrackerLoop loop;
     private final OffloadStore storage;
@@ -51,6 +53,7 @@ public final class OffloadRuntime implements ThreadOwner {
     private FirewallWiring wiring = FirewallWiring.NONE;
     private OffloadProperties properties = new OffloadProperties(Map.of());
     private volatile Map<String, Integer> budgets = Map.of();
+    private volatile Supplier<List<String>> otherWarnings = List::of;
     private OffloadSettings inForce;
     private String badSetting;
     private long ticks;
@@ -118,6 +121,16 @@ public final class OffloadRuntime implements ThreadOwner {
         sflow.configure(changed);
     }
 
+    /** Shares the sFlow port and the status. */
+    public void attach(DedicatedRuntime dedicated) {
+        sflow.tap(dedicated::onSflow);
+        otherWarnings = dedicated::warnings;
+    }
+
+    public int budgetOf(DeviceId device) {
+        return budgets.getOrDefault(device.toString(), 0);
+    }
+
     public synchronized void tick() {
         Set<Firewall> plugged = inventory.plugged(wiring);
         loop.post((tracker, now) -> {
@@ -147,7 +160,7 @@ public final class OffloadRuntime implements ThreadOwner {
     }
 
     OffloadStatus status() {
-        List<String> warnings = new ArrayList<>();
+        List<String> warnings = new ArrayList<>(otherWarnings.get());
         OffloadProperties settings;
         synchronized (this) {
             settings = properties;

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import lombok.RequiredArgsConstructor;
+import lombok.Setter;
 import lombok.extern.slf4j.Slf4j;
 import org.bulkhead.fwoffload.api.OffloadStatus;
 import org.bulkhead.fwoffload.pool.FirewallWiring;
@@ -24,6 +25,10 @@ final class SflowReceiver implements AutoCloseable {
     private static final int MAX_DATAGRAM_BYTES = 1 << 16;
 
     private final BiConsumer<IpAddress, List<FlowRecord>> sink;
+    /** Gets each datagram too, for as long as the call lasts. */
+    @Setter
+    private volatile BiConsumer<IpAddress, ByteBuffer> tap = (sender, datagram) -> {};
+
     private final AtomicLong samples = new AtomicLong();
     private final AtomicLong malformed = new AtomicLong();
     private final AtomicLong foreign = new AtomicLong();
@@ -93,6 +98,7 @@ final class SflowReceiver implements AutoCloseable {
             foreign.incrementAndGet();
             return;
         }
+        tap.accept(sender, datagram.duplicate());
         SflowDecoder.decode(datagram, System.currentTimeMillis())
                 .ifPresentOrElse(
                         found -> {

@@ -24,6 +24,10 @@ public final class OffloadPolicies {
                 // Asked once at the start, and again when a connection wakes whose bypass fell idle.
                 return (record, signal, space, now) ->
                         (signal == Signal.ACCEPTED || record.offloads() > 0) && learner.predictsElephant(record);
+            case COUPON:
+                CouponCollector collector = new CouponCollector();
+                return (record, signal, space, now) ->
+                        signal == Signal.SAMPLED && collector.draw(record.connection.hashCode(), now);
             case ADAPTIVE:
                 return new AdaptivePolicy(settings, learner);
             default:

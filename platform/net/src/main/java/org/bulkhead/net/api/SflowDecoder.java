@@ -3,11 +3,16 @@ package org.bulkhead.net.api;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import lombok.AccessLevel;
 import lombok.RequiredArgsConstructor;
+import org.onlab.packet.MacAddress;
 import org.onlab.packet.VlanId;
+import org.onosproject.net.ConnectPoint;
+import org.onosproject.net.DeviceId;
+import org.onosproject.net.PortNumber;
 
 /** Decodes sFlow version 5. Each sampled TCP or UDP packet with an Ethernet header becomes a record of one packet. */
 @RequiredArgsConstructor(access = AccessLevel.PRIVATE)
@@ -19,18 +24,31 @@ public final class SflowDecoder {
     private static final int EXPANDED_FLOW_SAMPLE = 3;
     private static final int RAW_HEADER = 1;
     private static final int ETHERNET = 1;
+    private static final int COUNTER_SAMPLE = 2;
+    private static final int COUNTER_HEAD_BYTES = 12;
+    private static final int OPENFLOW_PORT = 1004;
     private static final int MAX_FRAME_BYTES = 1 << 14;
 
     private final List<FlowRecord> samples = new ArrayList<>();
+    private final SampledFrames frames = new SampledFrames();
     private final long receivedMillis;
     private List<Long> agent;
 
     /** Takes any bytes at all. Empty if they are not sFlow version 5, or are cut short. */
     public static Optional<List<FlowRecord>> decode(ByteBuffer bytes, long receivedMillis) {
+        return parse(bytes, receivedMillis).map(datagram -> datagram.samples);
+    }
+
+    /** The same bytes, as frames of any kind on their ports. */
+    public static Optional<SampledFrames> decodeFrames(ByteBuffer bytes) {
+        return parse(bytes, 0).map(datagram -> datagram.frames);
+    }
+
+    private static Optional<SflowDecoder> parse(ByteBuffer bytes, long receivedMillis) {
         try {
             SflowDecoder datagram = new SflowDecoder(receivedMillis);
             datagram.read(bytes);
-            return Optional.of(datagram.samples);
+            return Optional.of(datagram);
         } catch (BufferUnderflowException e) {
             return Optional.empty();
         }
@@ -48,6 +66,21 @@ public final class SflowDecoder {
             ByteBuffer sample = opaque(in);
             if (format == FLOW_SAMPLE || format == EXPANDED_FLOW_SAMPLE) {
                 flowSample(sample, subAgent, format == EXPANDED_FLOW_SAMPLE ? 1 : 0);
+            } else if (format == COUNTER_SAMPLE && sample.remaining() >= COUNTER_HEAD_BYTES) {
+                counterSample(sample);
+            }
+        }
+    }
+
+    private void counterSample(ByteBuffer in) {
+        skip(in, 1); // sequence
+        int index = in.getInt();
+        for (int left = in.getInt(); left != 0; left--) {
+            int format = in.getInt();
+            ByteBuffer record = opaque(in);
+            if (format == OPENFLOW_PORT) {
+                DeviceId device = DeviceId.deviceId(String.format("of:%016x", record.getLong()));
+                frames.ports.put(index, new ConnectPoint(device, PortNumber.portNumber(record.getInt())));
             }
         }
     }
@@ -64,12 +97,12 @@ public final class SflowDecoder {
             int format = in.getInt();
             ByteBuffer record = opaque(in);
             if (format == RAW_HEADER && rate > 0 && record.getInt() == ETHERNET) {
-                header(record, rate, List.of(agent, subAgent, source, input));
+                header(record, rate, input, List.of(agent, subAgent, source, input));
             }
         }
     }
 
-    private void header(ByteBuffer in, int rate, Object point) {
+    private void header(ByteBuffer in, int rate, int input, Object point) {
         int length = in.getInt() - in.getInt(); // less what was stripped, such as the checksum
         ByteBuffer header = opaque(in);
         if (length < HeaderConstants.ETHERNET_LENGTH || length > MAX_FRAME_BYTES) {
@@ -78,6 +111,8 @@ public final class SflowDecoder {
         // The parser checks the lengths in the headers, so the payload is made up with zeros.
         byte[] whole = new byte[length];
         header.get(whole, 0, Math.min(length, header.remaining()));
+        frames.frames.add(new SampledFrames.SampledFrame(
+                input, MacAddress.valueOf(Arrays.copyOf(whole, MacAddress.MAC_ADDRESS_LENGTH)), (long) length * rate));
         Frame frame = Frame.parse(whole);
         if (frame.kind() == Frame.Kind.DATA && frame.connection().protocol.hasPorts()) {
             int link = HeaderConstants.ETHERNET_LENGTH

@@ -11,8 +11,12 @@ import org.bulkhead.northbound.rest.JsonBinding;
 public abstract class AgentApplication extends Application {
     private final Set<Class<?>> classes;
 
-    protected AgentApplication(Class<? extends AgentResource> resource) {
-        classes = ImmutableSet.of(ErrorMapper.class, JsonBinding.class, RestRelay.class, resource);
+    /** Each is an {@link AgentResource}. */
+    protected AgentApplication(Class<?>... resources) {
+        classes = ImmutableSet.<Class<?>>builder()
+                .add(ErrorMapper.class, JsonBinding.class, RestRelay.class)
+                .add(resources)
+                .build();
     }
 
     @Override

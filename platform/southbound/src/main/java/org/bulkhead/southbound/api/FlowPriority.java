@@ -8,6 +8,16 @@ import org.onosproject.net.flow.FlowRule;
 /** The kinds of flow, each with its table and its priority, highest first. */
 @RequiredArgsConstructor
 public enum FlowPriority {
+    /** On a dedicated switch: a pair of workloads whose tunnel is on the rack's switch. */
+    TUNNEL_OFFLOAD(FlowTable.INGRESS, 42300),
+    /** On a dedicated switch: fragments, past the tracker. */
+    BALANCER_FRAGMENT(FlowTable.INGRESS, 42200),
+    /** On a dedicated switch: all else that it carries. */
+    DEDICATED(FlowTable.INGRESS, 42100),
+    /** The underlay of a rack's switch. */
+    UNDERLAY(FlowTable.INGRESS, 42050),
+    /** Drops the rest, which would otherwise meet ONOS's intercepts. */
+    DEDICATED_MISS(FlowTable.INGRESS, 42000),
     /** Limits on floods of ARP, neighbour discovery, LLDP or BDDP. Each names its input port and EtherType. */
     NEIGHBOUR_LIMIT(FlowTable.INGRESS, 41000),
     /** Known devices, past the limit below. */
@@ -70,7 +80,18 @@ public enum FlowPriority {
     TRACKED_REQUEST_TAP(FlowTable.REQUEST, 3),
     TRACKED_REQUEST(FlowTable.REQUEST, 2),
     REQUEST_MISS(FlowTable.REQUEST, 1),
-    NEW_CONNECTION_COPY(FlowTable.COPY, 1);
+    NEW_CONNECTION_COPY(FlowTable.COPY, 1),
+    TENANT_UNICAST(FlowTable.TENANT, 2),
+    /** ARP and neighbour discovery, to the one workload that has the address. */
+    TENANT_NEIGHBOUR(FlowTable.TENANT, 1),
+    /** Datagrams whose backend has failed. */
+    BACKEND_SUBSTITUTE(FlowTable.BACKEND, 4),
+    /** A connection that has its backend. */
+    BACKEND_PINNED(FlowTable.BACKEND, 3),
+    /** A new one, by its hash bucket. */
+    BACKEND_BUCKET(FlowTable.BACKEND, 2),
+    /** A new one that has no ports. */
+    BACKEND_DEFAULT(FlowTable.BACKEND, 1);
 
     public final FlowTable table;
     public final int priority;

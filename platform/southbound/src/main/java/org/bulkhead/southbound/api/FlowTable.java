@@ -16,7 +16,11 @@ public enum FlowTable {
     /** Passes a device's packets to a service. */
     REQUEST(4),
     /** Gets a copy of each tracked request, and sends the first of a connection to the controller. */
-    COPY(5);
+    COPY(5),
+    /** On a hypervisor: sends a tenant's frame to its workload. */
+    TENANT(6),
+    /** On a balancer: sends a tracked packet to its backend. */
+    BACKEND(7);
 
     public final int id;
 }

@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executor;
+import java.util.function.Predicate;
 import org.onosproject.cluster.NodeId;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.net.DeviceId;
@@ -33,14 +34,23 @@ public interface SwitchService {
      */
     Optional<SwitchExtensions> extensions(DeviceId device);
 
-    /** Of the switches that this node is the master of. */
+    /** The same for tunnels and address translation. */
+    Optional<AddressExtensions> addressExtensions(DeviceId device);
+
+    /** Of the campus's switches that this node is the master of. */
     SwitchTables localTables();
 
-    /** Of all switches, through their masters. Only the leader can use it. */
+    /** Of all switches of the campus, through their masters. Only the leader can use it. */
     SwitchTables allTables();
 
-    /** Until the result is closed. */
+    /** Of some of the {@link DedicatedSwitches}. Only the leader can use it. */
+    SwitchTables dedicatedTables(Predicate<DeviceId> chosen);
+
+    /** Of the campus, until the result is closed. */
     AutoCloseable watchTopology(TopologyListener listener);
+
+    /** The same for the {@link DedicatedSwitches}. */
+    AutoCloseable watchDedicated(TopologyListener listener);
 
     /** A reconciler that writes through ONOS and calls back on {@code loop}. */
     FlowReconciler newReconciler(ApplicationId app, Executor loop);

@@ -11,6 +11,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.onoscompat.api.GroupRequestIds;
@@ -49,6 +50,7 @@ final class OpenFlowTables implements SwitchTables {
     private static final int COOKIE_OFFSET = 8;
 
     private final OpenFlowChannels channels;
+    private final Predicate<DeviceId> included;
 
     static DeviceId device(Dpid dpid) {
         return DeviceId.deviceId(Dpid.uri(dpid));
@@ -56,7 +58,10 @@ final class OpenFlowTables implements SwitchTables {
 
     @Override
     public Set<DeviceId> switches() {
-        return Streams.stream(channels.switches()).map(OpenFlowTables::device).collect(Collectors.toSet());
+        return Streams.stream(channels.switches())
+                .map(OpenFlowTables::device)
+                .filter(included)
+                .collect(Collectors.toSet());
     }
 
     @Override
@@ -110,7 +115,11 @@ final class OpenFlowTables implements SwitchTables {
 
     @Override
     public AutoCloseable listen(SwitchListener listener) {
-        return channels.listen((dpid, message) -> dispatch(dpid, message, listener));
+        return channels.listen((dpid, message) -> {
+            if (included.test(device(dpid))) {
+                dispatch(dpid, message, listener);
+            }
+        });
     }
 
     private void dispatch(Dpid dpid, OFMessage message, SwitchListener listener) {

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executor;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import lombok.extern.slf4j.Slf4j;
 import org.bulkhead.onoscompat.api.LocalDriverLookup;
@@ -16,6 +17,8 @@ import org.bulkhead.onoscompat.api.NiciraExtensions;
 import org.bulkhead.onoscompat.api.OfflineFlowRemoval;
 import org.bulkhead.runtime.api.ClusterRuntime;
 import org.bulkhead.runtime.api.Lifecycle;
+import org.bulkhead.southbound.api.AddressExtensions;
+import org.bulkhead.southbound.api.DedicatedSwitches;
 import org.bulkhead.southbound.api.FlowReconciler;
 import org.bulkhead.southbound.api.SwitchCapability;
 import org.bulkhead.southbound.api.SwitchExtensions;
@@ -47,6 +50,7 @@ import org.osgi.service.component.annotations.Reference;
 @Component(immediate = true, service = SwitchService.class)
 public final class SwitchManager implements SwitchService {
     private static final long DRIVER_MILLIS = 1_000;
+    private static final Predicate<DeviceId> CAMPUS = Predicate.not(DedicatedSwitches::contains);
 
     @Reference
     ClusterRuntime cluster;
@@ -73,8 +77,8 @@ public final class SwitchManager implements SwitchService {
     DriverService drivers;
 
     private final Lifecycle running = new Lifecycle();
-    private SwitchTables local;
-    private SwitchTables all;
+    private OpenFlowChannels local;
+    private OpenFlowChannels all;
     private NiciraExtensions extensions;
 
     @Activate
@@ -87,14 +91,14 @@ public final class SwitchManager implements SwitchService {
                 extensions.register();
                 Lifecycle.repeat(running.thread("bulkhead-drivers"), extensions::register, DRIVER_MILLIS);
             }
-            local = new OpenFlowTables(OpenFlowChannels.local(controller));
+            local = OpenFlowChannels.local(controller);
             all = cluster.isSingle()
                     ? local
-                    : new OpenFlowTables(running.own(new RelayedChannels(
+                    : running.own(new RelayedChannels(
                             controller,
                             mastership,
                             cluster.rpc(),
-                            () -> cluster.term().isCurrent())));
+                            () -> cluster.term().isCurrent()));
         });
     }
 
@@ -145,17 +149,36 @@ public final class SwitchManager implements SwitchService {
     }
 
     @Override
+    public Optional<AddressExtensions> addressExtensions(DeviceId device) {
+        return extensions.of(device).map(driver -> new NiciraConntrack(device, driver));
+    }
+
+    @Override
     public SwitchTables localTables() {
-        return local;
+        return new OpenFlowTables(local, CAMPUS);
     }
 
     @Override
     public SwitchTables allTables() {
-        return all;
+        return new OpenFlowTables(all, CAMPUS);
+    }
+
+    @Override
+    public SwitchTables dedicatedTables(Predicate<DeviceId> chosen) {
+        return new OpenFlowTables(all, chosen.and(DedicatedSwitches::contains));
     }
 
     @Override
     public AutoCloseable watchTopology(TopologyListener listener) {
+        return watch(new FilteredTopology(listener, CAMPUS));
+    }
+
+    @Override
+    public AutoCloseable watchDedicated(TopologyListener listener) {
+        return watch(new FilteredTopology(listener, DedicatedSwitches::contains));
+    }
+
+    private AutoCloseable watch(TopologyListener listener) {
         Lifecycle watching = new Lifecycle();
         if (!cluster.isSingle()) {
             watching.own(new ChannelTopologySource(controller, listener)).start();

@@ -22,7 +22,6 @@ import org.onosproject.net.flow.instructions.L3ModificationInstruction;
 import org.onosproject.net.flow.instructions.L3ModificationInstruction.ModDscpInstruction;
 import org.onosproject.net.flow.instructions.L3ModificationInstruction.ModIPInstruction;
 import org.onosproject.net.flow.instructions.L4ModificationInstruction.ModTransportPortInstruction;
-import org.projectfloodlight.openflow.protocol.OFActionType;
 import org.projectfloodlight.openflow.protocol.OFFactory;
 import org.projectfloodlight.openflow.protocol.action.OFAction;
 import org.projectfloodlight.openflow.protocol.action.OFActionGroup;
@@ -41,6 +40,7 @@ import org.projectfloodlight.openflow.types.MacAddress;
 import org.projectfloodlight.openflow.types.OFGroup;
 import org.projectfloodlight.openflow.types.OFVlanVidMatch;
 import org.projectfloodlight.openflow.types.TransportPort;
+import org.projectfloodlight.openflow.types.U64;
 import org.projectfloodlight.openflow.types.VlanPcp;
 
 /** Translates a treatment's actions to OpenFlow's and back. */
@@ -63,8 +63,7 @@ final class ActionCodec {
 
     /** Skips unknown actions, which only a rule from outside ONOS can have. */
     static void read(List<OFAction> actions, TrafficTreatment.Builder treatment, DriverExtensions driver) {
-        actions.forEach(action -> (action.getType() == OFActionType.EXPERIMENTER ? driver.read(action) : read(action))
-                .ifPresent(treatment::add));
+        actions.forEach(action -> read(action).or(() -> driver.read(action)).ifPresent(treatment::add));
     }
 
     static OFAction output(PortNumber port, OFFactory factory) {
@@ -106,6 +105,9 @@ final class ActionCodec {
             case VLAN_ID:
                 return actions.setField(fields.vlanVid(OFVlanVidMatch.ofVlan(
                         ((ModVlanIdInstruction) change).vlanId().toShort())));
+            case TUNNEL_ID:
+                return actions.setField(fields.tunnelId(
+                        U64.of(((L2ModificationInstruction.ModTunnelIdInstruction) change).tunnelId())));
             case VLAN_PCP:
                 return actions.setField(fields.vlanPcp(VlanPcp.of(((ModVlanPcpInstruction) change).vlanPcp())));
             default:
@@ -125,6 +127,15 @@ final class ActionCodec {
                 return actions.setField(fields.ipv6Dst(OpenFlowIds.ipv6(((ModIPInstruction) change).ip())));
             case IP_DSCP:
                 return actions.setField(fields.ipDscp(IpDscp.of(((ModDscpInstruction) change).dscp())));
+            case ARP_SPA:
+                return actions.setField(
+                        fields.arpSpa(OpenFlowIds.ipv4(((L3ModificationInstruction.ModArpIPInstruction) change).ip())));
+            case ARP_TPA:
+                return actions.setField(
+                        fields.arpTpa(OpenFlowIds.ipv4(((L3ModificationInstruction.ModArpIPInstruction) change).ip())));
+            case ARP_SHA:
+                return actions.setField(fields.arpSha(
+                        OpenFlowIds.mac(((L3ModificationInstruction.ModArpEthInstruction) change).mac())));
             case DEC_TTL:
                 return actions.decNwTtl();
             default:
@@ -190,6 +201,14 @@ final class ActionCodec {
                 return Optional.of(Instructions.modL3IPv6Src(OpenFlowIds.ip((IPv6Address) value)));
             case IPV6_DST:
                 return Optional.of(Instructions.modL3IPv6Dst(OpenFlowIds.ip((IPv6Address) value)));
+            case TUNNEL_ID:
+                return Optional.of(Instructions.modTunnelId(((U64) value).getValue()));
+            case ARP_SPA:
+                return Optional.of(Instructions.modArpSpa(OpenFlowIds.ip((IPv4Address) value)));
+            case ARP_TPA:
+                return Optional.of(Instructions.modArpTpa(OpenFlowIds.ip((IPv4Address) value)));
+            case ARP_SHA:
+                return Optional.of(Instructions.modArpSha(OpenFlowIds.mac((MacAddress) value)));
             case IP_DSCP:
                 return Optional.of(Instructions.modIpDscp(((IpDscp) value).getDscpValue()));
             case TCP_SRC:

@@ -35,6 +35,7 @@ import org.onosproject.net.flow.criteria.Icmpv6TypeCriterion;
 import org.onosproject.net.flow.criteria.MetadataCriterion;
 import org.onosproject.net.flow.criteria.PortCriterion;
 import org.onosproject.net.flow.criteria.TcpPortCriterion;
+import org.onosproject.net.flow.criteria.TunnelIdCriterion;
 import org.onosproject.net.flow.criteria.UdpPortCriterion;
 import org.onosproject.net.flow.criteria.VlanIdCriterion;
 import org.onosproject.net.flow.criteria.VlanPcpCriterion;
@@ -55,6 +56,7 @@ import org.projectfloodlight.openflow.types.OFMetadata;
 import org.projectfloodlight.openflow.types.OFValueType;
 import org.projectfloodlight.openflow.types.OFVlanVidMatch;
 import org.projectfloodlight.openflow.types.TransportPort;
+import org.projectfloodlight.openflow.types.U64;
 import org.projectfloodlight.openflow.types.U8;
 import org.projectfloodlight.openflow.types.VlanPcp;
 
@@ -80,6 +82,11 @@ final class MatchCodec {
                 MatchField.METADATA,
                 (MetadataCriterion c) -> OFMetadata.ofRaw(c.metadata()),
                 v -> Criteria.matchMetadata(v.getValue().getValue()));
+        exact(
+                Type.TUNNEL_ID,
+                MatchField.TUNNEL_ID,
+                (TunnelIdCriterion c) -> U64.of(c.tunnelId()),
+                v -> Criteria.matchTunnelId(v.getValue()));
         mac(Type.ETH_SRC, MatchField.ETH_SRC, Criteria::matchEthSrc);
         mac(Type.ETH_DST, MatchField.ETH_DST, Criteria::matchEthDst);
         maskedMac(Type.ETH_SRC_MASKED, MatchField.ETH_SRC, Criteria::matchEthSrcMasked);

@@ -158,11 +158,11 @@ class FlowModCodecTest {
 
     @Test
     void anyOtherUnknownFieldIsRefusedRatherThanLeftOut() {
-        FlowRule rule = rule().withSelector(match().matchTunnelId(5).build()).build();
+        FlowRule rule = rule().withSelector(match().matchMplsBos(true).build()).build();
 
         assertThatThrownBy(() -> sent(rule))
                 .isInstanceOf(UnsupportedOperationException.class)
-                .hasMessageContaining("TUNNEL_ID");
+                .hasMessageContaining("MPLS_BOS");
     }
 
     @ParameterizedTest
