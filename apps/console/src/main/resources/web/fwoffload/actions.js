@@ -10,6 +10,7 @@ import { BASE } from "./api.js";
 const POLICIES = [
   ["adaptive", "adaptive: by prediction and size, tuned to the budget"],
   ["first-packet", "first-packet: by prediction alone"],
+  ["coupon", "coupon: once sFlow shows it heavy for two seconds"],
   ["sample-plus", "sample-plus: by repeated sFlow samples"],
   ["baseline", "baseline: at the first sFlow sample"],
   ["bytes", "bytes: beyond a size"],

@@ -44,7 +44,7 @@ final class OffloadReplayCommand implements Runnable {
             names = "--policy",
             paramLabel = "NAME",
             split = ",",
-            description = "duration, bytes, baseline, sample-plus, first-packet or adaptive. Default: all.")
+            description = "duration, bytes, baseline, sample-plus, first-packet, coupon or adaptive. Default: all.")
     private List<String> policies;
 
     @CommandLine.Option(

@@ -31,7 +31,7 @@ final class SweepPage {
             "sample-plus",
             Color.PINK,
             "first-packet",
-            Color.ORANGE,
+            Color.ORANGE, "coupon", Color.BAD,
             "adaptive",
             Color.BLUE,
             "ideal",
