@@ -49,7 +49,7 @@ final class RunningPool {
         return stored.pool.uplink.deviceId();
     }
 
-    /** A switch that is away reports its ports as down, and goes on with the rules that it has. */
+    /** A switch that is away goes on with the rules that it has. */
     void update(long now) {
         if (fabric.problemOf(device()).isPresent()) {
             return;

@@ -27,6 +27,9 @@ public final class DedicatedFabric {
     private final Map<DeviceId, AddressExtensions> extensions = new HashMap<>();
 
     private final Set<DeviceId> connected = new HashSet<>();
+    /** Asked for their extensions since they last connected. */
+    private final Set<DeviceId> admitted = new HashSet<>();
+
     private final Set<ConnectPoint> portsUp = new HashSet<>();
 
     public void setConnected(DeviceId device, boolean isConnected) {
@@ -35,6 +38,8 @@ public final class DedicatedFabric {
             connected.add(device);
         } else {
             connected.remove(device);
+            admitted.remove(device);
+            portsUp.removeIf(port -> port.deviceId().equals(device));
         }
     }
 
@@ -48,6 +53,7 @@ public final class DedicatedFabric {
 
     public void setExtensions(DeviceId device, AddressExtensions found) {
         extensions.put(device, found);
+        admitted.add(device);
     }
 
     public boolean isConnected(DeviceId device) {
@@ -64,8 +70,11 @@ public final class DedicatedFabric {
     }
 
     public Optional<String> problemOf(DeviceId device) {
-        return Optional.of(device + (isConnected(device) ? " lacks Open vSwitch's extensions" : " is not connected"))
-                .filter(any -> !isConnected(device) || !extensions.containsKey(device));
+        return Optional.of(device
+                        + (isConnected(device)
+                                ? " has shown no driver with Open vSwitch's extensions"
+                                : " is not connected"))
+                .filter(any -> !isConnected(device) || !admitted.contains(device));
     }
 
     public FlowRule rule(

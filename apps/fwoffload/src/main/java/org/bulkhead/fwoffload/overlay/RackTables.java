@@ -51,7 +51,7 @@ final class RackTables {
             planned.addAll(wanted.racks());
             if (!offloads.containsKey(pair) && fits(wanted, used, now)) {
                 used.addAll(wanted.racks());
-                offloads.put(pair, wanted.start());
+                offloads.put(pair, wanted.start(now));
             }
             if (offloads.containsKey(pair) && offloads.get(pair).hasRulesOf(wanted)) {
                 kept.add(pair);

@@ -47,7 +47,8 @@ final class TunnelOffload implements FlowReconciler.Listener {
     @Getter
     private Optional<String> refusal = Optional.empty();
 
-    TunnelOffload start() {
+    TunnelOffload start(long now) {
+        notBefore = now + GRACE_MILLIS;
         racks = fabric.reconciler.replace(null, onRacks, this);
         return this;
     }

@@ -11,6 +11,7 @@ import org.bulkhead.net.api.Frame;
 import org.bulkhead.runtime.api.ClusterRuntime;
 import org.bulkhead.runtime.api.LeaderUplink;
 import org.bulkhead.runtime.api.ThreadOwner;
+import org.bulkhead.southbound.api.DedicatedSwitches;
 import org.bulkhead.southbound.api.PacketFilter;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.net.ConnectPoint;
@@ -106,6 +107,9 @@ public final class PacketIo implements ThreadOwner {
     }
 
     private void pass(ConnectPoint port, Frame frame, byte[] bytes, PacketOrigin origin) {
+        if (DedicatedSwitches.contains(port.deviceId())) {
+            return;
+        }
         EngineLoop receiver = engine;
         if (receiver != null) {
             receiver.offer(port, frame, origin);
