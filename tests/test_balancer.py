@@ -1,6 +1,7 @@
 """The balancer, on a switch of its own behind s4."""
 
 import json
+import re
 import socket
 from collections import Counter
 from contextlib import closing
@@ -27,6 +28,7 @@ def pool(lab, _servers, isolation):
     isolation.grant(lab.alice, POOL)
     wait_until(lambda: answered(lab.alice), "the pool to answer")
     yield _servers
+    lab.undo.close()
     _servers.set_pool(dict.fromkeys(ALL, 1))
     _servers.await_states(dict.fromkeys(ALL, "serving"))
 
@@ -46,6 +48,11 @@ def opened(lab, count, kind=socket.SOCK_STREAM):
 
 def backends_of(connections):
     return {connection: ask(connection) for connection in connections}
+
+
+def fragments_dropped(lab):
+    rules = lab.running.node("s4").check("ovs-ofctl", "dump-flows", balancer.BRIDGE)
+    return sum(map(int, re.findall(r"n_packets=(\d+).*tp_dst=0 actions=drop", rules)))
 
 
 @on_both_pipelines
@@ -98,7 +105,15 @@ def test_a_connection_stays_through_changes_of_the_pool(lab, pool, tmp_path):
     shares = Counter(opened(lab, 80).values())
     assert shares["shop1"] == 80 - shares["shop2"] > 2 * shares["shop2"]
     assert backends_of(connections) == connections
-    assert ask(next(iter(opened(lab, 1, socket.SOCK_DGRAM))), size=4_000) in ALL
+
+
+def test_fragments_reach_no_backend_and_leave_the_connection_whole(lab, pool):
+    ((connection, backend),) = opened(lab, 1, socket.SOCK_DGRAM).items()
+
+    connection.send(bytes(4_000))
+
+    wait_until(lambda: fragments_dropped(lab) == 3, "the fragments to be dropped")
+    assert ask(connection, size=1_400) == backend
 
 
 def test_a_dead_backend_gets_nothing_new_and_its_datagrams_go_to_another(lab, isolation, pool):

@@ -115,7 +115,7 @@ def test_heavy_flows_move_to_the_racks_and_back_and_lose_nothing(lab, racks, con
         )
         assert len(offloads(lab, "tor1")) == 2
         assert traffic.pings(lab.running.node("red2"), NEAR.addresses[1], 3)
-        assert "red1, red2" in lab.cli("fwoffload:overlay-flows").stdout
+        assert "red1,red2" in lab.cli("fwoffload:overlay-flows").stdout
         console.open("overlay")
         expect(console.rows("offloaded")).to_contain_text("red1")
 

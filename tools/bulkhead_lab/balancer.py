@@ -1,6 +1,8 @@
 """A balancer's switch on s4, with backends behind it."""
 
+import re
 import socket
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from http import HTTPStatus
@@ -18,6 +20,7 @@ BRIDGE, NUMBER, UPLINK = "lb", 1, 50
 SWITCH = namespaces.device_id(NUMBER)
 CAMPUS_SWITCH, CAMPUS_PORT = "s4", 12
 POOL, ADDRESS, PORT = "shop", "10.0.1.20", 7000
+BUCKET_RULES = 256  # for TCP and for UDP
 SETTLE_SECONDS = 60
 
 
@@ -100,15 +103,16 @@ class Balancer:
         def reached() -> bool:
             status = self.status()
             now = {name: row["state"] for name, row in status.items()}
-            serving = {row["address"] for row in status.values() if row["state"] == "serving"}
-            return states.items() <= now.items() and self.targets() == serving
+            shares = {row["address"]: row["sharePercent"] for row in status.values()}
+            return states.items() <= now.items() and self.shares() == Counter(shares)
 
         wait_until(reached, f"the backends to be {states}", SETTLE_SECONDS)
 
-    def targets(self) -> set[str]:
-        """The addresses to which the switch's rules send new connections."""
+    def shares(self) -> Counter[str]:
+        """Each address's percentage of the buckets in the switch."""
         rules = self._switches.check("ovs-ofctl", "dump-flows", BRIDGE)
-        return {part.partition(")")[0] for part in rules.split("nat(dst=")[1:]}
+        counts = Counter(re.findall(r"tp_src=.*nat\(dst=([\d.]+)", rules))
+        return Counter({to: int(100 * count / BUCKET_RULES + 0.5) for to, count in counts.items()})
 
     def counters(self, name: str) -> Path:
         return RUN / f"{name}.counters"

@@ -69,7 +69,7 @@ final class PoolFlows {
             add(
                     FlowPriority.BALANCER_FRAGMENT,
                     fragments(request(), protocol),
-                    first.map(this::redirect).orElse(actions()));
+                    actions());
             add(
                     FlowPriority.DEDICATED,
                     request().matchIPProtocol(protocol),
@@ -93,7 +93,7 @@ final class PoolFlows {
             add(
                     FlowPriority.BALANCER_FRAGMENT,
                     fragments(reply(backend), protocol),
-                    asPool(actions().setIpSrc(pool.address)));
+                    actions());
             add(
                     FlowPriority.DEDICATED,
                     reply(backend).matchIPProtocol(protocol),
@@ -167,7 +167,7 @@ final class PoolFlows {
         return from(port).matchVlanId(VlanId.NONE).matchEthType(Ethernet.TYPE_ARP);
     }
 
-    /** A switch reads a fragment's ports and ICMP type as 0. */
+    /** A switch reads a fragment's ports and ICMP type as 0, so it cannot tell whose it is. They are dropped. */
     private static TrafficSelector.Builder fragments(TrafficSelector.Builder packets, byte protocol) {
         packets.matchIPProtocol(protocol);
         if (protocol == IPv4.PROTOCOL_ICMP) {
