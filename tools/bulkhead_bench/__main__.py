@@ -55,6 +55,7 @@ BENCHMARKS: dict[str, Benchmark] = {
     "fwoffload.failover": fwoffload_live.failover,
     "fwoffload.traces": fwoffload_offline.traces,
     "fwoffload.campus": fwoffload_offline.campus,
+    "fwoffload.few-flows": fwoffload_offline.few_flows,
     "fwoffload.replay": fwoffload_offline.replay,
     "isolation.decision": isolation_offline.decision,
     "isolation.granting": isolation_offline.granting,

@@ -3,6 +3,7 @@
 import bisect
 import random
 import socket
+import statistics
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -13,12 +14,12 @@ from bulkhead_agent.polling import read_counters
 from bulkhead_bench.results import Result, Setting, ratio
 from bulkhead_lab import balancer, campus, isolation
 from bulkhead_lab.lab import Lab
-from bulkhead_lab.waiting import progress, wait_until
+from bulkhead_lab.waiting import progress, say, wait_until
 
 BACKENDS, CHANGES = 4, 100
-LOADS = range(800, 4_001, 200)  # datagrams a second
-TRIAL_SECONDS, FLOW_SECONDS = 20, 4
-# A flow's rate follows a Pareto distribution, up to half of what one backend can serve.
+LOADS = range(1_200, 4_001, 200)  # datagrams a second
+DRAWS, DRAWN_LOAD, TRIAL_SECONDS, FLOW_SECONDS = 3, 2_400, 15, 4
+# A flow's rate follows a Pareto distribution, here at DRAWN_LOAD. A backend serves about 1,000.
 SLOWEST, FASTEST, SHAPE = 30, 500, 1.1
 MOST_LOSS = 0.01
 
@@ -71,21 +72,32 @@ def _granted(lab: Lab) -> Iterator[balancer.Balancer]:
         yield pool
 
 
-def _draw(load: int) -> list[Flow]:
+def _draw(seed: int) -> list[Flow]:
     """A flow begins whenever the sum of the rates is below the load."""
-    rng, flows = random.Random(1), []
+    rng, flows = random.Random(seed), []
     ends: list[Flow] = []
     for step in range(TRIAL_SECONDS * 100):
         now = step / 100
         ends = [flow for flow in ends if now < flow.start + FLOW_SECONDS]
-        if sum(flow.rate for flow in ends) < load * min(1, (now + 0.1) / FLOW_SECONDS):
+        if sum(flow.rate for flow in ends) < DRAWN_LOAD * min(1, (now + 0.1) / FLOW_SECONDS):
             flows.append(Flow(now, min(FASTEST, SLOWEST * rng.paretovariate(SHAPE))))
             ends.append(flows[-1])
     return flows
 
 
 def _loss(pool: balancer.Balancer, load: int) -> float:
-    alice, flows = pool.lab.node("alice"), _draw(load)
+    """Every load has the same flows, faster or slower, so that the loss rises with it."""
+    draws = (
+        [Flow(flow.start, flow.rate * load / DRAWN_LOAD) for flow in _draw(seed)]
+        for seed in range(DRAWS)
+    )
+    loss = statistics.mean(_lost_of(pool, flows) for flows in draws)
+    say(f"  {load} datagrams a second: {loss:.2%} lost")
+    return loss
+
+
+def _lost_of(pool: balancer.Balancer, flows: list[Flow]) -> float:
+    alice = pool.lab.node("alice")
 
     def served() -> int:
         files = (alice.path(pool.counters(name)) for name in pool.backends)

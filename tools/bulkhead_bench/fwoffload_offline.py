@@ -21,6 +21,7 @@ ANALYSER = CHECKOUT / "tools/bulkhead"
 MILLION = 1_000_000
 TABLES = (2, 4, 8, 16, 32, 64, 256, 1000, 4000)
 CAMPUS_TABLE = "4000"
+SMALLER_TABLES, FEW_PERCENT = (*range(100, 1_001, 100), 1_500, 2_000, 4_000), 2
 # The histogram has sizes and packets, but no times, addresses or ports.
 FLOWS_A_SECOND = 1500
 BITS_A_SECOND = 1e6  # the median; each flow runs at a tenth of it to ten times it
@@ -62,6 +63,26 @@ def campus(setting: Setting) -> Iterator[Result]:
         yield Result(f"{label}bytes", "%", found.pop("adaptive"), {**found}, at_least=least)
         found = _percents(report, "offloadedFlowShare")
         yield Result(f"{label}flows", "%", found.pop("adaptive"), {**found}, at_most=most)
+
+
+def few_flows(setting: Setting) -> Iterator[Result]:
+    """The most bytes that each policy offloads at a table size where it takes few of the flows."""
+    rows = _draw(setting, BITS_A_SECOND)
+    if not rows:
+        return
+    with tempfile.TemporaryDirectory() as folder, progress("Replaying a million flows"):
+        tables = ",".join(map(str, SMALLER_TABLES))
+        sweep = _replay(_write(Path(folder), rows, 1), "--table", tables).report["sweep"]
+    best: dict[str, float] = {}
+    for point in sweep:
+        flows = _percents(point, "offloadedFlowShare")
+        for name, share in _percents(point, "offloadedByteShare").items():
+            if flows[name] <= FEW_PERCENT:
+                best[name] = max(share, best.get(name, 0))
+    sizes = sorted((int(row.rpartition(",")[2]) for row in rows), reverse=True)
+    best["the largest, whole"] = 100 * sum(sizes[: len(sizes) * FEW_PERCENT // 100]) / sum(sizes)
+    name = f"bytes with at most {FEW_PERCENT}% of the flows"
+    yield Result(name, "%", best.pop("adaptive", None), {**best}, at_least=97)
 
 
 def replay(setting: Setting) -> Iterator[Result]:

@@ -14,7 +14,7 @@ from bulkhead_lab.pipe import Pipe, listen
 from bulkhead_lab.waiting import progress
 
 PORT, ROUNDS, BYTES = 9000, 3, 150_000_000
-MODES = {"offloaded": ("auto", ["red"]), "without": ("0", [])}
+MODES = {"offloaded": ("auto", ["red"]), "without": (0, [])}
 FIGURES = (
     ("throughput", "Mbit/s"),
     ("round trip, median", "ms"),
