@@ -66,10 +66,7 @@ final class PoolFlows {
         }
         first.ifPresent(backend -> add(FlowPriority.BACKEND_DEFAULT, newConnection(), pin(backend)));
         for (byte protocol : TRACKED) {
-            add(
-                    FlowPriority.BALANCER_FRAGMENT,
-                    fragments(request(), protocol),
-                    actions());
+            add(FlowPriority.BALANCER_FRAGMENT, fragments(request(), protocol), actions());
             add(
                     FlowPriority.DEDICATED,
                     request().matchIPProtocol(protocol),
@@ -90,10 +87,7 @@ final class PoolFlows {
 
     private void addReplies(Backend backend) {
         for (byte protocol : TRACKED) {
-            add(
-                    FlowPriority.BALANCER_FRAGMENT,
-                    fragments(reply(backend), protocol),
-                    actions());
+            add(FlowPriority.BALANCER_FRAGMENT, fragments(reply(backend), protocol), actions());
             add(
                     FlowPriority.DEDICATED,
                     reply(backend).matchIPProtocol(protocol),
