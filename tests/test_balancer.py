@@ -182,4 +182,5 @@ def test_an_impossible_pool_is_refused_by_its_field(lab, pool):
 
     assert ADDRESS in lab.rest.put(f"{API}/pools/second", good).expect(409).json["message"]
     stored = lab.rest.get(f"{API}/pools/{POOL}").json
+    assert json.loads(lab.cli("fwoffload:pool", "--json", POOL).stdout) == stored
     assert lab.rest.put(f"{API}/pools/{POOL}", stored).expect(200).json["address"] == ADDRESS

@@ -243,7 +243,7 @@ def test_services_have_priority_or_are_excluded(lab, isolation, offload):
     offload.await_record(heavy, state="offloaded")
 
 
-@pytest.mark.parametrize("policy", ["adaptive", "duration", "baseline", "sample-plus"])
+@pytest.mark.parametrize("policy", ["adaptive", "duration", "baseline", "sample-plus", "coupon"])
 def test_a_policy_is_chosen_at_run_time(lab, offload, policy):
     assert lab.cli("fwoffload:policy", policy).returncode == 0
     wait_until(lambda: offload.status()["settings"]["policy"] == policy, "the policy")

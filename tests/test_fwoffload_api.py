@@ -101,11 +101,13 @@ def test_a_viewer_may_only_read(lab, shell_viewer):
 
 def test_the_shell_and_the_openapi_document_match_the_routes(lab):
     paths = lab.rest.get(f"/onos/v1/docs/apis{API}/swagger.json").expect(200).json["paths"]
-    readable = [path for path in paths if "get" in paths[path]]
+    readable = [path for path in paths if "get" in paths[path] and "{" not in path]
+    commands = {"/overlay/flows": "overlay-flows"}
 
-    assert len(readable) == 10
+    assert len(readable) == 16
     for path in readable:
-        printed = json.loads(lab.cli(f"fwoffload:{path[1:]}", "--json").stdout)
+        command = commands.get(path, path.rpartition("/")[2])
+        printed = json.loads(lab.cli(f"fwoffload:{command}", "--json").stdout)
         assert printed.keys() == lab.rest.get(API + path).expect(200).json.keys()
 
 

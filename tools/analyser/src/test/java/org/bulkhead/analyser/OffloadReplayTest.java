@@ -72,14 +72,14 @@ class OffloadReplayTest {
             rows.add(i / 20.0 + "," + random.nextInt(20) + "," + (2_000 + i) + ",80," + packets + "," + packets * 900);
         }
         JsonNode all = replay(log(rows), "--table 9");
-        assertThat(all.get("policies")).hasSize(7).allSatisfy(policy -> {
+        assertThat(all.get("policies")).hasSize(8).allSatisfy(policy -> {
             assertThat(policy.get("peakOccupancy").asInt()).isLessThanOrEqualTo(8);
-            assertThat(policy.get("offloadedByteShare").asDouble()).isBetween(0.0, bytes(all, 6));
+            assertThat(policy.get("offloadedByteShare").asDouble()).isBetween(0.0, bytes(all, 7));
         });
 
         Collections.shuffle(rows, random);
         assertThat(replay(log(rows), "--table 9,100 --policy adaptive").at("/sweep/0/policies/0"))
-                .isEqualTo(all.at("/policies/5"));
+                .isEqualTo(all.at("/policies/6"));
     }
 
     @Test
@@ -110,7 +110,7 @@ class OffloadReplayTest {
 
         assertThat(replay(log, "--report " + page).get("sweep")).hasSize(7);
         assertThat(Files.readString(page)).contains("&lt;script&gt;.csv").doesNotContain("<script", "NaN");
-        assertThat(Files.readString(page).split("<polyline")).hasSize(3 * 7 + 1);
+        assertThat(Files.readString(page).split("<polyline")).hasSize(3 * 8 + 1);
     }
 
     @Test
