@@ -10,7 +10,7 @@ from functools import partial
 import pytest
 from playwright.sync_api import Browser, expect, sync_playwright
 
-from bulkhead_lab import dosguard, fwoffload, pipelines, radius
+from bulkhead_lab import dosguard, fwoffload, pipelines, radius, telemetry
 from bulkhead_lab.launcher import launch
 from bulkhead_lab.portal import PASSWORDS
 from support import Testbed, logs
@@ -101,6 +101,7 @@ def _reset_lab(request: pytest.FixtureRequest, pipeline: str) -> Iterator[None]:
     lab = request.getfixturevalue("lab")
     logs.watch(request.node, "Controller log", lab.log)
     lab.select(pipeline)
+    lab.test_began = telemetry.now()
     yield
     lab.reset()
 

@@ -170,6 +170,10 @@ def test_a_crash_loses_no_verdict_and_no_flow(lab, isolation, imitations):
     assert bots.listed(lab.running) == listed
     assert telemetry.rows(lab.running, "flows", destinationPort=6668)[-len(flows) :] == flows
     assert fwoffload.rows(lab.running, "records", id=inspected["id"]) == [inspected]
-    query = {"sourcePort": meanwhile.getsockname()[1], "destinationPort": 9}
+    query = {
+        "sourcePort": meanwhile.getsockname()[1],
+        "destinationPort": 9,
+        "since": lab.test_began,
+    }
     (flow,) = wait_until(lambda: telemetry.rows(lab.running, "flows", **query), "the late flow", 30)
     assert flow["bytes"] == 100

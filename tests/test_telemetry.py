@@ -19,7 +19,7 @@ TARGET = f"{campus.CONTROLLER_ADDRESS}:{PORT}"
 
 
 def flows(lab, **query):
-    return telemetry.rows(lab.running, "flows", **query)
+    return telemetry.rows(lab.running, "flows", since=lab.test_began, **query)
 
 
 def configure(lab, **settings):

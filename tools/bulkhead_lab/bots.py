@@ -175,8 +175,9 @@ class Imitations:
 def await_quiet(lab: Lab) -> None:
     """Returns when the flows that have ended so far have been through botdetect."""
     with lab.node("printer").socket(kind=socket.SOCK_DGRAM) as marker:
+        since = telemetry.now()
         marker.sendto(b"", (str(campus.PORTAL.ip), 53))
         query = {"source": campus.HOSTS["printer"].ip, "sourcePort": marker.getsockname()[1]}
-        wait_until(lambda: telemetry.rows(lab, "flows", **query), "the last flow", 30)
+        wait_until(lambda: telemetry.rows(lab, "flows", since=since, **query), "the last flow", 30)
     # A change of settings returns after a review.
     lab.rest.put(f"{API}/settings", lab.rest.get(f"{API}/settings").json).expect(HTTPStatus.OK)

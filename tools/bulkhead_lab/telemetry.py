@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
 from http import HTTPStatus
 from typing import Any
 from urllib.parse import urlencode
@@ -53,6 +54,12 @@ def rows(lab: Lab, route: str, **query: object) -> list[dict[str, Any]]:
 
 def status(lab: Lab) -> Any:
     return lab.rest.get(f"{API}/status").expect(HTTPStatus.OK).json
+
+
+def now() -> str:
+    """For `since`. A port does not name a flow, because the history has its earlier uses too."""
+    # A NetFlow v9 header has whole seconds, so its flows can seem up to one older.
+    return (datetime.now(UTC) - timedelta(seconds=1)).isoformat(timespec="milliseconds")
 
 
 @contextmanager
