@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 from scapy.layers.inet import IP, UDP
 from scapy.layers.l2 import Dot1Q, Ether
 
-from bulkhead_lab import datagrams, fwoffload, overlay, traffic
+from bulkhead_lab import datagrams, fwoffload, namespaces, overlay, traffic
 from bulkhead_lab.overlay import API, BRIDGE, TENANTS, WORKLOADS
 from bulkhead_lab.pipe import Pipe, listen
 from support import wait_until
@@ -145,7 +145,7 @@ def test_no_frame_crosses_tenants(lab, racks):
     forged = [link / blue / packet, link / Dot1Q(vlan=0) / blue / packet]
     for endpoint in (*overlay.HYPERVISORS.values(), *overlay.RACKS.values()):
         outer = IP(src=overlay.HYPERVISORS[1].address, dst=endpoint.address) / UDP(dport=4789)
-        for mac in (FAR.mac, f"02:de:d1:00:00:{endpoint.number:02x}"):
+        for mac in (FAR.mac, namespaces.bridge_mac(endpoint.number)):
             forged.append(Ether(src=NEAR.mac, dst=mac) / outer / (vxlan + bytes(link / packet)))
 
     with lab.running.node("red1").socket(socket.AF_PACKET, socket.SOCK_RAW) as raw:

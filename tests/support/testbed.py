@@ -3,7 +3,7 @@
 import subprocess
 from contextlib import ExitStack
 
-from bulkhead_lab import campus, operations, pipelines, readiness, routing
+from bulkhead_lab import campus, operations, pipelines, readiness, routing, telemetry
 from bulkhead_lab.controller import PASSWORD, USER
 from bulkhead_lab.lab import Lab
 from support.host import Host
@@ -25,6 +25,7 @@ class Testbed:
         self.ports = running.ports
         self.undo = ExitStack()
         self.pipeline = pipelines.CONNTRACK
+        self.test_began = telemetry.now()
         names = (*campus.HOSTS, campus.REMOTE)
         self.hosts = {name: Host(running, name, self.undo) for name in names}
         self.switches = {name: Switch(running, name, self.undo) for name in campus.SWITCHES}

@@ -78,11 +78,15 @@ def device_id(number: int) -> str:
     return f"of:{DEDICATED | number:016x}"
 
 
+def bridge_mac(number: int) -> str:
+    return f"02:de:d1:00:00:{number:02x}"
+
+
 def add_bridge(node: Node, name: str, number: int, controllers: Sequence[str]) -> None:
     node.check(
         *("ovs-vsctl", "add-br", name, "--", "set", "Bridge", name, "datapath_type=netdev"),
         *(f"other-config:datapath-id={DEDICATED | number:016x}", "fail-mode=secure"),
-        *(f"other-config:hwaddr=02:de:d1:00:00:{number:02x}", "other-config:disable-in-band=true"),
+        *(f"other-config:hwaddr={bridge_mac(number)}", "other-config:disable-in-band=true"),
         *("protocols=OpenFlow10,OpenFlow13", "--", "set-controller", name, *controllers),
     )
     for controller in node.check("ovs-vsctl", "get", "Bridge", name, "controller").split():

@@ -183,7 +183,7 @@ class Overlay:
     def _introduce(self, near: Endpoint, far: Endpoint) -> None:
         """Open vSwitch in user space drops the packet for which it has to ask by ARP."""
         self._await_ping(near.name, far.address)
-        node, mac = self.lab.node(near.name), f"02:de:d1:00:00:{far.number:02x}"
+        node, mac = self.lab.node(near.name), namespaces.bridge_mac(far.number)
         node.check("ovs-appctl", "tnl/neigh/aging", "3600")
         node.check("ovs-appctl", "tnl/neigh/set", BRIDGE, far.address, mac)
 

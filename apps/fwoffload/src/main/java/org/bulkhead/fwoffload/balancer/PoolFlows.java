@@ -42,68 +42,70 @@ final class PoolFlows {
     private final DedicatedFabric fabric;
     private final AddressExtensions tracker;
     private final BackendPool pool;
-    private final List<FlowRule> rules = new ArrayList<>();
 
     /** A backend's own rules come before the buckets that lead to it. */
     List<FlowRule> of(Map<Backend, BackendStatus.State> states, List<Backend> buckets) {
+        List<FlowRule> rules = new ArrayList<>();
         Optional<Backend> first = buckets.stream().findFirst();
         states.forEach((backend, state) -> {
-            addReplies(backend);
+            rules.addAll(replies(backend));
             Optional<Backend> substitute = first.filter(other -> other != backend);
             // The substitute resets a TCP connection, so a check that may be wrong is not enough for that.
             rules.add(pinned(backend, substitute.filter(any -> state == BackendStatus.State.UNPLUGGED)));
             substitute
                     .filter(any -> state.isDown())
-                    .ifPresent(other -> add(
+                    .map(other -> rule(
                             FlowPriority.BACKEND_SUBSTITUTE,
                             to(backend.address).matchIPProtocol(IPv4.PROTOCOL_UDP),
-                            redirect(other)));
+                            redirect(other)))
+                    .ifPresent(rules::add);
         });
         for (int bucket = 0; bucket < buckets.size(); bucket++) {
             for (byte protocol : WITH_PORTS) {
-                add(FlowPriority.BACKEND_BUCKET, inBucket(protocol, bucket), pin(buckets.get(bucket)));
+                rules.add(rule(FlowPriority.BACKEND_BUCKET, inBucket(protocol, bucket), pin(buckets.get(bucket))));
             }
         }
-        first.ifPresent(backend -> add(FlowPriority.BACKEND_DEFAULT, newConnection(), pin(backend)));
+        first.ifPresent(backend -> rules.add(rule(FlowPriority.BACKEND_DEFAULT, newConnection(), pin(backend))));
         for (byte protocol : TRACKED) {
-            add(FlowPriority.BALANCER_FRAGMENT, fragments(request(), protocol), actions());
-            add(
+            rules.add(rule(FlowPriority.BALANCER_FRAGMENT, fragments(request(), protocol), actions()));
+            rules.add(rule(
                     FlowPriority.DEDICATED,
                     request().matchIPProtocol(protocol),
-                    actions().add(tracker.translateAndLookUp(ZONE, FlowTable.BACKEND)));
+                    actions().add(tracker.translateAndLookUp(ZONE, FlowTable.BACKEND))));
         }
-        addArpFromCampus(states.keySet());
+        rules.add(arpFromCampus(states.keySet()));
         return rules;
     }
 
     /** Its counters show whether the backend still has traffic. */
     FlowRule pinned(Backend backend, Optional<Backend> substitute) {
-        return fabric.rule(
+        return rule(
                 FlowPriority.BACKEND_PINNED,
-                pool.uplink.deviceId(),
                 to(backend.address),
                 substitute.map(this::redirect).orElse(deliver(actions(), backend)));
     }
 
-    private void addReplies(Backend backend) {
+    private List<FlowRule> replies(Backend backend) {
+        List<FlowRule> rules = new ArrayList<>();
         for (byte protocol : TRACKED) {
-            add(FlowPriority.BALANCER_FRAGMENT, fragments(reply(backend), protocol), actions());
-            add(
+            rules.add(rule(FlowPriority.BALANCER_FRAGMENT, fragments(reply(backend), protocol), actions()));
+            rules.add(rule(
                     FlowPriority.DEDICATED,
                     reply(backend).matchIPProtocol(protocol),
-                    asPool(actions().add(tracker.translate(ZONE)).setIpSrc(pool.address)));
+                    asPool(actions().add(tracker.translate(ZONE)).setIpSrc(pool.address))));
         }
-        add(
+        rules.add(rule(
                 FlowPriority.DEDICATED,
                 arp(backend.port).matchArpSpa(backend.address.getIp4Address()),
-                asPool(actions().setArpSpa(pool.address).setArpSha(pool.mac())));
+                asPool(actions().setArpSpa(pool.address).setArpSha(pool.mac()))));
+        return rules;
     }
 
     /** Each backend takes the frame for its own, so the address resolves for as long as any lives. */
-    private void addArpFromCampus(Set<Backend> backends) {
+    private FlowRule arpFromCampus(Set<Backend> backends) {
         TrafficTreatment.Builder copies = actions();
         backends.forEach(backend -> deliver(copies.setArpTpa(backend.address), backend));
-        add(FlowPriority.DEDICATED, arp(pool.uplink).matchArpTpa(pool.address.getIp4Address()), copies);
+        return rule(FlowPriority.DEDICATED, arp(pool.uplink).matchArpTpa(pool.address.getIp4Address()), copies);
     }
 
     private TrafficSelector.Builder inBucket(byte protocol, int bucket) {
@@ -138,8 +140,8 @@ final class PoolFlows {
         return before.setEthSrc(pool.mac()).setOutput(pool.uplink.port());
     }
 
-    private void add(FlowPriority kind, TrafficSelector.Builder packets, TrafficTreatment.Builder treatment) {
-        rules.add(fabric.rule(kind, pool.uplink.deviceId(), packets, treatment));
+    private FlowRule rule(FlowPriority kind, TrafficSelector.Builder packets, TrafficTreatment.Builder treatment) {
+        return fabric.rule(kind, pool.uplink.deviceId(), packets, treatment);
     }
 
     private static TrafficTreatment.Builder deliver(TrafficTreatment.Builder before, Backend backend) {

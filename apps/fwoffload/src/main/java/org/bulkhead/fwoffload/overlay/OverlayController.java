@@ -130,9 +130,9 @@ public final class OverlayController implements RuleOwner {
         Map<WorkloadPair, String> obstacles = new HashMap<>();
         Map<WorkloadPair, TunnelOffload> wanted = new LinkedHashMap<>();
         for (WorkloadPair pair : ranked()) {
-            obstacleTo(pair).ifPresentOrElse(obstacle -> obstacles.put(pair, obstacle), () -> {
+            List<OverlayMap.Workload> ends = index.endsOf(pair).orElse(List.of());
+            obstacleTo(pair, ends).ifPresentOrElse(obstacle -> obstacles.put(pair, obstacle), () -> {
                 OverlayMap.Tenant tenant = index.tenants.get(pair.tenant);
-                List<OverlayMap.Workload> ends = index.endsOf(pair).orElseThrow();
                 wanted.put(
                         pair,
                         new TunnelOffload(fabric, flows.onRacks(tenant, ends), flows.onHypervisors(tenant, ends)));
@@ -142,15 +142,15 @@ public final class OverlayController implements RuleOwner {
         notes = obstacles;
     }
 
-    private Optional<String> obstacleTo(WorkloadPair pair) {
+    private Optional<String> obstacleTo(WorkloadPair pair, List<OverlayMap.Workload> ends) {
         if (hints.isShortLived(pair)) {
             return Optional.of("its application expects it to end soon");
         } else if (!unclean.isEmpty()) {
             return Optional.of("the entries from before a restart are being removed");
-        } else if (index.endsOf(pair).isEmpty()) {
+        } else if (ends.isEmpty()) {
             return Optional.of("it is not between two hypervisors that have a rackPort");
         }
-        return index.endsOf(pair).orElseThrow().stream()
+        return ends.stream()
                 .map(index::hostOf)
                 .flatMap(host -> Stream.of(host.device(), host.rackPort.deviceId()))
                 .flatMap(device -> fabric.problemOf(device).stream())
