@@ -90,3 +90,15 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "A host behaves like a bot. botdetect:hosts names it."
+      - alert: BulkheadSensorDown
+        expr: bulkhead_telemetry_sensor_up == 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "The sensor {{ $labels.sensor }} does not report, so its flows may be missing from the history."
+      - alert: BulkheadChainOverLimit
+        expr: bulkhead_sizing_chains_over_limit > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "A chain stays over its latency limit. sizing:chains names it."
