@@ -29,14 +29,14 @@ GREEDY_STEP, SEARCH_STEP = 5, 2
 
 def accuracy(setting: Setting) -> Iterator[Result]:
     lab, kind = setting.lab(), "proxy"
-    length = {"seconds": 1 if setting.quick else 5}
+    length = {"seconds": 1 if setting.quick else 5, "repeats": 3}
     with (
         sizing.chain(lab, [kind]) as chain,
         progress("Profiling the proxy, and then points between"),
     ):
         chain.start_run(kind, kind, GRID | length)
         chain.await_run(kind)
-        chain.start_run(kind, "held-out", HELD_OUT | length | {"configurations": 12, "repeats": 3})
+        chain.start_run(kind, "held-out", HELD_OUT | length | {"configurations": 12})
         runs = defaultdict(list)
         for sample in chain.await_run("held-out"):
             runs["&".join(f"{name}={sample[name]}" for name in GRID)].append(sample["p95Millis"])

@@ -20,7 +20,7 @@ from bulkhead_lab.waiting import wait_until
 API = "/onos/sizing"
 AGENT, CHAIN = "host", "web"
 LEAST_CPU, MOST_CPU = 10, 60
-MAX_SECONDS, TRIAL_SECONDS = 600, 2
+MAX_SECONDS, TRIAL_SECONDS = 900, 2
 SIZE = 131_072
 SMALL_GRID = {"rate": [100, 200], "size": [SIZE], "flows": [4, 32], "cpuPercent": [10, 18, 33, 60]}
 
