@@ -9,13 +9,14 @@ from pathlib import Path
 
 from bulkhead_bench.results import Result, Setting
 from bulkhead_lab import campus, dosguard, radius
-from bulkhead_lab.isolation import API, configured
+from bulkhead_lab.isolation import API, bindings, configured, unbind
 from bulkhead_lab.lab import Lab
 from bulkhead_lab.node import Node
 from bulkhead_lab.waiting import comes_true, progress, wait_until
 
 HOSTS = ("alice", "mallory", "bob", "printer")
 LIMIT_SECONDS = 180
+MAC_PREFIX = "02:77:00:00:"
 
 
 def rush(setting: Setting) -> Iterator[Result]:
@@ -58,16 +59,17 @@ def _at_the_switches(lab: Lab, files: Sequence[Path], undo: ExitStack) -> float 
     before = lab.rest.get(web).json
     undo.callback(lab.rest.put, web, before)
     lab.rest.put(web, before | {"standingGroups": ["staff"]}).expect(HTTPStatus.OK)
-    undo.callback(_unbind, lab)
+    undo.callback(unbind, lab, MAC_PREFIX)
     for number, host in enumerate(HOSTS):
         _add_devices(lab.node(host), number, files[number :: len(HOSTS)], undo)
 
     def granted() -> int:
         return int(lab.rest.get(f"{API}/status").json["grants"])
 
-    wait_until(
-        lambda: len(_bindings(lab)) == len(files), "the devices' addresses", LIMIT_SECONDS, 1
-    )
+    def addressed() -> int:
+        return sum(bool(each["addresses"]) for each in bindings(lab, MAC_PREFIX))
+
+    wait_until(lambda: addressed() == len(files), "the devices' addresses", LIMIT_SECONDS, 1)
     undo.callback(lab.rest.delete, f"{radius.API}/settings")
     wanted, began = granted() + len(files), time.monotonic()
     lab.rest.put(f"{radius.API}/settings", radius.settings()).expect(HTTPStatus.OK)
@@ -81,7 +83,7 @@ def _add_devices(node: Node, number: int, files: Sequence[Path], undo: ExitStack
     command = ["wpa_supplicant"]
     undo.callback(node.ip, *(f"link delete d{n}" for n in range(len(files))))
     for n, file in enumerate(files):
-        mac, address = f"02:77:00:00:{number:02x}:{n:02x}", f"10.0.{100 + number}.{n + 1}"
+        mac, address = f"{MAC_PREFIX}{number:02x}:{n:02x}", f"10.0.{100 + number}.{n + 1}"
         node.ip(f"link add name d{n} link eth0 address {mac} type macvlan mode private")
         announce = (f"net.ipv4.conf.d{n}.{name}=1" for name in ("arp_notify", "arp_ignore"))
         node.check("sysctl", f"net.ipv6.conf.d{n}.disable_ipv6=1", *announce)
@@ -89,13 +91,3 @@ def _add_devices(node: Node, number: int, files: Sequence[Path], undo: ExitStack
         command += [*(["-N"] if n else []), *radius.supplicant(file, f"d{n}")[1:]]
     process = undo.enter_context(node.popen(command, stdout=subprocess.DEVNULL))
     undo.callback(process.kill)
-
-
-def _bindings(lab: Lab) -> list[str]:
-    found = lab.rest.get(f"{API}/bindings?q=02:77:00:00:&limit=10000").json["bindings"]
-    return [each["id"] for each in found if each["addresses"]]
-
-
-def _unbind(lab: Lab) -> None:
-    for binding in _bindings(lab):
-        lab.rest.delete(f"{API}/bindings/{binding}")

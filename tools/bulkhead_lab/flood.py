@@ -23,6 +23,7 @@ TARGET, TARGET_PORT = campus.HOSTS["media"], 5201
 IPV4, ARP, IPV6, LLDP = b"\x08\x00", b"\x08\x06", b"\x86\xdd", b"\x88\xcc"
 TCP, UDP, ICMP6 = 6, 17, 58
 NEIGHBOUR_SOLICITATION = 135
+STRANGERS = "02:66:00:00:00:"  # how the MAC addresses of an EAPOL flood begin
 
 
 class Frames:
@@ -63,6 +64,11 @@ class Frames:
         """Well formed, and from a chassis that is no switch."""
         tlvs = b"\x02\x07\x04" + _any_mac() + b"\x04\x05\x05eth0" + b"\x06\x02\x00\x78" + bytes(2)
         return bytes.fromhex("0180c200000e") + self._mac + LLDP + tlvs
+
+    def eapol(self) -> bytes:
+        """EAPOL-Start, from any of 256 devices."""
+        source = bytes.fromhex(STRANGERS.replace(":", "")) + random.randbytes(1)
+        return bytes.fromhex("0180c2000003") + source + bytes.fromhex("888e 01 01 0000")
 
     def fragments(self) -> bytes:
         """The four-byte tail of a datagram, which ONOS cannot parse."""

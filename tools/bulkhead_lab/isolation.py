@@ -1,5 +1,6 @@
-"""Isolation's settings in a running lab, for the demo, the tests and the benchmarks."""
+"""Isolation in a running lab, for the demo, the tests and the benchmarks."""
 
+from typing import Any
 from urllib.parse import urlencode
 
 from bulkhead_lab import campus
@@ -11,6 +12,15 @@ from bulkhead_lab.waiting import wait_until
 API = "/onos/isolation"
 SETTINGS = Settings(ISOLATION_SETTINGS, f"{API}/status")
 configure, configured = SETTINGS.configure, SETTINGS.configured
+
+
+def bindings(lab: Lab, words: str) -> list[Any]:
+    return list(lab.rest.get(f"{API}/bindings?q={words}&limit=10000").json["bindings"])
+
+
+def unbind(lab: Lab, words: str) -> None:
+    for binding in bindings(lab, words):
+        lab.rest.delete(f"{API}/bindings/{binding['id']}")
 
 
 def await_tracking(
