@@ -86,6 +86,20 @@ def test_a_tracked_connection_is_listed_and_goes_on_without_any_node(net):
     wait_until(lambda: not download.is_flowing(), "the download to stop", SETTLE_SECONDS)
 
 
+def test_a_node_that_was_cut_off_stands_by_for_every_switch_again(net):
+    leader, (away, _) = net.leader(), net.followers()
+
+    def stands_for():
+        return {name for name, nodes in cluster.candidates(leader).items() if away.focus in nodes}
+
+    # ONOS's own check comes once a minute, so it could mend one of the rounds by chance.
+    for _ in range(2):
+        net.cut_off(away)
+        wait_until(lambda: not stands_for(), "storage to drop the node", SETTLE_SECONDS)
+        cluster.rejoin(away)
+        wait_until(lambda: stands_for() == set(campus.SWITCHES), "its roles")
+
+
 def await_rules(net, leader, port, inspection):
     """A grant does not wait for a switch that is reconnecting after a change of masters."""
     if inspection == "none":

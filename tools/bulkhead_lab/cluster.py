@@ -110,6 +110,16 @@ def masters(lab: Lab) -> dict[str, int | None]:
     return {switch: master(switch) for switch in campus.SWITCHES}
 
 
+def candidates(lab: Lab) -> dict[str, set[int | None]]:
+    """The nodes that are each switch's master or stand by for it, as the addressed node knows."""
+
+    def of(switch: str) -> set[int | None]:
+        roles = lab.rest.poll(f"/onos/v1/mastership/{campus.device_id(switch)}/role") or {}
+        return set(map(_number, [roles.get("master"), *roles.get("backups", [])]))
+
+    return {switch: of(switch) for switch in campus.SWITCHES}
+
+
 def await_masters(lab: Lab) -> None:
     """Returns when every switch has a master that is running, and the topology is whole."""
     running = {member.focus for member in members(lab) if member.controller.is_running()}

@@ -1,2 +1,2 @@
-/** Workarounds for links and switches that ONOS wrongly takes for lost. */
+/** Workarounds for links, switches and standby roles that ONOS loses. */
 package org.bulkhead.onoscompat.topology;
