@@ -1,5 +1,6 @@
 package org.bulkhead.isolation.dot1x;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
@@ -14,6 +15,7 @@ import org.bulkhead.isolation.dot1x.radius.RadiusPacket;
 @Slf4j
 final class RadiusSocket implements AutoCloseable {
     private final DatagramSocket socket;
+    private Thread reader;
 
     /** Port 0 is any free one. */
     RadiusSocket(int port) throws SocketException {
@@ -21,7 +23,7 @@ final class RadiusSocket implements AutoCloseable {
     }
 
     void start(BiConsumer<InetSocketAddress, byte[]> receiver) {
-        Thread reader = new Thread(() -> read(receiver), "bulkhead-dot1x-udp-" + socket.getLocalPort());
+        reader = new Thread(() -> read(receiver), "bulkhead-dot1x-udp-" + socket.getLocalPort());
         reader.setDaemon(true);
         reader.start();
     }
@@ -35,9 +37,13 @@ final class RadiusSocket implements AutoCloseable {
         }
     }
 
+    /** Returns when the port is free. The kernel holds it for as long as a thread waits for a datagram. */
     @Override
     public void close() {
         socket.close();
+        if (reader != null) {
+            Uninterruptibles.joinUninterruptibly(reader);
+        }
     }
 
     private void read(BiConsumer<InetSocketAddress, byte[]> receiver) {
