@@ -13,7 +13,7 @@ public final class IsolationEvent extends AbstractEvent<IsolationEvent.Type, Obj
         /** The device has moved, or its addresses have changed. */
         BINDING_UPDATED,
         BINDING_REMOVED,
-        /** The switches have confirmed its flows. */
+        /** The switches track it, or have confirmed its flows. A change from one to the other is no event. */
         CONNECTION_ADDED,
         /** It has lost its flows, for good or until its next packet. */
         CONNECTION_REMOVED

@@ -5,13 +5,16 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.bulkhead.isolation.api.Bypass;
 import org.bulkhead.isolation.api.Decision;
 import org.bulkhead.isolation.api.Firewall;
+import org.bulkhead.isolation.api.IsolationEvent;
 import org.bulkhead.isolation.api.LiveConnection;
 import org.bulkhead.isolation.api.PathType;
 import org.bulkhead.isolation.api.Route;
+import org.bulkhead.isolation.context.EngineContext;
 import org.bulkhead.isolation.flows.NeighbourPairs;
 import org.bulkhead.isolation.pipeline.PathFlows;
 import org.bulkhead.net.api.FiveTuple;
@@ -94,6 +97,8 @@ public final class ConnectionEntry {
 
     long forwardPackets;
     long reversePackets;
+    /** Null unless listeners know of it. */
+    private Supplier<LiveConnection> announced;
 
     ConnectionEntry(FiveTuple connection, PathType pathType, String client, String server, Object account, long now) {
         this.connection = pathType.coversAnyPort() ? connection.fromAnyPort() : connection;
@@ -146,6 +151,21 @@ public final class ConnectionEntry {
                 started,
                 lastActive,
                 forwardPackets + reversePackets);
+    }
+
+    /** Tells listeners once, though a tracked connection may get flows of its own later. */
+    void announce(EngineContext context, Supplier<LiveConnection> snapshot) {
+        if (announced == null) {
+            context.publish(IsolationEvent.Type.CONNECTION_ADDED, snapshot);
+        }
+        announced = snapshot;
+    }
+
+    void announceEnd(EngineContext context) {
+        if (announced != null) {
+            context.publish(IsolationEvent.Type.CONNECTION_REMOVED, announced);
+            announced = null;
+        }
     }
 
     void stopMoving(FlowReconciler reconciler) {

@@ -10,7 +10,6 @@ import org.bulkhead.isolation.access.Permit;
 import org.bulkhead.isolation.access.PermitIssuer;
 import org.bulkhead.isolation.api.Bypass.End;
 import org.bulkhead.isolation.api.Decision;
-import org.bulkhead.isolation.api.IsolationEvent;
 import org.bulkhead.isolation.api.PathType;
 import org.bulkhead.isolation.api.Route;
 import org.bulkhead.isolation.api.Station;
@@ -296,9 +295,7 @@ public final class ConnectionManager {
     }
 
     private void withdraw(ConnectionEntry entry, End cause, String reason) {
-        if (entry.state == ConnectionEntry.State.LIVE) {
-            context.publish(IsolationEvent.Type.CONNECTION_REMOVED, entry::snapshot);
-        }
+        entry.announceEnd(context);
         if (entry.flows != null) {
             idleDetector.unwatch(entry);
             reconciler.withdraw(entry.desired);
@@ -327,9 +324,7 @@ public final class ConnectionManager {
 
         @Override
         public void installed() {
-            if (entry.state != ConnectionEntry.State.LIVE) {
-                context.publish(IsolationEvent.Type.CONNECTION_ADDED, entry::snapshot);
-            }
+            entry.announce(context, entry::snapshot);
             table.makeLive(entry);
             held.release(entry);
             if (entry.requester != null) {

@@ -9,7 +9,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.access.Permit;
-import org.bulkhead.isolation.api.IsolationEvent;
 import org.bulkhead.isolation.api.LiveConnection;
 import org.bulkhead.isolation.api.PathType;
 import org.bulkhead.isolation.api.Route;
@@ -165,7 +164,7 @@ public final class TrackedConnectionTable {
         table.markSent(tracked.entry, own.decision, now);
         connectionManager.remember(tracked.entry, own);
         ofClient.put(own.connection, tracked);
-        context.publish(IsolationEvent.Type.CONNECTION_ADDED, tracked::snapshot);
+        tracked.entry.announce(context, tracked::snapshot);
         if (ofClient.size() > context.settings().connectionQuota) {
             Tracked oldest = ofClient.remove(ofClient.keySet().iterator().next());
             end(oldest);
@@ -208,8 +207,11 @@ public final class TrackedConnectionTable {
         return candidates.filter(this::isCarried).map(Tracked::snapshot).collect(Collectors.toList());
     }
 
+    /** One that has got flows of its own meanwhile goes on. */
     private void end(Tracked tracked) {
-        context.publish(IsolationEvent.Type.CONNECTION_REMOVED, tracked::snapshot);
+        if (tracked.entry.isDormant()) {
+            tracked.entry.announceEnd(context);
+        }
     }
 
     private long idleMillis() {

@@ -12,6 +12,8 @@ import java.util.stream.Stream;
 import org.assertj.core.groups.Tuple;
 import org.bulkhead.isolation.api.ConnectionTrace;
 import org.bulkhead.isolation.api.Grant;
+import org.bulkhead.isolation.api.IsolationEvent;
+import org.bulkhead.isolation.api.IsolationEvent.Type;
 import org.bulkhead.isolation.api.PathType;
 import org.bulkhead.isolation.sim.SimulatedPacket;
 import org.bulkhead.net.api.FiveTuple;
@@ -42,6 +44,41 @@ class ConntrackPipelineTest extends CampusFixture {
         assertThat(campus.engine.queries.connections())
                 .extracting(each -> each.connection, each -> each.pathType)
                 .containsExactly(Tuple.tuple(toWeb(alice, 4000), PathType.TRACKED));
+    }
+
+    @Test
+    void listenersHearOnceOfATrackedConnectionThatGetsFlowsOfItsOwn() {
+        Grant grant = campus.grant(alice, "web", 3600);
+        campus.events.clear();
+        reaches(alice, 4000);
+
+        // As from a switch that still has "to the controller" in its cache.
+        campus.exchange(
+                alice, SimulatedPacket.of(alice, toWeb(alice, 4000), false).bytes(), web);
+        campus.advance(2);
+
+        assertThat(campus.engine.queries.connections())
+                .singleElement()
+                .matches(each -> each.pathType != PathType.TRACKED);
+        assertThat(campus.events).extracting(IsolationEvent::type).containsExactly(Type.CONNECTION_ADDED);
+        campus.revoke(grant);
+        campus.advance(2);
+        assertThat(campus.events)
+                .extracting(IsolationEvent::type)
+                .containsExactly(Type.CONNECTION_ADDED, Type.GRANT_REMOVED, Type.CONNECTION_REMOVED);
+    }
+
+    @Test
+    void listenersHearAtOnceThatARevocationHasEndedATrackedConnection() {
+        Grant grant = campus.grant(alice, "web", 3600);
+        reaches(alice, 4000);
+        campus.events.clear();
+
+        campus.revoke(grant);
+
+        assertThat(campus.events)
+                .extracting(IsolationEvent::type)
+                .containsExactly(Type.GRANT_REMOVED, Type.CONNECTION_REMOVED);
     }
 
     @Test

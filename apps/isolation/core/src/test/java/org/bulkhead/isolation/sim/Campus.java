@@ -13,8 +13,10 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.bulkhead.isolation.api.Grant;
+import org.bulkhead.isolation.api.IsolationEvent;
 import org.bulkhead.isolation.api.IsolationSettings;
 import org.bulkhead.isolation.api.PolicyChangeResult;
 import org.bulkhead.isolation.api.PortalImpact;
@@ -48,6 +50,7 @@ public final class Campus extends SimulatedNetwork implements EngineOutput {
     public static final Actor OPERATOR = new Actor("operator", "test");
 
     public final List<AuditEvent> audit = new ArrayList<>();
+    public final List<IsolationEvent> events = new ArrayList<>();
     public IsolationEngine engine;
     public long now = 1_000_000_000_000L;
     public RouteBalancer balancer;
@@ -305,6 +308,11 @@ public final class Campus extends SimulatedNetwork implements EngineOutput {
     @Override
     public void audit(AuditEvent event) {
         audit.add(event);
+    }
+
+    @Override
+    public void publish(IsolationEvent.Type type, Supplier<?> subject) {
+        events.add(new IsolationEvent(type, subject.get()));
     }
 
     private void answer(SimulatedHost host, IpAddress address) {

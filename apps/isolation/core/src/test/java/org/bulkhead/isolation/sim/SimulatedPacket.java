@@ -86,7 +86,7 @@ public final class SimulatedPacket {
         return tuple.source.isIp4() ? (reply ? 0 : 8) : (reply ? 129 : 128);
     }
 
-    byte[] bytes() {
+    public byte[] bytes() {
         return carrying(new byte[8]);
     }
 
