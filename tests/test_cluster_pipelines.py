@@ -110,6 +110,12 @@ def await_rules(net, leader, port, inspection):
     net.s1.drop_cache()
 
 
+def print_tables(net, when):
+    """For the report of a failure. By then a new leader has mended them."""
+    for name, switch in net.switches.items():
+        print(name, when, switch.ofctl("dump-flows"), switch.ofctl("dump-groups"))
+
+
 def test_802_1x_and_a_token_work_through_any_node(net):
     leader, tokens = net.await_apps(), "/onos/bulkhead/api/tokens"
     follower = net.followers()[0]
@@ -185,9 +191,13 @@ def test_streams_outlast_the_leader_and_its_successor_can_revoke(net, failure):
     await_protection(net)
 
     cluster.front(survivor)
+    print_tables(net, "before")
     failed = time.time()
     getattr(net, failure)(leader)
 
+    print(f"node {leader.focus} failed within {time.time() - failed:.3f} s")
+    wait_until(lambda: leader.focus not in cluster.masters(survivor).values(), "new masters", 60)
+    print_tables(net, f"after {time.time() - failed:.3f} s")
     wait_until(lambda: cluster.leader(survivor) not in (None, leader.focus), "a successor", 60)
     isolation.await_tracking(survivor, "alice", "web", 80)
     await_protection(net)
