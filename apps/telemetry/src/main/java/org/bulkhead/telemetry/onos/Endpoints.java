@@ -2,6 +2,8 @@ package org.bulkhead.telemetry.onos;
 
 import com.google.common.collect.Sets;
 import java.io.IOException;
+import java.net.SocketException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -13,15 +15,20 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.runtime.api.Lifecycle;
+import org.bulkhead.runtime.api.UdpListener;
 import org.bulkhead.telemetry.api.TelemetrySettings;
 import org.bulkhead.telemetry.api.TelemetryStatus.Loss;
+import org.bulkhead.telemetry.collect.DatagramDecoder;
 import org.bulkhead.telemetry.export.FlowExport;
 import org.bulkhead.telemetry.export.IpfixExport;
 import org.bulkhead.telemetry.export.KafkaExport;
+import org.onlab.packet.IpAddress;
 
 /** The collectors and the exports that the settings ask for. One that is unchanged goes on, with its templates. */
 @RequiredArgsConstructor
 final class Endpoints implements AutoCloseable {
+    private static final int BUFFER_BYTES = 16 << 20;
+
     private final FlowPipeline pipeline;
     /** By their settings. */
     private final Map<Object, AutoCloseable> open = new HashMap<>();
@@ -59,7 +66,7 @@ final class Endpoints implements AutoCloseable {
 
     private AutoCloseable open(Object settings) throws IOException {
         if (settings instanceof TelemetrySettings.CollectorSettings) {
-            return new CollectorSocket((TelemetrySettings.CollectorSettings) settings, pipeline);
+            return collect((TelemetrySettings.CollectorSettings) settings);
         }
         IntConsumer lost = count -> pipeline.lose(Loss.EXPORT, count);
         FlowExport export = settings instanceof TelemetrySettings.IpfixTarget
@@ -70,5 +77,27 @@ final class Endpoints implements AutoCloseable {
         parts.own(() -> exports.remove(settings).close());
         parts.own(pipeline.subscribe("export", export));
         return parts;
+    }
+
+    private UdpListener collect(TelemetrySettings.CollectorSettings settings) throws IOException {
+        DatagramDecoder decoder = new DatagramDecoder(settings, cause -> pipeline.lose(cause, 1));
+        UdpListener listener;
+        try {
+            listener = new UdpListener(settings.port, BUFFER_BYTES);
+        } catch (SocketException e) {
+            throw new IOException("cannot listen on UDP port " + settings.port + ": " + e.getMessage(), e);
+        }
+        return listener.start("telemetry", UdpListener.ANY_LENGTH, (from, bytes) -> {
+            try {
+                pipeline.observe(decoder.decode(
+                        IpAddress.valueOf(from.getAddress()),
+                        from.getPort(),
+                        ByteBuffer.wrap(bytes),
+                        System.currentTimeMillis()));
+            } catch (RuntimeException e) {
+                pipeline.lose(Loss.MALFORMED, 1);
+                throw e;
+            }
+        });
     }
 }

@@ -12,11 +12,13 @@ import org.bulkhead.isolation.api.PortAccess;
 import org.bulkhead.isolation.api.PortAccessListener;
 import org.bulkhead.isolation.dot1x.api.Dot1xSettings;
 import org.bulkhead.isolation.dot1x.radius.RadiusOutput;
+import org.bulkhead.isolation.dot1x.radius.RadiusPacket;
 import org.bulkhead.isolation.dot1x.session.Dot1xEngine;
 import org.bulkhead.isolation.dot1x.session.RadiusSessions;
 import org.bulkhead.northbound.api.AuditLog;
 import org.bulkhead.runtime.api.EventLoop;
 import org.bulkhead.runtime.api.Lifecycle;
+import org.bulkhead.runtime.api.UdpListener;
 import org.onosproject.net.DeviceId;
 
 /** Connects an engine to its sockets and to isolation, for as long as its settings stay the same. */
@@ -46,18 +48,25 @@ final class RunningEngine implements PortAccessListener, AutoCloseable {
         this.loop = loop;
         this.audit = audit;
         boolean asks = !settings.servers.isEmpty();
-        Optional<RadiusSocket> client = open(asks, 0, "servers");
-        Optional<RadiusSocket> accounting =
+        Optional<UdpListener> client = open(asks, 0, "servers");
+        Optional<UdpListener> accounting =
                 open(!settings.accessPoints.isEmpty(), settings.accountingPort, "accountingPort");
-        Optional<RadiusSocket> dynamic = open(asks, settings.dynamicAuthorizationPort, "dynamicAuthorizationPort");
+        Optional<UdpListener> dynamic = open(asks, settings.dynamicAuthorizationPort, "dynamicAuthorizationPort");
         ports = running.own(isolation.attach(this));
         engine = new Dot1xEngine(
                 settings, sessions, ports::send, outputOf(client), outputOf(accounting), outputOf(dynamic));
-        client.ifPresent(socket -> socket.start((from, bytes) ->
-                offer(List.of(socket, from.getAddress()), now -> engine.client.onDatagram(from, bytes, now))));
+        client.ifPresent(socket -> socket.start(
+                "dot1x",
+                RadiusPacket.MAX_BYTES,
+                (from, bytes) ->
+                        offer(List.of(socket, from.getAddress()), now -> engine.client.onDatagram(from, bytes, now))));
         accounting.ifPresent(socket -> socket.start(
+                "dot1x",
+                RadiusPacket.MAX_BYTES,
                 (from, bytes) -> offer(from.getAddress(), now -> engine.accounting.onDatagram(from, bytes, now))));
         dynamic.ifPresent(socket -> socket.start(
+                "dot1x",
+                RadiusPacket.MAX_BYTES,
                 (from, bytes) -> offer(from.getAddress(), now -> engine.dynamic.onDatagram(from, bytes, now))));
     }
 
@@ -99,9 +108,9 @@ final class RunningEngine implements PortAccessListener, AutoCloseable {
         running.close();
     }
 
-    private Optional<RadiusSocket> open(boolean needed, int port, String field) {
+    private Optional<UdpListener> open(boolean needed, int port, String field) {
         try {
-            return needed ? Optional.of(running.own(new RadiusSocket(port))) : Optional.empty();
+            return needed ? Optional.of(running.own(new UdpListener(port))) : Optional.empty();
         } catch (SocketException e) {
             failures.add(field + ": cannot listen on UDP port " + port + " (" + e.getMessage()
                     + "); free it or choose another");
@@ -109,7 +118,7 @@ final class RunningEngine implements PortAccessListener, AutoCloseable {
         }
     }
 
-    private RadiusOutput outputOf(Optional<RadiusSocket> socket) {
+    private RadiusOutput outputOf(Optional<UdpListener> socket) {
         return new RadiusOutput((to, bytes) -> socket.ifPresent(open -> open.send(to, bytes)), audit::record);
     }
 

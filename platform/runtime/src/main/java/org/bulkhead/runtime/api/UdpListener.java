@@ -1,4 +1,4 @@
-package org.bulkhead.isolation.dot1x;
+package org.bulkhead.runtime.api;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
@@ -9,27 +9,37 @@ import java.net.SocketException;
 import java.util.Arrays;
 import java.util.function.BiConsumer;
 import lombok.extern.slf4j.Slf4j;
-import org.bulkhead.isolation.dot1x.radius.RadiusPacket;
 
 /** A UDP socket, and the thread that reads it. */
 @Slf4j
-final class RadiusSocket implements AutoCloseable {
+public final class UdpListener implements AutoCloseable {
+    public static final int ANY_LENGTH = 1 << 16;
+
     private final DatagramSocket socket;
     private Thread reader;
 
     /** Port 0 is any free one. */
-    RadiusSocket(int port) throws SocketException {
+    public UdpListener(int port) throws SocketException {
         socket = new DatagramSocket(port);
     }
 
-    void start(BiConsumer<InetSocketAddress, byte[]> receiver) {
-        reader = new Thread(() -> read(receiver), "bulkhead-dot1x-udp-" + socket.getLocalPort());
+    /** The kernel gives no more than net.core.rmem_max. */
+    public UdpListener(int port, int bufferBytes) throws SocketException {
+        this(port);
+        socket.setReceiveBufferSize(bufferBytes);
+    }
+
+    /** A longer datagram is cut short. The receiver must not wait for a thread that may close this. */
+    public UdpListener start(String app, int maxBytes, BiConsumer<InetSocketAddress, byte[]> receiver) {
+        reader = new Thread(
+                () -> read(new byte[maxBytes], receiver), "bulkhead-" + app + "-udp-" + socket.getLocalPort());
         reader.setDaemon(true);
         reader.start();
+        return this;
     }
 
     /** A datagram that cannot be sent counts as lost. */
-    void send(InetSocketAddress to, byte[] bytes) {
+    public void send(InetSocketAddress to, byte[] bytes) {
         try {
             socket.send(new DatagramPacket(bytes, bytes.length, to));
         } catch (IOException e) {
@@ -46,16 +56,15 @@ final class RadiusSocket implements AutoCloseable {
         }
     }
 
-    private void read(BiConsumer<InetSocketAddress, byte[]> receiver) {
-        byte[] buffer = new byte[RadiusPacket.MAX_BYTES];
+    private void read(byte[] buffer, BiConsumer<InetSocketAddress, byte[]> receiver) {
         while (!socket.isClosed()) {
             DatagramPacket packet = new DatagramPacket(buffer, buffer.length);
             try {
                 socket.receive(packet);
                 receiver.accept(
                         (InetSocketAddress) packet.getSocketAddress(), Arrays.copyOf(buffer, packet.getLength()));
-            } catch (IOException e) {
-                log.debug("No datagram: {}", e.toString());
+            } catch (IOException | RuntimeException e) {
+                log.debug("A datagram is lost", e);
             }
         }
     }

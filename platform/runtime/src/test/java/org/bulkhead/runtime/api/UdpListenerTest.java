@@ -1,4 +1,4 @@
-package org.bulkhead.isolation.dot1x;
+package org.bulkhead.runtime.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,7 +9,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
-class RadiusSocketTest {
+class UdpListenerTest {
     @Test
     void itsPortCanBeUsedAgainAsSoonAsItIsClosed() throws Exception {
         InetSocketAddress address;
@@ -18,8 +18,8 @@ class RadiusSocketTest {
         }
         Semaphore received = new Semaphore(0);
         for (int round = 0; round < 1_000; round++) {
-            try (RadiusSocket socket = new RadiusSocket(address.getPort())) {
-                socket.start((from, bytes) -> received.release());
+            try (UdpListener socket = new UdpListener(address.getPort())) {
+                socket.start("test", 1, (from, bytes) -> received.release());
                 socket.send(address, new byte[1]);
                 assertThat(received.tryAcquire(20, TimeUnit.SECONDS)).isTrue();
             }
