@@ -1,7 +1,6 @@
 """The balancer, on a switch of its own behind s4."""
 
 import json
-import re
 import socket
 from collections import Counter
 from contextlib import closing
@@ -15,6 +14,8 @@ from support import on_both_pipelines, wait_until
 
 pytestmark = pytest.mark.slow
 ALL = ("shop1", "shop2", "shop3")
+IP_MTU_DISCOVER, IP_PMTUDISC_DONT = 10, 0
+NARROW_PATH = "table ip narrow { chain out { type route hook output priority 0; mark set 9; }; }"
 
 
 @pytest.fixture(scope="module")
@@ -50,9 +51,8 @@ def backends_of(connections):
     return {connection: ask(connection) for connection in connections}
 
 
-def fragments_dropped(lab):
-    rules = lab.running.node("s4").check("ovs-ofctl", "dump-flows", balancer.BRIDGE)
-    return sum(map(int, re.findall(r"n_packets=(\d+).*tp_dst=0 actions=drop", rules)))
+def packets_fragmented(host):
+    return json.loads(host.check("nstat", "-jasz", "IpFragOKs"))["kernel"]["IpFragOKs"]
 
 
 @on_both_pipelines
@@ -107,13 +107,54 @@ def test_a_connection_stays_through_changes_of_the_pool(lab, pool, tmp_path):
     assert backends_of(connections) == connections
 
 
-def test_fragments_reach_no_backend_and_leave_the_connection_whole(lab, pool):
-    ((connection, backend),) = opened(lab, 1, socket.SOCK_DGRAM).items()
+@on_both_pipelines
+def test_fragments_stay_on_their_connections_backend(lab, isolation, pool):
+    connections = opened(lab, 12, socket.SOCK_DGRAM)
+    pool.set_pool({"shop1": 1})
+    pool.await_states({"shop2": "leaving", "shop3": "leaving"})
 
-    connection.send(bytes(4_000))
+    for size in (1_473, 4_000, 20_000):
+        assert {each: ask(each, size) for each in connections} == connections
+    assert isolation.get("status")["warnings"] == []
 
-    wait_until(lambda: fragments_dropped(lab) == 3, "the fragments to be dropped")
-    assert ask(connection, size=1_400) == backend
+
+def test_a_connection_can_begin_with_fragments(lab, pool):
+    connections = [
+        lab.undo.enter_context(balancer.connect(lab.alice.node, socket.SOCK_DGRAM))
+        for _ in range(30)
+    ]
+
+    chosen = {connection: ask(connection, 4_000) for connection in connections}
+
+    assert set(chosen.values()) == set(ALL)
+    pool.set_pool({"shop1": 1})
+    pool.await_states({"shop2": "leaving", "shop3": "leaving"})
+    assert backends_of(chosen) == chosen
+
+
+@pytest.mark.parametrize("size", [56, 4_000])
+def test_the_address_answers_a_ping(lab, isolation, pool, size):
+    attachment = isolation.get(f"services/{POOL}")["attachment"]
+    isolation.put_service("echo", addresses=[ADDRESS], protocols=["icmp"], attachment=attachment)
+    isolation.grant(lab.alice, "echo")
+
+    assert lab.alice.run("ping", "-n", "-c1", "-W5", f"-s{size}", ADDRESS).returncode == 0
+
+
+def test_fragments_of_tcp_leave_the_connection_whole(lab, pool):
+    ((connection, backend),) = opened(lab, 1).items()
+    connection.setsockopt(socket.IPPROTO_IP, IP_MTU_DISCOVER, IP_PMTUDISC_DONT)
+    # The socket keeps its segment size, as if a router on the way had the smaller MTU.
+    lab.alice.check("nft", "-f", "-", stdin=NARROW_PATH)
+    lab.undo.callback(lab.alice.check, "nft", "delete table ip narrow")
+    lab.alice.check("ip", "route", "add", ADDRESS, "dev", "eth0", "mtu", "600", "table", "9")
+    lab.undo.callback(lab.alice.check, "ip", "route", "flush", "table", "9")
+    lab.alice.check("ip", "rule", "add", "fwmark", "9", "table", "9")
+    lab.undo.callback(lab.alice.check, "ip", "rule", "delete", "table", "9")
+    before = packets_fragmented(lab.alice)
+
+    assert [ask(connection, size) for size in (1_400, 1, 1_400)] == [backend] * 3
+    assert packets_fragmented(lab.alice) >= before + 2
 
 
 def test_a_dead_backend_gets_nothing_new_and_its_datagrams_go_to_another(lab, isolation, pool):

@@ -1,5 +1,6 @@
 """One address for the portal of three controllers."""
 
+import socket
 import ssl
 from contextlib import ExitStack, closing, suppress
 
@@ -50,6 +51,8 @@ def test_the_portals_address_outlives_the_leader(net):
         pool.await_states({"shop1": "serving", dying: "leaving"})
         kept = undo.enter_context(balancer.connect(net.alice.node, timeout=20))
         assert balancer.ask(kept) == "shop1"
+        large = undo.enter_context(balancer.connect(net.alice.node, socket.SOCK_DGRAM, 20))
+        assert balancer.ask(large, 4_000) == "shop1"
         pool.set_pool({name: 1 for name in pool.backends if name not in shop})
         pool.await_states({"shop1": "leaving", dying: "serving"})
         assert all(serves(net.alice) for _ in range(20))

@@ -25,7 +25,7 @@ def serve_tcp(name: bytes, port: int) -> None:
     class Handler(socketserver.BaseRequestHandler):
         def handle(self) -> None:
             with suppress(OSError):
-                while self.request.recv(64):
+                while self.request.recv(65_535):
                     self.request.sendall(name)
 
     socketserver.ThreadingTCPServer.allow_reuse_address = True

@@ -1,17 +1,19 @@
 package org.bulkhead.fwoffload;
 
+import org.bulkhead.fwoffload.onos.FragmentFilter;
 import org.bulkhead.fwoffload.onos.WiringConfig;
 import org.bulkhead.northbound.api.ApiDocs;
 import org.bulkhead.runtime.api.Lifecycle;
 import org.onosproject.cfg.ComponentConfigService;
 import org.onosproject.net.config.NetworkConfigRegistry;
+import org.onosproject.net.packet.PacketService;
 import org.onosproject.rest.ApiDocService;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
 
-/** What every node must know of fwoffload, whether or not it leads: its properties, its wiring and its routes. */
+/** What every node has of fwoffload, whether or not it leads: its properties, wiring and routes, and the relay of fragments. */
 @Component(immediate = true, service = OffloadNodeSetup.class)
 public final class OffloadNodeSetup {
     @Reference
@@ -23,6 +25,9 @@ public final class OffloadNodeSetup {
     @Reference
     ApiDocService docs;
 
+    @Reference
+    PacketService packets;
+
     private final Lifecycle running = new Lifecycle();
 
     @Activate
@@ -32,6 +37,9 @@ public final class OffloadNodeSetup {
         network.registerConfigFactory(WiringConfig.FACTORY);
         running.own(() -> network.unregisterConfigFactory(WiringConfig.FACTORY));
         running.own(ApiDocs.show(docs, "/onos/fwoffload", "fwoffload", getClass()));
+        FragmentFilter fragments = new FragmentFilter(packets);
+        packets.addFilter(fragments);
+        running.own(() -> packets.removeFilter(fragments));
     }
 
     @Deactivate

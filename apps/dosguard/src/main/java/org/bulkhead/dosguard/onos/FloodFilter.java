@@ -1,6 +1,7 @@
 package org.bulkhead.dosguard.onos;
 
 import org.bulkhead.net.api.TrunkTracker;
+import org.bulkhead.southbound.api.DedicatedSwitches;
 import org.bulkhead.southbound.api.PacketFilter;
 import org.onlab.packet.Ethernet;
 import org.onosproject.net.ConnectPoint;
@@ -27,6 +28,7 @@ public final class FloodFilter extends PacketFilter {
         boolean trunk = trunks.isTrunk(from, System.currentTimeMillis());
         // Most packet-ins of a trunk need not take the engine's lock.
         return from.port().isLogical()
+                || DedicatedSwitches.contains(from.deviceId())
                 || isTapped(packet)
                 || trunk && frame != null && !isLinkDiscovery(frame.getEtherType())
                 || runtime.admit(from, trunk, bytes(packet), frame == null);

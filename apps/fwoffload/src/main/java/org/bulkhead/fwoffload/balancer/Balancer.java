@@ -19,6 +19,7 @@ import org.bulkhead.fwoffload.api.BackendStatus;
 import org.bulkhead.fwoffload.api.NamedPool;
 import org.bulkhead.fwoffload.dedicated.DedicatedFabric;
 import org.bulkhead.fwoffload.dedicated.RuleOwner;
+import org.bulkhead.fwoffload.dedicated.StandingRules;
 import org.bulkhead.northbound.api.AgentTokens;
 import org.bulkhead.northbound.api.AuditEvent;
 import org.bulkhead.northbound.api.UserInput;
@@ -46,11 +47,13 @@ public final class Balancer implements RuleOwner {
     private final Map<DeviceId, Long> settled = new HashMap<>();
 
     private final long heardFromAll;
+    private final StandingRules shared;
 
     public Balancer(DedicatedFabric fabric, CachedRecords<StoredPool> records, Consumer<AuditEvent> audit, long now) {
         this.fabric = fabric;
         this.records = records;
         this.audit = audit;
+        shared = new StandingRules(fabric.reconciler);
         records.all().forEach(stored -> pools.put(stored.name, new RunningPool(stored, fabric, heartbeats, audit)));
         heardFromAll = pools.isEmpty() ? now : now + 2 * Heartbeats.SILENCE_MILLIS;
     }
@@ -90,6 +93,7 @@ public final class Balancer implements RuleOwner {
         NamedPool gone = pool(name);
         pools.remove(name).rules.set(List.of());
         records.remove(name);
+        updateShared();
         return gone;
     }
 
@@ -126,6 +130,8 @@ public final class Balancer implements RuleOwner {
     public void onSwitch(DeviceId device, long now) {
         settled.put(device, Math.max(heardFromAll, now + PORTS_MILLIS));
         on(device).forEach(pool -> pool.rules.resend(device));
+        shared.resend(device);
+        updateShared();
     }
 
     @Override
@@ -136,6 +142,7 @@ public final class Balancer implements RuleOwner {
     @Override
     public List<String> review(long now) {
         List<String> warnings = new ArrayList<>();
+        shared.resendRefused().forEach(problem -> warnings.add("A balancer cannot be set up: " + problem));
         pools.forEach((name, pool) -> {
             Set<String> problems = fabric.problemOf(pool.device()).map(Set::of).orElseGet(pool.rules::resendRefused);
             problems.forEach(problem -> warnings.add("The pool " + name + " cannot be kept up to date: " + problem));
@@ -154,6 +161,16 @@ public final class Balancer implements RuleOwner {
         return !isSettled(device, now);
     }
 
+    /** A switch gets these as soon as it connects, and so before the rules that lead to them. */
+    private void updateShared() {
+        shared.set(pools.values().stream()
+                .map(RunningPool::device)
+                .distinct()
+                .flatMap(device -> fabric.extensions(device).stream()
+                        .flatMap(tracker -> PoolFlows.ofSwitch(fabric, device, tracker)))
+                .collect(Collectors.toList()));
+    }
+
     private boolean isSettled(DeviceId device, long now) {
         return now >= settled.getOrDefault(device, Long.MAX_VALUE);
     }
@@ -165,6 +182,7 @@ public final class Balancer implements RuleOwner {
     private void save(StoredPool next, long now) {
         records.put(next.name, next);
         pools.computeIfAbsent(next.name, any -> new RunningPool(next, fabric, heartbeats, audit)).stored = next;
+        updateShared();
         tick(now);
     }
 

@@ -19,7 +19,6 @@ public final class StandingRules {
     private final FlowReconciler reconciler;
     private Map<FlowRule, Sent> sent = new HashMap<>();
 
-    /** They are sent in this order. */
     public void set(List<FlowRule> rules) {
         Map<FlowRule, Sent> next = new LinkedHashMap<>();
         for (FlowRule rule : rules) {

@@ -1,5 +1,6 @@
 package org.bulkhead.net.api;
 
+import com.google.common.primitives.Chars;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -68,6 +69,8 @@ public final class Frame {
     FiveTuple connection;
 
     boolean fragment;
+    /** Every IPv4 packet has one. */
+    @Getter
     int fragmentId;
 
     @Getter
@@ -176,15 +179,13 @@ public final class Frame {
         int old = copy.getChar(at);
         int marked = old & ~(0x3f << shift) | dscp << shift;
         copy.putChar(at, (char) marked);
-        if (source.isIp4()) { // The checksum is updated as in RFC 1624, so a wrong one stays wrong.
-            int sum = (char) ~copy.getChar(at + 10) + (char) ~old + marked;
-            sum = (sum & 0xffff) + (sum >>> 16);
-            copy.putChar(at + 10, (char) ~(sum + (sum >>> 16)));
+        if (source.isIp4()) {
+            Checksums.update(copy, at + 10, Chars.toByteArray((char) old), Chars.toByteArray((char) marked));
         }
         return marked == old ? this : parse(copy.array());
     }
 
-    private int headerLength() {
+    int headerLength() {
         return HeaderConstants.ETHERNET_LENGTH + (vlan.equals(VlanId.NONE) ? 0 : HeaderConstants.VLAN_LENGTH);
     }
 }

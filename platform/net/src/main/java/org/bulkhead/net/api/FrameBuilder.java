@@ -87,7 +87,7 @@ public final class FrameBuilder {
                 .putInt(0)
                 .put(new byte[] {1, 1})
                 .put(CONTROLLER_MAC.toBytes());
-        icmp.putShort(2, checksum(CONTROLLER_LINK_LOCAL, ALL_ROUTERS, HeaderConstants.ICMP6, icmp.array()));
+        icmp.putShort(2, Checksums.of(CONTROLLER_LINK_LOCAL, ALL_ROUTERS, HeaderConstants.ICMP6, icmp.array()));
         byte[] packet =
                 ip(CONTROLLER_LINK_LOCAL, ALL_ROUTERS, HeaderConstants.ICMP6, HeaderConstants.ON_LINK, icmp.array());
         return frame(CONTROLLER_MAC, ALL_ROUTERS_MAC, vlan, HeaderConstants.IPV6, packet);
@@ -96,7 +96,7 @@ public final class FrameBuilder {
     /** Asks the hosts on a link for their IPv4 groups, within a second. A switch that asks has no address (RFC 4541). */
     public static byte[] igmpQuery(VlanId vlan) {
         ByteBuffer query = ByteBuffer.allocate(12).putInt(0x110a_0000);
-        query.putShort(2, fold(sum(query.array())));
+        query.putShort(2, Checksums.of(query.array()));
         ByteBuffer packet = ByteBuffer.allocate(36)
                 .putInt(0x46c0_0024)
                 .putInt(0x4000)
@@ -104,7 +104,7 @@ public final class FrameBuilder {
                 .putInt(0)
                 .put(IpAddress.valueOf("224.0.0.1").toOctets())
                 .putInt(0x9404_0000); // The router alert.
-        packet.putShort(10, fold(sum(packet.array()))).put(query.array());
+        packet.putShort(10, Checksums.of(packet.array())).put(query.array());
         return frame(
                 CONTROLLER_MAC, MacAddress.valueOf("01:00:5e:00:00:01"), vlan, HeaderConstants.IPV4, packet.array());
     }
@@ -113,7 +113,7 @@ public final class FrameBuilder {
     public static byte[] mldQuery(VlanId vlan) {
         IpAddress allNodes = IpAddress.valueOf("ff02::1");
         ByteBuffer query = ByteBuffer.allocate(28).putInt(130 << 24).putShort((short) 1_000);
-        query.putShort(2, checksum(CONTROLLER_LINK_LOCAL, allNodes, HeaderConstants.ICMP6, query.array()));
+        query.putShort(2, Checksums.of(CONTROLLER_LINK_LOCAL, allNodes, HeaderConstants.ICMP6, query.array()));
         byte[] alerted = Bytes.concat(new byte[] {HeaderConstants.ICMP6, 0, 5, 2, 0, 0, 1, 0}, query.array());
         return frame(
                 CONTROLLER_MAC,
@@ -130,7 +130,7 @@ public final class FrameBuilder {
                 .putShort((short) ends.sourcePort)
                 .putShort((short) ends.destinationPort);
         udp.putInt(udp.capacity() << 16).put(payload);
-        short checksum = checksum(ends.source, ends.destination, HeaderConstants.UDP, udp.array());
+        short checksum = Checksums.of(ends.source, ends.destination, HeaderConstants.UDP, udp.array());
         udp.putShort(6, checksum == 0 ? -1 : checksum);
         byte[] packet = ip(ends.source, ends.destination, HeaderConstants.UDP, HeaderConstants.ON_LINK, udp.array());
         return Frame.parse(
@@ -151,7 +151,7 @@ public final class FrameBuilder {
                 .putShort((short) 0xffff)
                 .putInt(0)
                 .put(payload);
-        tcp.putShort(16, checksum(back.source, back.destination, HeaderConstants.TCP, tcp.array()));
+        tcp.putShort(16, Checksums.of(back.source, back.destination, HeaderConstants.TCP, tcp.array()));
         byte[] packet = ip(back.source, back.destination, HeaderConstants.TCP, HOP_LIMIT, tcp.array());
         int type = back.source.isIp4() ? HeaderConstants.IPV4 : HeaderConstants.IPV6;
         return frame(CONTROLLER_MAC, segment.sourceMac, segment.vlan, type, packet);
@@ -196,7 +196,7 @@ public final class FrameBuilder {
                 .put(target.toOctets())
                 .put(new byte[] {linkAddressOption, 1})
                 .put(mac.toBytes());
-        icmp.putShort(2, checksum(from, to, HeaderConstants.ICMP6, icmp.array()));
+        icmp.putShort(2, Checksums.of(from, to, HeaderConstants.ICMP6, icmp.array()));
         return ip(from, to, HeaderConstants.ICMP6, HeaderConstants.ON_LINK, icmp.array());
     }
 
@@ -205,27 +205,11 @@ public final class FrameBuilder {
                 (from.isIp4() ? HeaderConstants.IPV4_LENGTH : HeaderConstants.IPV6_LENGTH) + body.length);
         if (from.isIp4()) {
             packet.putInt(0x4500_0000 | packet.capacity()).putInt(0x4000).putInt(hopLimit << 24 | protocol << 16);
-            packet.put(from.toOctets()).put(to.toOctets()).putShort(10, fold(sum(packet.array())));
+            packet.put(from.toOctets()).put(to.toOctets()).putShort(10, Checksums.of(packet.array()));
         } else {
             packet.putInt(0x6000_0000).putInt(body.length << 16 | protocol << 8 | hopLimit);
             packet.put(from.toOctets()).put(to.toOctets());
         }
         return packet.put(body).array();
-    }
-
-    private static short checksum(IpAddress from, IpAddress to, int protocol, byte[] body) {
-        return fold(sum(from.toOctets()) + sum(to.toOctets()) + protocol + body.length + sum(body));
-    }
-
-    private static long sum(byte[] bytes) {
-        long sum = 0;
-        for (int i = 0; i < bytes.length; i++) {
-            sum += (bytes[i] & 0xff) << (i % 2 == 0 ? 8 : 0);
-        }
-        return sum;
-    }
-
-    private static short fold(long sum) {
-        return sum >> 16 == 0 ? (short) ~sum : fold((sum & 0xffff) + (sum >> 16));
     }
 }

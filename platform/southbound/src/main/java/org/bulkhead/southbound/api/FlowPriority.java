@@ -10,7 +10,7 @@ import org.onosproject.net.flow.FlowRule;
 public enum FlowPriority {
     /** On a dedicated switch: a pair of workloads whose tunnel is on the rack's switch. */
     TUNNEL_OFFLOAD(FlowTable.INGRESS, 42300),
-    /** On a dedicated switch: fragments, past the tracker. */
+    /** On a dedicated switch: fragments, to the controller and not to the tracker. */
     BALANCER_FRAGMENT(FlowTable.INGRESS, 42200),
     /** On a dedicated switch: all else that it carries. */
     DEDICATED(FlowTable.INGRESS, 42100),
@@ -91,7 +91,11 @@ public enum FlowPriority {
     /** A new one, by its hash bucket. */
     BACKEND_BUCKET(FlowTable.BACKEND, 2),
     /** A new one that has no ports. */
-    BACKEND_DEFAULT(FlowTable.BACKEND, 1);
+    BACKEND_DEFAULT(FlowTable.BACKEND, 1),
+    /** Returns the controller's probe for a fragment. */
+    BACKEND_PROBE(FlowTable.DELIVERY, 2),
+    /** Has no instruction, so the action set is executed. */
+    BACKEND_DELIVERY(FlowTable.DELIVERY, 1);
 
     public final FlowTable table;
     public final int priority;

@@ -19,8 +19,10 @@ public enum FlowTable {
     COPY(5),
     /** On a hypervisor: sends a tenant's frame to its workload. */
     TENANT(6),
-    /** On a balancer: sends a tracked packet to its backend. */
-    BACKEND(7);
+    /** On a balancer: writes the port of a tracked packet's backend into its action set, and goes on to {@link #DELIVERY}. */
+    BACKEND(7),
+    /** On a balancer: keeps the controller's probes from that port. */
+    DELIVERY(8);
 
     public final int id;
 }
