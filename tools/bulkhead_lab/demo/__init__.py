@@ -4,12 +4,14 @@ from typing import TextIO
 
 from bulkhead_lab import LabError
 from bulkhead_lab.demo import (
+    balancer,
     botdetect,
     doctor,
     dosguard,
     fwoffload,
     isolation,
     outage,
+    overlay,
     portal,
     qosprobe,
     routing,
@@ -28,6 +30,8 @@ STEPS = (
     routing,
     sizing,
     doctor,
+    balancer,
+    overlay,
     outage,
 )
 
