@@ -6,6 +6,7 @@ import socket
 import threading
 import time
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 
 from bulkhead_bench.tap import Tap, tap
@@ -16,15 +17,18 @@ from bulkhead_lab.waiting import comes_true
 SENDER, RECEIVER = campus.HOSTS["alice"], campus.HOSTS["media"]
 PORT = 20_000
 MAX_SECONDS, ANSWER_SECONDS = 900, 10
+NUMBER_BYTES = 4
 
 _unused_ports = itertools.count(30_000)
 
 
 class Streams:
     def __init__(self, far_end: Tap, ports: Sequence[int]) -> None:
-        self.sent = 0
+        self.sent: list[float] = []  # when each datagram left; it carries its index
         self.done = threading.Event()
+        self.sending: Future[None] = Future()
         self._far_end = far_end
+        self._arrived: set[int] = set()
         self._arrivals: dict[int, list[float]] = {port: [] for port in ports}
 
     def arrivals(self) -> dict[int, list[float]]:
@@ -32,23 +36,26 @@ class Streams:
         for packet in self._far_end.take():
             if packet.source_port in self._arrivals:
                 self._arrivals[packet.source_port].append(packet.time)
+                self._arrived.add(int.from_bytes(packet.payload[:NUMBER_BYTES]))
         return self._arrivals
 
     def all_arrive_after(self, moment: float) -> bool:
         return all(times and times[-1] > moment for times in self.arrivals().values())
 
-    def longest_gaps(self, origin: float) -> list[tuple[float, float]]:
-        """How long the three longest pauses were, and when they began, in seconds from `origin`."""
-        pairs = (pair for times in self.arrivals().values() for pair in itertools.pairwise(times))
-        return heapq.nlargest(3, ((round(b - a, 3), round(a - origin, 3)) for a, b in pairs))
+    def next_datagram(self) -> bytes:
+        self.sent.append(time.time())
+        return (len(self.sent) - 1).to_bytes(NUMBER_BYTES)
+
+    def missing(self) -> list[float]:
+        """When those were sent that have not arrived."""
+        self.arrivals()
+        return [left for number, left in enumerate(self.sent) if number not in self._arrived]
 
     def stop_and_count_losses(self) -> int:
-        def missing() -> int:
-            return self.sent - sum(map(len, self.arrivals().values()))
-
         self.done.set()
-        comes_true(lambda: missing() == 0, 2)
-        return missing()
+        self.sending.result()  # or one more might leave after the count
+        comes_true(lambda: not self.missing(), 2)
+        return len(self.missing())
 
 
 @contextmanager
@@ -71,21 +78,19 @@ def streaming(
             sender.bind((SENDER.ip, port))
         running = Streams(far_end, ports)
         for sender in senders if answered else ():
-            _greet(sender, receiver)
-            running.sent += 1
-        thread = threading.Thread(target=_send, args=(senders, rates, to_port, running))
-        thread.start()
-        stack.callback(thread.join)
+            _greet(sender, receiver, running.next_datagram())
+        thread = stack.enter_context(ThreadPoolExecutor(1))
+        running.sending = thread.submit(_send, senders, rates, to_port, running)
         stack.callback(running.done.set)
         yield running
 
 
-def _greet(sender: socket.socket, receiver: socket.socket) -> None:
+def _greet(sender: socket.socket, receiver: socket.socket, datagram: bytes) -> None:
     for end in (sender, receiver):
         end.settimeout(ANSWER_SECONDS)
-    sender.sendto(b"tick", receiver.getsockname())
-    receiver.sendto(*receiver.recvfrom(4))
-    sender.recv(4)
+    sender.sendto(datagram, receiver.getsockname())
+    receiver.sendto(*receiver.recvfrom(NUMBER_BYTES))
+    sender.recv(NUMBER_BYTES)
 
 
 def _send(
@@ -96,6 +101,5 @@ def _send(
     while not done.wait(max(0, due[0][0] - time.monotonic())) and due[0][0] < start + MAX_SECONDS:
         moment, i = due[0]
         heapq.heapreplace(due, (moment + 1 / rates[i], i))
-        running.sent += 1
         with suppress(OSError):  # while ARP fails
-            senders[i].sendto(b"tick", (RECEIVER.ip, to_port))
+            senders[i].sendto(running.next_datagram(), (RECEIVER.ip, to_port))
