@@ -1,4 +1,4 @@
-"""Flows with a driver's extensions, on three controllers. The last test leaves one dead."""
+"""Flows with a driver's extensions, on three controllers. The last two tests kill one each."""
 
 import time
 from functools import partial
@@ -26,13 +26,9 @@ from support.isolation import API
 pytestmark = pytest.mark.slow
 
 
-@pytest.mark.parametrize("pipeline_name", ["conntrack", "exact"])
-def test_a_class_is_marked_on_switches_of_several_masters(net, pipeline_name):
-    cluster.spread_mastership(net.running)
-    leader = net.leader()
+def mark_web(net, leader):
     policy = net.ask(leader, "GET", "policy").json
     net.undo.callback(net.ask, leader, "PUT", "policy", policy)
-    net.undo.enter_context(pipelines.using(leader, pipeline_name))
     services = [
         each | {"qosClass": "voice"} if each["name"] == "web" else each
         for each in policy["services"]
@@ -41,6 +37,14 @@ def test_a_class_is_marked_on_switches_of_several_masters(net, pipeline_name):
     net.ask(leader, "PUT", "policy", policy | {"services": services, "qosClasses": [voice]}).expect(
         200
     )
+
+
+@pytest.mark.parametrize("pipeline_name", ["conntrack", "exact"])
+def test_a_class_is_marked_on_switches_of_several_masters(net, pipeline_name):
+    cluster.spread_mastership(net.running)
+    leader = net.leader()
+    net.undo.enter_context(pipelines.using(leader, pipeline_name))
+    mark_web(net, leader)
     net.grant(leader, net.alice, "web")
     net.await_reach(net.alice, net.web)
     download = net.alice.download(net.web)
@@ -110,6 +114,21 @@ def await_rules(net, leader, port, inspection):
     net.s1.drop_cache()
 
 
+def await_copies(net, leader):
+    """Returns when alice's rules for web, and all others on a path, are older than ONOS's copies.
+
+    It makes those every 5 s, and a new master goes by them.
+    """
+    isolation.await_tracking(leader, "alice", "web", 80)
+    await_protection(net)
+
+    def youngest():
+        rules = (rule for switch in net.switches.values() for rule in switch.flows())
+        return min(rule.seconds for rule in rules if "0a:48" in str(rule))
+
+    wait_until(lambda: youngest() > 6, "the rules to be copied", SETTLE_SECONDS, 0.5)
+
+
 def print_tables(net, when):
     """For the report of a failure. By then a new leader has mended them."""
     for name, switch in net.switches.items():
@@ -176,6 +195,8 @@ def test_streams_outlast_the_leader_and_its_successor_can_revoke(net, failure):
     cluster.spread_mastership(net.running)
     leader, (survivor, _) = net.leader(), net.followers()
     fwoffload.await_firewalls(leader)
+    grant = net.grant(leader, net.alice, "web")
+    await_copies(net, leader)
     started = []
     for port, inspection in enumerate(("none", "stateful"), streams.PORT):
         service = {"addresses": net.media.ip, "protocols": "udp", "inspection": inspection}
@@ -185,8 +206,6 @@ def test_streams_outlast_the_leader_and_its_successor_can_revoke(net, failure):
         await_rules(net, leader, port, inspection)
         streaming = streams.streaming(net.running, [100], port, answered=True)
         started.append(net.undo.enter_context(streaming))
-    grant = net.grant(leader, net.alice, "web")
-    net.s1.drop_cache()
     download = net.alice.download(net.web)
     await_protection(net)
 
@@ -208,7 +227,25 @@ def test_streams_outlast_the_leader_and_its_successor_can_revoke(net, failure):
     lately = time.time()
     wait_until(lambda: all(each.all_arrive_after(lately) for each in started), "the streams")
     losses = [stream.stop_and_count_losses() for stream in started]
-    gaps = [each.longest_gaps(failed) for each in started]
-    print(f"lost {losses}, {gaps}")
+    times = [[round(sent - failed, 3) for sent in each.missing()] for each in started]
+    print(f"lost {losses}, sent at {times}")
     # In a partition ONOS reports links as lost, and a reroute can cost packets.
-    assert losses == [0, 0] or failure == "cut_off", (gaps, net.s1.node.check("ss", "-0aem"))
+    assert losses == [0, 0] or failure == "cut_off", (times, net.s1.node.check("ss", "-0aem"))
+
+
+def test_a_new_master_with_an_old_copy_of_the_rules_undoes_no_change(net):
+    leader, (master, *_) = net.await_apps(), net.followers()
+    cluster.hand_over(leader, {"s1": master.focus})
+    net.grant(leader, net.alice, "web")
+    await_copies(net, leader)
+
+    def marked_seconds():
+        rules = net.s1.flows(nw_src=net.alice.ip)
+        return max((rule.seconds for rule in rules if "load:0x8" in rule.actions), default=0)
+
+    mark_web(net, leader)
+    wait_until(marked_seconds, "the new actions")
+    net.kill(master)
+
+    cluster.await_masters(leader)
+    wait_until(lambda: marked_seconds() > 16, "the change to outlast polls", 60, 1)

@@ -6,7 +6,7 @@ namespaces of their own, on a bridge that also leads to the switches.
 
 import json
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 from http import HTTPStatus
 from pathlib import Path
@@ -85,9 +85,14 @@ def spread_mastership(lab: Lab, first: int = 1) -> None:
     wanted = {
         switch: index % lab.size + 1 for index, switch in enumerate(campus.SWITCHES, first - 1)
     }
+    hand_over(lab, wanted)
+
+
+def hand_over(lab: Lab, wanted: Mapping[str, int]) -> None:
+    """Gives each of these switches to the node with that number."""
 
     def dealt() -> bool:
-        wrong = {switch for switch, master in masters(lab).items() if master != wanted[switch]}
+        wrong = {switch for switch, _ in wanted.items() - masters(lab).items()}
         for switch in wrong:
             role = {
                 "deviceId": campus.device_id(switch),
@@ -97,7 +102,7 @@ def spread_mastership(lab: Lab, first: int = 1) -> None:
             lab.rest.put("/onos/v1/mastership", role).expect(HTTPStatus.OK)
         return not wrong
 
-    wait_until(dealt, "mastership to be spread", readiness.SETTLE_SECONDS, interval=0.5)
+    wait_until(dealt, f"the masters to be {wanted}", readiness.SETTLE_SECONDS, interval=0.5)
 
 
 def masters(lab: Lab) -> dict[str, int | None]:

@@ -44,11 +44,12 @@ final class CookieIndex {
         return Optional.empty();
     }
 
+    Stream<DesiredFlow> all() {
+        return byCookie.values().stream().flatMap(CookieIndex::chain);
+    }
+
     int countHeld() {
-        return (int) byCookie.values().stream()
-                .flatMap(CookieIndex::chain)
-                .filter(entry -> entry.held)
-                .count();
+        return (int) all().filter(entry -> entry.held).count();
     }
 
     void add(DesiredFlow entry) {

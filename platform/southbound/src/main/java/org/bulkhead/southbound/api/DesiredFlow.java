@@ -25,9 +25,15 @@ final class DesiredFlow {
         return unconfirmed != null ? unconfirmed : owner.rules.apply(index);
     }
 
+    boolean isConfirmed() {
+        return unconfirmed == null;
+    }
+
     void confirm() {
         held = true;
-        unconfirmed = null;
-        owner.confirmOne();
+        if (!isConfirmed()) {
+            unconfirmed = null;
+            owner.confirmOne();
+        }
     }
 }

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import lombok.RequiredArgsConstructor;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.flow.FlowRule;
@@ -130,6 +131,11 @@ public final class FlowReconciler {
     /** A batch that was sent while the switch changed hands may be lost. */
     void masterChanged(DeviceId device) {
         changing(device).expectLoss();
+    }
+
+    /** Sends the confirmed flows again that ONOS has not stored as they are. */
+    void resendUnless(DeviceId device, Predicate<FlowRule> isStored) {
+        changing(device).resendUnless(isStored);
     }
 
     /** Runs the task once the switch has answered every change so far, or is away. */

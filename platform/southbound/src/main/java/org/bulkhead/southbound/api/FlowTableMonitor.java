@@ -1,5 +1,7 @@
 package org.bulkhead.southbound.api;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +24,9 @@ import org.onosproject.net.flow.FlowRule;
  *
  * <p>ONOS leaves such orphans on a switch if it is set to tolerate unknown flows. It also stores a flow anew that is
  * removed just as a poll reports it, and a cluster keeps those of a node that is gone.
+ *
+ * <p>A switch's new master may also have a copy of ONOS's store that is seconds old. It would put a flow's earlier actions back,
+ * and ignore the removal of one that it lacks. So those flows are sent again.
  */
 @Slf4j
 @RequiredArgsConstructor
@@ -33,6 +38,8 @@ public final class FlowTableMonitor implements SwitchListener {
 
     private static final long LARGE_POLL_MILLIS = 120_000;
     private static final long SWEEP_MILLIS = 1_000;
+    /** After a change of master. Its copy can still be replaced by another node's at first. */
+    private static final int SWEEPS_WITH_COMPARISON = 3;
 
     private final SwitchService switches;
     private final SwitchTables tables;
@@ -45,6 +52,7 @@ public final class FlowTableMonitor implements SwitchListener {
     private final Map<DeviceId, Long> lastReport = new ConcurrentHashMap<>();
     private final Map<DeviceId, NodeId> masters = new HashMap<>();
     private final Set<DeviceId> suspects = ConcurrentHashMap.newKeySet();
+    private final Multiset<DeviceId> comparisonsDue = HashMultiset.create();
     private volatile boolean adopting;
 
     /** While an app works out which of an earlier run's flows it still needs, none of them is removed. */
@@ -104,21 +112,36 @@ public final class FlowTableMonitor implements SwitchListener {
         switches.masters().forEach((device, master) -> {
             if (!Objects.equals(masters.put(device, master.orElse(null)), master.orElse(null))) {
                 suspects.add(device);
+                comparisonsDue.setCount(device, SWEEPS_WITH_COMPARISON);
                 loop.execute(() -> reconciler.masterChanged(device));
             }
             if (master.isPresent() && ours.contains(device) && suspects.remove(device)) {
-                removeStoredOrphans(device);
+                review(device, comparisonsDue.contains(device));
             }
         });
     }
 
     /** It may wait for storage. */
     public void removeStoredOrphans(DeviceId device) {
+        review(device, false);
+    }
+
+    private void review(DeviceId device, boolean compare) {
         try {
             List<FlowRule> stored = switches.storedFlows(app, device);
             loop.execute(() -> stored.stream()
                     .filter(rule -> isOrphan(device, rule.id().value()))
                     .forEach(reconciler::remove));
+            if (compare) {
+                Map<FlowRule, FlowRule> byMatch = new HashMap<>();
+                stored.forEach(rule -> byMatch.put(rule, rule));
+                loop.execute(() -> reconciler.resendUnless(device, rule -> rule.exactMatch(byMatch.get(rule))));
+                if (comparisonsDue.remove(device, 1) > 1) {
+                    suspects.add(device);
+                } else {
+                    lastReport.remove(device); // Only the switch knows of a flow whose removal was ignored.
+                }
+            }
         } catch (RuntimeException e) {
             log.debug("The flows of {} cannot be read yet: {}", device, e.toString());
             suspects.add(device);

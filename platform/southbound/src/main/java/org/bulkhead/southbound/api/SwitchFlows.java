@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import lombok.RequiredArgsConstructor;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.flow.FlowRule;
@@ -85,6 +86,13 @@ final class SwitchFlows {
         disowned = false;
     }
 
+    /** An owner hears nothing more of a confirmed flow that is sent again, unless the switch refuses it. */
+    void resendUnless(Predicate<FlowRule> isStored) {
+        desired.all()
+                .filter(entry -> entry.isConfirmed() && !isStored.test(entry.rule()))
+                .forEach(toAdd::add);
+    }
+
     void setConnected(boolean nowConnected) {
         connected = nowConnected;
         expectLoss();
@@ -117,6 +125,7 @@ final class SwitchFlows {
     /** Whether there was a batch to send. */
     boolean sendNext(FlowWriter writer, long now, Runnable whenDone) {
         if (!connected) {
+            toAdd.removeIf(DesiredFlow::isConfirmed);
             refuse(List.copyOf(toAdd), device + " is not connected");
             disowned = disowned || toRemove.isEmpty() || writer.disown(device, toRemove);
             return false;
@@ -184,7 +193,7 @@ final class SwitchFlows {
             }
         }
         for (DesiredFlow entry : batch.additions) {
-            if (failures.contains(entry.rule())) {
+            if (!entry.isConfirmed() && failures.contains(entry.rule())) {
                 failed.add(entry);
             } else if (desired.contains(entry)) {
                 entry.confirm();

@@ -51,6 +51,26 @@ class FlowReconcilerTest implements FlowReconciler.Listener {
     }
 
     @Test
+    void aConfirmedFlowThatOnosLacksIsSentAgainWithoutAWordToItsOwner() {
+        install(rule);
+        answer();
+        install(rule(S1, 2));
+        answer();
+        heard.clear();
+
+        reconciler.resendUnless(S1, stored -> !stored.equals(rule));
+        reconciler.flush(0);
+        unanswered.remove().accept(Set.of(rule));
+        reconciler.tick(1);
+        reconciler.tick(1_000);
+        reconciler.flush(1_000);
+
+        assertThat(sent).hasSize(3).endsWith("add 1 on of:1");
+        assertThat(heard).isEmpty();
+        assertThat(reconciler.count(S1)).isEqualTo(2);
+    }
+
+    @Test
     void whatPilesUpBehindABatchGoesInOne() {
         install(rule);
         install(rule(S1, 2));
