@@ -26,14 +26,14 @@ from support.isolation import API
 pytestmark = pytest.mark.slow
 
 
-def mark_web(net, leader):
+def mark(net, leader, service, **fields):
     policy = net.ask(leader, "GET", "policy").json
     net.undo.callback(net.ask, leader, "PUT", "policy", policy)
     services = [
-        each | {"qosClass": "voice"} if each["name"] == "web" else each
+        each | {"qosClass": "voice"} if each["name"] == service else each
         for each in policy["services"]
     ]
-    voice = {"name": "voice", "queue": 1, "dscp": 8, "limitKbps": 50_000}
+    voice = {"name": "voice", "dscp": 8} | fields
     net.ask(leader, "PUT", "policy", policy | {"services": services, "qosClasses": [voice]}).expect(
         200
     )
@@ -44,7 +44,7 @@ def test_a_class_is_marked_on_switches_of_several_masters(net, pipeline_name):
     cluster.spread_mastership(net.running)
     leader = net.leader()
     net.undo.enter_context(pipelines.using(leader, pipeline_name))
-    mark_web(net, leader)
+    mark(net, leader, "web", queue=1, limitKbps=50_000)
     net.grant(leader, net.alice, "web")
     net.await_reach(net.alice, net.web)
     download = net.alice.download(net.web)
@@ -243,7 +243,8 @@ def test_a_new_master_with_an_old_copy_of_the_rules_undoes_no_change(net):
         rules = net.s1.flows(nw_src=net.alice.ip)
         return max((rule.seconds for rule in rules if "load:0x8" in rule.actions), default=0)
 
-    mark_web(net, leader)
+    # A standing rule has no timeout, whose drift would also get it sent again.
+    mark(net, leader, "portal")
     wait_until(marked_seconds, "the new actions")
     net.kill(master)
 

@@ -16,7 +16,7 @@ from bulkhead_lab.controller import HOME
 from bulkhead_lab.lab import Lab
 from bulkhead_lab.node import RUN
 from bulkhead_lab.rest import UnreachableError
-from bulkhead_lab.waiting import wait_until
+from bulkhead_lab.waiting import WaitTimeoutError, wait_until
 
 STATUS = "/onos/isolation/status"
 LAUNCHER = build.CONTROLLER / "storage/target/bulkhead-lab-storage.jar"
@@ -102,7 +102,14 @@ def hand_over(lab: Lab, wanted: Mapping[str, int]) -> None:
             lab.rest.put("/onos/v1/mastership", role).expect(HTTPStatus.OK)
         return not wrong
 
-    wait_until(dealt, f"the masters to be {wanted}", readiness.SETTLE_SECONDS, interval=0.5)
+    try:
+        wait_until(dealt, f"the masters to be {wanted}", readiness.SETTLE_SECONDS, interval=0.5)
+    except WaitTimeoutError as error:
+        columns = "--columns=target,is_connected,role"
+        channels = lab.node("s1").check("ovs-vsctl", "-f", "csv", columns, "list", "Controller")
+        raise WaitTimeoutError(
+            f"{error}; they are {masters(lab)} of {candidates(lab)}\n{channels}"
+        ) from None
 
 
 def masters(lab: Lab) -> dict[str, int | None]:
