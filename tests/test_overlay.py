@@ -13,7 +13,16 @@ from playwright.sync_api import expect
 from scapy.layers.inet import IP, UDP
 from scapy.layers.l2 import Dot1Q, Ether
 
-from bulkhead_lab import datagrams, fwoffload, namespaces, overlay, traffic
+from bulkhead_lab import (
+    campus,
+    datagrams,
+    firewalls,
+    fwoffload,
+    namespaces,
+    overlay,
+    telemetry,
+    traffic,
+)
 from bulkhead_lab.overlay import API, BRIDGE, TENANTS, WORKLOADS
 from bulkhead_lab.pipe import Pipe, listen
 from support import wait_until
@@ -114,6 +123,10 @@ def test_heavy_flows_move_to_the_racks_and_back_and_lose_nothing(lab, racks, con
             "its packets",
         )
         assert len(offloads(lab, "tor1")) == 2
+        found = telemetry.rows(lab.running, "tasks/heavy/results")
+        assert {row["interface"] for row in found} == {campus.cable("red1"), campus.cable("red2")}
+        (sensor,) = telemetry.rows(lab.running, "sensors", name="hv1")
+        assert {task["capture"] for task in sensor["tasks"]} == {"ebpf"}
         assert traffic.pings(lab.running.node("red2"), NEAR.addresses[1], 3)
         assert "red1,red2" in lab.cli("fwoffload:overlay-flows").stdout
         console.open("overlay")
@@ -131,6 +144,22 @@ def test_heavy_flows_move_to_the_racks_and_back_and_lose_nothing(lab, racks, con
             f"all of {tenant}'s",
         )
     wait_until(lambda: not offloads(lab, "tor1"), "the idle flow to return")
+
+
+def test_sflow_finds_the_heavy_flows_of_a_hypervisor_without_a_sensor(lab, racks):
+    lab.rest.delete(overlay.TASK_ROUTE).expect(204)
+    lab.undo.callback(lab.rest.put, overlay.TASK_ROUTE, overlay.TASK)
+    host = lab.running.node("hv1")
+    collector = f"{campus.agent_address(campus.PORTAL.name)}:{firewalls.SFLOW_PORT}"
+    host.check(
+        *("ovs-vsctl", "--id=@s", "create", "sFlow", "agent=agent0", "polling=2", "sampling=32"),
+        *(f'target="{collector}"', "--", "set", "Bridge", BRIDGE, "sflow=@s"),
+    )
+    lab.undo.callback(host.check, "ovs-vsctl", "clear", "Bridge", BRIDGE, "sflow")
+
+    with sending(lab, "blue"), sending(lab, "red", 10):
+        racks.await_offloaded("blue")
+        assert racks.flows().keys() == {"blue"}
 
 
 def test_no_frame_crosses_tenants(lab, racks):

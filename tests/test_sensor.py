@@ -60,6 +60,21 @@ def test_a_sketch_that_is_too_full_says_so_and_invents_nothing(lab, way):
 
 
 @each_way
+def test_coupons_find_the_heavy_flows_among_more_light_ones_than_the_table_holds(lab, way):
+    flows = distinct_flows(10_005)
+    frames = 2_000 * flows[:5] + flows[5:]
+    random.Random(1).shuffle(frames)
+    options = ("--method=coupons", "--heavy-packets=100", "--size=16", *way.split())
+
+    counts = sense(lab.remote.node, frames, *options)
+
+    assert counts.packets.keys() == count_with_tcpdump(flows[:5]).packets.keys()
+    # One flow in a billion needs 1,000 packets to draw its coupons.
+    assert all(1_000 < count < 2_000 for count in counts.packets.values())
+    assert counts.missed == 0
+
+
+@each_way
 def test_filters_fields_and_odd_frames(lab, way):
     first, later = fragment(V4 / UDP(sport=5, dport=9) / bytes(100), 64)
     packets = [

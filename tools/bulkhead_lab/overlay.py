@@ -9,14 +9,15 @@ from dataclasses import dataclass
 from http import HTTPStatus
 from typing import Any
 
-from bulkhead_lab import LabError, campus, firewalls, fwoffload, namespaces, traffic
+from bulkhead_lab import LabError, build, campus, fwoffload, namespaces, telemetry, traffic
+from bulkhead_lab.agents import Agent
 from bulkhead_lab.lab import Lab
 from bulkhead_lab.waiting import wait_until
 
 API = f"{fwoffload.API}/overlay"
 BRIDGE = "br0"
 UPLINK, DOWNLINK, TUNNEL = 50, 51, 60
-MTU, SAMPLING, RACK_RULES = 1600, 32, 16
+MTU, RACK_RULES = 1600, 16
 SIDES = (1, 2)
 TENANTS = {"red": 101, "blue": 102}  # the VLAN, and a hundredth of the VNI
 SETTLE_SECONDS = 60
@@ -40,6 +41,15 @@ class Endpoint:
 
 HYPERVISORS = {side: Endpoint(f"hv{side}", 200 + side) for side in SIDES}
 RACKS = {side: Endpoint(f"tor{side}", 204 + side) for side in SIDES}
+TASK_ROUTE = f"{telemetry.API}/tasks/heavy"
+TASK = {
+    "name": "heavy",
+    "method": "coupons",
+    "heavyPackets": 160,
+    "intervalSeconds": 1,
+    "fields": ["source", "destination"],
+    "sensors": [host.name for host in HYPERVISORS.values()],
+}
 
 
 @dataclass(frozen=True)
@@ -103,6 +113,10 @@ class Overlay:
             self._add_workload(workload)
         lab.rest.put(API, document()).expect(HTTPStatus.OK)
         undo.callback(lab.rest.put, API, {})
+        lab.rest.put(TASK_ROUTE, TASK).expect(HTTPStatus.OK)
+        undo.callback(lab.rest.delete, TASK_ROUTE)
+        for host in HYPERVISORS.values():
+            self._start_sensor(host)
         for peers in (HYPERVISORS, RACKS):
             self._introduce(peers[1], peers[2])
             self._introduce(peers[2], peers[1])
@@ -151,13 +165,15 @@ class Overlay:
         namespaces.add_port(node, BRIDGE, "vxlan0", TUNNEL, *vxlan)
         node.ip(f"address add {endpoint.address}/24 dev {BRIDGE}", f"link set {BRIDGE} up")
         node.check("sysctl", f"net.ipv4.conf.{BRIDGE}.arp_ignore=0")
-        if endpoint in HYPERVISORS.values():
-            node.check(
-                *("ovs-vsctl", "--id=@s", "create", "sFlow", "agent=agent0", "polling=2"),
-                *(f'target="{controller}:{firewalls.SFLOW_PORT}"', f"sampling={SAMPLING}"),
-                *("--", "set", "Bridge", BRIDGE, "sflow=@s"),
-            )
         return pid
+
+    def _start_sensor(self, host: Endpoint) -> None:
+        agent = Agent(self.lab, host.name, "telemetry", "sensor")
+        agent.register()
+        self._undo.callback(self.lab.rest.delete, f"{telemetry.API}/agents/{host.name}")
+        cables = (f"--interface={campus.cable(name)}" for name in WORKLOADS)
+        agent.start("--program", str(build.sensor()), *cables)
+        self._undo.callback(agent.stop)
 
     def _cable(self, lower: Endpoint, upper: Endpoint, port: int) -> None:
         ends = [

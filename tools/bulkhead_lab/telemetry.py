@@ -33,7 +33,9 @@ def start_sensor(lab: Lab, *options: str) -> None:
 
 def await_tasks(lab: Lab) -> None:
     """Returns when the sensor runs exactly the tasks that there are."""
-    wanted = {task["name"] for task in rows(lab, "tasks")}
+    wanted = {
+        task["name"] for task in rows(lab, "tasks") if SENSOR in (task["sensors"] or [SENSOR])
+    }
     wait_until(
         lambda: {name for name, task in task_states(lab).items() if task["interfaces"]} == wanted,
         f"the sensor to run {sorted(wanted)}",

@@ -134,12 +134,24 @@ static void read_sketch(int table) {
     check_batch(bpf_map_update_batch(table, keys, values, &count, NULL));
 }
 
+static void empty_registers(void) {
+    static __u32 indexes[REGISTERS / WAYS];
+    static struct register_set empty[REGISTERS / WAYS];
+    __u32 count = REGISTERS / WAYS;
+    for (__u32 i = 0; i < count; i++)
+        indexes[i] = i;
+    check_batch(bpf_map_update_batch(bpf_map__fd(map("registers")), indexes, empty, &count, NULL));
+}
+
 static __u64 finish_interval(void) {
     static __u64 reported;
     if (!task->off_path) {
+        // First, or this interval's coupons would let flows into the next one's table.
+        if (task->method == HEAVY)
+            empty_registers();
         if (use_table(!active))
             err(1, "cannot swap the tables");
-        (task->method == FCAP ? read_flows : read_sketch)(tables[!active]);
+        (task->method == SMON ? read_sketch : read_flows)(tables[!active]);
     }
     __u64 before = reported;
     bpf_map_lookup_elem(bpf_map__fd(map("missed")), &(__u32){0}, &reported);
@@ -147,7 +159,7 @@ static __u64 finish_interval(void) {
 }
 
 static int create_tables(void) {
-    bool exact = task->method == FCAP;
+    bool exact = task->method != SMON;
     size_t key = exact ? sizeof(union flow_key) : sizeof(__u32);
     size_t value = exact ? sizeof(struct counts) : sizeof(struct cell);
     capacity = task->off_path ? 1 : exact ? task->size : ROWS * task->cells;
@@ -170,6 +182,7 @@ static int load_program(void) {
     unsigned page = getpagesize();
     bpf_map__set_max_entries(map("packets"), task->off_path ? PACKET_RING_BYTES : page);
     bpf_map__set_max_entries(map("payloads"), task->payloads ? PAYLOAD_RING_BYTES : page);
+    bpf_map__set_max_entries(map("registers"), task->method == HEAVY ? REGISTERS / WAYS : 1);
     if (bpf_object__load(object) || use_table(0))
         return -1;
     rings = ring_buffer__new(bpf_map__fd(map("packets")), on_packet, NULL, NULL);

@@ -45,16 +45,17 @@ struct counts {
     __u32 tcp_flags;
 };
 
-enum method { FCAP, SMON };
+enum method { FCAP, SMON, HEAVY };
 
 struct task {
     union flow_key fields; // a mask
     __u64 network[2];
     __u64 netmask[2];
     __u64 seed;
-    __u32 size;  // flows in one interval
-    __u32 cells; // in each of the sketch's rows
-    __u16 port;  // 0 for any, as are the protocol and the version
+    __u32 size;          // flows in one interval
+    __u32 cells;         // in each of the sketch's rows
+    __u32 heavy_packets; // in one interval
+    __u16 port;          // 0 for any, as are the protocol and the version
     __u8 protocol;
     __u8 version;
     __u8 method;

@@ -11,23 +11,32 @@
 
 #define USAGE_ERROR 2
 #define MAX_SIZE 1000000
+#define MAX_HEAVY_PACKETS 1000000000
 // Three rows decode if they have 1.23 cells for each flow. Small tables need more.
 #define CELLS_FOR(flows) (((flows)*14 / 10 + 96) / ROWS)
 
-struct options options = {.task.size = 65536, .interval_seconds = 2};
+struct options options = {.task.size = 65536, .task.heavy_packets = 1000, .interval_seconds = 2};
 
 static const char USAGE[] =
-    "usage: bulkhead-sensor [--method fcap|smon] [--off-path] [--size FLOWS] [--interval SECONDS]\n"
+    "usage: bulkhead-sensor [--method fcap|smon|coupons] [--heavy-packets NUMBER] [--off-path]\n"
+    "    [--size FLOWS] [--interval SECONDS]\n"
     "    [--network PREFIX] [--protocol NUMBER] [--port NUMBER] [--without FIELD]... [--payloads]\n"
     "    [--capture auto|tcx|clsact|ring] [--slot NUMBER] INTERFACE-PATTERN...";
 
 static const struct option NAMES[] = {
-    {"method", required_argument, NULL, 'm'},  {"off-path", no_argument, NULL, 'o'},
-    {"size", required_argument, NULL, 's'},    {"interval", required_argument, NULL, 'i'},
-    {"network", required_argument, NULL, 'n'}, {"protocol", required_argument, NULL, 'p'},
-    {"port", required_argument, NULL, 'P'},    {"without", required_argument, NULL, 'w'},
-    {"payloads", no_argument, NULL, 'y'},      {"capture", required_argument, NULL, 'c'},
-    {"slot", required_argument, NULL, 'S'},    {0},
+    {"method", required_argument, NULL, 'm'},
+    {"off-path", no_argument, NULL, 'o'},
+    {"size", required_argument, NULL, 's'},
+    {"interval", required_argument, NULL, 'i'},
+    {"network", required_argument, NULL, 'n'},
+    {"protocol", required_argument, NULL, 'p'},
+    {"port", required_argument, NULL, 'P'},
+    {"without", required_argument, NULL, 'w'},
+    {"payloads", no_argument, NULL, 'y'},
+    {"capture", required_argument, NULL, 'c'},
+    {"slot", required_argument, NULL, 'S'},
+    {"heavy-packets", required_argument, NULL, 'H'},
+    {0},
 };
 
 static unsigned number(const char *text, unsigned least, unsigned most) {
@@ -73,7 +82,10 @@ static void leave_out(union flow_key *fields, const char *name) {
 static void read_option(int letter, struct task *task) {
     switch (letter) {
     case 'm':
-        task->method = choice(optarg, (const char *[]){"fcap", "smon", NULL});
+        task->method = choice(optarg, (const char *[]){"fcap", "smon", "coupons", NULL});
+        break;
+    case 'H':
+        task->heavy_packets = number(optarg, 10, MAX_HEAVY_PACKETS);
         break;
     case 'o':
         task->off_path = true;

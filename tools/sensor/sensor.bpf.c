@@ -5,13 +5,14 @@
 
 #include <bpf/bpf_helpers.h>
 
+#include "coupons.h"
 #include "parse.h"
 #include "sketch.h"
 
 // The process sets it before loading, so the verifier removes the code of the other methods.
 const volatile struct task task;
 
-// Holds the table of the present interval: FCAP's hash or SMON's array. The process gives the
+// Holds the table of the present interval: SMON's array, or else a hash. The process gives the
 // inner map's shape, and swaps it at the end of each interval.
 struct {
     __uint(type, BPF_MAP_TYPE_ARRAY_OF_MAPS);
@@ -24,6 +25,14 @@ struct {
     __uint(type, BPF_MAP_TYPE_RINGBUF);
     __uint(max_entries, 4096);
 } packets SEC(".maps"), payloads SEC(".maps");
+
+// The process empties them at the end of each interval.
+struct {
+    __uint(type, BPF_MAP_TYPE_ARRAY);
+    __uint(max_entries, 1);
+    __type(key, __u32);
+    __type(value, struct register_set);
+} registers SEC(".maps");
 
 // The packets that found no room.
 struct {
@@ -66,6 +75,22 @@ INLINE int count_in_sketch(void *table, const struct packet *packet) {
     return 0;
 }
 
+INLINE int count_if_heavy(void *table, const struct packet *packet) {
+    struct counts *counts = bpf_map_lookup_elem(table, &packet->key);
+    if (counts) {
+        add_packet(counts, packet);
+        return 0;
+    }
+    __u64 hash = hash_key(&task, &packet->key);
+    __u64 coupon = draw_coupon(&task, hash, packet->nanos);
+    if (!coupon)
+        return 0;
+    __u32 index = register_index(hash);
+    struct register_set *set = bpf_map_lookup_elem(&registers, &index);
+    int coupons = set ? collect_coupon(set, hash, coupon) : 0;
+    return coupons >= COUPONS_NEEDED ? count_exactly(table, packet) : !coupons;
+}
+
 // Returns nonzero if there was no room.
 INLINE int count(struct packet *packet) {
     // The process polls, because waking it would cost more than the packet.
@@ -75,6 +100,8 @@ INLINE int count(struct packet *packet) {
     void *table = bpf_map_lookup_elem(&current, &zero);
     if (!table)
         return 1;
+    if (task.method == HEAVY)
+        return count_if_heavy(table, packet);
     return task.method == FCAP ? count_exactly(table, packet) : count_in_sketch(table, packet);
 }
 

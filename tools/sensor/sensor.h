@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "coupons.h"
 #include "flow.h"
 #include "sketch.h"
 

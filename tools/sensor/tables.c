@@ -1,4 +1,4 @@
-// FCAP and SMON in the process, for packets that come through a ring, and SMON's decoding.
+// The methods in the process, for packets that come through a ring, and SMON's decoding.
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +17,7 @@ static struct entry **slots;
 static __u32 used;
 static __u64 missed;
 static struct cell *sketch;
+static struct register_set registers[REGISTERS / WAYS];
 
 void open_tables(void) {
     if (task->method == SMON) {
@@ -27,11 +28,22 @@ void open_tables(void) {
     }
 }
 
+static bool becomes_heavy(const struct packet *packet, __u64 hash) {
+    __u64 coupon = draw_coupon(task, hash, packet->nanos);
+    if (!coupon)
+        return false;
+    int coupons = collect_coupon(&registers[register_index(hash)], hash, coupon);
+    missed += !coupons;
+    return coupons >= COUPONS_NEEDED;
+}
+
 static void count_exactly(const struct packet *packet, __u64 hash) {
     __u32 slot = hash % (2 * task->size);
     while (slots[slot] && memcmp(slots[slot]->key.words, packet->key.words, sizeof packet->key))
         slot = (slot + 1) % (2 * task->size);
     if (!slots[slot]) {
+        if (task->method == HEAVY && !becomes_heavy(packet, hash))
+            return;
         if (used == task->size) {
             missed++;
             return;
@@ -44,7 +56,7 @@ static void count_exactly(const struct packet *packet, __u64 hash) {
 
 void count_packet(const struct packet *packet) {
     __u64 hash = hash_key(task, &packet->key);
-    if (task->method == FCAP) {
+    if (task->method != SMON) {
         count_exactly(packet, hash);
         return;
     }
@@ -62,6 +74,8 @@ __u64 finish_table(void) {
             report_flow(&entries[i].key, &entries[i].counts);
         memset(slots, 0, 2 * task->size * sizeof *slots);
     }
+    if (task->method == HEAVY)
+        memset(registers, 0, sizeof registers);
     __u64 lost = missed;
     used = missed = 0;
     return lost;

@@ -26,6 +26,8 @@ def arguments(task: Mapping[str, Any]) -> Iterator[str]:
     yield f"--method={task['method']}"
     yield f"--size={task['size']}"
     yield f"--interval={task['intervalSeconds']}"
+    if task["method"] == "coupons":
+        yield f"--heavy-packets={task['heavyPackets']}"
     for name in ("network", "protocol", "port"):
         if value := task["filter"].get(name):
             yield f"--{name}={PROTOCOLS.get(value, value)}"

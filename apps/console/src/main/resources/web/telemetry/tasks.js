@@ -54,7 +54,7 @@ export function tasksView(context) {
           cell: (one) => twoLines(duration(one.intervalSeconds), counted(one.size, "flow")),
         },
         ...actions(true, (/** @type {Task} */ one) => [
-          !hasAllFields(one) && button("Results", () => showResults(one)),
+          (one.method === "coupons" || !hasAllFields(one)) && button("Results", () => showResults(one)),
           context.admin && button("Remove", () => remove(one), "danger"),
         ]),
       ],
@@ -114,13 +114,19 @@ function add() {
       input(
         "Fields",
         { name: "fields", value: FIELDS.join(", ") },
-        "With all five, it feeds the history.",
+        "With all five, FCAP and SMON feed the history.",
       ),
       input("Interval in seconds", { name: "intervalSeconds", value: 2, inputmode: "numeric" }),
       select("Method", "method", [
         ["fcap", "FCAP: exact counts"],
         ["smon", "SMON: a sketch"],
+        ["coupons", "Coupons: heavy flows alone"],
       ]),
+      input(
+        "Heavy from",
+        { name: "heavyPackets", value: 1000, inputmode: "numeric" },
+        "For coupons: a flow's packets in one interval.",
+      ),
       select("Where", "offPath", [
         ["false", "On the path"],
         ["true", "Off the path, through a ring buffer"],

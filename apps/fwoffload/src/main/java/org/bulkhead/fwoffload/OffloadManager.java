@@ -1,7 +1,9 @@
 package org.bulkhead.fwoffload;
 
 import com.google.common.collect.Maps;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import lombok.extern.slf4j.Slf4j;
@@ -26,6 +28,7 @@ import org.bulkhead.fwoffload.pool.FirewallWiring;
 import org.bulkhead.isolation.api.IsolationService;
 import org.bulkhead.isolation.api.SteeringService;
 import org.bulkhead.net.api.FlowArchive;
+import org.bulkhead.net.api.HeavyFlowSource;
 import org.bulkhead.northbound.api.AgentTokens;
 import org.bulkhead.northbound.api.AuditLog;
 import org.bulkhead.runtime.api.BulkheadApp;
@@ -103,6 +106,9 @@ public final class OffloadManager {
     @Reference(cardinality = ReferenceCardinality.OPTIONAL)
     volatile FlowArchive archive;
 
+    @Reference(cardinality = ReferenceCardinality.OPTIONAL)
+    volatile HeavyFlowSource sensors;
+
     private final Lifecycle running = new Lifecycle();
 
     private final LatestValue<Map<String, String>> settings = new LatestValue<>(Map.of());
@@ -176,7 +182,11 @@ public final class OffloadManager {
                 name -> term.store("bulkhead-fwoffload-" + name),
                 leading.thread("bulkhead-fwoffload-dedicated-storage"));
         DedicatedRuntime runtime = leading.own(new DedicatedRuntime(switches, app, storage, audit, shared::budgetOf));
-        runtime.start(leading);
+        runtime.start(
+                leading,
+                () -> Optional.ofNullable(sensors)
+                        .map(HeavyFlowSource::heavyFlows)
+                        .orElse(List.of()));
         shared.attach(runtime);
         leading.own(bundle.registerService(
                 OverlayService.class, new DefaultOverlayService(runtime, storage, audit), null)::unregister);

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import lombok.extern.slf4j.Slf4j;
 import org.bulkhead.isolation.api.IsolationService;
 import org.bulkhead.net.api.FlowArchive;
+import org.bulkhead.net.api.HeavyFlowSource;
 import org.bulkhead.northbound.api.AuditLog;
 import org.bulkhead.runtime.api.BulkheadApp;
 import org.bulkhead.runtime.api.ClusterRuntime;
@@ -62,6 +63,7 @@ public final class TelemetryManager {
             LeaderTelemetry service =
                     new LeaderTelemetry(folder, owners, new SwitchPorts(devices), audit, term, leading);
             leading.own(bundle.registerService(FlowArchive.class, service.history, null)::unregister);
+            leading.own(bundle.registerService(HeavyFlowSource.class, service::heavyFlows, null)::unregister);
             leading.own(bundle.registerService(TelemetryService.class, service, null)::unregister);
         } catch (IOException e) {
             throw new UncheckedIOException("cannot use the folder " + folder + ": " + e, e);

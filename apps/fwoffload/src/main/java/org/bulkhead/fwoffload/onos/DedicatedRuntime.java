@@ -17,6 +17,8 @@ import org.bulkhead.fwoffload.dedicated.DedicatedFabric;
 import org.bulkhead.fwoffload.dedicated.RuleOwner;
 import org.bulkhead.fwoffload.dedicated.StandingRules;
 import org.bulkhead.fwoffload.overlay.OverlayController;
+import org.bulkhead.net.api.HeavyFlow;
+import org.bulkhead.net.api.HeavyFlowSource;
 import org.bulkhead.net.api.SflowDecoder;
 import org.bulkhead.northbound.api.AuditLog;
 import org.bulkhead.runtime.api.EventLoop;
@@ -78,7 +80,7 @@ public final class DedicatedRuntime implements ThreadOwner, TopologyListener {
     }
 
     /** Until {@code running} is closed. */
-    public void start(Lifecycle running) {
+    public void start(Lifecycle running, HeavyFlowSource sensors) {
         running.own(switches.watchDedicated(this));
         running.own(
                 switches.dedicatedTables(device -> !monitored.contains(device)).listen(new SwitchListener() {
@@ -90,7 +92,16 @@ public final class DedicatedRuntime implements ThreadOwner, TopologyListener {
         monitor.start(running);
         ScheduledExecutorService timer = running.thread("bulkhead-fwoffload-switches");
         Lifecycle.repeat(timer, this::tick, TICK_MILLIS);
-        Lifecycle.repeat(timer, () -> post(this::review), REVIEW_MILLIS);
+        Lifecycle.repeat(
+                timer,
+                () -> {
+                    List<HeavyFlow> sensed = sensors.heavyFlows();
+                    post(now -> {
+                        overlay.onHeavyFlows(sensed);
+                        review(now);
+                    });
+                },
+                REVIEW_MILLIS);
     }
 
     public List<String> warnings() {

@@ -18,6 +18,7 @@ import org.bulkhead.fwoffload.api.OverlayMap;
 import org.bulkhead.fwoffload.dedicated.DedicatedFabric;
 import org.bulkhead.fwoffload.dedicated.RuleOwner;
 import org.bulkhead.fwoffload.dedicated.StandingRules;
+import org.bulkhead.net.api.HeavyFlow;
 import org.bulkhead.net.api.SampledFrames;
 import org.bulkhead.runtime.api.CachedRecords;
 import org.onlab.packet.IpAddress;
@@ -80,6 +81,10 @@ public final class OverlayController implements RuleOwner {
 
     public void onSamples(IpAddress sender, SampledFrames samples, long now) {
         heavy.add(sender, samples, index, now);
+    }
+
+    public void onHeavyFlows(List<HeavyFlow> flows) {
+        heavy.setSensed(flows, index);
     }
 
     public List<OverlayFlow> flows() {

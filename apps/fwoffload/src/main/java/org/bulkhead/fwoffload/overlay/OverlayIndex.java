@@ -14,7 +14,6 @@ import org.bulkhead.fwoffload.api.OverlayMap.Hypervisor;
 import org.bulkhead.fwoffload.api.OverlayMap.Tenant;
 import org.bulkhead.fwoffload.api.OverlayMap.TunnelEndpoint;
 import org.bulkhead.fwoffload.api.OverlayMap.Workload;
-import org.onlab.packet.MacAddress;
 import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.DeviceId;
 
@@ -51,11 +50,11 @@ final class OverlayIndex {
         return hypervisors.get(workload.port.deviceId());
     }
 
-    /** Of a frame that a workload has sent. */
-    Optional<WorkloadPair> pairOf(ConnectPoint input, MacAddress destination) {
-        return Optional.ofNullable(tenantsByPort.get(input))
-                .flatMap(tenant -> find(tenant.name, destination)
-                        .map(peer -> new WorkloadPair(tenant.name, List.of(byPort.get(input).name, peer.name))));
+    /** The workload at this port, with the one of its tenant that has this MAC or IP address. */
+    Optional<WorkloadPair> pairOf(ConnectPoint port, Object address) {
+        return Optional.ofNullable(tenantsByPort.get(port))
+                .flatMap(tenant -> find(tenant.name, address)
+                        .map(peer -> new WorkloadPair(tenant.name, List.of(byPort.get(port).name, peer.name))));
     }
 
     /** Empty unless they are on two hypervisors that both have a rack. */

@@ -21,7 +21,9 @@ public final class MonitoringTask implements Validated {
         /** Exact counts for each flow. */
         FCAP,
         /** An invertible Bloom lookup table. */
-        SMON;
+        SMON,
+        /** Only heavy flows, each from when it has drawn enough coupons. */
+        COUPONS;
 
         @Override
         public String toString() {
@@ -55,6 +57,10 @@ public final class MonitoringTask implements Validated {
     public int intervalSeconds = 2;
 
     public Method method = Method.FCAP;
+
+    @Bounds(min = 10, max = 1_000_000_000)
+    @ApiModelProperty("For coupons: how many packets of an interval make a flow heavy, on average")
+    public int heavyPackets = 1_000;
 
     @ApiModelProperty("Count in the sensor's process, through a ring buffer")
     public boolean offPath;
@@ -105,7 +111,7 @@ public final class MonitoringTask implements Validated {
     }
 
     public boolean feedsHistory() {
-        return fields.containsAll(List.of(KeyField.values()));
+        return method != Method.COUPONS && fields.containsAll(List.of(KeyField.values()));
     }
 
     public boolean runsOn(String sensor) {

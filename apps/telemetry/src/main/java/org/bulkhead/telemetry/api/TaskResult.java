@@ -6,7 +6,7 @@ import lombok.RequiredArgsConstructor;
 import org.bulkhead.runtime.api.Timestamp;
 import org.onlab.packet.IpAddress;
 
-/** One row of a task that leaves fields out. Those are null. */
+/** One row of a task that does not feed the history. The fields that it leaves out are null. */
 @RequiredArgsConstructor
 public final class TaskResult {
     public final String sensor;

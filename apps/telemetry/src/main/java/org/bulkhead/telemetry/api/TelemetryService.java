@@ -23,7 +23,7 @@ public interface TelemetryService {
 
     MonitoringTask removeTask(String name, Actor actor);
 
-    /** What a task that leaves fields out has counted in each sensor's last interval with traffic, largest first. */
+    /** What a task that does not feed the history has counted in each sensor's last interval with traffic, largest first. */
     List<TaskResult> results(String task);
 
     List<SensorStatus> sensors();

@@ -12,7 +12,7 @@ import org.bulkhead.telemetry.api.TelemetryService;
 @Command(
         scope = "telemetry",
         name = "results",
-        description = "Lists the latest counts of a task that leaves fields out")
+        description = "Lists the latest counts of a task that does not feed the history")
 public final class TaskResultsCommand extends ListCommand<TaskResult> {
     @Argument(name = "task", description = "The task", required = true)
     private String task;

@@ -30,8 +30,11 @@ public final class TaskSetCommand extends ShellCommand {
     @Option(name = "--interval", description = "In seconds")
     private String intervalSeconds;
 
-    @Option(name = "--method", description = "fcap or smon")
+    @Option(name = "--method", description = "fcap, smon or coupons")
     private String method;
+
+    @Option(name = "--heavy-packets", description = "For coupons: how many packets of an interval make a flow heavy")
+    private String heavyPackets;
 
     @Option(name = "--off-path", description = "Count in the sensor's process")
     private boolean offPath;

@@ -15,7 +15,7 @@ public final class SensorPoint {
     public final boolean egress;
     /** Null unless the interface is a switch's port. */
     @EqualsAndHashCode.Exclude
-    final ConnectPoint port;
+    public final ConnectPoint port;
 
     /** Of the packets in one record. */
     @EqualsAndHashCode.Exclude

@@ -10,6 +10,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lombok.Getter;
+import org.bulkhead.net.api.HeavyFlow;
 import org.bulkhead.northbound.api.Actor;
 import org.bulkhead.northbound.api.AgentTokens;
 import org.bulkhead.northbound.api.AuditEvent;
@@ -169,6 +170,10 @@ public final class LeaderTelemetry implements TelemetryService {
     @Override
     public AutoCloseable subscribe(FlowListener listener) {
         return pipeline.subscribe("subscriber", listener);
+    }
+
+    public List<HeavyFlow> heavyFlows() {
+        return sensors.heavy.lasting(System.currentTimeMillis());
     }
 
     /** So that a sensor is of use as soon as it runs. */

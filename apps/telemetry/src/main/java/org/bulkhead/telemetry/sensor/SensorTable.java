@@ -27,7 +27,7 @@ import org.bulkhead.telemetry.api.TaskResult;
 import org.bulkhead.telemetry.merge.SensorPoint;
 import org.onosproject.net.ConnectPoint;
 
-/** The sensors that have reported, and the latest results of the tasks that leave fields out. */
+/** The sensors that have reported, and the latest results of the tasks that do not feed the history. */
 @RequiredArgsConstructor
 public final class SensorTable {
     private static final long SILENCE_MILLIS = 15_000;
@@ -39,6 +39,8 @@ public final class SensorTable {
 
     private final Consumer<List<FlowRecord>> flows;
     private final Consumer<List<DeliveredPayload>> payloads;
+    public final HeavyFlowTable heavy = new HeavyFlowTable();
+
     private final Map<String, SensorState> sensors = new TreeMap<>();
 
     /** The task is the one that the lines belong to, unless that has been removed. */
@@ -68,6 +70,9 @@ public final class SensorTable {
         state.sequence = report.sequence;
         task.ifPresent(own -> {
             payloads.accept(lines.payloads);
+            if (own.method == MonitoringTask.Method.COUPONS) {
+                heavy.add(lines.flows, report.interval, own.intervalSeconds, now);
+            }
             if (own.feedsHistory()) {
                 flows.accept(lines.flows);
             } else if (!lines.flows.isEmpty()) {

@@ -85,7 +85,7 @@ public final class TelemetryResource extends RestResource {
 
     @GET
     @Path("tasks/{name}/results")
-    @ApiOperation("The latest counts of a task that leaves fields out")
+    @ApiOperation("The latest counts of a task that does not feed the history")
     public List<TaskResult> results(@PathParam("name") String name) {
         return telemetry().results(name);
     }

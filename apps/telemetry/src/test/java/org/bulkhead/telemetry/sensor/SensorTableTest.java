@@ -22,13 +22,16 @@ class SensorTableTest {
     private final SensorTable table =
             new SensorTable(any -> ConnectPoint.deviceConnectPoint("of:1/1"), flows::addAll, payloads::addAll);
 
+    private final MonitoringTask task = new MonitoringTask();
+
     private void report(String session, int sequence, String lines) {
         SensorReport report = new SensorReport();
         report.session = session;
         report.sequence = sequence;
+        report.interval = sequence;
         report.lines = lines;
         report.interfaces = List.of(new SensorReport.SensorInterface());
-        table.take("s", report, Optional.of(new MonitoringTask()), 1);
+        table.take("s", report, Optional.of(task), sequence * 2_000L);
     }
 
     @Test
@@ -38,6 +41,24 @@ class SensorTableTest {
         }
 
         assertThat(flows).hasSize(2).allMatch(flow -> flow.bytes == 300 && flow.durationMicros == 1_000);
+    }
+
+    @Test
+    void aFlowStaysHeavyFromItsSecondIntervalInARowUntilThreeWithout() {
+        task.method = MonitoringTask.Method.COUPONS;
+        String bothWays = "flow 0 0" + KEY + "2000 3 300 0\nflow 0 1" + KEY + "2000 3 100 0\n";
+
+        report("a", 1, bothWays);
+        report("a", 3, bothWays);
+        assertThat(table.heavy.lasting(6_000)).isEmpty();
+        report("a", 4, bothWays);
+        report("a", 6, bothWays);
+
+        assertThat(table.heavy.lasting(17_999))
+                .extracting(flow -> flow.peer + " " + flow.bytesPerSecond)
+                .containsExactlyInAnyOrder("10.0.0.2 150", "10.0.0.1 50");
+        assertThat(table.heavy.lasting(18_000)).isEmpty();
+        assertThat(flows).as("counts that lack their first packets").isEmpty();
     }
 
     @Test
