@@ -1,16 +1,13 @@
-"""Flows with a driver's extensions, on three controllers. The last two tests kill one each."""
+"""Flows with a driver's extensions, on three controllers."""
 
-import time
 from functools import partial
 
 import pytest
 from scapy.layers.inet import TCP
 
-from bulkhead_bench import streams
 from bulkhead_lab import (
     campus,
     cluster,
-    fwoffload,
     isolation,
     pipelines,
     radius,
@@ -26,25 +23,12 @@ from support.isolation import API
 pytestmark = pytest.mark.slow
 
 
-def mark(net, leader, service, **fields):
-    policy = net.ask(leader, "GET", "policy").json
-    net.undo.callback(net.ask, leader, "PUT", "policy", policy)
-    services = [
-        each | {"qosClass": "voice"} if each["name"] == service else each
-        for each in policy["services"]
-    ]
-    voice = {"name": "voice", "dscp": 8} | fields
-    net.ask(leader, "PUT", "policy", policy | {"services": services, "qosClasses": [voice]}).expect(
-        200
-    )
-
-
 @pytest.mark.parametrize("pipeline_name", ["conntrack", "exact"])
 def test_a_class_is_marked_on_switches_of_several_masters(net, pipeline_name):
     cluster.spread_mastership(net.running)
     leader = net.leader()
     net.undo.enter_context(pipelines.using(leader, pipeline_name))
-    mark(net, leader, "web", queue=1, limitKbps=50_000)
+    net.mark(leader, "web", queue=1, limitKbps=50_000)
     net.grant(leader, net.alice, "web")
     net.await_reach(net.alice, net.web)
     download = net.alice.download(net.web)
@@ -104,37 +88,6 @@ def test_a_node_that_was_cut_off_stands_by_for_every_switch_again(net):
         wait_until(lambda: stands_for() == set(campus.SWITCHES), "its roles")
 
 
-def await_rules(net, leader, port, inspection):
-    """A grant does not wait for a switch that is reconnecting after a change of masters."""
-    if inspection == "none":
-        isolation.await_tracking(leader, "alice", "media", port, "udp")
-    else:
-        query = f"connections?port={port}&passage=steered"
-        wait_until(lambda: net.ask(leader, "GET", query).json["connections"], "the steering rules")
-    net.s1.drop_cache()
-
-
-def await_copies(net, leader):
-    """Returns when alice's rules for web, and all others on a path, are older than ONOS's copies.
-
-    It makes those every 5 s, and a new master goes by them.
-    """
-    isolation.await_tracking(leader, "alice", "web", 80)
-    await_protection(net)
-
-    def youngest():
-        rules = (rule for switch in net.switches.values() for rule in switch.flows())
-        return min(rule.seconds for rule in rules if "0a:48" in str(rule))
-
-    wait_until(lambda: youngest() > 6, "the rules to be copied", SETTLE_SECONDS, 0.5)
-
-
-def print_tables(net, when):
-    """For the report of a failure. By then a new leader has mended them."""
-    for name, switch in net.switches.items():
-        print(name, when, switch.ofctl("dump-flows"), switch.ofctl("dump-groups"))
-
-
 def test_802_1x_and_a_token_work_through_any_node(net):
     leader, tokens = net.await_apps(), "/onos/bulkhead/api/tokens"
     follower = net.followers()[0]
@@ -188,65 +141,3 @@ def test_transfers_are_spread_by_the_counters_of_other_masters(net):
 
     assert "type=select" in net.s4.ofctl("dump-groups")
     assert running.broken() == 0
-
-
-@pytest.mark.parametrize("failure", ["cut_off", "kill"])
-def test_streams_outlast_the_leader_and_its_successor_can_revoke(net, failure):
-    cluster.spread_mastership(net.running)
-    leader, (survivor, _) = net.leader(), net.followers()
-    fwoffload.await_firewalls(leader)
-    grant = net.grant(leader, net.alice, "web")
-    await_copies(net, leader)
-    started = []
-    for port, inspection in enumerate(("none", "stateful"), streams.PORT):
-        service = {"addresses": net.media.ip, "protocols": "udp", "inspection": inspection}
-        service |= {"name": f"udp{port}", "ports": port}
-        net.ask(leader, "PUT", f"services/udp{port}", service).expect(200)
-        net.grant(leader, net.alice, f"udp{port}")
-        await_rules(net, leader, port, inspection)
-        streaming = streams.streaming(net.running, [100], port, answered=True)
-        started.append(net.undo.enter_context(streaming))
-    download = net.alice.download(net.web)
-    await_protection(net)
-
-    cluster.front(survivor)
-    print_tables(net, "before")
-    failed = time.time()
-    getattr(net, failure)(leader)
-
-    print(f"node {leader.focus} failed within {time.time() - failed:.3f} s")
-    wait_until(lambda: leader.focus not in cluster.masters(survivor).values(), "new masters", 60)
-    print_tables(net, f"after {time.time() - failed:.3f} s")
-    wait_until(lambda: cluster.leader(survivor) not in (None, leader.focus), "a successor", 60)
-    isolation.await_tracking(survivor, "alice", "web", 80)
-    await_protection(net)
-    assert download.is_flowing()
-    assert not net.bob.reaches(net.web, timeout=1)
-    net.revoke(survivor, grant)
-    wait_until(lambda: not download.is_flowing(), "the download to stop", SETTLE_SECONDS)
-    lately = time.time()
-    wait_until(lambda: all(each.all_arrive_after(lately) for each in started), "the streams")
-    losses = [stream.stop_and_count_losses() for stream in started]
-    times = [[round(sent - failed, 3) for sent in each.missing()] for each in started]
-    print(f"lost {losses}, sent at {times}")
-    # In a partition ONOS reports links as lost, and a reroute can cost packets.
-    assert losses == [0, 0] or failure == "cut_off", (times, net.s1.node.check("ss", "-0aem"))
-
-
-def test_a_new_master_with_an_old_copy_of_the_rules_undoes_no_change(net):
-    leader, (master, *_) = net.await_apps(), net.followers()
-    cluster.hand_over(leader, {"s1": master.focus})
-    net.grant(leader, net.alice, "web")
-    await_copies(net, leader)
-
-    def marked_seconds():
-        rules = net.s1.flows(nw_src=net.alice.ip)
-        return max((rule.seconds for rule in rules if "load:0x8" in rule.actions), default=0)
-
-    # A standing rule has no timeout, whose drift would also get it sent again.
-    mark(net, leader, "portal")
-    wait_until(marked_seconds, "the new actions")
-    net.kill(master)
-
-    cluster.await_masters(leader)
-    wait_until(lambda: marked_seconds() > 16, "the change to outlast polls", 60, 1)

@@ -29,6 +29,15 @@
       <artifactId>openflowj</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.onosproject</groupId>
+      <artifactId>onos-core-serializers</artifactId>
+      <version>2.5.6</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.ops4j.pax.web</groupId>
       <artifactId>pax-web-spi</artifactId>
       <version>7.2.16</version>

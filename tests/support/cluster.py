@@ -8,7 +8,7 @@ from functools import partial
 
 from scapy.layers.inet import TCP
 
-from bulkhead_lab import cluster
+from bulkhead_lab import cluster, operations
 from bulkhead_lab.lab import Lab
 from bulkhead_lab.rest import UnreachableError
 from bulkhead_lab.waiting import comes_true, wait_until
@@ -84,6 +84,18 @@ class Cluster(Testbed):
     def revoke(self, node, grant):
         self.ask(node, "DELETE", f"grants/{grant}").expect(204)
 
+    def mark(self, node, service, **fields):
+        """Gives the service a class that sets DSCP 8, until the test ends."""
+        policy = self.ask(node, "GET", "policy").json
+        self.undo.callback(lambda: self.ask(self.await_apps(), "PUT", "policy", policy))
+        services = [
+            each | {"qosClass": "voice"} if each["name"] == service else each
+            for each in policy["services"]
+        ]
+        classes = [{"name": "voice", "dscp": 8} | fields]
+        marked = policy | {"services": services, "qosClasses": classes}
+        self.ask(node, "PUT", "policy", marked).expect(200)
+
     def grants(self, node):
         listed = self.ask(node, "GET", "grants?limit=1000").expect(200).json["grants"]
         return {grant["id"] for grant in listed}
@@ -137,6 +149,13 @@ class Cluster(Testbed):
         node.controller.stop(kill=True)
         self.nodes.remove(node)
         cluster.front(self.nodes[0])
+
+    def restart_the_dead(self):
+        for node in cluster.members(self.running):
+            if node not in self.nodes:
+                operations.restart(node)
+                self.nodes.append(node)
+        self.await_apps()
 
     def reset(self):
         self.undo.close()

@@ -7,6 +7,7 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.onoscompat.api.OfflineFlowRemoval;
+import org.bulkhead.onoscompat.api.StaleFlowRepair;
 import org.bulkhead.southbound.api.FlowWriter;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.flow.FlowRule;
@@ -20,7 +21,8 @@ import org.onosproject.net.flow.FlowRuleService;
 final class OnosFlowWriter implements FlowWriter {
     private final FlowRuleService flows;
     private final Executor loop;
-    private final boolean singleNode;
+    /** Null on a single node. */
+    private final StaleFlowRepair standbys;
 
     @Override
     public void send(List<FlowRule> rules, boolean add, Consumer<Set<FlowRule>> done) {
@@ -29,7 +31,7 @@ final class OnosFlowWriter implements FlowWriter {
         flows.apply(batch.build(new FlowRuleOperationsContext() {
             @Override
             public void onSuccess(FlowRuleOperations all) {
-                loop.execute(() -> done.accept(Set.of()));
+                answer(Set.of());
             }
 
             @Override
@@ -40,7 +42,22 @@ final class OnosFlowWriter implements FlowWriter {
                         .filter(Set.copyOf(rules)::contains)
                         .collect(Collectors.toSet());
                 // A failure that names none of the rules, such as a lost barrier, confirms none either.
-                loop.execute(() -> done.accept(named.isEmpty() ? Set.copyOf(rules) : named));
+                answer(named.isEmpty() ? Set.copyOf(rules) : named);
+            }
+
+            private void answer(Set<FlowRule> failed) {
+                try {
+                    // First, so that the standbys hear of a revocation before the operator does.
+                    if (standbys != null) {
+                        standbys.confirmed(
+                                rules.stream()
+                                        .filter(rule -> !failed.contains(rule))
+                                        .collect(Collectors.toList()),
+                                add);
+                    }
+                } finally {
+                    loop.execute(() -> done.accept(failed));
+                }
             }
         }));
     }
@@ -48,6 +65,6 @@ final class OnosFlowWriter implements FlowWriter {
     /** A cluster would wait for another node to get mere copies, so there it is left to {@code FlowTableMonitor}. */
     @Override
     public boolean disown(DeviceId device, Set<FlowRule> rules) {
-        return !singleNode || OfflineFlowRemoval.remove(flows, device, rules);
+        return standbys != null || OfflineFlowRemoval.remove(flows, device, rules);
     }
 }

@@ -15,6 +15,7 @@ import lombok.extern.slf4j.Slf4j;
 import org.bulkhead.onoscompat.api.LocalDriverLookup;
 import org.bulkhead.onoscompat.api.NiciraExtensions;
 import org.bulkhead.onoscompat.api.OfflineFlowRemoval;
+import org.bulkhead.onoscompat.api.StaleFlowRepair;
 import org.bulkhead.runtime.api.ClusterRuntime;
 import org.bulkhead.runtime.api.Lifecycle;
 import org.bulkhead.southbound.api.AddressExtensions;
@@ -36,10 +37,12 @@ import org.onosproject.net.driver.DriverService;
 import org.onosproject.net.flow.DefaultFlowRule;
 import org.onosproject.net.flow.FlowRule;
 import org.onosproject.net.flow.FlowRuleService;
+import org.onosproject.net.flow.FlowRuleStore;
 import org.onosproject.net.link.LinkService;
 import org.onosproject.openflow.controller.Dpid;
 import org.onosproject.openflow.controller.OpenFlowController;
 import org.onosproject.openflow.controller.OpenFlowSwitch;
+import org.onosproject.store.cluster.messaging.ClusterCommunicationService;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
@@ -71,6 +74,12 @@ public final class SwitchManager implements SwitchService {
     FlowRuleService flows;
 
     @Reference
+    FlowRuleStore flowStore;
+
+    @Reference
+    ClusterCommunicationService messages;
+
+    @Reference
     DriverAdminService driverRegistry;
 
     @Reference
@@ -80,6 +89,7 @@ public final class SwitchManager implements SwitchService {
     private OpenFlowChannels local;
     private OpenFlowChannels all;
     private NiciraExtensions extensions;
+    private StaleFlowRepair standbys;
 
     @Activate
     void activate() {
@@ -90,6 +100,8 @@ public final class SwitchManager implements SwitchService {
                 // Any node may be sent a flow, and one without the extensions would leave out its match on the state.
                 extensions.register();
                 Lifecycle.repeat(running.thread("bulkhead-drivers"), extensions::register, DRIVER_MILLIS);
+                standbys = new StaleFlowRepair(messages, mastership, flows, flowStore);
+                standbys.start(running);
             }
             local = OpenFlowChannels.local(controller);
             all = cluster.isSingle()
@@ -190,7 +202,7 @@ public final class SwitchManager implements SwitchService {
 
     @Override
     public FlowReconciler newReconciler(ApplicationId app, Executor loop) {
-        return new FlowReconciler(new OnosFlowWriter(flows, loop, cluster.isSingle()));
+        return new FlowReconciler(new OnosFlowWriter(flows, loop, standbys));
     }
 
     @Override
