@@ -78,7 +78,7 @@ def test_a_function_is_pinned_beside_its_card(tmp_path, node, cpus):
     )
     cgroup = Cgroup(lay_out(tmp_path / "fs/cgroup", V2), "f")
 
-    said = numa.pin(cgroup, "eth0", tmp_path)
+    said = numa.Pinning(cgroup, "eth0", tmp_path).keep()
 
     assert (tmp_path / "fs/cgroup/f/cpuset.cpus").read_text() == cpus
     assert said.startswith("pinned to node 1" if cpus else "not pinned")

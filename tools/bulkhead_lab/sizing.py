@@ -29,6 +29,19 @@ def rows(lab: Lab, name: str, /, **query: object) -> list[Any]:
     return list(lab.rest.get(f"{API}/{name}?{urlencode(query)}").expect(HTTPStatus.OK).json[name])
 
 
+def await_run(lab: Lab, name: str) -> list[Any]:
+    """Returns its samples."""
+
+    def ended() -> Any:
+        (run,) = rows(lab, "runs", profile=name)
+        return run["state"] != "running" and run
+
+    run = wait_until(ended, f"the profile {name}", MAX_SECONDS, interval=0.5)
+    if run["state"] != "done":
+        raise LabError(f"the run for {name} is {run['state']}: {run['error']}")
+    return list(lab.rest.get(f"{API}/profiles/{name}").json["samples"])
+
+
 class SizedChain:
     def __init__(self, lab: Lab, undo: ExitStack, kinds: Sequence[str]) -> None:
         self._lab, self._undo = lab, undo
@@ -66,16 +79,7 @@ class SizedChain:
         self._undo.callback(self._lab.rest.delete, f"{API}/profiles/{name}")
 
     def await_run(self, name: str) -> list[Any]:
-        """Returns its samples."""
-
-        def ended() -> Any:
-            (run,) = rows(self._lab, "runs", profile=name)
-            return run["state"] != "running" and run
-
-        run = wait_until(ended, f"the profile {name}", MAX_SECONDS, interval=0.5)
-        if run["state"] != "done":
-            raise LabError(f"the run for {name} is {run['state']}: {run['error']}")
-        return list(self._lab.rest.get(f"{API}/profiles/{name}").json["samples"])
+        return await_run(self._lab, name)
 
     def define(self, limit_millis: int, **fields: object) -> None:
         """Each function needs a profile of its kind's name."""

@@ -60,7 +60,7 @@ def run(controller: Controller, options: argparse.Namespace) -> None:
             raise AgentError(f"no --instance is called {name}")
     if urls and not shutil.which("hey"):
         raise AgentError("--test-url: the program hey is not installed")
-    notes = [f"{name}: {numa.pin(cgroups[name], card, options.sys)}" for name, card in options.near]
+    pins = {name: numa.Pinning(cgroups[name], card, options.sys) for name, card in options.near}
     with ExitStack() as running:
         logs = {
             name: running.enter_context(closing(AccessLog(Path(path))))
@@ -73,10 +73,10 @@ def run(controller: Controller, options: argparse.Namespace) -> None:
             else None
         )
         instances = {name: Instance(cgroup, urls.get(name)) for name, cgroup in cgroups.items()}
-        reporter = SizingReporter(
-            controller,
-            instances,
-            logs,
-            lambda: "; ".join([*notes, sharing.state] if sharing else notes),
-        )
+
+        def place() -> str:
+            notes = [f"{name}: {pin.keep()}" for name, pin in pins.items()]
+            return "; ".join([*notes, sharing.state] if sharing else notes)
+
+        reporter = SizingReporter(controller, instances, logs, place)
         keep_calling(running.enter_context(closing(reporter)).step)

@@ -8,6 +8,8 @@ from bulkhead_agent import AgentError
 # The usual 100 ms would hold a request up for that long whenever the quota is spent.
 PERIOD_MICROS, LEAST_QUOTA_MICROS = 10_000, 1_000
 UNLIMITED = ("max", "-1")
+# Version 2 gives a cgroup a controller only on request.
+UNIT_SETTINGS = {"cpu": "CPUWeight=100", "cpuset": "Delegate=cpuset"}
 
 
 class Cgroup:
@@ -48,8 +50,9 @@ class Cgroup:
         return self._read("cpu", "cgroup.threads" if self._unified else "tasks").split()
 
     def confine(self, cpus: str, memory_node: int) -> None:
-        self._write("cpuset", "cpuset.cpus", cpus)
-        self._write("cpuset", "cpuset.mems", str(memory_node))
+        for name, wanted in (("cpuset.cpus", cpus), ("cpuset.mems", str(memory_node))):
+            if self._read("cpuset", name) != wanted:
+                self._write("cpuset", name, wanted)
 
     def _file(self, controller: str, name: str) -> Path:
         return (self._root if self._unified else self._root / controller) / self._path / name
@@ -59,6 +62,11 @@ class Cgroup:
         try:
             return file.read_text().strip()
         except OSError as error:
+            if self._unified and file.parent.exists() and not file.exists():
+                raise AgentError(
+                    f"{self._path} lacks the {controller} controller; "
+                    f"under systemd, give its unit {UNIT_SETTINGS[controller]}"
+                ) from None
             raise AgentError(f"cannot read {file}: {error.strerror}") from None
 
     def _write(self, controller: str, name: str, text: str) -> None:
