@@ -1,5 +1,6 @@
 package org.bulkhead.isolation.dot1x;
 
+import java.net.InetSocketAddress;
 import java.net.SocketException;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,6 +24,10 @@ import org.onosproject.net.DeviceId;
 
 /** Connects an engine to its sockets and to isolation, for as long as its settings stay the same. */
 final class RunningEngine implements PortAccessListener, AutoCloseable {
+    private interface DatagramHandler {
+        void onDatagram(InetSocketAddress from, byte[] bytes, long now);
+    }
+
     final Dot1xSettings settings;
     final Dot1xEngine engine;
     final List<String> failures = new ArrayList<>();
@@ -55,19 +60,9 @@ final class RunningEngine implements PortAccessListener, AutoCloseable {
         ports = running.own(isolation.attach(this));
         engine = new Dot1xEngine(
                 settings, sessions, ports::send, outputOf(client), outputOf(accounting), outputOf(dynamic));
-        client.ifPresent(socket -> socket.start(
-                "dot1x",
-                RadiusPacket.MAX_BYTES,
-                (from, bytes) ->
-                        offer(List.of(socket, from.getAddress()), now -> engine.client.onDatagram(from, bytes, now))));
-        accounting.ifPresent(socket -> socket.start(
-                "dot1x",
-                RadiusPacket.MAX_BYTES,
-                (from, bytes) -> offer(from.getAddress(), now -> engine.accounting.onDatagram(from, bytes, now))));
-        dynamic.ifPresent(socket -> socket.start(
-                "dot1x",
-                RadiusPacket.MAX_BYTES,
-                (from, bytes) -> offer(from.getAddress(), now -> engine.dynamic.onDatagram(from, bytes, now))));
+        listen(client, engine.client::onDatagram);
+        listen(accounting, engine.accounting::onDatagram);
+        listen(dynamic, engine.dynamic::onDatagram);
     }
 
     boolean isAttached() {
@@ -116,6 +111,13 @@ final class RunningEngine implements PortAccessListener, AutoCloseable {
                     + "); free it or choose another");
             return Optional.empty();
         }
+    }
+
+    private void listen(Optional<UdpListener> socket, DatagramHandler handler) {
+        socket.ifPresent(open -> open.start(
+                "dot1x",
+                RadiusPacket.MAX_BYTES,
+                (from, bytes) -> offer(List.of(open, from.getAddress()), now -> handler.onDatagram(from, bytes, now))));
     }
 
     private RadiusOutput outputOf(Optional<UdpListener> socket) {
