@@ -63,6 +63,9 @@ def test_streams_outlast_the_leader_and_its_successor_can_revoke(net, failure):
     wait_until(lambda: leader.focus not in cluster.masters(survivor).values(), "new masters", 60)
     print_tables(net, f"after {time.time() - failed:.3f} s")
     wait_until(lambda: cluster.leader(survivor) not in (None, leader.focus), "a successor", 60)
+    if failure == "cut_off":
+        # ONOS has dropped links, and a revocation would end the successor's wait for them.
+        await_rules(net, survivor, streams.PORT + 1, "stateful")
     isolation.await_tracking(survivor, "alice", "web", 80)
     await_protection(net)
     assert download.is_flowing()
@@ -74,8 +77,7 @@ def test_streams_outlast_the_leader_and_its_successor_can_revoke(net, failure):
     losses = [stream.stop_and_count_losses() for stream in started]
     times = [[round(sent - failed, 3) for sent in each.missing()] for each in started]
     print(f"lost {losses}, sent at {times}")
-    # In a partition ONOS reports links as lost, and a reroute can cost packets.
-    assert losses == [0, 0] or failure == "cut_off", (times, net.s1.node.check("ss", "-0aem"))
+    assert losses == [0, 0], (times, net.s1.node.check("ss", "-0aem"))
 
 
 @pytest.mark.parametrize("victim", ["leader", "follower"])

@@ -14,6 +14,9 @@ public interface ClusterRuntime {
     /** This node's term as the leader. It is not current while another node leads, or none does. */
     LeaderTerm term();
 
+    /** Whether this node leads, but has lately failed to renew its lease. Others may be taking its switches over. */
+    boolean isLeaseOverdue();
+
     /**
      * Starts a task whenever this node becomes the leader, and stops it when the term ends. A single node starts it
      * before this returns, and passes on its exception; a cluster logs that and tries again. A leader whose task has a

@@ -116,6 +116,11 @@ public final class ClusterRuntimeManager implements ClusterRuntime {
     }
 
     @Override
+    public boolean isLeaseOverdue() {
+        return !isSingle() && leadership.isLeaseOverdue();
+    }
+
+    @Override
     public AutoCloseable whileLeading(String name, BiConsumer<LeaderTerm, Lifecycle> task) {
         Function<LeaderTerm, ThreadOwner> start = term -> {
             Lifecycle started = new Lifecycle();

@@ -72,6 +72,10 @@ final class LeaderElector implements ThreadOwner {
         return currentTerm;
     }
 
+    boolean isLeaseOverdue() {
+        return lease.isOverdue();
+    }
+
     Optional<String> leader() {
         return lease.holder();
     }

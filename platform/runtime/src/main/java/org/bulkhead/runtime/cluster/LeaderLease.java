@@ -19,6 +19,9 @@ final class LeaderLease {
     static final long HOLD_MILLIS = 5_000;
     static final long TAKE_OVER_MILLIS = HOLD_MILLIS + 500;
 
+    /** Less than the 2.5 s after which storage gives a silent node's switches to others. */
+    static final long OVERDUE_MILLIS = 1_500;
+
     private static final String KEY = "leader";
 
     /** One unbroken holding of the lease. */
@@ -55,6 +58,11 @@ final class LeaderLease {
 
     Optional<Hold> hold() {
         return Optional.ofNullable(hold).filter(Hold::isCurrent);
+    }
+
+    boolean isOverdue() {
+        return hold().filter(own -> clock.getAsLong() - (own.until - HOLD_MILLIS) >= OVERDUE_MILLIS)
+                .isPresent();
     }
 
     /** The node that held it when storage last answered. */

@@ -43,6 +43,19 @@ class LeaderLeaseTest {
     }
 
     @Test
+    void aLeaseIsOverdueFromTwoMissedRenewalsUntilTheNextOrItsEnd() {
+        one.step(true);
+        now = LeaderLease.OVERDUE_MILLIS - 1;
+        assertThat(one.isOverdue()).isFalse();
+        now++;
+        assertThat(one.isOverdue()).isTrue();
+        one.step(true);
+        assertThat(one.isOverdue()).isFalse();
+        now += LeaderLease.HOLD_MILLIS;
+        assertThat(one.isOverdue()).isFalse();
+    }
+
+    @Test
     void anExpiredTermStaysExpired() {
         one.step(true);
         LeaderLease.Hold term = one.hold().orElseThrow();

@@ -53,6 +53,7 @@ import org.osgi.service.component.annotations.Reference;
 @Component(immediate = true, service = SwitchService.class)
 public final class SwitchManager implements SwitchService {
     private static final long DRIVER_MILLIS = 1_000;
+    private static final long RELEASE_MILLIS = 100;
     private static final Predicate<DeviceId> CAMPUS = Predicate.not(DedicatedSwitches::contains);
 
     @Reference
@@ -192,10 +193,15 @@ public final class SwitchManager implements SwitchService {
 
     private AutoCloseable watch(TopologyListener listener) {
         Lifecycle watching = new Lifecycle();
+        TopologyListener first = listener;
         if (!cluster.isSingle()) {
-            watching.own(new ChannelTopologySource(controller, listener)).start();
+            DeferredTopology deferred = new DeferredTopology(
+                    listener, devices::isAvailable, cluster::isLeaseOverdue, System::currentTimeMillis);
+            Lifecycle.repeat(watching.thread("bulkhead-deferred-topology"), deferred::release, RELEASE_MILLIS);
+            watching.own(new ChannelTopologySource(controller, deferred)).start();
+            first = deferred;
         }
-        watching.own(new OnosTopologySource(devices, links, this::isConnected, listener, cluster.isSingle()))
+        watching.own(new OnosTopologySource(devices, links, this::isConnected, first, cluster.isSingle()))
                 .start();
         return watching;
     }

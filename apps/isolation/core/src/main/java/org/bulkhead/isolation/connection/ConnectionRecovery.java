@@ -56,7 +56,7 @@ public final class ConnectionRecovery {
     /**
      * The same, now that the switches have been asked for their flows. Those through a firewall wait until it has reported. Without one switch's answer, a connection could be forgotten, or a permit would seem to lack flows.
      */
-    public boolean isDue(Collection<InstalledFlow> flows, Set<DeviceId> unread, long now) {
+    public boolean isDue(Collection<InstalledFlow> flows, Set<DeviceId> read, long now) {
         steered = flows.stream()
                 .filter(flow -> flow.priority == FlowPriority.STEERING.priority)
                 .flatMap(flow -> pipeline.connectionOf(flow).stream())
@@ -64,7 +64,11 @@ public final class ConnectionRecovery {
                         permits.find(context.policy(), connection, now).isPresent())
                 .map(connection -> connection.source)
                 .collect(Collectors.toSet());
-        return isDue(now) && (unread.isEmpty() || isOverdue(now));
+        return isOverdue(now)
+                || isDue(now)
+                        && topology.switches().stream()
+                                .filter(topology::isConnected)
+                                .allMatch(read::contains);
     }
 
     /** Takes the app's flows on all switches. Whatever is not desired afterwards may be removed. */

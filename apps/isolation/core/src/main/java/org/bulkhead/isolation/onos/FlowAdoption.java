@@ -53,17 +53,17 @@ final class FlowAdoption {
         if (done) {
             return;
         }
-        reportTrackers.run();
         Set<DeviceId> switches = tables.switches();
+        reportTrackers.run();
         Map<DeviceId, FlowDump> dumps = SwitchReplies.collect(switches, tables::readFlows, READ_SECONDS);
         List<InstalledFlow> own = dumps.values().stream()
                 .flatMap(dump -> dump.flows().stream())
                 .filter(flow -> FlowStats.appOf(flow.cookie) == app.id())
                 .collect(Collectors.toList());
-        Set<DeviceId> unread = Sets.difference(switches, dumps.keySet());
-        if (!atOnce && !loop.call((engine, now) -> engine.recovery.isDue(own, unread, now))) {
+        if (!atOnce && !loop.call((engine, now) -> engine.recovery.isDue(own, dumps.keySet(), now))) {
             return;
         }
+        Set<DeviceId> unread = Sets.difference(switches, dumps.keySet());
         if (!unread.isEmpty()) {
             log.warn("Taking the flows over without those of {}, which did not answer", unread);
         }

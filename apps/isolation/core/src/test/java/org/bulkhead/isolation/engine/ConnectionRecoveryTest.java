@@ -2,6 +2,7 @@ package org.bulkhead.isolation.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Sets;
 import java.util.List;
 import java.util.Set;
 import org.bulkhead.isolation.api.Grant;
@@ -19,13 +20,13 @@ class ConnectionRecoveryTest extends CampusFixture {
     @Test
     void aSwitchThatHasNotAnsweredIsWaitedForAsLongAsOneThatIsAway() {
         campus.takeOver();
-        Set<DeviceId> unread = Set.of(web.port.deviceId());
+        Set<DeviceId> all = campus.engine.parts.topology.switches();
+        Set<DeviceId> others = Sets.difference(all, Set.of(web.port.deviceId()));
 
-        assertThat(campus.engine.recovery.isDue(List.of(), Set.of(), campus.now))
-                .isTrue();
-        assertThat(campus.engine.recovery.isDue(List.of(), unread, campus.now + 20_000))
+        assertThat(campus.engine.recovery.isDue(List.of(), all, campus.now)).isTrue();
+        assertThat(campus.engine.recovery.isDue(List.of(), others, campus.now + 20_000))
                 .isFalse();
-        assertThat(campus.engine.recovery.isDue(List.of(), unread, campus.now + 20_001))
+        assertThat(campus.engine.recovery.isDue(List.of(), others, campus.now + 20_001))
                 .isTrue();
     }
 
