@@ -2,6 +2,8 @@ package org.bulkhead.isolation.connection;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
 import org.bulkhead.isolation.access.Permit;
 import org.bulkhead.isolation.api.Binding;
@@ -113,17 +115,16 @@ public final class PathPlanner {
             if (firewall.isEmpty()) {
                 return PathPlan.obstructed(permit, firewalls.whyNone());
             }
-            route = through(firewall.get(), from, to, entry.connection);
+            route = through(firewall.get(), from, to, entry);
         } else {
-            // Where it can, a bypass shares the links of the steered path, so that no packet is caught in between.
             FiveTuple key = entry.pathType == PathType.BYPASS ? entry.connection.fromAnyPort() : entry.connection;
             boolean spread = mayBeSpread(entry, qos.markingFor(context.policy(), permit));
             route = Legs.join(
                     from,
                     permit.gateways,
                     to,
-                    (one, other) -> Optional.ofNullable(entry.earlierInputs)
-                            .flatMap(inputs -> topology.enteringBy(one, other, inputs))
+                    (one, other) -> earlierLeg(entry, one, other)
+                            .or(() -> steeredLeg(entry, one, other))
                             .or(() -> spread ? splits.choose(one, other, key) : Optional.empty())
                             .or(() -> selector.choose(topology, one, other, key)));
         }
@@ -131,11 +132,31 @@ public final class PathPlanner {
                 .orElseGet(() -> PathPlan.obstructed(permit, "no path leads from " + from.port + " to " + to.port));
     }
 
-    private Optional<Route> through(Firewall firewall, Station from, Station to, FiveTuple connection) {
-        return selector.choose(topology, from, new Station(firewall.inside, VlanId.NONE, to.mac), connection)
-                .flatMap(before -> selector.choose(
-                                topology, new Station(firewall.outside, VlanId.NONE, from.mac), to, connection)
+    private Optional<Route> through(Firewall firewall, Station from, Station to, ConnectionEntry entry) {
+        BiFunction<Station, Station, Optional<Route>> leg = (one, other) ->
+                earlierLeg(entry, one, other).or(() -> selector.choose(topology, one, other, entry.connection));
+        return leg.apply(from, new Station(firewall.inside, VlanId.NONE, to.mac))
+                .flatMap(before -> leg.apply(new Station(firewall.outside, VlanId.NONE, from.mac), to)
                         .map(after -> Route.through(before, firewall, after)));
+    }
+
+    private Optional<Route> earlierLeg(ConnectionEntry entry, Station from, Station to) {
+        return Optional.ofNullable(entry.earlierInputs).flatMap(inputs -> topology.enteringBy(from, to, inputs));
+    }
+
+    /** Where that is no longer, a bypass shares the links of the steered path, so that no packet is caught in between. */
+    private Optional<Route> steeredLeg(ConnectionEntry entry, Station from, Station to) {
+        if (entry.pathType != PathType.BYPASS) {
+            return Optional.empty();
+        }
+        return table.find(entry.connection.fromAnyPort())
+                .filter(steered -> !steered.isDormant())
+                .map(steered ->
+                        steered.flows.route.hops.stream().map(hop -> hop.in).collect(Collectors.toSet()))
+                .flatMap(inputs -> topology.enteringBy(from, to, inputs))
+                .filter(shared -> selector.choose(topology, from, to, entry.connection)
+                        .filter(direct -> direct.hops.size() < shared.hops.size())
+                        .isEmpty());
     }
 
     PathPlan along(Route route, ConnectionEntry entry, Permit permit, long now) {

@@ -17,6 +17,7 @@ import org.bulkhead.isolation.api.Inspection;
 import org.bulkhead.isolation.api.IsolationSettings;
 import org.bulkhead.isolation.api.policy.NetworkService;
 import org.bulkhead.isolation.context.EngineContext;
+import org.bulkhead.isolation.flows.PreinstalledFlows;
 import org.bulkhead.isolation.identity.BindingTable;
 import org.bulkhead.isolation.identity.HostLocator;
 import org.bulkhead.net.api.FiveTuple;
@@ -41,10 +42,13 @@ public final class ProactiveInstaller implements ConnectionEntry.Requester {
     private final PathPlanner planner;
     private final ConnectionManager connectionManager;
     private final HostLocator locator;
+    private final PreinstalledFlows preinstalled;
 
     /** The grant is new, or its service may have changed. */
     public void install(Grant grant, long now) {
-        if (!tryToInstall(grant, now)) {
+        // Until an earlier run's flows are adopted, links may be missing, and the rules would move a connection that
+        // the switches still carry.
+        if (!preinstalled.isAdopted() || !tryToInstall(grant, now)) {
             incomplete.add(grant.binding);
         }
     }

@@ -155,8 +155,8 @@ final class EngineParts {
         connectionManager = newConnectionManager(pipeline);
         tracked =
                 new TrackedConnectionTable(context, topology, preinstalled.permits, table, planner, connectionManager);
-        proactive =
-                new ProactiveInstaller(context, bindings, grants, permits, table, planner, connectionManager, locator);
+        proactive = new ProactiveInstaller(
+                context, bindings, grants, permits, table, planner, connectionManager, locator, preinstalled);
         rates = new ConnectionRates(idleDetector);
         mover = new ConnectionMover(topology, table, planner, connectionManager, reconciler);
         routing = new EngineRouting(context, topology, linkSettings, splits, preinstalled, rates, mover);

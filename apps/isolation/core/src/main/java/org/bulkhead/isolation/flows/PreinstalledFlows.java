@@ -91,6 +91,10 @@ public final class PreinstalledFlows {
         this.qos = qos;
     }
 
+    public boolean isAdopted() {
+        return adopted;
+    }
+
     /** Takes the cookies of the flows that an earlier run left on each switch. Those still needed stay in place. */
     public void adopt(SetMultimap<DeviceId, Long> cookies, long now) {
         adopted = true;

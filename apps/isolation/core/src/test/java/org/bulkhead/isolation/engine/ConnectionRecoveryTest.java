@@ -20,7 +20,7 @@ class ConnectionRecoveryTest extends CampusFixture {
     @Test
     void aSwitchThatHasNotAnsweredIsWaitedForAsLongAsOneThatIsAway() {
         campus.takeOver();
-        Set<DeviceId> all = campus.engine.parts.topology.switches();
+        Set<DeviceId> all = Set.copyOf(campus.switches.keySet());
         Set<DeviceId> others = Sets.difference(all, Set.of(web.port.deviceId()));
 
         assertThat(campus.engine.recovery.isDue(List.of(), all, campus.now)).isTrue();

@@ -15,7 +15,11 @@ import org.bulkhead.isolation.api.FirewallSelector;
 import org.bulkhead.isolation.api.Grant;
 import org.bulkhead.net.api.FiveTuple;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.onlab.packet.IpAddress;
+import org.onosproject.net.flow.FlowRule;
+import org.onosproject.net.flow.criteria.TcpPortCriterion;
 
 class SteeringTest extends CampusFixture implements FirewallSelector {
     private final Firewall first = campus.firewalls.get(0);
@@ -26,8 +30,7 @@ class SteeringTest extends CampusFixture implements FirewallSelector {
 
     SteeringTest() {
         redefineWeb("'inspection': 'stateful'");
-        campus.engine.bypasses.attach(this);
-        campus.engine.bypasses.setFirewalls(Set.copyOf(campus.firewalls), campus.now);
+        attach();
     }
 
     @Override
@@ -60,6 +63,37 @@ class SteeringTest extends CampusFixture implements FirewallSelector {
         campus.controllerUp = false;
 
         assertInspectedBy(first, 4000);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 3})
+    void aBypassAndTheNextRunKeepToTheLinksOfAReroutedPath(int avoided) {
+        campus.setTrunk(avoided, 4, false);
+        reaches(alice, 4000);
+        campus.setTrunk(avoided, 4, true);
+
+        campus.takeOver(this::attach);
+        bypass(4000);
+
+        assertThat(campus.table(avoided).rules()).noneMatch(SteeringTest::isForWeb);
+        assertThat(campus.table(5 - avoided).rules())
+                .filteredOn(SteeringTest::isForWeb)
+                .hasSize(4);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 3})
+    void aNewRunPlacesNoRuleBeforeItHasAdoptedTheOldOnes(int undiscovered) {
+        campus.trackOn(List.of(1, 2, 3, 4));
+        campus.advance(2);
+        List<FlowRule> before = List.copyOf(campus.table(5 - undiscovered).rules());
+
+        campus.takeOver(() -> {
+            attach();
+            campus.setTrunk(undiscovered, 4, false);
+            campus.advance(2);
+            assertThat(campus.table(5 - undiscovered).rules()).containsExactlyInAnyOrderElementsOf(before);
+        });
     }
 
     @Test
@@ -233,6 +267,17 @@ class SteeringTest extends CampusFixture implements FirewallSelector {
         chosen = firewall;
         campus.engine.bypasses.reconsider(campus.now);
         campus.settle();
+    }
+
+    private void attach() {
+        campus.engine.bypasses.attach(this);
+        campus.engine.bypasses.setFirewalls(Set.copyOf(campus.firewalls), campus.now);
+    }
+
+    private static boolean isForWeb(FlowRule rule) {
+        return rule.selector().criteria().stream()
+                .anyMatch(field -> field instanceof TcpPortCriterion
+                        && ((TcpPortCriterion) field).tcpPort().toInt() == 80);
     }
 
     private Bypass bypass(int port) {

@@ -35,7 +35,7 @@ public abstract class SimulatedNetwork {
     /** The last packet that a host got. */
     public SimulatedPacket received;
 
-    final Map<DeviceId, SimulatedSwitch> switches = new HashMap<>();
+    public final Map<DeviceId, SimulatedSwitch> switches = new HashMap<>();
     final Map<ConnectPoint, ConnectPoint> cables = new HashMap<>();
     final List<Runnable> underWay = new ArrayList<>();
     final List<SimulatedHost> receivers = new ArrayList<>();
