@@ -38,7 +38,10 @@ final class DeferredTopology implements TopologyListener {
     @Override
     public synchronized void switchChanged(DeviceId device, boolean connected) {
         if (connected) {
-            switches.remove(device);
+            // One that no node has had meanwhile may have restarted, and lost its flows.
+            if (switches.remove(device) != null && !isAvailable.test(device) && !leaseOverdue.getAsBoolean()) {
+                listener.switchChanged(device, false);
+            }
             listener.switchChanged(device, true);
         } else {
             switches.putIfAbsent(device, clock.getAsLong());

@@ -41,6 +41,15 @@ class DeferredTopologyTest implements TopologyListener {
     }
 
     @Test
+    void aQuickRestartIsNotMissed() {
+        available = false;
+        loseSwitchAndLink();
+        topology.switchChanged(PORT.deviceId(), true);
+
+        assertThat(events).containsExactly("switch false", "switch true");
+    }
+
+    @Test
     void lossesWaitForAnOverdueLeaseButAPulledCableDoesNot() {
         overdue = true;
         loseSwitchAndLink();
