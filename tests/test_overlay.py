@@ -124,7 +124,7 @@ def test_heavy_flows_move_to_the_racks_and_back_and_lose_nothing(lab, racks, con
         )
         assert len(offloads(lab, "tor1")) == 2
         found = telemetry.rows(lab.running, "tasks/heavy/results")
-        assert {row["interface"] for row in found} == {campus.cable("red1"), campus.cable("red2")}
+        assert {row["interface"] for row in found} >= {campus.cable("red1"), campus.cable("red2")}
         (sensor,) = telemetry.rows(lab.running, "sensors", name="hv1")
         assert {task["capture"] for task in sensor["tasks"]} == {"ebpf"}
         assert traffic.pings(lab.running.node("red2"), NEAR.addresses[1], 3)

@@ -54,7 +54,8 @@ export function tasksView(context) {
           cell: (one) => twoLines(duration(one.intervalSeconds), counted(one.size, "flow")),
         },
         ...actions(true, (/** @type {Task} */ one) => [
-          (one.method === "coupons" || !hasAllFields(one)) && button("Results", () => showResults(one)),
+          (one.method === "coupons" || !hasAllFields(one)) &&
+            button("Results", () => showResults(one)),
           context.admin && button("Remove", () => remove(one), "danger"),
         ]),
       ],
