@@ -1,7 +1,6 @@
 package org.bulkhead.onoscompat.api;
 
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -19,17 +18,19 @@ final class FlowReplay {
     /** A poll that began before they were stored can still undo them, so they are repeated in each round. */
     private final Set<FlowRule> stale = new HashSet<>();
 
+    /** ONOS tells flows apart by their cookies too. A switch does not, so a removal also takes the flow's successor. */
+    private final Map<List<Object>, FlowChange> inOnos = new HashMap<>();
+
+    private final Map<FlowRule, FlowChange> onSwitch = new HashMap<>();
+
     /**
-     * Of two changes in one millisecond, the later in the stream counts. A flow that the store lacks is left alone, since ONOS
-     * leaves it alone too.
+     * Takes the changes that have come since the last round. Of two in one millisecond, the one that came later counts. A flow that
+     * the store lacks is left alone, since ONOS leaves it alone too.
      */
     FlowRuleOperations.Builder next(Stream<FlowChange> changes, Function<FlowRule, FlowEntry> store, long now) {
-        // ONOS tells flows apart by their cookies too. A switch does not, so a removal also takes the flow's successor.
-        Map<List<Object>, FlowChange> inOnos = new HashMap<>();
-        Map<FlowRule, FlowChange> onSwitch = new HashMap<>();
-        changes.sorted(Comparator.comparingLong(change -> change.confirmed)).forEachOrdered(change -> {
-            inOnos.put(List.of(change.rule.id(), change.rule), change);
-            onSwitch.put(change.rule, change);
+        changes.forEachOrdered(change -> {
+            inOnos.merge(List.of(change.rule.id(), change.rule), change, FlowReplay::later);
+            onSwitch.merge(change.rule, change, FlowReplay::later);
         });
         inOnos.values().stream()
                 .filter(change -> change.isUndoneBy(store.apply(change.rule)))
@@ -47,6 +48,10 @@ final class FlowReplay {
 
     int size() {
         return stale.size();
+    }
+
+    private static FlowChange later(FlowChange known, FlowChange arrived) {
+        return arrived.confirmed >= known.confirmed ? arrived : known;
     }
 
     private List<FlowChange> staleOf(Collection<FlowChange> changes, boolean add) {

@@ -3,13 +3,13 @@ package org.bulkhead.onoscompat.api;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Range;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
 import lombok.extern.slf4j.Slf4j;
@@ -80,13 +80,15 @@ public final class StaleFlowRepair {
     /** The service would ask the dead master for the whole table, until the store has heard of the change. */
     private final FlowRuleStore store;
 
-    private final AtomicLong arrivals = new AtomicLong();
     private final Cache<Long, Batch> recent = CacheBuilder.newBuilder()
             .concurrencyLevel(1)
             .expireAfterWrite(RETENTION.toMillis(), TimeUnit.MILLISECONDS)
             .maximumWeight(MAX_BYTES)
             .weigher((Long arrival, Batch batch) -> batch.rules.length)
             .build();
+
+    /** The key of the latest batch in {@link #recent}. */
+    private volatile long arrivals;
 
     private ScheduledExecutorService thread;
 
@@ -97,7 +99,7 @@ public final class StaleFlowRepair {
         running.own(() -> messages.removeSubscriber(SUBJECT));
         MastershipListener listener = event -> {
             if (event.type() == MastershipEvent.Type.MASTER_CHANGED) {
-                thread.execute(() -> repair(event.subject(), new FlowReplay(), FIRST_PAUSE_MILLIS));
+                thread.execute(() -> repair(event.subject(), new FlowReplay(), 0, FIRST_PAUSE_MILLIS));
             }
         };
         mastership.addListener(listener);
@@ -115,23 +117,28 @@ public final class StaleFlowRepair {
         }
     }
 
-    private void keep(Batch batch) {
-        recent.put(arrivals.incrementAndGet(), batch);
+    private synchronized void keep(Batch batch) {
+        recent.put(arrivals + 1, batch);
+        arrivals++;
     }
 
-    private void repair(DeviceId device, FlowReplay replay, long pause) {
+    private void repair(DeviceId device, FlowReplay replay, long taken, long pause) {
         if (!mastership.isLocalMaster(device)) {
             return;
         }
+        long latest = arrivals;
         Runnable nextRound = () -> {
             if (pause <= LAST_PAUSE_MILLIS) {
-                thread.schedule(() -> repair(device, replay, 2 * pause), pause, TimeUnit.MILLISECONDS);
+                thread.schedule(() -> repair(device, replay, latest, 2 * pause), pause, TimeUnit.MILLISECONDS);
             } else if (replay.size() > 0) {
                 log.info(
                         "Repeated {} changes to the flows of {}, which this node's copy lacked", replay.size(), device);
             }
         };
-        FlowRuleOperations batch = replay.next(changesOf(device), store::getFlowEntry, System.currentTimeMillis())
+        FlowRuleOperations batch = replay.next(
+                        changesOf(device, Range.openClosed(taken, latest)),
+                        store::getFlowEntry,
+                        System.currentTimeMillis())
                 .build(new FlowRuleOperationsContext() {
                     @Override
                     public void onSuccess(FlowRuleOperations all) {
@@ -150,9 +157,10 @@ public final class StaleFlowRepair {
         }
     }
 
-    private Stream<FlowChange> changesOf(DeviceId device) {
+    private Stream<FlowChange> changesOf(DeviceId device, Range<Long> keys) {
         return recent.asMap().entrySet().stream()
-                .filter(arrival -> arrival.getValue().device.equals(device))
+                .filter(arrival -> keys.contains(arrival.getKey())
+                        && arrival.getValue().device.equals(device))
                 .sorted(Map.Entry.comparingByKey())
                 .flatMap(arrival -> arrival.getValue().changes());
     }

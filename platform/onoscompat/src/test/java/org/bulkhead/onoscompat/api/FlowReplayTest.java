@@ -33,8 +33,14 @@ class FlowReplayTest {
         FlowChange revocation = change(OLD, false, 1);
         assertThat(corrections(change(OLD, true, 1), revocation)).containsExactly("REMOVE 1 [OUTPUT:1] 100");
         stored.setState(FlowEntryState.PENDING_REMOVE);
-        assertThat(corrections(revocation)).containsExactly("REMOVE 1 [OUTPUT:1] 100");
-        assertThat(corrections(revocation, change(OLD, true, 10_000))).containsExactly("ADD 1 [OUTPUT:1] 100");
+        assertThat(corrections()).containsExactly("REMOVE 1 [OUTPUT:1] 100");
+        assertThat(corrections(change(OLD, true, 10_000))).containsExactly("ADD 1 [OUTPUT:1] 100");
+    }
+
+    @Test
+    void anOlderChangeThatComesInALaterRoundDoesNotUndoARevocation() {
+        corrections(change(OLD, false, 2));
+        assertThat(corrections(change(OLD, true, 1))).containsExactly("REMOVE 1 [OUTPUT:1] 100");
     }
 
     @Test

@@ -144,7 +144,7 @@ public final class PathPlanner {
         return Optional.ofNullable(entry.earlierInputs).flatMap(inputs -> topology.enteringBy(from, to, inputs));
     }
 
-    /** Where that is no longer, a bypass shares the links of the steered path, so that no packet is caught in between. */
+    /** Unless that is longer, a bypass shares the links of the steered path, so that no packet is caught in between. */
     private Optional<Route> steeredLeg(ConnectionEntry entry, Station from, Station to) {
         if (entry.pathType != PathType.BYPASS) {
             return Optional.empty();
