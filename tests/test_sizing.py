@@ -29,7 +29,7 @@ def test_a_rising_load_breaks_the_limit_and_sizing_restores_it(lab, isolation, c
     chain = lab.undo.enter_context(sizing.chain(lab.running))
     for kind in chain.spares:
         chain.start_run(kind, kind, sizing.SMALL_GRID)
-        assert len(chain.await_run(kind)) == 10
+        assert len(sizing.await_run(lab.running, kind)) == 10
     limit = chain.limit_for(100, 28)
     chain.allot(3 * [sizing.LEAST_CPU])
     chain.define(limit, automatic=True)
@@ -67,7 +67,7 @@ def test_a_run_is_cancelled_and_resumed_and_loads_nothing_that_serves(lab):
     user.wait()
     lab.rest.post(f"{API}/runs/own/resume", {}).expect(200)
 
-    assert chain.await_run("own")[: len(kept)] == kept
+    assert sizing.await_run(lab.running, "own")[: len(kept)] == kept
     exported = json.loads(lab.cli("sizing:profile-export", "own").stdout)
     lab.undo.callback(lab.rest.delete, f"{API}/profiles/copy")
     assert lab.rest.put(f"{API}/profiles/copy", exported).expect(200).json["samples"] == 10

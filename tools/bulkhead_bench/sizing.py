@@ -35,10 +35,10 @@ def accuracy(setting: Setting) -> Iterator[Result]:
         progress("Profiling the proxy, and then points between"),
     ):
         chain.start_run(kind, kind, GRID | length)
-        chain.await_run(kind)
+        sizing.await_run(lab, kind)
         chain.start_run(kind, "held-out", HELD_OUT | length | {"configurations": 12})
         runs = defaultdict(list)
-        for sample in chain.await_run("held-out"):
+        for sample in sizing.await_run(lab, "held-out"):
             runs["&".join(f"{name}={sample[name]}" for name in GRID)].append(sample["p95Millis"])
         answers = {
             point: lab.rest.get(f"{API}/profiles/{kind}/prediction?{point}") for point in runs
@@ -76,7 +76,7 @@ def allocation(setting: Setting) -> Iterator[Result]:
         for kind in KINDS:
             with progress(f"Profiling the {kind}"):
                 chain.start_run(kind, kind, sizing.SMALL_GRID | {"repeats": 2})
-                chain.await_run(kind)
+                sizing.await_run(lab, kind)
         limit = chain.limit_for(RATE, FLOWS)
         with progress(f"Searching for {limit} ms without profiles"):
             greedy_steps, greedy = _greedy(chain, limit)

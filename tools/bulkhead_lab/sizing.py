@@ -78,9 +78,6 @@ class SizedChain:
         self._lab.rest.post(f"{API}/runs", request | dict(grid)).expect(HTTPStatus.CREATED)
         self._undo.callback(self._lab.rest.delete, f"{API}/profiles/{name}")
 
-    def await_run(self, name: str) -> list[Any]:
-        return await_run(self._lab, name)
-
     def define(self, limit_millis: int, **fields: object) -> None:
         """Each function needs a profile of its kind's name."""
         bounds = {"minCpuPercent": LEAST_CPU, "maxCpuPercent": MOST_CPU}

@@ -12,7 +12,7 @@ def run(lab: Lab, narrator: Narrator) -> None:
     with sizing.chain(lab, [KIND]) as chain:
         narrator.tell("A spare tinyproxy is measured at ten working points.")
         chain.start_run(KIND, KIND, sizing.SMALL_GRID)
-        chain.await_run(KIND)
+        sizing.await_run(lab, KIND)
         (profile,) = sizing.rows(lab, "profiles", name=KIND)
         narrator.check(f"it has a model, {profile['chosen']}", profile["chosen"] is not None)
 
