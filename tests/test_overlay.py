@@ -146,6 +146,31 @@ def test_heavy_flows_move_to_the_racks_and_back_and_lose_nothing(lab, racks, con
     wait_until(lambda: not offloads(lab, "tor1"), "the idle flow to return")
 
 
+def test_tenants_flows_enter_the_history_only_by_a_task_that_names_the_sensor(lab, racks):
+    route, since = f"{telemetry.API}/tasks/named", telemetry.now()
+    named = {"name": "named", "sensors": ["hv1"], "filter": {"port": PORT + 1}}
+    lab.rest.put(route, named).expect(200)
+    lab.undo.callback(lab.rest.delete, route)
+
+    def ports_in_history():
+        rows = telemetry.rows(lab.running, "flows", address=FAR.addresses[0], since=since)
+        return [row["destinationPort"] for row in rows]
+
+    def counting():
+        (sensor,) = telemetry.rows(lab.running, "sensors", name="hv1")
+        return {task["name"] for task in sensor["tasks"] if task["interfaces"]}
+
+    wait_until(lambda: counting() >= {"all", "named"}, "both tasks")
+    with lab.running.node("red1").socket(kind=socket.SOCK_DGRAM) as sender:
+        # The second round is stored later than anything of the first would be.
+        for count in (1, 2):
+            for port in (PORT, PORT + 1):
+                sender.sendto(b"red", (FAR.addresses[0], port))
+            wait_until(lambda n=count: ports_in_history().count(PORT + 1) == n, "the named flow")
+
+    assert ports_in_history() == [PORT + 1, PORT + 1]
+
+
 def test_sflow_finds_the_heavy_flows_of_a_hypervisor_without_a_sensor(lab, racks):
     lab.rest.delete(overlay.TASK_ROUTE).expect(204)
     lab.undo.callback(lab.rest.put, overlay.TASK_ROUTE, overlay.TASK)

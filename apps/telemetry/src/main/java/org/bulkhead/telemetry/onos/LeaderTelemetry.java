@@ -33,6 +33,7 @@ import org.bulkhead.telemetry.api.TelemetrySettings;
 import org.bulkhead.telemetry.api.TelemetryStatus;
 import org.bulkhead.telemetry.history.FlowHistory;
 import org.bulkhead.telemetry.merge.FlowOwners;
+import org.bulkhead.telemetry.sensor.CampusScope;
 import org.bulkhead.telemetry.sensor.SensorTable;
 
 /** Telemetry, for one term of its node as the leader. */
@@ -75,7 +76,13 @@ public final class LeaderTelemetry implements TelemetryService {
         // The exports outlast the pipeline, and so get its last flows.
         endpoints = running.own(new Endpoints(pipeline));
         running.own(pipeline);
-        sensors = new SensorTable(ports, pipeline::observe, pipeline::deliver);
+        RecordStore dedicated =
+                new RecordStore(term.store("bulkhead-telemetry-dedicated-sensors"), STORAGE_VERSION, writer);
+        sensors = new SensorTable(
+                ports,
+                new CampusScope(dedicated.load(String.class), dedicated::put),
+                pipeline::observe,
+                pipeline::deliver);
         applySettings();
         Lifecycle.repeat(running.thread("bulkhead-telemetry-endpoints"), this::applySettings, RETRY_MILLIS);
     }

@@ -6,6 +6,7 @@ import com.google.common.base.Splitter;
 import com.google.common.io.BaseEncoding;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.bulkhead.net.api.FlowRecord;
 import org.bulkhead.runtime.api.ApiException;
 import org.bulkhead.telemetry.api.DeliveredPayload;
@@ -23,13 +24,15 @@ final class SensorLines {
 
     final List<FlowRecord> flows = new ArrayList<>();
     final List<DeliveredPayload> payloads = new ArrayList<>();
+    private final Predicate<SensorPoint> payloadsFrom;
 
     interface Points {
         SensorPoint of(int ifindex, boolean egress, MacAddress sourceMac);
     }
 
     /** Refuses all of them if one is wrong. */
-    SensorLines(List<String> lines, Points points) {
+    SensorLines(List<String> lines, Predicate<SensorPoint> payloadsFrom, Points points) {
+        this.payloadsFrom = payloadsFrom;
         for (int i = 0; i < lines.size(); i++) {
             try {
                 read(WORDS.splitToList(lines.get(i)), points);
@@ -63,7 +66,7 @@ final class SensorLines {
                     .bytes(number(words.get(12), MAX_COUNT))
                     .tcpFlags((int) number(words.get(13), 0xff))
                     .build());
-        } else if (point.isPastASwitch()) {
+        } else if (point.isPastASwitch() && payloadsFrom.test(point)) {
             byte[] bytes = BaseEncoding.base16().lowerCase().decode(words.get(10));
             record.build().connection().ifPresent(packet -> payloads.add(new DeliveredPayload(packet, first, bytes)));
         }

@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
@@ -37,6 +38,7 @@ public final class SensorTable {
     /** The switch port that an interface is, or null. */
     private final Function<SensorReport.SensorInterface, ConnectPoint> ports;
 
+    private final CampusScope campus;
     private final Consumer<List<FlowRecord>> flows;
     private final Consumer<List<DeliveredPayload>> payloads;
     public final HeavyFlowTable heavy = new HeavyFlowTable();
@@ -47,9 +49,18 @@ public final class SensorTable {
     public synchronized void take(String name, SensorReport report, Optional<MonitoringTask> task, long now) {
         Map<Integer, SensorReport.SensorInterface> interfaces = report.interfaces.stream()
                 .collect(Collectors.toMap(each -> each.index, each -> each, (first, second) -> first));
+        Predicate<SensorPoint> inScope = campus.of(
+                        name,
+                        report.session,
+                        interfaces.values().stream()
+                                .map(ports)
+                                .filter(Objects::nonNull)
+                                .collect(Collectors.toList()))
+                .or(any -> task.filter(own -> own.sensors.contains(name)).isPresent());
         Map<List<Object>, SensorPoint> points = new HashMap<>();
         SensorLines lines = new SensorLines(
                 report.lines.lines().collect(Collectors.toList()),
+                inScope,
                 (index, egress, mac) -> points.computeIfAbsent(List.of(index, egress, mac), any -> {
                     Optional<SensorReport.SensorInterface> known = Optional.ofNullable(interfaces.get(index));
                     return new SensorPoint(
@@ -74,7 +85,9 @@ public final class SensorTable {
                 heavy.add(lines.flows, report.interval, own.intervalSeconds, now);
             }
             if (own.feedsHistory()) {
-                flows.accept(lines.flows);
+                flows.accept(lines.flows.stream()
+                        .filter(flow -> inScope.test((SensorPoint) flow.observationPoint))
+                        .collect(Collectors.toList()));
             } else if (!lines.flows.isEmpty()) {
                 state.addResults(
                         own.name, report.interval, Lists.transform(lines.flows, flow -> result(name, own, flow)));
