@@ -8,7 +8,7 @@ from bulkhead_bench import streams
 from bulkhead_lab import cluster, fwoffload, isolation
 from support import wait_until
 from support.cluster import SETTLE_SECONDS
-from support.failover import await_protection
+from support.failover import CONFIRM_SECONDS, await_protection, groups
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("all_three")]
 
@@ -107,3 +107,22 @@ def test_a_new_master_with_an_old_copy_of_the_rules_undoes_no_change(net, victim
         return min(marked) > 16
 
     wait_until(have_outlasted_polls, "the changes to outlast polls", SETTLE_SECONDS, 0.02)
+
+
+def test_a_switch_that_is_back_at_once_with_empty_tables_gets_its_rules_again(net):
+    leader = net.leader()
+    cluster.spread_mastership(net.running)
+    net.grant(leader, net.alice, "web")
+    isolation.await_tracking(leader, "alice", "web", 80)
+    await_protection(net)
+
+    for verb in ("del-flows", "del-groups"):
+        net.s1.ofctl(verb)
+    net.s1.node.check("ovs-appctl", "bridge/reconnect", net.s1.name)
+    net.s1.drop_cache()
+
+    isolation.await_tracking(leader, "alice", "web", 80)
+    net.await_reach(net.alice, net.web)
+    wait_until(lambda: groups(net.s1), "the switch's groups", CONFIRM_SECONDS, 0.5)
+    await_protection(net)
+    assert not net.bob.reaches(net.web, timeout=1)
