@@ -3,14 +3,11 @@ package org.bulkhead.isolation.api.policy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ArrayListMultimap;
-import com.google.common.collect.Collections2;
 import com.google.common.collect.HashMultimap;
-import com.google.common.collect.HashMultiset;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
-import com.google.common.collect.Multiset;
 import com.google.common.collect.SetMultimap;
 import com.google.common.hash.Hashing;
 import java.net.URI;
@@ -24,7 +21,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import lombok.Getter;
 import org.bulkhead.isolation.api.Station;
 import org.bulkhead.net.api.FiveTuple;
@@ -85,7 +81,7 @@ public final class Policy {
     private final Map<MacAddress, DeviceDocument> devicesByMac = new HashMap<>();
     private final ListMultimap<String, StandingRule> rulesByDeviceType = ArrayListMultimap.create();
     private final SetMultimap<MacAddress, EthernetRule> ethernetRulesBySender = LinkedHashMultimap.create();
-    private final Map<IpPrefix, IpAddress> gateways = new HashMap<>();
+    private final Gateways gateways;
 
     private Policy(PolicyDocument document) {
         InputErrors errors = new InputErrors();
@@ -116,7 +112,7 @@ public final class Policy {
         document.devices.forEach(device -> devicesByMac.put(device.mac, device));
         rules.forEach(rule -> rule.deviceTypes.forEach(type -> rulesByDeviceType.put(type, rule)));
         document.ethernetRules.forEach(rule -> rule.from.forEach(mac -> ethernetRulesBySender.put(mac, rule)));
-        findGateways();
+        gateways = new Gateways(this);
         hostnameIndex = new HostnameIndex(services);
         hasHelpers = services.stream().anyMatch(service -> service.helper.isPresent());
         AddressLocations placed = new AddressLocations(this, errors);
@@ -219,7 +215,7 @@ public final class Policy {
 
     /** The router's address in this one's network, if traffic between networks goes through routers. */
     public Optional<IpAddress> gatewayOf(IpAddress address) {
-        return networkOf(address).map(gateways::get);
+        return gateways.of(address);
     }
 
     public List<EthernetRule> ethernetRules(FrameType type, MacAddress sender) {
@@ -234,16 +230,7 @@ public final class Policy {
 
     /** The router's addresses by which a packet leaves the one's network and enters the other's. Empty if it goes directly. */
     public List<IpAddress> gatewaysBetween(IpAddress source, IpAddress destination) {
-        if (gateways.isEmpty()) {
-            return List.of();
-        }
-        List<IpAddress> found = Stream.of(source, destination)
-                .filter(end ->
-                        locationOf(end).router.isEmpty() && routerWith(end).isEmpty())
-                .flatMap(end -> gatewayOf(end).stream())
-                .distinct()
-                .collect(Collectors.toList());
-        return found.size() == 2 ? found : List.of();
+        return gateways.between(source, destination);
     }
 
     public List<StandingRule> rulesFrom(IpAddress source) {
@@ -337,15 +324,5 @@ public final class Policy {
                                 addressSets.deviceTypesIn(rule.from),
                                 service))));
         return List.copyOf(all);
-    }
-
-    private void findGateways() {
-        if (document.betweenNetworks != PolicyDocument.Crossing.DIRECT) {
-            routers.forEach(router -> router.addresses.forEach(
-                    own -> networkOf(own).ifPresent(network -> gateways.putIfAbsent(network, own))));
-            Multiset<IpAddress.Version> versions =
-                    HashMultiset.create(Collections2.transform(gateways.keySet(), IpPrefix::version));
-            gateways.keySet().removeIf(network -> versions.count(network.version()) == 1);
-        }
     }
 }
