@@ -2,6 +2,7 @@ package org.bulkhead.telemetry.sensor;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Ordering;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -49,14 +50,11 @@ public final class SensorTable {
     public synchronized void take(String name, SensorReport report, Optional<MonitoringTask> task, long now) {
         Map<Integer, SensorReport.SensorInterface> interfaces = report.interfaces.stream()
                 .collect(Collectors.toMap(each -> each.index, each -> each, (first, second) -> first));
-        Predicate<SensorPoint> inScope = campus.of(
-                        name,
-                        report.session,
-                        interfaces.values().stream()
-                                .map(ports)
-                                .filter(Objects::nonNull)
-                                .collect(Collectors.toList()))
-                .or(any -> task.filter(own -> own.sensors.contains(name)).isPresent());
+        Map<Integer, ConnectPoint> switchPorts = new HashMap<>(Maps.transformValues(interfaces, ports::apply));
+        switchPorts.values().removeIf(Objects::isNull);
+        Predicate<SensorPoint> onCampus = campus.of(name, report.session, switchPorts.values());
+        boolean named = task.filter(own -> own.sensors.contains(name)).isPresent();
+        Predicate<SensorPoint> inScope = point -> named || onCampus.test(point);
         Map<List<Object>, SensorPoint> points = new HashMap<>();
         SensorLines lines = new SensorLines(
                 report.lines.lines().collect(Collectors.toList()),
@@ -68,7 +66,7 @@ public final class SensorTable {
                             report.task,
                             known.map(each -> each.name).orElse(String.valueOf(index)),
                             egress,
-                            known.map(ports).orElse(null),
+                            switchPorts.get(index),
                             mac);
                 }));
         SensorState state = sensors.computeIfAbsent(name, any -> new SensorState());
