@@ -61,6 +61,10 @@ def offloads(lab, switch):
     return [int(count) for count in re.findall(r"n_packets=(\d+).*priority=42300", rules)]
 
 
+def heavy_interfaces(lab):
+    return {row["interface"] for row in telemetry.rows(lab.running, "tasks/heavy/results")}
+
+
 class Inbox:
     """What a tenant's second workload gets."""
 
@@ -123,8 +127,11 @@ def test_heavy_flows_move_to_the_racks_and_back_and_lose_nothing(lab, racks, con
             "its packets",
         )
         assert len(offloads(lab, "tor1")) == 2
-        found = telemetry.rows(lab.running, "tasks/heavy/results")
-        assert {row["interface"] for row in found} >= {campus.cable("red1"), campus.cable("red2")}
+        # Chance can make a light flow heavy for one interval.
+        wait_until(
+            lambda: heavy_interfaces(lab) == {campus.cable("red1"), campus.cable("red2")},
+            "red's flow alone to be heavy",
+        )
         (sensor,) = telemetry.rows(lab.running, "sensors", name="hv1")
         assert {task["capture"] for task in sensor["tasks"]} == {"ebpf"}
         assert traffic.pings(lab.running.node("red2"), NEAR.addresses[1], 3)
@@ -156,11 +163,7 @@ def test_tenants_flows_enter_the_history_only_by_a_task_that_names_the_sensor(la
         rows = telemetry.rows(lab.running, "flows", address=FAR.addresses[0], since=since)
         return [row["destinationPort"] for row in rows]
 
-    def counting():
-        (sensor,) = telemetry.rows(lab.running, "sensors", name="hv1")
-        return {task["name"] for task in sensor["tasks"] if task["interfaces"]}
-
-    wait_until(lambda: counting() >= {"all", "named"}, "both tasks")
+    telemetry.await_tasks(lab.running, "hv1")
     with lab.running.node("red1").socket(kind=socket.SOCK_DGRAM) as sender:
         # The second round is stored later than anything of the first would be.
         for count in (1, 2):

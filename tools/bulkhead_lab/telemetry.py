@@ -31,21 +31,19 @@ def start_sensor(lab: Lab, *options: str) -> None:
     await_tasks(lab)
 
 
-def await_tasks(lab: Lab) -> None:
-    """Returns when the sensor runs exactly the tasks that there are."""
-    wanted = {
-        task["name"] for task in rows(lab, "tasks") if SENSOR in (task["sensors"] or [SENSOR])
-    }
-    wait_until(
-        lambda: {name for name, task in task_states(lab).items() if task["interfaces"]} == wanted,
-        f"the sensor to run {sorted(wanted)}",
-        START_SECONDS,
-    )
+def await_tasks(lab: Lab, host: str = SENSOR) -> None:
+    """Returns when the host's sensor runs exactly the tasks that there are for it."""
+    wanted = {task["name"] for task in rows(lab, "tasks") if host in (task["sensors"] or [host])}
+
+    def running() -> set[str]:
+        return {name for name, task in task_states(lab, host).items() if task["interfaces"]}
+
+    wait_until(lambda: running() == wanted, f"the sensor to run {sorted(wanted)}", START_SECONDS)
 
 
-def task_states(lab: Lab) -> dict[str, Any]:
+def task_states(lab: Lab, host: str = SENSOR) -> dict[str, Any]:
     return {
-        task["name"]: task for each in rows(lab, "sensors", name=SENSOR) for task in each["tasks"]
+        task["name"]: task for each in rows(lab, "sensors", name=host) for task in each["tasks"]
     }
 
 
